@@ -1,0 +1,57 @@
+# Compiler settings, and the function that declares each folder's target.
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+# CMake 3.25 cannot ask nvcc for C++20, and would pass the C++ standard on to it.
+set(CMAKE_CUDA_STANDARD 17)
+set(CMAKE_CUDA17_EXTENSION_COMPILE_OPTION -std=c++20)
+set(CMAKE_CUDA17_STANDARD_COMPILE_OPTION -std=c++20)
+set(CMAKE_CUDA_STANDARD_REQUIRED ON)
+set(CMAKE_CUDA_EXTENSIONS OFF)
+
+find_program(WARPLIGHT_CCACHE ccache)
+if(WARPLIGHT_CCACHE)
+  set(CMAKE_CXX_COMPILER_LAUNCHER "${WARPLIGHT_CCACHE}")
+  set(CMAKE_CUDA_COMPILER_LAUNCHER "${WARPLIGHT_CCACHE}")
+endif()
+
+set(cxx_options -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion
+    -Wnon-virtual-dtor -Wno-missing-field-initializers -fno-math-errno -ffunction-sections)
+set(cuda_options --expt-relaxed-constexpr -lineinfo -Xcompiler=-Wall,-Wextra,-Wshadow)
+if(WARPLIGHT_WERROR)
+  list(APPEND cxx_options -Werror)
+  list(APPEND cuda_options -Werror=all-warnings -Xcompiler=-Werror)
+endif()
+if(WARPLIGHT_SANITIZE)
+  list(APPEND cxx_options -O1 -g1 -fno-omit-frame-pointer -fsanitize=${WARPLIGHT_SANITIZE}
+       -fno-sanitize-recover=all)
+  add_link_options(-fsanitize=${WARPLIGHT_SANITIZE})
+endif()
+add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:${cxx_options}>"
+                    "$<$<COMPILE_LANGUAGE:CUDA>:${cuda_options}>")
+add_compile_definitions(WARPLIGHT_HAS_CUDA=$<BOOL:${WARPLIGHT_HAS_CUDA}>)
+# Without CUDA nothing refers to the GPU variants, so the linker drops them, and with them their
+# calls to kernels that were never compiled.
+add_link_options(LINKER:--gc-sections LINKER:--as-needed)
+
+# warplight_library(NAME [LAYERS layer...] [PUBLIC library...] [PRIVATE library...])
+#
+# Makes warplight_NAME from every source below the current folder. LAYERS are the folders of ours
+# that it may use. Files named *.cu and *.cuda.cpp need the toolkit, and *.nocuda.cpp stands in
+# for them where there is none.
+function(warplight_library name)
+  cmake_parse_arguments(arg "" "" "LAYERS;PUBLIC;PRIVATE" ${ARGN})
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.cu)
+  if(WARPLIGHT_HAS_CUDA)
+    list(FILTER sources EXCLUDE REGEX "\\.nocuda\\.cpp$")
+  else()
+    list(FILTER sources EXCLUDE REGEX "\\.(cu|cuda\\.cpp)$")
+  endif()
+  list(TRANSFORM arg_LAYERS PREPEND warplight_)
+  add_library(warplight_${name} STATIC ${sources})
+  target_include_directories(warplight_${name} PUBLIC "${PROJECT_SOURCE_DIR}")
+  target_link_libraries(warplight_${name} PUBLIC ${arg_LAYERS} ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
+endfunction()

@@ -1,0 +1,1 @@
+warplight_library(core PUBLIC fmt::fmt Threads::Threads OpenMP::OpenMP_CXX)

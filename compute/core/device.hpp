@@ -1,0 +1,78 @@
+#pragma once
+
+#include <span>
+#include <stop_token>
+
+#include "compute/core/report.hpp"
+#include "compute/core/value.hpp"
+
+namespace warplight {
+
+struct DeviceInfo {
+  int ordinal = 0;
+  std::string name;
+  int compute_capability = 0;  ///< 86 for 8.6.
+  int multiprocessors = 0;
+  std::size_t memory_bytes = 0;
+  std::size_t l2_bytes = 0;
+  // Nominal peaks, from the clocks and unit counts that the driver reports, without tensor cores.
+  double peak_gigabytes_per_second = 0;
+  double peak_f32_gigaflops = 0;
+  double peak_f64_gigaflops = 0;
+
+  /// How near a kernel came to the memory or the arithmetic peak, whichever is nearer: 1 is at it.
+  double share_of_peak(const Timing& timing) const;
+};
+
+/// One stream of work on one GPU, with its own memory pool. One thread uses it at a time.
+///
+/// Memory that is released goes straight back to the pool of the Device that allocated it. That
+/// is safe within one stream. So a value passes to another Device only after finish(), and the
+/// receiver holds its storage until its own finish().
+class Device {
+ public:
+  Device() = default;
+  virtual ~Device() = default;
+  Device(const Device&) = delete;
+  Device& operator=(const Device&) = delete;
+
+  virtual const DeviceInfo& info() const = 0;
+  Location location() const { return Location{info().ordinal}; }
+
+  /// Throws OutOfDeviceMemory.
+  virtual Memory allocate(std::size_t size) = 0;
+  Allocator allocator() {
+    return [this](std::size_t size) { return allocate(size); };
+  }
+
+  // Copies wait for the work before them, and have ended when they return.
+  virtual void upload(std::byte* to, const std::byte* from, std::size_t size) = 0;
+  virtual void download(std::byte* to, const std::byte* from, std::size_t size) = 0;
+
+  /// A copy of host data on this GPU, or of GPU data on the host. finish() reports its time.
+  Storage transfer(const ConstStorage& source);
+
+  /// Waits for the work so far, and returns its timings: transfers, then kernels, each in order.
+  std::vector<Timing> finish();
+
+  /// Evicts earlier data from the L2 cache, so that the next kernel is timed from memory.
+  virtual void flush_cache() = 0;
+
+  /// Long work checks this between launches, and throws Cancelled.
+  void set_stop_token(std::stop_token stop) { stop_ = std::move(stop); }
+
+ protected:
+  virtual std::vector<Timing> finish_kernels() = 0;
+  /// Prepares for a transfer of `size` bytes, so that its time holds nothing but the copy.
+  virtual void prepare_transfer(std::size_t size) = 0;
+  const std::stop_token& stop_token() const { return stop_; }
+
+ private:
+  std::vector<Timing> transfers_;
+  std::stop_token stop_;
+};
+
+/// The bytes that Device::transfer has moved so far, in both directions and on all devices.
+std::uint64_t transferred_bytes();
+
+}  // namespace warplight

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <cstdint>
+
+/// Sizes past which input is refused, before anything is allocated for it.
+namespace warplight::limits {
+
+/// Rows, columns, or samples in one row. Any position within a row or a column fits an int with
+/// room to spare.
+inline constexpr std::int64_t kMaxSide = std::int64_t{1} << 30;
+
+/// Numbers in one image, dense matrix or table.
+inline constexpr std::int64_t kMaxSamples = std::int64_t{1} << 33;
+
+/// Rows of a sparse matrix. Each costs memory even when it is empty.
+inline constexpr std::int64_t kMaxSparseRows = std::int64_t{1} << 28;
+
+/// Stored entries of a sparse matrix, whose indices are 32-bit.
+inline constexpr std::int64_t kMaxSparseEntries = (std::int64_t{1} << 31) - 1024;
+
+inline constexpr int kMaxChannels = 4;
+inline constexpr int kMaxSteps = 256;
+
+}  // namespace warplight::limits

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "compute/core/alpha.hpp"
+
+namespace warplight {
+
+enum class ColourSpace : std::uint8_t {
+  srgb,    ///< Ready for a screen.
+  linear,  ///< Proportional to light; encoded to sRGB for display.
+  data,    ///< Measurements rather than colours; one channel shows as a heat map.
+};
+
+/// One column of a table. Missing cells are NaN. A text cell holds an index into `words`.
+struct Column {
+  std::string name;
+  bool is_text = false;
+  std::vector<std::string> words;
+};
+
+/// What the numbers of a value mean. Copies share the bulky parts.
+struct Metadata {
+  Alpha alpha = Alpha::none;
+  ColourSpace colour_space = ColourSpace::srgb;
+  std::shared_ptr<const std::vector<std::uint8_t>> icc_profile;
+  std::shared_ptr<const std::vector<Column>> columns;  ///< Set for every table.
+};
+
+}  // namespace warplight

@@ -1,0 +1,37 @@
+#include "compute/core/report.hpp"
+
+#include <algorithm>
+
+namespace warplight {
+namespace {
+
+double total_ms(const std::vector<Timing>& timings) {
+  double total = 0;
+  for (const Timing& timing : timings) total += timing.ms;
+  return total;
+}
+
+}  // namespace
+
+double StepReport::ms() const { return total_ms(kernels); }
+
+double Report::transfers_ms() const { return total_ms(transfers); }
+
+double Report::steps_ms() const {
+  double total = 0;
+  for (const StepReport& step : steps) total += step.ms();
+  return total;
+}
+
+Spread spread_of(std::vector<double> samples) {
+  if (samples.empty()) return {};
+  std::sort(samples.begin(), samples.end());
+  const std::size_t count = samples.size();
+  return {.median = (samples[(count - 1) / 2] + samples[count / 2]) / 2,
+          .least = samples.front(),
+          .most = samples.back(),
+          .p99 = samples[divide_up<std::size_t>(count * 99, 100) - 1],
+          .count = static_cast<int>(count)};
+}
+
+}  // namespace warplight

@@ -1,0 +1,70 @@
+#pragma once
+
+#include <chrono>
+#include <string>
+#include <vector>
+
+#include "compute/core/cost.hpp"
+
+namespace warplight {
+
+enum class Activity : std::uint8_t { kernel, transfer, cpu };
+
+/// One measured kernel, transfer or stretch of CPU work.
+struct Timing {
+  std::string name;
+  Activity activity = Activity::kernel;
+  double ms = 0;
+  Cost cost;
+  double start_ms = 0;  ///< For kernels: since the first kernel of the step began.
+
+  double gigabytes_per_second() const { return ms > 0 ? cost.bytes / ms * 1e-6 : 0; }
+  double gigaflops() const { return ms > 0 ? cost.flops / ms * 1e-6 : 0; }
+};
+
+struct StepReport {
+  int step_id = 0;
+  std::string operation;
+  std::string variant;
+  std::string signature;  ///< Equal for two runs exactly when their times can be compared.
+  bool on_gpu = false;
+  bool cached = false;  ///< The result was reused; the timings are from the run that made it.
+  Cost cost;
+  std::vector<Timing> kernels;
+
+  double ms() const;
+};
+
+/// What one run of a pipeline did.
+struct Report {
+  std::vector<StepReport> steps;
+  std::vector<Timing> transfers;
+  std::vector<std::string> notes;  ///< For the user: a fallback to the CPU, for instance.
+
+  double steps_ms() const;
+  double transfers_ms() const;
+};
+
+/// The middle and the extremes of repeated measurements.
+struct Spread {
+  double median = 0;
+  double least = 0;
+  double most = 0;
+  double p99 = 0;
+  int count = 0;
+};
+
+Spread spread_of(std::vector<double> samples);
+
+class Stopwatch {
+ public:
+  double elapsed_ms() const {
+    return std::chrono::duration<double, std::milli>(Clock::now() - start_).count();
+  }
+
+ private:
+  using Clock = std::chrono::steady_clock;
+  Clock::time_point start_ = Clock::now();
+};
+
+}  // namespace warplight

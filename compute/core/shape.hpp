@@ -1,0 +1,58 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "compute/core/view.hpp"
+
+namespace warplight {
+
+enum class Kind : std::uint8_t { image, matrix, sparse, table };
+
+const char* name_of(Kind kind);
+
+/// Everything about a value that decides its layout in memory.
+struct Shape {
+  Kind kind = Kind::matrix;
+  DType dtype = DType::f64;
+  int rows = 0;
+  int cols = 0;
+  int channels = 1;
+  int entries = 0;  ///< Stored entries, if sparse.
+
+  // These take sizes straight from a file or a parameter, and throw past the limits.
+  static Shape image(DType dtype, std::int64_t width, std::int64_t height, std::int64_t channels);
+  static Shape matrix(DType dtype, std::int64_t rows, std::int64_t cols);
+  static Shape sparse(DType dtype, std::int64_t rows, std::int64_t cols, std::int64_t entries);
+  /// A table is stored as an f64 matrix with a description of each column. It may have no rows.
+  static Shape table(std::int64_t rows, std::int64_t cols);
+
+  int width() const { return cols; }
+  int height() const { return rows; }
+
+  /// How many numbers are stored.
+  std::int64_t samples() const;
+  /// The size of the data, without padding.
+  double bytes() const;
+  /// Bytes from one row to the next, unless sparse.
+  std::ptrdiff_t stride() const;
+  /// The size of each array that holds the data: one, or offsets, columns and values if sparse.
+  std::vector<std::size_t> array_sizes() const;
+
+  Shape with_dtype(DType other) const;
+
+  template <class Byte>
+  BasicView<Byte> view_of(Byte* data) const {
+    return {data, dtype, cols, rows, channels, stride()};
+  }
+
+  bool operator==(const Shape&) const = default;
+};
+
+/// "640×480" for an image, and rows × columns for the rest.
+std::string size_text(const Shape& shape);
+
+/// For instance "640×480 u8 image with 3 channels".
+std::string describe(const Shape& shape);
+
+}  // namespace warplight

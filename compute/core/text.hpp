@@ -1,0 +1,28 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace warplight {
+
+/// "1.5 MB", in powers of 1000.
+std::string bytes_text(double bytes);
+
+/// "0.084 ms" or "1.20 s": about three significant digits.
+std::string duration_text(double milliseconds);
+
+/// "a, b or c", with `last_word` before the last item.
+std::string list_text(std::span<const std::string> items, std::string_view last_word = "or");
+
+/// `; did you mean "x"?` if one of `known` is close to `word`, and otherwise nothing.
+std::string suggestion_text(std::string_view word, std::span<const std::string> known);
+
+/// The number that the whole of `text` spells, whatever the locale.
+std::optional<double> parse_number(std::string_view text);
+
+std::vector<std::string> split(std::string_view text, char separator);
+
+}  // namespace warplight

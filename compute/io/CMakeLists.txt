@@ -1,0 +1,1 @@
+warplight_library(io LAYERS core)
