@@ -9,6 +9,8 @@
 
 namespace warplight {
 
+class Value;
+
 enum class ColourSpace : std::uint8_t {
   srgb,    ///< Ready for a screen.
   linear,  ///< Proportional to light; encoded to sRGB for display.
@@ -28,6 +30,10 @@ struct Metadata {
   ColourSpace colour_space = ColourSpace::srgb;
   std::shared_ptr<const std::vector<std::uint8_t>> icc_profile;
   std::shared_ptr<const std::vector<Column>> columns;  ///< Set for every table.
+  /// One name for each row, or null. Whatever changes the rows must change or drop these too.
+  std::shared_ptr<const std::vector<std::string>> row_labels;
+  /// The b of A·x = b, where the matrix's file came with one.
+  std::shared_ptr<const Value> right_hand_side;
 };
 
 }  // namespace warplight
