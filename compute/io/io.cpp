@@ -1,1 +1,134 @@
 #include "compute/io/io.hpp"
+
+#include <algorithm>
+
+#include "compute/core/text.hpp"
+#include "compute/io/format.hpp"
+#include "compute/io/inflate.hpp"
+#include "compute/io/kind.hpp"
+#include "compute/io/stack.hpp"
+
+namespace warplight::io {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::string name_in_messages(const fs::path& path) {
+  return (path.has_filename() ? path.filename() : path).string();
+}
+
+// Puts the file's name in front of whatever `work` throws.
+template <class Work>
+auto naming(const std::string& name, const Input* input, const Work& work) {
+  try {
+    return work();
+  } catch (const Cancelled&) {
+    throw;
+  } catch (const LineError& error) {
+    if (input == nullptr) throw;
+    throw Error("{}, line {}: {}", name, input->line_of(error.where()), error.what());
+  } catch (const UsageError& error) {
+    throw UsageError("{}: {}", name, error.what());
+  } catch (const Error& error) {
+    throw Error("{}: {}", name, error.what());
+  } catch (const std::bad_alloc&) {
+    throw Error("{}: out of memory; close other files or programs", name);
+  }
+}
+
+const Format& unpack_and_recognise(Input& input) {
+  if (is_gzip(input.head())) input.replace(gunzip(input));
+  return format_of(input);
+}
+
+Stack stack_of(const Format& format, Input& input) {
+  if (format.open_stack != nullptr) return format.open_stack(input);
+  return {.read = [&](int) { return format.read(input); }};
+}
+
+Loaded load(Input& input) {
+  input.progress(0);
+  const ReadOptions& options = input.options();
+  const Format& format = unpack_and_recognise(input);
+  if (!options.variable.empty() && !format.has_variables) {
+    throw Error("there is no variable \"{}\", because {} files have none; leave out --variable",
+                options.variable, format.info.name);
+  }
+  const Stack stack = stack_of(format, input);
+  Value value = read_pages(stack, input);
+  if (options.kind) value = as_kind(value, *options.kind, input);
+  input.begin_stage(0, 1);
+  input.progress(1);
+  return {std::move(value), format.info.name, stack.pages, input.variables(), input.notes()};
+}
+
+const Format& format_that_holds(const Value& value, const std::string& name) {
+  const Format& format = format_for_writing(name);
+  const Kind kind = value.shape().kind;
+  if (std::ranges::count(format.info.writable, kind) > 0) return format;
+  std::vector<std::string> suitable;
+  for (const FormatInfo& other : formats()) {
+    if (std::ranges::count(other.writable, kind) > 0) suitable.push_back(other.extensions.front());
+  }
+  throw Error("{} cannot hold a {}; use {}{}", format.info.name, describe(value.shape()),
+              list_text(suitable), kind == Kind::sparse ? ", or add a dense step" : "");
+}
+
+}  // namespace
+
+Loaded read_file(const fs::path& path, const ReadOptions& options) {
+  Input input(name_in_messages(path), options);
+  return naming(input.name(), &input, [&] {
+    input.open(path);
+    return load(input);
+  });
+}
+
+Loaded read_bytes(std::span<const std::byte> bytes, const std::string& name,
+                  const ReadOptions& options) {
+  Input input(name, options);
+  input.borrow({reinterpret_cast<const char*>(bytes.data()), bytes.size()});
+  return naming(name, &input, [&] { return load(input); });
+}
+
+int page_count(const fs::path& path) {
+  const ReadOptions options;
+  Input input(name_in_messages(path), options);
+  return naming(input.name(), &input, [&] {
+    input.open(path);
+    return stack_of(unpack_and_recognise(input), input).pages;
+  });
+}
+
+std::vector<std::string> write_file(const fs::path& path, const Value& value) {
+  const std::string name = name_in_messages(path);
+  return naming(name, nullptr, [&] {
+    const Format& format = format_that_holds(value, name);
+    Output output(path);
+    format.write(value, output);
+    return output.commit().notes;
+  });
+}
+
+Encoded write_bytes(const std::string& name, const Value& value) {
+  return naming(name, nullptr, [&] {
+    Output output;
+    format_that_holds(value, name).write(value, output);
+    return output.commit();
+  });
+}
+
+void require_writable_format(const fs::path& path) {
+  const std::string name = name_in_messages(path);
+  naming(name, nullptr, [&] { format_for_writing(name); });
+}
+
+void replace_file(const fs::path& path, std::span<const std::byte> bytes) {
+  naming(name_in_messages(path), nullptr, [&] {
+    Output output(path);
+    output.write(bytes.data(), bytes.size());
+    output.commit();
+  });
+}
+
+}  // namespace warplight::io

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <functional>
+#include <limits>
 #include <optional>
 #include <span>
 #include <stop_token>
@@ -10,12 +11,21 @@
 
 namespace warplight::io {
 
+/// How several pages become one image. A maximum keeps the type. A mean is f32, with integer
+/// types scaled to 0..1.
+enum class Projection : std::uint8_t { maximum, mean };
+
+/// As `last_page`: however many pages there are.
+inline constexpr int kAllPages = std::numeric_limits<int>::max();
+
 struct ReadOptions {
   int page = 1;              ///< From 1, in a file that has several.
   std::string variable;      ///< In a file that has several; empty for the natural choice.
   std::optional<Kind> kind;  ///< Reads the data as this kind rather than the natural one.
   std::stop_token stop;      ///< Makes a long read throw Cancelled.
   std::function<void(double)> progress;  ///< Told the fraction done, on the calling thread.
+  int last_page = 0;  ///< If not 0, the pages from `page` to this one are projected.
+  Projection projection = Projection::maximum;
 };
 
 struct Loaded {
@@ -33,15 +43,30 @@ Loaded read_file(const std::filesystem::path& path, const ReadOptions& options =
 Loaded read_bytes(std::span<const std::byte> bytes, const std::string& name,
                   const ReadOptions& options = {});
 
+/// How many pages a file has, without decoding any.
+int page_count(const std::filesystem::path& path);
+
 /// Writes a host value in the format that the extension names. The file appears whole or not at
 /// all. Returns a note for each thing that the format could not keep, such as depth or range.
 std::vector<std::string> write_file(const std::filesystem::path& path, const Value& value);
+
+struct Encoded {
+  std::vector<std::byte> bytes;
+  std::vector<std::string> notes;
+};
+
+/// What write_file would write to a file called `name`, which may be a bare extension: ".png".
+Encoded write_bytes(const std::string& name, const Value& value);
 
 /// Throws UsageError unless write_file knows the extension, so that work can fail before it starts.
 void require_writable_format(const std::filesystem::path& path);
 
 /// Replaces a file's content in one step, or throws and leaves the old content.
 void replace_file(const std::filesystem::path& path, std::span<const std::byte> bytes);
+
+/// `text` as one cell of a CSV file: quoted where that is needed, and with an apostrophe in front
+/// where a spreadsheet would run it as a formula. Reading the file removes both.
+std::string csv_cell(std::string_view text);
 
 struct FormatInfo {
   std::string name;

@@ -1,0 +1,205 @@
+#include <png.h>
+#include <zlib.h>
+
+#include "compute/io/bytes.hpp"
+#include "compute/io/format.hpp"
+#include "compute/io/image/fit.hpp"
+#include "compute/io/image/long_jump.hpp"
+#include "compute/io/image/pixels.hpp"
+#include "compute/io/image/stb.hpp"
+#include "compute/io/inflate.hpp"
+
+namespace warplight::io {
+namespace {
+
+constexpr std::string_view kSignature = "\x89PNG\r\n\x1a\n";
+constexpr int kLongestSide = PNG_UINT_31_MAX;
+
+struct Chunks {
+  std::string_view header;
+  std::string_view profile;
+  std::string_view exif;
+  bool has_transparency = false;
+  std::uint64_t pixel_bytes = 0;
+};
+
+// stb_image checks no CRC, and would show a damaged file as a wrong picture.
+Chunks check_chunks(std::string_view bytes, Input& input) {
+  Chunks chunks;
+  for (std::size_t offset = kSignature.size();;) {
+    const std::size_t size = big_endian<std::uint32_t>(bytes, offset);
+    const std::string_view chunk = slice(bytes, offset + 4, size + 4);
+    if (crc_of(chunk) != big_endian<std::uint32_t>(bytes, offset + 8 + size)) {
+      throw damaged_error("PNG", fmt::format("the chunk at byte {} fails its CRC check", offset));
+    }
+    const std::string_view type = chunk.substr(0, 4);
+    if (type == "IEND") return chunks;
+    if (type == "IHDR") chunks.header = chunk.substr(4);
+    if (type == "iCCP") chunks.profile = chunk.substr(4);
+    if (type == "eXIf") chunks.exif = chunk.substr(4);
+    if (type == "tRNS") chunks.has_transparency = true;
+    if (type == "IDAT") chunks.pixel_bytes += size;
+    if (type == "acTL") input.note("read only the first frame of the animation");
+    offset += size + 12;
+    input.progress(0);
+  }
+}
+
+Shape shape_of(const Chunks& chunks) {
+  if (chunks.header.size() != 13) throw damaged_error("PNG", "it has no header");
+  const int bits = big_endian<std::uint8_t>(chunks.header, 8);
+  const int type = big_endian<std::uint8_t>(chunks.header, 9);
+  const int colours = (type & PNG_COLOR_MASK_COLOR) != 0 ? 3 : 1;
+  const bool has_alpha = (type & PNG_COLOR_MASK_ALPHA) != 0;
+  const Shape shape =
+      Shape::image(bits == 16 ? DType::u16 : DType::u8, big_endian<std::uint32_t>(chunks.header, 0),
+                   big_endian<std::uint32_t>(chunks.header, 4),
+                   colours + int{has_alpha || chunks.has_transparency});
+  const int stored = type == PNG_COLOR_TYPE_PALETTE ? 1 : colours + int{has_alpha};
+  require_plausible(bits / 8.0 * stored * shape.cols * shape.rows, chunks.pixel_bytes,
+                    kMostDeflateRatio);
+  return shape;
+}
+
+Profile unpack_profile(std::string_view chunk, Input& input) {
+  constexpr std::size_t kMostBytes = std::size_t{64} << 20;
+  if (chunk.empty()) return nullptr;
+  try {
+    const std::size_t start = std::min(chunk.find('\0'), chunk.size() - 1) + 2;
+    const std::string profile =
+        inflated(slice(chunk, start, chunk.size() - start), Wrapping::zlib, kMostBytes, input);
+    return profile_from(profile.data(), profile.size());
+  } catch (const Cancelled&) {
+    throw;
+  } catch (const Error&) {
+    input.note("the ICC profile is damaged and is left out");
+    return nullptr;
+  }
+}
+
+// libpng's state for one read or one write.
+class Codec {
+ public:
+  enum class Mode : std::uint8_t { read, write };
+
+  explicit Codec(Mode mode) : mode_(mode) {
+    const auto create = mode == Mode::read ? png_create_read_struct : png_create_write_struct;
+    png = create(PNG_LIBPNG_VER_STRING, &jump, fail, [](png_structp, png_const_charp) {});
+    if (png == nullptr) throw std::bad_alloc();
+    info = png_create_info_struct(png);
+    png_set_user_limits(png, kLongestSide, kLongestSide);
+    png_set_benign_errors(png, 1);
+  }
+  ~Codec() {
+    if (mode_ == Mode::read) {
+      png_destroy_read_struct(&png, &info, nullptr);
+    } else {
+      png_destroy_write_struct(&png, &info);
+    }
+  }
+  Codec(const Codec&) = delete;
+  Codec& operator=(const Codec&) = delete;
+
+  LongJump jump;
+  png_structp png = nullptr;
+  png_infop info = nullptr;
+
+ private:
+  static void fail(png_structp png, png_const_charp reason) {
+    static_cast<LongJump*>(png_get_error_ptr(png))->fail(reason);
+  }
+
+  Mode mode_;
+};
+
+Storage decode_with_libpng(std::string_view bytes, const Shape& shape, Input& input) {
+  Storage image = Storage::allocate(shape);
+  const View view = image.view();
+  Codec codec(Codec::Mode::read);
+  png_set_read_fn(codec.png, &bytes, [](png_structp png, png_bytep to, std::size_t count) {
+    auto& rest = *static_cast<std::string_view*>(png_get_io_ptr(png));
+    if (rest.size() < count) png_error(png, "it ends early");
+    rest.remove_prefix(rest.copy(reinterpret_cast<char*>(to), count));
+  });
+  const bool decoded = codec.jump.attempt([&] {
+    png_read_info(codec.png, codec.info);
+    png_set_expand(codec.png);
+    png_set_swap(codec.png);
+    const int passes = png_set_interlace_handling(codec.png);
+    png_read_update_info(codec.png, codec.info);
+    if (png_get_rowbytes(codec.png, codec.info) != row_bytes(view)) {
+      png_error(codec.png, "its chunks contradict each other");
+    }
+    for (int pass = 0; pass < passes; ++pass) {
+      for (int y = 0; y < view.height; ++y) {
+        png_read_row(codec.png, view.row<png_byte>(y), nullptr);
+        input.progress((pass + (y + 1.0) / view.height) / passes);
+      }
+    }
+  });
+  if (!decoded) throw damaged_error("PNG", codec.jump.reason());
+  return image;
+}
+
+Value read_png(Input& input) {
+  const std::string_view bytes = input.all();
+  const Chunks chunks = check_chunks(bytes, input);
+  const Shape shape = shape_of(chunks);
+  input.begin_share(0);
+  Profile profile = unpack_profile(chunks.profile, input);
+  input.begin_share(1);
+  std::optional<Storage> image = decode_with_stb(bytes, shape);
+  // libpng has no limit on size, and says more exactly what is wrong with a bad file.
+  if (!image) image = decode_with_libpng(bytes, shape, input);
+  return finish_image(upright(*std::move(image), exif_orientation(chunks.exif)),
+                      {.alpha = Alpha::straight, .icc_profile = std::move(profile)});
+}
+
+void write_png(const Value& value, Output& output) {
+  constexpr int kTypes[] = {PNG_COLOR_TYPE_GRAY, PNG_COLOR_TYPE_GRAY_ALPHA, PNG_COLOR_TYPE_RGB,
+                            PNG_COLOR_TYPE_RGB_ALPHA};
+  const Value image =
+      fit_to({.name = "PNG", .deepest = DType::u16, .longest_side = kLongestSide}, value, output);
+  const ConstView view = image.host().view();
+  const std::span<const std::uint8_t> profile = profile_for(value, view.channels, output);
+  Codec codec(Codec::Mode::write);
+  png_set_write_fn(
+      codec.png, &output,
+      [](png_structp png, png_bytep data, std::size_t count) {
+        static_cast<Output*>(png_get_io_ptr(png))->write(data, count);
+      },
+      [](png_structp) {});
+  const bool encoded = codec.jump.attempt([&] {
+    png_set_IHDR(codec.png, codec.info, view.width, view.height, 8 * size_of(view.dtype),
+                 kTypes[view.channels - 1], PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_DEFAULT,
+                 PNG_FILTER_TYPE_DEFAULT);
+    if (!profile.empty()) {
+      png_set_option(codec.png, PNG_SKIP_sRGB_CHECK_PROFILE, PNG_OPTION_ON);
+      png_set_iCCP(codec.png, codec.info, "ICC profile", PNG_COMPRESSION_TYPE_BASE, profile.data(),
+                   static_cast<png_uint_32>(profile.size()));
+    }
+    // Searching for long matches takes most of deflate's time and finds few in a photograph.
+    png_set_compression_level(codec.png, Z_BEST_SPEED);
+    png_set_compression_strategy(codec.png, Z_RLE);
+    png_set_filter(codec.png, PNG_FILTER_TYPE_BASE, PNG_FILTER_UP);
+    png_write_info(codec.png, codec.info);
+    png_set_swap(codec.png);
+    for (int y = 0; y < view.height; ++y) png_write_row(codec.png, view.row<png_byte>(y));
+    png_write_end(codec.png, nullptr);
+  });
+  if (!encoded) throw Error("cannot encode it as PNG: {}", codec.jump.reason());
+  if (!profile.empty() && png_get_valid(codec.png, codec.info, PNG_INFO_iCCP) == 0) {
+    output.note("the ICC profile is left out, because it is not valid in a PNG");
+  }
+}
+
+}  // namespace
+
+Format png_format() {
+  return {.info = {.name = "PNG", .extensions = {".png"}, .writable = {Kind::image, Kind::matrix}},
+          .recognises = [](std::string_view head) { return head.starts_with(kSignature); },
+          .read = read_png,
+          .write = write_png};
+}
+
+}  // namespace warplight::io

@@ -1,0 +1,33 @@
+#include "compute/io/image/stb.hpp"
+
+#include <stb_image.h>
+
+#include "compute/io/bytes.hpp"
+#include "compute/io/image/pixels.hpp"
+
+namespace warplight::io {
+
+bool stb_can_decode(std::string_view bytes, const Shape& shape) {
+  constexpr int kMostBytes = 1 << 30;
+  constexpr int kLongestSide = 1 << 24;
+  return bytes.size() < kMostBytes && shape.bytes() < kMostBytes &&
+         std::max(shape.rows, shape.cols) <= kLongestSide;
+}
+
+std::optional<Storage> decode_with_stb(std::string_view bytes, const Shape& shape) {
+  if (!stb_can_decode(bytes, shape)) return std::nullopt;
+  int width = 0;
+  int height = 0;
+  int stored_channels = 0;
+  const auto decode = [&](auto* function) -> void* {
+    return function(unsigned_data(bytes), static_cast<int>(bytes.size()), &width, &height,
+                    &stored_channels, shape.channels);
+  };
+  const std::unique_ptr<void, decltype(&stbi_image_free)> pixels(
+      shape.dtype == DType::u8 ? decode(stbi_load_from_memory) : decode(stbi_load_16_from_memory),
+      stbi_image_free);
+  if (!pixels || width != shape.width() || height != shape.height()) return std::nullopt;
+  return from_packed_rows(shape, pixels.get());
+}
+
+}  // namespace warplight::io

@@ -1,0 +1,98 @@
+#pragma once
+
+#include <string_view>
+
+#include "compute/core/error.hpp"
+#include "compute/io/descriptor.hpp"
+#include "compute/io/io.hpp"
+
+namespace warplight::io {
+
+/// A fault at a place in Input::text(). Its line is counted only if it reaches the user.
+class LineError : public Error {
+ public:
+  template <class... Args>
+  LineError(const char* where, fmt::format_string<Args...> format, Args&&... args)
+      : Error(format, std::forward<Args>(args)...), where_(where) {}
+
+  const char* where() const { return where_; }
+
+ private:
+  const char* where_;
+};
+
+/// The file ends before its content does.
+Error truncated_error();
+
+/// A decoder gave up for the reason `detail`.
+Error damaged_error(std::string_view format, std::string_view detail);
+
+/// One read in progress: the bytes, what the caller asked for, and what the caller will be told.
+/// Files are read and never mapped, because touching the map of a file that has shrunk is fatal.
+class Input {
+ public:
+  /// `options` must outlive this.
+  Input(std::string name, const ReadOptions& options);
+
+  void open(const std::filesystem::path& path);
+  /// The content is `bytes` from now on. The caller keeps them alive.
+  void borrow(std::string_view bytes);
+  /// The content is `bytes` from now on, such as those of the file once it is decompressed.
+  void replace(std::string bytes);
+
+  const std::string& name() const { return name_; }
+  const ReadOptions& options() const { return options_; }
+  /// Empty unless the content is that of a file.
+  const std::filesystem::path& path() const { return path_; }
+  std::uint64_t size() const { return size_; }
+
+  /// Returns how many bytes there were. Any thread may call it, and so may a C library.
+  std::size_t read_some(std::uint64_t offset, void* to, std::size_t count) const noexcept;
+  /// Throws unless all the bytes are there.
+  void read(std::uint64_t offset, void* to, std::size_t count) const;
+  std::string read(std::uint64_t offset, std::size_t count) const;
+
+  /// Enough of the beginning to recognise a format.
+  std::string head() const;
+  /// The whole content, in memory.
+  std::string_view all();
+  /// The whole content as UTF-8 with no byte-order mark, and lines that end in LF or CRLF.
+  std::string_view text();
+  /// The line of a place in text(), from 1.
+  std::int64_t line_of(const char* where) const;
+
+  /// Reports the fraction done of the current stage, and throws Cancelled if the caller asks.
+  void progress(double fraction);
+  /// Makes later fractions refer to this part of the whole read.
+  void begin_stage(double from, double to);
+  /// Makes later fractions refer to this share of what is left of the whole read.
+  void begin_share(double share) { begin_stage(done_, done_ + share * (1 - done_)); }
+
+  /// Tells the user something, once.
+  void note(std::string text);
+  const std::vector<std::string>& notes() const { return notes_; }
+  void set_variables(std::vector<std::string> names) { variables_ = std::move(names); }
+  const std::vector<std::string>& variables() const { return variables_; }
+
+ private:
+  std::string name_;
+  const ReadOptions& options_;
+  std::filesystem::path path_;
+  Descriptor file_;
+  std::uint64_t size_ = 0;
+  std::string_view bytes_;  // The content, once `file_` is closed.
+  Memory loaded_;
+  std::string owned_;
+  double stage_from_ = 0;
+  double stage_to_ = 1;
+  double done_ = 0;
+  double reported_ = 0;
+  std::vector<std::string> notes_;
+  std::vector<std::string> variables_;
+};
+
+/// Calls `work` for each index below `count` on all cores, as the current stage of `input`.
+/// If several calls throw, the one with the lowest index is heard.
+void in_parallel(Input& input, std::size_t count, const std::function<void(std::size_t)>& work);
+
+}  // namespace warplight::io

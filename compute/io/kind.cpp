@@ -1,0 +1,87 @@
+#include "compute/io/kind.hpp"
+
+#include <algorithm>
+
+#include "compute/io/image/pixels.hpp"
+#include "compute/io/matrix/sparse.hpp"
+
+namespace warplight::io {
+namespace {
+
+Value converted(const ConstView& from, const Shape& shape, Metadata metadata) {
+  Storage storage = Storage::allocate(shape);
+  convert_samples(from, storage.view());
+  return Value(std::move(storage), std::move(metadata));
+}
+
+Value matrix_from_table(const Value& table) {
+  const std::vector<Column>& columns = *table.metadata().columns;
+  Metadata metadata{.colour_space = ColourSpace::data, .row_labels = table.metadata().row_labels};
+  ConstView numbers = table.host().view();
+  const bool takes_labels = columns.size() > 1 && columns[0].is_text && !metadata.row_labels;
+  for (const Column& column : std::span(columns).subspan(takes_labels ? 1 : 0)) {
+    if (column.is_text) {
+      throw Error("column \"{}\" holds text, so this is only a table; leave out --kind",
+                  column.name);
+    }
+  }
+  const Shape shape = Shape::matrix(DType::f64, numbers.height, numbers.width - int{takes_labels});
+  if (takes_labels) {
+    auto labels = std::make_shared<std::vector<std::string>>(numbers.height);
+    for (int y = 0; y < numbers.height; ++y) {
+      const double word = numbers.at(0, y);
+      if (!std::isnan(word)) (*labels)[y] = columns[0].words[static_cast<std::size_t>(word)];
+    }
+    metadata.row_labels = std::move(labels);
+    numbers.data += sizeof(double);
+    --numbers.width;
+  }
+  return converted(numbers, shape, metadata);
+}
+
+Value as_matrix(const Value& value) {
+  const Shape& shape = value.shape();
+  switch (shape.kind) {
+    case Kind::matrix: break;
+    case Kind::sparse: return dense_from(value);
+    case Kind::table: return matrix_from_table(value);
+    case Kind::image:
+      if (shape.channels > 1) {
+        throw Error("a matrix has one channel, but this image has {}; add a grayscale step instead",
+                    shape.channels);
+      }
+      const DType dtype = shape.dtype == DType::f32 ? DType::f32 : DType::f64;
+      return converted(value.host().view(), Shape::matrix(dtype, shape.rows, shape.cols),
+                       {.colour_space = ColourSpace::data});
+  }
+  return value;
+}
+
+}  // namespace
+
+std::string default_column_name(int index) { return fmt::format("column {}", index + 1); }
+
+Value as_kind(const Value& value, Kind kind, Input& input) {
+  if (value.shape().kind == kind) return value;
+  Value matrix = as_matrix(value);
+  const Shape& shape = matrix.shape();
+  if (kind == Kind::matrix) return matrix;
+  if (kind == Kind::sparse) return sparse_from(matrix, input);
+  if (is_complex(shape.dtype)) {
+    throw Error("complex numbers fit no {}; leave out --kind and add an abs or real step",
+                name_of(kind));
+  }
+  if (kind == Kind::image) {
+    if (shape.dtype == DType::f64) input.note("f64 values are rounded to f32 in an image");
+    return converted(matrix.host().view(), Shape::image(DType::f32, shape.cols, shape.rows, 1),
+                     {.colour_space = ColourSpace::data});
+  }
+  auto columns = std::make_shared<std::vector<Column>>();
+  for (int x = 0; x < shape.cols; ++x) columns->push_back({.name = default_column_name(x)});
+  return converted(matrix.host().view(), Shape::table(shape.rows, shape.cols),
+                   {.colour_space = ColourSpace::data,
+                    .columns = std::move(columns),
+                    .row_labels = matrix.metadata().row_labels});
+}
+
+}  // namespace warplight::io

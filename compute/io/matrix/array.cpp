@@ -1,0 +1,208 @@
+#include "compute/io/matrix/array.hpp"
+
+#include <atomic>
+
+#include <fmt/format.h>
+
+#include "compute/core/text.hpp"
+#include "compute/io/bytes.hpp"
+#include "compute/io/text/scanning.hpp"
+
+namespace warplight::io {
+namespace {
+
+using Family = NumberType::Family;
+
+template <class Stored>
+bool widen_from(const char* from, bool is_big_endian, std::size_t count, double* to) {
+  bool is_exact = true;
+  for (std::size_t i = 0; i < count; ++i) {
+    const auto stored = load<Stored>(from + i * sizeof(Stored), is_big_endian);
+    to[i] = static_cast<double>(stored);
+    if constexpr (std::is_integral_v<Stored> && sizeof(Stored) == 8) {
+      if (std::abs(to[i]) >= 0x1p53 && static_cast<long double>(stored) != to[i]) is_exact = false;
+    }
+  }
+  return is_exact;
+}
+
+template <class Signed>
+bool widen_integers(const char* from, const NumberType& type, std::size_t count, double* to) {
+  return type.family == Family::signed_integer
+             ? widen_from<Signed>(from, type.is_big_endian, count, to)
+             : widen_from<std::make_unsigned_t<Signed>>(from, type.is_big_endian, count, to);
+}
+
+Shape shape_of(const Array& array, Input& input) {
+  const NumberType& type = array.type;
+  const auto size = [&](std::size_t i) { return i < array.sizes.size() ? array.sizes[i] : 1; };
+  if (array.sizes.size() > 3 || size(2) > 4) {
+    throw Error("a {} array is neither a matrix nor an image of up to 4 channels; save one slice",
+                fmt::join(array.sizes, "×"));
+  }
+  const bool is_pixel = type.family == Family::unsigned_integer && type.bytes <= 2;
+  if (array.sizes.size() < 3 && !(is_pixel && input.options().kind == Kind::image)) {
+    return Shape::matrix(type.matrix_dtype(), size(0), size(1));
+  }
+  if (type.family == Family::complex) {
+    throw Error("an image cannot hold complex numbers; save each channel as a 2-D array");
+  }
+  if (!is_pixel && type.matrix_dtype() == DType::f64 && type.bytes > 2) {
+    input.note(fmt::format("{}-bit values are rounded to f32 in an image", 8 * type.bytes));
+  }
+  const DType dtype = !is_pixel ? DType::f32 : type.bytes == 1 ? DType::u8 : DType::u16;
+  return Shape::image(dtype, size(1), size(0), size(2));
+}
+
+// A rectangle of the result whose numbers lie in few runs of the file.
+struct Tile {
+  int left;
+  int top;
+  int width;
+  int height;
+};
+
+// Returns false if a number had to be rounded.
+bool read_tile(const Array& array, const Tile& tile, const View& view) {
+  const int parts = is_complex(view.dtype) ? 2 : 1;
+  const DType dtype = parts == 1 ? view.dtype : view.dtype == DType::c64 ? DType::f32 : DType::f64;
+  const std::size_t size = array.type.bytes;
+  std::vector<char> stored;
+  std::vector<double> numbers;
+  bool is_exact = true;
+  const auto fetch = [&](std::uint64_t first, std::size_t count) {
+    stored.resize(count * size);
+    numbers.resize(count * parts);
+    array.read(first * size, stored.data(), stored.size());
+    is_exact &= widen(stored.data(), array.type, count, numbers.data());
+  };
+  if (array.is_column_major) {
+    for (int channel = 0; channel < view.channels; ++channel) {
+      fetch((std::uint64_t{1} * channel * view.width + tile.left) * view.height + tile.top,
+            std::size_t{1} * tile.width * tile.height);
+      for (int y = 0; y < tile.height; ++y) {
+        for (int x = 0; x < tile.width; ++x) {
+          const std::ptrdiff_t place = (tile.left + x) * view.channels + channel;
+          for (int part = 0; part < parts; ++part) {
+            set_number(view.row(tile.top + y), dtype, place * parts + part,
+                       numbers[(x * tile.height + y) * parts + part]);
+          }
+        }
+      }
+    }
+    return is_exact;
+  }
+  const std::ptrdiff_t left = tile.left * view.channels;
+  const int run = tile.width * view.channels * parts;
+  fetch(std::uint64_t{1} * tile.top * view.row_samples() + left, run / parts * tile.height);
+  for (int y = 0; y < tile.height; ++y) {
+    for (int i = 0; i < run; ++i) {
+      set_number(view.row(tile.top + y), dtype, left * parts + i, numbers[y * run + i]);
+    }
+  }
+  return is_exact;
+}
+
+// Each tile is several whole lines of the file's order, or part of one.
+std::vector<Tile> tiles_of(const View& view, bool is_column_major) {
+  constexpr int kPixels = 1 << 17;
+  const int length = std::min(is_column_major ? view.height : view.width, kPixels);
+  const int width = is_column_major ? kPixels / length : length;
+  const int height = is_column_major ? length : kPixels / length;
+  std::vector<Tile> tiles;
+  for (int top = 0; top < view.height; top += height) {
+    for (int left = 0; left < view.width; left += width) {
+      tiles.push_back(
+          {left, top, std::min(width, view.width - left), std::min(height, view.height - top)});
+    }
+  }
+  return tiles;
+}
+
+}  // namespace
+
+DType NumberType::matrix_dtype() const {
+  if (family == Family::complex) return bytes == 8 ? DType::c64 : DType::c128;
+  return family == Family::real && bytes <= 4 ? DType::f32 : DType::f64;
+}
+
+bool widen(const char* from, const NumberType& type, std::size_t count, double* to) {
+  if (type.family < Family::real) {
+    if (type.bytes == 1) return widen_integers<std::int8_t>(from, type, count, to);
+    if (type.bytes == 2) return widen_integers<std::int16_t>(from, type, count, to);
+    if (type.bytes == 4) return widen_integers<std::int32_t>(from, type, count, to);
+    return widen_integers<std::int64_t>(from, type, count, to);
+  }
+  const int parts = type.family == Family::complex ? 2 : 1;
+  switch (type.bytes / parts) {
+    case 2:
+      for (std::size_t i = 0; i < count; ++i) {
+        to[i] = from_half(load<std::uint16_t>(from + 2 * i, type.is_big_endian));
+      }
+      return true;
+    case 4: return widen_from<float>(from, type.is_big_endian, count * parts, to);
+    case 8: return widen_from<double>(from, type.is_big_endian, count * parts, to);
+    default: return widen_from<long double>(from, type.is_big_endian, count * parts, to);
+  }
+}
+
+void Array::borrow(std::string_view bytes) {
+  stored_bytes = bytes.size();
+  read = [bytes](std::uint64_t offset, void* to, std::size_t count) {
+    slice(bytes, offset, count).copy(static_cast<char*>(to), count);
+  };
+}
+
+Value value_of(const Array& array, Input& input) {
+  const Shape shape = shape_of(array, input);
+  const NumberType& type = array.type;
+  require_plausible(static_cast<double>(shape.samples()) * type.bytes, array.stored_bytes);
+  if (type.family >= Family::real && type.bytes > size_of(type.matrix_dtype())) {
+    input.note("extended-precision values are rounded to f64");
+  }
+  Storage storage = Storage::allocate(shape);
+  const View view = storage.view();
+  const bool is_as_stored = !array.is_column_major && !type.is_big_endian &&
+                            type.bytes == size_of(shape.dtype) &&
+                            (type.family >= Family::real || is_integer(shape.dtype)) &&
+                            view.stride == std::int64_t{view.row_samples()} * type.bytes;
+  const std::vector<Tile> tiles = tiles_of(view, array.is_column_major);
+  std::atomic<bool> is_exact = true;
+  in_parallel(input, tiles.size(), [&](std::size_t index) {
+    const Tile& tile = tiles[index];
+    if (is_as_stored) {
+      const std::size_t pixel_bytes = view.channels * type.bytes;
+      const std::size_t offset = tile.top * view.stride + tile.left * pixel_bytes;
+      array.read(offset, view.data + offset, pixel_bytes * tile.width * tile.height);
+    } else if (!read_tile(array, tile, view)) {
+      is_exact = false;
+    }
+  });
+  if (!is_exact) input.note("integers beyond 2^53 are rounded to f64");
+  return Value(std::move(storage),
+               {.colour_space = is_integer(shape.dtype) ? ColourSpace::srgb : ColourSpace::data});
+}
+
+std::string choose_variable(const std::vector<std::string>& names, const std::string& natural,
+                            Input& input) {
+  if (names.empty()) throw Error("the file holds no array of numbers; save one in it");
+  input.set_variables(names);
+  const std::string& wanted = input.options().variable;
+  std::vector<std::string> others = names;
+  std::erase(others, wanted.empty() ? natural : wanted);
+  const bool is_known = others.size() < names.size();
+  constexpr std::size_t kMostListed = 12;
+  if (others.size() > kMostListed) {
+    others[kMostListed - 1] = fmt::format("{} more", others.size() - kMostListed + 1);
+    others.resize(kMostListed);
+  }
+  if (!is_known) {
+    throw Error("there is no numeric variable {}; choose {}", excerpt(wanted), list_text(others));
+  }
+  if (wanted.empty() && !others.empty()) {
+    input.note(fmt::format("read {}; --variable chooses {}", natural, list_text(others)));
+  }
+  return wanted.empty() ? natural : wanted;
+}
+
+}  // namespace warplight::io

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "compute/io/input.hpp"
+
+namespace warplight::io {
+
+/// How a file stores one number.
+struct NumberType {
+  enum class Family : std::uint8_t { unsigned_integer, signed_integer, real, complex };
+
+  Family family = Family::real;
+  int bytes = 8;  ///< Of both parts, if complex.
+  bool is_big_endian = false;
+
+  /// The matrix type that holds it best.
+  DType matrix_dtype() const;
+};
+
+/// Converts `count` stored numbers to f64; a complex one becomes two. Returns false if a 64-bit
+/// integer had to be rounded.
+bool widen(const char* from, const NumberType& type, std::size_t count, double* to);
+
+/// An array of NumPy's or MATLAB's that has not been read yet.
+struct Array {
+  NumberType type;
+  std::vector<std::int64_t> sizes;
+  bool is_column_major = false;
+  std::uint64_t stored_bytes = 0;  ///< How many there are to read.
+  /// Copies bytes of the data, given their offset. Any thread may call it.
+  std::function<void(std::uint64_t, void*, std::size_t)> read;
+
+  /// Makes `bytes` the data. The caller keeps them alive.
+  void borrow(std::string_view bytes);
+};
+
+/// A matrix if the array has up to two dimensions, and an image if it has three.
+Value value_of(const Array& array, Input& input);
+
+/// The variable that the input's options ask for among `names`, or else `natural`.
+std::string choose_variable(const std::vector<std::string>& names, const std::string& natural,
+                            Input& input);
+
+}  // namespace warplight::io

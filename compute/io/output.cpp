@@ -1,0 +1,109 @@
+#include "compute/io/output.hpp"
+
+#include <algorithm>
+#include <random>
+
+#include <fcntl.h>
+#include <sys/stat.h>
+
+#include "compute/core/error.hpp"
+
+namespace warplight::io {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::size_t kBufferBytes = std::size_t{1} << 20;
+
+Error write_error(int code, const fs::path& target) {
+  const std::string folder = target.has_parent_path() ? target.parent_path().string() : ".";
+  switch (code) {
+    case ENOENT: return Error("cannot write it: there is no folder {}; create it first", folder);
+    case ENOSPC:
+    case EDQUOT: return Error("cannot write it: the disk is full; free space or save elsewhere");
+    case ENOMEM: return Error("out of memory; close other files or programs");
+    default: return Error("cannot write it in {}: {}; save elsewhere", folder, system_reason(code));
+  }
+}
+
+}  // namespace
+
+Output::Output(const fs::path& path) : target_(path) {
+  struct stat old {};
+  const bool exists = stat(path.c_str(), &old) == 0;
+  if (exists) {
+    if (!S_ISREG(old.st_mode)) throw Error("this is a folder or a device; choose another name");
+    // A rename would replace a protected file, and a link rather than the file that it names.
+    if (access(path.c_str(), W_OK) != 0) throw Error("the file is read-only; choose another name");
+    std::error_code failed;
+    if (fs::path real = fs::canonical(path, failed); !failed) target_ = std::move(real);
+  }
+  std::random_device random;
+  temporary_ = target_.parent_path() / fmt::format(".warplight-{:08x}{:08x}", random(), random());
+  file_ = Descriptor(open(temporary_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
+  if (!file_) throw write_error(errno, target_);
+  if (exists) fchmod(file_.get(), old.st_mode & 0777);
+}
+
+Output::~Output() {
+  if (!temporary_.empty()) unlink(temporary_.c_str());
+}
+
+void Output::write(const void* data, std::size_t count) noexcept {
+  const auto* bytes = static_cast<const std::byte*>(data);
+  std::vector<std::byte>& buffer = result_.bytes;
+  try {
+    if (!file_) {
+      buffer.resize(std::max(buffer.size(), position_ + count));
+      std::copy_n(bytes, count, buffer.data() + position_);
+    } else {
+      if (buffer.size() + count > kBufferBytes) flush();
+      if (count > kBufferBytes) {
+        write_through(bytes, count, position_);
+      } else {
+        buffer.insert(buffer.end(), bytes, bytes + count);
+      }
+    }
+  } catch (const std::bad_alloc&) {
+    failure_ = ENOMEM;
+  }
+  position_ += count;
+  size_ = std::max(size_, position_);
+}
+
+void Output::seek(std::uint64_t position) noexcept {
+  if (file_ && position != position_) flush();
+  position_ = position;
+}
+
+void Output::flush() noexcept {
+  write_through(result_.bytes.data(), result_.bytes.size(), position_ - result_.bytes.size());
+  result_.bytes.clear();
+}
+
+void Output::write_through(const std::byte* data, std::size_t count,
+                           std::uint64_t offset) noexcept {
+  for (std::size_t done = 0; done < count && failure_ == 0;) {
+    const ssize_t written =
+        pwrite(file_.get(), data + done, count - done, static_cast<off_t>(offset + done));
+    if (written > 0) {
+      done += written;
+    } else if (written == 0 || errno != EINTR) {
+      failure_ = written == 0 ? ENOSPC : errno;
+    }
+  }
+}
+
+Encoded Output::commit() {
+  if (file_) {
+    flush();
+    // Without the sync, a power cut could leave the new name on a file with no content yet.
+    if (failure_ == 0 && fdatasync(file_.get()) != 0 && errno != EINVAL) failure_ = errno;
+    if (failure_ == 0 && rename(temporary_.c_str(), target_.c_str()) != 0) failure_ = errno;
+  }
+  if (failure_ != 0) throw write_error(failure_, target_);
+  temporary_.clear();
+  return std::move(result_);
+}
+
+}  // namespace warplight::io

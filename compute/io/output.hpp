@@ -1,0 +1,47 @@
+#pragma once
+
+#include <string_view>
+
+#include "compute/io/descriptor.hpp"
+#include "compute/io/io.hpp"
+
+namespace warplight::io {
+
+/// One write in progress, to memory or to a file that appears only when it is complete.
+class Output {
+ public:
+  /// Writes to memory.
+  Output() = default;
+  /// Writes to a hidden file beside `path`, which goes away unless commit() succeeds.
+  explicit Output(const std::filesystem::path& path);
+  ~Output();
+  Output(const Output&) = delete;
+  Output& operator=(const Output&) = delete;
+
+  /// C libraries call this, so it does not throw. commit() reports the first failure.
+  void write(const void* data, std::size_t count) noexcept;
+  void write(std::string_view bytes) noexcept { write(bytes.data(), bytes.size()); }
+  void seek(std::uint64_t position) noexcept;
+  std::uint64_t position() const { return position_; }
+  std::uint64_t size() const { return size_; }
+
+  /// Tells the user what the format could not keep.
+  void note(std::string text) { result_.notes.push_back(std::move(text)); }
+
+  /// Puts the file in place. The result has bytes only if there is no file.
+  Encoded commit();
+
+ private:
+  void flush() noexcept;
+  void write_through(const std::byte* data, std::size_t count, std::uint64_t offset) noexcept;
+
+  std::filesystem::path target_;
+  std::filesystem::path temporary_;
+  Descriptor file_;
+  Encoded result_;  // With a file, its bytes are those just before `position_` that are unwritten.
+  std::uint64_t position_ = 0;
+  std::uint64_t size_ = 0;
+  int failure_ = 0;
+};
+
+}  // namespace warplight::io

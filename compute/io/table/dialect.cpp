@@ -1,0 +1,141 @@
+#include "compute/io/table/dialect.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include "compute/io/table/cells.hpp"
+#include "compute/io/text/scanning.hpp"
+
+namespace warplight::io {
+namespace {
+
+constexpr std::size_t kSampleRecords = 500;
+constexpr std::size_t kSampleBytes = std::size_t{1} << 18;
+constexpr std::size_t kFewestSampleRecords = 8;
+
+// `hash_needs_space` keeps lines such as "#ff0000,255", for files that have little else.
+std::vector<Record> sample_of(std::string_view text, char delimiter, bool hash_needs_space) {
+  std::vector<Record> sample;
+  const std::size_t size = text.size();
+  while (!text.empty() && sample.size() < kSampleRecords &&
+         (sample.size() < kFewestSampleRecords || size - text.size() < kSampleBytes)) {
+    const bool is_kept = hash_needs_space && text.size() > 1 && text[0] == '#' && text[1] > '#';
+    if (is_comment(text, delimiter) && !is_kept) {
+      take_line(text);
+      continue;
+    }
+    Record record;
+    try {
+      take_record(text, delimiter, record);
+    } catch (const LineError&) {
+      // The delimiter may be the wrong one. If it is right, reading the rows finds this again.
+      if (sample.empty() && delimiter == kNoDelimiter) throw;
+      break;
+    }
+    if (record.extent() > 0) sample.push_back(std::move(record));
+  }
+  return sample;
+}
+
+// The right delimiter gives the rows one length, and leaves numbers in the cells.
+double merit_of(const Dialect& dialect) {
+  const int size = usual_size(dialect.sample);
+  if (size < 2 && dialect.delimiter != kNoDelimiter) return 0;
+  double regular = 0;
+  double numbers = 0;
+  double cells = 0;
+  for (const Record& record : dialect.sample) {
+    if (record.size() != size) continue;
+    ++regular;
+    for (const Cell& cell : std::span(record.cells).first(std::min(size, 64))) {
+      if (cell.text.empty()) continue;
+      ++cells;
+      const bool is_cut_short = cell.text.ends_with(',');  // as "1," is from "1, 2"
+      if (!is_cut_short && (number_in(cell.text, '.') || number_in(cell.text, ','))) ++numbers;
+    }
+  }
+  const double numeric_share = numbers / std::max(cells, 1.0);
+  if (dialect.delimiter == kNoDelimiter) return numeric_share;
+  if (dialect.delimiter == kBlanks && numbers == 0) return 0;
+  // Spaces also occur within cells, as in "1 March 2024,5", so they need a clear lead.
+  return regular / static_cast<double>(dialect.sample.size()) + numeric_share -
+         (dialect.delimiter == kBlanks ? 0.3 : 0);
+}
+
+Dialect best_dialect(std::string_view text, std::string_view delimiters, bool hash_needs_space) {
+  Dialect best;
+  double best_merit = -1;
+  for (const char delimiter : delimiters) {
+    Dialect dialect{.delimiter = delimiter, .sample = sample_of(text, delimiter, hash_needs_space)};
+    double merit = merit_of(dialect);
+    if (merit == 0 && delimiter != delimiters.back()) continue;
+    // Splitting "1,5;2,5" at commas also gives regular rows, and some numbers.
+    if (delimiter == '\t' || delimiter == ';') merit += 0.1;
+    if (merit > best_merit) {
+      best = std::move(dialect);
+      best_merit = merit;
+    }
+  }
+  return best;
+}
+
+char find_decimal_mark(const Dialect& dialect, Input& input) {
+  int points = 0;
+  int commas = 0;
+  std::string_view either_point;  // such as 1.234, which is a number with both marks
+  std::string_view either_comma;
+  for (const Record& record : dialect.sample) {
+    for (const Cell& cell : record.cells) {
+      const std::size_t mark = cell.text.find_first_of(".,");
+      if (mark == std::string_view::npos) continue;
+      const bool with_point = number_in(cell.text, '.').has_value();
+      const bool with_comma = number_in(cell.text, ',').has_value();
+      points += int{with_point && !with_comma};
+      commas += int{with_comma && !with_point};
+      std::string_view& either = cell.text[mark] == '.' ? either_point : either_comma;
+      if (with_point && with_comma && either.empty()) either = cell.text;
+    }
+  }
+  if (points + commas > 0) return commas > points ? ',' : '.';
+  if (either_comma.empty()) {
+    if (dialect.delimiter == ';' && !either_point.empty()) {
+      input.note(fmt::format("line {}: the point in {} is read as a decimal point",
+                             input.line_of(either_point.data()), either_point));
+    }
+    return '.';
+  }
+  if (dialect.delimiter == ';') return ',';  // which is why the file has semicolons
+  throw LineError(either_comma.data(),
+                  "the comma in {} could be a decimal mark or separate thousands; save the file "
+                  "with decimal points and no thousands separators",
+                  excerpt(either_comma));
+}
+
+}  // namespace
+
+int usual_size(std::span<const Record> records) {
+  std::map<int, int> counts;
+  for (const Record& record : records) ++counts[record.size()];
+  std::pair<int, int> best{0, 0};
+  for (const auto& [size, count] : counts) best = std::max(best, {count, size});
+  return best.second;
+}
+
+Dialect find_dialect(std::string_view text, Input& input) {
+  constexpr char kUsual[] = {'\t', ';', '|', ',', kBlanks, kNoDelimiter};
+  std::string_view delimiters(kUsual, std::size(kUsual));
+  // Excel takes the delimiter from a first line such as "sep=;".
+  if (std::string_view rest = text; lower_case(text.substr(0, 4)) == "sep=") {
+    delimiters = take_line(rest).substr(4, 1);
+    text = rest;
+  }
+  Dialect dialect = best_dialect(text, delimiters, false);
+  if (dialect.sample.size() == 1 && !number_in(dialect.sample[0].cells[0].text, '.')) {
+    dialect = best_dialect(text, delimiters, true);
+  }
+  if (dialect.sample.empty()) throw Error("there is no data, only blank lines or comments");
+  dialect.decimal_mark = find_decimal_mark(dialect, input);
+  return dialect;
+}
+
+}  // namespace warplight::io

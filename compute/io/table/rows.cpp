@@ -1,0 +1,258 @@
+#include "compute/io/table/rows.hpp"
+
+#include <algorithm>
+#include <map>
+#include <unordered_map>
+
+#include "compute/io/kind.hpp"
+#include "compute/io/table/cells.hpp"
+#include "compute/io/table/layout.hpp"
+#include "compute/io/text/scanning.hpp"
+
+namespace warplight::io {
+namespace {
+
+// Numbers distinct words in the order in which they first appear.
+class Dictionary {
+ public:
+  double index_of(const std::string& word) {
+    const auto [place, is_new] = indices_.try_emplace(word, words_.size());
+    if (is_new) words_.push_back(word);
+    return static_cast<double>(place->second);
+  }
+
+  std::vector<std::string>& words() { return words_; }
+
+ private:
+  std::unordered_map<std::string, std::size_t> indices_;
+  std::vector<std::string> words_;
+};
+
+// The rows that begin in one piece of the text.
+struct Part {
+  const char* begin = nullptr;
+  const char* end = nullptr;
+  std::vector<double> cells;
+  std::map<int, Dictionary> dictionaries;       // of the text columns
+  std::map<int, std::string_view> stray_words;  // the first in each column that seemed numeric
+  std::exception_ptr failure;
+};
+
+class RowParser {
+ public:
+  RowParser(const Layout& layout, Part& part)
+      : layout_(layout),
+        part_(part),
+        is_all_numbers_(std::ranges::count(layout.is_text, true) == 0) {}
+
+  void take_row(std::string_view& text) {
+    if (is_all_numbers_ && take_plain_numbers(text)) return;
+    if (is_comment(text, layout_.delimiter) && !is_row_that_starts_with_hash(text)) {
+      take_line(text);
+      return;
+    }
+    take_record(text, layout_.delimiter, record_);
+    if (record_.extent() == 0) return;
+    if (record_.size() < layout_.fewest_cells || record_.extent() > layout_.columns) {
+      throw LineError(record_.start, "{} value{}, but the lines before have {}", record_.size(),
+                      record_.size() == 1 ? "" : "s", layout_.columns);
+    }
+    record_.cells.resize(layout_.columns);
+    for (int x = 0; x < layout_.columns; ++x) part_.cells.push_back(value_of(record_.cells[x], x));
+  }
+
+ private:
+  // Most large files have nothing but such rows, which need no splitting before they are parsed.
+  bool take_plain_numbers(std::string_view& text) {
+    const std::size_t before = part_.cells.size();
+    const char* at = text.data();
+    const char* end = at + text.size();
+    const char delimiter = layout_.delimiter;
+    for (int x = 1; x <= layout_.columns; ++x) {
+      while (at < end && *at == ' ') ++at;
+      at = scan_number(at, end, part_.cells.emplace_back(), layout_.decimal_mark);
+      if (at == nullptr || at == end) break;
+      if (x == layout_.columns) {
+        while (at + 1 < end && is_blank(*at)) ++at;
+        if (*at != '\n') break;
+        text = {at + 1, end};
+        return true;
+      }
+      if (*at++ != delimiter) break;
+    }
+    part_.cells.resize(before);
+    return false;
+  }
+
+  // Colours and ticket numbers begin as comments do.
+  bool is_row_that_starts_with_hash(std::string_view text) {
+    std::string_view line = take_line(text);
+    if (!layout_.is_text[0] || line.size() < 2 || line[1] <= '#') return false;
+    if (std::ranges::count(line, '"') % 2 != 0) return false;
+    take_record(line, layout_.delimiter, record_);
+    return record_.size() == layout_.columns;
+  }
+
+  double value_of(const Cell& cell, int column) {
+    if (layout_.is_text[column]) {
+      const bool is_label = column == 0 && layout_.has_row_labels;
+      if (is_missing_word(cell) && !is_label) return NAN;
+      return part_.dictionaries[column].index_of(cell.word());
+    }
+    if (const auto number = number_in(cell.text, layout_.decimal_mark)) return *number;
+    if (!is_missing_number(cell.text)) part_.stray_words.try_emplace(column, cell.text);
+    return NAN;
+  }
+
+  const Layout& layout_;
+  Part& part_;
+  bool is_all_numbers_;
+  Record record_;
+};
+
+Part parse_part(const char* begin, std::string_view piece, const Layout& layout) {
+  Part part{.begin = begin};
+  const char* limit = piece.data() + piece.size();
+  std::string_view text(begin, layout.body.data() + layout.body.size());
+  part.cells.reserve(
+      std::min<std::size_t>((std::ranges::count(piece, '\n') + 1) * layout.columns, piece.size()));
+  RowParser parser(layout, part);
+  try {
+    while (text.data() < limit) parser.take_row(text);
+  } catch (const LineError&) {
+    part.failure = std::current_exception();
+  }
+  part.end = text.data();
+  return part;
+}
+
+// Each piece is parsed as if a row began there. That is wrong only where a quoted cell runs over
+// the cut, and such a piece is parsed again from the right place.
+std::vector<Part> parse_parts(const Layout& layout, Input& input) {
+  const std::vector<std::string_view> pieces = pieces_of(layout.body);
+  std::vector<Part> parts(pieces.size());
+  input.begin_share(0.85);
+  in_parallel(input, pieces.size(),
+              [&](std::size_t i) { parts[i] = parse_part(pieces[i].data(), pieces[i], layout); });
+  for (std::size_t i = 0; i < parts.size(); ++i) {
+    if (i > 0 && parts[i].begin != parts[i - 1].end) {
+      parts[i] = parse_part(parts[i - 1].end, pieces[i], layout);
+      input.progress(1);
+    }
+    if (parts[i].failure) std::rethrow_exception(parts[i].failure);
+  }
+  return parts;
+}
+
+std::string name_of_column(const Layout& layout, int column, int first) {
+  const bool is_named = !layout.names.empty() && !layout.names[column].empty();
+  return is_named ? layout.names[column] : default_column_name(column - first);
+}
+
+// Returns whether any column turned out to hold text.
+bool mark_stray_words(const std::vector<Part>& parts, Layout& layout, Input& input) {
+  constexpr int kMostNotes = 5;
+  int found = 0;
+  for (const Part& part : parts) {
+    for (const auto& [column, word] : part.stray_words) {
+      if (layout.is_text[column]) continue;
+      layout.is_text[column] = true;
+      if (++found > kMostNotes) continue;
+      input.note(fmt::format("line {}: {} is not a number, so {} is read as text",
+                             input.line_of(word.data()), excerpt(word),
+                             excerpt(name_of_column(layout, column, int{layout.has_row_labels}))));
+    }
+  }
+  return found > 0;
+}
+
+// Renumbers each part's words so that they index one list for the column, which is returned.
+std::vector<std::string> merge_words(std::vector<Part>& parts, int column, int columns) {
+  Dictionary merged;
+  for (Part& part : parts) {
+    std::vector<double> indices;
+    for (const std::string& word : part.dictionaries[column].words()) {
+      indices.push_back(merged.index_of(word));
+    }
+    part.dictionaries.erase(column);
+    for (std::size_t i = column; i < part.cells.size(); i += columns) {
+      double& cell = part.cells[i];
+      if (!std::isnan(cell)) cell = indices[static_cast<std::size_t>(cell)];
+    }
+  }
+  return std::move(merged.words());
+}
+
+std::shared_ptr<std::vector<std::string>> labels_of(std::vector<Part>& parts, int columns) {
+  auto labels = std::make_shared<std::vector<std::string>>();
+  for (Part& part : parts) {
+    const std::vector<std::string>& words = part.dictionaries[0].words();
+    for (std::size_t i = 0; i < part.cells.size(); i += columns) {
+      labels->push_back(words[static_cast<std::size_t>(part.cells[i])]);
+    }
+  }
+  return labels;
+}
+
+// A spreadsheet saves the empty columns around a table, and some programs end each line with a
+// delimiter. Returns the first column worth keeping and the one after the last.
+std::pair<int, int> kept_columns(const std::vector<Part>& parts, const Layout& layout) {
+  const auto is_empty = [&](int column) {
+    if (!layout.names.empty() && !layout.names[column].empty()) return false;
+    for (const Part& part : parts) {
+      for (std::size_t i = column; i < part.cells.size(); i += layout.columns) {
+        if (!std::isnan(part.cells[i])) return false;
+      }
+    }
+    return true;
+  };
+  int first = layout.has_row_labels ? 1 : 0;
+  int end = layout.columns;
+  while (end > layout.fewest_cells && is_empty(end - 1)) --end;
+  while (first < layout.blank_columns && is_empty(first)) ++first;
+  return {first, end};
+}
+
+}  // namespace
+
+Value read_csv(Input& input) {
+  Layout layout = find_layout(input.text(), input);
+  std::vector<Part> parts = parse_parts(layout, input);
+  while (mark_stray_words(parts, layout, input)) {
+    parts.clear();
+    parts = parse_parts(layout, input);
+  }
+  std::vector<std::int64_t> first_rows = {0};
+  for (const Part& part : parts) {
+    first_rows.push_back(first_rows.back() + std::ssize(part.cells) / layout.columns);
+  }
+
+  const std::pair<int, int> kept = kept_columns(parts, layout);
+  const int width = kept.second - kept.first;
+  const bool is_table = !layout.names.empty() || std::ranges::count(layout.is_text, true) > 0;
+  Storage storage =
+      Storage::allocate(is_table ? Shape::table(first_rows.back(), width)
+                                 : Shape::matrix(DType::f64, first_rows.back(), width));
+  Metadata metadata{.colour_space = ColourSpace::data};
+  if (layout.has_row_labels) metadata.row_labels = labels_of(parts, layout.columns);
+  if (is_table) {
+    auto columns = std::make_shared<std::vector<Column>>();
+    for (int x = kept.first; x < kept.second; ++x) {
+      columns->push_back({name_of_column(layout, x, kept.first), layout.is_text[x]});
+      if (layout.is_text[x]) columns->back().words = merge_words(parts, x, layout.columns);
+    }
+    metadata.columns = std::move(columns);
+  }
+  const View view = storage.view();
+  input.begin_share(1);
+  in_parallel(input, parts.size(), [&](std::size_t i) {
+    const std::vector<double> cells = std::move(parts[i].cells);
+    auto y = static_cast<int>(first_rows[i]);
+    for (std::size_t from = kept.first; from < cells.size(); from += layout.columns) {
+      std::copy_n(&cells[from], width, view.row<double>(y++));
+    }
+  });
+  return Value(std::move(storage), std::move(metadata));
+}
+
+}  // namespace warplight::io

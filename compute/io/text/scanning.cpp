@@ -1,0 +1,85 @@
+#include "compute/io/text/scanning.hpp"
+
+#include <algorithm>
+#include <charconv>
+#include <limits>
+
+#include <fast_float/fast_float.h>
+
+#include "compute/io/text/encoding.hpp"
+
+namespace warplight::io {
+namespace {
+
+// `mark` is at a D that follows a number.
+const char* scan_fortran_exponent(const char* from, const char* mark, const char* end,
+                                  double& value, const fast_float::parse_options& options) {
+  std::string copy(from, std::min<std::size_t>(end - from, mark - from + 8));
+  copy[mark - from] = 'e';
+  const auto result =
+      fast_float::from_chars_advanced(copy.data(), copy.data() + copy.size(), value, options);
+  // Fortran always signs the exponent, and "3D5" is more likely a name.
+  const bool is_signed = mark + 1 < end && (mark[1] == '+' || mark[1] == '-');
+  const bool has_fraction = std::find(from, mark, options.decimal_point) != mark;
+  return is_signed || has_fraction ? from + (result.ptr - copy.data()) : nullptr;
+}
+
+}  // namespace
+
+std::string lower_case(std::string_view text) {
+  std::string lower(text);
+  for (char& c : lower) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c + 'a' - 'A') : c;
+  return lower;
+}
+
+const char* scan_number(const char* from, const char* end, double& value, char decimal_mark) {
+  if (end - from > 1 && from[0] == '+' && from[1] != '-') ++from;
+  const fast_float::parse_options options(fast_float::chars_format::general, decimal_mark);
+  const auto [stop, error] = fast_float::from_chars_advanced(from, end, value, options);
+  if (error == std::errc::invalid_argument) return nullptr;
+  if (stop < end && (*stop == 'D' || *stop == 'd')) {
+    return scan_fortran_exponent(from, stop, end, value, options);
+  }
+  return stop;
+}
+
+std::optional<double> number_from(std::string_view word) {
+  double value = 0;
+  const char* end = word.data() + word.size();
+  if (word.empty() || scan_number(word.data(), end, value) != end) return std::nullopt;
+  return value;
+}
+
+std::optional<std::int64_t> count_from(std::string_view word) {
+  if (word.empty() || !std::ranges::all_of(word, is_digit)) return std::nullopt;
+  std::int64_t count = std::numeric_limits<std::int64_t>::max();
+  std::from_chars(word.data(), word.data() + word.size(), count);
+  return count;
+}
+
+std::vector<std::string_view> pieces_of(std::string_view text) {
+  constexpr std::size_t kPieceBytes = std::size_t{1} << 20;
+  std::vector<std::string_view> pieces;
+  while (!text.empty()) {
+    const std::size_t size = std::min(text.find('\n', kPieceBytes), text.size() - 1) + 1;
+    pieces.push_back(text.substr(0, size));
+    text.remove_prefix(size);
+  }
+  return pieces;
+}
+
+std::string excerpt(std::string_view text) {
+  constexpr std::size_t kLongest = 40;
+  std::string shown = valid_utf8(trimmed(text.substr(0, 4096)));
+  if (shown.size() > kLongest) {
+    std::size_t cut = kLongest;
+    while ((shown[cut] & 0xc0) == 0x80) --cut;  // not inside a character
+    shown.resize(cut);
+    shown += "…";
+  }
+  std::ranges::replace_if(
+      shown, [](unsigned char c) { return c < ' '; }, ' ');
+  return '"' + shown + '"';
+}
+
+}  // namespace warplight::io
