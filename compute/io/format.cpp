@@ -10,8 +10,10 @@ namespace {
 
 // In the order in which they are tried: the formats without a signature come last.
 const std::vector<Format>& all_formats() {
-  static const std::vector<Format> all = {png_format(),           jpeg_format(), npy_format(),
-                                          matrix_market_format(), csv_format(),  tsv_format()};
+  static const std::vector<Format> all = {
+      png_format(),           jpeg_format(), tiff_format(),   exr_format(), webp_format(),
+      hdr_format(),           bmp_format(),  pnm_format(),    npy_format(), npz_format(),
+      matrix_market_format(), tga_format(),  matlab_format(), csv_format(), tsv_format()};
   return all;
 }
 

@@ -9,9 +9,14 @@ inline constexpr double kMostDeflateRatio = 1032;
 
 enum class Wrapping : std::uint8_t { none, zlib, gzip };
 
-/// Decompresses as the current stage of `input`. Throws if there are more than `most_bytes`.
-std::string inflated(std::string_view packed, Wrapping wrapping, std::size_t most_bytes,
-                     Input& input);
+/// Decompresses as the current stage of `input`, and passes each piece to `take` until that returns
+/// false. Throws if the data is damaged or incomplete.
+void inflate_pieces(std::string_view packed, Wrapping wrapping, Input& input,
+                    const std::function<bool(std::string_view)>& take);
+
+/// All the pieces together. Throws if they would not fit in memory.
+std::string inflated(std::string_view packed, Wrapping wrapping, Input& input,
+                     std::size_t likely_bytes = 0);
 
 inline bool is_gzip(std::string_view head) { return head.starts_with("\x1f\x8b\x08"); }
 

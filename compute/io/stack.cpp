@@ -6,13 +6,11 @@ namespace warplight::io {
 namespace {
 
 // Totals are f64 so that the mean of thousands of pages still has all its digits.
-template <class Sample>
 void fold_page(const ConstView& page, const View& totals, Projection projection, bool is_first) {
   for (int y = 0; y < page.height; ++y) {
-    const Sample* from = page.row<Sample>(y);
     double* to = totals.row<double>(y);
     for (int i = 0; i < page.row_samples(); ++i) {
-      const double sample = from[i];
+      const auto sample = number_at<double>(page.row(y), page.dtype, i);
       if (projection == Projection::mean && !is_first) {
         to[i] += sample;
       } else if (is_first || sample > to[i] || std::isnan(to[i])) {
@@ -40,12 +38,11 @@ Value project(const Stack& stack, int first, int last, Input& input) {
                   number, describe(page.shape()), first, describe(shape));
     }
     if (metadata.alpha == Alpha::opaque) metadata.alpha = page.metadata().alpha;
-    with_pixel_type(shape.dtype, [&]<class Sample>(Sample) {
-      fold_page<Sample>(page.host().view(), totals.view(), projection, number == first);
-    });
+    fold_page(page.host().view(), totals.view(), projection, number == first);
   }
   const bool is_mean = projection == Projection::mean;
-  Storage result = Storage::allocate(is_mean ? shape.with_dtype(DType::f32) : shape);
+  Storage result =
+      Storage::allocate(is_mean && is_integer(shape.dtype) ? shape.with_dtype(DType::f32) : shape);
   convert_samples(totals.view(), result.view(), is_mean ? count * full_scale(shape.dtype) : 1);
   return finish_image(std::move(result), metadata);
 }

@@ -2,6 +2,7 @@
 
 #include <libexif/exif-data.h>
 
+#include "compute/core/limits.hpp"
 #include "compute/io/bytes.hpp"
 
 namespace warplight::io {
@@ -59,6 +60,10 @@ Storage from_packed_rows(const Shape& shape, const void* rows) {
 
 void convert_samples(const ConstView& from, const View& to, double divisor) {
   for (int y = 0; y < to.height; ++y) {
+    if (from.dtype == to.dtype && divisor == 1) {
+      std::memcpy(to.row(y), from.row(y), row_bytes(to));
+      continue;
+    }
     for (int i = 0; i < to.row_samples(); ++i) {
       set_number(to.row(y), to.dtype, i, number_at<double>(from.row(y), from.dtype, i) / divisor);
     }
@@ -90,9 +95,14 @@ int exif_orientation(std::string_view exif) {
 
 Storage upright(Storage image, int orientation) {
   if (orientation < 2 || orientation > 8) return image;
-  const Shape& shape = image.shape;
-  Storage result = Storage::allocate(
-      orientation >= 5 ? Shape::image(shape.dtype, shape.rows, shape.cols, shape.channels) : shape);
+  Shape shape = image.shape;
+  if (orientation >= 5) std::swap(shape.rows, shape.cols);
+  if (shape.cols > limits::kMaxSide / shape.channels) throw Error("it is too wide once upright");
+  Storage result = Storage::allocate(shape);
+  if (shape.dtype == DType::f64) {
+    reorient<double>(image.view(), result.view(), orientation);
+    return result;
+  }
   with_pixel_type(shape.dtype, [&]<class Sample>(Sample) {
     with_channel_count(shape.channels, [&](auto channels) {
       reorient<std::array<Sample, channels()>>(image.view(), result.view(), orientation);

@@ -27,7 +27,7 @@ Value finish_image(Storage image, Metadata metadata = {.alpha = Alpha::straight}
 /// The orientation in an EXIF block, from 1 to 8. It is 1 if the block has none.
 int exif_orientation(std::string_view exif);
 
-/// The image with row 0 at the top and column 0 on the left.
+/// The image or f64 matrix with row 0 at the top and column 0 on the left.
 Storage upright(Storage image, int orientation);
 
 }  // namespace warplight::io

@@ -66,8 +66,13 @@ Profile unpack_profile(std::string_view chunk, Input& input) {
   if (chunk.empty()) return nullptr;
   try {
     const std::size_t start = std::min(chunk.find('\0'), chunk.size() - 1) + 2;
-    const std::string profile =
-        inflated(slice(chunk, start, chunk.size() - start), Wrapping::zlib, kMostBytes, input);
+    std::string profile;
+    inflate_pieces(slice(chunk, start, chunk.size() - start), Wrapping::zlib, input,
+                   [&](std::string_view piece) {
+                     if (profile.size() > kMostBytes) throw Error("it is too large");
+                     profile += piece;
+                     return true;
+                   });
     return profile_from(profile.data(), profile.size());
   } catch (const Cancelled&) {
     throw;

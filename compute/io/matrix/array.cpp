@@ -188,8 +188,9 @@ std::string choose_variable(const std::vector<std::string>& names, const std::st
   if (names.empty()) throw Error("the file holds no array of numbers; save one in it");
   input.set_variables(names);
   const std::string& wanted = input.options().variable;
+  std::string chosen = !wanted.empty() ? wanted : !natural.empty() ? natural : names.front();
   std::vector<std::string> others = names;
-  std::erase(others, wanted.empty() ? natural : wanted);
+  std::erase(others, chosen);
   const bool is_known = others.size() < names.size();
   constexpr std::size_t kMostListed = 12;
   if (others.size() > kMostListed) {
@@ -200,9 +201,9 @@ std::string choose_variable(const std::vector<std::string>& names, const std::st
     throw Error("there is no numeric variable {}; choose {}", excerpt(wanted), list_text(others));
   }
   if (wanted.empty() && !others.empty()) {
-    input.note(fmt::format("read {}; --variable chooses {}", natural, list_text(others)));
+    input.note(fmt::format("read {}; --variable chooses {}", chosen, list_text(others)));
   }
-  return wanted.empty() ? natural : wanted;
+  return chosen;
 }
 
 }  // namespace warplight::io

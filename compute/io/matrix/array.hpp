@@ -36,7 +36,7 @@ struct Array {
 /// A matrix if the array has up to two dimensions, and an image if it has three.
 Value value_of(const Array& array, Input& input);
 
-/// The variable that the input's options ask for among `names`, or else `natural`.
+/// The variable that the input's options ask for among `names`, else `natural`, else the first.
 std::string choose_variable(const std::vector<std::string>& names, const std::string& natural,
                             Input& input);
 

@@ -136,6 +136,14 @@ class Scanner {
     return {real, header_.parts == 2 ? take_number() : 0};
   }
 
+  // Some published patterns still list values. Returns whether this entry does.
+  bool skip_value() {
+    skip_blanks();
+    if (is_at_line_end()) return false;
+    take_number();
+    return true;
+  }
+
   void end_entry() {
     skip_blanks();
     if (!is_at_line_end()) fail_count("many");
@@ -187,6 +195,7 @@ struct Tally {
   std::int64_t entries = 0;
   bool has_upper = false;
   bool has_lower = false;
+  bool has_unused_values = false;
 };
 
 Tally parse_coordinates(std::string_view piece, const Header& header, Entries& result) {
@@ -198,6 +207,7 @@ Tally parse_coordinates(std::string_view piece, const Header& header, Entries& r
     const std::int64_t row = scanner.take_index(header.shape.rows, "row");
     const std::int64_t column = scanner.take_index(header.shape.cols, "column");
     const Complex value = scanner.take_value();
+    if (header.parts == 0) tally.has_unused_values |= scanner.skip_value();
     scanner.end_entry();
     entries.add(row, column, value);
     if (is_mirrored && row != column) {
@@ -225,6 +235,9 @@ Storage read_coordinates(std::span<const std::string_view> pieces, const Header&
     input.note(
         "entries on both sides of the diagonal are mirrored; if the file lists the whole matrix, "
         "say \"general\" in its banner");
+  }
+  if (std::ranges::any_of(tallies, &Tally::has_unused_values)) {
+    input.note("the banner says \"pattern\", so entries are 1; say \"real\" to read their values");
   }
   return assemble_sparse(header.shape, std::move(parts), input);
 }

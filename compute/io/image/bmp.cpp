@@ -1,0 +1,123 @@
+#include "compute/io/bytes.hpp"
+#include "compute/io/format.hpp"
+#include "compute/io/image/pixels.hpp"
+#include "compute/io/image/stb.hpp"
+
+namespace warplight::io {
+namespace {
+
+constexpr std::size_t kInfoOffset = 14;
+constexpr std::uint32_t kOldestInfoBytes = 12;
+constexpr std::uint32_t kLatestInfoBytes = 124;
+
+struct Header {
+  std::uint32_t pixel_offset = 0;
+  std::uint32_t info_bytes = 0;
+  std::int64_t width = 0;
+  std::int64_t height = 0;
+  bool is_top_down = false;
+  int bits = 0;
+  bool has_runs = false;
+};
+
+Header parse_header(std::string_view bytes) {
+  Header header{.pixel_offset = little_endian<std::uint32_t>(bytes, 10),
+                .info_bytes = little_endian<std::uint32_t>(bytes, kInfoOffset)};
+  if (header.info_bytes == kOldestInfoBytes) {
+    header.width = little_endian<std::uint16_t>(bytes, 18);
+    header.height = little_endian<std::uint16_t>(bytes, 20);
+    header.bits = little_endian<std::uint16_t>(bytes, 24);
+    return header;
+  }
+  header.width = little_endian<std::int32_t>(bytes, 18);
+  header.height = little_endian<std::int32_t>(bytes, 22);
+  header.is_top_down = header.height < 0;
+  header.height = std::abs(header.height);
+  header.bits = little_endian<std::uint16_t>(bytes, 28);
+  const auto compression = little_endian<std::uint32_t>(bytes, 30);
+  header.has_runs =
+      (compression == 1 && header.bits == 8) || (compression == 2 && header.bits == 4);
+  return header;
+}
+
+// Run-length encoding, which stb_image refuses. Pixels that the file skips are black.
+Storage decode_runs(std::string_view bytes, const Header& header, const Shape& shape) {
+  const std::size_t palette_offset = kInfoOffset + header.info_bytes;
+  const std::string_view palette =
+      slice(bytes, palette_offset, header.pixel_offset - palette_offset);
+  Storage image = Storage::allocate(shape);
+  const View view = image.view();
+  std::memset(view.data, 0, view.stride * view.height);
+  std::int64_t x = 0;
+  std::int64_t y = 0;
+  const auto put = [&](std::size_t index) {
+    if (x < view.width && 4 * index + 3 <= palette.size()) {
+      char* row = view.row<char>(static_cast<int>(header.is_top_down ? y : view.height - 1 - y));
+      std::reverse_copy(&palette[4 * index], &palette[4 * index] + 3, row + 3 * x);
+    }
+    ++x;
+  };
+  for (std::size_t at = header.pixel_offset; y < view.height;) {
+    const int count = little_endian<std::uint8_t>(bytes, at++);
+    const int code = little_endian<std::uint8_t>(bytes, at++);
+    if (count > 0) {
+      for (int i = 0; i < count; ++i) {
+        put(packed_sample(&bytes[at - 1], i % (8 / header.bits), header.bits));
+      }
+    } else if (code == 0) {  // end of the row
+      x = 0;
+      ++y;
+    } else if (code == 1) {  // end of the image
+      break;
+    } else if (code == 2) {  // a jump
+      x += little_endian<std::uint8_t>(bytes, at++);
+      y += little_endian<std::uint8_t>(bytes, at++);
+    } else {
+      const std::string_view indices = slice(bytes, at, round_up(code * header.bits, 16) / 8);
+      for (int i = 0; i < code; ++i) put(packed_sample(indices.data(), i, header.bits));
+      at += indices.size();
+    }
+  }
+  return image;
+}
+
+Profile profile_of(std::string_view bytes, const Header& header) {
+  const bool is_embedded = header.info_bytes == kLatestInfoBytes && slice(bytes, 70, 4) == "DEBM";
+  if (!is_embedded) return nullptr;
+  const std::string_view profile =
+      slice(bytes, kInfoOffset + little_endian<std::uint32_t>(bytes, 126),
+            little_endian<std::uint32_t>(bytes, 130));
+  return profile_from(profile.data(), profile.size());
+}
+
+Value read_bmp(Input& input) {
+  const std::string_view bytes = input.all();
+  const Header header = parse_header(bytes);
+  const Shape shape = Shape::image(DType::u8, header.width, header.height, 3);
+  const Metadata metadata{.alpha = Alpha::straight, .icc_profile = profile_of(bytes, header)};
+  if (header.has_runs) {
+    // Two bytes can skip a whole row, so no ratio is a strict bound, but no real file comes near.
+    require_plausible(shape.bytes(), bytes.size(), 1 << 16);
+    return finish_image(decode_runs(bytes, header, shape), metadata);
+  }
+  const std::int64_t row_bits = header.width * header.bits;
+  const auto stride = static_cast<double>(round_up<std::int64_t>(row_bits, 32)) / 8;
+  require_plausible(
+      header.pixel_offset + stride * (shape.rows - 1) + static_cast<double>(row_bits) / 8,
+      bytes.size());
+  return finish_image(require_from_stb(bytes, header.width, header.height, "BMP"), metadata);
+}
+
+// Two letters alone would also match a table whose first column is BMI.
+bool is_bmp(std::string_view head) {
+  return head.starts_with("BM") && head.size() >= kInfoOffset + 4 &&
+         little_endian<std::uint32_t>(head, kInfoOffset) <= kLatestInfoBytes;
+}
+
+}  // namespace
+
+Format bmp_format() {
+  return {.info = {.name = "BMP", .extensions = {".bmp"}}, .recognises = is_bmp, .read = read_bmp};
+}
+
+}  // namespace warplight::io

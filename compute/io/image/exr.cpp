@@ -1,0 +1,207 @@
+#include <algorithm>
+
+#include <Iex.h>
+#include <ImfChannelList.h>
+#include <ImfFrameBuffer.h>
+#include <ImfHeader.h>
+#include <ImfIO.h>
+#include <ImfInputPart.h>
+#include <ImfMultiPartInputFile.h>
+#include <ImfOutputFile.h>
+#include <ImfRgbaFile.h>
+
+#include "compute/core/text.hpp"
+#include "compute/io/bytes.hpp"
+#include "compute/io/format.hpp"
+#include "compute/io/image/fit.hpp"
+#include "compute/io/image/pixels.hpp"
+
+namespace warplight::io {
+namespace {
+
+class InputStream : public Imf::IStream {
+ public:
+  explicit InputStream(const Input& input) : Imf::IStream(input.name().c_str()), input_(input) {}
+
+  bool read(char* to, int count) override {
+    if (count < 0 || input_.read_some(position_, to, count) != static_cast<std::size_t>(count)) {
+      ended_early_ = true;
+      throw Iex::InputExc("early end of file");
+    }
+    position_ += count;
+    return position_ < input_.size();
+  }
+  std::uint64_t tellg() override { return position_; }
+  void seekg(std::uint64_t position) override { position_ = position; }
+
+  // Runs `work`, turning OpenEXR's exceptions into ours.
+  template <class Work>
+  auto translating(const Work& work) const {
+    try {
+      return work();
+    } catch (const Iex::BaseExc& error) {
+      throw ended_early_ ? truncated_error() : damaged_error("EXR", error.what());
+    }
+  }
+
+ private:
+  const Input& input_;
+  std::uint64_t position_ = 0;
+  bool ended_early_ = false;
+};
+
+class OutputStream : public Imf::OStream {
+ public:
+  explicit OutputStream(Output& output) : Imf::OStream("EXR"), output_(output) {}
+
+  void write(const char* bytes, int count) override { output_.write(bytes, count); }
+  std::uint64_t tellp() override { return output_.position(); }
+  void seekp(std::uint64_t position) override { output_.seek(position); }
+
+ private:
+  Output& output_;
+};
+
+struct Selection {
+  std::vector<std::string> channels;
+  Metadata metadata{.alpha = Alpha::premultiplied, .colour_space = ColourSpace::linear};
+};
+
+// The plain colours if there are any, else the first layer's, else the first few channels.
+Selection select_channels(const Imf::ChannelList& list, Input& input) {
+  std::vector<std::string> all;
+  for (auto channel = list.begin(); channel != list.end(); ++channel)
+    all.emplace_back(channel.name());
+  const auto has = [&](const std::string& name) { return list.findChannel(name) != nullptr; };
+  std::vector<std::string> layers = {""};
+  for (const std::string& name : all) {
+    if (name.ends_with(".R")) layers.push_back(name.substr(0, name.size() - 1));
+  }
+  Selection selection;
+  std::vector<std::string>& chosen = selection.channels;
+  for (const std::string& layer : layers) {
+    if (has(layer + 'R') && has(layer + 'G') && has(layer + 'B')) {
+      chosen = {layer + 'R', layer + 'G', layer + 'B'};
+    } else if (has(layer + 'Y') && !has(layer + 'X')) {
+      chosen = {layer + 'Y'};
+    } else {
+      continue;
+    }
+    if (has(layer + 'A')) chosen.push_back(layer + 'A');
+    break;
+  }
+  if (chosen.empty()) {
+    chosen.assign(all.begin(), all.begin() + std::min<std::ptrdiff_t>(std::ssize(all), 4));
+    selection.metadata.alpha = Alpha::none;
+  }
+  if (chosen.size() < all.size()) {
+    input.note(
+        fmt::format("read {} of the file's {} channels", list_text(chosen, "and"), all.size()));
+  }
+  return selection;
+}
+
+Imf::FrameBuffer frame_buffer(const ConstView& view, std::span<const std::string> channels,
+                              const Imath::Box2i& window) {
+  Imf::FrameBuffer buffer;
+  for (int c = 0; c < view.channels; ++c) {
+    buffer.insert(channels[c], Imf::Slice::Make(Imf::FLOAT, view.row<float>(0) + c, window,
+                                                view.channels * sizeof(float), view.stride));
+  }
+  return buffer;
+}
+
+Storage allocate_for(const Imf::Header& header, std::int64_t channels, Input& input) {
+  const Imath::Box2i& window = header.dataWindow();
+  const Shape shape = Shape::image(DType::f32, std::int64_t{window.max.x} - window.min.x + 1,
+                                   std::int64_t{window.max.y} - window.min.y + 1, channels);
+  constexpr double kMostRatio = 1 << 18;  // DWA shrinks a flat image in three stages
+  require_plausible(shape.bytes(), input.size(), kMostRatio);
+  if (window != header.displayWindow()) {
+    input.note("read the data window, which differs from the display window");
+  }
+  return Storage::allocate(shape);
+}
+
+// Luminance with colour at half resolution, which only OpenEXR's RGBA interface puts together.
+Value read_luminance_and_chroma(Input& input) {
+  InputStream stream(input);
+  Imf::RgbaInputFile file(stream);
+  Storage image = allocate_for(file.header(), (file.channels() & Imf::WRITE_A) != 0 ? 4 : 3, input);
+  const View view = image.view();
+  const Imath::V2i origin = file.dataWindow().min;
+  std::vector<Imf::Rgba> row(view.width);
+  file.setFrameBuffer(row.data() - origin.x, 1, 0);
+  for (int y = 0; y < view.height; ++y) {
+    file.readPixels(origin.y + y);
+    for (int x = 0; x < view.width; ++x) {
+      const float pixel[] = {row[x].r, row[x].g, row[x].b, row[x].a};
+      std::copy_n(pixel, view.channels, view.row<float>(y) + x * view.channels);
+    }
+    input.progress((y + 1.0) / view.height);
+  }
+  return finish_image(std::move(image), Selection().metadata);
+}
+
+Value read_part(Imf::MultiPartInputFile& file, int index, Input& input) {
+  const Imf::Header& header = file.header(index);
+  if (index == 0 && header.channels().findChannel("RY") != nullptr) {
+    return read_luminance_and_chroma(input);
+  }
+  const Selection selection = select_channels(header.channels(), input);
+  Storage image = allocate_for(header, std::ssize(selection.channels), input);
+  const Imath::Box2i& window = header.dataWindow();
+  Imf::InputPart part(file, index);
+  part.setFrameBuffer(frame_buffer(image.view(), selection.channels, window));
+  constexpr int kRowsInBand = 256;  // a whole number of blocks, in every compression
+  for (int y = 0; y < image.shape.rows; y += kRowsInBand) {
+    const int end = std::min(y + kRowsInBand, image.shape.rows);
+    part.readPixels(window.min.y + y, window.min.y + end - 1);
+    input.progress(1.0 * end / image.shape.rows);
+  }
+  return finish_image(std::move(image), selection.metadata);
+}
+
+Stack open_exr(Input& input) {
+  const auto stream = std::make_shared<InputStream>(input);
+  // The deleter holds on to the stream, which must outlive the file.
+  const std::shared_ptr<Imf::MultiPartInputFile> file(
+      stream->translating([&] { return new Imf::MultiPartInputFile(*stream); }),
+      [stream](const Imf::MultiPartInputFile* opened) { delete opened; });
+  return {file->parts(), [stream, file, &input](int page) {
+            return stream->translating([&] { return read_part(*file, page - 1, input); });
+          }};
+}
+
+void write_exr(const Value& value, Output& output) {
+  require_real(value, "EXR");
+  if (value.metadata().icc_profile) output.note("EXR holds no ICC profile; .tif keeps it");
+  const Value image = fit_to_linear(value, output);
+  const ConstView view = image.host().view();
+  std::vector<std::string> channels = {"R", "G", "B", "A"};
+  if (view.channels < 3) channels = {"Y", "A"};
+  try {
+    Imf::Header header(view.width, view.height);
+    header.zipCompressionLevel() = 1;
+    for (int c = 0; c < view.channels; ++c) {
+      header.channels().insert(channels[c], Imf::Channel(Imf::FLOAT));
+    }
+    OutputStream stream(output);
+    Imf::OutputFile file(stream, header);
+    file.setFrameBuffer(frame_buffer(view, channels, header.dataWindow()));
+    file.writePixels(view.height);
+  } catch (const Iex::BaseExc& error) {
+    throw Error("cannot encode it as EXR: {}", error.what());
+  }
+}
+
+}  // namespace
+
+Format exr_format() {
+  return {.info = {.name = "EXR", .extensions = {".exr"}, .writable = {Kind::image, Kind::matrix}},
+          .recognises = [](std::string_view head) { return head.starts_with("v/1\x01"); },
+          .open_stack = open_exr,
+          .write = write_exr};
+}
+
+}  // namespace warplight::io

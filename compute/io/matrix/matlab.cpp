@@ -1,0 +1,281 @@
+#include <mutex>
+
+#include <matio.h>
+#include <sys/mman.h>
+
+#include "compute/io/bytes.hpp"
+#include "compute/io/format.hpp"
+#include "compute/io/inflate.hpp"
+#include "compute/io/matrix/array.hpp"
+#include "compute/io/matrix/sparse.hpp"
+#include "compute/io/text/encoding.hpp"
+
+namespace warplight::io {
+namespace {
+
+using Family = NumberType::Family;
+using Variable = std::unique_ptr<matvar_t, decltype(&Mat_VarFree)>;
+
+constexpr std::size_t kHeaderBytes = 128;
+
+// Files since MATLAB 5 begin with text, a version and a byte-order mark.
+bool has_header(std::string_view head) {
+  if (head.size() < kHeaderBytes) return false;
+  const std::string_view mark = head.substr(126, 2);
+  const int version = load<std::uint16_t>(&head[124], mark == "MI");
+  return (mark == "IM" || mark == "MI") && (version == 0x100 || version == 0x200);
+}
+
+// Those of MATLAB 4 begin with the type, size and name of their first matrix.
+bool is_version_4(std::string_view head) {
+  if (head.size() < 22) return false;
+  const bool is_big_endian = head[0] == 0 && head[2] != 0;
+  const auto word = [&](std::size_t i) { return load<std::uint32_t>(&head[4 * i], is_big_endian); };
+  const std::uint32_t type = word(0) - (is_big_endian ? 1000 : 0);
+  return type <= 52 && type % 10 <= 2 && word(3) <= 1 && word(4) >= 2 && word(4) <= 64 &&
+         head[20] >= 'A';
+}
+
+// matio fills in for data that is missing, and looks at no checksum. Returns the unpacked size.
+double check_elements(Input& input) {
+  const std::string head = input.head();
+  const auto size = static_cast<double>(input.size());
+  if (!has_header(head)) return size;
+  const bool is_big_endian = head[126] == 'M';
+  if (load<std::uint16_t>(&head[124], is_big_endian) == 0x200) return size * kMostDeflateRatio;
+  double unpacked = 0;
+  for (std::uint64_t offset = kHeaderBytes; offset < input.size();) {
+    const std::string tag = input.read(offset, 8);
+    const std::uint64_t bytes = load<std::uint32_t>(&tag[4], is_big_endian);
+    const std::uint64_t end = offset + tag.size() + bytes;
+    if (end > input.size()) throw truncated_error();
+    if (load<std::uint32_t>(tag.data(), is_big_endian) == MAT_T_COMPRESSED) {
+      input.begin_stage(0.4 * static_cast<double>(offset) / size,
+                        0.4 * static_cast<double>(end) / size);
+      inflate_pieces(input.read(end - bytes, bytes), Wrapping::zlib, input,
+                     [&](std::string_view piece) {
+                       unpacked += static_cast<double>(piece.size());
+                       return true;
+                     });
+    }
+    offset = end;
+  }
+  input.begin_share(0.3);
+  return size + unpacked;
+}
+
+// An open file. matio has one error handler for the whole process, so one is open at a time.
+class MatFile {
+ public:
+  explicit MatFile(Input& input) {
+    complaint().clear();
+    Mat_LogInitFunc("warplight", [](int level, char* message) {
+      if (level <= MATIO_LOG_LEVEL_CRITICAL && complaint().empty()) complaint() = message;
+    });
+    std::string path = input.path();
+    if (path.empty()) {  // matio opens only files
+      copy_ = Descriptor(memfd_create("matlab", MFD_CLOEXEC));
+      for (std::string_view rest = input.all(); !rest.empty();) {
+        const ssize_t written = write(copy_.get(), rest.data(), rest.size());
+        if (written <= 0) throw std::bad_alloc();
+        rest.remove_prefix(written);
+      }
+      path = fmt::format("/proc/self/fd/{}", copy_.get());
+    }
+    file_.reset(Mat_Open(path.c_str(), MAT_ACC_RDONLY));
+    if (!file_) throw failure();
+  }
+
+  // The next variable without its data, or null after the last.
+  Variable describe_next() { return {Mat_VarReadNextInfo(file_.get()), Mat_VarFree}; }
+
+  Variable read(const std::string& name) {
+    complaint().clear();
+    Variable variable(Mat_VarRead(file_.get(), name.c_str()), Mat_VarFree);
+    if (!variable || has_failed()) throw failure();
+    return variable;
+  }
+
+  static bool has_failed() { return !complaint().empty(); }
+  static Error failure() {
+    return damaged_error("MATLAB", has_failed() ? valid_utf8(complaint()) : "it is inconsistent");
+  }
+
+ private:
+  static std::mutex& mutex() {
+    static std::mutex one;
+    return one;
+  }
+  static std::string& complaint() {
+    static std::string first;
+    return first;
+  }
+
+  std::scoped_lock<std::mutex> lock_{mutex()};
+  Descriptor copy_;
+  std::unique_ptr<mat_t, decltype(&Mat_Close)> file_{nullptr, Mat_Close};
+};
+
+double elements_of(const matvar_t& variable) {
+  double count = variable.dims != nullptr && variable.rank >= 2 ? 1 : 0;
+  for (int i = 0; count > 0 && i < variable.rank; ++i)
+    count *= static_cast<double>(variable.dims[i]);
+  return count;
+}
+
+using Visitor = std::function<void(const std::string&, const matvar_t&)>;
+
+// Visits the variable if it is a numeric array, or those in its fields, as "Problem.A".
+void visit_arrays(const std::string& name, matvar_t& variable, const Visitor& visit) {
+  if (elements_of(variable) == 0) return;
+  if (variable.class_type >= MAT_C_SPARSE && variable.class_type <= MAT_C_UINT64) {
+    visit(name, variable);
+  }
+  if (variable.class_type != MAT_C_STRUCT || elements_of(variable) != 1) return;
+  char* const* fields = Mat_VarGetStructFieldnames(&variable);
+  if (fields == nullptr || variable.data == nullptr) return;
+  for (unsigned i = 0; i < Mat_VarGetNumberOfFields(&variable); ++i) {
+    matvar_t* field = Mat_VarGetStructFieldByIndex(&variable, i, 0);
+    if (field != nullptr && fields[i] != nullptr)
+      visit_arrays(name + '.' + fields[i], *field, visit);
+  }
+}
+
+// The real and imaginary parts, which MATLAB keeps apart.
+class Numbers {
+ public:
+  Numbers(const matvar_t& variable, const void* data) {
+    const matio_types stored = variable.data_type;
+    const bool is_unsigned = stored == MAT_T_UINT8 || stored == MAT_T_UINT16 ||
+                             stored == MAT_T_UINT32 || stored == MAT_T_UINT64;
+    type.family = stored == MAT_T_DOUBLE || stored == MAT_T_SINGLE ? Family::real
+                  : is_unsigned && variable.isLogical == 0         ? Family::unsigned_integer
+                                                                   : Family::signed_integer;
+    type.bytes = static_cast<int>(Mat_SizeOf(stored));
+    if (data == nullptr || type.bytes == 0) throw MatFile::failure();
+    const auto* parts = static_cast<const mat_complex_split_t*>(data);
+    real = static_cast<const char*>(variable.isComplex != 0 ? parts->Re : data);
+    imaginary = static_cast<const char*>(variable.isComplex != 0 ? parts->Im : nullptr);
+  }
+
+  Complex at(std::size_t index) const {
+    double parts[2] = {0, 0};
+    widen(real + index * type.bytes, type, 1, &parts[0]);
+    if (imaginary != nullptr) widen(imaginary + index * type.bytes, type, 1, &parts[1]);
+    return {parts[0], parts[1]};
+  }
+
+  NumberType type;
+  const char* real;
+  const char* imaginary;
+};
+
+Value dense_value(const matvar_t& variable, Input& input) {
+  const Numbers numbers(variable, variable.data);
+  Array array{.type = numbers.type, .is_column_major = true};
+  array.sizes.assign(variable.dims, variable.dims + variable.rank);
+  if (numbers.imaginary == nullptr) {
+    array.borrow({numbers.real, variable.nbytes});
+    return value_of(array, input);
+  }
+  const DType part = numbers.type.matrix_dtype();
+  const std::size_t size = 2 * size_of(part);
+  array.type = {Family::complex, static_cast<int>(size)};
+  array.stored_bytes = variable.nbytes / numbers.type.bytes * size;
+  array.read = [&](std::uint64_t offset, void* to, std::size_t count) {
+    for (std::size_t i = 0; i < count / size; ++i) {
+      const Complex number = numbers.at(offset / size + i);
+      set_number(static_cast<std::byte*>(to) + i * size, part, 0, number.real());
+      set_number(static_cast<std::byte*>(to) + i * size, part, 1, number.imag());
+    }
+  };
+  return value_of(array, input);
+}
+
+Value sparse_value(const matvar_t& variable, Input& input) {
+  const auto* csc = static_cast<const mat_sparse_t*>(variable.data);
+  const Shape shape = Shape::sparse(variable.isComplex != 0 ? DType::c128 : DType::f64,
+                                    static_cast<std::int64_t>(variable.dims[0]),
+                                    static_cast<std::int64_t>(variable.dims[1]), 0);
+  if (csc == nullptr || csc->jc == nullptr || csc->njc <= variable.dims[1] ||
+      !std::is_sorted(csc->jc, csc->jc + shape.cols + 1) ||
+      csc->jc[shape.cols] > std::min(csc->nir, csc->ndata)) {
+    throw MatFile::failure();
+  }
+  std::vector<Entries> parts(1, Entries(shape.dtype));
+  if (csc->jc[shape.cols] > 0) {
+    const Numbers numbers(variable, csc->data);
+    parts[0].list.reserve(csc->jc[shape.cols]);
+    for (int column = 0; column < shape.cols; ++column) {
+      for (std::size_t k = csc->jc[column]; k < csc->jc[column + 1]; ++k) {
+        if (csc->ir[k] >= variable.dims[0]) throw MatFile::failure();
+        parts[0].add(csc->ir[k], column, numbers.at(k));
+      }
+      input.progress((column + 1.0) / shape.cols);
+    }
+  }
+  return Value(assemble_sparse(shape, std::move(parts), input),
+               {.colour_space = ColourSpace::data});
+}
+
+// Nothing if `variable` has no such array.
+Value value_named(const std::string& wanted, matvar_t& variable, Input& input) {
+  Value value;
+  visit_arrays(variable.name, variable, [&](const std::string& name, const matvar_t& array) {
+    if (name != wanted) return;
+    value =
+        array.class_type == MAT_C_SPARSE ? sparse_value(array, input) : dense_value(array, input);
+  });
+  return value;
+}
+
+Value with_right_hand_side(const Value& matrix, Value b) {
+  if (!b || b.shape().kind == Kind::image || b.shape().rows != matrix.shape().rows) return matrix;
+  if (b.shape().kind == Kind::sparse && b.shape().cols == 1) b = dense_from(b);
+  Metadata metadata = matrix.metadata();
+  metadata.right_hand_side = std::make_shared<const Value>(std::move(b));
+  const ConstStorage data = matrix.host();
+  return Value({data.shape(), {data.arrays().begin(), data.arrays().end()}}, std::move(metadata));
+}
+
+Value read_matlab(Input& input) {
+  const double unpacked_bytes = check_elements(input);
+  MatFile file(input);
+  std::vector<std::string> names;
+  std::string natural;
+  while (const Variable variable = file.describe_next()) {
+    if (variable->name == nullptr || variable->name[0] == '\0') continue;
+    visit_arrays(variable->name, *variable, [&](const std::string& name, const matvar_t& array) {
+      // A stored number takes at least a byte, and matio allocates before it reads.
+      if (array.class_type != MAT_C_SPARSE && elements_of(array) > unpacked_bytes) {
+        throw truncated_error();
+      }
+      names.push_back(name);
+      if (name == "Problem.A" || (natural.empty() && elements_of(array) > 1)) natural = name;
+    });
+    input.progress(0);
+  }
+  if (names.empty() && MatFile::has_failed()) throw MatFile::failure();
+  const std::string name = choose_variable(names, natural, input);
+  const Variable variable = file.read(name.substr(0, name.find('.')));
+  input.progress(1);
+  input.begin_share(0.5);
+  Value value = value_named(name, *variable, input);
+  if (!value) throw MatFile::failure();
+  if (name != "Problem.A") return value;
+  return with_right_hand_side(value, value_named("Problem.b", *variable, input));
+}
+
+}  // namespace
+
+Format matlab_format() {
+  // MATLAB also saves plain text under this extension.
+  return {
+      .info = {.name = "MATLAB", .extensions = {".mat"}},
+      .recognises = [](std::string_view head) { return has_header(head) || is_version_4(head); },
+      .read = read_matlab,
+      .has_variables = true,
+      .has_signature = false};
+}
+
+}  // namespace warplight::io
