@@ -49,6 +49,10 @@ const Format& format_of(Input& input) {
     throw Error("the file does not begin as {} files do; it is damaged, or has the wrong extension",
                 named->info.name);
   }
+  if (named != nullptr) {
+    throw Error("it has binary data that is not {} or any known format; it is damaged, or misnamed",
+                named->info.name);
+  }
   std::vector<std::string> names;
   for (const Format& format : all_formats()) names.push_back(format.info.name);
   throw Error("the format is not recognised; convert the file to {}", list_text(names));

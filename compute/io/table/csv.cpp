@@ -12,8 +12,20 @@ namespace warplight::io {
 namespace {
 
 bool looks_like_text(std::string_view head) {
-  return std::ranges::none_of(
-      head_text(head), [](unsigned char c) { return c < ' ' && !is_space(static_cast<char>(c)); });
+  return std::ranges::none_of(head_text(head), [](unsigned char c) {
+    return c < ' ' && !is_space(static_cast<char>(c)) && c != '\x1b';
+  });
+}
+
+// In quotes, whether or not its characters need them.
+std::string quoted_cell(std::string_view text) {
+  const std::string cell = csv_cell(text);
+  return cell.starts_with('"') ? cell : '"' + cell + '"';
+}
+
+// Alone on its line, text with a space would read back as two columns.
+std::string table_cell(std::string_view text, bool is_alone) {
+  return is_alone && text.find(' ') != std::string_view::npos ? quoted_cell(text) : csv_cell(text);
 }
 
 // Always with a name for each column, since without them labels would read back as data.
@@ -23,7 +35,8 @@ std::string header_line(const Value& value, char delimiter) {
   for (int x = 0; x < value.shape().cols; ++x) {
     if (x > 0 || metadata.row_labels) line += delimiter;
     const bool is_named = value.shape().kind == Kind::table && !(*metadata.columns)[x].name.empty();
-    line += csv_cell(is_named ? (*metadata.columns)[x].name : default_column_name(x));
+    const std::string name = is_named ? (*metadata.columns)[x].name : default_column_name(x);
+    line += number_from(name) ? quoted_cell(name) : table_cell(name, value.shape().cols == 1);
   }
   return line + '\n';
 }
@@ -37,7 +50,7 @@ void print_table_row(std::span<const double> row, std::span<const Column> column
     if (std::isnan(row[x])) {
       if (is_blank) text += "NaN";
     } else if (columns[x].is_text) {
-      text += csv_cell(columns[x].words[static_cast<std::size_t>(row[x])]);
+      text += table_cell(columns[x].words[static_cast<std::size_t>(row[x])], row.size() == 1);
     } else {
       print_number(row[x], text);
     }

@@ -17,6 +17,7 @@ constexpr std::size_t kFewestSampleRecords = 8;
 std::vector<Record> sample_of(std::string_view text, char delimiter, bool hash_needs_space) {
   std::vector<Record> sample;
   const std::size_t size = text.size();
+  bool was_blank = false;
   while (!text.empty() && sample.size() < kSampleRecords &&
          (sample.size() < kFewestSampleRecords || size - text.size() < kSampleBytes)) {
     const bool is_kept = hash_needs_space && text.size() > 1 && text[0] == '#' && text[1] > '#';
@@ -32,7 +33,8 @@ std::vector<Record> sample_of(std::string_view text, char delimiter, bool hash_n
       if (sample.empty() && delimiter == kNoDelimiter) throw;
       break;
     }
-    if (record.extent() > 0) sample.push_back(std::move(record));
+    record.follows_blank_row = std::exchange(was_blank, record.extent() == 0);
+    if (!was_blank) sample.push_back(std::move(record));
   }
   return sample;
 }
@@ -135,6 +137,9 @@ Dialect find_dialect(std::string_view text, Input& input) {
   }
   if (dialect.sample.empty()) throw Error("there is no data, only blank lines or comments");
   dialect.decimal_mark = find_decimal_mark(dialect, input);
+  if (dialect.decimal_mark == ',' && dialect.delimiter == kNoDelimiter) {
+    input.note("most lines have one value, so commas are read as decimal marks");
+  }
   return dialect;
 }
 

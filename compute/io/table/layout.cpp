@@ -33,9 +33,19 @@ class Judge {
     return std::ranges::any_of(record.cells, [&](const Cell& cell) { return is_word(cell); });
   }
 
+  bool has_numbers(const Record& record) const {
+    return std::ranges::any_of(record.cells, [&](const Cell& cell) { return is_number(cell); });
+  }
+
   // Whether it has numbers, and no words, where the rows below have numbers.
   bool is_data(const Record& record) const {
     if (!has_words(record)) return true;
+    // Numbers with another delimiter between them are a faulty row, and must not pass as a title.
+    const std::string_view first = record.cells[0].text;
+    if (record.size() == 1 && first.find_first_not_of("0123456789.,;\t -") == first.npos &&
+        first.find_first_of(",;\t") != first.npos) {
+      return true;
+    }
     return record.size() == size_ && count_among_numbers(record, &Judge::is_word) == 0 &&
            count_among_numbers(record, &Judge::is_number) > 0;
   }
@@ -46,8 +56,15 @@ class Judge {
            count_among_numbers(record, &Judge::is_number) == 0;
   }
 
-  // Headers such as "country,2019,2020" and pandas' ",0,1,2" look like data.
-  bool counts_columns(const Record& record) const {
+  // Headers such as "country,2019,2020" and pandas' ",0,1,2" look like data, and so do numbers in
+  // quotes above numbers without.
+  bool is_numeric_header(const Record& record, const Record& next) const {
+    for (int x = 0; x < std::min(record.size(), next.size()); ++x) {
+      const Cell& cell = record.cells[x];
+      const bool is_plain_below = next.cells[x].quote == 0 && is_number(next.cells[x]);
+      // A comma within a number is another reason for quotes.
+      if (cell.quote != 0 && number_from(cell.text) && is_plain_below) return true;
+    }
     if (record.size() < 3 || is_number(record.cells[0])) return false;
     const std::int64_t first = count_from(record.cells[1].text).value_or(-1);
     const bool is_index = record.cells[0].text.empty() && (first == 0 || first == 1);
@@ -78,58 +95,101 @@ struct Start {
   std::size_t data = 0;
 };
 
-Start find_start(std::span<const Record> sample, const Judge& judge) {
-  const auto first_data = static_cast<std::size_t>(
-      std::ranges::find_if(sample, [&](const Record& r) { return judge.is_data(r); }) -
-      sample.begin());
-  if (first_data + 1 < sample.size() && judge.counts_columns(sample[first_data]) &&
-      (first_data == 0 || sample[first_data - 1].filled() <= 1)) {
-    return {first_data, first_data + 1};
+// Instruments put lines such as "Run:,5" above a blank row and the header. Returns how many.
+std::size_t count_settings(std::span<const Record> sample, const Judge& judge) {
+  for (std::size_t i = 1; i + 1 < sample.size(); ++i) {
+    if (sample[i - 1].extent() > 2 || !judge.is_word(sample[i - 1].cells[0])) break;
+    if (sample[i].follows_blank_row && sample[i].extent() > 1 && judge.is_caption(sample[i]) &&
+        sample[i].size() == sample[i + 1].size() && judge.is_data(sample[i + 1])) {
+      return i;
+    }
   }
-  // Of the records above the data, the header is the first that is about as full as a row.
-  int fullest = 0;
-  for (const Record& record : sample.subspan(first_data < sample.size() ? first_data : 0)) {
-    fullest = std::max(fullest, record.filled());
+  return 0;
+}
+
+// Where blanks separate the columns, names such as "time (s)" are two or more blanks apart.
+Record split_at_wide_gaps(const Record& record) {
+  Record wide{.start = record.start};
+  for (const Cell& cell : record.cells) {
+    std::string_view* last = wide.cells.empty() ? nullptr : &wide.cells.back().text;
+    if (last != nullptr && last->end() + 1 == cell.text.begin() && *last->end() == ' ') {
+      *last = {last->begin(), cell.text.end()};
+    } else {
+      wide.cells.push_back(cell);
+    }
   }
-  const auto above = sample.first(first_data);
-  if (fullest == 1 && first_data > 0 && first_data < sample.size()) {
-    return {first_data - 1, first_data};
-  }
-  const int size = sample[std::min(first_data, sample.size() - 1)].size();
+  return wide;
+}
+
+// R leaves out the name of the column of row labels. Its labels are quoted, words or 1, 2, 3...
+bool lacks_label_name(const Record& header, std::span<const Record> rows, const Judge& judge) {
+  if (rows.empty() || header.size() + 1 != usual_size(rows)) return false;
+  std::int64_t number = 0;
+  return std::ranges::any_of(rows, [&](const Record& r) { return r.extent() > header.size(); }) &&
+         std::ranges::all_of(rows, [&](const Record& row) {
+           const Cell& label = row.cells[0];
+           return count_from(label.text) == ++number || label.quote != 0 || judge.is_word(label);
+         });
+}
+
+// Of the records above the rows, the first that is about as full as a row.
+std::optional<std::size_t> find_header(std::span<const Record> above, std::span<const Record> rows,
+                                       char delimiter, const Judge& judge) {
+  const std::span<const Record> model = rows.empty() ? above : rows;
+  const int size = rows.empty() ? usual_size(above) : rows[0].size();
+  const bool is_one_column =
+      std::ranges::all_of(model, [](const Record& record) { return record.filled() <= 1; });
+  // An empty corner is usual in a header, and a number is not.
+  const auto merit = [&](const Record& record) {
+    return record.filled() + int{record.cells[0].text.empty()} - int{judge.has_numbers(record)};
+  };
   std::optional<std::size_t> header;
   for (std::size_t i = 0; i < above.size(); ++i) {
     const Record& record = above[i];
-    const bool is_title = fullest > 1 && record.extent() == 1;
     const bool is_last = i + 1 == above.size();
-    if (is_title || (!is_last && record.size() < size - 1)) continue;
-    if (!is_last && record.extent() > size) continue;
-    if (!header || record.filled() > above[*header].filled() + 1) header = i;
-    if (record.filled() > above[*header].filled() && !above[*header].cells[0].text.empty()) {
-      header = i;
+    bool fits = record.size() == size || (record.extent() <= size && record.size() > size) ||
+                lacks_label_name(record, rows, judge);
+    if (delimiter == kBlanks) {
+      fits = fits || split_at_wide_gaps(record).size() == size;
+    } else if (is_last || (rows.empty() && i == 0)) {
+      fits = fits || record.size() >= size - 1;  // If it does not, the rows are at fault.
     }
+    if (!fits || (record.extent() == 1 && !is_one_column)) continue;
+    if (!header || merit(record) > merit(above[*header]) || (size == 1 && !rows.empty()))
+      header = i;
   }
-  // Two words over five columns are a title that happens to contain the delimiter.
-  if (header && above[*header].size() < size - 1) header.reset();
-  if (!header) return {std::nullopt, first_data < sample.size() ? first_data : 0};
-  const bool has_units = *header + 2 == first_data && first_data < sample.size() &&
-                         judge.is_caption(sample[*header + 1]) && judge.is_caption(sample[*header]);
-  return {header, has_units ? first_data : *header + 1};
+  return header;
 }
 
-void take_names(const Record& header, std::span<const Record> rows, Layout& layout) {
-  for (const Cell& cell : header.cells) layout.names.push_back(cell.word());
-  const int size = rows.empty() ? header.size() : usual_size(rows);
-  // R leaves out the name of the column of row labels, and pandas leaves it empty.
-  const auto is_full = [&](const Record& row) { return row.extent() == size; };
-  if (header.size() == size - 1 && std::ranges::any_of(rows, is_full)) {
-    layout.names.insert(layout.names.begin(), "");
+Start find_start(const Dialect& dialect, const Judge& judge) {
+  const std::span<const Record> sample = dialect.sample;
+  const std::size_t top = count_settings(sample, judge);
+  std::size_t data = top;
+  while (data < sample.size() && !judge.is_data(sample[data])) ++data;
+  if (data + 1 < sample.size() && judge.is_numeric_header(sample[data], sample[data + 1]) &&
+      (data == top || sample[data - 1].filled() <= 1)) {
+    return {data, data + 1};
   }
+  const std::optional<std::size_t> found =
+      find_header(sample.subspan(top, data - top), sample.subspan(data), dialect.delimiter, judge);
+  if (!found) return {std::nullopt, data < sample.size() ? data : top};
+  const std::size_t header = top + *found;
+  const bool has_units = header + 2 == data && data < sample.size() &&
+                         judge.is_caption(sample[header + 1]) && judge.is_caption(sample[header]);
+  return {header, has_units ? data : header + 1};
+}
+
+void take_names(Record header, std::span<const Record> rows, const Judge& judge, Layout& layout) {
+  const int size = rows.empty() ? header.size() : usual_size(rows);
+  if (layout.delimiter == kBlanks && header.size() > size) header = split_at_wide_gaps(header);
+  if (lacks_label_name(header, rows, judge)) header.cells.insert(header.cells.begin(), Cell{});
   const auto has_label = [](const Record& row) { return !row.cells[0].text.empty(); };
   layout.has_row_labels =
-      layout.names.size() > 1 && layout.names[0].empty() && std::ranges::any_of(rows, has_label);
-  layout.columns = static_cast<int>(layout.names.size());
-  while (layout.columns > size && layout.names[layout.columns - 1].empty()) --layout.columns;
-  layout.names.resize(layout.columns);
+      header.size() > 1 && header.cells[0].text.empty() && std::ranges::any_of(rows, has_label);
+  // Either the header or the rows may end in a delimiter that the other lacks.
+  layout.fewest_cells = header.extent();
+  layout.columns = std::clamp(size, header.extent(), header.size());
+  for (int x = 0; x < layout.columns; ++x) layout.names.push_back(header.cells[x].word());
 }
 
 void note_guesses(std::span<const Record> sample, const Start& start, const Judge& judge,
@@ -141,7 +201,7 @@ void note_guesses(std::span<const Record> sample, const Start& start, const Judg
   if (start.data > top + 1) {
     input.note(fmt::format("line {} is left out as a second line of the header", line(top + 1)));
   }
-  if (std::ranges::any_of(sample[top].cells, [&](const Cell& c) { return judge.is_number(c); })) {
+  if (judge.has_numbers(sample[top])) {
     input.note(fmt::format("line {} is read as the header, though it has numbers", line(top)));
   }
 }
@@ -173,20 +233,36 @@ void remove_footer(Layout& layout, const Judge& judge, Input& input) {
   }
 }
 
+// It is kept, because "Total" may be a row like any other, but it would skew a mean.
+void note_total(const Layout& layout, Input& input) {
+  const std::string_view body = trimmed(layout.body);
+  const std::string_view line = body.substr(body.rfind('\n') + 1);
+  const std::string start = lower_case(line.substr(line.starts_with('"') ? 1 : 0, 5));
+  if (start != "total" || layout.columns == 1) return;
+  input.note(fmt::format("line {} looks like a total, and is read as a row like the others",
+                         input.line_of(line.data())));
+}
+
 }  // namespace
 
 Layout find_layout(std::string_view text, Input& input) {
   const Dialect dialect = find_dialect(text, input);
   const std::span<const Record> sample = dialect.sample;
   const Judge judge(dialect);
-  const Start start = find_start(sample, judge);
+  const std::string name = lower_case(input.name());
+  if (name.find(".csv") == std::string::npos && name.find(".tsv") == std::string::npos &&
+      std::ranges::none_of(sample,
+                           [&](const Record& record) { return judge.has_numbers(record); })) {
+    throw Error("this is text with no table of numbers; if it is a table, name it .csv");
+  }
+  const Start start = find_start(dialect, judge);
   note_guesses(sample, start, judge, input);
 
   const std::span<const Record> rows = sample.subspan(start.data);
   Layout layout{.delimiter = dialect.delimiter, .decimal_mark = dialect.decimal_mark};
   const char* end = text.data() + text.size();
   if (start.header) {
-    take_names(sample[*start.header], rows, layout);
+    take_names(sample[*start.header], rows, judge, layout);
     layout.body = {sample[start.data - 1].start, end};
     Record skipped;
     take_record(layout.body, layout.delimiter, skipped);
@@ -194,7 +270,6 @@ Layout find_layout(std::string_view text, Input& input) {
     layout.columns = rows[0].size();
     layout.body = {rows[0].start, end};
   }
-  layout.fewest_cells = start.header ? sample[*start.header].extent() : 0;
   layout.blank_columns = layout.columns;
   for (const Record& row : rows) {
     layout.fewest_cells = std::max(layout.fewest_cells, row.extent());
@@ -205,6 +280,7 @@ Layout find_layout(std::string_view text, Input& input) {
   }
   layout.fewest_cells = std::min(layout.fewest_cells, layout.columns);
   remove_footer(layout, judge, input);
+  note_total(layout, input);
 
   // A column in which words are the exception is left for the full read to find and point out.
   std::vector<int> lead(layout.columns);

@@ -23,6 +23,7 @@ struct Cell {
 struct Record {
   const char* start = nullptr;
   std::vector<Cell> cells;
+  bool follows_blank_row = false;
 
   int size() const { return static_cast<int>(cells.size()); }
   /// How many cells there are up to the last that holds something.
