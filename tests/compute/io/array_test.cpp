@@ -1,0 +1,206 @@
+#include <numeric>
+
+#include <fmt/core.h>
+#include <matio.h>
+#include <zlib.h>
+
+#include "compute/io/matrix/sparse.hpp"
+#include "tests/compute/io/samples.hpp"
+
+namespace warplight::io {
+namespace {
+
+using namespace std::string_literals;
+
+TEST(Npy, ReadsFortranOrder) {
+  EXPECT_EQ(rows_in(npy_file("<f8", "(2, 3)", bytes_of<double>({1, 4, 2, 5, 3, 6}), true), "a.npy"),
+            (Rows{{1, 2, 3}, {4, 5, 6}}));
+  EXPECT_EQ(rows_in(npy_file("|u1", "(2, 2, 2)", "\1\2\3\4\5\6\7\10", true), "a.npy"),
+            (Rows{{1, 5, 3, 7}, {2, 6, 4, 8}}));
+}
+
+TEST(Npy, ReadsLargeArraysOfAnyProportionsInBothOrders) {
+  std::vector<std::int32_t> counting(420000);
+  std::iota(counting.begin(), counting.end(), 0);
+  for (const int rows : {3, 600, 140000}) {
+    for (const bool is_fortran : {false, true}) {
+      const int cols = 420000 / rows;
+      const Value expected = filled(Shape::matrix(DType::f64, rows, cols), [&](int x, int y, int) {
+        return is_fortran ? x * rows + y : y * cols + x;
+      });
+      const std::string file =
+          npy_file("<i4", fmt::format("({}, {})", rows, cols), bytes_of(counting), is_fortran);
+      EXPECT_TRUE(rows_in(file, "a.npy") == rows_of(expected)) << rows << is_fortran;
+      EXPECT_TRUE(rows_of(round_trip("a.npy", expected)) == rows_of(expected));
+    }
+  }
+}
+
+TEST(Npy, ReadsEveryNumericType) {
+  const auto check = [](const char* type, const std::string& data, DType dtype, Complex number) {
+    const Value value = read_string(npy_file(type, "(1,)", data), "a.npy").value;
+    ASSERT_EQ(value.shape(), Shape::matrix(dtype, 1, 1)) << type;
+    EXPECT_EQ(element_at(value.host().view().data, dtype, 0), number) << type;
+    EXPECT_EQ(value.metadata().colour_space, ColourSpace::data);
+  };
+  check("|b1", "\1", DType::f64, 1);
+  check("|i1", "\xfe", DType::f64, -2);
+  check(">u2", "\1\2", DType::f64, 258);
+  check("<i8", bytes_of<std::int64_t>({-5}), DType::f64, -5);
+  check("<f2", "\1\0"s, DType::f32, 0x1p-24);
+  check(">f4", "\x3f\xc0\0\0"s, DType::f32, 1.5);
+  check(">c8", "\x3f\xc0\0\0\xc0\0\0\0"s, DType::c64, {1.5, -2});
+  check("<c16", bytes_of<double>({3, 4}), DType::c128, {3, 4});
+}
+
+TEST(Npy, SaysWhatDoesNotFit) {
+  const std::string huge = npy_file("<i8", "()", bytes_of<std::int64_t>({(1LL << 53) + 1}));
+  EXPECT_THAT(read_string(huge, "a.npy").notes, ElementsAre(HasSubstr("2^53")));
+  EXPECT_THAT(error_in(npy_file("|O", "(1,)", "pickle"), "a.npy"), HasSubstr("plain numbers"));
+  EXPECT_THAT(error_in(npy_file("|u1", "(1, 1, 5)", "12345"), "a.npy"), HasSubstr("1×1×5 array"));
+  EXPECT_THAT(error_in(npy_file("<f8", "(0, 3)", ""), "a.npy"), HasSubstr("holds no data"));
+}
+
+TEST(Npy, IsWrittenAsNumPyWritesIt) {
+  const std::string file = encoded("a.npy", matrix_of({{1, 2, 3}}, DType::f32));
+  EXPECT_THAT(
+      file, StartsWith(
+                "\x93NUMPY\1\0\x76\0{'descr': '<f4', 'fortran_order': False, 'shape': (1, 3), }"s));
+  EXPECT_EQ(file.substr(127), '\n' + bytes_of<float>({1, 2, 3}));
+}
+
+using Arrays = std::vector<std::pair<std::string, std::string>>;
+
+// A ZIP archive with no compression.
+std::string npz_file(const Arrays& arrays) {
+  const auto words = [](const std::vector<std::size_t>& numbers) {
+    return bytes_of(std::vector<std::uint32_t>(numbers.begin(), numbers.end()));
+  };
+  std::string body;
+  std::string directory;
+  for (const auto& [stem, data] : arrays) {
+    const std::string name = stem + ".npy";
+    const std::size_t crc = crc32_z(0, reinterpret_cast<const Bytef*>(data.data()), data.size());
+    const std::string fields =
+        std::string(10, '\0') + words({crc, data.size(), data.size(), name.size()});
+    directory += fmt::format("PK\1\2\24\3{}{}{}{}", fields, std::string(10, '\0'),
+                             words({body.size()}), name);
+    body += fmt::format("PK\3\4{}{}{}", fields, name, data);
+  }
+  return body + directory + "PK\5\6" + words({0, 0, directory.size(), body.size()}) + "\0\0"s;
+}
+
+std::string integers(const std::vector<std::int32_t>& numbers, const std::string& shape = "") {
+  return npy_file("<i4", shape.empty() ? fmt::format("({},)", numbers.size()) : shape,
+                  bytes_of(numbers));
+}
+
+TEST(Npz, OffersItsArraysByName) {
+  std::string file = npz_file(
+      {{"label", npy_file("|S2", "()", "hi")}, {"n", integers({7})}, {"x", integers({1, 2})}});
+  const Loaded natural = read_string(file, "a.npz");
+  EXPECT_EQ(rows_of(natural.value), (Rows{{1}, {2}}));
+  EXPECT_THAT(natural.variables, ElementsAre("n", "x"));
+  EXPECT_THAT(natural.notes, ElementsAre("read x; --variable chooses n"));
+  EXPECT_EQ(rows_in(file, "a.npz", {.variable = "n"}), Rows{{7}});
+  EXPECT_THAT(error_in(file, "a.npz", {.variable = "y"}), HasSubstr("choose n or x"));
+  file[file.find("PK\1\2") - 1] = 9;
+  EXPECT_THAT(error_in(file, "a.npz"), HasSubstr("CRC"));
+}
+
+std::string scipy_file(const std::string& format, Arrays arrays) {
+  arrays.emplace_back("format", npy_file("|S3", "()", format));
+  arrays.emplace_back("shape", integers({2, 3}));
+  return npz_file(arrays);
+}
+
+TEST(Npz, ReadsEverySciPyFormat) {
+  const std::string files[] = {
+      scipy_file("csr", {{"data", integers({2, 1, 3})},
+                         {"indices", integers({2, 0, 1})},
+                         {"indptr", integers({0, 2, 3})}}),
+      scipy_file("csc", {{"data", integers({1, 3, 2})},
+                         {"indices", integers({0, 1, 0})},
+                         {"indptr", integers({0, 1, 2, 3})}}),
+      scipy_file("coo", {{"data", integers({3, 1, 2})},
+                         {"row", integers({1, 0, 0})},
+                         {"col", integers({1, 0, 2})}}),
+      scipy_file("dia",
+                 {{"data", integers({1, 3, 9, 9, 9, 2}, "(2, 3)")}, {"offsets", integers({0, 2})}}),
+      scipy_file("bsr", {{"data", integers({1, 0, 2, 0, 3, 0}, "(1, 2, 3)")},
+                         {"indices", integers({0})},
+                         {"indptr", integers({0, 1})}})};
+  for (const std::string& file : files) {
+    const Value value = read_string(file, "a.npz").value;
+    EXPECT_EQ(value.shape().kind, Kind::sparse);
+    EXPECT_EQ(rows_of(value), (Rows{{1, 0, 2}, {0, 3, 0}}));
+  }
+  const std::string outside =
+      scipy_file("coo", {{"data", integers({1})}, {"row", integers({2})}, {"col", integers({0})}});
+  EXPECT_THAT(error_in(outside, "a.npz"), HasSubstr("do not fit together"));
+}
+
+// A complex vector `z`, and a SuiteSparse problem.
+void write_matlab(const std::filesystem::path& path, mat_ft version,
+                  matio_compression compression) {
+  std::size_t column[] = {2, 1};
+  std::size_t square[] = {2, 2};
+  std::size_t one[] = {1, 1};
+  double b[] = {5, 6};
+  double values[] = {1, 2, 3};
+  mat_uint32_t rows[] = {0, 1, 1};
+  mat_uint32_t starts[] = {0, 2, 3};
+  mat_sparse_t a{3, rows, 3, starts, 3, 3, values};
+  mat_complex_split_t z{b, values};
+  const char* fields[] = {"b", "A"};
+  matvar_t* problem = Mat_VarCreateStruct("Problem", 2, one, fields, 2);
+  Mat_VarSetStructFieldByName(problem, "b", 0,
+                              Mat_VarCreate("b", MAT_C_DOUBLE, MAT_T_DOUBLE, 2, column, b, 0));
+  Mat_VarSetStructFieldByName(problem, "A", 0,
+                              Mat_VarCreate("A", MAT_C_SPARSE, MAT_T_DOUBLE, 2, square, &a, 0));
+  mat_t* file = Mat_CreateVer(path.c_str(), nullptr, version);
+  for (matvar_t* variable :
+       {Mat_VarCreate("z", MAT_C_DOUBLE, MAT_T_DOUBLE, 2, column, &z, MAT_F_COMPLEX), problem}) {
+    Mat_VarWrite(file, variable, compression);
+    Mat_VarFree(variable);
+  }
+  Mat_Close(file);
+}
+
+TEST(Matlab, FindsTheProblemAndItsRightHandSide) {
+  for (const mat_ft version : {MAT_FT_MAT5, MAT_FT_MAT73}) {
+    const TemporaryFolder folder;
+    write_matlab(folder / "a.mat", version, MAT_COMPRESSION_ZLIB);
+    const Loaded loaded = read_file(folder / "a.mat");
+    EXPECT_EQ(loaded.value.shape().kind, Kind::sparse);
+    EXPECT_EQ(rows_of(loaded.value), (Rows{{1, 0}, {2, 3}}));
+    EXPECT_THAT(loaded.variables, ::testing::UnorderedElementsAre("z", "Problem.b", "Problem.A"));
+    ASSERT_NE(loaded.value.metadata().right_hand_side, nullptr);
+    EXPECT_EQ(rows_of(*loaded.value.metadata().right_hand_side), (Rows{{5}, {6}}));
+    const Value z = read_file(folder / "a.mat", {.variable = "z"}).value;
+    EXPECT_EQ(element_at(z.host().view().data, DType::c128, 1), Complex(6, 2));
+  }
+}
+
+TEST(Matlab, ReadsVersion4) {
+  const std::string file =
+      bytes_of<std::int32_t>({0, 1, 2, 0, 2}) + "x\0"s + bytes_of<double>({3, 4});
+  EXPECT_EQ(rows_in(file, "a.mat"), (Rows{{3, 4}}));
+  EXPECT_THAT(error_in(file.substr(0, file.size() - 1), "a.mat"), StartsWith("a.mat: "));
+}
+
+TEST(Matlab, RefusesTruncatedAndDamagedFiles) {
+  const TemporaryFolder folder;
+  for (const matio_compression compression : {MAT_COMPRESSION_NONE, MAT_COMPRESSION_ZLIB}) {
+    write_matlab(folder / "a.mat", MAT_FT_MAT5, compression);
+    const std::string file = testing::contents_of(folder / "a.mat");
+    EXPECT_EQ(rows_in(file, "a.mat"), (Rows{{1, 0}, {2, 3}}));
+    EXPECT_THAT(error_in(file.substr(0, file.size() - 9), "a.mat"), HasSubstr("truncated"));
+  }
+  std::string compressed = testing::contents_of(folder / "a.mat");
+  compressed.back() ^= 1;
+  EXPECT_THAT(error_in(compressed, "a.mat"), HasSubstr("damaged"));
+}
+
+}  // namespace
+}  // namespace warplight::io

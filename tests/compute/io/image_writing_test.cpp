@@ -1,0 +1,139 @@
+#include <random>
+
+#include "tests/compute/io/samples.hpp"
+
+namespace warplight::io {
+namespace {
+
+Value pixel_of(DType dtype, std::vector<double> samples, const Metadata& metadata) {
+  return filled(
+      Shape::image(dtype, 1, 1, std::ssize(samples)),
+      [&](int, int, int channel) { return samples[channel]; }, metadata);
+}
+
+void expect_exact(const std::string& name, const Value& image) {
+  SCOPED_TRACE(name + ", " + describe(image.shape()));
+  EXPECT_THAT(write_bytes(name, image).notes, IsEmpty());
+  const Value read = round_trip(name, image, {.kind = Kind::image});
+  EXPECT_EQ(read.shape(), image.shape());
+  EXPECT_TRUE(rows_of(read) == rows_of(image));
+}
+
+TEST(Images, ReturnExactlyFromLosslessFormats) {
+  for (const auto& [width, height] : {std::pair{1, 1}, {1, 40}, {33, 9}, {32, 300}}) {
+    for (int channels = 1; channels <= 4; ++channels) {
+      for (const DType dtype : {DType::u8, DType::u16, DType::f32}) {
+        const Value image = noise(Shape::image(dtype, width, height, channels),
+                                  {.colour_space = ColourSpace::data});
+        expect_exact("a.tif", image);
+        expect_exact("a.npy", image);
+        expect_exact(dtype == DType::f32 ? "a.exr" : "a.png", image);
+        if (dtype == DType::u8 && channels >= 3) expect_exact("a.webp", image);
+      }
+    }
+  }
+}
+
+TEST(Images, SayWhatTheirAlphaIs) {
+  const auto alpha_after = [](const char* name, double alpha, Alpha meaning) {
+    return round_trip(name, pixel_of(DType::u8, {1, 2, 3, alpha}, {.alpha = meaning}))
+        .metadata()
+        .alpha;
+  };
+  EXPECT_EQ(alpha_after("a.png", 255, Alpha::straight), Alpha::opaque);
+  EXPECT_EQ(alpha_after("a.png", 254, Alpha::straight), Alpha::straight);
+  EXPECT_EQ(alpha_after("a.webp", 9, Alpha::straight), Alpha::straight);
+  EXPECT_EQ(alpha_after("a.exr", 9, Alpha::straight), Alpha::premultiplied);
+  EXPECT_EQ(alpha_after("a.npy", 9, Alpha::straight), Alpha::none);
+  for (const Alpha meaning : {Alpha::none, Alpha::straight, Alpha::premultiplied}) {
+    EXPECT_EQ(alpha_after("a.tif", 9, meaning), meaning);
+  }
+}
+
+TEST(Images, PremultipliedColourIsNotMultipliedAgain) {
+  const Metadata exr{.alpha = Alpha::premultiplied, .colour_space = ColourSpace::linear};
+  const Value half = round_trip("a.exr", pixel_of(DType::f32, {0.5, 0.5, 0.5, 0.5}, exr));
+  EXPECT_EQ(rows_of(half), (Rows{{0.5, 0.5, 0.5, 0.5}}));
+  EXPECT_EQ(half.metadata().colour_space, ColourSpace::linear);
+  EXPECT_EQ(rows_of(round_trip("a.png", half)), (Rows{{65535, 65535, 65535, 32768}}));
+  const Value glow = pixel_of(DType::f32, {1, 0, 0, 0}, exr);
+  EXPECT_EQ(rows_of(round_trip("a.exr", glow)), (Rows{{1, 0, 0, 0}}));
+  EXPECT_EQ(rows_of(round_trip("a.png", glow)), (Rows{{0, 0, 0, 0}}));
+}
+
+TEST(Images, ConvertBetweenLinearLightAndSrgb) {
+  const Value linear = pixel_of(DType::f32, {0.5, 0, 1}, {.colour_space = ColourSpace::linear});
+  EXPECT_EQ(rows_of(round_trip("a.webp", linear)), (Rows{{188, 0, 255}}));
+  EXPECT_EQ(round_trip("a.tif", linear).metadata().colour_space, ColourSpace::linear);
+  EXPECT_NEAR(rows_of(round_trip("a.exr", pixel_of(DType::u8, {188}, {})))[0][0], 0.5029, 1e-4);
+}
+
+TEST(Images, NeverLoseDepthOrRangeSilently) {
+  const auto check = [](const char* name, const Value& value, const Rows& rows, const char* note) {
+    EXPECT_EQ(rows_of(round_trip(name, value)), rows);
+    EXPECT_THAT(write_bytes(name, value).notes, Contains(HasSubstr(note)));
+  };
+  check("a.png", matrix_of({{0, 0.25, 1}}), {{0, 16384, 65535}}, "rounded to 16-bit");
+  check("a.png", matrix_of({{-1, 0, 4}}), {{0, 13107, 65535}}, "-1..4 are stretched");
+  check("a.png", matrix_of({{-1e308, 1e308}}), {{0, 65535}}, "stretched");
+  check("a.png", matrix_of({{7, 7}}), {{65535, 65535}}, "0..7 are stretched");
+  check("a.png", matrix_of({{NAN, 1, INFINITY}}), {{0, 65535, 65535}}, "NaN");
+  check("a.png", matrix_of({{0, 3, 700}}, DType::i32), {{0, 3, 700}}, "unchanged");
+  check("a.tif", matrix_of({{0.1}}), {{0.1F}}, "rounded to f32");
+  check("a.jpg", pixel_of(DType::u16, {257 * 80}, {}), {{80}}, "8 bits");
+  check("a.jpg", pixel_of(DType::u8, {0, 51}, {.alpha = Alpha::straight}), {{204}}, "over white");
+}
+
+TEST(Images, JpegStaysClose) {
+  const Value image = filled(Shape::image(DType::u8, 33, 17, 3),
+                             [](int x, int y, int c) { return 3 * x + 2 * y + 40 * c; });
+  const Rows rows = rows_of(image);
+  const Rows read = rows_of(round_trip("a.jpg", image));
+  for (std::size_t y = 0; y < rows.size(); ++y) {
+    EXPECT_THAT(read.at(y), ::testing::Pointwise(::testing::DoubleNear(3), rows[y]));
+  }
+}
+
+// A header that is just valid, followed by enough bytes to need two JPEG segments.
+std::shared_ptr<const std::vector<std::uint8_t>> rgb_profile() {
+  std::vector<std::uint8_t> profile(0x11000);
+  std::generate(profile.begin() + 132, profile.end(), std::mt19937());
+  const auto put = [&](int offset, std::string_view text) {
+    std::copy(text.begin(), text.end(), profile.begin() + offset);
+  };
+  put(1, "\x01\x10");
+  put(12, "mntrRGB XYZ ");
+  put(36, "acsp");
+  return std::make_shared<const std::vector<std::uint8_t>>(profile);
+}
+
+TEST(Images, KeepTheirProfileWhereTheFormatCan) {
+  const Metadata metadata{.icc_profile = rgb_profile()};
+  const Value image = noise(Shape::image(DType::u8, 4, 4, 3), metadata);
+  for (const char* name : {"a.png", "a.jpg", "a.tif", "a.webp"}) {
+    const Value read = round_trip(name, image);
+    ASSERT_NE(read.metadata().icc_profile, nullptr) << name;
+    EXPECT_TRUE(*read.metadata().icc_profile == *metadata.icc_profile) << name;
+  }
+  EXPECT_THAT(write_bytes("a.exr", image).notes, Contains(HasSubstr("ICC")));
+  const Value grey = noise(Shape::image(DType::u8, 4, 4, 1), metadata);
+  EXPECT_THAT(write_bytes("a.png", grey).notes, Contains(HasSubstr("ICC")));
+}
+
+TEST(Images, ThatAFormatCannotHoldAreRefused) {
+  const auto error_writing = [](const char* name, const Value& value) {
+    return error_from([&] { write_bytes(name, value); });
+  };
+  const Value sparse = read_string("1,0\n0,1\n", "a.csv", {.kind = Kind::sparse}).value;
+  EXPECT_THAT(error_writing("a.png", sparse), HasSubstr("use .mtx, or add a dense step"));
+  EXPECT_THAT(error_writing("a.webp", noise(Shape::image(DType::u8, 16384, 1, 1))),
+              HasSubstr("at most 16383"));
+  const Value complex =
+      read_string(npy_file("<c8", "(1,)", bytes_of<float>({1, 2})), "a.npy").value;
+  for (const char* name : {"a.png", "a.tif", "a.exr", "a.csv"}) {
+    EXPECT_THAT(error_writing(name, complex), HasSubstr("complex"));
+  }
+}
+
+}  // namespace
+}  // namespace warplight::io

@@ -1,0 +1,47 @@
+#include "tests/compute/io/samples.hpp"
+
+#include <random>
+
+#include <fmt/core.h>
+
+namespace warplight::io {
+
+Loaded read_string(std::string_view bytes, const std::string& name, const ReadOptions& options) {
+  // An exact allocation lets the address sanitizer see a read past the end.
+  const std::vector<char> copy(bytes.begin(), bytes.end());
+  return read_bytes(std::as_bytes(std::span(copy)), name, options);
+}
+
+Rows rows_in(std::string_view bytes, const std::string& name, const ReadOptions& options) {
+  return rows_of(read_string(bytes, name, options).value);
+}
+
+std::string error_in(std::string_view bytes, const std::string& name, const ReadOptions& options) {
+  return error_from([&] { read_string(bytes, name, options); });
+}
+
+std::string encoded(const std::string& name, const Value& value) {
+  return bytes_of(write_bytes(name, value).bytes);
+}
+
+Value round_trip(const std::string& name, const Value& value, const ReadOptions& options) {
+  return read_string(encoded(name, value), name, options).value;
+}
+
+Value noise(const Shape& shape, const Metadata& metadata) {
+  std::mt19937 random(shape.rows + shape.cols);
+  std::uniform_real_distribution<double> level(0, full_scale(shape.dtype));
+  return filled(
+      shape, [&](int, int, int) { return level(random); }, metadata);
+}
+
+std::string npy_file(std::string_view type, std::string_view shape, std::string_view data,
+                     bool is_fortran_order) {
+  const std::string header = fmt::format("{{'descr': '{}', 'fortran_order': {}, 'shape': {}, }}\n",
+                                         type, is_fortran_order ? "True" : "False", shape);
+  return fmt::format("\x93NUMPY{}{}{}",
+                     bytes_of<std::uint16_t>({1, static_cast<std::uint16_t>(header.size())}),
+                     header, data);
+}
+
+}  // namespace warplight::io

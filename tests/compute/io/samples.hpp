@@ -1,0 +1,42 @@
+#pragma once
+
+#include <gmock/gmock.h>
+
+#include "compute/io/io.hpp"
+#include "tests/support/fixtures.hpp"
+
+namespace warplight::io {
+
+using ::testing::Contains;
+using ::testing::ElementsAre;
+using testing::error_from;
+using testing::filled;
+using ::testing::HasSubstr;
+using ::testing::IsEmpty;
+using testing::Rows;
+using testing::rows_of;
+using ::testing::StartsWith;
+using testing::TemporaryFolder;
+
+Loaded read_string(std::string_view bytes, const std::string& name,
+                   const ReadOptions& options = {});
+Rows rows_in(std::string_view bytes, const std::string& name, const ReadOptions& options = {});
+std::string error_in(std::string_view bytes, const std::string& name,
+                     const ReadOptions& options = {});
+
+std::string encoded(const std::string& name, const Value& value);
+Value round_trip(const std::string& name, const Value& value, const ReadOptions& options = {});
+
+/// Random samples that fill the type's range, or 0..1 for floats.
+Value noise(const Shape& shape, const Metadata& metadata = {});
+
+/// The bytes of these numbers, as they are in memory.
+template <class T>
+std::string bytes_of(const std::vector<T>& numbers) {
+  return {reinterpret_cast<const char*>(numbers.data()), numbers.size() * sizeof(T)};
+}
+
+std::string npy_file(std::string_view type, std::string_view shape, std::string_view data,
+                     bool is_fortran_order = false);
+
+}  // namespace warplight::io
