@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <atomic>
-#include <utility>
 
 namespace warplight {
 namespace {
@@ -43,12 +42,6 @@ Storage Device::transfer(const ConstStorage& source) {
                         {.bytes = static_cast<double>(bytes)}});
   total_transferred += bytes;
   return copy;
-}
-
-std::vector<Timing> Device::finish() {
-  std::vector<Timing> timings = std::exchange(transfers_, {});
-  for (Timing& kernel : finish_kernels()) timings.push_back(std::move(kernel));
-  return timings;
 }
 
 std::uint64_t transferred_bytes() { return total_transferred; }

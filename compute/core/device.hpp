@@ -2,6 +2,7 @@
 
 #include <span>
 #include <stop_token>
+#include <utility>
 
 #include "compute/core/report.hpp"
 #include "compute/core/value.hpp"
@@ -45,15 +46,28 @@ class Device {
     return [this](std::size_t size) { return allocate(size); };
   }
 
+  /// Replaces the source of kernels' working memory, so that `check` can put guard bands around
+  /// it. Null restores the pool.
+  virtual void set_scratch_allocator(Allocator allocator) = 0;
+
   // Copies wait for the work before them, and have ended when they return.
   virtual void upload(std::byte* to, const std::byte* from, std::size_t size) = 0;
   virtual void download(std::byte* to, const std::byte* from, std::size_t size) = 0;
 
-  /// A copy of host data on this GPU, or of GPU data on the host. finish() reports its time.
+  /// A copy of host data on this GPU, or of GPU data on the host. The copy is timed.
   Storage transfer(const ConstStorage& source);
 
-  /// Waits for the work so far, and returns its timings: transfers, then kernels, each in order.
-  std::vector<Timing> finish();
+  /// The timings of the transfers since this was last called.
+  std::vector<Timing> take_transfers() { return std::exchange(transfers_, {}); }
+
+  /// Waits for the work so far, and returns the timings of its kernels in order.
+  virtual std::vector<Timing> finish() = 0;
+
+  /// Waits for the work so far after a failure, and forgets its timings and working memory.
+  virtual void abandon() noexcept = 0;
+
+  /// Leaves the kernels that `work` launches out of the timings.
+  virtual void untimed(const std::function<void()>& work) = 0;
 
   /// Evicts earlier data from the L2 cache, so that the next kernel is timed from memory.
   virtual void flush_cache() = 0;
@@ -62,7 +76,6 @@ class Device {
   void set_stop_token(std::stop_token stop) { stop_ = std::move(stop); }
 
  protected:
-  virtual std::vector<Timing> finish_kernels() = 0;
   /// Prepares for a transfer of `size` bytes, so that its time holds nothing but the copy.
   virtual void prepare_transfer(std::size_t size) = 0;
   const std::stop_token& stop_token() const { return stop_; }

@@ -18,8 +18,28 @@ struct Timing {
   Cost cost;
   double start_ms = 0;  ///< For kernels: since the first kernel of the step began.
 
+  double end_ms() const { return start_ms + ms; }
   double gigabytes_per_second() const { return ms > 0 ? cost.bytes / ms * 1e-6 : 0; }
   double gigaflops() const { return ms > 0 ? cost.flops / ms * 1e-6 : 0; }
+};
+
+/// A named number that a step reports beside its result, such as a residual.
+struct Figure {
+  std::string name;
+  double value = 0;
+};
+
+/// A number for each iteration of a step.
+struct Series {
+  std::string name;
+  std::vector<double> values;
+};
+
+/// What a step has to say about its run.
+struct Findings {
+  std::vector<std::string> notes;  ///< For the user: a fallback to the CPU, for instance.
+  std::vector<Figure> figures;
+  std::vector<Series> series;
 };
 
 struct StepReport {
@@ -31,7 +51,9 @@ struct StepReport {
   bool cached = false;  ///< The result was reused; the timings are from the run that made it.
   Cost cost;
   std::vector<Timing> kernels;
+  Findings findings;
 
+  /// The time of its kernels together.
   double ms() const;
 };
 
@@ -39,7 +61,6 @@ struct StepReport {
 struct Report {
   std::vector<StepReport> steps;
   std::vector<Timing> transfers;
-  std::vector<std::string> notes;  ///< For the user: a fallback to the CPU, for instance.
 
   double steps_ms() const;
   double transfers_ms() const;

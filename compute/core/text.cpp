@@ -42,6 +42,10 @@ std::string duration_text(double milliseconds) {
                             : three_digits(milliseconds / 1e3, "s");
 }
 
+std::string rate_text(double rate) {
+  return rate > 0 ? fmt::format("{:.{}f}", rate, rate >= 99.95 ? 0 : rate >= 1 ? 1 : 3) : "";
+}
+
 std::string list_text(std::span<const std::string> items, std::string_view last_word) {
   std::string text;
   for (std::size_t i = 0; i < items.size(); ++i) {

@@ -14,6 +14,9 @@ std::string bytes_text(double bytes);
 /// "0.084 ms" or "1.20 s": about three significant digits.
 std::string duration_text(double milliseconds);
 
+/// A rate such as GB/s, without its unit; nothing for zero.
+std::string rate_text(double rate);
+
 /// "a, b or c", with `last_word` before the last item.
 std::string list_text(std::span<const std::string> items, std::string_view last_word = "or");
 

@@ -50,8 +50,9 @@ struct BasicView {
     return {row(first), dtype, width, count, channels, stride};
   }
 
+  template <class Const, std::enable_if_t<std::is_same_v<Const, const Byte>, int> = 0>
   // NOLINTNEXTLINE(google-explicit-constructor): as T* converts to const T*
-  WARPLIGHT_PORTABLE operator BasicView<const std::byte>() const requires(!std::is_const_v<Byte>) {
+  WARPLIGHT_PORTABLE operator BasicView<Const>() const {
     return {data, dtype, width, height, channels, stride};
   }
 };

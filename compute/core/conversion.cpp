@@ -1,0 +1,13 @@
+#include "compute/core/conversion.hpp"
+
+#include "compute/core/parallel.hpp"
+
+namespace warplight {
+
+void convert(const ConstView& from, const View& to, Conversion conversion, float opaque) {
+  for_each_row(from, [=](int y) {
+    for (int x = 0; x < from.width; ++x) convert_pixel<double>(from, to, x, y, conversion, opaque);
+  });
+}
+
+}  // namespace warplight

@@ -1,0 +1,47 @@
+#pragma once
+
+#include "compute/core/view.hpp"
+
+namespace warplight {
+
+/// How numbers change as they are copied to another type or row length.
+enum class Conversion : std::uint8_t {
+  plain,          ///< Each keeps its value.
+  premultiply,    ///< Colours are multiplied by alpha.
+  unpremultiply,  ///< Colours are divided by alpha, and are zero where it is.
+};
+
+constexpr const char* name_of(Conversion conversion) {
+  constexpr const char* kNames[] = {"convert", "multiply by alpha", "divide by alpha"};
+  return kNames[static_cast<int>(conversion)];
+}
+
+/// Converts one pixel. `opaque` is the stored value of a full alpha.
+template <class Real>
+WARPLIGHT_PORTABLE void convert_pixel(const ConstView& from, const View& to, int x, int y,
+                                      Conversion conversion, float opaque) {
+  if (is_complex(to.dtype)) {
+    const DType part = to.dtype == DType::c64 ? DType::f32 : DType::f64;
+    const DType from_part = from.dtype == DType::c64 ? DType::f32 : DType::f64;
+    const bool complex = is_complex(from.dtype);
+    const std::ptrdiff_t at = std::ptrdiff_t{2} * x;
+    set_number(to.row(y), part, at,
+               complex ? number_at<Real>(from.row(y), from_part, at) : from.at<Real>(x, y));
+    set_number(to.row(y), part, at + 1,
+               complex ? number_at<Real>(from.row(y), from_part, at + 1) : Real{0});
+    return;
+  }
+  const int last = from.channels - 1;
+  const Real alpha = from.at<Real>(x, y, last);
+  Real factor = 1;
+  if (conversion == Conversion::premultiply) factor = alpha / opaque;
+  if (conversion == Conversion::unpremultiply) factor = alpha > 0 ? opaque / alpha : 0;
+  for (int c = 0; c < last; ++c) to.set(x, y, c, from.at<Real>(x, y, c) * factor);
+  to.set(x, y, last, alpha);
+}
+
+/// Converts a whole grid on the host. Both have the same size and channels.
+void convert(const ConstView& from, const View& to, Conversion conversion = Conversion::plain,
+             float opaque = 1);
+
+}  // namespace warplight
