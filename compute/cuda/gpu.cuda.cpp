@@ -1,0 +1,214 @@
+#include "compute/cuda/gpu.hpp"
+
+#include <algorithm>
+
+#include "compute/core/error.hpp"
+
+namespace warplight::cuda {
+namespace {
+
+Stream make_stream(int ordinal, Priority priority) {
+  constexpr std::string_view kDoing = "starting the GPU";
+  check(cudaSetDevice(ordinal), kDoing);
+  int lowest = 0;
+  int highest = 0;
+  check(cudaDeviceGetStreamPriorityRange(&lowest, &highest), kDoing);
+  cudaStream_t stream = nullptr;
+  check(cudaStreamCreateWithPriority(&stream, cudaStreamNonBlocking,
+                                     priority == Priority::high ? highest : lowest),
+        kDoing);
+  return Stream(stream);
+}
+
+}  // namespace
+
+std::unique_ptr<Device> open_gpu(int ordinal, Priority priority) {
+  const Survey& found = survey();
+  if (found.gpus.empty()) throw Error("no GPU: {}", found.problem);
+  const auto gpu = std::ranges::find(found.gpus, ordinal, &DeviceInfo::ordinal);
+  if (gpu == found.gpus.end()) {
+    throw Error("there is no GPU {}; \"warplight devices\" lists the {} here", ordinal,
+                found.gpus.size());
+  }
+  static_cast<void>(memory_budget());  // A bad setting is reported now, not in the middle of work.
+  return std::make_unique<Gpu>(*gpu, priority);
+}
+
+Queue& queue_of(Device& device) {
+  auto& gpu = dynamic_cast<Gpu&>(device);
+  gpu.make_current();
+  return gpu;
+}
+
+Gpu::Gpu(const DeviceInfo& info, Priority priority)
+    : info_(info),
+      stream_(make_stream(info.ordinal, priority)),
+      pool_(info.ordinal),
+      staging_(stream_.get()) {
+  check(cudaDeviceGetAttribute(&shared_bytes_limit_, cudaDevAttrMaxSharedMemoryPerBlockOptin,
+                               info.ordinal),
+        "asking about the GPU");
+}
+
+Gpu::~Gpu() { abandon(); }
+
+void Gpu::make_current() const { check(cudaSetDevice(info_.ordinal), "selecting the GPU"); }
+
+void Gpu::prepare_transfer(std::size_t size) {
+  make_current();
+  staging_.prepare(size);
+  check(cudaStreamSynchronize(stream()), "waiting for the GPU");
+}
+
+void Gpu::upload(std::byte* to, const std::byte* from, std::size_t size) {
+  make_current();
+  staging_.upload(to, from, size);
+}
+
+void Gpu::download(std::byte* to, const std::byte* from, std::size_t size) {
+  make_current();
+  staging_.download(to, from, size);
+}
+
+void Gpu::begin(const Label& label) {
+  if (span_depth_++ > 0) return;
+  if (span_count_ == spans_.size()) spans_.push_back({make_event(), make_event(), {}});
+  Span& span = spans_[span_count_];
+  span.timing = {.name = label.name, .cost = label.cost};
+  check(cudaEventRecord(span.start.get(), stream()), label.name);
+}
+
+void Gpu::end() {
+  if (--span_depth_ > 0) return;
+  const Span& span = spans_[span_count_++];
+  check(cudaEventRecord(span.stop.get(), stream()), span.timing.name);
+}
+
+void Gpu::untimed(const std::function<void()>& work) {
+  ++span_depth_;
+  work();
+  --span_depth_;
+}
+
+std::vector<Timing> Gpu::finish() {
+  const std::string doing = span_count_ > 0 ? spans_[span_count_ - 1].timing.name : "the GPU";
+  check(cudaStreamSynchronize(stream()), doing);
+  const auto between = [&](const Event& from, const Event& to) {
+    float ms = 0;
+    check(cudaEventElapsedTime(&ms, from.get(), to.get()), doing);
+    return ms;
+  };
+  std::vector<Timing> timings;
+  for (const Span& span : std::span(spans_).first(span_count_)) {
+    Timing& timing = timings.emplace_back(span.timing);
+    timing.ms = between(span.start, span.stop);
+    timing.start_ms = between(spans_.front().start, span.start);
+  }
+  reset();
+  return timings;
+}
+
+void Gpu::abandon() noexcept {
+  static_cast<void>(cudaStreamSynchronize(stream()));
+  static_cast<void>(cudaGetLastError());
+  reset();
+}
+
+void Gpu::reset() {
+  span_count_ = 0;
+  span_depth_ = 0;
+  retained_.clear();
+}
+
+void Gpu::flush_cache() {
+  // Several passes keep the GPU busy while the host queues what is to be timed.
+  constexpr int kPasses = 4;
+  make_current();
+  if (!flush_area_) flush_area_ = allocate(greater(info_.l2_bytes * 5 / 2, std::size_t{32} << 20));
+  for (int pass = 0; pass < kPasses; ++pass) zero(flush_area_->data, flush_area_->size);
+}
+
+std::byte* Gpu::scratch_bytes(std::size_t size) {
+  const Memory memory = scratch_allocator_ ? scratch_allocator_(size) : allocate(size);
+  retain(memory);
+  return memory->data;
+}
+
+View Gpu::scratch_image(DType dtype, int width, int height, int channels) {
+  const Shape shape = Shape::image(dtype, width, height, channels);
+  return shape.view_of(scratch_bytes(shape.array_sizes().front()));
+}
+
+const void* Gpu::table_bytes(const void* data, std::size_t size) {
+  std::byte* copy = scratch_bytes(size);
+  // The driver has taken pageable data by the time it returns, so the caller may free it.
+  timed({"copy table", {.bytes = static_cast<double>(size)}}, [&] {
+    check(cudaMemcpyAsync(copy, data, size, cudaMemcpyHostToDevice, stream()), "copying a table");
+  });
+  return copy;
+}
+
+void Gpu::read_bytes(void* to, const void* from, std::size_t size) {
+  download(static_cast<std::byte*>(to), static_cast<const std::byte*>(from), size);
+}
+
+void Gpu::zero(void* data, std::size_t size) {
+  check(cudaMemsetAsync(data, 0, size, stream()), "clearing GPU memory");
+}
+
+void Gpu::copy(void* to, const void* from, std::size_t size) {
+  check(cudaMemcpyAsync(to, from, size, cudaMemcpyDeviceToDevice, stream()), "copying on the GPU");
+}
+
+Texture Gpu::texture(const ConstView& image, TextureFilter filter, Border border) {
+  const int bits = size_of(image.dtype) * 8;
+  const auto bits_of = [&](int channel) { return channel < image.channels ? bits : 0; };
+  const bool integer = is_integer(image.dtype);
+  cudaResourceDesc resource{.resType = cudaResourceTypePitch2D};
+  resource.res.pitch2D = {const_cast<std::byte*>(image.data),
+                          {bits_of(0), bits_of(1), bits_of(2), bits_of(3),
+                           integer ? cudaChannelFormatKindUnsigned : cudaChannelFormatKindFloat},
+                          static_cast<std::size_t>(image.width),
+                          static_cast<std::size_t>(image.height),
+                          static_cast<std::size_t>(image.stride)};
+
+  // The hardware wraps and mirrors only normalised coordinates, and otherwise silently clamps.
+  constexpr cudaTextureAddressMode kModes[] = {cudaAddressModeClamp, cudaAddressModeMirror,
+                                               cudaAddressModeWrap, cudaAddressModeBorder};
+  const bool normalised = border == Border::mirror || border == Border::wrap;
+  cudaTextureDesc sampling{};
+  sampling.addressMode[0] = sampling.addressMode[1] = kModes[static_cast<int>(border)];
+  sampling.filterMode =
+      filter == TextureFilter::linear ? cudaFilterModeLinear : cudaFilterModePoint;
+  sampling.readMode = integer ? cudaReadModeNormalizedFloat : cudaReadModeElementType;
+  sampling.normalizedCoords = normalised ? 1 : 0;
+
+  cudaTextureObject_t handle = 0;
+  check(cudaCreateTextureObject(&handle, &resource, &sampling, nullptr), "creating a texture");
+  retain({nullptr, [handle](const void*) { static_cast<void>(cudaDestroyTextureObject(handle)); }});
+  return {handle, normalised ? 1 / static_cast<float>(image.width) : 1,
+          normalised ? 1 / static_cast<float>(image.height) : 1, full_scale(image.dtype)};
+}
+
+void Gpu::checkpoint() {
+  check(cudaStreamSynchronize(stream()), "waiting for the GPU");
+  if (stop_token().stop_requested()) throw Cancelled();
+}
+
+void Gpu::load(const void* kernel, int shared_bytes) {
+  constexpr int kAllowedUnasked = 32 << 10;
+  const auto [known, is_new] = loaded_kernels_.try_emplace(kernel, kAllowedUnasked);
+  if (!is_new && shared_bytes <= known->second) return;
+  cudaFuncAttributes attributes{};
+  check(cudaFuncGetAttributes(&attributes, kernel), "loading a kernel");
+  if (shared_bytes <= known->second) return;
+  // The allowance belongs to the kernel, not to this stream, so it only ever goes to the limit:
+  // another stream could otherwise lower it between here and the launch.
+  known->second = shared_bytes_limit_ - static_cast<int>(attributes.sharedSizeBytes);
+  check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, known->second),
+        "giving a kernel its shared memory");
+}
+
+void Gpu::check_launch(const char* name) { check(cudaGetLastError(), name); }
+
+}  // namespace warplight::cuda

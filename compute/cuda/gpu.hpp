@@ -1,0 +1,90 @@
+#pragma once
+
+#include <map>
+#include <typeindex>
+
+#include "compute/cuda/devices.hpp"
+#include "compute/cuda/pool.hpp"
+#include "compute/cuda/staging.hpp"
+
+namespace warplight::cuda {
+
+/// One stream on one GPU: a Device to the engine, and a Queue to the kernels' launchers.
+class Gpu final : public Device, public Queue {
+ public:
+  Gpu(const DeviceInfo& info, Priority priority);
+  ~Gpu() override;
+
+  /// The Gpu behind a queue, for code that calls NVIDIA's libraries.
+  static Gpu& of(Queue& queue) { return static_cast<Gpu&>(queue); }
+
+  /// This stream's one object of type T, such as a library handle, made as T(*this) on first use.
+  /// Ask for it before timed(), as the first time can take a second.
+  template <class T>
+  T& attachment() {
+    std::shared_ptr<void>& slot = attachments_[typeid(T)];
+    if (!slot) slot = std::make_shared<T>(*this);
+    return *static_cast<T*>(slot.get());
+  }
+
+  /// Keeps `object` until the step ends and the GPU has finished with it.
+  void retain(std::shared_ptr<const void> object) { retained_.push_back(std::move(object)); }
+
+  void set_scratch_allocator(Allocator allocator) override {
+    scratch_allocator_ = std::move(allocator);
+  }
+
+  void make_current() const;
+
+  const DeviceInfo& info() const override { return info_; }
+  Memory allocate(std::size_t size) override { return pool_.allocate(size); }
+  void upload(std::byte* to, const std::byte* from, std::size_t size) override;
+  void download(std::byte* to, const std::byte* from, std::size_t size) override;
+  std::vector<Timing> finish() override;
+  void abandon() noexcept override;
+  void untimed(const std::function<void()>& work) override;
+  void flush_cache() override;
+
+  CUstream_st* stream() const override { return stream_.get(); }
+  int multiprocessors() const override { return info_.multiprocessors; }
+  int compute_capability() const override { return info_.compute_capability; }
+  int shared_bytes_limit() const override { return shared_bytes_limit_; }
+  View scratch_image(DType dtype, int width, int height, int channels) override;
+  void read_bytes(void* to, const void* from, std::size_t size) override;
+  void zero(void* data, std::size_t size) override;
+  void copy(void* to, const void* from, std::size_t size) override;
+  Texture texture(const ConstView& image, TextureFilter filter, Border border) override;
+  void checkpoint() override;
+  void load(const void* kernel, int shared_bytes) override;
+  void check_launch(const char* name) override;
+
+ private:
+  struct Span {
+    Event start;
+    Event stop;
+    Timing timing;
+  };
+
+  void prepare_transfer(std::size_t size) override;
+  void begin(const Label& label) override;
+  void end() override;
+  std::byte* scratch_bytes(std::size_t size) override;
+  const void* table_bytes(const void* data, std::size_t size) override;
+  void reset();
+
+  DeviceInfo info_;
+  Stream stream_;
+  DevicePool pool_;
+  Staging staging_;
+  int shared_bytes_limit_ = 0;
+  Allocator scratch_allocator_;
+  std::vector<Span> spans_;  // Kept for their events; only the first `span_count_` are in use.
+  std::size_t span_count_ = 0;
+  int span_depth_ = 0;
+  std::map<const void*, int> loaded_kernels_;  // The shared memory that each is allowed.
+  std::map<std::type_index, std::shared_ptr<void>> attachments_;
+  std::vector<std::shared_ptr<const void>> retained_;
+  Memory flush_area_;
+};
+
+}  // namespace warplight::cuda

@@ -1,0 +1,43 @@
+#include "compute/cuda/library.hpp"
+
+#include <dlfcn.h>
+
+#include "compute/core/error.hpp"
+
+namespace warplight::cuda {
+namespace {
+
+std::string file_name(const std::string& stem, int major) {
+  return fmt::format("lib{}.so.{}", stem, major);
+}
+
+void* try_open(const std::string& name) {
+  for (const char* folder : {"", WARPLIGHT_CUDA_LIBRARY_DIR "/", "/usr/local/cuda/lib64/"}) {
+    if (void* handle = dlopen((folder + name).c_str(), RTLD_LAZY | RTLD_LOCAL)) return handle;
+  }
+  return nullptr;
+}
+
+}  // namespace
+
+Library::Library(std::string title, const std::string& stem, int major)
+    : title_(std::move(title)), handle_(try_open(file_name(stem, major))) {
+  if (handle_ == nullptr) {
+    throw Error(
+        "{} is not installed: {} was not found; install it with the CUDA toolkit, or choose "
+        "another variant",
+        title_, file_name(stem, major));
+  }
+}
+
+bool Library::exists(const std::string& stem, int major) {
+  return try_open(file_name(stem, major)) != nullptr;
+}
+
+void* Library::address_of(const char* name) const {
+  void* address = dlsym(handle_, name);
+  if (address == nullptr) throw Error("the installed {} is too old: it lacks {}", title_, name);
+  return address;
+}
+
+}  // namespace warplight::cuda

@@ -1,0 +1,81 @@
+#include "compute/cuda/staging.hpp"
+
+#include <cstring>
+
+#include "compute/core/parallel.hpp"
+
+namespace warplight::cuda {
+namespace {
+
+constexpr std::size_t kChunk = std::size_t{8} << 20;
+constexpr std::size_t kWorthStaging = std::size_t{2} << 20;
+
+void copy_on_all_cores(void* to, const void* from, std::size_t size) {
+  constexpr std::size_t kPiece = std::size_t{128} << 10;
+  for_each_band(static_cast<int>(divide_up(size, kPiece)), kPiece / 8.0, [&](int first, int end) {
+    const std::size_t offset = first * kPiece;
+    std::memcpy(static_cast<std::byte*>(to) + offset, static_cast<const std::byte*>(from) + offset,
+                lesser(end * kPiece, size) - offset);
+  });
+}
+
+}  // namespace
+
+void Staging::prepare(std::size_t size) {
+  if (size < kWorthStaging) return;
+  for (Buffer& buffer : buffers_) {
+    if (buffer.memory) continue;
+    void* memory = nullptr;
+    buffer.copied = make_event(cudaEventDisableTiming);
+    check(cudaMallocHost(&memory, kChunk), "pinning host memory");
+    buffer.memory.reset(memory);
+    // This also starts the threads, which the first copy would otherwise wait for.
+    copy_on_all_cores(memory, static_cast<std::byte*>(memory) + kChunk / 2, kChunk / 2);
+  }
+}
+
+void Staging::upload(std::byte* to, const std::byte* from, std::size_t size) {
+  constexpr std::string_view kDoing = "copying to the GPU";
+  prepare(size);
+  if (size < kWorthStaging) {
+    check(cudaMemcpyAsync(to, from, size, cudaMemcpyHostToDevice, stream_), kDoing);
+  } else {
+    for (std::size_t offset = 0; offset < size; offset += kChunk) {
+      const Buffer& buffer = buffers_[offset / kChunk % 2];
+      const std::size_t count = lesser(kChunk, size - offset);
+      check(cudaEventSynchronize(buffer.copied.get()), kDoing);
+      copy_on_all_cores(buffer.memory.get(), from + offset, count);
+      check(
+          cudaMemcpyAsync(to + offset, buffer.memory.get(), count, cudaMemcpyHostToDevice, stream_),
+          kDoing);
+      check(cudaEventRecord(buffer.copied.get(), stream_), kDoing);
+    }
+  }
+  check(cudaStreamSynchronize(stream_), kDoing);
+}
+
+void Staging::download(std::byte* to, const std::byte* from, std::size_t size) {
+  constexpr std::string_view kDoing = "copying from the GPU";
+  prepare(size);
+  if (size < kWorthStaging) {
+    check(cudaMemcpyAsync(to, from, size, cudaMemcpyDeviceToHost, stream_), kDoing);
+    check(cudaStreamSynchronize(stream_), kDoing);
+    return;
+  }
+  const auto request = [&](std::size_t offset) {
+    const Buffer& buffer = buffers_[offset / kChunk % 2];
+    check(cudaMemcpyAsync(buffer.memory.get(), from + offset, lesser(kChunk, size - offset),
+                          cudaMemcpyDeviceToHost, stream_),
+          kDoing);
+    check(cudaEventRecord(buffer.copied.get(), stream_), kDoing);
+  };
+  request(0);
+  for (std::size_t offset = 0; offset < size; offset += kChunk) {
+    if (offset + kChunk < size) request(offset + kChunk);
+    const Buffer& buffer = buffers_[offset / kChunk % 2];
+    check(cudaEventSynchronize(buffer.copied.get()), kDoing);
+    copy_on_all_cores(to + offset, buffer.memory.get(), lesser(kChunk, size - offset));
+  }
+}
+
+}  // namespace warplight::cuda
