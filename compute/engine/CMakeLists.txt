@@ -1,0 +1,1 @@
+warplight_library(engine LAYERS core cuda)

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "compute/engine/execution.hpp"
+
+namespace warplight::engine {
+
+struct Measurement {
+  Spread ms;
+  StepReport last;
+};
+
+/// Times a variant on data that is already where it works: one run to warm up, then 3 to 30 runs
+/// within about a second. On the GPU each run starts with a flushed L2 cache, and lasts from the
+/// start of its first kernel to the end of its last. Nothing is kept from run to run.
+Measurement measure(const Binding& binding, const Variant& variant, std::span<const Value> inputs,
+                    Device* device, const Monitor& monitor = {});
+
+/// The variants that can run a binding here, in the order of the ladder.
+std::vector<const Variant*> runnable_variants(const Binding& binding, const Device* device);
+
+}  // namespace warplight::engine

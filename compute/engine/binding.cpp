@@ -1,0 +1,168 @@
+#include "compute/engine/binding.hpp"
+
+#include <algorithm>
+#include <ranges>
+
+#include "compute/core/error.hpp"
+#include "compute/core/text.hpp"
+
+namespace warplight::engine {
+namespace {
+
+bool accepts(const Input& input, DType dtype) {
+  return std::ranges::find(input.dtypes, dtype) != input.dtypes.end();
+}
+
+bool is_double(DType dtype) { return dtype != DType::f32 && dtype != DType::c64; }
+
+/// The narrowest accepted type that holds both `dtype` and `partner`, the other input's type.
+std::optional<DType> promoted(const Input& input, DType dtype, DType partner) {
+  if (is_integer(dtype) && accepts(input, dtype)) return dtype;
+  const bool wide = is_double(dtype) || is_double(partner);
+  const DType real = wide ? DType::f64 : DType::f32;
+  const DType complex = wide ? DType::c128 : DType::c64;
+  if (is_complex(partner) && accepts(input, complex)) return complex;
+  for (const DType type : {real, DType::f64, complex, DType::c128}) {
+    if (accepts(input, type) && (is_complex(type) || !is_complex(dtype))) return type;
+  }
+  return std::nullopt;
+}
+
+[[noreturn]] void refuse(const Input& input, const Shape& shape, std::string_view cure) {
+  constexpr const char* kNouns[] = {"an image", "a dense matrix", "a sparse matrix", "a table"};
+  std::string wanted = kNouns[static_cast<int>(input.kind)];
+  if (input.kind == shape.kind) {
+    std::vector<std::string> names;
+    for (const DType dtype : input.dtypes) names.emplace_back(name_of(dtype));
+    wanted += " of " + list_text(names);
+  }
+  throw Error("it takes {}, not a {}{}{}", wanted, describe(shape), cure.empty() ? "" : "; ", cure);
+}
+
+void require_numbers(const Input& input, const Layout& given) {
+  if (given.shape.rows == 0) refuse(input, given.shape, "it has no rows");
+  for (const Column& column : *given.metadata.columns) {
+    if (column.is_text) {
+      refuse(input, given.shape, fmt::format("its column \"{}\" holds text", column.name));
+    }
+  }
+}
+
+/// The layout in which `given` reaches the variants.
+Layout adapt(const Input& input, const Layout& given, DType partner) {
+  const Shape& shape = given.shape;
+  constexpr std::string_view kMakeReal = "add an abs or real step before it";
+  if (input.kind == shape.kind && (input.kind == Kind::image || input.kind == Kind::table)) {
+    if (!accepts(input, shape.dtype)) refuse(input, shape, "add a convert step before it");
+    return given;
+  }
+  if (input.kind == Kind::table) refuse(input, shape, "");
+  if (input.kind != shape.kind) {
+    if (input.kind == Kind::sparse) refuse(input, shape, "add a sparse step before it");
+    if (shape.kind == Kind::sparse) refuse(input, shape, "add a dense step before it");
+    if (shape.channels > 1) refuse(input, shape, "add a grayscale or channel step before it");
+    if (shape.kind == Kind::table) require_numbers(input, given);
+  }
+  const Metadata numbers{.colour_space = ColourSpace::data};
+  if (input.kind == Kind::image) {
+    if (is_complex(shape.dtype)) refuse(input, shape, kMakeReal);
+    if (!accepts(input, DType::f32)) refuse(input, shape, "add a convert step before it");
+    return {Shape::image(DType::f32, shape.cols, shape.rows, 1), numbers};
+  }
+  const std::optional<DType> dtype = promoted(input, shape.dtype, partner);
+  if (!dtype) refuse(input, shape, is_complex(shape.dtype) ? kMakeReal : "");
+  if (input.kind == shape.kind) return {shape.with_dtype(*dtype), given.metadata};
+  return {Shape::matrix(*dtype, shape.rows, shape.cols), numbers};
+}
+
+/// How far the inputs are from what an overload declares. The first input counts most.
+int distance(const Operation& operation, const Step& step, std::span<const Value> inputs) {
+  const auto required = std::ranges::count(operation.inputs, false, &Input::optional);
+  if (std::ssize(inputs) < required || inputs.size() > operation.inputs.size()) return 1000;
+  int total = 0;
+  for (std::size_t i = 0; i < inputs.size(); ++i) {
+    const Shape& shape = inputs[i].shape();
+    const Input& input = operation.inputs[i];
+    const int mismatch = input.kind != shape.kind ? 10 : accepts(input, shape.dtype) ? 0 : 1;
+    total += mismatch * (i == 0 ? 2 : 1);
+  }
+  const bool lacks_variant = step.variant != "auto" && !operation.find_variant(step.variant);
+  return total + (lacks_variant ? 4 : 0);
+}
+
+}  // namespace
+
+Binding bind_step(const Operation& operation, const Settings& settings,
+                  std::span<const Value> inputs) {
+  const auto required = std::ranges::count(operation.inputs, false, &Input::optional);
+  if (std::ssize(inputs) < required) {
+    throw UsageError("it needs a second input: with=FILE, with=@STEP or with=@input");
+  }
+  if (inputs.size() > operation.inputs.size())
+    throw UsageError("with= does not apply to this input");
+
+  std::vector<Layout> layouts;
+  for (std::size_t i = 0; i < inputs.size(); ++i) {
+    const DType partner = inputs[inputs.size() - 1 - i].shape().dtype;
+    layouts.push_back(
+        adapt(operation.inputs[i], {inputs[i].shape(), inputs[i].metadata()}, partner));
+  }
+  std::optional<DType> unweighted_type;
+  if (operation.weights_by_alpha && layouts.front().metadata.alpha == Alpha::straight) {
+    unweighted_type = std::exchange(layouts.front().shape.dtype, DType::f32);
+    layouts.front().metadata.alpha = Alpha::premultiplied;
+  }
+  return {&operation, Request(Arguments(operation.parameters, settings), std::move(layouts)),
+          unweighted_type};
+}
+
+Binding bind_step(const Catalog& catalog, const Step& step, std::span<const Value> inputs) {
+  std::vector<const Operation*> overloads = catalog.overloads(step.operation);
+  std::ranges::stable_sort(overloads, {}, [&](const Operation* operation) {
+    return distance(*operation, step, inputs);
+  });
+  std::exception_ptr nearest_refusal;
+  for (const Operation* operation : overloads) {
+    try {
+      return bind_step(*operation, step.settings, inputs);
+    } catch (const UsageError&) {
+      if (!nearest_refusal) throw;  // The data fits, so the settings are what is wrong.
+    } catch (const Error&) {
+      if (!nearest_refusal) nearest_refusal = std::current_exception();
+    }
+  }
+  std::rethrow_exception(nearest_refusal);
+}
+
+const Variant& choose_variant(const Binding& binding, const std::string& wanted,
+                              const DeviceInfo* gpu, std::vector<std::string>& notes) {
+  const Operation& operation = *binding.operation;
+  const Request& request = binding.request;
+  const Variant& on_cpu = operation.variants.front();
+  if (wanted != "auto") {
+    const Variant* named = operation.find_variant(wanted);
+    if (named == nullptr) throw Error("there is no variant \"{}\" for this kind of input", wanted);
+    if (named->on_gpu && gpu == nullptr) {
+      notes.push_back(fmt::format("the {} variant is for the GPU, so the cpu variant ran", wanted));
+      return on_cpu;
+    }
+    if (const auto lack = named->lack(request, gpu != nullptr ? *gpu : DeviceInfo{})) {
+      throw Error("the {} variant needs {}; try variant=auto", wanted, *lack);
+    }
+    return *named;
+  }
+  if (gpu == nullptr) return on_cpu;
+
+  std::optional<std::string> lack;
+  for (const Variant& variant : std::views::reverse(operation.variants)) {
+    if (!variant.on_gpu || (variant.is_automatic && !variant.is_automatic(request))) continue;
+    lack = variant.lack(request, *gpu);
+    if (!lack) return variant;
+  }
+  notes.push_back(
+      fmt::format("it ran on the CPU: {}",
+                  lack ? "the GPU needs " + *lack : "it has no GPU variant for this input"));
+  return on_cpu;
+}
+
+}  // namespace warplight::engine

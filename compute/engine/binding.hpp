@@ -1,0 +1,28 @@
+#pragma once
+
+#include "compute/core/catalog.hpp"
+
+namespace warplight::engine {
+
+/// A step matched to its data: the overload that fits, and the request as its variants will see it.
+struct Binding {
+  const Operation* operation = nullptr;
+  Request request;
+  /// Set where the first input arrives multiplied by its alpha: the type that the result returns
+  /// to.
+  std::optional<DType> unweighted_type;
+};
+
+/// Picks the overload that needs the least conversion. Throws Error, naming the step that would
+/// help, if none fits.
+Binding bind_step(const Catalog& catalog, const Step& step, std::span<const Value> inputs);
+
+Binding bind_step(const Operation& operation, const Settings& settings,
+                  std::span<const Value> inputs);
+
+/// The variant called `wanted`, or the fastest that applies for "auto". `gpu` is null on the CPU.
+/// Adds a note where that is not what was asked for, and throws where a named variant cannot run.
+const Variant& choose_variant(const Binding& binding, const std::string& wanted,
+                              const DeviceInfo* gpu, std::vector<std::string>& notes);
+
+}  // namespace warplight::engine

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "compute/core/operation.hpp"
+
+namespace warplight::engine {
+
+/// How one variant did on its operation's test cases.
+struct Verdict {
+  const Variant* variant = nullptr;
+  int passed = 0;
+  int skipped = 0;      ///< There is no GPU to run them on.
+  int unsupported = 0;  ///< The variant says that it does not take them.
+  double worst_error = 0;
+  std::vector<std::string> failures;
+};
+
+struct CheckOptions {
+  /// For runs under a sanitizer: only the small cases, and no guard bands to hide a stray read.
+  bool small = false;
+};
+
+/// Runs every variant on every case, and compares with the reference. Where the operation has
+/// none, the `cpu` variant stands in, and is itself checked only for staying within its buffers
+/// and for giving the same answer twice. `device` is null where there is no GPU.
+std::vector<Verdict> check(const Operation& operation, Device* device, const CheckOptions& options);
+
+}  // namespace warplight::engine
