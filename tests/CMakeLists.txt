@@ -1,20 +1,28 @@
 find_package(GTest REQUIRED)
 include(GoogleTest)
 
+# The test programs share this library's precompiled header, so all take the same options.
+add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-O0;-fPIC>")
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
 add_library(warplight_test_support STATIC ${support_sources})
-target_link_libraries(warplight_test_support PUBLIC warplight_core GTest::gtest GTest::gmock)
-target_compile_definitions(warplight_test_support PRIVATE WARPLIGHT_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+target_link_libraries(warplight_test_support PUBLIC warplight_core GTest::gtest GTest::gmock
+                      PRIVATE warplight_engine warplight_ops)
+set_source_files_properties(support/fixtures.cpp PROPERTIES COMPILE_DEFINITIONS
+                            WARPLIGHT_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+warplight_precompile(warplight_test_support gmock/gmock.h)
 
 # One test program for each folder of the product, made from the folder of the same name here.
 function(warplight_test folder)
   cmake_path(GET folder FILENAME name)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
   add_executable(${name}_tests ${sources})
+  set_target_properties(${name}_tests PROPERTIES POSITION_INDEPENDENT_CODE OFF)
   target_link_libraries(${name}_tests PRIVATE warplight_${name} warplight_test_support ${ARGN})
+  target_precompile_headers(${name}_tests REUSE_FROM warplight_test_support)
   gtest_discover_tests(${name}_tests TEST_PREFIX ${name}. DISCOVERY_MODE PRE_TEST
                        DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 600)
 endfunction()
 
 warplight_test(compute/core GTest::gtest_main)
 warplight_test(compute/io GTest::gtest_main nlohmann_json::nlohmann_json)
+warplight_test(compute/ops GTest::gtest_main warplight_engine warplight_io)

@@ -1,0 +1,9 @@
+# Debian's OpenCV modules come without CMake or pkg-config files unless all of them are installed.
+find_path(OPENCV_INCLUDE_DIR opencv2/imgproc.hpp PATH_SUFFIXES opencv4 REQUIRED)
+find_library(OPENCV_CORE opencv_core REQUIRED)
+find_library(OPENCV_IMGPROC opencv_imgproc REQUIRED)
+pkg_check_modules(openblas REQUIRED IMPORTED_TARGET openblas)
+
+warplight_library(ops LAYERS core cuda PRIVATE ${OPENCV_CORE} ${OPENCV_IMGPROC} PkgConfig::openblas
+                  PRECOMPILE opencv2/imgproc.hpp)
+target_include_directories(warplight_ops SYSTEM PRIVATE "${OPENCV_INCLUDE_DIR}")

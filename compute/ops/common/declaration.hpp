@@ -1,0 +1,79 @@
+#pragma once
+
+// What the file that declares an operation needs.
+
+#include "compute/core/error.hpp"
+#include "compute/core/operation.hpp"
+#include "compute/core/parallel.hpp"
+#include "compute/cuda/devices.hpp"
+#include "compute/ops/common/cases.hpp"
+
+namespace warplight::ops {
+
+inline Variant cpu(void (*run)(Call&), std::string idea) {
+  return {.name = "cpu", .idea = std::move(idea), .run = run};
+}
+
+/// The function is a template argument so that a build without CUDA can leave it out.
+template <void (*Run)(Call&, cuda::Queue&)>
+Variant gpu(std::string name, std::string idea) {
+  Variant variant{.name = std::move(name), .idea = std::move(idea), .on_gpu = true};
+  if constexpr (kBuiltWithCuda) {
+    variant.run = [](Call& call) { Run(call, cuda::queue_of(*call.device())); };
+  }
+  return variant;
+}
+
+/// The need of a variant that reads its first input through a texture.
+inline Variant::Need texture_size_need() {
+  return {"an image of at most 131000×65000", [](const Request& request, const DeviceInfo&) {
+            return cuda::fits_texture(request.shape().width(), request.shape().height());
+          }};
+}
+
+inline Parameter border_parameter(std::string initial = "clamp") {
+  return choice("border", {"clamp", "mirror", "wrap", "zero"}, std::move(initial))
+      .help("What lies beyond the edge of the image.");
+}
+
+inline Border border_of(const Request& request) {
+  return request.arguments().choice<Border>("border");
+}
+
+/// The layout of the first input, after a filter or a resampling that has a `border`: zeros from
+/// beyond the edge make an opaque image partly transparent.
+inline Layout bordered_layout(const Request& request) {
+  Layout layout = request.layout();
+  if (layout.metadata.alpha == Alpha::opaque && border_of(request) == Border::zero) {
+    layout.metadata.alpha = Alpha::straight;
+  }
+  return layout;
+}
+
+/// How many of an image's channels are colours, which is all of them unless the last is alpha.
+inline int colour_channels(const Layout& layout) {
+  return layout.shape.channels - (layout.metadata.alpha == Alpha::none ? 0 : 1);
+}
+
+inline double samples_of(const Request& request) {
+  return static_cast<double>(request.shape().samples());
+}
+
+/// Sets each sample of a reference's result to `value(x, y, channel)`.
+template <class Function>
+void set_each_sample(const View& result, const Function& value) {
+  for_each_band(result.height, result.row_samples() * 100.0, [&](int first, int end) {
+    for (int y = first; y < end; ++y) {
+      for (int x = 0; x < result.width; ++x) {
+        for (int c = 0; c < result.channels; ++c) result.set(x, y, c, double{value(x, y, c)});
+      }
+    }
+  });
+}
+
+/// A sample at any position, for references. It walks back into the image one reflection or period
+/// at a time, and so shares no arithmetic with the `inside` of the variants.
+double reference_sample(const ConstView& image, std::int64_t x, std::int64_t y, int channel,
+                        Border border);
+
+}  // namespace warplight::ops

@@ -1,0 +1,126 @@
+#include <numeric>
+
+#include <opencv2/imgproc.hpp>
+
+#include "compute/ops/common/declaration.hpp"
+#include "compute/ops/common/opencv.hpp"
+#include "compute/ops/filter/gaussian/kernels.hpp"
+
+namespace warplight::ops {
+namespace {
+
+int radius_of(double sigma) { return static_cast<int>(std::ceil(3 * sigma)); }
+
+std::vector<double> bell(double sigma) {
+  std::vector<double> weights;
+  for (int i = -radius_of(sigma); i <= radius_of(sigma); ++i) {
+    weights.push_back(std::exp(-i * i / (2 * sigma * sigma)));
+  }
+  const double total = std::accumulate(weights.begin(), weights.end(), 0.0);
+  for (double& weight : weights) weight /= total;
+  return weights;
+}
+
+void blur_exactly(Call& call) {
+  const std::vector<double> weights = bell(call.arguments().real("sigma"));
+  const int radius = static_cast<int>(weights.size() / 2);
+  const Border border = border_of(call);
+  const auto pass = [&](const ConstView& from, const View& to, int step_x, int step_y) {
+    set_each_sample(to, [&](int x, int y, int c) {
+      double sum = 0;
+      for (int i = -radius; i <= radius; ++i) {
+        sum +=
+            weights[i + radius] * reference_sample(from, x + i * step_x, y + i * step_y, c, border);
+      }
+      return sum;
+    });
+  };
+  const Storage across = call.temporary(call.shape().with_dtype(DType::f64));
+  pass(call.in(), across.view(), 1, 0);
+  pass(across.view(), call.out(), 0, 1);
+}
+
+Blur blur_of(const Call& call) {
+  return {call.in(), call.out(), border_of(call), gaussian_weights(call.arguments().real("sigma"))};
+}
+
+template <void (*Launch)(cuda::Queue&, const Blur&)>
+void blur_on_gpu(Call& call, cuda::Queue& queue) {
+  Launch(queue, blur_of(call));
+}
+
+TestCases gaussian_cases() {
+  TestCases cases = image_cases(with_each_border({"sigma=0.3", "sigma=2", "sigma=5.5"}));
+  // Either side of the radius at which the tuned variant takes two kernels, and the largest.
+  for (const std::string& settings : with_each_border({"sigma=16", "sigma=17", "sigma=64"})) {
+    const DType dtype = std::array{DType::u8, DType::u16, DType::f32}[cases.size() % 3];
+    cases.push_back(noise_case(settings, {Shape::image(dtype, 300, 11, 4)}));
+    cases.push_back(noise_case(settings, {Shape::image(dtype, 9, 150, 3)}));
+  }
+  return cases;
+}
+
+}  // namespace
+
+GaussianWeights gaussian_weights(double sigma) {
+  GaussianWeights weights{.radius = radius_of(sigma)};
+  std::ranges::transform(bell(sigma), weights.at, [](double w) { return static_cast<float>(w); });
+  return weights;
+}
+
+// cv::GaussianBlur rounds its weights to 8 bits for u8 images, which is more than a level off.
+void blur_with_opencv(const Blur& blur) {
+  const cv::Mat kernel(blur.weights.taps(), 1, CV_32F, const_cast<float*>(blur.weights.at));
+  filter_in_bands(blur.in, blur.out, blur.weights.radius, blur.border,
+                  [&](const cv::Mat& in, cv::Mat& out, int border) {
+                    cv::sepFilter2D(in, out, -1, kernel, kernel, {-1, -1}, 0, border);
+                  });
+}
+
+Operation gaussian() {
+  return {
+      .name = "gaussian",
+      .title = "Gaussian blur",
+      .summary = "Blurs with a Gaussian kernel of radius ceil(3σ).",
+      .inputs = {image_input()},
+      .parameters = {real("sigma", 2)
+                         .range(0.1, 64)
+                         .slider(0.3, 24)
+                         .logarithmic()
+                         .unit("px")
+                         .help("The standard deviation of the bell curve."),
+                     border_parameter()},
+      .layout = [](const Request& request) { return std::vector{bordered_layout(request)}; },
+      .flops =
+          [](const Request& request) {
+            return 4 * samples_of(request) * (2 * radius_of(request.arguments().real("sigma")) + 1);
+          },
+      .weights_by_alpha = true,
+      .reference = blur_exactly,
+      .cases = gaussian_cases,
+      .workloads =
+          image_workloads({{"gaussian sigma=2", "sigma=2"}, {"gaussian sigma=8", "sigma=8"}}),
+      .variants =
+          {
+              cpu([](Call& call) { blur_with_opencv(blur_of(call)); },
+                  "OpenCV's separable filter, one band of rows on each core."),
+              gpu<blur_on_gpu<launch_blur_naive>>(
+                  "naive", "Every thread reads its whole square window from global memory."),
+              gpu<blur_on_gpu<launch_blur_texture>>(
+                  "texture",
+                  "A pass along the rows, then one down the columns, read through the texture "
+                  "cache, which also makes the border.")
+                  .needs(texture_size_need()),
+              gpu<blur_on_gpu<launch_blur_shared>>(
+                  "shared",
+                  "In each pass a block loads its tile into shared memory once, and all its "
+                  "threads read from there."),
+              gpu<blur_on_gpu<launch_blur_tuned>>(
+                  "tuned",
+                  "Both passes in one kernel, with windows that slide through registers: each "
+                  "number loaded feeds eight sums."),
+          },
+  };
+}
+
+}  // namespace warplight::ops

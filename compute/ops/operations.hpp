@@ -1,0 +1,10 @@
+#pragma once
+
+#include "compute/core/catalog.hpp"
+
+namespace warplight::ops {
+
+/// Every built-in operation.
+const Catalog& catalog();
+
+}  // namespace warplight::ops
