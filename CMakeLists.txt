@@ -13,7 +13,15 @@ include(cmake/Targets.cmake)
 include(cmake/Dependencies.cmake)
 
 add_subdirectory(compute/core)
+add_subdirectory(compute/cuda)
 add_subdirectory(compute/io)
+add_subdirectory(compute/ops)
+add_subdirectory(compute/engine)
+add_subdirectory(app/session)
+add_subdirectory(app/cli)
+
+add_executable(warplight app/main.cpp)
+target_link_libraries(warplight PRIVATE warplight_cli)
 
 if(WARPLIGHT_TESTS)
   enable_testing()

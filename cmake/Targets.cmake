@@ -14,12 +14,17 @@ set(CMAKE_CUDA_EXTENSIONS OFF)
 
 find_program(WARPLIGHT_CCACHE ccache)
 if(WARPLIGHT_CCACHE)
-  set(CMAKE_CXX_COMPILER_LAUNCHER "${WARPLIGHT_CCACHE}")
+  # ccache works with precompiled headers only when told to overlook what it cannot see in them.
+  set(CMAKE_CXX_COMPILER_LAUNCHER env CCACHE_SLOPPINESS=pch_defines,time_macros "${WARPLIGHT_CCACHE}")
   set(CMAKE_CUDA_COMPILER_LAUNCHER "${WARPLIGHT_CCACHE}")
 endif()
 
 set(cxx_options -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion
     -Wnon-virtual-dtor -Wno-missing-field-initializers -fno-math-errno -ffunction-sections)
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+  # GCC 12 reports these, wrongly, for ordinary uses of std::string and std::vector.
+  list(APPEND cxx_options -Wno-array-bounds -Wno-restrict -Wno-stringop-overflow -Wno-stringop-overread)
+endif()
 set(cuda_options --expt-relaxed-constexpr -lineinfo -Xcompiler=-Wall,-Wextra,-Wshadow)
 if(WARPLIGHT_WERROR)
   list(APPEND cxx_options -Werror)
@@ -36,14 +41,33 @@ add_compile_definitions(WARPLIGHT_HAS_CUDA=$<BOOL:${WARPLIGHT_HAS_CUDA}>)
 # Without CUDA nothing refers to the GPU variants, so the linker drops them, and with them their
 # calls to kernels that were never compiled.
 add_link_options(LINKER:--gc-sections LINKER:--as-needed)
+find_program(WARPLIGHT_MOLD mold)
+if(WARPLIGHT_MOLD)
+  add_link_options(-fuse-ld=mold)
+endif()
 
-# warplight_library(NAME [LAYERS layer...] [PUBLIC library...] [PRIVATE library...])
+# Reading the standard headers takes most of a small file's compile time, so it is done once.
+function(warplight_precompile target)
+  set(headers algorithm array atomic chrono cmath complex deque filesystem functional map memory
+      mutex numeric optional ranges set span stop_token string variant vector)
+  foreach(header IN LISTS headers ITEMS fmt/core.h ${ARGN})
+    target_precompile_headers(${target} PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:<${header}$<ANGLE-R>>")
+  endforeach()
+endfunction()
+
+# For code that spends no time to speak of: it compiles in a third of the time.
+function(warplight_skip_optimisation target)
+  target_compile_options(${target} PRIVATE "$<$<AND:$<COMPILE_LANGUAGE:CXX>,$<CONFIG:Release>>:-O0>")
+endfunction()
+
+# warplight_library(NAME [LAYERS layer...] [PUBLIC library...] [PRIVATE library...]
+#                   [PRECOMPILE header...])
 #
 # Makes warplight_NAME from every source below the current folder. LAYERS are the folders of ours
 # that it may use. Files named *.cu and *.cuda.cpp need the toolkit, and *.nocuda.cpp stands in
 # for them where there is none.
 function(warplight_library name)
-  cmake_parse_arguments(arg "" "" "LAYERS;PUBLIC;PRIVATE" ${ARGN})
+  cmake_parse_arguments(arg "" "" "LAYERS;PUBLIC;PRIVATE;PRECOMPILE" ${ARGN})
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.cu)
   if(WARPLIGHT_HAS_CUDA)
     list(FILTER sources EXCLUDE REGEX "\\.nocuda\\.cpp$")
@@ -54,4 +78,5 @@ function(warplight_library name)
   add_library(warplight_${name} STATIC ${sources})
   target_include_directories(warplight_${name} PUBLIC "${PROJECT_SOURCE_DIR}")
   target_link_libraries(warplight_${name} PUBLIC ${arg_LAYERS} ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
+  warplight_precompile(warplight_${name} ${arg_PRECOMPILE})
 endfunction()

@@ -1,0 +1,93 @@
+#include "app/cli/commands.hpp"
+#include "app/cli/output.hpp"
+#include "app/cli/setup.hpp"
+#include "compute/core/error.hpp"
+#include "compute/core/text.hpp"
+#include "compute/engine/conformance.hpp"
+#include "compute/ops/operations.hpp"
+
+namespace warplight::cli {
+namespace {
+
+struct Totals {
+  int passed = 0;
+  int failed = 0;
+  int skipped = 0;
+  int unsupported = 0;
+
+  Json json() const {
+    return {
+        {"passed", passed}, {"failed", failed}, {"skipped", skipped}, {"unsupported", unsupported}};
+  }
+
+  std::string text() const {
+    std::vector<std::string> parts;
+    if (passed > 0) parts.push_back(fmt::format("{} passed", passed));
+    if (failed > 0) parts.push_back(fmt::format("{} FAILED", failed));
+    if (skipped > 0) parts.push_back(fmt::format("{} skipped for want of a GPU", skipped));
+    if (unsupported > 0) parts.push_back(fmt::format("{} not supported", unsupported));
+    return parts.empty() ? "no cases" : list_text(parts, "and");
+  }
+
+  void add(const engine::Verdict& verdict) {
+    passed += verdict.passed;
+    failed += static_cast<int>(verdict.failures.size());
+    skipped += verdict.skipped;
+    unsupported += verdict.unsupported;
+  }
+};
+
+void print_verdict(std::ostream& out, const std::string& name, const engine::Verdict& verdict,
+                   const Totals& counts) {
+  constexpr std::size_t kMostShown = 5;
+  out << fmt::format(
+      "{:<22} {:<11} {}{}\n", name, verdict.variant->name, counts.text(),
+      verdict.passed > 0 ? fmt::format("; largest error {:.2g}", verdict.worst_error) : "");
+  for (std::size_t i = 0; i < std::min(verdict.failures.size(), kMostShown); ++i) {
+    out << "    " << verdict.failures[i] << '\n';
+  }
+  out.flush();
+}
+
+}  // namespace
+
+int check(const Options& options, const Streams& streams) {
+  const Catalog& catalog = ops::catalog();
+  std::vector<const Operation*> operations;
+  for (const std::string& name : options.operands.empty() ? catalog.names() : options.operands) {
+    std::ranges::copy(catalog.overloads(name), std::back_inserter(operations));
+  }
+  const session::OpenDevice device = device_of(options, streams);
+
+  const Stopwatch watch;
+  Totals totals;
+  Json rows = Json::array();
+  for (const Operation* operation : operations) {
+    const std::string inputs = inputs_text(*operation);
+    const bool overloaded = catalog.overloads(operation->name).size() > 1;
+    const std::string name =
+        overloaded ? fmt::format("{} ({})", operation->name, inputs) : operation->name;
+    for (const engine::Verdict& verdict :
+         engine::check(*operation, device.gpu.get(), {options.small})) {
+      Totals counts;
+      counts.add(verdict);
+      totals.add(verdict);
+      if (!options.json) print_verdict(streams.out, name, verdict, counts);
+      Json row = {{"op", operation->name}, {"inputs", inputs}, {"variant", verdict.variant->name}};
+      row.update(counts.json());
+      row.update({{"largest_error", verdict.worst_error}, {"failures", verdict.failures}});
+      rows.push_back(std::move(row));
+    }
+  }
+  if (options.json) {
+    Json json = totals.json();
+    json.update({{"device", device.id()}, {"variants", rows}});
+    print_json(streams, json);
+  } else {
+    streams.out << fmt::format("\n{}: {}, in {}\n", device.title(), totals.text(),
+                               duration_text(watch.elapsed_ms()));
+  }
+  return totals.failed > 0 ? 1 : 0;
+}
+
+}  // namespace warplight::cli

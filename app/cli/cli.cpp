@@ -1,0 +1,44 @@
+#include "app/cli/cli.hpp"
+
+#include "app/cli/commands.hpp"
+#include "compute/core/error.hpp"
+
+namespace warplight::cli {
+namespace {
+
+int dispatch(const Options& options, const Streams& streams, const Desktop& desktop) {
+  switch (options.command) {
+    case Command::run: return run(options, streams);
+    case Command::bench: return bench(options, streams);
+    case Command::check: return check(options, streams);
+    case Command::info: return info(options, streams);
+    case Command::ops: return list_operations(options, streams);
+    case Command::devices: return list_devices(options, streams);
+    case Command::batch:
+    case Command::desktop: break;
+  }
+  return desktop(options);
+}
+
+}  // namespace
+
+int run_command_line(std::span<const std::string> arguments, const Streams& streams,
+                     const Desktop& desktop) {
+  const auto fail = [&](const char* message, int status) {
+    streams.messages << "warplight: " << message << '\n';
+    return status;
+  };
+  try {
+    const std::optional<Options> options = parse_options(arguments, streams.out);
+    const int status = options ? dispatch(*options, streams, desktop) : 0;
+    return streams.out.flush() ? status : fail("the output could not be written", 1);
+  } catch (const UsageError& error) {
+    return fail(error.what(), 2);
+  } catch (const std::bad_alloc&) {
+    return fail("out of memory", 1);
+  } catch (const std::exception& error) {
+    return fail(error.what(), 1);
+  }
+}
+
+}  // namespace warplight::cli

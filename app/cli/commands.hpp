@@ -1,0 +1,15 @@
+#pragma once
+
+#include "app/cli/cli.hpp"
+
+namespace warplight::cli {
+
+// Each returns the exit status, or throws.
+int run(const Options& options, const Streams& streams);
+int bench(const Options& options, const Streams& streams);
+int check(const Options& options, const Streams& streams);
+int info(const Options& options, const Streams& streams);
+int list_operations(const Options& options, const Streams& streams);
+int list_devices(const Options& options, const Streams& streams);
+
+}  // namespace warplight::cli

@@ -1,0 +1,69 @@
+#include "compute/cuda/devices.hpp"
+
+#include "app/cli/commands.hpp"
+#include "app/cli/output.hpp"
+#include "app/session/device_choice.hpp"
+#include "compute/core/error.hpp"
+#include "compute/core/parallel.hpp"
+#include "compute/core/text.hpp"
+
+namespace warplight::cli {
+namespace {
+
+std::string capability_text(const DeviceInfo& gpu) {
+  return fmt::format("{}.{}", gpu.compute_capability / 10, gpu.compute_capability % 10);
+}
+
+Json survey_json(const cuda::Survey& survey) {
+  const auto text_or_null = [](const std::string& text) {
+    return text.empty() ? Json() : Json(text);
+  };
+  Json json = {{"cpu", {{"name", session::processor_name()}, {"threads", thread_count()}}},
+               {"gpus", Json::array()},
+               {"problem", text_or_null(survey.problem)},
+               {"cuda_driver", text_or_null(survey.driver_version)},
+               {"cuda_runtime", text_or_null(survey.runtime_version)}};
+  for (const DeviceInfo& gpu : survey.gpus) {
+    json["gpus"].push_back({{"index", gpu.ordinal},
+                            {"name", gpu.name},
+                            {"compute_capability", capability_text(gpu)},
+                            {"multiprocessors", gpu.multiprocessors},
+                            {"memory_bytes", gpu.memory_bytes},
+                            {"l2_bytes", gpu.l2_bytes},
+                            {"peak_gb_per_s", gpu.peak_gigabytes_per_second},
+                            {"peak_f32_gflop_per_s", gpu.peak_f32_gigaflops},
+                            {"peak_f64_gflop_per_s", gpu.peak_f64_gigaflops}});
+  }
+  return json;
+}
+
+}  // namespace
+
+int list_devices(const Options& options, const Streams& streams) {
+  const cuda::Survey& survey = cuda::survey();
+  if (options.json) {
+    print_json(streams, survey_json(survey));
+    return 0;
+  }
+  TextTable table("<<");
+  table.add({"cpu", fmt::format("{}, {} threads", session::processor_name(), thread_count())});
+  for (const DeviceInfo& gpu : survey.gpus) {
+    table.add({fmt::format("gpu:{}", gpu.ordinal),
+               fmt::format("{}, compute capability {}, {} multiprocessors, {}", gpu.name,
+                           capability_text(gpu), gpu.multiprocessors,
+                           bytes_text(static_cast<double>(gpu.memory_bytes)))});
+    table.add({"", fmt::format("nominal peaks: {:.0f} GB/s, {:.0f} GFLOP/s in f32, {:.0f} in f64",
+                               gpu.peak_gigabytes_per_second, gpu.peak_f32_gigaflops,
+                               gpu.peak_f64_gigaflops)});
+  }
+  if (survey.gpus.empty()) {
+    table.add({"no GPU", survey.problem});
+  } else {
+    table.add({"CUDA", fmt::format("driver {}, runtime {}", survey.driver_version,
+                                   survey.runtime_version)});
+  }
+  table.print(streams.out);
+  return 0;
+}
+
+}  // namespace warplight::cli

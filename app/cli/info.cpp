@@ -1,0 +1,25 @@
+#include "app/cli/commands.hpp"
+#include "app/cli/output.hpp"
+#include "app/cli/setup.hpp"
+#include "compute/core/error.hpp"
+
+namespace warplight::cli {
+
+int info(const Options& options, const Streams& streams) {
+  if (options.operands.size() != 1) throw UsageError("info takes one file");
+  const std::string& path = options.operands.front();
+  const io::Loaded loaded = session::read_source(source_of(options, path));
+  print_notes(streams, loaded.notes);
+  if (!options.json) {
+    streams.out << fmt::format("{}: {}, ", path, loaded.format);
+    print_value(streams.out, loaded.value);
+    return 0;
+  }
+  Json json = to_json(loaded.value);
+  json.update({{"format", loaded.format}, {"pages", loaded.pages}});
+  if (!loaded.variables.empty()) json["variables"] = loaded.variables;
+  print_json(streams, json);
+  return 0;
+}
+
+}  // namespace warplight::cli

@@ -1,0 +1,136 @@
+#include <algorithm>
+
+#include "app/cli/commands.hpp"
+#include "app/cli/output.hpp"
+#include "compute/core/error.hpp"
+#include "compute/core/text.hpp"
+#include "compute/ops/operations.hpp"
+
+namespace warplight::cli {
+namespace {
+
+Json parameter_json(const Parameter& parameter) {
+  using enum Parameter::Type;
+  Json json = {{"name", parameter.name}, {"type", name_of(parameter.type)}};
+  const bool literal = parameter.is_number() || parameter.type == boolean;
+  json["default"] = literal ? Json::parse(parameter.default_text) : Json(parameter.default_text);
+  if (parameter.is_number())
+    json.update({{"min", parameter.allowed.least}, {"max", parameter.allowed.most}});
+  if (parameter.type == choice) json["choices"] = parameter.choices;
+  if (!parameter.unit_name.empty()) json["unit"] = parameter.unit_name;
+  json["summary"] = parameter.summary;
+  return json;
+}
+
+Json operation_json(const std::string& name) {
+  const Catalog& catalog = ops::catalog();
+  const Operation& first = *catalog.overloads(name).front();
+  Json json = {{"name", name},
+               {"family", first.family},
+               {"summary", first.summary},
+               {"parameters", Json::array()},
+               {"variants", Json::array()},
+               {"results", first.results}};
+  for (const Parameter& parameter : catalog.parameters(name))
+    json["parameters"].push_back(parameter_json(parameter));
+  for (const Variant* variant : catalog.variants(name)) json["variants"].push_back(variant->name);
+  for (const Operation* operation : catalog.overloads(name))
+    json["inputs"].push_back(inputs_text(*operation));
+  return json;
+}
+
+std::string meaning_of(const Parameter& parameter) {
+  std::string expectation = parameter.expectation();
+  if (!parameter.unit_name.empty()) expectation += " " + parameter.unit_name;
+  return fmt::format("{}{}Takes {}.", parameter.summary, parameter.summary.empty() ? "" : " ",
+                     expectation);
+}
+
+std::string meaning_of(const Variant& variant) {
+  std::vector<std::string> needs;
+  for (const Variant::Need& need : variant.requirements) needs.push_back(need.text);
+  return variant.idea + (needs.empty() ? "" : " Needs " + list_text(needs, "and") + ".");
+}
+
+std::string data_text(const Operation& operation) {
+  return fmt::format(
+      "Input: {}.{}", inputs_text(operation),
+      operation.results.empty() ? "" : " Results: " + list_text(operation.results, "and") + ".");
+}
+
+void print_operation(std::ostream& out, const Operation& operation) {
+  out << fmt::format("{}: {}\n{}\n", operation.name, operation.summary, data_text(operation));
+  TextTable table("<<<");
+  for (const Parameter& parameter : operation.parameters) {
+    table.add({"", parameter.name + "=" + parameter.default_text, meaning_of(parameter)});
+  }
+  for (const Variant& variant : operation.variants)
+    table.add({"", "variant=" + variant.name, meaning_of(variant)});
+  table.print(out);
+  out << '\n';
+}
+
+void print_list(std::ostream& out) {
+  std::string family;
+  for (const std::string& name : ops::catalog().names()) {
+    const Operation& operation = *ops::catalog().overloads(name).front();
+    if (std::exchange(family, operation.family) != operation.family) out << family << '\n';
+    const std::string& summary = operation.summary;
+    out << fmt::format("  {:<12} {}\n", name,
+                       summary.substr(0, std::min(summary.find(". "), summary.size()) + 1));
+  }
+}
+
+void print_reference_page(std::ostream& out) {
+  out << "# Operations\n\nThis page is the output of `warplight ops --markdown`. "
+         "[Semantics](semantics.md) has the rules\n"
+         "that all operations share. `variant=auto` takes the fastest variant that applies.\n\n"
+         "| Family | Operations |\n| --- | --- |";
+  std::string family;
+  for (const std::string& name : ops::catalog().names()) {
+    const std::string& own = ops::catalog().overloads(name).front()->family;
+    out << (own == family    ? ", "
+            : family.empty() ? "\n| " + own + " | "
+                             : " |\n| " + own + " | ")
+        << fmt::format("[{0}](#{0})", name);
+    family = own;
+  }
+  out << " |\n";
+  for (const std::string& name : ops::catalog().names()) {
+    out << "\n## " << name << '\n';
+    for (const Operation* operation : ops::catalog().overloads(name)) {
+      out << fmt::format("\n{} {}\n\n", operation->summary, data_text(*operation));
+      for (const Parameter& parameter : operation->parameters) {
+        out << fmt::format("- `{}={}`: {}\n", parameter.name, parameter.default_text,
+                           meaning_of(parameter));
+      }
+      for (const Variant& variant : operation->variants) {
+        out << fmt::format("- `variant={}`: {}\n", variant.name, meaning_of(variant));
+      }
+    }
+  }
+}
+
+}  // namespace
+
+int list_operations(const Options& options, const Streams& streams) {
+  const std::vector<std::string> names =
+      options.operands.empty() ? ops::catalog().names() : options.operands;
+  if (options.json) {
+    Json list = Json::array();
+    for (const std::string& name : names) list.push_back(operation_json(name));
+    print_json(streams, list);
+  } else if (options.markdown) {
+    print_reference_page(streams.out);
+  } else if (options.operands.empty()) {
+    print_list(streams.out);
+  } else {
+    for (const std::string& name : names) {
+      for (const Operation* operation : ops::catalog().overloads(name))
+        print_operation(streams.out, *operation);
+    }
+  }
+  return 0;
+}
+
+}  // namespace warplight::cli

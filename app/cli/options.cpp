@@ -1,0 +1,147 @@
+#include "app/cli/options.hpp"
+
+#include <filesystem>
+
+#include <CLI/CLI.hpp>
+
+#include "compute/core/error.hpp"
+#include "compute/core/text.hpp"
+
+namespace warplight::cli {
+namespace {
+
+class Grammar {
+ public:
+  explicit Grammar(Options& options) : options_(options) {
+    app_.set_version_flag("--version", "warplight " WARPLIGHT_VERSION);
+    app_.footer(
+        "With no command, the window opens. A SPEC is name or name:key=value,key=value.\n"
+        "Example: warplight run photo.png --op gaussian:sigma=3 --op sobel -o edges.png");
+    app_.require_subcommand(0, 1);
+    declare_desktop();
+    declare_run();
+    declare_bench();
+    declare_questions();
+  }
+
+  CLI::App& app() { return app_; }
+
+ private:
+  CLI::App& command(Command which, const std::string& name, const std::string& summary) {
+    CLI::App& sub = *app_.add_subcommand(name, summary);
+    sub.callback([this, which] { options_.command = which; });
+    sub.add_flag("--json", options_.json, "Print one JSON document");
+    return sub;
+  }
+
+  void takes_device(CLI::App& app) {
+    app.add_option("--device", options_.device, "auto, cpu, gpu or gpu:N")->type_name("DEVICE");
+  }
+
+  void takes_files(CLI::App& app, const std::string& name, const std::string& summary) {
+    app.add_option(name, options_.operands, summary)->type_name("");
+    app.add_option("--page", options_.page, "N, A-B or all, counting from 1")->type_name("PAGES");
+    app.add_option("--project", options_.project, "Flatten the pages of a stack: max or mean")
+        ->type_name("HOW");
+    app.add_option("--variable", options_.variable, "The array to read from a .mat or .npz file")
+        ->type_name("NAME");
+    app.add_option("--kind", options_.kind, "Read as image, matrix, sparse or table")
+        ->type_name("KIND");
+  }
+
+  void takes_steps(CLI::App& app) {
+    app.add_option("--op", options_.specs, "Add a step")
+        ->type_name("SPEC")
+        ->allow_extra_args(false);
+    takes_device(app);
+  }
+
+  void declare_desktop() {
+    takes_files(app_, "FILE", "Images, matrices or a .warplight session");
+    takes_steps(app_);
+    app_.add_option("--screenshot", options_.screenshot,
+                    "Save the window once the result is drawn, and exit")
+        ->type_name("OUT.png");
+    app_.add_option("--frames", options_.frames,
+                    "Draw N frames while sweeping the first number, print their times, and exit")
+        ->type_name("N")
+        ->check(CLI::Range(1, 1'000'000).description(""));
+    app_.add_option("--size", options_.size, "The size of the window")->type_name("WxH");
+    app_.add_flag("--json", options_.json, "Print one JSON document");
+  }
+
+  void declare_run() {
+    CLI::App& run = command(Command::run, "run", "Run steps on a file, and print their times");
+    takes_files(run, "FILE", "A file or a session; leave it out if the first step makes data");
+    takes_steps(run);
+    run.add_option("-o,--output", options_.output,
+                   "Save the result; the extension picks the format")
+        ->type_name("OUT");
+  }
+
+  void declare_bench() {
+    CLI::App& bench = command(Command::bench, "bench", "Time every variant of some steps");
+    takes_files(bench, "FILE", "A file or a session; leave it out if the first step makes data");
+    takes_steps(bench);
+    bench
+        .add_option("--suite", options_.suite,
+                    "peers: the workloads on which other libraries are timed")
+        ->type_name("NAME");
+    bench.add_option("--only", options_.only, "Keep the suite's workloads that start like this")
+        ->type_name("PREFIX")
+        ->allow_extra_args(false);
+    bench.add_option("--sweep", options_.sweep, "Repeat for each value of a parameter")
+        ->type_name("[STEP.]KEY=A,B,...");
+
+    CLI::App& check = command(Command::check, "check", "Test every variant against the reference");
+    check.add_option("OP", options_.operands, "Only these operations")->type_name("");
+    check.add_flag("--small", options_.small, "Small sizes and no guard bands, for a sanitizer");
+    takes_device(check);
+  }
+
+  void declare_questions() {
+    takes_files(command(Command::info, "info", "Describe a file"), "FILE", "An image or a matrix");
+    CLI::App& ops = command(Command::ops, "ops", "List the operations, or describe one");
+    ops.add_option("NAME", options_.operands, "An operation")->type_name("");
+    ops.add_flag("--markdown", options_.markdown, "Print the reference page");
+    command(Command::devices, "devices", "List the GPUs, or say why there are none");
+  }
+
+  Options& options_;
+  CLI::App app_{"Runs CUDA kernels on images and matrices, and shows what each one costs.",
+                "warplight"};
+};
+
+/// A mistyped command would otherwise open a window on a file that does not exist.
+void reject_mistyped_command(const std::string& first, CLI::App& app) {
+  std::error_code ignored;
+  if (first.find_first_of("./:") != std::string::npos || std::filesystem::exists(first, ignored))
+    return;
+  std::vector<std::string> commands;
+  for (const CLI::App* sub : app.get_subcommands({})) commands.push_back(sub->get_name());
+  const std::string suggestion = suggestion_text(first, commands);
+  throw UsageError(
+      "there is no command or file \"{}\"{}", first,
+      suggestion.empty() ? "; the commands are " + list_text(commands, "and") : suggestion);
+}
+
+}  // namespace
+
+std::optional<Options> parse_options(std::span<const std::string> arguments, std::ostream& out) {
+  Options options;
+  Grammar grammar(options);
+  try {
+    grammar.app().parse(std::vector(arguments.rbegin(), arguments.rend()));
+  } catch (const CLI::Success& request) {
+    grammar.app().exit(request, out, out);
+    return std::nullopt;
+  } catch (const CLI::ParseError& error) {
+    throw UsageError("{}; see warplight --help", error.what());
+  }
+  if (options.command == Command::desktop && !options.operands.empty()) {
+    reject_mistyped_command(options.operands.front(), grammar.app());
+  }
+  return options;
+}
+
+}  // namespace warplight::cli

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <optional>
+#include <ostream>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace warplight::cli {
+
+enum class Command : std::uint8_t { desktop, run, batch, bench, check, info, ops, devices };
+
+/// The command line, split up but not yet interpreted.
+struct Options {
+  Command command = Command::desktop;
+  std::vector<std::string> operands;  ///< Files, or for `check` and `ops`, operations.
+  std::vector<std::string> specs;
+  std::string device = "auto";
+  bool json = false;
+
+  std::string page;
+  std::string project;
+  std::string variable;
+  std::string kind;
+
+  std::string output;             // run
+  std::string session;            // batch
+  std::string out_dir;            // batch
+  std::string format;             // batch
+  std::string table;              // batch
+  std::string shard;              // batch
+  std::string suite;              // bench
+  std::string sweep;              // bench
+  std::vector<std::string> only;  // bench
+  bool small = false;             // check
+  bool markdown = false;          // ops
+  std::string screenshot;         // desktop
+  int frames = 0;                 // desktop
+  std::string size;               // desktop
+};
+
+/// `arguments` are without the program's name. Returns nothing once help or the version has been
+/// written to `out`. Throws UsageError.
+std::optional<Options> parse_options(std::span<const std::string> arguments, std::ostream& out);
+
+}  // namespace warplight::cli

@@ -1,0 +1,159 @@
+#include "app/cli/output.hpp"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "compute/core/statistics.hpp"
+
+namespace warplight::cli {
+namespace {
+
+std::size_t letters_in(std::string_view utf8) {
+  return std::ranges::count_if(utf8, [](unsigned char byte) { return (byte & 0xC0) != 0x80; });
+}
+
+void add_image_statistics(Json& json, const Shape& shape,
+                          std::span<const ChannelStatistics> channels) {
+  json.update({{"width", shape.width()}, {"height", shape.height()}, {"channels", shape.channels}});
+  const double scale = full_scale(shape.dtype);
+  for (const ChannelStatistics& channel : channels) {
+    const auto scaled = [&](double value) {
+      return channel.finite > 0 ? Json(value / scale) : Json();
+    };
+    json["mean"].push_back(scaled(channel.mean()));
+    json["min"].push_back(scaled(channel.least));
+    json["max"].push_back(scaled(channel.most));
+  }
+}
+
+std::string cell_text(const Value& value, const ConstView& view, int x, int y) {
+  if (is_complex(view.dtype)) {
+    const DType part = view.dtype == DType::c64 ? DType::f32 : DType::f64;
+    return fmt::format("{:.6g}{:+.6g}i", number_at<double>(view.row(y), part, 2L * x),
+                       number_at<double>(view.row(y), part, 2L * x + 1));
+  }
+  const double number = view.at(x, y);
+  if (value.shape().kind == Kind::table) {
+    if (std::isnan(number)) return "";
+    const Column& column = value.metadata().columns->at(x);
+    if (column.is_text) return column.words.at(static_cast<std::size_t>(number));
+  }
+  return fmt::format("{:.7g}", number);
+}
+
+/// Small matrices and the head of a table are easier read than described.
+void print_cells(std::ostream& out, const Value& value) {
+  constexpr int kMostRows = 12;
+  constexpr int kMostColumns = 10;
+  const Shape& shape = value.shape();
+  const bool table = shape.kind == Kind::table;
+  if (!table && (shape.kind != Kind::matrix || shape.rows > kMostRows || shape.cols > kMostColumns))
+    return;
+
+  const int cols = std::min(shape.cols, kMostColumns);
+  const ConstStorage data = value.host();
+  TextTable cells("<" + std::string(cols, '>'));
+  for (int y = table ? -1 : 0; y < std::min(shape.rows, kMostRows); ++y) {
+    std::vector<std::string> row(1);
+    for (int x = 0; x < cols; ++x) {
+      row.push_back(y < 0 ? value.metadata().columns->at(x).name
+                          : cell_text(value, data.view(), x, y));
+    }
+    cells.add(std::move(row));
+  }
+  cells.print(out);
+  if (shape.rows > kMostRows || shape.cols > cols) out << "  …\n";
+}
+
+}  // namespace
+
+void print_json(const Streams& streams, const Json& document) {
+  // A file's name need not be valid UTF-8, and JSON must be.
+  streams.out << document.dump(2, ' ', false, Json::error_handler_t::replace) << '\n';
+}
+
+void print_notes(const Streams& streams, std::span<const std::string> notes,
+                 std::string_view about) {
+  for (const std::string& note : notes) {
+    streams.messages << "note: " << about << (about.empty() ? "" : ": ") << note << '\n';
+  }
+}
+
+void TextTable::print(std::ostream& out) const {
+  std::vector<std::size_t> widths(alignment_.size());
+  for (const auto& row : rows_) {
+    for (std::size_t i = 0; i < row.size(); ++i)
+      widths[i] = std::max(widths[i], letters_in(row[i]));
+  }
+  for (const auto& row : rows_) {
+    std::string line;
+    for (std::size_t i = 0; i < row.size(); ++i) {
+      const std::string padding(widths[i] - letters_in(row[i]), ' ');
+      line += (alignment_[i] == '<' ? row[i] + padding : padding + row[i]) + "  ";
+    }
+    out << line.substr(0, line.find_last_not_of(' ') + 1) << '\n';
+  }
+}
+
+Json to_json(const Value& value) {
+  const Shape& shape = value.shape();
+  const std::vector<ChannelStatistics> channels = statistics_of(value.host());
+  Json json = {{"kind", name_of(shape.kind)}, {"dtype", name_of(shape.dtype)}};
+  if (shape.kind == Kind::image) {
+    add_image_statistics(json, shape, channels);
+  } else {
+    json.update({{"rows", shape.rows}, {"cols", shape.cols}});
+  }
+  if (shape.kind == Kind::table) {
+    for (const Column& column : *value.metadata().columns) json["columns"].push_back(column.name);
+  } else if (shape.kind != Kind::image) {
+    const ChannelStatistics& all = channels.front();
+    json.update({{"nnz", all.non_zero}, {"sum", all.sum}, {"frobenius", all.norm}});
+    if (is_complex(shape.dtype)) json["sum_imag"] = all.sum_imaginary;
+  }
+  std::int64_t non_finite = 0;
+  for (const ChannelStatistics& channel : channels) non_finite += channel.non_finite;
+  json["non_finite"] = non_finite;
+  return json;
+}
+
+void print_value(std::ostream& out, const Value& value) {
+  out << describe(value.shape()) << '\n';
+  print_cells(out, value);
+  if (value.shape().kind == Kind::table) return;
+  const Json json = to_json(value);
+  TextTable statistics("<<>>>>");
+  for (const char* key :
+       {"mean", "min", "max", "nnz", "sum", "sum_imag", "frobenius", "non_finite"}) {
+    if (!json.contains(key) || (json[key] == 0 && key == std::string_view("non_finite"))) continue;
+    std::vector<std::string> row = {"", key};
+    for (const Json& number : json[key]) {
+      row.push_back(number.is_number_float() ? fmt::format("{:.6g}", number.get<double>())
+                                             : number.dump());
+    }
+    statistics.add(std::move(row));
+  }
+  statistics.print(out);
+}
+
+Json to_json(const Timing& timing) {
+  return {{"name", timing.name},
+          {"ms", timing.ms},
+          {"bytes", timing.cost.bytes},
+          {"gb_per_s", timing.gigabytes_per_second()},
+          {"gflop_per_s", timing.gigaflops()}};
+}
+
+Json to_json(const StepReport& step) {
+  Json json = {{"op", step.operation},
+               {"variant", step.variant},
+               {"ms", step.ms()},
+               {"kernels", Json::array()}};
+  for (const Timing& kernel : step.kernels) json["kernels"].push_back(to_json(kernel));
+  for (const Figure& figure : step.findings.figures) json["figures"][figure.name] = figure.value;
+  if (!step.findings.notes.empty()) json["notes"] = step.findings.notes;
+  return json;
+}
+
+}  // namespace warplight::cli

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <nlohmann/json.hpp>
+
+#include "app/cli/cli.hpp"
+#include "compute/core/device.hpp"
+
+namespace warplight::cli {
+
+using Json = nlohmann::ordered_json;
+
+void print_json(const Streams& streams, const Json& document);
+void print_notes(const Streams& streams, std::span<const std::string> notes,
+                 std::string_view about = {});
+
+/// Text in aligned columns. `alignment` has a `<` or a `>` for each.
+class TextTable {
+ public:
+  explicit TextTable(std::string alignment) : alignment_(std::move(alignment)) {}
+  void add(std::vector<std::string> row) { rows_.push_back(std::move(row)); }
+  void print(std::ostream& out) const;
+
+ private:
+  std::string alignment_;
+  std::vector<std::vector<std::string>> rows_;
+};
+
+/// The shape and the statistics of a host value.
+Json to_json(const Value& value);
+void print_value(std::ostream& out, const Value& value);
+
+Json to_json(const Timing& timing);
+Json to_json(const StepReport& step);
+
+}  // namespace warplight::cli

@@ -1,0 +1,68 @@
+#include "app/cli/commands.hpp"
+#include "app/cli/output.hpp"
+#include "app/cli/setup.hpp"
+#include "compute/core/error.hpp"
+#include "compute/core/text.hpp"
+#include "compute/ops/operations.hpp"
+
+namespace warplight::cli {
+namespace {
+
+void print_report(std::ostream& out, const Report& report) {
+  if (report.steps.empty()) return;
+  TextTable table("<>>>");
+  table.add({"", "time", "GB/s", "GFLOP/s"});
+  const auto add = [&](std::string name, const Timing& timing) {
+    table.add({std::move(name), duration_text(timing.ms), rate_text(timing.gigabytes_per_second()),
+               rate_text(timing.gigaflops())});
+  };
+  for (const StepReport& step : report.steps) {
+    add(fmt::format("{} ({})", step.operation, step.variant), {.ms = step.ms(), .cost = step.cost});
+    if (step.kernels.size() < 2) continue;
+    for (const Timing& kernel : step.kernels) add("  " + kernel.name, kernel);
+  }
+  for (const Timing& transfer : report.transfers) add(transfer.name, transfer);
+  table.print(out);
+  for (const StepReport& step : report.steps) {
+    for (const Figure& figure : step.findings.figures) {
+      out << fmt::format("{}: {} = {:.6g}\n", step.operation, figure.name, figure.value);
+    }
+  }
+}
+
+}  // namespace
+
+int run(const Options& options, const Streams& streams) {
+  const session::Document document = document_of(options);
+  if (!options.output.empty()) io::require_writable_format(options.output);
+  const session::OpenDevice device = device_of(options, streams);
+
+  engine::Runner runner(ops::catalog(), device.gpu.get(),
+                        {.fall_back_to_cpu = !device.insists_on_gpu, .keep_steps = false});
+  engine::Outcome outcome = runner.run(job_of(document, streams));
+  outcome.require_success();
+  runner.download(outcome.result, outcome.report);
+  for (const StepReport& step : outcome.report.steps) {
+    print_notes(streams, step.findings.notes, step.operation);
+  }
+  if (!options.output.empty()) print_notes(streams, io::write_file(options.output, outcome.result));
+
+  if (!options.json) {
+    streams.out << device.title() << '\n';
+    print_report(streams.out, outcome.report);
+    print_value(streams.out, outcome.result);
+    return 0;
+  }
+  Json json = {{"device", device.id()},
+               {"device_name", device.title()},
+               {"steps", Json::array()},
+               {"transfers", Json::array()},
+               {"result", to_json(outcome.result)}};
+  for (const StepReport& step : outcome.report.steps) json["steps"].push_back(to_json(step));
+  for (const Timing& transfer : outcome.report.transfers)
+    json["transfers"].push_back(to_json(transfer));
+  print_json(streams, json);
+  return 0;
+}
+
+}  // namespace warplight::cli

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "compute/io/io.hpp"
+
+namespace warplight::session {
+
+/// Pages of a file, counting from 1.
+struct Pages {
+  static constexpr int kLast = std::numeric_limits<int>::max();
+
+  int first = 1;
+  int last = 1;
+
+  bool operator==(const Pages&) const = default;
+};
+
+/// How several pages become one image.
+enum class Projection : std::uint8_t { none, max, mean };
+
+/// A file, and what to read from it.
+struct Source {
+  std::string path;            ///< Or `sample:NAME` for one of the bundled samples.
+  std::optional<Pages> pages;  ///< If unset: the first, or all of them for a projection.
+  Projection projection = Projection::none;
+  std::string variable;
+  std::optional<Kind> kind;
+
+  bool operator==(const Source&) const = default;
+};
+
+// These read the values of --page, --project and --kind, where empty text means the default.
+// They throw UsageError.
+std::optional<Pages> parse_pages(std::string_view text);
+Projection parse_projection(std::string_view text);
+std::optional<Kind> parse_kind(std::string_view text);
+
+std::string to_text(const Pages& pages);
+const char* name_of(Projection projection);
+
+io::Loaded read_source(const Source& source, const std::stop_token& stop = {},
+                       const std::function<void(double)>& progress = {});
+
+}  // namespace warplight::session
