@@ -1,0 +1,21 @@
+# Sourced by the other scripts. build TARGET configures and builds the release preset, or the one
+# that WARPLIGHT_PRESET names, in $build_folder. It prints to standard error only.
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+preset=${WARPLIGHT_PRESET:-release}
+build_folder=$root/build/$preset
+source "$root/scripts/packages.sh"
+
+configure() {
+  local cache=$build_folder/CMakeCache.txt
+  # A build without CUDA is configured every time, so that it notices a newly installed toolkit.
+  if [[ -f $build_folder/build.ninja && -z ${WARPLIGHT_WERROR:-} ]] && grep -q '^CMAKE_CUDA_COMPILER:' "$cache"; then
+    return
+  fi
+  cmake -S "$root" --preset "$preset" --log-level=NOTICE ${WARPLIGHT_WERROR:+"-DWARPLIGHT_WERROR=$WARPLIGHT_WERROR"} >&2
+}
+
+build() {
+  configure
+  cmake --build "$build_folder" --parallel "$(nproc)" --target "$1" >&2
+}
