@@ -6,6 +6,7 @@ set(WARPLIGHT_CUDA AUTO CACHE STRING "Build the GPU variants: AUTO, ON or OFF")
 set_property(CACHE WARPLIGHT_CUDA PROPERTY STRINGS AUTO ON OFF)
 set(WARPLIGHT_SANITIZE "" CACHE STRING "Sanitizers, as for -fsanitize=")
 option(WARPLIGHT_WERROR "Treat warnings as errors" OFF)
+option(WARPLIGHT_DESKTOP "Build the window; without it, only the command line" ON)
 option(WARPLIGHT_TESTS "Build the tests" ON)
 
 include(cmake/Cuda.cmake)

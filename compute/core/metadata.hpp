@@ -28,6 +28,7 @@ struct Column {
 struct Metadata {
   Alpha alpha = Alpha::none;
   ColourSpace colour_space = ColourSpace::srgb;
+  bool is_labels = false;  ///< An i32 matrix that numbers the objects of an image, from 1.
   std::shared_ptr<const std::vector<std::uint8_t>> icc_profile;
   std::shared_ptr<const std::vector<Column>> columns;  ///< Set for every table.
   /// One name for each row, or null. Whatever changes the rows must change or drop these too.
