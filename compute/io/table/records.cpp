@@ -21,7 +21,8 @@ class Splitter {
       const bool is_aligned = delimiter_ == kBlanks;
       if (is_aligned && !cells.empty() && starts_remark()) at_ = std::find(at_, end_, '\n');
       if (is_aligned && is_at_line_end()) break;
-      cells.push_back(at_ < end_ && *at_ == '"' ? take_quoted() : take_plain());
+      Cell& cell = cells.emplace_back();
+      if (!take_quoted(cell)) cell.text = take_plain();
       if (is_at_line_end()) break;
       ++at_;
     }
@@ -41,15 +42,17 @@ class Splitter {
     while (at_ < end_ && is_padding(*at_)) ++at_;
   }
 
-  Cell take_plain() {
+  std::string_view take_plain() {
     const char* start = at_;
     while (!is_at_cell_end()) ++at_;
     const char* stop = at_;
     while (stop > start && is_blank(stop[-1])) --stop;
-    return {{start, stop}};
+    return {start, stop};
   }
 
-  Cell take_quoted() {
+  // False if the cell is not in quotes.
+  bool take_quoted(Cell& cell) {
+    if (at_ == end_ || *at_ != '"') return false;
     const char* opening = at_;
     const char* closing = std::find(opening + 1, end_, '"');
     while (end_ - closing > 1 && closing[1] == '"') closing = std::find(closing + 2, end_, '"');
@@ -58,10 +61,13 @@ class Splitter {
     }
     at_ = closing + 1;
     if (delimiter_ != kBlanks) skip_padding();
-    if (is_at_cell_end()) return {{opening + 1, closing}, '"'};
+    if (is_at_cell_end()) {
+      cell = {{opening + 1, closing}, '"'};
+      return true;
+    }
     // Text follows the closing quote, as in `"Big" Joe`, so the quotes are part of the text.
     at_ = opening;
-    return take_plain();
+    return false;
   }
 
   const char* at_;

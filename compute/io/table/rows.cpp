@@ -15,16 +15,18 @@ namespace {
 // Numbers distinct words in the order in which they first appear.
 class Dictionary {
  public:
-  double index_of(const std::string& word) {
-    const auto [place, is_new] = indices_.try_emplace(word, words_.size());
-    if (is_new) words_.push_back(word);
+  // `key` stands for the word and outlives this, so that a known word costs no copy.
+  template <class MakeWord>
+  double index_of(std::string_view key, const MakeWord& make_word) {
+    const auto [place, is_new] = indices_.try_emplace(key, words_.size());
+    if (is_new) words_.push_back(make_word());
     return static_cast<double>(place->second);
   }
 
   std::vector<std::string>& words() { return words_; }
 
  private:
-  std::unordered_map<std::string, std::size_t> indices_;
+  std::unordered_map<std::string_view, std::size_t> indices_;
   std::vector<std::string> words_;
 };
 
@@ -97,8 +99,13 @@ class RowParser {
     if (layout_.is_text[column]) {
       const bool is_label = column == 0 && layout_.has_row_labels;
       if (is_missing_word(cell) && !is_label) return NAN;
-      return part_.dictionaries[column].index_of(cell.word());
+      const std::string_view spelling(cell.text.begin() - int{cell.quote != 0}, cell.text.end());
+      return part_.dictionaries[column].index_of(spelling, [&] { return cell.word(); });
     }
+    if (cell.text.empty()) return NAN;
+    double plain = 0;
+    const char* end = cell.text.data() + cell.text.size();
+    if (scan_number(cell.text.data(), end, plain, layout_.decimal_mark) == end) return plain;
     if (const auto number = number_in(cell.text, layout_.decimal_mark)) return *number;
     if (!is_missing_number(cell.text)) part_.stray_words.try_emplace(column, cell.text);
     return NAN;
@@ -172,14 +179,14 @@ std::vector<std::string> merge_words(std::vector<Part>& parts, int column, int c
   for (Part& part : parts) {
     std::vector<double> indices;
     for (const std::string& word : part.dictionaries[column].words()) {
-      indices.push_back(merged.index_of(word));
+      indices.push_back(merged.index_of(word, [&] { return word; }));
     }
-    part.dictionaries.erase(column);
     for (std::size_t i = column; i < part.cells.size(); i += columns) {
       double& cell = part.cells[i];
       if (!std::isnan(cell)) cell = indices[static_cast<std::size_t>(cell)];
     }
   }
+  for (Part& part : parts) part.dictionaries.erase(column);
   return std::move(merged.words());
 }
 

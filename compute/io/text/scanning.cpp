@@ -11,6 +11,32 @@
 namespace warplight::io {
 namespace {
 
+// Counts and short measurements fill most files, and need none of fast_float's machinery: their
+// digits and their power of ten are exact in a double, so one division rounds correctly.
+const char* scan_short_decimal(const char* from, const char* end, double& value,
+                               char decimal_mark) {
+  constexpr double kPowers[] = {1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7};
+  const bool is_negative = from < end && *from == '-';
+  const char* at = from + int{is_negative};
+  std::int64_t digits = 0;
+  const auto take_digits = [&] {
+    int count = 0;
+    for (; count < 7 && at < end && is_digit(*at); ++count) digits = digits * 10 + (*at++ - '0');
+    return count;
+  };
+  if (take_digits() == 0) return nullptr;
+  int decimals = 0;
+  if (at < end && *at == decimal_mark) {
+    ++at;
+    decimals = take_digits();
+  }
+  if (at < end && (is_digit(*at) || *at >= 'A')) return nullptr;  // more digits, or an exponent
+  value = static_cast<double>(digits);
+  if (decimals > 0) value /= kPowers[decimals];
+  if (is_negative) value = -value;
+  return at;
+}
+
 // `mark` is at a D that follows a number.
 const char* scan_fortran_exponent(const char* from, const char* mark, const char* end,
                                   double& value, const fast_float::parse_options& options) {
@@ -34,6 +60,7 @@ std::string lower_case(std::string_view text) {
 
 const char* scan_number(const char* from, const char* end, double& value, char decimal_mark) {
   if (end - from > 1 && from[0] == '+' && from[1] != '-') ++from;
+  if (const char* stop = scan_short_decimal(from, end, value, decimal_mark)) return stop;
   const fast_float::parse_options options(fast_float::chars_format::general, decimal_mark);
   const auto [stop, error] = fast_float::from_chars_advanced(from, end, value, options);
   if (error == std::errc::invalid_argument) return nullptr;

@@ -1,5 +1,8 @@
+#include <random>
+
 #include <fmt/core.h>
 
+#include "compute/core/text.hpp"
 #include "tests/compute/io/samples.hpp"
 
 namespace warplight::io {
@@ -33,8 +36,7 @@ std::vector<std::string> lines_in(std::string_view text) {
 TEST(Csv, NumbersAloneAreAMatrixHoweverTheyAreSaved) {
   const std::string texts[] = {
       "1.5,-2\n3,4000",
-      "\xef\xbb\xbf"
-      "1.5,-2\r\n3,4000\r\n",
+      "\ufeff1.5,-2\r\n3,4000\r\n",
       "1.5,-2\r3,4000\r",
       "1.5, -2\n3, +4e3\n",
       "1,5;-2\n3;4.000\n",
@@ -125,6 +127,21 @@ TEST(Csv, NumbersReturnExactly) {
   }
   EXPECT_EQ(encoded("a.csv", matrix_of({{1e5, 0.1, NAN}})), "100000,0.1,NaN\n");
   EXPECT_TRUE(std::isnan(rows_of(round_trip("a.csv", matrix_of({{1, NAN}, {NAN, NAN}})))[1][1]));
+}
+
+TEST(Csv, ShortDecimalsAreRoundedCorrectly) {
+  std::mt19937 random;
+  std::string text;
+  Rows expected;
+  for (int i = 0; i < 5000; ++i) {
+    const auto digits = [&] {
+      return std::to_string(random() | 1U << 31).substr(2 + random() % 8);
+    };
+    const std::string number = fmt::format("{}{}.{}", i % 2 == 0 ? "" : "-", digits(), digits());
+    text.append(number) += '\n';
+    expected.push_back({parse_number(number).value()});
+  }
+  EXPECT_TRUE(rows_in(text, "a.csv") == expected);
 }
 
 TEST(Csv, TablesReturnExactly) {
