@@ -41,6 +41,16 @@ const Format& unpack_and_recognise(Input& input) {
   return format_of(input);
 }
 
+// Unpacks only the beginning of a gzip file.
+bool unpacks_to_stack(const Input& packed) {
+  Input head(packed.name(), packed.options());
+  inflate_pieces(packed.head(), Wrapping::gzip, head, [&](std::string_view piece) {
+    head.replace(std::string(piece));
+    return piece.empty();
+  });
+  return format_of(head).open_stack != nullptr;
+}
+
 Stack stack_of(const Format& format, Input& input) {
   if (format.open_stack != nullptr) return format.open_stack(input);
   return {.read = [&](int) { return format.read(input); }};
@@ -96,6 +106,7 @@ int page_count(const fs::path& path) {
   Input input(name_in_messages(path), options);
   return naming(input.name(), &input, [&] {
     input.open(path);
+    if (is_gzip(input.head()) && !unpacks_to_stack(input)) return 1;
     return stack_of(unpack_and_recognise(input), input).pages;
   });
 }

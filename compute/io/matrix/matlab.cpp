@@ -1,7 +1,7 @@
+#include <cstdlib>
 #include <mutex>
 
 #include <matio.h>
-#include <sys/mman.h>
 
 #include "compute/io/bytes.hpp"
 #include "compute/io/format.hpp"
@@ -26,21 +26,43 @@ bool has_header(std::string_view head) {
   return (mark == "IM" || mark == "MI") && (version == 0x100 || version == 0x200);
 }
 
-// Those of MATLAB 4 begin with the type, size and name of their first matrix.
-bool is_version_4(std::string_view head) {
-  if (head.size() < 22) return false;
+// In files of MATLAB 4, each matrix begins with its type, size and name. Returns the bytes that
+// the matrix takes, or 0 if `head` is not such a beginning.
+double version_4_bytes(std::string_view head) {
+  constexpr std::size_t kFixedBytes = 20;
+  if (head.size() <= kFixedBytes) return 0;
   const bool is_big_endian = head[0] == 0 && head[2] != 0;
   const auto word = [&](std::size_t i) { return load<std::uint32_t>(&head[4 * i], is_big_endian); };
   const std::uint32_t type = word(0) - (is_big_endian ? 1000 : 0);
-  return type <= 52 && type % 10 <= 2 && word(3) <= 1 && word(4) >= 2 && word(4) <= 64 &&
-         head[20] >= 'A';
+  const std::uint32_t parts = word(3) + 1;
+  const std::uint32_t name_bytes = word(4);
+  if (type > 52 || type % 10 > 2 || parts - 1 > 1 || name_bytes < 2 || name_bytes > 64) return 0;
+  constexpr double kNumberBytes[] = {8, 4, 4, 2, 2, 1};
+  return kNumberBytes[type / 10] * word(1) * word(2) * parts + kFixedBytes + name_bytes;
+}
+
+void check_version_4(const Input& input) {
+  for (std::uint64_t offset = 0; offset < input.size();) {
+    const double bytes = version_4_bytes(input.read(offset, 21));
+    if (bytes == 0) throw damaged_error("MATLAB", "a matrix has no valid header");
+    require_plausible(bytes, input.size() - offset);
+    offset += static_cast<std::uint64_t>(bytes);
+  }
+}
+
+bool is_matlab(std::string_view head) {
+  return has_header(head) || head.starts_with("MATLAB 5.0 MAT") || version_4_bytes(head) > 0;
 }
 
 // matio fills in for data that is missing, and looks at no checksum. Returns the unpacked size.
 double check_elements(Input& input) {
   const std::string head = input.head();
   const auto size = static_cast<double>(input.size());
-  if (!has_header(head)) return size;
+  if (!has_header(head)) {
+    if (head.starts_with("MATLAB") && head.size() < kHeaderBytes) throw truncated_error();
+    check_version_4(input);
+    return size;
+  }
   const bool is_big_endian = head[126] == 'M';
   if (load<std::uint16_t>(&head[124], is_big_endian) == 0x200) return size * kMostDeflateRatio;
   double unpacked = 0;
@@ -72,17 +94,11 @@ class MatFile {
     Mat_LogInitFunc("warplight", [](int level, char* message) {
       if (level <= MATIO_LOG_LEVEL_CRITICAL && complaint().empty()) complaint() = message;
     });
-    std::string path = input.path();
-    if (path.empty()) {  // matio opens only files
-      copy_ = Descriptor(memfd_create("matlab", MFD_CLOEXEC));
-      for (std::string_view rest = input.all(); !rest.empty();) {
-        const ssize_t written = write(copy_.get(), rest.data(), rest.size());
-        if (written <= 0) throw std::bad_alloc();
-        rest.remove_prefix(written);
-      }
-      path = fmt::format("/proc/self/fd/{}", copy_.get());
+    if (input.path().empty()) {
+      open_copy(input.all());
+    } else {
+      file_.reset(Mat_Open(input.path().c_str(), MAT_ACC_RDONLY));
     }
-    file_.reset(Mat_Open(path.c_str(), MAT_ACC_RDONLY));
     if (!file_) throw failure();
   }
 
@@ -102,6 +118,20 @@ class MatFile {
   }
 
  private:
+  // matio opens only files that have a name, and needs the name no longer once it has.
+  void open_copy(std::string_view bytes) {
+    std::error_code ignored;
+    std::string path = std::filesystem::temp_directory_path(ignored) / "warplight-XXXXXX";
+    const Descriptor copy(mkstemp(path.data()));
+    for (ssize_t written = 0; written >= 0 && !bytes.empty();) {
+      written = write(copy.get(), bytes.data(), bytes.size());
+      bytes.remove_prefix(std::max<ssize_t>(written, 0));
+    }
+    if (bytes.empty()) file_.reset(Mat_Open(path.c_str(), MAT_ACC_RDONLY));
+    if (copy) unlink(path.c_str());
+    if (!bytes.empty()) throw Error("cannot make a temporary copy of it; free space in TMPDIR");
+  }
+
   static std::mutex& mutex() {
     static std::mutex one;
     return one;
@@ -112,7 +142,6 @@ class MatFile {
   }
 
   std::scoped_lock<std::mutex> lock_{mutex()};
-  Descriptor copy_;
   std::unique_ptr<mat_t, decltype(&Mat_Close)> file_{nullptr, Mat_Close};
 };
 
@@ -270,12 +299,11 @@ Value read_matlab(Input& input) {
 
 Format matlab_format() {
   // MATLAB also saves plain text under this extension.
-  return {
-      .info = {.name = "MATLAB", .extensions = {".mat"}},
-      .recognises = [](std::string_view head) { return has_header(head) || is_version_4(head); },
-      .read = read_matlab,
-      .has_variables = true,
-      .has_signature = false};
+  return {.info = {.name = "MATLAB", .extensions = {".mat"}},
+          .recognises = is_matlab,
+          .read = read_matlab,
+          .has_variables = true,
+          .has_signature = false};
 }
 
 }  // namespace warplight::io

@@ -177,7 +177,8 @@ TEST(Matlab, FindsTheProblemAndItsRightHandSide) {
     EXPECT_THAT(loaded.variables, ::testing::UnorderedElementsAre("z", "Problem.b", "Problem.A"));
     ASSERT_NE(loaded.value.metadata().right_hand_side, nullptr);
     EXPECT_EQ(rows_of(*loaded.value.metadata().right_hand_side), (Rows{{5}, {6}}));
-    const Value z = read_file(folder / "a.mat", {.variable = "z"}).value;
+    const Value z =
+        read_string(testing::contents_of(folder / "a.mat"), "a.mat", {.variable = "z"}).value;
     EXPECT_EQ(element_at(z.host().view().data, DType::c128, 1), Complex(6, 2));
   }
 }
@@ -186,7 +187,7 @@ TEST(Matlab, ReadsVersion4) {
   const std::string file =
       bytes_of<std::int32_t>({0, 1, 2, 0, 2}) + "x\0"s + bytes_of<double>({3, 4});
   EXPECT_EQ(rows_in(file, "a.mat"), (Rows{{3, 4}}));
-  EXPECT_THAT(error_in(file.substr(0, file.size() - 1), "a.mat"), StartsWith("a.mat: "));
+  EXPECT_THAT(error_in(file.substr(0, file.size() - 1), "a.mat"), HasSubstr("truncated"));
 }
 
 TEST(Matlab, RefusesTruncatedAndDamagedFiles) {

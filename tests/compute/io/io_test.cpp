@@ -76,6 +76,7 @@ TEST(Files, MayBeCompressedInSeveralMembers) {
     gzclose(file);
   }
   EXPECT_EQ(rows_of(read_file(path).value), (Rows{{3}, {4}}));
+  EXPECT_EQ(page_count(path), 1);
   EXPECT_THAT(error_in(contents_of(path).substr(0, 30), "a.mtx.gz"), HasSubstr("truncated"));
 }
 
