@@ -84,10 +84,8 @@ void write_delimited(const Value& value, char delimiter, Output& output) {
 }
 
 template <char Delimiter>
-Format delimited_format(std::string name, std::vector<std::string> extensions) {
-  return {.info = {.name = std::move(name),
-                   .extensions = std::move(extensions),
-                   .writable = {Kind::matrix, Kind::table}},
+Format delimited_format(const char* name, const std::vector<std::string>& extensions) {
+  return {.info = {.name = name, .extensions = extensions, .writable = {Kind::matrix, Kind::table}},
           .recognises = looks_like_text,
           .read = read_csv,
           .write = [](const Value& value, Output& to) { write_delimited(value, Delimiter, to); },
