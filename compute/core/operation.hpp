@@ -15,6 +15,9 @@ struct Input {
   Kind kind = Kind::image;
   std::vector<DType> dtypes;
   bool optional = false;
+  /// Where `with=` is absent, the pipeline's input stands in, if it is real, dense and as large as
+  /// the first input.
+  bool defaults_to_pipeline_input = false;
 };
 
 inline Input image_input(std::vector<DType> dtypes = {DType::u8, DType::u16, DType::f32}) {
