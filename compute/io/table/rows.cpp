@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <numeric>
 #include <unordered_map>
 
 #include "compute/io/kind.hpp"
@@ -34,8 +35,8 @@ class Dictionary {
 struct Part {
   const char* begin = nullptr;
   const char* end = nullptr;
-  std::vector<double> cells;
-  std::map<int, Dictionary> dictionaries;       // of the text columns
+  std::span<double> cells;                 // grows into the room that is set aside for the piece
+  std::map<int, Dictionary> dictionaries;  // of the text columns
   std::map<int, std::string_view> stray_words;  // the first in each column that seemed numeric
   std::exception_ptr failure;
 };
@@ -60,29 +61,33 @@ class RowParser {
                       record_.size() == 1 ? "" : "s", layout_.columns);
     }
     record_.cells.resize(layout_.columns);
-    for (int x = 0; x < layout_.columns; ++x) part_.cells.push_back(value_of(record_.cells[x], x));
+    for (int x = 0; x < layout_.columns; ++x) next_row()[x] = value_of(record_.cells[x], x);
+    keep_row();
   }
 
  private:
+  double* next_row() const { return part_.cells.data() + part_.cells.size(); }
+  void keep_row() { part_.cells = {part_.cells.data(), part_.cells.size() + layout_.columns}; }
+
   // Most large files have nothing but such rows, which need no splitting before they are parsed.
   bool take_plain_numbers(std::string_view& text) {
-    const std::size_t before = part_.cells.size();
+    double* cell = next_row();
     const char* at = text.data();
     const char* end = at + text.size();
     const char delimiter = layout_.delimiter;
     for (int x = 1; x <= layout_.columns; ++x) {
       while (at < end && *at == ' ') ++at;
-      at = scan_number(at, end, part_.cells.emplace_back(), layout_.decimal_mark);
+      at = scan_number(at, end, *cell++, layout_.decimal_mark);
       if (at == nullptr || at == end) break;
       if (x == layout_.columns) {
         while (at + 1 < end && is_blank(*at)) ++at;
         if (*at != '\n') break;
         text = {at + 1, end};
+        keep_row();
         return true;
       }
       if (*at++ != delimiter) break;
     }
-    part_.cells.resize(before);
     return false;
   }
 
@@ -117,12 +122,32 @@ class RowParser {
   Record record_;
 };
 
-Part parse_part(const char* begin, std::string_view piece, const Layout& layout) {
-  Part part{.begin = begin};
+// The text in pieces, and room for the rows that can begin in each. Where every line is a row,
+// the room is the finished table, which saves filling as much fresh memory again.
+struct Plan {
+  Plan(const Layout& layout, Input& input)
+      : pieces(pieces_of(layout.body)), starts(pieces.size() + 1) {
+    input.begin_share(0.05);
+    in_parallel(input, pieces.size(), [&](std::size_t i) {
+      const std::string_view piece = pieces[i];
+      const std::size_t lines = std::ranges::count(piece, '\n') + int{!piece.ends_with('\n')};
+      starts[i + 1] = std::min(lines, piece.size() / layout.fewest_cells + 1) * layout.columns;
+    });
+    std::partial_sum(starts.begin(), starts.end(), starts.begin());
+    room = allocate_host(starts.back() * sizeof(double));
+  }
+
+  std::vector<std::string_view> pieces;
+  std::vector<std::size_t> starts;  // in cells
+  Memory room;
+};
+
+Part parse_part(const char* begin, const Plan& plan, std::size_t index, const Layout& layout) {
+  const std::string_view piece = plan.pieces[index];
+  double* room = reinterpret_cast<double*>(plan.room->data) + plan.starts[index];
+  Part part{.begin = begin, .cells = {room, room}};
   const char* limit = piece.data() + piece.size();
   std::string_view text(begin, layout.body.data() + layout.body.size());
-  part.cells.reserve(
-      std::min<std::size_t>((std::ranges::count(piece, '\n') + 1) * layout.columns, piece.size()));
   RowParser parser(layout, part);
   try {
     while (text.data() < limit) parser.take_row(text);
@@ -135,15 +160,15 @@ Part parse_part(const char* begin, std::string_view piece, const Layout& layout)
 
 // Each piece is parsed as if a row began there. That is wrong only where a quoted cell runs over
 // the cut, and such a piece is parsed again from the right place.
-std::vector<Part> parse_parts(const Layout& layout, Input& input) {
-  const std::vector<std::string_view> pieces = pieces_of(layout.body);
+std::vector<Part> parse_parts(const Plan& plan, const Layout& layout, Input& input) {
+  const std::vector<std::string_view>& pieces = plan.pieces;
   std::vector<Part> parts(pieces.size());
   input.begin_share(0.85);
   in_parallel(input, pieces.size(),
-              [&](std::size_t i) { parts[i] = parse_part(pieces[i].data(), pieces[i], layout); });
+              [&](std::size_t i) { parts[i] = parse_part(pieces[i].data(), plan, i, layout); });
   for (std::size_t i = 0; i < parts.size(); ++i) {
     if (i > 0 && parts[i].begin != parts[i - 1].end) {
-      parts[i] = parse_part(parts[i - 1].end, pieces[i], layout);
+      parts[i] = parse_part(parts[i - 1].end, plan, i, layout);
       input.progress(1);
     }
     if (parts[i].failure) std::rethrow_exception(parts[i].failure);
@@ -224,10 +249,11 @@ std::pair<int, int> kept_columns(const std::vector<Part>& parts, const Layout& l
 
 Value read_csv(Input& input) {
   Layout layout = find_layout(input.text(), input);
-  std::vector<Part> parts = parse_parts(layout, input);
+  const Plan plan(layout, input);
+  std::vector<Part> parts = parse_parts(plan, layout, input);
   while (mark_stray_words(parts, layout, input)) {
     parts.clear();
-    parts = parse_parts(layout, input);
+    parts = parse_parts(plan, layout, input);
   }
   std::vector<std::int64_t> first_rows = {0};
   for (const Part& part : parts) {
@@ -237,9 +263,8 @@ Value read_csv(Input& input) {
   const std::pair<int, int> kept = kept_columns(parts, layout);
   const int width = kept.second - kept.first;
   const bool is_table = !layout.names.empty() || std::ranges::count(layout.is_text, true) > 0;
-  Storage storage =
-      Storage::allocate(is_table ? Shape::table(first_rows.back(), width)
-                                 : Shape::matrix(DType::f64, first_rows.back(), width));
+  const Shape shape = is_table ? Shape::table(first_rows.back(), width)
+                               : Shape::matrix(DType::f64, first_rows.back(), width);
   Metadata metadata{.colour_space = ColourSpace::data};
   if (layout.has_row_labels) metadata.row_labels = labels_of(parts, layout.columns);
   if (is_table) {
@@ -250,10 +275,13 @@ Value read_csv(Input& input) {
     }
     metadata.columns = std::move(columns);
   }
+  if (shape.array_sizes()[0] == plan.room->size) return Value({shape, {plan.room}}, metadata);
+
+  Storage storage = Storage::allocate(shape);
   const View view = storage.view();
   input.begin_share(1);
   in_parallel(input, parts.size(), [&](std::size_t i) {
-    const std::vector<double> cells = std::move(parts[i].cells);
+    const std::span<const double> cells = parts[i].cells;
     auto y = static_cast<int>(first_rows[i]);
     for (std::size_t from = kept.first; from < cells.size(); from += layout.columns) {
       std::copy_n(&cells[from], width, view.row<double>(y++));
