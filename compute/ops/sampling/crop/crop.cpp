@@ -1,0 +1,171 @@
+// Crop and flip, which only copy pixels.
+
+#include <cstring>
+
+#include "compute/ops/common/opencv.hpp"
+#include "compute/ops/sampling/crop/kernels.hpp"
+#include "compute/ops/sampling/warp/warp.hpp"
+
+namespace warplight::ops {
+namespace sampling {
+namespace {
+
+enum class FlipDirection : std::uint8_t { horizontal, vertical, both };
+
+Resampling copying_geometry(const Homography& matrix, int width, int height) {
+  return {mapping_of(matrix, width, height), Filter::nearest, Border::clamp, width, height};
+}
+
+/// The first pixel and the count along one axis.
+std::pair<int, int> crop_range(const Request& request, const char* start_name,
+                               const char* size_name, int whole) {
+  const int start = request.arguments().integer(start_name);
+  const int size = request.arguments().integer(size_name);
+  if (start >= whole || size > whole - start) {
+    throw Error(
+        "{}={} and {}={} reach past the edge of the {} image; make them add up to {} at most",
+        start_name, start, size_name, size, size_text(request.shape()), whole);
+  }
+  return {start, size > 0 ? size : whole - start};
+}
+
+bool has_crop_box(const Request& request) {
+  const auto is_given = [&](const char* name) { return request.arguments().integer(name) > 0; };
+  return std::ranges::any_of(std::array{"x", "y", "width", "height"}, is_given);
+}
+
+int margin_of(const Request& request, int whole) {
+  return has_crop_box(request) ? 0 : static_cast<int>(whole * request.arguments().real("margin"));
+}
+
+void crop_exactly(Call& call) {
+  const ConstView in = call.in();
+  const int left = call.arguments().integer("x") + margin_of(call, in.width);
+  const int top = call.arguments().integer("y") + margin_of(call, in.height);
+  set_each_sample(call.out(), [&](int x, int y, int c) { return in.at(left + x, top + y, c); });
+}
+
+void flip_exactly(Call& call) {
+  const ConstView in = call.in();
+  const auto direction = call.arguments().choice<FlipDirection>("direction");
+  set_each_sample(call.out(), [&](int x, int y, int c) {
+    return in.at(direction == FlipDirection::vertical ? x : in.width - 1 - x,
+                 direction == FlipDirection::horizontal ? y : in.height - 1 - y, c);
+  });
+}
+
+PixelCopy pixel_copy_of(const Call& call, const Mapping& mapping) {
+  const Position corner = source_position(mapping, 0, 0);
+  return {call.in(),
+          call.out(),
+          corner.x.cell,
+          corner.y.cell,
+          static_cast<int>(mapping.matrix[0]),
+          static_cast<int>(mapping.matrix[4])};
+}
+
+template <Geometry GeometryOf>
+void copy_on_cpu(Call& call) {
+  const PixelCopy copy = pixel_copy_of(call, GeometryOf(call).mapping);
+  const std::size_t pixel_bytes = copy.in.channels * size_of(copy.in.dtype);
+  for_each_band(copy.out.height, copy.out.row_samples(), [&](int first, int end) {
+    for (int y = first; y < end; ++y) {
+      const ConstView row = copy.in.band(copy.top + y * copy.step_y, 1);
+      if (copy.step_x < 0) {
+        cv::flip(as_mat(row), as_mat(copy.out.band(y, 1)), 1);
+      } else {
+        std::memcpy(copy.out.row(y), row.data + copy.left * pixel_bytes,
+                    copy.out.width * pixel_bytes);
+      }
+    }
+  });
+}
+
+template <Geometry GeometryOf>
+void copy_on_gpu(Call& call, cuda::Queue& queue) {
+  launch_pixel_copy(queue, pixel_copy_of(call, GeometryOf(call).mapping));
+}
+
+template <Geometry GeometryOf>
+Operation copying_operation(Operation operation) {
+  operation.inputs = {image_input()};
+  operation.layout = [](const Request& request) {
+    return std::vector{resampled_layout(request, GeometryOf(request))};
+  };
+  operation.bytes = [](const Request& request) {
+    return 2 * resampled_layout(request, GeometryOf(request)).shape.bytes();
+  };
+  operation.tolerance = kExact;
+  operation.variants = {
+      cpu(copy_on_cpu<GeometryOf>, "Copies rows on all cores; OpenCV reverses them."),
+      gpu<copy_on_gpu<GeometryOf>>(
+          "tuned", "Each thread copies the widest word that alignment allows, in eight rows.")};
+  return operation;
+}
+
+}  // namespace
+
+Resampling crop_geometry(const Request& request) {
+  const Shape& shape = request.shape();
+  const auto [x, width] = crop_range(request, "x", "width", shape.width());
+  const auto [y, height] = crop_range(request, "y", "height", shape.height());
+  const int side = margin_of(request, shape.width());
+  const int top = margin_of(request, shape.height());
+  return copying_geometry({1, 0, 1.0 * x + side, 0, 1, 1.0 * y + top, 0, 0, 1}, width - 2 * side,
+                          height - 2 * top);
+}
+
+Resampling flip_geometry(const Request& request) {
+  const auto direction = request.arguments().choice<FlipDirection>("direction");
+  const int width = request.shape().width();
+  const int height = request.shape().height();
+  const double across = direction == FlipDirection::vertical ? 0 : 1;
+  const double down = direction == FlipDirection::horizontal ? 0 : 1;
+  return copying_geometry(
+      {1 - 2 * across, 0, across * width, 0, 1 - 2 * down, down * height, 0, 0, 1}, width, height);
+}
+
+}  // namespace sampling
+
+Operation crop() {
+  using namespace sampling;
+  return copying_operation<crop_geometry>({
+      .name = "crop",
+      .title = "Crop",
+      .summary = "Keeps a rectangle of an image.",
+      .parameters = {real("margin", 0.1)
+                         .range(0, 0.49)
+                         .help(
+                             "The share that is cut from each side, unless a rectangle is given."),
+                     side_parameter("x", "The first column that is kept."),
+                     side_parameter("y", "The first row that is kept."),
+                     side_parameter("width", "How many columns are kept, or 0 for all the rest."),
+                     side_parameter("height", "How many rows are kept, or 0 for all the rest.")},
+      .reference = crop_exactly,
+      .cases =
+          [] {
+            return image_cases({"margin=0.1", "margin=0", "margin=0.49"}) +
+                   TestCases{noise_case("x=16,y=3,width=11", {Shape::image(DType::u8, 40, 20, 3)}),
+                             noise_case("x=5,height=9", {Shape::image(DType::u16, 40, 20, 1)})};
+          },
+  });
+}
+
+Operation flip() {
+  using namespace sampling;
+  return copying_operation<flip_geometry>({
+      .name = "flip",
+      .title = "Flip",
+      .summary = "Mirrors an image.",
+      .parameters = {choice("direction", {"horizontal", "vertical", "both"})
+                         .help("Swaps left and right, top and bottom, or both.")},
+      .reference = flip_exactly,
+      .cases =
+          [] {
+            return image_cases({"direction=horizontal", "direction=vertical", "direction=both"}) +
+                   image_cases({"direction=both"});
+          },
+  });
+}
+
+}  // namespace warplight::ops

@@ -1,0 +1,59 @@
+#pragma once
+
+#include "compute/cuda/queue.hpp"
+#include "compute/ops/sampling/warp/interpolation.hpp"
+
+namespace warplight::ops::sampling {
+
+/// One direction of a resize. Every result along it is a weighted sum of `taps` neighbours.
+struct Axis {
+  int size;        ///< Of the result.
+  double step;     ///< Source pixels from one result to the next.
+  double stretch;  ///< How much the filter is widened, which is `step` when it antialiases.
+  int filter_taps;
+  int taps;
+
+  /// The source pixel of a result's first tap, which may lie outside the image.
+  WARPLIGHT_PORTABLE int first_tap(int index) const {
+    const double centre = (index + 0.5) * step;
+    if (filter_taps == 1) return coordinate_of(centre).nearest();
+    return coordinate_of(centre - filter_taps * stretch / 2).cell + 1;
+  }
+
+  /// Writes the weights of one result, `stride` apart, and returns its first tap.
+  WARPLIGHT_PORTABLE int weigh(int index, float* weights, std::ptrdiff_t stride) const {
+    const int first = first_tap(index);
+    const double start = first + 0.5 - (index + 0.5) * step;
+    const double squeeze = 1 / stretch;
+    double total = 0;
+    for (int i = 0; i < taps; ++i) {
+      const auto distance = static_cast<float>((start + i) * squeeze);
+      const float weight = filter_taps == 1 ? 1 : filter_weight(filter_taps, distance);
+      weights[i * stride] = weight;
+      total += weight;
+    }
+    const auto scale = static_cast<float>(1 / total);
+    for (int i = 0; i < taps; ++i) weights[i * stride] *= scale;
+    return first;
+  }
+};
+
+struct Axes {
+  Axis across;
+  Axis down;
+
+  bool is_stretched() const { return across.stretch > 1 || down.stretch > 1; }
+};
+
+struct Resize {
+  ConstView in;
+  View out;
+  Axes axes;
+  Border border;
+};
+
+void launch_resize_global(cuda::Queue& queue, const Resize& resize);
+void launch_resize_texture(cuda::Queue& queue, const Resize& resize);
+void launch_resize_tuned(cuda::Queue& queue, const Resize& resize);
+
+}  // namespace warplight::ops::sampling

@@ -1,0 +1,173 @@
+#include "compute/ops/sampling/warp/warp.hpp"
+
+namespace warplight::ops::sampling {
+namespace {
+
+FixedPointLine fixed_point_line(const double* row) {
+  const auto fixed = [](double number) -> std::int64_t {
+    return std::llround(std::ldexp(number, FixedPointLine::kFractionBits));
+  };
+  // A Coordinate counts from the centre of the first pixel.
+  return {fixed((row[0] + row[1]) / 2 + row[2] - 0.5), fixed(row[0]), fixed(row[1])};
+}
+
+bool hits_only_centres(const FixedPointLine& line) {
+  constexpr std::int64_t kFraction = (std::int64_t{1} << FixedPointLine::kFractionBits) - 1;
+  return ((line.origin | line.per_column | line.per_row) & kFraction) == 0;
+}
+
+/// As gpu(), for a launcher and a geometry that is known only at run time.
+template <void (*Launch)(cuda::Queue&, const Warp&)>
+Variant warp_variant(std::string name, std::string idea, [[maybe_unused]] Geometry geometry) {
+  Variant variant{.name = std::move(name), .idea = std::move(idea), .on_gpu = true};
+  if constexpr (kBuiltWithCuda) {
+    variant.run = [geometry](Call& call) {
+      Launch(cuda::queue_of(*call.device()), warp_of(call, geometry(call)));
+    };
+  }
+  return variant;
+}
+
+Variant texture_variant(Geometry geometry) {
+  const auto tolerance = [geometry](const Request& request) {
+    return taps_of(geometry(request).filter) == 2 ? hardware_tolerance(request) : Tolerance{};
+  };
+  // The coarse weights are worth about a level of a u8 image, and hundreds of a u16 one.
+  const auto is_good_enough = [geometry](const Request& request) {
+    constexpr int kLongestSide = 1 << 15;
+    const Shape& shape = request.shape();
+    return shape.dtype == DType::u8 && geometry(request).filter == Filter::bilinear &&
+           std::max(shape.width(), shape.height()) <= kLongestSide;
+  };
+  return warp_variant<launch_warp_texture>(
+             "texture",
+             "The texture unit makes the border and blends four texels in one fetch, with weights "
+             "of 8 bits.",
+             geometry)
+      .needs(texture_size_need())
+      .within(tolerance)
+      .automatic_if(is_good_enough);
+}
+
+}  // namespace
+
+Mapping mapping_of(const Homography& matrix, int width, int height) {
+  Mapping mapping;
+  std::ranges::copy(matrix, mapping.matrix);
+  // Kernels also work out the positions of threads that lie a little past the result.
+  const auto fits = [&](const double* row) {
+    constexpr double kOverhang = 256;
+    return std::abs(row[0]) * (width + kOverhang) + std::abs(row[1]) * (height + kOverhang) +
+               std::abs(row[2]) <
+           0x1p22;
+  };
+  if (matrix[6] == 0 && matrix[7] == 0 && matrix[8] == 1 && fits(&matrix[0]) && fits(&matrix[3])) {
+    mapping.form = Mapping::Form::affine;
+    mapping.fixed_x = fixed_point_line(&matrix[0]);
+    mapping.fixed_y = fixed_point_line(&matrix[3]);
+  }
+  return mapping;
+}
+
+Resampling resampling_of(const Request& request, const Mapping& mapping, int width, int height) {
+  // At the centre of a pixel every filter gives that pixel, and this one does it exactly.
+  const bool copies = mapping.form == Mapping::Form::affine && hits_only_centres(mapping.fixed_x) &&
+                      hits_only_centres(mapping.fixed_y) && filter_of(request) != Filter::mipmap;
+  return {mapping, copies ? Filter::nearest : filter_of(request), border_of(request), width,
+          height};
+}
+
+Layout resampled_layout(const Request& request, const Resampling& resampling) {
+  Layout layout = resampling.border == Border::zero ? bordered_layout(request) : request.layout();
+  layout.shape =
+      Shape::image(layout.shape.dtype, resampling.width, resampling.height, layout.shape.channels);
+  return layout;
+}
+
+Warp warp_of(const Call& call, const Resampling& resampling) {
+  return {call.in(), call.out(), resampling.mapping, resampling.filter, resampling.border};
+}
+
+Parameter filter_parameter(std::string initial) {
+  return choice("filter", {"nearest", "bilinear", "bicubic", "lanczos", "mipmap"},
+                std::move(initial))
+      .help(
+          "How the image is read between its pixels: the nearest, a blend of 2×2, Catmull-Rom on "
+          "4×4, Lanczos on 6×6, or a blend of two halved copies, which smooths whatever shrinks.");
+}
+
+Filter filter_of(const Request& request) { return request.arguments().choice<Filter>("filter"); }
+
+Parameter side_parameter(std::string name, std::string help) {
+  return integer(std::move(name), 0)
+      .range(0, 1 << 30)
+      .slider(0, 8192)
+      .unit("px")
+      .help(std::move(help));
+}
+
+Tolerance hardware_tolerance(const Request& request) {
+  // The position along each axis is rounded to 1/256 of a texel, and then so is each weight.
+  // Before that it passes through an f32, which is coarse far from the origin.
+  const double side = std::max(request.shape().width(), request.shape().height());
+  return {.single = 2.0 / 256 + side * 0x1p-22};
+}
+
+TestCases warp_cases(const std::vector<std::string>& settings) {
+  // Five filters and four borders share no factor, so twenty turns give every pair.
+  constexpr std::array kFilters = {"bilinear", "nearest", "bicubic", "lanczos", "mipmap"};
+  constexpr std::array kBorders = {"zero", "clamp", "mirror", "wrap"};
+  std::vector<std::string> all;
+  for (std::size_t turn = 0; turn < kFilters.size() * kBorders.size(); ++turn) {
+    all.push_back(fmt::format("{},filter={},border={}",
+                              settings[(turn + turn / 5) % settings.size()], kFilters[turn % 5],
+                              kBorders[turn % 4]));
+  }
+  return image_cases(all);
+}
+
+Operation warp_operation(Operation operation, Geometry geometry,
+                         ExactMapping (*exact)(const Request&), const std::string& border) {
+  operation.inputs = {image_input()};
+  operation.parameters.push_back(filter_parameter("bilinear"));
+  operation.parameters.push_back(border_parameter(border));
+  operation.layout = [geometry](const Request& request) {
+    return std::vector{resampled_layout(request, geometry(request))};
+  };
+  operation.flops = [geometry](const Request& request) {
+    const Resampling resampling = geometry(request);
+    const int taps = taps_of(resampling.filter);
+    return 2.0 * taps * (taps + 1) * request.shape().channels * resampling.width *
+           resampling.height;
+  };
+  operation.weights_by_alpha = true;
+  operation.reference = [exact](Call& call) { resample_exactly(call, exact(call)); };
+  operation.variants = {
+      {.name = "cpu",
+       .idea = "Our own loop over tiles on all cores, as OpenCV rounds positions to 1/32 pixel.",
+       .run = [geometry](Call& call) { warp_on_cpu(call, warp_of(call, geometry(call))); }},
+      warp_variant<launch_warp_global>(
+          "global", "Each thread loads its pixels from global memory and blends them itself.",
+          geometry),
+      texture_variant(geometry)};
+  return operation;
+}
+
+Operation with_tuned_warp(Operation operation, Geometry geometry) {
+  const auto applies = [geometry](const Request& request) {
+    const Resampling resampling = geometry(request);
+    return resampling.mapping.form == Mapping::Form::affine &&
+           resampling.filter == Filter::bilinear;
+  };
+  operation.variants.insert(
+      operation.variants.end() - 1,
+      warp_variant<launch_warp_tuned>(
+          "tuned",
+          "Each thread makes four pixels, and one test for the border lets all their loads "
+          "overlap.",
+          geometry)
+          .needs("filter=bilinear, and positions between the pixels", applies));
+  return operation;
+}
+
+}  // namespace warplight::ops::sampling
