@@ -1,0 +1,66 @@
+#pragma once
+
+#include "compute/ops/tone/pointwise/job.hpp"
+
+namespace warplight::ops::tone {
+
+enum class Operator : std::uint8_t { add, subtract, multiply, divide };
+
+struct Arithmetic : SampleFunction {
+  static constexpr bool kHasOther = true;
+
+  Operator what;
+  bool uses_constant;
+  float constant;
+
+  WARPLIGHT_PORTABLE float operator()(const Sample& sample) const {
+    const float other = uses_constant ? constant : sample.other;
+    if (what == Operator::multiply) return sample.value * other;
+    if (what == Operator::divide) return sample.value / other;
+    return sample.value + (what == Operator::add ? other : -other);
+  }
+};
+
+enum class BlendMode : std::uint8_t {
+  normal,
+  multiply,
+  screen,
+  overlay,
+  darken,
+  lighten,
+  difference
+};
+
+/// Lays the second image over the first.
+struct Blend : SampleFunction {
+  static constexpr bool kHasOther = true;
+  static constexpr bool kWantsStraight = true;
+
+  BlendMode mode;
+  float opacity;
+  bool other_is_premultiplied;
+
+  WARPLIGHT_PORTABLE float mixed(float under, float over) const {
+    const float product = under * over;
+    const float screened = under + over - product;
+    switch (mode) {
+      case BlendMode::normal: break;
+      case BlendMode::multiply: return product;
+      case BlendMode::screen: return screened;
+      case BlendMode::overlay: return under <= 0.5F ? 2 * product : 2 * screened - 1;
+      case BlendMode::darken: return lesser(under, over);
+      case BlendMode::lighten: return greater(under, over);
+      case BlendMode::difference: return fabsf(under - over);
+    }
+    return over;
+  }
+
+  WARPLIGHT_PORTABLE float operator()(const Sample& sample) const {
+    float over = sample.other;
+    if (other_is_premultiplied) over /= coverage_of(sample.other_alpha);
+    const float share = opacity * sample.other_alpha;
+    return (1 - share) * sample.value + share * mixed(sample.value, over);
+  }
+};
+
+}  // namespace warplight::ops::tone

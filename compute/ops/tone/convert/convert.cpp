@@ -1,0 +1,117 @@
+#include "compute/ops/tone/curves/functions.hpp"
+#include "compute/ops/tone/pointwise/pointwise.hpp"
+
+namespace warplight::ops {
+namespace tone {
+namespace {
+
+constexpr std::array kTargetTypes = {DType::f32, DType::u8,  DType::u16,
+                                     DType::f64, DType::c64, DType::c128};
+
+enum class TargetSpace : std::uint8_t { same, srgb, linear };
+
+std::vector<Parameter> conversion_parameters() {
+  std::vector<std::string> types;
+  for (const DType dtype : kTargetTypes) types.emplace_back(name_of(dtype));
+  types.emplace_back("same");
+  return {choice("dtype", types)
+              .help("The result's type. u8 and u16 hold 0..1 and make an image; f64, c64 and c128 "
+                    "make a matrix."),
+          choice("space", {"same", "srgb", "linear"})
+              .help("Encodes for a screen, or decodes to linear light. Measurements count as "
+                    "linear.")};
+}
+
+std::vector<Layout> converted_layout(const Request& request) {
+  const Shape& shape = request.shape();
+  const auto chosen = request.arguments().integer<std::size_t>("dtype");
+  const DType dtype = chosen < kTargetTypes.size() ? kTargetTypes[chosen] : shape.dtype;
+  const auto space = request.arguments().choice<TargetSpace>("space");
+  if (is_complex(shape.dtype) && !is_complex(dtype)) {
+    throw Error("{} cannot hold complex numbers; add an abs or real step before it",
+                name_of(dtype));
+  }
+  const bool is_image =
+      dtype == DType::u8 || dtype == DType::u16 ||
+      (dtype == DType::f32 && (shape.kind == Kind::image || space != TargetSpace::same));
+  if (!is_image) {
+    if (space != TargetSpace::same)
+      throw Error("space= is for images; choose dtype=u8, u16 or f32");
+    if (shape.channels > 1) {
+      throw Error("only a matrix can be {}; add a grayscale or channel step before it",
+                  name_of(dtype));
+    }
+    const bool was_matrix = shape.kind == Kind::matrix;
+    return {{Shape::matrix(dtype, shape.rows, shape.cols),
+             was_matrix ? request.metadata() : Metadata{.colour_space = ColourSpace::data}}};
+  }
+  Metadata metadata =
+      shape.kind == Kind::image ? request.metadata() : Metadata{.colour_space = ColourSpace::data};
+  if (space != TargetSpace::same) {
+    const auto wanted = space == TargetSpace::srgb ? ColourSpace::srgb : ColourSpace::linear;
+    // A profile describes the old encoding.
+    if (std::exchange(metadata.colour_space, wanted) != wanted) metadata.icc_profile = nullptr;
+  }
+  return {{Shape::image(dtype, shape.cols, shape.rows, shape.channels), metadata}};
+}
+
+void run_convert(Call& call) {
+  const Layout target = converted_layout(call).front();
+  const Shape floats = Shape::image(DType::f32, call.in().width, call.in().height, 1);
+  Pointwise job = pointwise_of(call);
+  Storage between;
+  if (call.shape().kind == Kind::matrix) {
+    if (target.shape.kind == Kind::matrix) return copy_numbers(call, call.in(), call.out());
+    between = call.temporary(floats);
+    copy_numbers(call, call.in(), between.view());
+    job.in.image = between.view();
+  } else if (target.shape.kind == Kind::matrix) {
+    between = call.temporary(floats);
+    job.out = between.view();
+    job.in.alpha = Alpha::none;
+  }
+
+  const bool was_srgb = call.metadata().colour_space == ColourSpace::srgb;
+  const auto space = call.arguments().choice<TargetSpace>("space");
+  const Transfer transfer{
+      {}, was_srgb && space == TargetSpace::linear, !was_srgb && space == TargetSpace::srgb};
+  apply(call, "convert samples", job, transfer);
+  if (target.shape.kind == Kind::matrix) copy_numbers(call, job.out, call.out());
+}
+
+Operation conversion_of(Input input, std::function<TestCases()> cases) {
+  return {
+      .name = "convert",
+      .title = "Convert",
+      .summary =
+          "Changes the type of an image or a matrix, or goes between sRGB and linear light. "
+          "White stays white: 255, 65535 and 1 stand for each other.",
+      .inputs = {std::move(input)},
+      .parameters = conversion_parameters(),
+      .layout = converted_layout,
+      .cases = std::move(cases),
+      .variants = pointwise_variants(run_convert),
+  };
+}
+
+}  // namespace
+}  // namespace tone
+
+Operation convert_image() {
+  return tone::conversion_of(image_input(), [] {
+    return tone::tone_cases({"dtype=u8", "dtype=u16,space=linear", "dtype=f32"}) +
+           TestCases{noise_case("dtype=u16,space=srgb", {Shape::image(DType::f32, 33, 9, 3)},
+                                {.colour_space = ColourSpace::linear}),
+                     noise_case("dtype=c64", {Shape::image(DType::u8, 33, 9, 1)})};
+  });
+}
+
+Operation convert_matrix() {
+  return tone::conversion_of(
+      matrix_input({DType::i32, DType::f32, DType::f64, DType::c64, DType::c128}), [] {
+        return matrix_cases({"dtype=f32", "dtype=f64", "dtype=u8"}) +
+               matrix_cases({"dtype=c64"}, 1, {DType::f32, DType::c128});
+      });
+}
+
+}  // namespace warplight::ops

@@ -1,0 +1,182 @@
+#include <cstring>
+
+#include "compute/ops/tone/histogram/kernels.hpp"
+#include "compute/ops/tone/pointwise/kernel.cuh"
+
+namespace warplight::ops::tone {
+namespace {
+
+using namespace cuda;
+
+constexpr int kScanWidth = 64;
+constexpr int kScanHeight = 8;
+constexpr int kSharedBins = 8192;
+constexpr int kCurveThreads = 256;
+
+// Calls `visit` with each finite value of a rectangle. The blocks along x share out its rows, and
+// read them in aligned 16-byte packs.
+template <class T, class Visit>
+__device__ __forceinline__ void visit_values(const ConstView& image, int left, int right, int top,
+                                             int bottom, const Visit& visit) {
+  constexpr int kLanes = 16 / sizeof(T);
+  for (int y = top + static_cast<int>(blockIdx.x * kScanHeight + threadIdx.y); y < bottom;
+       y += static_cast<int>(gridDim.x) * kScanHeight) {
+    for (int x = (left / kLanes + static_cast<int>(threadIdx.x)) * kLanes; x < right;
+         x += kScanWidth * kLanes) {
+      const Pack<T, kLanes> pack = load_pack<kLanes>(image.row<T>(y) + x);
+#pragma unroll
+      for (int i = 0; i < kLanes; ++i) {
+        const auto value = static_cast<float>(pack[i]);
+        if (x + i >= left && x + i < right && is_finite(value)) visit(value);
+      }
+    }
+  }
+}
+
+// Enough blocks to fill the card, when there are `groups` of them for different rectangles.
+unsigned scan_blocks(const Queue& queue, int rows, int groups) {
+  return lesser(divide_up(rows, kScanHeight), divide_up(4 * queue.multiprocessors(), groups));
+}
+
+// Atomics compare integers, so floats are mapped to integers of the same order, all above zero.
+__device__ __forceinline__ unsigned ordered_bits(float value) {
+  const unsigned bits = __float_as_uint(value);
+  return bits >> 31 != 0 ? ~bits : bits | 0x8000'0000U;
+}
+
+float from_ordered_bits(unsigned key) {
+  const unsigned bits = key >> 31 != 0 ? key & 0x7FFF'FFFFU : ~key;
+  float value = 0;
+  memcpy(&value, &bits, sizeof value);
+  return value;
+}
+
+// The least is found as the most of the negatives, so both start from cleared memory.
+template <class T>
+__global__ void find_range(ConstView image, uint2* extremes) {
+  ValueRange range;
+  visit_values<T>(image, 0, image.width, 0, image.height, [&](float value) {
+    range = {fminf(range.least, value), fmaxf(range.most, value)};
+  });
+#pragma unroll
+  for (int apart = kWarpSize / 2; apart > 0; apart /= 2) {
+    range = {fminf(range.least, __shfl_xor_sync(kWholeWarp, range.least, apart)),
+             fmaxf(range.most, __shfl_xor_sync(kWholeWarp, range.most, apart))};
+  }
+  if (threadIdx.x % kWarpSize == 0) {
+    atomicMax(&extremes->x, ordered_bits(-range.least));
+    atomicMax(&extremes->y, ordered_bits(range.most));
+  }
+}
+
+// Counting in global memory would queue every thread behind the few busy bins. So each block
+// counts in shared memory, and where the bins do not fit, blocks along z each take a part of them.
+template <class T>
+__global__ void count_bins(Tiling tiling, Count* counts) {
+  auto* own = dynamic_shared<unsigned>();
+  const int first_bin = static_cast<int>(blockIdx.z) * kSharedBins;
+  const int bins = lesser(tiling.bins.count - first_bin, kSharedBins);
+  const int thread = static_cast<int>(threadIdx.y * kScanWidth + threadIdx.x);
+  for (int i = thread; i < bins; i += kScanWidth * kScanHeight) own[i] = 0;
+  __syncthreads();
+
+  const int tile = static_cast<int>(blockIdx.y);
+  const int column = tile % tiling.across;
+  const int row = tile / tiling.across;
+  Bins binning = tiling.bins;
+  if constexpr (std::is_integral_v<T>)
+    binning.exact_width = 0;  // Lets the compiler drop the check.
+  visit_values<T>(tiling.image, tiling.left_of(column), tiling.left_of(column + 1),
+                  tiling.top_of(row), tiling.top_of(row + 1), [&](float value) {
+                    const int bin = binning.of(value) - first_bin;
+                    if (bin >= 0 && bin < bins) atomicAdd(own + bin, 1);
+                  });
+  __syncthreads();
+
+  Count* totals = counts + tile * tiling.bins.count + first_bin;
+  for (int i = thread; i < bins; i += kScanWidth * kScanHeight) {
+    if (own[i] != 0) atomicAdd(totals + i, Count{own[i]});
+  }
+}
+
+// Gives each thread the sum of the parts before its own, and all of them the total.
+__device__ Count sum_before(Count part, Count& total) {
+  __shared__ Count parts[kCurveThreads];
+  __syncthreads();
+  parts[threadIdx.x] = part;
+  __syncthreads();
+  Count before = 0;
+  total = 0;
+  for (unsigned i = 0; i < kCurveThreads; ++i) {
+    if (i == threadIdx.x) before = total;
+    total += parts[i];
+  }
+  return before;
+}
+
+// One block for each tile, and a stretch of bins for each thread.
+__global__ void make_curves(CurveRule rule, const Count* counts, float* curves) {
+  counts += block_column() * rule.bins;
+  curves += block_column() * rule.bins;
+  const int share = divide_up(rule.bins, kCurveThreads);
+  const int first = static_cast<int>(threadIdx.x) * share;
+  const int end = lesser(first + share, rule.bins);
+  const auto own_sum = [&](Count limit) {
+    Count sum = 0;
+    for (int bin = first; bin < end; ++bin) sum += lesser(counts[bin], limit);
+    return sum;
+  };
+  Count total = 0;
+  sum_before(own_sum(~Count{0}), total);
+  const Count limit = rule.limit(total);
+  Count kept = 0;
+  Count reached = sum_before(own_sum(limit), kept);
+  for (int bin = first; bin < end; ++bin) {
+    reached += lesser(counts[bin], limit);
+    curves[bin] = rule.level(bin, reached, kept, total, counts[0]);
+  }
+}
+
+}  // namespace
+
+ValueRange launch_range(Queue& queue, const ConstView& image) {
+  const Label label{"find_range", {.bytes = image.bytes()}};
+  const auto kernel = with_pixel_type(image.dtype, []<class T>(T) { return &find_range<T>; });
+  auto* extremes = queue.scratch<uint2>(1);
+  uint2 found{};
+  queue.load(reinterpret_cast<const void*>(kernel), 0);
+  queue.timed(label, [&] {
+    queue.zero(extremes, sizeof(uint2));
+    launch(queue, label, kernel, {scan_blocks(queue, image.height, 1), {kScanWidth, kScanHeight}},
+           image, extremes);
+    found = queue.read(extremes);
+  });
+  return {-from_ordered_bits(found.x), from_ordered_bits(found.y)};
+}
+
+void launch_histograms(Queue& queue, const Tiling& tiling, Count* counts) {
+  const Label label{"count_bins", {.bytes = tiling.image.bytes()}};
+  const auto kernel =
+      with_pixel_type(tiling.image.dtype, []<class T>(T) { return &count_bins<T>; });
+  const int parts = divide_up(tiling.bins.count, kSharedBins);
+  const int rows = divide_up(tiling.image.height, tiling.down);
+  const Grid grid{dim3(scan_blocks(queue, rows, tiling.tiles() * parts), tiling.tiles(), parts),
+                  dim3(kScanWidth, kScanHeight),
+                  lesser(tiling.bins.count, kSharedBins) * static_cast<int>(sizeof(unsigned))};
+  queue.load(reinterpret_cast<const void*>(kernel), grid.shared_bytes);
+  queue.timed(label, [&] {
+    queue.zero(counts, sizeof(Count) * tiling.tiles() * tiling.bins.count);
+    launch(queue, label, kernel, grid, tiling, counts);
+  });
+}
+
+void launch_curves(Queue& queue, const CurveRule& rule, int tiles, const Count* counts,
+                   float* curves) {
+  const Cost cost{.bytes = 1.0 * tiles * rule.bins * (sizeof(Count) + sizeof(float))};
+  launch(queue, {"make_curves", cost}, make_curves, {dim3(tiles), dim3(kCurveThreads)}, rule,
+         counts, curves);
+}
+
+template void launch_pointwise(Queue&, const char*, const Pointwise&, const Equalise&);
+
+}  // namespace warplight::ops::tone

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "compute/core/noise.hpp"
+#include "compute/ops/tone/pointwise/job.hpp"
+
+namespace warplight::ops::tone {
+
+enum class NoiseKind : std::uint8_t { normal, uniform, salt_pepper };
+
+/// Each sample hashes its own index, so the noise does not depend on who computes it or when.
+struct AddNoise : SampleFunction {
+  static constexpr bool kWantsStraight = true;
+
+  NoiseKind kind;
+  float sigma;
+  float density;
+  std::uint64_t seed;
+
+  WARPLIGHT_PORTABLE float operator()(const Sample& sample) const {
+    const std::uint64_t bits = hashed(seed, sample.index);
+    // Two independent numbers: one above 0 and up to 1, and one from -1 up to 1.
+    const float size = static_cast<float>(static_cast<int>(bits >> 40) + 1) * 0x1p-24F;
+    const float side = static_cast<float>(static_cast<int>(bits & 0xFFFFFF)) * 0x1p-23F - 1;
+    if (kind == NoiseKind::salt_pepper) return size > density ? sample.value : side < 0 ? 0 : 1;
+    if (kind == NoiseKind::uniform) return sample.value + sigma * 1.7320508F * side;
+      // Box and Muller's transform.
+#ifdef __CUDA_ARCH__
+    const float cosine = cospif(side);
+#else
+    const float cosine = std::cos(3.14159265F * side);
+#endif
+    return sample.value + sigma * sqrtf(-2 * logf(size)) * cosine;
+  }
+};
+
+}  // namespace warplight::ops::tone

@@ -1,0 +1,166 @@
+#include "compute/ops/tone/channels/channels.hpp"
+#include "compute/ops/tone/histogram/counting.hpp"
+#include "compute/ops/tone/pointwise/pointwise.hpp"
+#include "compute/ops/tone/threshold/kernels.hpp"
+
+namespace warplight::ops {
+namespace tone {
+namespace {
+
+enum class ThresholdMethod : std::uint8_t { fixed, otsu, adaptive };
+
+/// The last bin of the lower class, in the split with the largest variance between the classes.
+int otsu_bin(std::span<const Count> counts) {
+  double total = 0;
+  double moment = 0;
+  for (int bin = 0; bin < std::ssize(counts); ++bin) {
+    total += static_cast<double>(counts[bin]);
+    moment += static_cast<double>(counts[bin]) * bin;
+  }
+  int best = 0;
+  double best_variance = 0;
+  double below = 0;
+  double moment_below = 0;
+  for (int bin = 0; bin < std::ssize(counts); ++bin) {
+    below += static_cast<double>(counts[bin]);
+    moment_below += static_cast<double>(counts[bin]) * bin;
+    if (counts[bin] == 0 || below == total) continue;
+    const double apart = moment_below / below - (moment - moment_below) / (total - below);
+    const double variance = below * (total - below) * apart * apart;
+    if (variance > best_variance) {
+      best_variance = variance;
+      best = bin;
+    }
+  }
+  return best;
+}
+
+/// As scikit-image: a bin for each integer, or the centres of 256 bins over the range of floats.
+float otsu_level(Call& call, const ConstView& gray) {
+  const ValueRange range = range_of(call, gray);
+  if (!(range.least < range.most)) return range.least == range.most ? range.least : 0;
+  const bool integers = is_integer(gray.dtype);
+  Bins bins = bins_over(range, gray.dtype, integers ? 1 << 16 : 256);
+  if (!integers) bins.exact_width = (double{range.most} - range.least) / bins.count;
+
+  const Storage counted = count_values(call, {gray, bins});
+  std::vector<Count> counts(bins.count);
+  int bin = 0;
+  as_one_row(call, {"choose threshold", {.bytes = counted.shape.bytes()}}, [&] {
+    read_back(call, counts.data(), counted.view().data, counts.size() * sizeof(Count));
+    bin = otsu_bin(counts);
+  });
+  return integers ? range.least + static_cast<float>(bin)
+                  : bins.edge(bin) / 2 + bins.edge(bin + 1) / 2;
+}
+
+float fixed_level(double value, DType dtype) {
+  // 51/255 written in decimals means 51, even if the product falls just short of it.
+  constexpr double kSlack = 1e-6;
+  return static_cast<float>(is_integer(dtype) ? std::floor(value * full_scale(dtype) + kSlack)
+                                              : value);
+}
+
+template <class T>
+WARPLIGHT_VECTORISED void cut_band(const AdaptiveCut& shared, int first, int end) {
+  const AdaptiveCut cut = shared;  // No store in the loops can change a copy.
+  const int width = cut.in.width;
+  const int radius = cut.radius;
+  std::vector<double> padded(width + 2 * radius);
+  double* columns = padded.data() + radius;
+  const auto add_row = [&](int y, double sign) {
+    for (int x = 0; x < width; ++x) columns[x] += sign * cut.term<T>(x, y);
+  };
+  for (int y = first - radius; y < first + radius; ++y) add_row(y, 1);
+  for (int y = first; y < end; ++y) {
+    add_row(y + radius, 1);
+    std::fill_n(columns - radius, radius, columns[0]);
+    std::fill_n(columns + width, radius, columns[width - 1]);
+    double sum = 0;
+    for (int x = -radius; x <= radius; ++x) sum += columns[x];
+    cut.decide<T>(0, y, sum);
+    for (int x = 1; x < width; ++x) {
+      sum += columns[x + radius] - columns[x - radius - 1];
+      cut.decide<T>(x, y, sum);
+    }
+    add_row(y - radius, -1);
+  }
+}
+
+void cut_adaptively(Call& call, const ConstView& gray, bool inverts) {
+  const int radius = call.arguments().integer("radius");
+  const double area = (2 * radius + 1) * (2 * radius + 1);
+  const double margin = call.arguments().real("offset") * full_scale(gray.dtype) * area;
+  const AdaptiveCut cut{gray, call.out(), radius, area, margin, inverts};
+  if constexpr (kBuiltWithCuda) {
+    if (cuda::Queue* queue = queue_of(call)) return launch_adaptive_cut(*queue, cut);
+  }
+  call.phase("adaptive cut");
+  for_each_band(gray.height, gray.width * 8.0, [&](int first, int end) {
+    with_pixel_type(gray.dtype, [&]<class T>(T) { cut_band<T>(cut, first, end); });
+  });
+}
+
+void run_threshold(Call& call) {
+  const auto method = call.arguments().choice<ThresholdMethod>("method");
+  const bool inverts = call.arguments().boolean("invert");
+  const ConstStorage brightness = brightness_of(call, true);
+  const ConstView gray = brightness.view();
+  if (method == ThresholdMethod::adaptive) return cut_adaptively(call, gray, inverts);
+
+  float level = fixed_level(call.arguments().real("value"), gray.dtype);
+  if (method == ThresholdMethod::otsu) {
+    level = otsu_level(call, gray);
+    call.figure("threshold", level);
+    if (is_integer(gray.dtype)) call.figure("value", double{level} / full_scale(gray.dtype));
+  }
+  apply(call, "cut", {{gray}, call.out()}, Cut{{}, level, inverts});
+}
+
+}  // namespace
+}  // namespace tone
+
+Operation threshold() {
+  using namespace tone;
+  return {
+      .name = "threshold",
+      .title = "Threshold",
+      .summary =
+          "Makes a u8 mask with one channel: 255 where the image, as grayscale gives it, is "
+          "above a level, and otherwise 0.",
+      .inputs = {image_input()},
+      .parameters =
+          {real("value", 0.5)
+               .range(-1e30, 1e30)
+               .slider(0, 1)
+               .help("The fixed level; integers count as 0..1."),
+           choice("method", {"fixed", "otsu", "adaptive"})
+               .help("The level is the value, or the one that best splits the histogram, which is "
+                     "reported in stored units, or the mean around each pixel."),
+           integer("radius", 15)
+               .range(1, kMostAdaptiveRadius)
+               .slider(1, 100)
+               .unit("px")
+               .help("The adaptive mean is over a square of side 2r+1, with the edges repeated."),
+           real("offset", 0)
+               .range(-1e30, 1e30)
+               .slider(-0.2, 0.2)
+               .help("What is subtracted from the adaptive mean."),
+           boolean("invert", false).help("Selects what is at or below the level instead.")},
+      .layout =
+          [](const Request& request) {
+            return std::vector<Layout>{{gray_layout(request).shape.with_dtype(DType::u8), {}}};
+          },
+      .tolerance = kExact,
+      .cases =
+          [] {
+            return image_cases({"method=adaptive,radius=2", "value=0.4", "method=otsu,invert=true",
+                                "method=adaptive,radius=40,offset=0.02"});
+          },
+      .variants =
+          cpu_and_gpu(run_threshold, "Vectorised loops and sliding sums on all cores.", "tuned",
+                      "Histograms in shared memory, and windows that slide at two reads a step."),
+  };
+}
+
+}  // namespace warplight::ops
