@@ -2,6 +2,12 @@
 
 namespace warplight::ops {
 
-Family frequency_family() { return {}; }
+Family frequency_family() {
+  return {
+      WARPLIGHT_OPERATION(spectrum),   WARPLIGHT_OPERATION(bandpass),
+      WARPLIGHT_OPERATION(deconvolve), WARPLIGHT_OPERATION(fft_image),
+      WARPLIGHT_OPERATION(fft_matrix), WARPLIGHT_OPERATION(ifft),
+  };
+}
 
 }  // namespace warplight::ops

@@ -1,0 +1,204 @@
+#include <opencv2/core.hpp>
+
+#include "compute/ops/frequency/deconvolve/cells.hpp"
+#include "compute/ops/frequency/fourier/fourier.hpp"
+
+namespace warplight::ops {
+namespace frequency {
+namespace {
+
+/// The PSF's size alone, which is all that there is of a Gaussian one.
+ConstView spread_extent(const Request& request) {
+  if (request.input_count() > 1) {
+    return {.width = request.shape(1).width(), .height = request.shape(1).height()};
+  }
+  const int side = 2 * static_cast<int>(std::ceil(3 * request.arguments().real("sigma"))) + 1;
+  return {.width = side, .height = side};
+}
+
+/// Has room for the PSF's reach on both sides, is even, and has only small prime factors.
+int padded_size(int size, int spread) {
+  return 2 * cv::getOptimalDFTSize((size + 1) / 2 + spread / 2);
+}
+
+std::vector<Layout> deconvolved_layout(const Request& request) {
+  if (request.input_count() > 1 && request.shape(1).channels > 1) {
+    throw Error("the PSF must have one channel, but is a {}; add a grayscale step for it",
+                describe(request.shape(1)));
+  }
+  return {request.layout()};
+}
+
+double iteration_flops(const Request& request) {
+  const ConstView spread = spread_extent(request);
+  return 2 * fft_flops(1.0 * padded_size(request.shape().width(), spread.width) *
+                       padded_size(request.shape().height(), spread.height));
+}
+
+class RichardsonLucy {
+ public:
+  RichardsonLucy(Call& call, const ConstView& spread)
+      : call_(call),
+        fourier_(call, DType::f32, padded_size(call.in().height, spread.height),
+                 padded_size(call.in().width, spread.width),
+                 {FftKind::real_to_half, FftKind::half_to_real}),
+        estimate_(call.temporary(Shape::matrix(DType::f32, call.in().height, call.in().width))) {
+    fourier_.compute(PlaceSpread{padded_, spread, call.arguments().single("sigma")}, 0);
+    fourier_.transform(FftKind::real_to_half, padded_, response_);
+    float sum = 0;
+    read_back(call, &sum, response_.data, sizeof sum);
+    if (!(sum > 0 && std::isfinite(sum))) {
+      throw Error("the PSF's values add up to {}; give one whose sum is positive", sum);
+    }
+    scale_ = static_cast<float>(1 / (sum * static_cast<double>(padded_.samples())));
+  }
+
+  void run() {
+    const int colours = colour_channels(call_.layout());
+    const int iterations = call_.arguments().integer("iterations");
+    // Each convolution moves a grid eight times, and the steps between them five times in all.
+    const Cost cost{21 * padded_.bytes() * iterations * colours,
+                    iteration_flops(call_) * iterations * colours};
+    fourier_.as_one_row({"Richardson-Lucy iterations", cost}, [&] {
+      for (int c = 0; c < colours; ++c) {
+        for (int i = 0; i < iterations; ++i) {
+          pause((c + 1.0 * i / iterations) / colours);
+          iterate(c, i == 0);
+        }
+        fourier_.compute(PutChannel{call_.out(), c, estimate_.view(), 0}, 0);
+      }
+    });
+    keep_alpha(call_, fourier_);
+  }
+
+ private:
+  /// Waiting for the GPU leaves it idle for a moment, so small grids wait seldom.
+  void pause(double fraction) {
+    constexpr std::int64_t kCellsBetweenWaits = 50'000'000;
+    cells_queued_ += padded_.samples();
+    if (call_.device() != nullptr && cells_queued_ > kCellsBetweenWaits) {
+      queue_of(call_)->checkpoint();
+      cells_queued_ = 0;
+    }
+    call_.progress(fraction);
+  }
+
+  void blur(bool reversed) {
+    fourier_.transform(FftKind::real_to_half, padded_, half_);
+    fourier_.compute(Convolve{half_, response_, scale_, reversed}, 0);
+    fourier_.transform(FftKind::half_to_real, half_, blurred_);
+  }
+
+  void iterate(int channel, bool is_first) {
+    const Border border = border_of(call_);
+    fourier_.compute(PadEstimate{padded_, estimate_.view(), border, is_first}, 0);
+    blur(false);
+    fourier_.compute(PadRatio{padded_, call_.in(), channel, blurred_, border, is_first}, 0);
+    blur(true);
+    fourier_.compute(Correct{estimate_.view(), blurred_, is_first}, 0);
+  }
+
+  Call& call_;
+  Fourier fourier_;
+  Storage estimate_;
+  View padded_ = fourier_.real_grid();
+  View blurred_ = fourier_.real_grid();
+  View half_ = fourier_.half_spectrum();
+  View response_ = fourier_.half_spectrum();
+  float scale_ = 0;
+  std::int64_t cells_queued_ = 0;
+};
+
+void run_deconvolve(Call& call) {
+  RichardsonLucy(call, call.input_count() > 1 ? call.in(1) : spread_extent(call)).run();
+}
+
+void deconvolve_exactly(Call& call) {
+  const ConstView in = call.in();
+  const ConstView extent = spread_extent(call);
+  const double sigma = call.arguments().real("sigma");
+  const Border border = border_of(call);
+  std::vector<std::tuple<int, int, double>> taps;
+  double total = 0;
+  for (int i = 0; i < extent.width * extent.height; ++i) {
+    const int dx = i % extent.width - (extent.width - 1) / 2;
+    const int dy = i / extent.width - (extent.height - 1) / 2;
+    const double weight = call.input_count() > 1
+                              ? call.in(1).at(i % extent.width, i / extent.width)
+                              : std::exp(-(dx * dx + dy * dy) / (2 * sigma * sigma));
+    taps.emplace_back(dx, dy, weight);
+    total += weight;
+  }
+  const auto blurred = [&](const ConstView& image, int x, int y, int c, int sign) {
+    double sum = 0;
+    for (const auto& [dx, dy, weight] : taps) {
+      sum += weight * reference_sample(image, x + sign * dx, y + sign * dy, c, border);
+    }
+    return sum / total;
+  };
+
+  const View estimate = call.out();
+  const Storage ratio = call.temporary(call.shape().with_dtype(DType::f64));
+  const int colours = colour_channels(call.layout());
+  set_each_sample(estimate, [](int, int, int) { return 0.5; });
+  for (int i = 0; i < call.arguments().integer("iterations"); ++i) {
+    set_each_sample(ratio.view(), [&](int x, int y, int c) {
+      return in.at(x, y, c) > 0 ? in.at(x, y, c) / blurred(estimate, x, y, c, -1) : 0;
+    });
+    set_each_sample(estimate, [&](int x, int y, int c) {
+      return c < colours ? estimate.at(x, y, c) * blurred(ratio.view(), x, y, c, 1)
+                         : in.at(x, y, c);
+    });
+  }
+}
+
+TestCases deconvolve_cases() {
+  TestCases cases = frequency_cases({"sigma=1,iterations=3"});
+  for (const std::string& settings : with_each_border({"iterations=4"})) {
+    cases.push_back(noise_case(
+        settings, {Shape::image(DType::f32, 33, 9, 2), Shape::image(DType::u8, 6, 7, 1)}));
+  }
+  return cases;
+}
+
+}  // namespace
+}  // namespace frequency
+
+Operation deconvolve() {
+  using namespace frequency;
+  return {
+      .name = "deconvolve",
+      .title = "Deconvolve",
+      .summary =
+          "Undoes a known blur by Richardson and Lucy's iteration. The point spread function "
+          "is a Gaussian, or the second input scaled to a sum of 1. Negative values, NaN "
+          "and infinity count as 0, and alpha stays as it is.",
+      .inputs = {image_input(), optional(image_input())},
+      .parameters = {real("sigma", 2)
+                         .range(0.1, 64)
+                         .slider(0.3, 10)
+                         .logarithmic()
+                         .unit("px")
+                         .help(
+                             "The standard deviation of the blur, where there is no second input."),
+                     integer("iterations", 10)
+                         .range(1, 10'000)
+                         .slider(1, 100)
+                         .help("More of them restore finer detail, and more noise."),
+                     border_parameter()},
+      .layout = deconvolved_layout,
+      .flops =
+          [](const Request& request) {
+            return iteration_flops(request) * request.arguments().integer("iterations") *
+                   colour_channels(request.layout());
+          },
+      .reference = deconvolve_exactly,
+      // The rounding of four transforms in each iteration is multiplied into the estimate.
+      .tolerance = {.single = 1e-5},
+      .cases = deconvolve_cases,
+      .variants = cpu_and_gpu(run_deconvolve, "OpenCV's real transforms on all cores.", "cufft",
+                              "cuFFT's real transforms, with padding and division in one kernel."),
+  };
+}
+
+}  // namespace warplight::ops

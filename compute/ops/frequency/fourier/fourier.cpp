@@ -1,0 +1,117 @@
+#include "compute/ops/frequency/fourier/fourier.hpp"
+
+#include <numbers>
+
+namespace warplight::ops::frequency {
+
+Fourier::Fourier(Call& call, DType real, int rows, int cols,
+                 [[maybe_unused]] std::initializer_list<FftKind> kinds)
+    : call_(call), queue_(queue_of(call)), real_(Shape::matrix(real, rows, cols)) {
+  if constexpr (kBuiltWithCuda) {
+    if (queue_ == nullptr) return;
+    std::size_t work_bytes = 1;
+    for (const FftKind kind : kinds) {
+      const cuda::Fft plan(*queue_, kind, real == DType::f64, rows, cols);
+      work_bytes = std::max(work_bytes, plan.work_bytes());
+      plans_.emplace(kind, plan);
+    }
+    work_ = queue_->scratch<std::byte>(work_bytes);
+  }
+}
+
+View Fourier::real_grid() { return grids_.emplace_back(call_.temporary(real_)).view(); }
+
+View Fourier::half_spectrum() {
+  const DType dtype = real_.dtype == DType::f64 ? DType::c128 : DType::c64;
+  const Shape shape = Shape::matrix(dtype, real_.rows, real_.cols / 2 + 1);
+  return grids_.emplace_back(call_.temporary(shape)).view();
+}
+
+void Fourier::transform(FftKind kind, const ConstView& from, const View& to) {
+  const bool forward = kind == FftKind::forward || kind == FftKind::real_to_half;
+  if constexpr (kBuiltWithCuda) {
+    if (queue_ != nullptr) {
+      const bool complex = is_complex(from.dtype) && is_complex(to.dtype);
+      const Cost cost{from.bytes() + to.bytes(), (complex ? 2 : 1) * real_flops(), real_.dtype};
+      return queue_->timed({forward ? "cuFFT forward" : "cuFFT inverse", cost},
+                           [&] { plans_.at(kind).run(from.data, to.data, work_); });
+    }
+  }
+  begin_phase(forward ? "forward transform" : "inverse transform");
+  transform_on_cpu(kind, from, to);
+}
+
+void Fourier::as_one_row(const cuda::Label& label, const std::function<void()>& work) {
+  in_one_row_ = true;
+  ops::as_one_row(call_, label, work);
+  in_one_row_ = false;
+}
+
+double Fourier::real_flops() const { return fft_flops(static_cast<double>(real_.samples())) / 2; }
+
+void Fourier::begin_phase(const char* name) {
+  if (!in_one_row_) call_.phase(name);
+}
+
+double fft_flops(double cells) { return 5 * cells * std::log2(cells); }
+
+void keep_alpha(Call& call, Fourier& fourier) {
+  const int last = call.shape().channels - 1;
+  if (last < colour_channels(call.layout())) return;
+  fourier.compute(PutChannel{call.out(), last, call.in(), last}, call.in().bytes());
+}
+
+ExactGrid transform_exactly(ExactGrid grid, int cols, int sign) {
+  // Each pass transforms the rows and writes them as columns.
+  const int rows = static_cast<int>(grid.size()) / cols;
+  for (const int length : {cols, rows}) {
+    const int lines = rows * cols / length;
+    ExactGrid roots(length);
+    for (int i = 0; i < length; ++i) {
+      roots[i] = std::polar(1.0, sign * 2 * std::numbers::pi * i / length);
+    }
+    ExactGrid turned(grid.size());
+    for (int line = 0; line < lines; ++line) {
+      for (std::int64_t k = 0; k < length; ++k) {
+        for (int i = 0; i < length; ++i) {
+          turned[k * lines + line] += grid[line * length + i] * roots[k * i % length];
+        }
+      }
+    }
+    grid = std::move(turned);
+  }
+  return grid;
+}
+
+ExactGrid exact_grid_of(const ConstView& view, int channel) {
+  ExactGrid grid;
+  for (int y = 0; y < view.height; ++y) {
+    for (int x = 0; x < view.width; ++x) {
+      if (view.dtype == DType::c128) {
+        grid.push_back(view.row<std::complex<double>>(y)[x]);
+      } else if (view.dtype == DType::c64) {
+        grid.emplace_back(view.row<std::complex<float>>(y)[x]);
+      } else {
+        grid.emplace_back(view.at(x, y, channel));
+      }
+    }
+  }
+  return grid;
+}
+
+TestCases frequency_cases(const std::vector<std::string>& settings) {
+  TestCases cases;
+  for (const std::string& setting : settings) {
+    for (const Shape& shape :
+         {Shape::image(DType::u8, 1, 1, 1), Shape::image(DType::u16, 32, 1, 2),
+          Shape::image(DType::f32, 1, 9, 1), Shape::image(DType::f32, 33, 9, 3),
+          Shape::image(DType::u16, 140, 17, 1)}) {
+      cases.push_back(noise_case(setting, {shape}));
+    }
+    cases.push_back(
+        noise_case(setting, {Shape::image(DType::u8, 33, 9, 4)}, {.alpha = Alpha::straight}));
+  }
+  return cases;
+}
+
+}  // namespace warplight::ops::frequency

@@ -1,0 +1,75 @@
+#pragma once
+
+#include <complex>
+
+#include "compute/cuda/fft.hpp"
+#include "compute/ops/common/anywhere.hpp"
+#include "compute/ops/frequency/fourier/cells.hpp"
+
+namespace warplight::ops::frequency {
+
+using cuda::FftKind;
+
+/// Transforms of one size, and the work between them, where the variant runs: by cuFFT on a GPU,
+/// and otherwise by OpenCV. All grids are unpadded matrices.
+class Fourier {
+ public:
+  /// Prepares the transforms of `kinds`, off the clock. `real` is f32 or f64.
+  Fourier(Call& call, DType real, int rows, int cols, std::initializer_list<FftKind> kinds);
+
+  /// Working memory that lasts as long as this object.
+  View real_grid();
+  View half_spectrum();
+
+  void transform(FftKind kind, const ConstView& from, const View& to);
+
+  /// `bytes_read` is the least that the cells read, for the timings.
+  template <class Cell>
+  void compute(const Cell& cell, [[maybe_unused]] double bytes_read) {
+    if constexpr (kBuiltWithCuda) {
+      if (queue_ != nullptr) return launch_cells(*queue_, cell, bytes_read + cell.to.bytes());
+    }
+    begin_phase(Cell::kName);
+    const auto compute_row = [&](int y) {
+      const Cell own = cell;  // No store in the loop can change a copy.
+      for (int x = 0; x < own.to.width; ++x) own(x, y);
+    };
+    for_each_row(cell.to, compute_row, 4);
+  }
+
+  /// Times a loop of transforms and cells as one row.
+  void as_one_row(const cuda::Label& label, const std::function<void()>& work);
+
+  /// Of one transform of real numbers.
+  double real_flops() const;
+
+ private:
+  void begin_phase(const char* name);
+
+  Call& call_;
+  cuda::Queue* queue_;
+  Shape real_;
+  std::map<FftKind, cuda::Fft> plans_;
+  std::byte* work_ = nullptr;
+  std::vector<Storage> grids_;
+  bool in_one_row_ = false;
+};
+
+/// The usual count for a complex transform of `cells` numbers: 5 N log2 N.
+double fft_flops(double cells);
+
+/// Copies alpha, if there is any, from the step's input to its result.
+void keep_alpha(Call& call, Fourier& fourier);
+
+void transform_on_cpu(FftKind kind, const ConstView& from, const View& to);
+
+/// For references: the transform by its definition, of numbers row by row, with `sign` in the
+/// exponent.
+using ExactGrid = std::vector<std::complex<double>>;
+ExactGrid transform_exactly(ExactGrid grid, int cols, int sign);
+ExactGrid exact_grid_of(const ConstView& view, int channel = 0);
+
+/// Noise images of a few sizes, since each size costs a plan.
+TestCases frequency_cases(const std::vector<std::string>& settings);
+
+}  // namespace warplight::ops::frequency

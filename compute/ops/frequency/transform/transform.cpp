@@ -1,0 +1,194 @@
+// The Fourier transform, its inverse, and its picture.
+
+#include "compute/ops/frequency/fourier/fourier.hpp"
+#include "compute/ops/frequency/transform/cells.hpp"
+#include "compute/ops/tone/channels/channels.hpp"
+
+namespace warplight::ops {
+namespace frequency {
+namespace {
+
+enum class SpectrumScale : std::uint8_t { log, linear };
+
+DType real_type_of(DType dtype) {
+  return dtype == DType::f64 || dtype == DType::c128 ? DType::f64 : DType::f32;
+}
+
+std::vector<Layout> complex_layout(const Request& request) {
+  const Shape& shape = request.shape();
+  if (shape.channels > 1) {
+    throw Error("it takes one channel, not a {}; add a grayscale or channel step before it",
+                describe(shape));
+  }
+  const DType dtype = real_type_of(shape.dtype) == DType::f64 ? DType::c128 : DType::c64;
+  return {{Shape::matrix(dtype, shape.rows, shape.cols), {.colour_space = ColourSpace::data}}};
+}
+
+template <int Sign>
+void transform_by_definition(Call& call) {
+  const View out = call.out();
+  const ExactGrid grid = transform_exactly(exact_grid_of(call.in()), out.width, Sign);
+  const double scale = Sign > 0 ? 1 / samples_of(call) : 1;
+  std::ranges::transform(grid, out.row<std::complex<double>>(0),
+                         [&](std::complex<double> cell) { return cell * scale; });
+}
+
+void run_fft(Call& call) {
+  ConstView in = call.in();
+  const View out = call.out();
+  const DType real = real_type_of(in.dtype);
+  if (is_complex(in.dtype)) {
+    return Fourier(call, real, in.height, in.width, {FftKind::forward})
+        .transform(FftKind::forward, in, out);
+  }
+  Fourier fourier(call, real, in.height, in.width, {FftKind::real_to_half});
+  if (call.shape().kind == Kind::image) {
+    const View plane = fourier.real_grid();
+    copy_numbers(call, in, plane);
+    in = plane;
+  }
+  const View half = fourier.half_spectrum();
+  fourier.transform(FftKind::real_to_half, in, half);
+  with_real_type(real, [&]<class Real>(Real) {
+    fourier.compute(Unfold<Real>{out, half}, half.bytes());
+  });
+}
+
+void run_ifft(Call& call) {
+  const View out = call.out();
+  const DType real = real_type_of(out.dtype);
+  Fourier fourier(call, real, out.height, out.width, {FftKind::backward});
+  fourier.transform(FftKind::backward, call.in(), out);
+  with_real_type(real, [&]<class Real>(Real) {
+    fourier.compute(Normalise<Real>{out, static_cast<Real>(1 / samples_of(call))}, out.bytes());
+  });
+}
+
+bool is_logarithmic(const Request& request) {
+  return request.arguments().choice<SpectrumScale>("scale") == SpectrumScale::log;
+}
+
+void run_spectrum(Call& call) {
+  const View out = call.out();
+  Fourier fourier(call, DType::f32, out.height, out.width, {FftKind::real_to_half});
+  const ConstStorage gray = tone::brightness_of(call, true);
+  const View plane = fourier.real_grid();
+  const View half = fourier.half_spectrum();
+  fourier.compute(TakeChannel{plane, gray.view(), 0}, gray.shape().bytes());
+  fourier.transform(FftKind::real_to_half, plane, half);
+  fourier.compute(CentredMagnitude{out, half, is_logarithmic(call)}, half.bytes());
+}
+
+void spectrum_exactly(Call& call) {
+  const View out = call.out();
+  const ExactGrid grid =
+      transform_exactly(exact_grid_of(tone::brightness_of(call, true).view()), out.width, -1);
+  for (int i = 0; i < std::ssize(grid); ++i) {
+    const double magnitude = std::abs(grid[i]);
+    out.set((i % out.width + out.width / 2) % out.width,
+            (i / out.width + out.height / 2) % out.height, 0,
+            is_logarithmic(call) ? std::log1p(magnitude) : magnitude);
+  }
+}
+
+double transform_flops(const Request& request) {
+  const Shape& shape = request.shape();
+  return fft_flops(1.0 * shape.rows * shape.cols) / (is_complex(shape.dtype) ? 1 : 2);
+}
+
+TestCases transform_cases(const std::vector<DType>& dtypes) {
+  TestCases cases;
+  for (const DType dtype : dtypes) {
+    for (const auto& [rows, cols] : {std::pair{1, 1}, {1, 32}, {9, 1}, {9, 33}, {17, 140}}) {
+      cases.push_back(noise_case("", {Shape::matrix(dtype, rows, cols)}));
+    }
+  }
+  return cases;
+}
+
+std::vector<Variant> transform_variants(void (*run)(Call&)) {
+  return cpu_and_gpu(run, "OpenCV's transform, with the rows and then the columns on all cores.",
+                     "cufft", "cuFFT, with its plan kept between runs; real data costs half.");
+}
+
+Operation fft_of(Input input, std::function<TestCases()> cases) {
+  return {
+      .name = "fft",
+      .title = "Fourier transform",
+      .summary =
+          "The two-dimensional discrete Fourier transform of the stored values, unscaled "
+          "and with zero frequency first, as numpy.fft.fft2. The result is c128 for f64 and "
+          "c128, and otherwise c64.",
+      .inputs = {std::move(input)},
+      .layout = complex_layout,
+      .flops = transform_flops,
+      .reference = transform_by_definition<-1>,
+      .cases = std::move(cases),
+      .variants = transform_variants(run_fft),
+  };
+}
+
+}  // namespace
+}  // namespace frequency
+
+Operation fft_image() {
+  return frequency::fft_of(image_input(), [] {
+    return TestCases{noise_case("", {Shape::image(DType::u8, 33, 9, 1)}),
+                     noise_case("", {Shape::image(DType::u16, 140, 17, 1)}),
+                     noise_case("", {Shape::image(DType::f32, 33, 9, 1)})};
+  });
+}
+
+Operation fft_matrix() {
+  const std::vector dtypes = {DType::f32, DType::f64, DType::c64, DType::c128};
+  return frequency::fft_of(matrix_input(dtypes),
+                           [=] { return frequency::transform_cases(dtypes); });
+}
+
+Operation ifft() {
+  using namespace frequency;
+  const std::vector dtypes = {DType::c64, DType::c128};
+  return {
+      .name = "ifft",
+      .title = "Inverse Fourier transform",
+      .summary =
+          "Undoes fft, as numpy.fft.ifft2. The result is complex; a real step takes its "
+          "real part.",
+      .inputs = {matrix_input(dtypes)},
+      .layout = complex_layout,
+      .flops = transform_flops,
+      .reference = transform_by_definition<1>,
+      .cases = [=] { return transform_cases(dtypes); },
+      .variants = transform_variants(run_ifft),
+  };
+}
+
+Operation spectrum() {
+  using namespace frequency;
+  return {
+      .name = "spectrum",
+      .title = "Spectrum",
+      .summary =
+          "Shows the magnitude of the Fourier transform of an image, as grayscale gives it, "
+          "with zero frequency in the centre. NaN and infinity count as 0.",
+      .inputs = {image_input()},
+      .parameters =
+          {choice("scale", {"log", "linear"}).help("ln(1 + magnitude), or the magnitude itself.")},
+      .layout =
+          [](const Request& request) {
+            return std::vector<Layout>{{tone::gray_layout(request).shape.with_dtype(DType::f32),
+                                        {.colour_space = ColourSpace::data}}};
+          },
+      .flops = transform_flops,
+      .reference = spectrum_exactly,
+      // Every cell has the rounding of the strong ones, and the logarithm magnifies it in the weak.
+      .tolerance = {.single = 2e-5},
+      .cases =
+          [] {
+            return frequency_cases({"scale=log", "scale=linear"});
+          },
+      .variants = transform_variants(run_spectrum),
+  };
+}
+
+}  // namespace warplight::ops
