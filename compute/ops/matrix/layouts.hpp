@@ -1,0 +1,73 @@
+#pragma once
+
+// What the declarations of operations on dense and sparse matrices have in common.
+
+#include "compute/cuda/installed.hpp"
+#include "compute/ops/common/declaration.hpp"
+#include "compute/ops/matrix/number.hpp"
+
+namespace warplight::ops {
+
+/// A result that holds plain numbers.
+inline Layout numbers_layout(const Shape& shape) {
+  return {shape, {.colour_space = ColourSpace::data}};
+}
+
+/// A result whose rows stand for the same things as those of the first input.
+inline Layout same_rows_layout(const Request& request, const Shape& shape) {
+  Layout layout = numbers_layout(shape);
+  layout.metadata.row_labels = request.metadata().row_labels;
+  return layout;
+}
+
+/// Throws unless the first input has as many columns as the second has rows.
+inline void require_product_fits(const Request& request) {
+  const Shape& a = request.shape(0);
+  const Shape& b = request.shape(1);
+  if (a.cols == b.rows) return;
+  if (a.rows == b.rows) {
+    throw Error("cannot multiply {} by {}; add a transpose step before it", size_text(a),
+                size_text(b));
+  }
+  throw Error("cannot multiply {} by {}; the second matrix needs {} rows{}", size_text(a),
+              size_text(b), a.cols, a.cols == b.cols ? ", so transpose it first" : "");
+}
+
+/// The need of a variant that calls one of NVIDIA's libraries.
+template <bool (*IsInstalled)()>
+Variant::Need library_need(const std::string& title) {
+  return {title + ", which is not installed", [](const Request&, const DeviceInfo&) {
+            if constexpr (kBuiltWithCuda) return IsInstalled();
+            return false;
+          }};
+}
+
+/// The arithmetic in one step of a sum of products.
+inline double flops_per_term(const Request& request) {
+  return is_complex(request.shape().dtype) ? 8 : 2;
+}
+
+/// for_each_band for an array that may have more elements than an int can count.
+inline void for_each_span(std::int64_t count, double item_cost,
+                          const std::function<void(std::int64_t, std::int64_t)>& work) {
+  constexpr std::int64_t kRun = 1024;
+  for_each_band(static_cast<int>(divide_up(count, kRun)), kRun * item_cost,
+                [&](int first, int end) { work(first * kRun, lesser(end * kRun, count)); });
+}
+
+/// Sets each element of a reference's dense result to the complex number `value(row, column)`.
+template <class Function>
+void set_each_element(const View& result, const Function& value) {
+  for_each_band(result.height, result.width * 100.0, [&](int first, int end) {
+    for (int y = first; y < end; ++y) {
+      for (int x = 0; x < result.width; ++x)
+        set_complex(result.row(y), result.dtype, x, value(y, x));
+    }
+  });
+}
+
+inline ComplexNumber<double> element_of(const ConstView& matrix, int row, int column) {
+  return complex_at(matrix.row(row), matrix.dtype, column);
+}
+
+}  // namespace warplight::ops

@@ -1,0 +1,92 @@
+#pragma once
+
+#include "compute/cuda/queue.hpp"
+
+namespace warplight::ops {
+
+/// C = A·B, for three matrices of one type.
+struct Product {
+  ConstView a;
+  ConstView b;
+  View c;
+
+  WARPLIGHT_PORTABLE int rows() const { return c.height; }
+  WARPLIGHT_PORTABLE int columns() const { return c.width; }
+  /// The number of terms in each element's sum.
+  WARPLIGHT_PORTABLE int depth() const { return a.width; }
+
+  /// The product that makes `count` rows of C, from row `first`.
+  Product band(int first, int count) const {
+    return {a.band(first, count), b, c.band(first, count)};
+  }
+
+  double terms_per_row() const { return static_cast<double>(columns()) * depth(); }
+
+  Cost cost() const {
+    return {
+        .bytes = a.bytes() + b.bytes() + c.bytes(),
+        .flops = (is_complex(c.dtype) ? 8 : 2) * terms_per_row() * rows(),
+        .arithmetic = c.dtype == DType::f64 || c.dtype == DType::c128 ? DType::f64 : DType::f32};
+  }
+};
+
+/// What the factors are rounded to. All but `full` sum in f32.
+enum class Precision : std::uint8_t { full, f32, tf32, f16, bf16 };
+
+// These take real and complex matrices.
+void launch_matmul_naive(cuda::Queue& queue, const Product& product);
+void launch_matmul_coalesced(cuda::Queue& queue, const Product& product);
+void launch_matmul_shared(cuda::Queue& queue, const Product& product);
+/// For a product with one row or one column.
+void launch_matmul_vector(cuda::Queue& queue, const Product& product);
+
+// These take real ones.
+void launch_matmul_registers(cuda::Queue& queue, const Product& product);
+void launch_matmul_tuned(cuda::Queue& queue, const Product& product);
+
+/// A, and B transposed, in a tensor core's format. Rows are filled up with zeros to one stride.
+struct RoundedFactors {
+  const std::byte* a;
+  const std::byte* b_transposed;
+  std::ptrdiff_t stride;  ///< In bytes.
+};
+
+// These take f32 matrices, and tf32, f16 or bf16.
+RoundedFactors launch_round_factors(cuda::Queue& queue, const Product& product,
+                                    Precision precision);
+void launch_matmul_tensor(cuda::Queue& queue, const Product& product, Precision precision);
+
+/// Whether a card runs code that has the mma instructions. One that is new enough does not if the
+/// program was built for an older one.
+bool has_tensor_kernel(int compute_capability);
+
+void multiply_with_cublas(cuda::Queue& queue, const Product& product, Precision precision);
+
+/// Some elements of a real product, beside the same ones summed in f64.
+struct Probes {
+  static constexpr int kMost = 256;
+
+  double found[kMost];
+  double exact[kMost];
+
+  static int count(const Product& product) {
+    return static_cast<int>(lesser<std::int64_t>(product.c.samples(), kMost));
+  }
+
+  struct Position {
+    int row;
+    int column;
+  };
+
+  /// Steps of a large prime scatter the probes over the result.
+  static WARPLIGHT_PORTABLE Position position(const Product& product, int probe) {
+    const std::int64_t index = probe * std::int64_t{2'654'435'761} % product.c.samples();
+    return {static_cast<int>(index / product.columns()),
+            static_cast<int>(index % product.columns())};
+  }
+};
+
+/// Waits for the result. The factors may be of a wider type than the product.
+Probes probe_product(cuda::Queue& queue, const Product& product);
+
+}  // namespace warplight::ops

@@ -1,0 +1,240 @@
+#include "compute/core/conversion.hpp"
+#include "compute/cuda/convert.hpp"
+#include "compute/ops/matrix/layouts.hpp"
+#include "compute/ops/matrix/matmul/kernels.hpp"
+#include "compute/ops/matrix/matmul/openblas.hpp"
+
+namespace warplight::ops {
+namespace {
+
+Precision precision_of(const Request& request) {
+  return request.arguments().choice<Precision>("precision");
+}
+
+bool allows_tensor_cores(const Request& request) { return precision_of(request) > Precision::f32; }
+bool is_real_product(const Request& request) { return !is_complex(request.shape().dtype); }
+bool has_a_vector(const Request& request) {
+  return request.shape(0).rows == 1 || request.shape(1).cols == 1;
+}
+
+double product_flops(const Request& request) {
+  return flops_per_term(request) * samples_of(request) * request.shape(1).cols;
+}
+
+std::vector<Layout> product_layout(const Request& request) {
+  require_product_fits(request);
+  const bool is_full = precision_of(request) == Precision::full;
+  if (!is_full && !is_real_product(request)) {
+    throw Error("a complex product has only its own precision; leave precision= out");
+  }
+  return {same_rows_layout(request, Shape::matrix(is_full ? request.shape().dtype : DType::f32,
+                                                  request.shape(0).rows, request.shape(1).cols))};
+}
+
+void multiply_exactly(Call& call) {
+  const ConstView a = call.in(0);
+  const ConstView b = call.in(1);
+  set_each_element(call.out(), [&](int row, int column) {
+    ComplexNumber<double> sum{};
+    for (int k = 0; k < a.width; ++k) sum += element_of(a, row, k) * element_of(b, k, column);
+    return sum;
+  });
+}
+
+/// Runs `multiply` on the factors in the type of the result, to which `narrow` converts them.
+template <class Narrow, class Multiply>
+void with_factors(Call& call, const Narrow& narrow, const Multiply& multiply) {
+  if (call.shape().dtype == call.out().dtype) return multiply({call.in(0), call.in(1), call.out()});
+  const Storage a = call.temporary(call.shape(0).with_dtype(DType::f32));
+  const Storage b = call.temporary(call.shape(1).with_dtype(DType::f32));
+  narrow(call.in(0), a.view());
+  narrow(call.in(1), b.view());
+  multiply({a.view(), b.view(), call.out()});
+}
+
+Probes probe_on_cpu(const Product& product) {
+  Probes probes{};
+  for_each_band(Probes::count(product), 10.0 * product.depth(), [&](int first, int end) {
+    for (int probe = first; probe < end; ++probe) {
+      const auto [row, column] = Probes::position(product, probe);
+      probes.found[probe] = product.c.at(column, row);
+      for (int k = 0; k < product.depth(); ++k) {
+        probes.exact[probe] += product.a.at(k, row) * product.b.at(column, k);
+      }
+    }
+  });
+  return probes;
+}
+
+/// Reports what a precision below f64 has cost, as the relative error of a sample of the result.
+template <class Probe>
+void report_error(Call& call, const Probe& probe) {
+  if (call.out().dtype != DType::f32) return;
+  call.untimed([&] {
+    const Probes probes = probe({call.in(0), call.in(1), call.out()});
+    double wrong = 0;
+    double size = 0;
+    for (int i = 0; i < Probes::kMost; ++i) {
+      wrong = std::hypot(wrong, probes.found[i] - probes.exact[i]);
+      size = std::hypot(size, probes.exact[i]);
+    }
+    if (std::isfinite(wrong)) {
+      call.figure("error against f64", size > 0 ? wrong / size : wrong);
+    } else if (std::isfinite(size)) {
+      call.note(precision_of(call) == Precision::f16
+                    ? "some numbers overflow f16, which ends at 65504; bf16 and tf32 reach further"
+                    : "some numbers overflow f32; use f64 matrices at full precision");
+    }
+  });
+}
+
+void matmul_on_cpu(Call& call) {
+  // OpenBLAS cannot be interrupted, so it gets a second or so of work at a time.
+  const auto in_parts = [&](const Product& product) {
+    const double fitting = lesser<double>(2e11 / product.terms_per_row(), product.rows());
+    const int band = greater(static_cast<int>(fitting), 256);
+    for (int first = 0; first < product.rows(); first += band) {
+      call.progress(static_cast<double>(first) / product.rows());
+      multiply_with_openblas(product.band(first, lesser(band, product.rows() - first)));
+    }
+  };
+  with_factors(
+      call, [](const ConstView& from, const View& to) { convert(from, to); }, in_parts);
+  if (allows_tensor_cores(call)) call.note("the CPU has no tensor cores, so it multiplied in f32");
+  report_error(call, [](const Product& product) { return probe_on_cpu(product); });
+}
+
+template <auto Launch>
+void matmul_on_gpu(Call& call, cuda::Queue& queue) {
+  with_factors(
+      call, [&](const ConstView& from, const View& to) { cuda::convert(queue, from, to); },
+      [&](const Product& product) {
+        if constexpr (requires { Launch(queue, product); }) {
+          Launch(queue, product);
+        } else {
+          Launch(queue, product, precision_of(call));
+        }
+      });
+  report_error(call, [&](const Product& product) { return probe_product(queue, product); });
+}
+
+TestCase product_case(const std::string& settings, DType dtype, int rows, int depth, int columns) {
+  return noise_case(settings,
+                    {Shape::matrix(dtype, rows, depth), Shape::matrix(dtype, depth, columns)});
+}
+
+TestCases product_cases() {
+  constexpr int kSizes[][3] = {{1, 1, 1},      {2, 3, 2},    {37, 1, 41}, {1, 301, 35},
+                               {35, 301, 1},   {300, 7, 1},  {33, 9, 31}, {128, 16, 128},
+                               {129, 67, 131}, {20, 530, 12}};
+  TestCases cases;
+  for (const auto& [rows, depth, columns] : kSizes) {
+    for (const DType dtype : kNumberTypes) {
+      cases.push_back(product_case("", dtype, rows, depth, columns));
+    }
+    for (const char* settings : {"precision=tf32", "precision=f16", "precision=bf16"}) {
+      cases.push_back(product_case(settings, DType::f32, rows, depth, columns));
+    }
+  }
+  // Sums long enough to be sliced for a vector, more than one column of tiles, and narrowing.
+  return cases + TestCases{product_case("", DType::f64, 40, 2100, 1),
+                           product_case("", DType::f32, 2200, 3, 130),
+                           product_case("precision=f32", DType::f64, 33, 9, 31),
+                           product_case("precision=bf16", DType::f64, 33, 9, 31)};
+}
+
+std::vector<Workload> product_workloads() {
+  std::vector<Workload> workloads;
+  for (const int n : {4096, 4099}) {
+    for (const std::string precision : {"f32", "tf32", "bf16"}) {
+      workloads.push_back({fmt::format("matmul n={} {}", n, precision),
+                           product_case("precision=" + precision, DType::f32, n, n, n)});
+    }
+  }
+  return workloads;
+}
+
+// Each of a sum's hundreds of terms adds a rounding.
+constexpr Tolerance kSumTolerance{4e-6, 1e-13};
+
+// Both factors of a term are rounded: to 11 bits in tf32 and f16, and to 8 in bf16.
+Tolerance rounding_tolerance(const Request& request) {
+  if (!allows_tensor_cores(request)) return kSumTolerance;
+  return {precision_of(request) == Precision::bf16 ? 0x1p-7 : 0x1p-10};
+}
+
+template <void (*Launch)(cuda::Queue&, const Product&)>
+Variant lower_rung(std::string name, std::string idea) {
+  return gpu<matmul_on_gpu<Launch>>(std::move(name), std::move(idea))
+      .needs("full or f32 precision", std::not_fn(allows_tensor_cores));
+}
+
+std::vector<Variant> product_variants() {
+  const Variant::Need tensor_cores{"compute capability 8.0, and a build for such a card",
+                                   [](const Request&, [[maybe_unused]] const DeviceInfo& device) {
+                                     if constexpr (kBuiltWithCuda)
+                                       return has_tensor_kernel(device.compute_capability);
+                                     return false;
+                                   }};
+  const Variant::Need formats{
+      "compute capability 8.0 for bf16", [](const Request& request, const DeviceInfo& device) {
+        return precision_of(request) != Precision::bf16 || device.compute_capability >= 80;
+      }};
+  // Loading cuBLAS takes as long as thousands of products below this size.
+  const auto is_worth_cublas = [](const Request& request) {
+    return product_flops(request) > 1e10 && !has_a_vector(request);
+  };
+  return {
+      cpu(matmul_on_cpu, "OpenBLAS on all cores."),
+      lower_rung<launch_matmul_naive>(
+          "naive", "Each thread makes one element, and a warp reads from 32 different rows."),
+      lower_rung<launch_matmul_coalesced>(
+          "coalesced", "A warp lies along a row, so its reads merge into one transaction."),
+      lower_rung<launch_matmul_shared>(
+          "shared", "A block loads tiles into shared memory, and uses each number 16 times."),
+      lower_rung<launch_matmul_registers>(
+          "registers",
+          "Each thread keeps a tile of sums in registers, so each number read feeds eight.")
+          .needs("real matrices", is_real_product),
+      gpu<matmul_on_gpu<launch_matmul_tuned>>(
+          "tuned", "Register tiles, with asynchronous copies that run ahead of the arithmetic.")
+          .needs("real matrices", is_real_product),
+      gpu<matmul_on_gpu<launch_matmul_tensor>>(
+          "tensor",
+          "Tensor cores multiply whole 16×8 blocks of rounded numbers in one instruction.")
+          .needs("precision=tf32, f16 or bf16", allows_tensor_cores)
+          .needs(tensor_cores)
+          .within(rounding_tolerance),
+      gpu<matmul_on_gpu<launch_matmul_vector>>(
+          "vector", "Reads the matrix once, in order, with long sums cut into slices.")
+          .needs("a product with one row or one column", has_a_vector),
+      gpu<matmul_on_gpu<multiply_with_cublas>>("cublas", "NVIDIA's library.")
+          .needs(formats)
+          .needs(library_need<cuda::has_cublas>("cuBLAS"))
+          .automatic_if(is_worth_cublas)
+          .within(rounding_tolerance),
+  };
+}
+
+}  // namespace
+
+Operation matmul_dense() {
+  return {
+      .name = "matmul",
+      .title = "Matrix product",
+      .summary = "Multiplies a matrix by the one in with=, as A·B.",
+      .inputs = {matrix_input(kNumberTypes), matrix_input(kNumberTypes)},
+      .parameters = {choice("precision", {"full", "f32", "tf32", "f16", "bf16"})
+                         .help("How far dense factors may be rounded. Full keeps their type. The "
+                               "others give f32, and the last three allow tensor cores.")},
+      .layout = product_layout,
+      .flops = product_flops,
+      .reference = multiply_exactly,
+      .tolerance = kSumTolerance,
+      .cases = product_cases,
+      .workloads = product_workloads(),
+      .variants = product_variants(),
+  };
+}
+
+}  // namespace warplight::ops
