@@ -3,7 +3,11 @@ find_path(OPENCV_INCLUDE_DIR opencv2/imgproc.hpp PATH_SUFFIXES opencv4 REQUIRED)
 find_library(OPENCV_CORE opencv_core REQUIRED)
 find_library(OPENCV_IMGPROC opencv_imgproc REQUIRED)
 pkg_check_modules(openblas REQUIRED IMPORTED_TARGET openblas)
+pkg_check_modules(eigen REQUIRED eigen3)
 
 warplight_library(ops LAYERS core cuda PRIVATE ${OPENCV_CORE} ${OPENCV_IMGPROC} PkgConfig::openblas
                   PRECOMPILE opencv2/imgproc.hpp)
 target_include_directories(warplight_ops SYSTEM PRIVATE "${OPENCV_INCLUDE_DIR}")
+# Only this file needs Eigen, whose templates take long to optimise.
+set_source_files_properties(sparse/matmul/eigen.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON
+                            COMPILE_OPTIONS "-O2;-isystem;${eigen_INCLUDE_DIRS}")

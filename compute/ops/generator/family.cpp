@@ -2,6 +2,12 @@
 
 namespace warplight::ops {
 
-Family generator_family() { return {}; }
+Family generator_family() {
+  return {
+      WARPLIGHT_OPERATION(random_matrix),
+      WARPLIGHT_OPERATION(poisson_matrix),
+      WARPLIGHT_OPERATION(power_law_matrix),
+  };
+}
 
 }  // namespace warplight::ops

@@ -1,0 +1,9 @@
+#pragma once
+
+#include "compute/cuda/queue.hpp"
+
+namespace warplight::ops {
+
+void transpose_with_cusparse(cuda::Queue& queue, const ConstCsrView& in, const CsrView& out);
+
+}  // namespace warplight::ops
