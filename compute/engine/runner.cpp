@@ -15,6 +15,14 @@ Value pick(const StepOutcome& step, const std::string& result) {
   return step.results.at(found - names.begin());
 }
 
+/// Whether `source` has a real pixel for each pixel of `value`.
+bool lies_under(const Value& source, const Value& value) {
+  if (!source) return false;
+  const Shape& shape = source.shape();
+  return (shape.kind == Kind::image || shape.kind == Kind::matrix) && !is_complex(shape.dtype) &&
+         shape.rows == value.shape().rows && shape.cols == value.shape().cols;
+}
+
 /// The same kind of error, with the operation's name before its message.
 [[noreturn]] void rethrow_for(const Step& step) {
   try {
@@ -107,9 +115,14 @@ class Runner::Pass {
   }
 
   std::vector<Value> inputs_of(const Step& step) const {
-    if (runner_.catalog_.overloads(step.operation).front()->inputs.empty()) return {};
+    const std::vector<Input>& wanted = runner_.catalog_.overloads(step.operation).front()->inputs;
+    if (wanted.empty()) return {};
     std::vector<Value> inputs = {resolve(step.in)};
-    if (!step.with.empty()) inputs.push_back(resolve(step.with));
+    if (!step.with.empty()) {
+      inputs.push_back(resolve(step.with));
+    } else if (wanted.back().defaults_to_pipeline_input && lies_under(job_.input, inputs.front())) {
+      inputs.push_back(job_.input);
+    }
     return inputs;
   }
 
