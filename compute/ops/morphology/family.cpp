@@ -2,6 +2,10 @@
 
 namespace warplight::ops {
 
-Family morphology_family() { return {}; }
+Family morphology_family() {
+  return {
+      WARPLIGHT_OPERATION(fill_holes),
+  };
+}
 
 }  // namespace warplight::ops

@@ -1,0 +1,130 @@
+#include "compute/ops/measure/compare/kernels.hpp"
+#include "compute/ops/measure/mask.hpp"
+#include "compute/ops/measure/measurement.hpp"
+
+namespace warplight::ops {
+namespace {
+
+constexpr int kSide = ImagePair::kWindow;
+
+ImagePair pair_of(Call& call) {
+  const double full_a = full_scale(call.shape(0).dtype);
+  const double full_b = full_scale(call.shape(1).dtype);
+  const bool raw = call.arguments().boolean("raw");
+  double range = call.arguments().real("data_range");
+  if (range == 0) range = raw ? greater(full_a, full_b) : 1;
+  const ImagePair pair{call.in(0), call.in(1), raw ? 1 : 1 / full_a, raw ? 1 : 1 / full_b, range};
+  if (!pair.holds_a_window()) call.note("ssim is missing: it needs at least 7×7 pixels");
+  return pair;
+}
+
+void scale_row(const ConstView& image, int y, double scale, double* to) {
+  with_number_type(image.dtype, [&]<class T>(T) {
+    const T* row = image.row<T>(y);
+    for (int i = 0, count = image.row_samples(); i < count; ++i) to[i] = row[i] * scale;
+  });
+}
+
+/// Adds the errors of row `y` and the windows that start in it. `a` and `b` hold rows `y` onwards,
+/// each at its number modulo 7.
+WARPLIGHT_VECTORISED ErrorTotals totals_of_row(const ImagePair pair, int y, const double* a,
+                                               const double* b, Moments* columns) {
+  const std::int64_t count = pair.a.row_samples();
+  ErrorTotals totals{};
+  for (std::int64_t i = y % kSide * count, end = i + count; i < end; ++i) {
+    const double error = std::abs(a[i] - b[i]);
+    totals.largest = worse_error(totals.largest, error);
+    totals.squares += error * error;
+  }
+  if (y + kSide > pair.a.height) return totals;
+#pragma omp simd
+  for (std::int64_t i = 0; i < count; ++i) {
+    Moments sums{};
+    for (int row = 0; row < kSide; ++row) sums.add(a[row * count + i], b[row * count + i]);
+    columns[i] = sums;
+  }
+  const int channels = pair.a.channels;
+  for (std::int64_t i = 0; i < count - (kSide - 1) * channels; ++i) {
+    Moments sums = columns[i];
+    for (int column = 1; column < kSide; ++column) sums.add(columns[i + column * channels]);
+    totals.similarity += pair.similarity(sums);
+  }
+  return totals;
+}
+
+void compare_on_cpu(Call& call) {
+  const ImagePair pair = pair_of(call);
+  const std::size_t count = pair.a.row_samples();
+  std::vector<ErrorTotals> rows(pair.a.height);
+  for_each_band(pair.a.height, 50.0 * pair.a.row_samples(), [&](int first, int end) {
+    std::vector<double> a(kSide * count);
+    std::vector<double> b(kSide * count);
+    std::vector<Moments> columns(count);
+    for (int y = first, loaded = first; y < end; ++y) {
+      for (; loaded < lesser(y + kSide, pair.a.height); ++loaded) {
+        scale_row(pair.a, loaded, pair.scale_a, &a[loaded % kSide * count]);
+        scale_row(pair.b, loaded, pair.scale_b, &b[loaded % kSide * count]);
+      }
+      rows[y] = totals_of_row(pair, y, a.data(), b.data(), columns.data());
+    }
+  });
+  ErrorTotals totals{};
+  for (const ErrorTotals& row : rows) {
+    totals = {worse_error(totals.largest, row.largest), totals.squares + row.squares,
+              totals.similarity + row.similarity};
+  }
+  pair.summarise(totals, call.out().row<double>(0));
+}
+
+void compare_on_gpu(Call& call, cuda::Queue& queue) {
+  launch_compare(queue, pair_of(call), call.out());
+}
+
+std::vector<Layout> compare_layout(const Request& request) {
+  if (request.input_count() < 2) {
+    throw UsageError("it needs a second input of the same size: with=FILE or with=@STEP");
+  }
+  const Shape& a = request.shape(0);
+  const Shape& b = request.shape(1);
+  if (a.rows != b.rows || a.cols != b.cols || a.channels != b.channels) {
+    throw Error("cannot compare a {} with a {}; make them alike with a {} step", describe(a),
+                describe(b), a.channels != b.channels ? "grayscale or channel" : "resize or crop");
+  }
+  return {table_layout(1, {"max_error", "rmse", "psnr", "ssim"})};
+}
+
+}  // namespace
+
+Operation compare() {
+  Input other = optional(image_input());
+  other.defaults_to_pipeline_input = true;
+  return {
+      .name = "compare",
+      .title = "Compare",
+      .summary =
+          "Makes a table of how far an image is from with=, or else from the pipeline's input: the "
+          "largest error, RMSE, PSNR in decibels, and the mean SSIM of all 7×7 windows. Every "
+          "channel counts alike.",
+      .inputs = {image_input(), other},
+      .parameters = {boolean("raw", false)
+                         .help("Compares stored values. Otherwise u8 and u16 count as 0 to 1."),
+                     real("data_range", 0)
+                         .range(0, 1e30)
+                         .slider(0, 255)
+                         .help(
+                             "The span of values that PSNR and SSIM assume; 0 means full scale.")},
+      .layout = compare_layout,
+      // Long sums are taken in different orders, and the variances in SSIM cancel.
+      .tolerance = {.twice = 1e-11},
+      .cases =
+          [] {
+            return image_cases({"", "raw=true"}, 2);
+          },
+      .variants = {cpu(compare_on_cpu, "Sums down the columns, then along the row, on all cores."),
+                   gpu<compare_on_gpu>("tuned",
+                                       "One pass finds all four numbers, with each thread's last "
+                                       "seven rows in registers.")},
+  };
+}
+
+}  // namespace warplight::ops

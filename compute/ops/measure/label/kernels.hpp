@@ -1,0 +1,27 @@
+#pragma once
+
+#include "compute/cuda/queue.hpp"
+#include "compute/ops/measure/mask.hpp"
+
+namespace warplight::ops {
+
+struct Labelling {
+  Mask mask;
+  int* labels;  ///< One for each pixel, with no padding.
+  bool diagonals = true;
+  int min_area = 0;
+  bool clear_border = false;
+};
+
+// Both number the objects from 1, in the order of their first pixels, and return how many there
+// are.
+int label_by_runs(const Labelling& job);
+int launch_label(cuda::Queue& queue, const Labelling& job);
+
+/// The root of a tree in a union-find forest on the host. It halves the path as it goes.
+inline int root_in(int* parents, int node) {
+  while (parents[node] != node) node = parents[node] = parents[parents[node]];
+  return node;
+}
+
+}  // namespace warplight::ops

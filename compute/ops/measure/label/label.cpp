@@ -1,0 +1,179 @@
+#include <algorithm>
+#include <numeric>
+
+#include "compute/ops/measure/label/kernels.hpp"
+#include "compute/ops/measure/measurement.hpp"
+
+namespace warplight::ops {
+namespace {
+
+/// Pixels of one key that follow each other in a row.
+struct PixelRun {
+  int start;
+  int end;
+  int key;
+};
+
+/// The runs of a mask, numbered in raster order, and the union-find forest over them.
+struct RunForest {
+  std::vector<std::vector<PixelRun>> rows;
+  std::vector<int> first_of_row;
+  std::vector<int> parents;
+
+  explicit RunForest(const Mask& mask) : rows(mask.pixels.height), first_of_row(1) {
+    const ConstView& in = mask.pixels;
+    with_number_type(in.dtype, [&]<class T>(T) {
+      for_each_band(in.height, in.width, [&](int first, int end) {
+        std::vector<int> changes(in.width + 2);
+        for (int y = first; y < end; ++y) find_runs(mask, in.row<T>(y), changes, rows[y]);
+      });
+    });
+    for (const auto& row : rows) {
+      first_of_row.push_back(first_of_row.back() + static_cast<int>(row.size()));
+    }
+    parents.resize(first_of_row.back());
+    std::iota(parents.begin(), parents.end(), 0);
+  }
+
+  template <class T>
+  static void find_runs(const Mask& mask, const T* row, std::vector<int>& changes,
+                        std::vector<PixelRun>& runs) {
+    // Without a branch, speckle costs no more than smooth shapes do.
+    const int width = mask.pixels.width;
+    int count = 0;
+    for (int x = 0, previous = 0; x < width; ++x) {
+      const int key = mask.key_of(row[x]);
+      changes[count] = x;
+      count += key != previous ? 1 : 0;
+      previous = key;
+    }
+    changes[count] = width;
+    runs.reserve(count / 2 + 1);
+    for (int i = 0; i < count; ++i) {
+      const int key = mask.key_of(row[changes[i]]);
+      if (key != 0) runs.push_back({changes[i], changes[i + 1], key});
+    }
+  }
+
+  void join_to_row_above(int y, int reach) {
+    const std::vector<PixelRun>& above = rows[y - 1];
+    int node = first_of_row[y];
+    int passed = 0;
+    for (const PixelRun& run : rows[y]) {
+      while (passed < std::ssize(above) && above[passed].end + reach <= run.start) ++passed;
+      for (int i = passed; i < std::ssize(above) && above[i].start < run.end + reach; ++i) {
+        if (above[i].key != run.key) continue;
+        const int ours = root_in(parents.data(), node);
+        const int theirs = root_in(parents.data(), first_of_row[y - 1] + i);
+        parents[greater(ours, theirs)] = lesser(ours, theirs);
+      }
+      ++node;
+    }
+  }
+
+  /// Each band of rows touches only its own trees, so just the seams are left to one thread.
+  void join_rows(int width, int reach) {
+    const auto height = static_cast<int>(rows.size());
+    std::vector<char> is_seam(height);
+    for_each_band(height, width, [&](int first, int end) {
+      is_seam[first] = 1;
+      for (int y = first + 1; y < end; ++y) join_to_row_above(y, reach);
+    });
+    for (int y = 1; y < height; ++y) {
+      if (is_seam[y] != 0) join_to_row_above(y, reach);
+    }
+    for (int& parent : parents) parent = parents[parent];  // Earlier runs have their roots by now.
+  }
+};
+
+/// The area of each root's object, or a negative number for one that the border clears.
+std::vector<std::int64_t> areas_of(const RunForest& forest, const Labelling& job) {
+  const ConstView& in = job.mask.pixels;
+  std::vector<std::int64_t> areas(forest.parents.size());
+  int node = 0;
+  for (int y = 0; y < in.height; ++y) {
+    for (const PixelRun& run : forest.rows[y]) {
+      std::int64_t& area = areas[forest.parents[node++]];
+      const bool touches = y == 0 || y == in.height - 1 || run.start == 0 || run.end == in.width;
+      area = touches && job.clear_border ? -1 - in.samples() : area + run.end - run.start;
+    }
+  }
+  return areas;
+}
+
+Labelling labelling_of(const Call& call) {
+  return {{call.in()},
+          call.out().row<int>(0),
+          joins_diagonals(call),
+          call.arguments().integer("min_area"),
+          call.arguments().boolean("clear_border")};
+}
+
+void label_on_cpu(Call& call) { call.figure("objects", label_by_runs(labelling_of(call))); }
+
+void label_on_gpu(Call& call, cuda::Queue& queue) {
+  call.figure("objects", launch_label(queue, labelling_of(call)));
+}
+
+}  // namespace
+
+// OpenCV's labelling knows only one key, and its fast algorithms number in another order.
+int label_by_runs(const Labelling& job) {
+  const ConstView& in = job.mask.pixels;
+  RunForest forest(job.mask);
+  forest.join_rows(in.width, job.diagonals ? 1 : 0);
+  const bool keeps_all = job.min_area <= 1 && !job.clear_border;
+  const auto areas = keeps_all ? std::vector<std::int64_t>{} : areas_of(forest, job);
+
+  int objects = 0;
+  std::vector<int>& numbers = forest.parents;
+  for (int node = 0; node < std::ssize(numbers); ++node) {
+    if (numbers[node] != node) {
+      numbers[node] = numbers[numbers[node]];
+    } else {
+      numbers[node] = keeps_all || areas[node] >= job.min_area ? ++objects : 0;
+    }
+  }
+  for_each_row(in, [&](int y) {
+    int* row = job.labels + y * in.width;
+    int node = forest.first_of_row[y];
+    std::fill_n(row, in.width, 0);
+    for (const PixelRun& run : forest.rows[y]) {
+      std::fill(row + run.start, row + run.end, numbers[node++]);
+    }
+  });
+  return objects;
+}
+
+Operation label() {
+  return {
+      .name = "label",
+      .title = "Label objects",
+      .summary =
+          "Numbers the connected objects of a mask from 1, in the order of their first pixels. "
+          "Every pixel but zero is foreground. Given labels, it keeps touching ones apart.",
+      .inputs = {image_input()},
+      .parameters = {connectivity_parameter(),
+                     integer("min_area", 0)
+                         .range(0, 2e9)
+                         .slider(0, 1000)
+                         .unit("px")
+                         .help("Objects of fewer pixels are dropped."),
+                     boolean("clear_border", false)
+                         .help("Drops the objects that touch the edge of the image.")},
+      .layout = [](const Request& request) { return std::vector{labels_layout(request)}; },
+      .tolerance = kExact,
+      .cases =
+          [] {
+            return mask_cases({"", "connectivity=4", "min_area=5,clear_border=true",
+                               "connectivity=4,min_area=3"});
+          },
+      .variants = {cpu(label_on_cpu,
+                       "Union-find over runs of pixels, a band of rows on each core."),
+                   gpu<label_on_gpu>("tuned",
+                                     "Warp votes find the runs, and a lock-free union-find joins "
+                                     "them, always towards the earlier pixel.")},
+  };
+}
+
+}  // namespace warplight::ops

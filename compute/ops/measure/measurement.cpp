@@ -1,0 +1,145 @@
+#include "compute/ops/measure/measurement.hpp"
+
+#include <climits>
+
+#include "compute/core/noise.hpp"
+
+namespace warplight::ops {
+namespace {
+
+enum class Pattern : std::uint8_t { discs, sparse, dense, empty, full };
+
+/// Which disc covers a pixel, from 1 to 3, or 0. Each cell of a grid holds one, which reaches into
+/// the cells around it.
+int disc_at(int x, int y, int cell) {
+  for (int neighbour = 0; neighbour < 9; ++neighbour) {
+    const int column = x / cell + neighbour % 3 - 1;
+    const int row = y / cell + neighbour / 3 - 1;
+    const auto draw = [&](int what) { return hashed_fraction(what, row * 4099 + column); };
+    const double dx = x - (column + draw(1)) * cell;
+    const double dy = y - (row + draw(2)) * cell;
+    const double radius = (0.15 + 0.4 * draw(3)) * cell;
+    const double share = (dx * dx + dy * dy) / (radius * radius);
+    if (share < 1 && (share > 0.1 || draw(4) < 0.8)) return 1 + static_cast<int>(3 * draw(5));
+  }
+  return 0;
+}
+
+Value mask_of(const Shape& shape, Pattern pattern) {
+  const Storage storage = Storage::allocate(shape);
+  set_each_sample(storage.view(), [&](int x, int y, int) -> double {
+    const double draw = hashed_fraction(7, std::int64_t{y} * shape.width() + x);
+    switch (pattern) {
+      case Pattern::discs: return disc_at(x, y, shape.height() > 200 ? 70 : 16);
+      case Pattern::sparse: return draw < 0.42 ? 1 : 0;
+      case Pattern::dense: return draw < 0.5 ? 2 : draw < 0.62 ? 5 : 0;
+      default: return pattern == Pattern::full ? 9 : 0;
+    }
+  });
+  return Value(storage);
+}
+
+Value first_channel_as_matrix(const Value& image, DType dtype) {
+  const ConstView in = image.host().view();
+  const Storage storage = Storage::allocate(Shape::matrix(dtype, in.height, in.width));
+  set_each_sample(storage.view(), [&](int x, int y, int) { return in.at(x, y); });
+  return Value(storage, {.colour_space = ColourSpace::data});
+}
+
+}  // namespace
+
+void require_mask(const Request& request) {
+  const Shape& shape = request.shape();
+  if (shape.channels > 1) {
+    throw Error(
+        "it takes a mask of one channel, not a {}; add a threshold or channel step before it",
+        describe(shape));
+  }
+  // Kernels round the number of pixels up to whole blocks.
+  constexpr int kMostPixels = INT_MAX - (1 << 16);
+  if (shape.samples() > kMostPixels) {
+    throw Error("a {} has more than {} pixels; add a crop step before it", describe(shape),
+                kMostPixels);
+  }
+}
+
+Layout labels_layout(const Request& request) {
+  require_mask(request);
+  return {Shape::matrix(DType::i32, request.shape().rows, request.shape().cols),
+          {.colour_space = ColourSpace::data, .is_labels = true}};
+}
+
+Layout table_layout(int rows, const std::vector<std::string>& columns) {
+  auto described = std::make_shared<std::vector<Column>>();
+  for (const std::string& name : columns) described->push_back({.name = name});
+  return {Shape::table(rows, std::ssize(columns)),
+          {.colour_space = ColourSpace::data, .columns = std::move(described)}};
+}
+
+std::string channel_name(const Layout& layout, int channel) {
+  const int colours = colour_channels(layout);
+  if (channel == colours) return "alpha";
+  if (colours == 1) return "gray";
+  if (colours == 3 && layout.metadata.colour_space != ColourSpace::data) {
+    return std::array{"red", "green", "blue"}[channel];
+  }
+  return fmt::format("channel_{}", channel);
+}
+
+Parameter connectivity_parameter() {
+  return choice("connectivity", {"8", "4"})
+      .help("With 8, pixels that meet at a corner touch; with 4, only those that share a side.");
+}
+
+bool joins_diagonals(const Request& request) {
+  return request.arguments().integer("connectivity") == 0;
+}
+
+TestCases mask_cases(const std::vector<std::string>& settings) {
+  TestCases cases;
+  const auto add = [&](int width, int height, Pattern pattern) {
+    const DType dtype = std::array{DType::u8, DType::u16, DType::f32}[cases.size() % 3];
+    const Shape shape = Shape::image(dtype, width, height, 1);
+    cases.push_back({settings[cases.size() % settings.size()],
+                     [=] { return std::vector{mask_of(shape, pattern)}; }});
+  };
+  for (const Pattern pattern : {Pattern::discs, Pattern::sparse, Pattern::dense}) {
+    for (const auto& [width, height] :
+         {std::pair{67, 1}, {1, 41}, {33, 9}, {31, 17}, {64, 32}, {261, 67}, {130, 131}}) {
+      add(width, height, pattern);
+    }
+  }
+  for (const Pattern pattern : {Pattern::empty, Pattern::full}) {
+    add(1, 1, pattern);
+    add(70, 37, pattern);
+  }
+  add(333, 257, Pattern::discs);
+  add(4201, 9, Pattern::dense);
+  return cases;
+}
+
+Operation on_matrices(Operation operation, int inputs) {
+  const bool both = inputs == 2;
+  operation.inputs[0] = matrix_input({DType::i32, DType::f32, DType::f64});
+  if (both) {
+    // An image that is compared with a matrix keeps its type, and so its scale.
+    operation.inputs[1].kind = Kind::matrix;
+    operation.inputs[1].dtypes = {DType::u8, DType::u16, DType::i32, DType::f32, DType::f64};
+  }
+  operation.cases = [both, of_images = std::move(operation.cases)] {
+    TestCases cases = of_images();
+    for (std::size_t turn = 0; turn < cases.size(); ++turn) {
+      const DType dtype = turn % 5 == 4 ? DType::f64 : turn % 7 == 5 ? DType::f32 : DType::i32;
+      cases[turn].inputs = [both, dtype, images = std::move(cases[turn].inputs)] {
+        std::vector<Value> values = images();
+        values[0] = first_channel_as_matrix(values[0], dtype);
+        if (both) values[1] = first_channel_as_matrix(values[1], dtype);
+        return values;
+      };
+    }
+    return cases;
+  };
+  return operation;
+}
+
+}  // namespace warplight::ops

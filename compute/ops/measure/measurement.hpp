@@ -1,0 +1,31 @@
+#pragma once
+
+// What the declarations of measurements share.
+
+#include "compute/ops/common/declaration.hpp"
+
+namespace warplight::ops {
+
+/// Throws unless the first input has one channel, and so few pixels that an int can number them.
+void require_mask(const Request& request);
+
+/// The layout of the labels of the first input, which must be a mask.
+Layout labels_layout(const Request& request);
+
+Layout table_layout(int rows, const std::vector<std::string>& columns);
+
+/// "red", "green" and so on for the channels of a colour image, and otherwise their numbers.
+std::string channel_name(const Layout& layout, int channel);
+
+Parameter connectivity_parameter();
+bool joins_diagonals(const Request& request);
+
+/// Masks of awkward sizes and of each type: overlapping discs, some of them rings, then sparse and
+/// dense speckle, nothing and everything. The settings take turns.
+TestCases mask_cases(const std::vector<std::string>& settings);
+
+/// The overload of an image operation for dense matrices, which reads labels and f64 as they are.
+/// It changes the first `inputs` inputs.
+Operation on_matrices(Operation operation, int inputs = 1);
+
+}  // namespace warplight::ops

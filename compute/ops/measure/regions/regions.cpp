@@ -1,0 +1,203 @@
+#include <algorithm>
+#include <atomic>
+
+#include "compute/core/noise.hpp"
+#include "compute/ops/measure/label/kernels.hpp"
+#include "compute/ops/measure/measurement.hpp"
+#include "compute/ops/measure/regions/kernels.hpp"
+
+namespace warplight::ops {
+namespace {
+
+int highest_label_in(const ConstView& labels) {
+  std::vector<int> highest(labels.height);
+  for_each_row(labels, [&](int y) {
+    int most = 0;
+    for (const int label : std::span(labels.row<int>(y), labels.width)) most = greater(most, label);
+    highest[y] = most;
+  });
+  return std::ranges::max(highest);
+}
+
+template <class T>
+void add_row_to_sums(const RegionSums& regions, int y) {
+  const int* row = regions.labels.row<int>(y);
+  const int channels = regions.intensity.channels;
+  for (int start = 0, end = 0; start < regions.labels.width; start = end) {
+    while (end < regions.labels.width && row[end] == row[start]) ++end;
+    if (row[start] <= 0) continue;
+    const double length = end - start;
+    double sums[RegionSums::kMost] = {length, length * (start + end - 1) / 2, length * y};
+    for (int c = 0; c < channels; ++c) {
+      const T* samples = regions.intensity.row<T>(y) + c;
+      for (int x = start; x < end; ++x) sums[RegionSums::kGeometry + c] += samples[x * channels];
+    }
+    for (int i = 0; i < regions.columns(); ++i) {
+      std::atomic_ref(regions.of(row[start])[i]).fetch_add(sums[i], std::memory_order_relaxed);
+    }
+  }
+}
+
+int sum_regions_on_cpu(const RegionSums& regions) {
+  std::fill(regions.sums, regions.of(regions.highest_label + 1), 0.0);
+  with_pixel_type(regions.intensity.dtype, [&]<class T>(T) {
+    for_each_row(regions.labels, [&](int y) { add_row_to_sums<T>(regions, y); });
+  });
+  int present = 0;
+  for (int label = 1; label <= regions.highest_label; ++label) present += regions.of(label)[0] > 0;
+  return present;
+}
+
+/// The steps of measuring, on the CPU.
+struct CpuSteps {
+  static int label(const Labelling& job) { return label_by_runs(job); }
+  static int highest(const ConstView& labels) { return highest_label_in(labels); }
+  static int sum(const RegionSums& regions) { return sum_regions_on_cpu(regions); }
+  static void describe(const RegionSums& regions, const View& table) {
+    for (int label = 1, row = 0; label <= regions.highest_label; ++label) {
+      if (regions.of(label)[0] > 0) regions.describe(label, table.row<double>(row++));
+    }
+  }
+};
+
+/// The same on the GPU.
+struct GpuSteps {
+  cuda::Queue& queue;
+
+  int label(const Labelling& job) const { return launch_label(queue, job); }
+  int highest(const ConstView& labels) const { return launch_highest_label(queue, labels); }
+  int sum(const RegionSums& regions) const { return launch_region_sums(queue, regions); }
+  void describe(const RegionSums& regions, const View& table) const {
+    launch_region_table(queue, regions, table);
+  }
+};
+
+struct Census {
+  RegionSums regions{};
+  int objects = 0;
+  Storage labels;
+  Storage sums;
+};
+
+/// Labels the input if it is a mask. The sums are found if they are wanted, or needed for the
+/// count: labels from elsewhere may skip numbers.
+template <class Steps>
+Census take_census(Call& call, const Steps& steps, bool wants_sums) {
+  Census census;
+  RegionSums& regions = census.regions;
+  regions.labels = call.in();
+  regions.intensity = call.input_count() > 1 ? call.in(1) : ConstView{.channels = 0};
+  const bool is_mask = regions.labels.dtype != DType::i32;
+  if (is_mask) {
+    census.labels = call.temporary(labels_layout(call).shape);
+    regions.labels = census.labels.view();
+    census.objects = steps.label({{call.in()}, census.labels.view().row<int>(0)});
+  }
+  regions.highest_label = is_mask ? census.objects : steps.highest(regions.labels);
+  constexpr std::int64_t kAlwaysAffordable = 1 << 20;
+  if (regions.highest_label > greater(regions.labels.samples(), kAlwaysAffordable)) {
+    throw Error(
+        "its labels go up to {}, which is more than it has pixels; add a label step before it",
+        regions.highest_label);
+  }
+  if (regions.highest_label > 0 && (wants_sums || !is_mask)) {
+    census.sums = call.temporary(Shape::table(regions.highest_label, regions.columns()));
+    regions.sums = census.sums.view().row<double>(0);
+    census.objects = steps.sum(regions);
+  }
+  call.figure("objects", census.objects);
+  return census;
+}
+
+template <class Steps>
+void measure_regions(Call& call, const Steps& steps) {
+  std::vector<std::string> columns = {"label", "area", "centroid_x", "centroid_y"};
+  const int channels = call.input_count() > 1 ? call.shape(1).channels : 0;
+  for (int c = 0; c < channels; ++c) {
+    columns.push_back("mean_intensity" +
+                      (channels > 1 ? "_" + channel_name(call.layout(1), c) : ""));
+  }
+  const Census census = take_census(call, steps, true);
+  const Storage table = call.make(0, table_layout(census.objects, columns));
+  if (census.objects > 0) steps.describe(census.regions, table.view());
+}
+
+void regions_on_cpu(Call& call) { measure_regions(call, CpuSteps{}); }
+void regions_on_gpu(Call& call, cuda::Queue& queue) { measure_regions(call, GpuSteps{queue}); }
+
+void count_on_cpu(Call& call) {
+  *call.out().row<double>(0) = take_census(call, CpuSteps{}, false).objects;
+}
+
+void count_on_gpu(Call& call, cuda::Queue& queue) {
+  launch_count(queue, take_census(call, GpuSteps{queue}, false).objects, call.out());
+}
+
+std::vector<Layout> regions_layout(const Request& request) {
+  require_mask(request);
+  const Shape& labels = request.shape();
+  const Shape& image = request.shape(request.input_count() - 1);
+  if (image.rows != labels.rows || image.cols != labels.cols) {
+    throw Error("the labels are {}×{}, but with= is {}; name an image of their size", labels.cols,
+                labels.rows, size_text(image));
+  }
+  return {};
+}
+
+TestCases regions_cases() {
+  TestCases cases = mask_cases({""});
+  for (std::size_t turn = 0; turn < cases.size(); ++turn) {
+    cases[turn].inputs = [turn, mask = std::move(cases[turn].inputs)] {
+      std::vector<Value> inputs = mask();
+      Shape shape = inputs[0].shape();
+      shape.channels = static_cast<int>(turn % 5);
+      if (shape.channels > 0) inputs.push_back(noise_of(shape, turn));
+      return inputs;
+    };
+  }
+  return cases;
+}
+
+}  // namespace
+
+Operation regions() {
+  Input intensity = optional(image_input());
+  intensity.defaults_to_pipeline_input = true;
+  return {
+      .name = "regions",
+      .title = "Measure objects",
+      .summary =
+          "Makes a table with a row for each label: its area, its centroid in pixel indices, and "
+          "its mean intensity in raw counts. Intensities come from with=, or else from the "
+          "pipeline's input if that has the same size. A mask is labelled first.",
+      .inputs = {image_input(), intensity},
+      .layout = regions_layout,
+      .cases = regions_cases,
+      .variants = {cpu(regions_on_cpu, "All cores add runs of pixels to their labels' sums."),
+                   gpu<regions_on_gpu>("tuned",
+                                       "Each thread sums down a column in registers, and adds to a "
+                                       "label's totals only as it leaves the object.")},
+  };
+}
+
+Operation count() {
+  return {
+      .name = "count",
+      .title = "Count objects",
+      .summary =
+          "Makes a table of one number: how many different labels there are, or how many "
+          "8-connected objects a mask has.",
+      .inputs = {image_input()},
+      .layout =
+          [](const Request& request) {
+            require_mask(request);
+            return std::vector{table_layout(1, {"count"})};
+          },
+      .tolerance = kExact,
+      .cases = [] { return mask_cases({""}); },
+      .variants = {cpu(count_on_cpu, "Labels a mask, or finds which labels have any pixels."),
+                   gpu<count_on_gpu>("tuned", "The kernels of label, or those of regions.")},
+  };
+}
+
+}  // namespace warplight::ops

@@ -1,0 +1,167 @@
+// A flood takes pixels from a queue one at a time, which a GPU cannot. Borůvka's algorithm gives
+// the same merges in a few rounds: in each, every group of basins that has no marker yet joins
+// whatever lies over its highest pass, all at once. That at least halves the number of such groups.
+
+#include "compute/ops/measure/distance/kernels.hpp"
+#include "compute/ops/measure/label/kernels.hpp"
+#include "compute/ops/measure/ranking.cuh"
+#include "compute/ops/measure/watershed/kernels.hpp"
+
+namespace warplight::ops {
+namespace {
+
+using namespace cuda;
+
+__global__ void find_peaks(Landscape land, int first_row, int end_row, bool* peaks) {
+  const int x = thread_x();
+  const int y = first_row + thread_y();
+  if (x < land.width && y < end_row) peaks[y * land.width + x] = land.is_peak(x, y);
+}
+
+// The background points to -1.
+__global__ void point_uphill(Landscape land, const bool* peaks, bool* markers, int* summits) {
+  const int x = thread_x();
+  const int y = thread_y();
+  if (x >= land.width || y >= land.height) return;
+  const int pixel = y * land.width + x;
+  const bool marked = land.is_marker(peaks, x, y);
+  markers[pixel] = marked;
+  summits[pixel] = land.objects[pixel] == 0 ? -1 : marked ? pixel : land.uphill_from(x, y);
+}
+
+// Each thread publishes how far it has come, so the paths of the others shorten as it climbs.
+__global__ void climb(int count, volatile int* next) {
+  const auto start = static_cast<int>(thread_index());
+  if (start >= count) return;
+  for (int at = next[start]; at >= 0;) {
+    const int further = next[at];
+    if (further == at) return;
+    next[start] = at = further;
+  }
+}
+
+/// One entry for each basin.
+struct Basins {
+  int count;
+  int* groups;  // The basin that leads its group.
+  int* joined;  // The same, after this round.
+  bool* marked;
+  Pass* best;  // The highest pass out of the group that it leads.
+};
+
+struct IsSummit {
+  const int* summits;
+
+  __device__ bool operator()(int pixel) const { return summits[pixel] == pixel; }
+};
+
+struct FoundBasin {
+  Basins basins;
+  const bool* markers;
+  int* basin_of_summit;
+
+  __device__ void operator()(int summit, int basin) const {
+    basin_of_summit[summit] = basin;
+    basins.groups[basin] = basin;
+    basins.marked[basin] = markers[summit];
+  }
+};
+
+// Replaces each index by its entry in `table`, plus `offset`. The background stays just below.
+__global__ void look_up(int pixels, int* indices, const int* table, int offset) {
+  const auto pixel = static_cast<int>(thread_index());
+  if (pixel < pixels) indices[pixel] = (indices[pixel] < 0 ? -1 : table[indices[pixel]]) + offset;
+}
+
+__global__ void choose_passes(Landscape land, const int* basin_of, Basins basins) {
+  const int x = thread_x();
+  const int y = thread_y();
+  if (x >= land.width || y >= land.height) return;
+  land.for_each_pass(basin_of, x, y, [&](Pass pass) {
+    const int ours = basins.groups[basin_of[Landscape::near_side(pass)]];
+    const int theirs = basins.groups[basin_of[land.far_side(pass)]];
+    if (ours == theirs) return;
+    if (!basins.marked[ours]) atomicMax(basins.best + ours, pass);
+    if (!basins.marked[theirs]) atomicMax(basins.best + theirs, pass);
+  });
+}
+
+__global__ void cross_passes(Landscape land, const int* basin_of, Basins basins, int* changed) {
+  const auto basin = static_cast<int>(thread_index());
+  if (basin >= basins.count) return;
+  int leader = basins.groups[basin];
+  if (const Pass pass = basins.best[basin]; pass != 0) {
+    const int near = basins.groups[basin_of[Landscape::near_side(pass)]];
+    const int other = near != basin ? near : basins.groups[basin_of[land.far_side(pass)]];
+    // Two groups that choose each other would make a loop, so the earlier stays.
+    if (basins.best[other] != pass || other < basin) leader = other;
+    *changed = 1;
+  }
+  basins.joined[basin] = leader;
+}
+
+void merge_basins(Queue& queue, const Landscape& land, const int* basin_of, Basins& basins) {
+  int* changed = queue.scratch<int>(1);
+  queue.timed({"merge basins", {.bytes = 8.0 * land.width * land.height}}, [&] {
+    do {
+      queue.zero(changed, sizeof(int));
+      queue.zero(basins.best, basins.count * sizeof(Pass));
+      launch(queue, {"choose_passes"}, choose_passes, grid_over(land.width, land.height), land,
+             basin_of, basins);
+      launch(queue, {"cross_passes"}, cross_passes, grid_along(basins.count), land, basin_of,
+             basins, changed);
+      launch(queue, {"climb"}, climb, grid_along(basins.count), basins.count, basins.joined);
+      int* const spare = basins.groups;
+      basins.groups = basins.joined;
+      basins.joined = spare;
+      queue.checkpoint();
+    } while (queue.read(changed) != 0);
+  });
+}
+
+}  // namespace
+
+int launch_watershed(Queue& queue, const Watershed& job) {
+  const int width = job.mask.pixels.width;
+  const int height = job.mask.pixels.height;
+  const int pixels = width * height;
+  const Cost sweep{.bytes = 8.0 * pixels};
+  const auto as_view = [&](void* data, DType dtype) {
+    return View{static_cast<std::byte*>(data), dtype, width, height, 1, std::ptrdiff_t{4} * width};
+  };
+  // The result's memory holds the objects until the last step.
+  if (launch_label(queue, {job.mask, job.labels, job.diagonals}) == 0) return 0;
+  auto* heights = queue.scratch<float>(pixels);
+  launch_distance(queue, job.mask, as_view(heights, DType::f32));
+  const Landscape land{job.labels, heights, width, height, job.diagonals, job.min_distance};
+
+  auto* peaks = queue.scratch<bool>(pixels);
+  auto* markers = queue.scratch<bool>(pixels);
+  int* summits = queue.scratch<int>(pixels);
+  const Label finding{"find_peaks", sweep};
+  in_bands(queue, finding, height, 4.0 * job.min_distance * job.min_distance * width,
+           [&](int first, int count) {
+             launch(queue, finding, find_peaks, grid_over(width, count), land, first, first + count,
+                    peaks);
+           });
+  launch(queue, {"point_uphill", sweep}, point_uphill, grid_over(width, height), land, peaks,
+         markers, summits);
+  launch(queue, {"climb", sweep}, climb, grid_along(pixels), pixels, summits);
+
+  const Ranking ranking(queue, "count basins", pixels, IsSummit{summits});
+  const int count = ranking.total();
+  Basins basins{count, queue.scratch<int>(count), queue.scratch<int>(count),
+                queue.scratch<bool>(count), queue.scratch<Pass>(count)};
+  int* basin_of_summit = queue.scratch<int>(pixels);
+  ranking.for_each("number basins", FoundBasin{basins, markers, basin_of_summit});
+  int* basin_of = summits;
+  launch(queue, {"look up basins", sweep}, look_up, grid_along(pixels), pixels, basin_of,
+         basin_of_summit, 0);
+
+  merge_basins(queue, land, basin_of, basins);
+  launch(queue, {"look up groups", sweep}, look_up, grid_along(pixels), pixels, basin_of,
+         basins.groups, 1);
+  return launch_label(queue, {{as_view(basin_of, DType::i32)}, job.labels, job.diagonals});
+}
+
+}  // namespace warplight::ops

@@ -1,0 +1,138 @@
+#include <algorithm>
+#include <mutex>
+
+#include "compute/ops/measure/distance/kernels.hpp"
+#include "compute/ops/measure/label/kernels.hpp"
+#include "compute/ops/measure/measurement.hpp"
+#include "compute/ops/measure/watershed/kernels.hpp"
+
+namespace warplight::ops {
+namespace {
+
+Watershed watershed_of(const Call& call) {
+  return {{call.in()},
+          call.out().row<int>(0),
+          joins_diagonals(call),
+          call.arguments().integer("min_distance")};
+}
+
+template <class Work>
+void for_each_pixel_of(const Landscape& land, const Work& work) {
+  for_each_band(land.height, 10.0 * land.width, [&](int first, int end) {
+    for (int y = first; y < end; ++y) {
+      for (int x = 0; x < land.width; ++x) work(x, y, y * land.width + x);
+    }
+  });
+}
+
+/// Every pass between two basins, the highest first.
+std::vector<Pass> passes_between(const Landscape& land, const int* summits) {
+  std::vector<Pass> passes;
+  std::mutex mutex;
+  for_each_band(land.height, 10.0 * land.width, [&](int first, int end) {
+    std::vector<Pass> found;
+    for (int y = first; y < end; ++y) {
+      for (int x = 0; x < land.width; ++x) {
+        land.for_each_pass(summits, x, y, [&](Pass pass) { found.push_back(pass); });
+      }
+    }
+    std::sort(found.begin(), found.end(), std::greater{});
+    const std::scoped_lock lock(mutex);
+    const auto middle = passes.insert(passes.end(), found.begin(), found.end());
+    std::inplace_merge(passes.begin(), middle, passes.end(), std::greater{});
+  });
+  return passes;
+}
+
+void watershed_on_cpu(Call& call) {
+  const Watershed job = watershed_of(call);
+  const Shape shape = call.result_data().shape;
+  const Storage heights = call.temporary(shape.with_dtype(DType::f32));
+  call.phase("label");
+  label_by_runs({job.mask, job.labels, job.diagonals});
+  call.phase("distance");
+  distance_by_parabolas(job.mask, heights.view());
+  const Landscape land{job.labels,    heights.view().row<float>(0),
+                       shape.cols,    shape.rows,
+                       job.diagonals, job.min_distance};
+
+  call.progress(0.3);
+  call.phase("basins");
+  const std::array storage = {call.temporary(shape.with_dtype(DType::u8)),
+                              call.temporary(shape.with_dtype(DType::u8)), call.temporary(shape),
+                              call.temporary(shape)};
+  bool* peaks = storage[0].view().row<bool>(0);
+  bool* markers = storage[1].view().row<bool>(0);
+  int* parents = storage[2].view().row<int>(0);
+  int* summits = storage[3].view().row<int>(0);
+  for_each_pixel_of(land, [&](int x, int y, int pixel) { peaks[pixel] = land.is_peak(x, y); });
+  call.progress(0.5);
+  for_each_pixel_of(land, [&](int x, int y, int pixel) {
+    markers[pixel] = land.is_marker(peaks, x, y);
+    parents[pixel] = job.labels[pixel] == 0 || markers[pixel] ? pixel : land.uphill_from(x, y);
+  });
+  // On one core, since climbing shortens the paths of others: a ridge is walked only once.
+  for (int pixel = 0; pixel < shape.rows * shape.cols; ++pixel) {
+    summits[pixel] = root_in(parents, pixel);
+  }
+
+  call.progress(0.7);
+  call.phase("flood");
+  const std::vector<Pass> passes = passes_between(land, summits);
+  for (const Pass pass : passes) {
+    const int ours = root_in(parents, summits[Landscape::near_side(pass)]);
+    const int theirs = root_in(parents, summits[land.far_side(pass)]);
+    if (!markers[ours]) {
+      parents[ours] = theirs;
+    } else if (!markers[theirs]) {
+      parents[theirs] = ours;
+    }
+  }
+  for_each_pixel_of(land, [&](int, int, int pixel) {
+    int root = summits[pixel];
+    while (parents[root] != root) root = parents[root];
+    summits[pixel] = job.labels[pixel] == 0 ? 0 : root + 1;
+  });
+  call.phase("renumber");
+  call.figure("objects", label_by_runs({{storage[3].view()}, job.labels, job.diagonals}));
+}
+
+void watershed_on_gpu(Call& call, cuda::Queue& queue) {
+  call.figure("objects", launch_watershed(queue, watershed_of(call)));
+}
+
+}  // namespace
+
+Operation watershed() {
+  return {
+      .name = "watershed",
+      .title = "Split touching objects",
+      .summary =
+          "Splits the objects of a mask at their necks, and labels the parts. It floods the "
+          "distance to the background from its peaks. No object is lost, and labels never merge.",
+      .inputs = {image_input()},
+      .parameters = {integer("min_distance", 7)
+                         .range(1, 200)
+                         .slider(1, 50)
+                         .unit("px")
+                         .help("A peak is the highest point of its object this far along the rows "
+                               "and columns. Raise it if objects fall apart; a little less than "
+                               "the smallest radius works well."),
+                     connectivity_parameter()},
+      .layout = [](const Request& request) { return std::vector{labels_layout(request)}; },
+      .tolerance = kExact,
+      .cases =
+          [] {
+            return mask_cases({"min_distance=3", "min_distance=1", "min_distance=4,connectivity=4",
+                               "min_distance=30"});
+          },
+      .variants = {cpu(watershed_on_cpu,
+                       "Pixels climb to their summits, and the basins merge in the order of their "
+                       "sorted passes."),
+                   gpu<watershed_on_gpu>("tuned",
+                                         "Borůvka's algorithm replaces the queue of a flood: all "
+                                         "basins cross their highest pass at once.")},
+  };
+}
+
+}  // namespace warplight::ops
