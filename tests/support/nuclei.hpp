@@ -9,7 +9,7 @@ Value touching_nuclei(int seed);
 
 /// How many nuclei scikit-image finds in that image, for seeds 1 to 3. These steps find as many:
 ///
-///     gaussian:sigma=2, threshold by Otsu's method, watershed:min_distance=7, label, count
+///     gaussian:sigma=2, threshold:method=otsu, watershed:min_distance=7, label, count
 ///
 /// The recipe in scikit-image 0.19.3 and SciPy 1.10.1 was:
 ///

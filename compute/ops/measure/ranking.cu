@@ -3,33 +3,41 @@
 namespace warplight::ops {
 namespace {
 
-constexpr int kScanThreads = 1024;
+using namespace cuda;
 
-// There is one count for a thousand items, so one block is enough. Each thread has a run of them.
+constexpr int kScanThreads = kWarpSize * kWarpSize;
+
+// The sum of this lane's number and those of the lanes before it.
+__device__ int sum_through_lane(int number) {
+  for (int step = 1; step < kWarpSize; step *= 2) {
+    const int earlier = __shfl_up_sync(kWholeWarp, number, step);
+    if (static_cast<int>(threadIdx.x % kWarpSize) >= step) number += earlier;
+  }
+  return number;
+}
+
+// There is one count for a thousand items, so one block is enough. Each warp has a run of them.
 __global__ void __launch_bounds__(kScanThreads) counts_to_starts(int* counts, int stretches) {
-  __shared__ int sums[kScanThreads];
-  const int own = threadIdx.x;
-  const int share = divide_up(stretches, kScanThreads);
-  const int first = lesser(own * share, stretches);
-  const int end = lesser(first + share, stretches);
+  __shared__ int of_warp[kWarpSize];
+  const int lane = threadIdx.x % kWarpSize;
+  const int warp = threadIdx.x / kWarpSize;
+  const int share = divide_up(stretches, kWarpSize);
+  const int end = lesser((warp + 1) * share, stretches);
   int sum = 0;
-  for (int i = first; i < end; ++i) sum += counts[i];
+#pragma unroll 8
+  for (int i = warp * share + lane; i < end; i += kWarpSize) sum += counts[i];
+  sum = sum_through_lane(sum);
+  if (lane == kWarpSize - 1) of_warp[warp] = sum;
+  __syncthreads();
 
-  int through = sum;
-  for (int step = 1; step < kScanThreads; step *= 2) {
-    sums[own] = through;
-    __syncthreads();
-    if (own >= step) through += sums[own - step];
-    __syncthreads();
+  int start = __shfl_sync(kWholeWarp, sum_through_lane(of_warp[lane]), warp) - of_warp[warp];
+  for (int i = warp * share + lane; i - lane < end; i += kWarpSize) {
+    const int count = i < end ? counts[i] : 0;
+    const int through = start + sum_through_lane(count);
+    if (i < end) counts[i] = through - count;
+    start = __shfl_sync(kWholeWarp, through, kWarpSize - 1);
   }
-
-  int start = through - sum;
-  for (int i = first; i < end; ++i) {
-    const int count = counts[i];
-    counts[i] = start;
-    start += count;
-  }
-  if (own == kScanThreads - 1) counts[stretches] = through;
+  if (threadIdx.x == kScanThreads - 1) counts[stretches] = start;
 }
 
 }  // namespace

@@ -30,14 +30,24 @@ __global__ void point_uphill(Landscape land, const bool* peaks, bool* markers, i
 }
 
 // Each thread publishes how far it has come, so the paths of the others shorten as it climbs.
-__global__ void climb(int count, volatile int* next) {
+__global__ void climb(int count, int most_steps, volatile int* next) {
   const auto start = static_cast<int>(thread_index());
   if (start >= count) return;
-  for (int at = next[start]; at >= 0;) {
+  for (int at = next[start], step = 0; at >= 0 && step < most_steps; ++step) {
     const int further = next[at];
     if (further == at) return;
     next[start] = at = further;
   }
+}
+
+// Only a few rows run at once, so a long path that leads to later rows is not shortened by others.
+// Two short climbs first leave every step a thousand times as long.
+void launch_climb(Queue& queue, int count, int* next) {
+  queue.timed({"climb", {.bytes = 8.0 * count}}, [&] {
+    for (const int most_steps : {32, 32, count}) {
+      launch(queue, {"climb"}, climb, grid_along(count), count, most_steps, next);
+    }
+  });
 }
 
 /// One entry for each basin.
@@ -110,7 +120,7 @@ void merge_basins(Queue& queue, const Landscape& land, const int* basin_of, Basi
              basin_of, basins);
       launch(queue, {"cross_passes"}, cross_passes, grid_along(basins.count), land, basin_of,
              basins, changed);
-      launch(queue, {"climb"}, climb, grid_along(basins.count), basins.count, basins.joined);
+      launch_climb(queue, basins.count, basins.joined);
       int* const spare = basins.groups;
       basins.groups = basins.joined;
       basins.joined = spare;
@@ -146,7 +156,7 @@ int launch_watershed(Queue& queue, const Watershed& job) {
            });
   launch(queue, {"point_uphill", sweep}, point_uphill, grid_over(width, height), land, peaks,
          markers, summits);
-  launch(queue, {"climb", sweep}, climb, grid_along(pixels), pixels, summits);
+  launch_climb(queue, pixels, summits);
 
   const Ranking ranking(queue, "count basins", pixels, IsSummit{summits});
   const int count = ranking.total();

@@ -92,16 +92,12 @@ TEST(Watershed, CutsTwoDiscsAtTheirNeckAndKeepsSpecks) {
 }
 
 TEST(Watershed, CountsNucleiAsScikitImageDoes) {
-  // The thresholds are Otsu's, and the sums are those of the images that scikit-image was given.
-  const double thresholds[] = {15404, 15099, 15349};
+  // The sums are those of the images that scikit-image was given.
   const double sums[] = {1910588035, 1860492300, 1944143789};
   for (int seed = 1; seed <= 3; ++seed) {
     const Value nuclei = touching_nuclei(seed);
     EXPECT_NEAR(statistics_of(nuclei.host()).front().sum, sums[seed - 1], 10);
-    const Value smooth = result_of(nuclei, {"gaussian:sigma=2"});
-    const ConstView view = smooth.host().view();
-    const Value mask = filled(
-        nuclei.shape(), [&](int x, int y, int) { return view.at(x, y) > thresholds[seed - 1]; });
+    const Value mask = result_of(nuclei, {"gaussian:sigma=2", "threshold:method=otsu"});
     EXPECT_EQ(measured(mask, {"watershed", "label", "count"})[0][0], nuclei_count(seed));
     EXPECT_EQ(measured(mask, {"count"})[0][0], 35 + seed);
   }
