@@ -4,7 +4,8 @@ namespace warplight::ops {
 
 Family morphology_family() {
   return {
-      WARPLIGHT_OPERATION(fill_holes),
+      WARPLIGHT_OPERATION(erode),   WARPLIGHT_OPERATION(dilate), WARPLIGHT_OPERATION(opening),
+      WARPLIGHT_OPERATION(closing), WARPLIGHT_OPERATION(tophat), WARPLIGHT_OPERATION(fill_holes),
   };
 }
 

@@ -5,6 +5,7 @@
 #include "compute/ops/common/declaration.hpp"
 #include "compute/ops/common/opencv.hpp"
 #include "compute/ops/filter/gaussian/kernels.hpp"
+#include "compute/ops/filter/neighbourhood.hpp"
 
 namespace warplight::ops {
 namespace {
@@ -22,22 +23,7 @@ std::vector<double> bell(double sigma) {
 }
 
 void blur_exactly(Call& call) {
-  const std::vector<double> weights = bell(call.arguments().real("sigma"));
-  const int radius = static_cast<int>(weights.size() / 2);
-  const Border border = border_of(call);
-  const auto pass = [&](const ConstView& from, const View& to, int step_x, int step_y) {
-    set_each_sample(to, [&](int x, int y, int c) {
-      double sum = 0;
-      for (int i = -radius; i <= radius; ++i) {
-        sum +=
-            weights[i + radius] * reference_sample(from, x + i * step_x, y + i * step_y, c, border);
-      }
-      return sum;
-    });
-  };
-  const Storage across = call.temporary(call.shape().with_dtype(DType::f64));
-  pass(call.in(), across.view(), 1, 0);
-  pass(across.view(), call.out(), 0, 1);
+  gaussian_exactly(call.in(), call.out(), call.arguments().real("sigma"), border_of(call));
 }
 
 Blur blur_of(const Call& call) {
@@ -61,6 +47,12 @@ TestCases gaussian_cases() {
 }
 
 }  // namespace
+
+void gaussian_exactly(const ConstView& in, const View& out, double sigma, Border border) {
+  const std::vector<double> weights = bell(sigma);
+  fold_exactly(in, out, radius_of(sigma), border, 0,
+               [&](double sum, double sample, int tap) { return sum + weights[tap] * sample; });
+}
 
 GaussianWeights gaussian_weights(double sigma) {
   GaussianWeights weights{.radius = radius_of(sigma)};

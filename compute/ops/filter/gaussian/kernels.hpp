@@ -25,6 +25,9 @@ struct Blur {
   GaussianWeights weights;
 };
 
+/// The reference. `out` is f64.
+void gaussian_exactly(const ConstView& in, const View& out, double sigma, Border border);
+
 void blur_with_opencv(const Blur& blur);
 
 void launch_blur_naive(cuda::Queue& queue, const Blur& blur);

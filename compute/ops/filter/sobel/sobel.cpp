@@ -2,6 +2,7 @@
 
 #include "compute/ops/common/declaration.hpp"
 #include "compute/ops/common/opencv.hpp"
+#include "compute/ops/filter/neighbourhood.hpp"
 #include "compute/ops/filter/sobel/kernels.hpp"
 
 namespace warplight::ops {
@@ -50,24 +51,10 @@ void sobel_with_opencv(Call& call) {
           gradient_of_strip(in.rowRange(strip), out.rowRange(strip), spare, sobel.output, border);
         }
       });
-  if (sobel.colours == sobel.in.channels) return;
-  with_pixel_type(sobel.in.dtype, [&]<class T>(T) {
-    for_each_row(sobel.in, [=](int y) {
-      for (int i = sobel.colours; i < sobel.in.row_samples(); i += sobel.in.channels) {
-        sobel.out.row<float>(y)[i] = sobel.in.row<T>(y)[i] / full_scale(kDTypeOf<T>);
-      }
-    });
-  });
+  pass_alpha_on(sobel.in, sobel.out, sobel.colours);
 }
 
 void sobel_on_gpu(Call& call, cuda::Queue& queue) { launch_sobel(queue, sobel_of(call)); }
-
-std::vector<Layout> sobel_layout(const Request& request) {
-  Layout layout = request.layout();
-  layout.shape.dtype = DType::f32;
-  layout.metadata.icc_profile = nullptr;  // Gradients are not colours.
-  return {layout};
-}
 
 }  // namespace
 
@@ -82,7 +69,7 @@ Operation sobel() {
       .parameters = {choice("output", {"magnitude", "x", "y"})
                          .help("The strength of the edge, or the rise to the right or downwards."),
                      border_parameter()},
-      .layout = sobel_layout,
+      .layout = [](const Request& request) { return std::vector{signed_layout(request)}; },
       .flops = [](const Request& request) { return 12 * samples_of(request); },
       .reference = sobel_exactly,
       .cases =

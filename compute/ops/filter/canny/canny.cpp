@@ -1,0 +1,202 @@
+#include <atomic>
+
+#include "compute/ops/filter/canny/kernels.hpp"
+#include "compute/ops/filter/neighbourhood.hpp"
+#include "compute/ops/measure/label/kernels.hpp"
+#include "compute/ops/measure/measurement.hpp"
+
+namespace warplight::ops {
+namespace {
+
+Canny canny_of(const Call& call) {
+  const Arguments& arguments = call.arguments();
+  const float unit = 1 / full_scale(call.shape().dtype);
+  Canny canny{.in = call.in(),
+              .out = call.out(),
+              .weights = gaussian_weights(arguments.real("sigma")),
+              .alpha_unit = call.metadata().alpha == Alpha::straight ? unit : 0,
+              .low = lesser(arguments.single("low"), arguments.single("high")),
+              .high = arguments.single("high")};
+  const int colours = colour_channels(call.layout());
+  constexpr float kLuma[] = {0.2126F, 0.7152F, 0.0722F};
+  for (int c = 0; c < colours; ++c) {
+    canny.shares[c] = unit * (colours == 3 ? kLuma[c] : 1 / static_cast<float>(colours));
+  }
+  return canny;
+}
+
+std::pair<double, double> exact_slope(const ConstView& smooth, int x, int y) {
+  const auto at = [&](int dx, int dy) {
+    return reference_sample(smooth, x + dx, y + dy, 0, Border::clamp);
+  };
+  return {at(1, -1) + 2 * at(1, 0) + at(1, 1) - at(-1, -1) - 2 * at(-1, 0) - at(-1, 1),
+          at(-1, 1) + 2 * at(0, 1) + at(1, 1) - at(-1, -1) - 2 * at(0, -1) - at(1, -1)};
+}
+
+/// The size of the gradient where it is a crest, and otherwise -1.
+double exact_crest(const ConstView& smooth, int x, int y) {
+  if (x == 0 || y == 0 || x == smooth.width - 1 || y == smooth.height - 1) return -1;
+  const auto size_at = [&](double dx, double dy) {
+    double size = 0;
+    for (int j = -1; j <= 1; ++j) {
+      for (int i = -1; i <= 1; ++i) {
+        const double share =
+            std::max(1 - std::abs(dx - i), 0.0) * std::max(1 - std::abs(dy - j), 0.0);
+        if (share == 0) continue;
+        const auto [along_x, along_y] = exact_slope(smooth, x + i, y + j);
+        size += share * std::hypot(along_x, along_y);
+      }
+    }
+    return size;
+  };
+  const auto [dx, dy] = exact_slope(smooth, x, y);
+  const double step = std::abs(dx) >= std::abs(dy) ? dx : dy;
+  const double size = std::hypot(dx, dy);
+  const bool is_crest = size * (1 - Canny::kTie) > size_at(-dx / step, -dy / step) &&
+                        size * (1 + Canny::kTie) >= size_at(dx / step, dy / step);
+  return is_crest ? size : -1;
+}
+
+void canny_exactly(Call& call) {
+  const Canny canny = canny_of(call);
+  const Storage first = call.temporary(call.result_data().shape);
+  const View smooth = canny.out;
+  const View crests = first.view();
+  set_each_sample(crests, [&](int x, int y, int) {
+    double sum = 0;
+    for (int c = 0; c < canny.in.channels; ++c) sum += canny.shares[c] * canny.in.at(x, y, c);
+    const double alpha = canny.in.at(x, y, canny.in.channels - 1) * canny.alpha_unit;
+    return canny.alpha_unit != 0 ? sum * alpha : sum;
+  });
+  gaussian_exactly(crests, smooth, call.arguments().real("sigma"), Border::clamp);
+  set_each_sample(crests, [&](int x, int y, int) { return exact_crest(smooth, x, y); });
+
+  set_each_sample(canny.out, [](int, int, int) { return 0.0; });
+  std::vector<std::pair<int, int>> to_visit;
+  for (int y = 0; y < crests.height; ++y) {
+    for (int x = 0; x < crests.width; ++x) {
+      if (crests.at(x, y) >= canny.high) to_visit.emplace_back(x, y);
+    }
+  }
+  while (!to_visit.empty()) {
+    const auto [x, y] = to_visit.back();
+    to_visit.pop_back();
+    if (crests.at(x, y) < canny.low || canny.out.at(x, y) != 0) continue;
+    canny.out.set(x, y, 0, 255.0);
+    for (int i = 0; i < 9; ++i) to_visit.emplace_back(x + i % 3 - 1, y + i / 3 - 1);
+  }
+}
+
+void keep_strong_chains_on_cpu(const View& edges, int* chains) {
+  std::vector<std::atomic_bool> is_strong(label_by_runs({{edges}, chains}) + 1);
+  for_each_row(edges, [&](int y) {
+    for (int x = 0; x < edges.width; ++x) {
+      if (edges.row<std::uint8_t>(y)[x] != kStrongEdge) continue;
+      is_strong[chains[y * edges.width + x]].store(true, std::memory_order_relaxed);
+    }
+  });
+  for_each_row(edges, [&](int y) {
+    auto* row = edges.row<std::uint8_t>(y);
+    const int* chain = chains + y * edges.width;
+    for (int x = 0, width = edges.width; x < width; ++x) row[x] = is_strong[chain[x]] ? 255 : 0;
+  });
+}
+
+// OpenCV's Canny takes only bytes or 16-bit gradients, and rounds directions to 45 degrees.
+void canny_on_cpu(Call& call) {
+  const Canny canny = canny_of(call);
+  const Shape shape = call.result_data().shape.with_dtype(DType::f32);
+  const std::array storage = {call.temporary(shape), call.temporary(shape)};
+  const View gray = storage[0].view();
+  const View smooth = storage[1].view();
+  const int last = gray.width - 1;
+  call.phase("blur");
+  with_pixel_type(canny.in.dtype, [&]<class T>(T) {
+    for_each_row(gray, [&](int y) {
+      for (int x = 0; x <= last; ++x) {
+        gray.row<float>(y)[x] = brightness_of(canny, canny.in.row<T>(y) + x * canny.in.channels);
+      }
+    });
+  });
+  blur_with_opencv({gray, smooth, Border::clamp, canny.weights});
+
+  call.phase("crests");
+  const View& sizes = gray;
+  for_each_row(sizes, [=](int y) {
+    auto* row = sizes.row<float>(y);
+#pragma omp simd
+    for (int x = 1; x < last; ++x) row[x] = slope_at(smooth, x - 1, x, x + 1, y).size();
+    for (const int x : {0, last}) {
+      row[x] = slope_at(smooth, greater(x - 1, 0), x, lesser(x + 1, last), y).size();
+    }
+  });
+  for_each_row(sizes, [=, out = canny.out, low = canny.low, high = canny.high](int y) {
+    auto* row = out.row<std::uint8_t>(y);
+    for (int x = 0; x <= last; ++x) row[x] = edge_at(smooth, sizes, x, y, low, high);
+  });
+  call.phase("hysteresis");
+  keep_strong_chains_on_cpu(canny.out, smooth.row<int>(0));
+}
+
+void canny_on_gpu(Call& call, cuda::Queue& queue) { launch_canny(queue, canny_of(call)); }
+
+double share_of_differing_pixels(const Trial& trial) {
+  const ConstView got = trial.results[0].host().view();
+  const ConstView expected = trial.expected[0].host().view();
+  double differing = 0;
+  for (int y = 0; y < got.height; ++y) {
+    for (int x = 0; x < got.width; ++x) differing += got.at(x, y) != expected.at(x, y) ? 1 : 0;
+  }
+  return differing / static_cast<double>(got.samples());
+}
+
+std::vector<Layout> canny_layout(const Request& request) {
+  const Layout mask{Shape::image(DType::u8, request.shape().cols, request.shape().rows, 1)};
+  require_mask(Request(request.arguments(), {mask}));
+  return {mask};
+}
+
+}  // namespace
+
+Operation canny() {
+  const auto threshold = [](std::string name, double initial) {
+    return real(std::move(name), initial).range(0, 1e30).slider(0.002, 2).logarithmic();
+  };
+  return {
+      .name = "canny",
+      .title = "Canny edges",
+      .summary =
+          "Finds thin, connected edges in the brightness, as a u8 mask of 0 and 255. The "
+          "thresholds "
+          "apply to the unnormalised Sobel gradient, with full scale as 1. The outermost pixels "
+          "are "
+          "never edges.",
+      .inputs = {image_input()},
+      .parameters =
+          {real("sigma", 1.4)
+               .range(0.1, 64)
+               .slider(0.3, 10)
+               .logarithmic()
+               .unit("px")
+               .help("The Gaussian blur that comes first."),
+           threshold("low", 0.1)
+               .help("An edge goes on while its gradient reaches this, "
+                     "or high if that is less."),
+           threshold("high", 0.2).help("An edge is kept if its gradient anywhere reaches this.")},
+      .layout = canny_layout,
+      .reference = canny_exactly,
+      // Rounding can tip a gradient over a threshold, and a pixel is then wholly different.
+      .tolerance = {.single = 5e-4},
+      .error = share_of_differing_pixels,
+      .cases =
+          [] {
+            return image_cases({"sigma=0.3,low=0.5,high=1", "", "sigma=3,low=0.02,high=0.06"});
+          },
+      .variants = {cpu(canny_on_cpu, "OpenCV's blur, then crests and labelling on all cores."),
+                   gpu<canny_on_gpu>("tuned",
+                                     "Union-find joins weak edges to strong ones at once, however "
+                                     "long the chain.")},
+  };
+}
+
+}  // namespace warplight::ops

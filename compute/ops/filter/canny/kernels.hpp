@@ -1,0 +1,74 @@
+#pragma once
+
+#include "compute/ops/filter/gaussian/kernels.hpp"
+
+namespace warplight::ops {
+
+enum EdgeStrength : std::uint8_t { kNoEdge, kWeakEdge, kStrongEdge };
+
+struct Canny {
+  /// A straight step has two equal gradients side by side. Those within this share of each other
+  /// count as equal, so that the first of them wins, and not whichever rounding favours.
+  static constexpr float kTie = 1e-4F;
+
+  ConstView in;
+  View out;  ///< u8, with one channel.
+  GaussianWeights weights;
+  float shares[4];   ///< Of each channel in the brightness, which is 1 at full scale.
+  float alpha_unit;  ///< Turns the last channel into a factor of the brightness, or is 0.
+  float low;
+  float high;
+};
+
+template <class T>
+WARPLIGHT_PORTABLE float brightness_of(const Canny& canny, const T* pixel) {
+  float sum = 0;
+  WARPLIGHT_UNROLL
+  for (int c = 0; c < 4; ++c) {
+    if (c < canny.in.channels) sum += canny.shares[c] * pixel[c];
+  }
+  return canny.alpha_unit != 0 ? sum * canny.alpha_unit * pixel[canny.in.channels - 1] : sum;
+}
+
+struct Slope {
+  float x;
+  float y;
+
+  WARPLIGHT_PORTABLE float size() const { return sqrtf(x * x + y * y); }
+};
+
+/// Sobel's gradient, from columns `left`, `x` and `right` of the rows around `y`.
+WARPLIGHT_PORTABLE Slope slope_at(const ConstView& smooth, int left, int x, int right, int y) {
+  const float* above = smooth.row<float>(greater(y - 1, 0));
+  const float* row = smooth.row<float>(y);
+  const float* below = smooth.row<float>(lesser(y + 1, smooth.height - 1));
+  return {
+      (above[right] - above[left]) + 2 * (row[right] - row[left]) + (below[right] - below[left]),
+      (below[left] - above[left]) + 2 * (below[x] - above[x]) + (below[right] - above[right])};
+}
+
+/// An edge is where the gradient is larger than one step before and after, along its own direction.
+WARPLIGHT_PORTABLE EdgeStrength edge_at(const ConstView& smooth, const ConstView& sizes, int x,
+                                        int y, float low, float high) {
+  const float size = sizes.row<float>(y)[x];
+  if (!(size >= low) || x == 0 || y == 0 || x == sizes.width - 1 || y == sizes.height - 1) {
+    return kNoEdge;
+  }
+  const Slope slope = slope_at(smooth, x - 1, x, x + 1, y);
+  const bool across = fabsf(slope.x) >= fabsf(slope.y);
+  const float lean = across ? slope.y / slope.x : slope.x / slope.y;
+  const int aside = lean < 0 ? -1 : 1;
+  const auto beside = [&](int way) {
+    const float straight = across ? sizes.row<float>(y)[x + way] : sizes.row<float>(y + way)[x];
+    const float diagonal = across ? sizes.row<float>(y + way * aside)[x + way]
+                                  : sizes.row<float>(y + way)[x + way * aside];
+    return straight + fabsf(lean) * (diagonal - straight);
+  };
+  const bool is_crest =
+      size * (1 - Canny::kTie) > beside(-1) && size * (1 + Canny::kTie) >= beside(1);
+  return !is_crest ? kNoEdge : size >= high ? kStrongEdge : kWeakEdge;
+}
+
+void launch_canny(cuda::Queue& queue, const Canny& canny);
+
+}  // namespace warplight::ops

@@ -1,0 +1,207 @@
+#include <algorithm>
+#include <numeric>
+
+#include <opencv2/imgproc.hpp>
+
+#include "compute/ops/common/opencv.hpp"
+#include "compute/ops/filter/convolve/kernels.hpp"
+#include "compute/ops/filter/neighbourhood.hpp"
+
+namespace warplight::ops {
+namespace {
+
+constexpr int kLongestKernel = 1001;
+
+/// A kernel, and whether the result keeps the type of the image.
+struct Convolution {
+  NumberGrid kernel;
+  bool keeps_type = false;
+};
+
+/// `queue` is null on the CPU.
+using Describe = Convolution (*)(Call& call, cuda::Queue* queue);
+
+Convolution any_kernel(Call& call, cuda::Queue* queue) {
+  NumberGrid kernel = call.arguments().grid("kernel");
+  if (call.input_count() > 1) {
+    const ConstView given = call.in(1);
+    kernel = {given.height, given.width, std::vector<double>(given.samples())};
+    if (queue != nullptr) {
+      queue->read_bytes(kernel.numbers.data(), given.data, given.samples() * sizeof(double));
+    } else {
+      std::copy_n(given.row<double>(0), given.samples(), kernel.numbers.begin());
+    }
+  }
+  double sum = 0;
+  double size = 0;
+  for (const double weight : kernel.numbers) sum += weight, size += std::abs(weight);
+  if (!(size <= std::numeric_limits<float>::max())) {
+    throw Error("the kernel holds NaN, infinity or a number too large for f32; replace it");
+  }
+  if (call.arguments().boolean("normalize")) {
+    if (std::abs(sum) <= 1e-9 * size) {
+      throw Error("the weights add up to 0, so they cannot be normalised; set normalize=false");
+    }
+    for (double& weight : kernel.numbers) weight /= sum;
+  }
+  const bool keeps_type =
+      call.arguments().boolean("keep_type") || std::ranges::min(kernel.numbers) >= 0;
+  return {std::move(kernel), keeps_type};
+}
+
+Convolution laplacian_kernel(Call& call, cuda::Queue* /*queue*/) {
+  if (call.arguments().integer("neighbours") == 0) return {{3, 3, {0, 1, 0, 1, -4, 1, 0, 1, 0}}};
+  return {{3, 3, {1, 1, 1, 1, -8, 1, 1, 1, 1}}};
+}
+
+Layout layout_of(const Request& request, const Convolution& convolution) {
+  return convolution.keeps_type ? request.layout() : signed_layout(request);
+}
+
+template <Describe Kernel>
+void convolve_exactly(Call& call) {
+  const Convolution convolution = Kernel(call, nullptr);
+  const NumberGrid& kernel = convolution.kernel;
+  const ConstView in = call.in();
+  const Border border = border_of(call);
+  const int colours = colour_channels(call.layout());
+  Layout layout = layout_of(call, convolution);
+  const double opaque = full_scale(std::exchange(layout.shape.dtype, DType::f64));
+  set_each_sample(call.make(0, layout).view(), [&](int x, int y, int c) {
+    if (c == colours) return in.at(x, y, c) * opaque / full_scale(in.dtype);
+    double sum = 0;
+    for (int j = 0; j < kernel.rows; ++j) {
+      for (int i = 0; i < kernel.cols; ++i) {
+        sum += kernel.numbers[j * kernel.cols + i] *
+               reference_sample(in, x + kernel.cols / 2 - i, y + kernel.rows / 2 - j, c, border);
+      }
+    }
+    return sum;
+  });
+}
+
+/// Makes the result, and gives the weights in the order in which they lie over the image.
+std::pair<Stencil, std::vector<float>> stencil_of(Call& call, const Convolution& convolution) {
+  const NumberGrid& kernel = convolution.kernel;
+  const View out = call.make(0, layout_of(call, convolution)).view();
+  std::vector<float> weights(kernel.numbers.size());
+  std::ranges::transform(kernel.numbers, weights.rbegin(),
+                         [](double weight) { return static_cast<float>(weight); });
+  return {
+      {call.in(), out, border_of(call), colour_channels(call.layout()), kernel.rows, kernel.cols},
+      std::move(weights)};
+}
+
+void filter_with_opencv(const Stencil& stencil, float* weights) {
+  const cv::Mat kernel(stencil.rows, stencil.cols, CV_32F, weights);
+  filter_in_bands(
+      stencil.in, stencil.out, greater(stencil.rows, stencil.cols) / 2, stencil.border,
+      [&](const cv::Mat& in, cv::Mat& out, int border) {
+        cv::filter2D(in, out, out.depth(), kernel, {stencil.left(), stencil.above()}, 0, border);
+      });
+  pass_alpha_on(stencil.in, stencil.out, stencil.colours);
+}
+
+template <Describe Kernel>
+void convolve_on_cpu(Call& call) {
+  auto [stencil, weights] = stencil_of(call, Kernel(call, nullptr));
+  filter_with_opencv(stencil, weights.data());
+}
+
+template <Describe Kernel>
+void convolve_on_gpu(Call& call, cuda::Queue& queue) {
+  const auto [stencil, weights] = stencil_of(call, Kernel(call, &queue));
+  launch_stencil(queue, stencil, weights.data());
+}
+
+template <Describe Kernel>
+std::vector<Variant> convolution_variants() {
+  return {cpu(convolve_on_cpu<Kernel>, "OpenCV's 2-D filter, one band of rows on each core."),
+          gpu<convolve_on_gpu<Kernel>>("tuned",
+                                       "A tile in shared memory, and 16 results for each thread, "
+                                       "so a sample in a register serves several weights.")};
+}
+
+/// Rows and columns.
+std::pair<int, int> kernel_size(const Request& request) {
+  if (request.input_count() > 1) return {request.shape(1).rows, request.shape(1).cols};
+  const NumberGrid& typed = request.arguments().grid("kernel");
+  return {typed.rows, typed.cols};
+}
+
+/// The type of the result depends on the weights, so it is left to the variants.
+std::vector<Layout> convolve_layout(const Request& request) {
+  const auto [rows, cols] = kernel_size(request);
+  if (rows == 0) throw UsageError("the kernel is empty; give one such as 1 2 1;2 4 2;1 2 1");
+  if (greater(rows, cols) > kLongestKernel) {
+    throw Error("the kernel is {}×{}, but the limit is {} along a side; crop it", rows, cols,
+                kLongestKernel);
+  }
+  return {};
+}
+
+TestCases convolve_cases() {
+  TestCases cases = image_cases({"kernel=0.25 0.5;0.125 0", "kernel=1 -2 0.5;0 1 -1,border=wrap"}) +
+                    small_image_cases({"", "kernel=1;2;3;4;5;-6,normalize=true,keep_type=true"});
+  int turn = 0;
+  for (const std::string& settings : with_each_border({"keep_type=false"})) {
+    const DType dtype = std::array{DType::u8, DType::u16, DType::f32}[turn % 3];
+    cases.push_back(noise_case(settings, {Shape::image(dtype, 70, 19, ++turn),
+                                          Shape::matrix(DType::f64, 35 - 7 * turn, 9 * turn)}));
+  }
+  return cases;
+}
+
+}  // namespace
+
+Operation convolve() {
+  return {
+      .name = "convolve",
+      .title = "Convolve",
+      .summary =
+          "Convolves with any kernel, typed in or given as with=. A single bright pixel becomes a "
+          "copy of the kernel, centred on the weight at half its size, rounded down. With a "
+          "negative weight the result is f32, in stored values. Alpha stays as it is.",
+      .inputs = {image_input(), optional(matrix_input({DType::f64}))},
+      .parameters = {grid("kernel", "0.2 0 0 0 0;0 0.2 0 0 0;0 0 0.2 0 0;0 0 0 0.2 0;0 0 0 0 0.2")
+                         .help("The weights, unless with= names a matrix or an image of them."),
+                     boolean("normalize", false).help("Divides the weights by their sum."),
+                     boolean("keep_type", false)
+                         .help("Keeps the type of the image even with negative weights, as "
+                               "sharpening wants; integers saturate."),
+                     border_parameter()},
+      .layout = convolve_layout,
+      .flops =
+          [](const Request& request) {
+            const auto [rows, cols] = kernel_size(request);
+            return 2 * samples_of(request) * rows * cols;
+          },
+      .reference = convolve_exactly<any_kernel>,
+      .cases = convolve_cases,
+      .variants = convolution_variants<any_kernel>(),
+  };
+}
+
+Operation laplacian() {
+  return {
+      .name = "laplacian",
+      .title = "Laplacian",
+      .summary =
+          "Sums how much each neighbour exceeds a pixel, which is negative on bright spots. The "
+          "result is f32, in stored values.",
+      .inputs = {image_input()},
+      .parameters = {choice("neighbours", {"4", "8"})
+                         .help("Those that share a side with the pixel, or the diagonal ones too."),
+                     border_parameter()},
+      .layout = [](const Request&) { return std::vector<Layout>{}; },
+      .flops = [](const Request& request) { return 18 * samples_of(request); },
+      .reference = convolve_exactly<laplacian_kernel>,
+      .cases =
+          [] {
+            return small_image_cases({"neighbours=4", "neighbours=8", ""});
+          },
+      .variants = convolution_variants<laplacian_kernel>(),
+  };
+}
+
+}  // namespace warplight::ops

@@ -1,0 +1,57 @@
+#pragma once
+
+#include "compute/ops/filter/gaussian/kernels.hpp"
+#include "compute/ops/filter/separable.cuh"
+
+namespace warplight::ops::separable {
+
+struct GaussianLine {
+  GaussianWeights weights;
+
+  // sums[i] = Σ weights[tap] × load(i + tap). The window holds the last 8 loads. It turns like a
+  // ring, and since the loop is unrolled by its length, turning it only renames registers.
+  template <class T, class Load>
+  __device__ __forceinline__ void slide(const Load& load, Lanes (&sums)[kRun]) const {
+    Lanes window[kRun];
+    const auto enter = [&](int place, const Samples<T>& samples) {
+#pragma unroll
+      for (int lane = 0; lane < kLanes; ++lane) window[place][lane] = widen(samples[lane]);
+    };
+#pragma unroll
+    for (int i = 0; i < kRun; ++i) sums[i] = {};
+#pragma unroll
+    for (int i = 0; i < kRun - 1; ++i) enter(i, load(i));
+
+    const int taps = weights.taps();
+    for (int first = 0; first < taps; first += kRun) {
+      // All 8 loads leave before the first is needed, so that their latencies overlap.
+      Samples<T> coming[kRun];
+#pragma unroll
+      for (int turn = 0; turn < kRun; ++turn) {
+        if (first + turn < taps) coming[turn] = load(first + turn + kRun - 1);
+      }
+#pragma unroll
+      for (int turn = 0; turn < kRun; ++turn) {
+        if (first + turn >= taps) return;
+        enter((turn + kRun - 1) % kRun, coming[turn]);
+        const float weight = weights.at[first + turn] * kWeightScale<T>;
+#pragma unroll
+        for (int i = 0; i < kRun; ++i) {
+#pragma unroll
+          for (int lane = 0; lane < kLanes; ++lane)
+            sums[i][lane] += weight * window[(turn + i) % kRun][lane];
+        }
+      }
+    }
+  }
+};
+
+/// Blurs, and gives each sum to `finish`.
+template <class T, class Finish>
+void launch_gaussian(cuda::Queue& queue, const Names& names, const Blur& blur,
+                     const Finish& finish) {
+  launch<T>(queue, names, {blur.in, blur.out, blur.border, blur.weights.radius},
+            GaussianLine{blur.weights}, finish, 2.0 * blur.weights.taps());
+}
+
+}  // namespace warplight::ops::separable

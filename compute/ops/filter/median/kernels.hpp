@@ -1,0 +1,40 @@
+#pragma once
+
+#include <cstring>
+
+#include "compute/ops/filter/window.hpp"
+
+namespace warplight::ops {
+
+inline constexpr int kLargestNetworkRadius = 3;
+inline constexpr int kLargestPlanesRadius = 15;
+
+/// An integer that is in the same order as the sample, with a place for NaN too.
+template <class T>
+WARPLIGHT_PORTABLE std::uint32_t order_of(T sample) {
+  if constexpr (std::is_integral_v<T>) {
+    return sample;
+  } else {
+    std::uint32_t bits = 0;
+    memcpy(&bits, &sample, sizeof bits);
+    return bits >> 31 != 0 ? ~bits : bits | 1U << 31;
+  }
+}
+
+template <class T>
+WARPLIGHT_PORTABLE T sample_of_order(std::uint32_t order) {
+  if constexpr (std::is_integral_v<T>) {
+    return static_cast<T>(order);
+  } else {
+    const std::uint32_t bits = order >> 31 != 0 ? order ^ 1U << 31 : ~order;
+    T sample = 0;
+    memcpy(&sample, &bits, sizeof bits);
+    return sample;
+  }
+}
+
+void launch_median_by_network(cuda::Queue& queue, const WindowJob& job);
+void launch_median_by_planes(cuda::Queue& queue, const WindowJob& job);
+void launch_median_by_counting(cuda::Queue& queue, const WindowJob& job);
+
+}  // namespace warplight::ops

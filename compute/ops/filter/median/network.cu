@@ -1,0 +1,231 @@
+// Small medians by sorting networks: fixed sequences of min and max, with no branches, all in
+// registers.
+//
+// A thread owns one 32-bit word of several rows. It sorts each row of the window once, for all the
+// results that hold it. Two results, one above the other, share all rows but one each, so those
+// rows are merged once for both. The networks are written in full, and the compiler drops every
+// comparison that cannot reach the middle.
+
+#include "compute/cuda/launch.cuh"
+#include "compute/ops/filter/median/kernels.hpp"
+
+namespace warplight::ops {
+namespace {
+
+using namespace cuda;
+using Word = std::uint32_t;
+
+// A word is compared as two 16-bit numbers at once, which is one instruction on recent cards.
+__device__ __forceinline__ Word low_of(Word a, Word b) { return __vminu2(a, b); }
+__device__ __forceinline__ Word high_of(Word a, Word b) { return __vmaxu2(a, b); }
+__device__ __forceinline__ float low_of(float a, float b) { return fminf(a, b); }
+__device__ __forceinline__ float high_of(float a, float b) { return fmaxf(a, b); }
+
+template <class Key, int N>
+struct List {
+  Key at[N > 0 ? N : 1];
+
+  /// `Count` items from `First`, `Step` apart.
+  template <int First, int Count, int Step = 1>
+  __device__ __forceinline__ List<Key, Count> part() const {
+    List<Key, Count> chosen{};
+#pragma unroll
+    for (int i = 0; i < Count; ++i) chosen.at[i] = at[First + i * Step];
+    return chosen;
+  }
+};
+
+// Batcher's merge: merge the even items and the odd items, and one comparison puts each right.
+template <class Key, int A, int B>
+__device__ __forceinline__ List<Key, A + B> merged(const List<Key, A>& a, const List<Key, B>& b) {
+  if constexpr (A == 0) {
+    return b;
+  } else if constexpr (B == 0) {
+    return a;
+  } else if constexpr (A + B == 2) {
+    return {low_of(a.at[0], b.at[0]), high_of(a.at[0], b.at[0])};
+  } else {
+    constexpr int kOdds = A / 2 + B / 2;
+    constexpr int kEvens = A + B - kOdds;
+    const auto evens =
+        merged(a.template part<0, (A + 1) / 2, 2>(), b.template part<0, (B + 1) / 2, 2>());
+    const auto odds = merged(a.template part<1, A / 2, 2>(), b.template part<1, B / 2, 2>());
+    List<Key, A + B> all;
+    all.at[0] = evens.at[0];
+    all.at[A + B - 1] = kEvens == kOdds ? odds.at[kOdds - 1] : evens.at[kEvens - 1];
+#pragma unroll
+    for (int i = 0; i < lesser(kOdds, kEvens - 1); ++i) {
+      all.at[2 * i + 1] = low_of(odds.at[i], evens.at[i + 1]);
+      all.at[2 * i + 2] = high_of(odds.at[i], evens.at[i + 1]);
+    }
+    return all;
+  }
+}
+
+template <class Key, int N>
+__device__ __forceinline__ List<Key, N> sorted(const List<Key, N>& list) {
+  if constexpr (N == 1) {
+    return list;
+  } else {
+    return merged(sorted(list.template part<0, N / 2>()),
+                  sorted(list.template part<N / 2, N - N / 2>()));
+  }
+}
+
+template <int Count, class Key, int N>
+__device__ __forceinline__ List<Key, Count * N> all_merged(const List<Key, N>* lists) {
+  if constexpr (Count == 1) {
+    return lists[0];
+  } else {
+    return merged(all_merged<Count - 1>(lists), lists[Count - 1]);
+  }
+}
+
+// The middle of two sorted lists: the least top of any way to take just over half from their ends.
+template <class Key, int Shared, int Own>
+__device__ __forceinline__ Key middle_of(const List<Key, Shared>& shared,
+                                         const List<Key, Own>& own) {
+  constexpr int kRank = (Shared + Own) / 2;
+  Key middle = shared.at[kRank];
+#pragma unroll
+  for (int i = 0; i < Own; ++i)
+    middle = low_of(middle, high_of(own.at[i], shared.at[kRank - 1 - i]));
+  return middle;
+}
+
+template <int Radius>
+struct Patch {
+  static constexpr int kSide = 2 * Radius + 1;
+  static constexpr int kResults = Radius < 3 ? 8 : 4;
+  static constexpr int kRows = kResults + 2 * Radius;
+
+  Word words[kRows][kSide];
+
+  template <class Key, class ToKey>
+  __device__ __forceinline__ List<Key, kResults> medians(const ToKey& to_key) const {
+    List<Key, kSide> rows[kRows];
+#pragma unroll
+    for (int i = 0; i < kRows; ++i) {
+#pragma unroll
+      for (int j = 0; j < kSide; ++j) rows[i].at[j] = to_key(words[i][j]);
+      rows[i] = sorted(rows[i]);
+    }
+    List<Key, 2 * kSide> pairs[kRows / 2 - 1];
+#pragma unroll
+    for (int i = 0; i < kRows / 2 - 1; ++i) pairs[i] = merged(rows[2 * i + 1], rows[2 * i + 2]);
+    List<Key, kResults> results;
+#pragma unroll
+    for (int i = 0; i < kResults; i += 2) {
+      const auto shared = all_merged<Radius>(pairs + i / 2);
+      results.at[i] = middle_of(shared, rows[i]);
+      results.at[i + 1] = middle_of(shared, rows[i + kSide]);
+    }
+    return results;
+  }
+
+  // A neighbour's samples start at any byte, so they are cut out of two aligned words.
+  template <class T>
+  __device__ __forceinline__ void load_within(const ConstView& in, int byte, int top) {
+#pragma unroll
+    for (int j = 0; j < kSide; ++j) {
+      const int offset = (j - Radius) * in.channels * static_cast<int>(sizeof(T));
+      const int shift = sizeof(T) < 4 ? (offset & 3) * 8 : 0;
+      const std::byte* column = in.row(top) + byte + (offset & ~3);
+#pragma unroll
+      for (int i = 0; i < kRows; ++i) {
+        const auto* from = reinterpret_cast<const Word*>(column + i * in.stride);
+        words[i][j] = __funnelshift_r(__ldg(from), shift != 0 ? __ldg(from + 1) : 0, shift);
+      }
+    }
+  }
+
+  // One sample of each word at a time.
+  template <class T>
+  __device__ __forceinline__ void load_at_edge(const WindowJob& job, int byte, int top) {
+    using Bits = std::conditional_t<sizeof(T) == 4, Word, T>;
+    const ConstView& in = job.in;
+    int rows[kRows];
+#pragma unroll
+    for (int i = 0; i < kRows; ++i) {
+      rows[i] = inside(top + i, in.height, job.border);
+#pragma unroll
+      for (int j = 0; j < kSide; ++j) words[i][j] = 0;
+    }
+#pragma unroll 1
+    for (int part = 0; part < 4; part += sizeof(T)) {
+      const int sample = (byte + part) / static_cast<int>(sizeof(T));
+#pragma unroll
+      for (int j = 0; j < kSide; ++j) {
+        const int x = inside(sample / in.channels + j - Radius, in.width, job.border);
+        const int source = x * in.channels + sample % in.channels;
+#pragma unroll
+        for (int i = 0; i < kRows; ++i) {
+          const Word bits = x >= 0 && rows[i] >= 0 ? in.row<Bits>(rows[i])[source] : 0;
+          words[i][j] |= bits << 8 * part;
+        }
+      }
+    }
+  }
+};
+
+constexpr int kBlockWords = 64;
+constexpr int kBlockPatches = 2;
+
+template <class T, int Radius>
+__global__ void __launch_bounds__(kBlockWords* kBlockPatches) median_network(WindowJob job) {
+  using Own = Patch<Radius>;
+  const int byte = thread_x() * 4;
+  const int y = thread_y() * Own::kResults;
+  const int row_bytes = job.in.row_samples() * static_cast<int>(sizeof(T));
+  const int reach = Radius * job.in.channels * static_cast<int>(sizeof(T));
+  if (byte >= row_bytes || y >= job.in.height) return;
+  Own patch;
+  if (byte >= reach && byte + 4 + reach <= row_bytes && y >= Radius &&
+      y + Own::kResults + Radius <= job.in.height) {
+    patch.template load_within<T>(job.in, byte, y - Radius);
+  } else {
+    patch.template load_at_edge<T>(job, byte, y - Radius);
+  }
+
+  using Key = std::conditional_t<sizeof(T) == 4, float, Word>;
+  auto results = patch.template medians<Key>([](Word word) -> Key {
+    if constexpr (sizeof(T) == 4) {
+      return __uint_as_float(word);
+    } else {
+      return word;
+    }
+  });
+  if constexpr (sizeof(T) == 1) {
+    // The high byte of a 16-bit median is the median of the high bytes, whatever lies below them.
+    // So bytes need no unpacking: bytes 1 and 3 are done, and a shift brings up the other two.
+    const auto others = patch.template medians<Word>([](Word word) { return word << 8; });
+#pragma unroll
+    for (int i = 0; i < Own::kResults; ++i) {
+      results.at[i] = __byte_perm(others.at[i], results.at[i], 0x7351);
+    }
+  }
+#pragma unroll
+  for (int i = 0; i < Own::kResults; ++i) {
+    if (y + i < job.out.height) job.out.row<Key>(y + i)[thread_x()] = results.at[i];
+  }
+}
+
+template <int Radius>
+void launch_network(Queue& queue, const WindowJob& job) {
+  const int words = divide_up(job.in.row_samples(), 4 / size_of(job.in.dtype));
+  const Grid grid = grid_over(words, divide_up(job.in.height, Patch<Radius>::kResults), kBlockWords,
+                              kBlockPatches);
+  with_pixel_type(job.in.dtype, [&]<class T>(T) {
+    launch(queue, {"median_network"}, median_network<T, Radius>, grid, job);
+  });
+}
+
+}  // namespace
+
+void launch_median_by_network(Queue& queue, const WindowJob& job) {
+  constexpr void (*kByRadius[kLargestNetworkRadius])(Queue&, const WindowJob&) = {
+      launch_network<1>, launch_network<2>, launch_network<3>};
+  kByRadius[job.radius - 1](queue, job);
+}
+
+}  // namespace warplight::ops

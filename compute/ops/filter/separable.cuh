@@ -1,0 +1,229 @@
+#pragma once
+
+// The frame of the tuned separable filters: both passes in one kernel, so the image crosses the
+// memory bus once in each direction.
+//
+// A block makes a tile of 8 rows. First each thread filters 4 neighbouring samples down their
+// columns, straight from global memory, and leaves the 8 × 4 results in shared memory. Then each
+// thread filters 4 rows along 8 pixels of one channel. Rows are treated as flat runs of samples, so
+// one kernel serves every radius and every number of channels.
+//
+// A filter supplies two things. `line.slide<T>(load, sums)` makes 8 neighbouring results from
+// load(0) to load(2 × radius + 7), and `finish(sum, sample, y)` turns one into a stored sample.
+
+#include "compute/cuda/launch.cuh"
+#include "compute/ops/filter/window.hpp"
+
+namespace warplight::ops::separable {
+
+inline constexpr int kRun = 8;    // Neighbouring results that a thread makes, along the filter.
+inline constexpr int kLanes = 4;  // Lines that it filters side by side.
+inline constexpr int kThreads = 256;
+inline constexpr int kTileSamples = kThreads * kLanes;
+
+template <class T>
+using Samples = cuda::Pack<T, kLanes>;
+using Lanes = Samples<float>;
+
+// Converting an integer to a float takes the slow unit. But an integer's own bits, read as a
+// float, are the denormal n × 2^-149, and multiply-adds take denormals at full speed. So the
+// weights are raised by 2^126 instead, and the sums stay 2^-23 of their value until they are
+// stored.
+template <class T>
+inline constexpr float kWeightScale = std::is_integral_v<T> ? 0x1p126F : 1;
+
+template <class T>
+__device__ __forceinline__ float widen(T sample) {
+  if constexpr (std::is_integral_v<T>) {
+    return __uint_as_float(sample);
+  } else {
+    return sample;
+  }
+}
+
+// Adding 2^23 leaves the rounded integer in the low bits. A blur cannot leave the range of its
+// input, so nothing needs to saturate.
+template <class T>
+__device__ __forceinline__ T narrow(float sum) {
+  if constexpr (std::is_integral_v<T>) {
+    return static_cast<T>(__float_as_uint(fmaf(sum, 0x1p23F, 0x1p23F)));
+  } else {
+    return sum;
+  }
+}
+
+/// Finishes a weighted mean, and passes floats on as they are.
+template <class T>
+struct Narrow {
+  __device__ T operator()(float sum, int /*sample*/, int /*y*/) const { return narrow<T>(sum); }
+};
+
+// Filters samples `sample` to `sample` + 3 down their columns, for 8 rows from `y`.
+template <class T, class Line>
+__device__ __forceinline__ void filter_down(const WindowJob& job, const Line& line, int sample,
+                                            int y, Lanes (&sums)[kRun]) {
+  const ConstView& in = job.in;
+  const int top = y - job.radius;
+  const bool within = sample >= 0 && sample + kLanes <= in.row_samples() && top >= 0 &&
+                      top + 2 * job.radius + kRun <= in.height;
+  if (__all_sync(__activemask(), within)) {
+    const T* column = in.row<T>(top) + sample;
+    const std::ptrdiff_t pitch = in.stride / sizeof(T);
+    return line.template slide<T>(
+        [&](int i) { return cuda::load_pack<kLanes>(column + i * pitch); }, sums);
+  }
+
+  int sources[kLanes];
+#pragma unroll
+  for (int lane = 0; lane < kLanes; ++lane) {
+    const int shifted = sample + lane + in.channels * kTileSamples;  // Division needs it positive.
+    const int x = inside(shifted / in.channels - kTileSamples, in.width, job.border);
+    sources[lane] = x < 0 ? -1 : x * in.channels + shifted % in.channels;
+  }
+  const auto load_beyond_edge = [&](int i) {
+    const int row = inside(top + i, in.height, job.border);
+    Samples<T> samples;
+#pragma unroll
+    for (int lane = 0; lane < kLanes; ++lane) {
+      samples[lane] = row < 0 || sources[lane] < 0 ? T{0} : in.row<T>(row)[sources[lane]];
+    }
+    return samples;
+  };
+  line.template slide<T>(load_beyond_edge, sums);
+}
+
+// Each cell of the tile holds 4 rows of one sample. One unused cell after every 8 moves the next 8
+// to other banks, so neither pass makes threads queue for a bank.
+__device__ __forceinline__ int cell_of(int sample) { return sample + (sample >> 3); }
+
+struct Tiling {
+  int samples;  // Results in each row of a tile.
+  int margin;   // Samples loaded left of the first result: the radius, rounded up to whole packs.
+};
+
+template <class T, class Line, class Finish>
+__global__ void __launch_bounds__(kThreads, sizeof(T) == 1 ? 3 : 2)
+    filter_tile(const __grid_constant__ WindowJob job, const __grid_constant__ Line line,
+                Finish finish, Tiling tiling) {
+  __shared__ Lanes tile[kRun / kLanes][kTileSamples + kTileSamples / 8];
+  const int channels = job.in.channels;
+  const int reach = job.radius * channels;
+  const int first_sample = cuda::block_column() * tiling.samples;
+  const int samples = lesser(tiling.samples, job.in.row_samples() - first_sample);
+  const int y = cuda::block_row() * kRun;
+  const int own = threadIdx.x * kLanes;
+  Lanes sums[kRun];
+
+  // Down the columns.
+  if (own < tiling.margin + samples + reach) {
+    filter_down<T>(job, line, first_sample - tiling.margin + own, y, sums);
+#pragma unroll
+    for (int lane = 0; lane < kLanes; ++lane) {
+#pragma unroll
+      for (int row = 0; row < kRun; row += kLanes) {
+        tile[row / kLanes][cell_of(own) + lane] = {sums[row][lane], sums[row + 1][lane],
+                                                   sums[row + 2][lane], sums[row + 3][lane]};
+      }
+    }
+  }
+  __syncthreads();
+
+  // Along the rows: half of the threads take the upper 4, and half the lower.
+  Lanes* cells = tile[threadIdx.x / (kThreads / 2)];
+  const int worker = threadIdx.x % (kThreads / 2);
+  const int start = worker / channels * channels * kRun + worker % channels;
+  if (start < samples) {
+    const int left = start + tiling.margin - reach;
+    line.template slide<float>([&](int i) { return cells[cell_of(left + i * channels)]; }, sums);
+  }
+  __syncthreads();
+
+  // Back through the tile, so that a warp stores one unbroken run of each row.
+  if (start < samples) {
+#pragma unroll
+    for (int i = 0; i < kRun; ++i) cells[cell_of(start + i * channels)] = sums[i];
+  }
+  __syncthreads();
+  if (own >= samples) return;
+#pragma unroll
+  for (int half = 0; half < kRun / kLanes; ++half) {
+    Lanes columns[kLanes];
+#pragma unroll
+    for (int lane = 0; lane < kLanes; ++lane) columns[lane] = tile[half][cell_of(own) + lane];
+#pragma unroll
+    for (int row = 0; row < kLanes; ++row) {
+      const int out_y = y + half * kLanes + row;
+      if (out_y >= job.out.height) return;
+      Samples<T> results;
+#pragma unroll
+      for (int lane = 0; lane < kLanes; ++lane) {
+        results[lane] = finish(columns[lane][row], first_sample + own + lane, out_y);
+      }
+      cuda::store_pack(job.out.row<T>(out_y) + first_sample + own, results);
+    }
+  }
+}
+
+// For radii whose margins would fill most of a tile. Filtering down the columns and transposing,
+// twice, filters both ways; with this many taps, the scattered stores hardly count.
+template <class In, class Out, class Line, class Finish>
+__global__ void __launch_bounds__(kThreads)
+    filter_and_transpose(const __grid_constant__ WindowJob job, const __grid_constant__ Line line,
+                         Finish finish) {
+  const int sample = cuda::thread_x() * kLanes;
+  const int y = cuda::thread_y() * kRun;
+  if (sample >= job.in.row_samples() || y >= job.in.height) return;
+  Lanes sums[kRun];
+  filter_down<In>(job, line, sample, y, sums);
+
+  const int channels = job.in.channels;
+#pragma unroll
+  for (int lane = 0; lane < kLanes; ++lane) {
+    if (sample + lane >= job.in.row_samples()) return;
+    const int out_y = (sample + lane) / channels;
+    Out* row = job.out.row<Out>(out_y);
+#pragma unroll
+    for (int i = 0; i < kRun; ++i) {
+      const int place = (y + i) * channels + (sample + lane) % channels;
+      if (y + i < job.in.height) row[place] = finish(sums[i][lane], place, out_y);
+    }
+  }
+}
+
+/// The rows that a filter gets in the timings.
+struct Names {
+  const char* one_kernel;
+  const char* each_pass;
+};
+
+/// `sample_flops` is the arithmetic of one pass.
+template <class T, class Line, class Finish>
+void launch(cuda::Queue& queue, const Names& names, const WindowJob& job, const Line& line,
+            const Finish& finish, double sample_flops) {
+  constexpr int kLongestReach = 192;
+  const ConstView& in = job.in;
+  const double pass_flops = sample_flops * static_cast<double>(in.samples());
+  const int reach = job.radius * in.channels;
+  if (reach <= kLongestReach) {
+    // A tile holds whole runs of pixels, and starts on a 32-byte sector.
+    const int margin = round_up(reach, kLanes);
+    const int multiple = in.channels == 3 ? 96 : 32;
+    const Tiling tiling{(kTileSamples - margin - reach) / multiple * multiple, margin};
+    const dim3 blocks =
+        cuda::blocks_of(divide_up(in.row_samples(), tiling.samples), divide_up(in.height, kRun));
+    return cuda::launch(queue, {names.one_kernel, {2 * in.bytes(), 2 * pass_flops}},
+                        filter_tile<T, Line, Finish>, {blocks, kThreads}, job, line, finish,
+                        tiling);
+  }
+  const View turned = queue.scratch_image(DType::f32, in.height, in.width, in.channels);
+  const auto pass = [&](auto kernel, const ConstView& from, const View& to, const auto& ending) {
+    cuda::launch(
+        queue, {names.each_pass, {from.bytes() + to.bytes(), pass_flops}}, kernel,
+        cuda::grid_over(divide_up(from.row_samples(), kLanes), divide_up(from.height, kRun)),
+        WindowJob{from, to, job.border, job.radius}, line, ending);
+  };
+  pass(filter_and_transpose<T, float, Line, Narrow<float>>, in, turned, Narrow<float>{});
+  pass(filter_and_transpose<float, T, Line, Finish>, turned, job.out, finish);
+}
+
+}  // namespace warplight::ops::separable

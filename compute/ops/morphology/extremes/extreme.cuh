@@ -1,0 +1,30 @@
+#pragma once
+
+#include "compute/ops/filter/window.cuh"
+
+namespace warplight::ops::separable {
+
+// Integers arrive as denormals, which are in the same order. fminf and fmaxf pass over a NaN.
+template <bool Greatest>
+struct Extreme {
+  __device__ static float neutral() { return NAN; }
+  __device__ static float of(float a, float b) { return Greatest ? fmaxf(a, b) : fminf(a, b); }
+};
+
+/// The reverse of `widen`, for integers.
+template <class T>
+struct AsLoaded {
+  __device__ T operator()(float extreme, int /*sample*/, int /*y*/) const {
+    return static_cast<T>(__float_as_uint(extreme));
+  }
+};
+
+template <bool Greatest>
+void launch_extreme(cuda::Queue& queue, const Names& names, const WindowJob& job) {
+  with_pixel_type(job.in.dtype, [&]<class T>(T) {
+    using Finish = std::conditional_t<std::is_integral_v<T>, AsLoaded<T>, Narrow<T>>;
+    launch_window<Extreme<Greatest>, T>(queue, names, job, Finish{});
+  });
+}
+
+}  // namespace warplight::ops::separable

@@ -1,0 +1,168 @@
+// Erosion and dilation by a square, and the operations that are made of the two.
+
+#include <opencv2/imgproc.hpp>
+
+#include "compute/ops/common/opencv.hpp"
+#include "compute/ops/filter/neighbourhood.hpp"
+#include "compute/ops/morphology/extremes/kernels.hpp"
+
+namespace warplight::ops {
+namespace {
+
+enum class Recipe : std::uint8_t { erode, dilate, open, close };
+
+/// Calls `step(job, dilates)` once or twice.
+template <class Step>
+void follow(Recipe recipe, const Call& call, const Step& step) {
+  const WindowJob job = window_job_of(call);
+  if (recipe == Recipe::erode || recipe == Recipe::dilate)
+    return step(job, recipe == Recipe::dilate);
+  const Storage between = call.temporary(call.result_data().shape);
+  step({job.in, between.view(), job.border, job.radius}, recipe == Recipe::close);
+  step({between.view(), job.out, job.border, job.radius}, recipe == Recipe::open);
+}
+
+void extreme_exactly(const WindowJob& job, bool dilates) {
+  fold_exactly(job.in, job.out, job.radius, job.border, dilates ? -HUGE_VAL : HUGE_VAL,
+               [&](double so_far, double sample, int) {
+                 return dilates ? std::max(so_far, sample) : std::min(so_far, sample);
+               });
+}
+
+void extreme_with_opencv(const WindowJob& job, bool dilates) {
+  const cv::Mat square = cv::Mat::ones(2 * job.radius + 1, 2 * job.radius + 1, CV_8U);
+  filter_in_bands(job.in, job.out, job.radius, job.border,
+                  [&](const cv::Mat& in, cv::Mat& out, int border) {
+                    (dilates ? cv::dilate : cv::erode)(in, out, square, {-1, -1}, 1, border, {});
+                  });
+}
+
+void follow_on_gpu(Recipe recipe, const Call& call, cuda::Queue& queue) {
+  follow(recipe, call, [&](const WindowJob& job, bool dilates) {
+    (dilates ? launch_dilate : launch_erode)(queue, job);
+  });
+}
+
+template <Recipe What>
+void recipe_on_gpu(Call& call, cuda::Queue& queue) {
+  follow_on_gpu(What, call, queue);
+}
+
+TestCases few_cases() {
+  return small_image_cases({"radius=1", "radius=4"}) + long_image_cases({"radius=50"});
+}
+
+TestCases many_cases() {
+  return image_cases({"radius=1", "radius=2,border=wrap", "radius=3,border=zero",
+                      "radius=7,border=mirror"}) +
+         long_image_cases({"radius=12", "radius=48", "radius=65", "radius=200"});
+}
+
+template <Recipe What>
+Operation declare(std::string name, std::string title, std::string summary) {
+  constexpr int kSteps = What == Recipe::open || What == Recipe::close ? 2 : 1;
+  return {
+      .name = std::move(name),
+      .title = std::move(title),
+      .summary = std::move(summary),
+      .inputs = {image_input()},
+      .parameters = {window_radius_parameter(2, 500), border_parameter()},
+      .layout = [](const Request& request) { return std::vector{bordered_layout(request)}; },
+      .flops = [](const Request& request) { return 6 * kSteps * samples_of(request); },
+      .reference = [](Call& call) { follow(What, call, extreme_exactly); },
+      .tolerance = kExact,
+      .cases = kSteps == 1 ? many_cases : few_cases,
+      .variants = {cpu([](Call& call) { follow(What, call, extreme_with_opencv); },
+                       "OpenCV's morphology, one band of rows on each core."),
+                   gpu<recipe_on_gpu<What>>("tuned",
+                                            "Rows and columns in one kernel, in which eight "
+                                            "neighbouring windows share their middle.")},
+  };
+}
+
+Prominence prominence_of(const Call& call) {
+  return {call.in(), call.out(), call.arguments().integer("objects") == 1,
+          colour_channels(call.layout())};
+}
+
+Recipe background_of(const Prominence& job) { return job.is_dark ? Recipe::close : Recipe::open; }
+
+void tophat_exactly(Call& call) {
+  const Prominence job = prominence_of(call);
+  follow(background_of(job), call, extreme_exactly);
+  set_each_sample(job.out, [&](int x, int y, int c) {
+    const double rise = job.in.at(x, y, c) - job.out.at(x, y, c);
+    return c < job.colours ? std::max(job.is_dark ? -rise : rise, 0.0) : job.in.at(x, y, c);
+  });
+}
+
+void tophat_on_cpu(Call& call) {
+  const Prominence job = prominence_of(call);
+  follow(background_of(job), call, extreme_with_opencv);
+  with_pixel_type(job.in.dtype, [&]<class T>(T) {
+    for_each_row(job.in, [&](int y) {
+      const Prominence own = job;  // Bytes that are stored could otherwise be the job's.
+      const T* samples = own.in.row<T>(y);
+      T* row = own.out.row<T>(y);
+      for (int i = 0; i < own.in.row_samples(); ++i) row[i] = own.of(samples[i], row[i]);
+    });
+  });
+  pass_alpha_on(job.in, job.out, job.colours);
+}
+
+void tophat_on_gpu(Call& call, cuda::Queue& queue) {
+  const Prominence job = prominence_of(call);
+  follow_on_gpu(background_of(job), call, queue);
+  launch_prominence(queue, job);
+}
+
+}  // namespace
+
+Operation erode() {
+  Operation operation = declare<Recipe::erode>(
+      "erode", "Erode",
+      "Replaces each sample by the least in the square around it, so bright things shrink.");
+  operation.workloads = image_workloads({{"erode radius=7", "radius=7"}});
+  return operation;
+}
+
+Operation dilate() {
+  return declare<Recipe::dilate>(
+      "dilate", "Dilate",
+      "Replaces each sample by the greatest in the square around it, so bright things grow.");
+}
+
+Operation opening() {
+  return declare<Recipe::open>(
+      "open", "Open",
+      "Erodes and then dilates, which removes bright things smaller than the square.");
+}
+
+Operation closing() {
+  return declare<Recipe::close>(
+      "close", "Close", "Dilates and then erodes, which fills dark gaps smaller than the square.");
+}
+
+Operation tophat() {
+  return {
+      .name = "tophat",
+      .title = "Top-hat",
+      .summary =
+          "Keeps what is smaller than the square, and removes an uneven background: the image "
+          "minus its opening, or its closing minus the image. Alpha stays as it is.",
+      .inputs = {image_input()},
+      .parameters = {window_radius_parameter(15, 500),
+                     choice("objects", {"bright", "dark"})
+                         .help("Whether the things to keep are brighter or darker than their "
+                               "surroundings. They come out bright either way."),
+                     border_parameter()},
+      .flops = [](const Request& request) { return 13 * samples_of(request); },
+      .reference = tophat_exactly,
+      .cases = [] { return few_cases() + small_image_cases({"radius=2,objects=dark"}); },
+      .variants = {cpu(tophat_on_cpu, "OpenCV's morphology, one band of rows on each core."),
+                   gpu<tophat_on_gpu>("tuned",
+                                      "The kernels of erode and dilate, then a subtraction.")},
+  };
+}
+
+}  // namespace warplight::ops
