@@ -16,6 +16,8 @@ using namespace cuda;
 
 constexpr int kRun = 8;    // Neighbouring results that a thread makes, along the blur.
 constexpr int kLanes = 4;  // Lines that it blurs side by side.
+constexpr int kGlobalAhead = 8;
+constexpr int kSharedAhead = 1;
 constexpr int kThreads = 256;
 constexpr int kTileSamples = kThreads * kLanes;
 
@@ -28,13 +30,22 @@ using Lanes = Pack<float, kLanes>;
 template <class T>
 constexpr float kWeightScale = std::is_integral_v<T> ? 0x1p126F : 1;
 
+// Four samples as they come from memory. They stay packed in words until they are needed: bytes
+// would be unpacked at once, and each load would then be waited for before the next could leave.
 template <class T>
-__device__ __forceinline__ float widen(T sample) {
-  if constexpr (std::is_integral_v<T>) {
-    return __uint_as_float(sample);
-  } else {
-    return sample;
-  }
+using Packed = Pack<unsigned, sizeof(T)>;
+
+template <class T>
+__device__ __forceinline__ Packed<T> load_packed(const void* from) {
+  return *static_cast<const Packed<T>*>(from);
+}
+
+template <class T>
+__device__ __forceinline__ float widen(const Packed<T>& packed, int lane) {
+  if constexpr (sizeof(T) == 1) return __uint_as_float(__byte_perm(packed[0], 0, 0x4440 + lane));
+  if constexpr (sizeof(T) == 2)
+    return __uint_as_float(__byte_perm(packed[lane / 2], 0, lane % 2 == 0 ? 0x4410 : 0x4432));
+  return __uint_as_float(packed[lane % sizeof(T)]);
 }
 
 // Adding 2^23 leaves the rounded integer in the low bits. A blur cannot leave the range of its
@@ -48,33 +59,34 @@ __device__ __forceinline__ T narrow(float sum) {
   }
 }
 
-// sums[i] = Σ weights[tap] × load(i + tap). The window holds the last 8 loads. It turns like a
-// ring, and since the loop is unrolled by its length, turning it only renames registers.
-template <class T, class Load>
+// sums[i] += Σ weights[tap] × line[i + tap], where `load` gives the line in order. The window holds
+// the last 8 loads. It turns like a ring, and since the loop is unrolled by its length, turning it
+// only renames registers.
+template <class T, int Ahead, class Load>
 __device__ __forceinline__ void slide(const GaussianWeights& weights, const Load& load,
                                       Lanes (&sums)[kRun]) {
   Lanes window[kRun];
-  const auto enter = [&](int place, const Pack<T, kLanes>& samples) {
+  const auto enter = [&](int place, const Packed<T>& samples) {
 #pragma unroll
-    for (int lane = 0; lane < kLanes; ++lane) window[place][lane] = widen(samples[lane]);
+    for (int lane = 0; lane < kLanes; ++lane) window[place][lane] = widen<T>(samples, lane);
   };
 #pragma unroll
-  for (int i = 0; i < kRun; ++i) sums[i] = {};
-#pragma unroll
-  for (int i = 0; i < kRun - 1; ++i) enter(i, load(i));
+  for (int i = 0; i < kRun - 1; ++i) enter(i, load());
 
   const int taps = weights.taps();
   for (int first = 0; first < taps; first += kRun) {
-    // All 8 loads leave before the first is needed, so that their latencies overlap.
-    Pack<T, kLanes> coming[kRun];
+    // Loads leave `Ahead` turns before they are needed, so that their latencies overlap.
+    Packed<T> coming[kRun] = {};
 #pragma unroll
-    for (int turn = 0; turn < kRun; ++turn) {
-      if (first + turn < taps) coming[turn] = load(first + turn + kRun - 1);
+    for (int turn = 0; turn < Ahead; ++turn) {
+      if (first + turn < taps) coming[turn] = load();
     }
 #pragma unroll
     for (int turn = 0; turn < kRun; ++turn) {
       if (first + turn >= taps) return;
       enter((turn + kRun - 1) % kRun, coming[turn]);
+      if (turn + Ahead < kRun && first + turn + Ahead < taps)
+        coming[(turn + Ahead) % kRun] = load();
       const float weight = weights.at[first + turn] * kWeightScale<T>;
 #pragma unroll
       for (int i = 0; i < kRun; ++i) {
@@ -82,6 +94,43 @@ __device__ __forceinline__ void slide(const GaussianWeights& weights, const Load
         for (int lane = 0; lane < kLanes; ++lane)
           sums[i][lane] += weight * window[(turn + i) % kRun][lane];
       }
+    }
+  }
+}
+
+// The plain way, for the few threads whose columns or rows leave the image.
+template <class T>
+__device__ __forceinline__ void blur_down_at_edge(const Blur& blur, int sample, int top,
+                                                  Lanes (&sums)[kRun]) {
+  const ConstView& in = blur.in;
+  int sources[kLanes];
+#pragma unroll
+  for (int lane = 0; lane < kLanes; ++lane) {
+    const int shifted = sample + lane + in.channels * kTileSamples;  // Division needs it positive.
+    const int x = inside(shifted / in.channels - kTileSamples, in.width, blur.border);
+    sources[lane] = x < 0 ? -1 : x * in.channels + shifted % in.channels;
+  }
+  const auto load_row = [&](int step) {
+    const int row = inside(top + step, in.height, blur.border);
+    Pack<T, kLanes> samples;
+#pragma unroll
+    for (int lane = 0; lane < kLanes; ++lane) {
+      samples[lane] = row < 0 || sources[lane] < 0 ? T{0} : in.row<T>(row)[sources[lane]];
+    }
+    return samples;
+  };
+  const int taps = blur.weights.taps();
+  Pack<T, kLanes> coming = load_row(0);
+#pragma unroll 1
+  for (int step = 0; step < taps + kRun - 1; ++step) {
+    const Packed<T> samples = __builtin_bit_cast(Packed<T>, coming);
+    coming = load_row(step + 1);
+#pragma unroll
+    for (int i = 0; i < kRun; ++i) {
+      if (step < i || step - i >= taps) continue;
+      const float weight = blur.weights.at[step - i] * kWeightScale<T>;
+#pragma unroll
+      for (int lane = 0; lane < kLanes; ++lane) sums[i][lane] += weight * widen<T>(samples, lane);
     }
   }
 }
@@ -94,30 +143,14 @@ __device__ __forceinline__ void blur_down(const Blur& blur, int sample, int y,
   const int top = y - blur.weights.radius;
   const bool within = sample >= 0 && sample + kLanes <= in.row_samples() && top >= 0 &&
                       top + blur.weights.taps() + kRun - 1 <= in.height;
-  if (__all_sync(__activemask(), within)) {
-    const T* column = in.row<T>(top) + sample;
-    const std::ptrdiff_t pitch = in.stride / sizeof(T);
-    return slide<T>(
-        blur.weights, [&](int i) { return load_pack<kLanes>(column + i * pitch); }, sums);
-  }
-
-  int sources[kLanes];
-#pragma unroll
-  for (int lane = 0; lane < kLanes; ++lane) {
-    const int shifted = sample + lane + in.channels * kTileSamples;  // Division needs it positive.
-    const int x = inside(shifted / in.channels - kTileSamples, in.width, blur.border);
-    sources[lane] = x < 0 ? -1 : x * in.channels + shifted % in.channels;
-  }
-  const auto load_beyond_edge = [&](int i) {
-    const int row = inside(top + i, in.height, blur.border);
-    Pack<T, kLanes> samples;
-#pragma unroll
-    for (int lane = 0; lane < kLanes; ++lane) {
-      samples[lane] = row < 0 || sources[lane] < 0 ? T{0} : in.row<T>(row)[sources[lane]];
-    }
+  if (!__all_sync(__activemask(), within)) return blur_down_at_edge<T>(blur, sample, top, sums);
+  const std::byte* next = in.row(top) + sample * sizeof(T);
+  const auto load_next = [&] {
+    const Packed<T> samples = load_packed<T>(next);
+    next += in.stride;
     return samples;
   };
-  slide<T>(blur.weights, load_beyond_edge, sums);
+  slide<T, kGlobalAhead>(blur.weights, load_next, sums);
 }
 
 // Each cell of the tile holds 4 rows of one sample. One unused cell after every 8 moves the next 8
@@ -139,7 +172,7 @@ __global__ void __launch_bounds__(kThreads, sizeof(T) == 1 ? 3 : 2)
   const int samples = lesser(tiling.samples, blur.in.row_samples() - first_sample);
   const int y = block_row() * kRun;
   const int own = threadIdx.x * kLanes;
-  Lanes sums[kRun];
+  Lanes sums[kRun] = {};
 
   // Down the columns.
   if (own < tiling.margin + samples + reach) {
@@ -159,10 +192,12 @@ __global__ void __launch_bounds__(kThreads, sizeof(T) == 1 ? 3 : 2)
   Lanes* cells = tile[threadIdx.x / (kThreads / 2)];
   const int worker = threadIdx.x % (kThreads / 2);
   const int start = worker / channels * channels * kRun + worker % channels;
+#pragma unroll
+  for (Lanes& sum : sums) sum = {};
   if (start < samples) {
-    const int left = start + tiling.margin - reach;
-    slide<float>(
-        blur.weights, [&](int i) { return cells[cell_of(left + i * channels)]; }, sums);
+    int next = start + tiling.margin - reach - channels;
+    slide<float, kSharedAhead>(
+        blur.weights, [&] { return load_packed<float>(cells + cell_of(next += channels)); }, sums);
   }
   __syncthreads();
 
@@ -195,7 +230,7 @@ __global__ void __launch_bounds__(kThreads) blur_and_transpose(const __grid_cons
   const int sample = thread_x() * kLanes;
   const int y = thread_y() * kRun;
   if (sample >= blur.in.row_samples() || y >= blur.in.height) return;
-  Lanes sums[kRun];
+  Lanes sums[kRun] = {};
   blur_down<In>(blur, sample, y, sums);
 
   const int channels = blur.in.channels;
