@@ -1,0 +1,24 @@
+#include "assets/assets.hpp"
+
+#include <stdexcept>
+#include <string>
+
+struct EmbeddedFile {
+  const char* name;
+  const std::byte* start;
+  const std::byte* end;
+};
+
+// CMakeLists.txt writes this table. It ends with a null name.
+extern "C" const EmbeddedFile warplight_assets[];
+
+namespace warplight::assets {
+
+std::span<const std::byte> bytes_of(std::string_view name) {
+  for (const EmbeddedFile* file = warplight_assets; file->name != nullptr; ++file) {
+    if (file->name == name) return {file->start, file->end};
+  }
+  throw std::logic_error(std::string(name) + " is not embedded");
+}
+
+}  // namespace warplight::assets

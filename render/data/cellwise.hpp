@@ -1,0 +1,161 @@
+#pragma once
+
+// Work that makes one cell at a time, each written once for the CPU and the GPU. A job is called
+// with the position of every cell of its result.
+
+#include "compute/core/alpha.hpp"
+#include "compute/cuda/queue.hpp"
+#include "render/data/reader.hpp"
+
+namespace warplight::render {
+
+/// Makes the next level of a pyramid.
+template <class Read>
+struct Halve {
+  using Real = typename Read::Real;
+
+  ConstView from;
+  View to;
+  bool by_magnitude;  ///< For matrices, where a mean would cancel signs and hide lone entries.
+  bool by_alpha;
+
+  WARPLIGHT_PORTABLE void operator()(int x, int y) const {
+    const int channels = from.channels;
+    const auto corner = [&](int i, int c) {
+      return Read::read(from, lesser(2 * y + i / 2, from.height - 1),
+                        lesser(2 * x + i % 2, from.width - 1) * channels + c);
+    };
+    for (int c = 0; c < channels; ++c) {
+      const bool weighted = by_alpha && c < channels - 1;
+      Real result = 0;
+      Real total = 0;
+      for (int i = 0; i < 4; ++i) {
+        const Real value = corner(i, c);
+        const Real weight = weighted ? corner(i, channels - 1) / 4 : Real{0.25};
+        if (!by_magnitude) {
+          result += value * weight;
+        } else if (is_nan(value) || magnitude_of(value) > magnitude_of(result)) {
+          result = value;
+        }
+        total += weight;
+      }
+      Read::write(to, y, x * channels + c, total > 0 ? result / total : 0);
+    }
+  }
+};
+
+struct Complex {
+  double real;
+  double imaginary;
+};
+
+WARPLIGHT_PORTABLE Complex complex_at(const std::byte* data, DType dtype, std::ptrdiff_t index) {
+  if (!is_complex(dtype)) return {number_at<double>(data, dtype, index), 0};
+  const DType part = dtype == DType::c64 ? DType::f32 : DType::f64;
+  return {number_at<double>(data, part, 2 * index), number_at<double>(data, part, 2 * index + 1)};
+}
+
+/// The largest distance between two values' channels at each cell.
+struct Subtract {
+  ConstView first;
+  ConstView second;
+  double first_scale;  ///< Brings an image of another type to the second's units.
+  View to;
+
+  WARPLIGHT_PORTABLE void operator()(int x, int y) const {
+    double largest = 0;
+    for (int c = 0; c < greater(first.channels, second.channels); ++c) {
+      const Complex a =
+          complex_at(first.row(y), first.dtype, x * first.channels + lesser(c, first.channels - 1));
+      const Complex b = complex_at(second.row(y), second.dtype,
+                                   x * second.channels + lesser(c, second.channels - 1));
+      if ((a.real == b.real && a.imaginary == b.imaginary && first_scale == 1) ||
+          (is_nan(a.real) && is_nan(b.real)))
+        continue;
+      const double distance = hypot(a.real * first_scale - b.real, a.imaginary - b.imaginary);
+      if (is_nan(distance) || distance > largest) largest = distance;
+    }
+    to.set(x, y, 0, largest);
+  }
+};
+
+/// A dense grid or a sparse matrix, whichever has data.
+struct Cells {
+  ConstView dense;
+  ConstCsrView sparse;
+};
+
+/// One cell's channels, or its real and imaginary parts.
+struct Reading {
+  double numbers[4] = {};
+  bool is_stored = false;  ///< False beyond the data, and where a sparse matrix has no entry.
+};
+
+/// Points in the data: the one at (x, y) of the lattice is `origin` + x·`across` + y·(0, 1).
+struct Lattice {
+  double origin_x = 0;
+  double origin_y = 0;
+  double across_x = 1;
+  double across_y = 0;
+  int width = 1;
+  int height = 1;
+};
+
+struct Gather {
+  Cells from;
+  Lattice lattice;
+  Reading* to;
+
+  WARPLIGHT_PORTABLE void operator()(int i, int j) const {
+    const auto x = static_cast<int>(floor(lattice.origin_x + i * lattice.across_x));
+    const auto y = static_cast<int>(floor(lattice.origin_y + i * lattice.across_y + j));
+    Reading& reading = to[j * lattice.width + i] = Reading{};
+    const auto take = [&](const std::byte* data, DType dtype, int index, int channel) {
+      const Complex number = complex_at(data, dtype, index);
+      reading.numbers[channel] = number.real;
+      if (is_complex(dtype)) reading.numbers[1] = number.imaginary;
+      reading.is_stored = true;
+    };
+    if (x < 0 || y < 0) return;
+    const ConstView& dense = from.dense;
+    for (int c = 0; x < dense.width && y < dense.height && c < dense.channels; ++c) {
+      take(dense.row(y), dense.dtype, x * dense.channels + c, c);
+    }
+    if (y >= from.sparse.rows) return;
+    const int entry = from.sparse.first_entry_from(y, x);
+    if (entry < from.sparse.offsets[y + 1] && from.sparse.columns[entry] == x) {
+      take(from.sparse.values, from.sparse.dtype, entry, 0);
+    }
+  }
+};
+
+/// The least and the most of a stretch of a vector; NaN if it has no finite number.
+struct Envelope {
+  double least;
+  double most;
+};
+
+/// Cuts `count` elements from `first` into `buckets` stretches.
+struct Enclose {
+  ConstView vector;
+  std::int64_t first;
+  std::int64_t count;
+  int buckets;
+  Envelope* to;
+
+  WARPLIGHT_PORTABLE void operator()(int bucket, int /*row*/) const {
+    Envelope found{NAN, NAN};
+    const std::int64_t end = first + count * (bucket + 1) / buckets;
+    for (std::int64_t i = first + count * bucket / buckets; i < end; ++i) {
+      const auto value = number_at<double>(vector.data, vector.dtype, i);
+      if (is_finite(value)) found = {fmin(found.least, value), fmax(found.most, value)};
+    }
+    to[bucket] = found;
+  }
+};
+
+/// Compiled in cellwise.cu for the jobs above, and in raster.cu for those of raster.hpp.
+template <class Job>
+void launch_cellwise(cuda::Queue& queue, int width, int height, const Job& job);
+
+}  // namespace warplight::render

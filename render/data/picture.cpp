@@ -1,0 +1,147 @@
+#include "render/data/picture.hpp"
+
+#include <bit>
+
+#include "compute/core/error.hpp"
+#include "render/data/dispatch.hpp"
+
+namespace warplight::render {
+namespace {
+
+constexpr int kSmallestLevel = 256;
+
+std::vector<ConstStorage> pyramid_of(const ConstStorage& data, const Metadata& metadata,
+                                     Device* gpu) {
+  std::vector<ConstStorage> levels = {data};
+  Shape shape = data.shape();
+  if (is_complex(shape.dtype)) shape.dtype = DType::f64;
+  while (shape.kind != Kind::sparse && std::max(shape.rows, shape.cols) > kSmallestLevel) {
+    shape.rows = divide_up(shape.rows, 2);
+    shape.cols = divide_up(shape.cols, 2);
+    const Storage half =
+        Storage::allocate(shape, gpu != nullptr ? gpu->allocator() : allocate_host);
+    const ConstView from = levels.back().view();
+    with_reader(from.dtype, [&]<class Read>(Read) {
+      for_each_cell(gpu, shape.cols, shape.rows,
+                    Halve<Read>{from, half.view(), shape.kind != Kind::image,
+                                metadata.alpha == Alpha::straight});
+    });
+    levels.emplace_back(half);
+  }
+  return levels;
+}
+
+PicturePointer prepare_at(const Value& value, Location location, Device* device) {
+  const ConstStorage data = value.fetch(location, device);
+  Device* gpu = holder_of(data, device);
+  auto picture = std::make_shared<Picture>(Picture{value, pyramid_of(data, value.metadata(), gpu)});
+  picture->summary = summarise(data, value.metadata().alpha, gpu);
+  if (gpu != nullptr) gpu->finish();
+  return picture;
+}
+
+/// Runs `job(room)`, which fills `count` objects where the data is, and brings them to the host.
+template <class T, class Job>
+std::vector<T> collect(Device* gpu, std::size_t count, const Job& job) {
+  std::vector<T> found(count);
+  if (gpu == nullptr) {
+    job(found.data());
+    return found;
+  }
+  // Rounding up lets the pool serve every small request with the same few blocks.
+  const Memory room = gpu->allocate(std::bit_ceil(std::max<std::size_t>(count * sizeof(T), 4096)));
+  job(reinterpret_cast<T*>(room->data));
+  gpu->download(reinterpret_cast<std::byte*>(found.data()), room->data, count * sizeof(T));
+  gpu->finish();
+  return found;
+}
+
+}  // namespace
+
+bool Picture::is_vector() const {
+  constexpr int kShortest = 13;
+  return shape().kind == Kind::matrix && std::min(shape().rows, shape().cols) == 1 &&
+         shape().samples() >= kShortest;
+}
+
+PicturePointer prepare_picture(const Value& value, Device* device) {
+  if (device != nullptr) {
+    try {
+      return prepare_at(value, device->location(), device);
+    } catch (const OutOfDeviceMemory&) {
+      device->abandon();
+    }
+  }
+  return prepare_at(value, Location::host, device);
+}
+
+Value difference_of(const Value& first, const Value& second, Device* device) {
+  const Shape& a = first.shape();
+  const Shape& b = second.shape();
+  if (a.kind == Kind::sparse || b.kind == Kind::sparse) {
+    throw Error("a difference needs dense data; use Wipe or Side by side for sparse matrices");
+  }
+  if (a.rows != b.rows || a.cols != b.cols ||
+      (a.channels != b.channels && a.channels > 1 && b.channels > 1)) {
+    throw Error("a {} and a {} have no difference; use Wipe or Side by side", describe(a),
+                describe(b));
+  }
+  const Location location = device != nullptr ? device->location() : Location::host;
+  const ConstStorage from = first.fetch(location, device);
+  const ConstStorage to = second.fetch(location, device);
+  const bool wide = b.dtype == DType::f64 || b.dtype == DType::c128;
+  const bool images = a.kind == Kind::image && b.kind == Kind::image;
+  Storage result = Storage::allocate(Shape::matrix(wide ? DType::f64 : DType::f32, b.rows, b.cols),
+                                     device != nullptr ? device->allocator() : allocate_host);
+  for_each_cell(
+      device, b.cols, b.rows,
+      Subtract{from.view(), to.view(),
+               images ? double{full_scale(b.dtype)} / full_scale(a.dtype) : 1, result.view()});
+  if (device != nullptr) device->finish();
+  return Value(std::move(result), {.colour_space = ColourSpace::data});
+}
+
+std::vector<Reading> read_cells(const ConstStorage& data, const Lattice& lattice, Device* device) {
+  const Cells cells =
+      data.shape().kind == Kind::sparse ? Cells{.sparse = data.csr()} : Cells{.dense = data.view()};
+  Device* gpu = holder_of(data, device);
+  return collect<Reading>(
+      gpu, static_cast<std::size_t>(lattice.width) * lattice.height, [&](Reading* room) {
+        for_each_cell(gpu, lattice.width, lattice.height, Gather{cells, lattice, room});
+      });
+}
+
+std::vector<Envelope> read_envelope(const ConstStorage& vector, std::int64_t first,
+                                    std::int64_t count, int buckets, Device* device) {
+  // Long stretches are cut finer, to give a GPU enough threads, and joined again here.
+  const int parts = static_cast<int>(std::clamp<std::int64_t>(count / buckets / 256, 1, 64));
+  Device* gpu = holder_of(vector, device);
+  const auto fine =
+      collect<Envelope>(gpu, static_cast<std::size_t>(buckets) * parts, [&](Envelope* room) {
+        for_each_cell(gpu, buckets * parts, 1,
+                      Enclose{vector.view(), first, count, buckets * parts, room},
+                      static_cast<double>(count) / buckets / parts);
+      });
+  std::vector<Envelope> joined(buckets, {NAN, NAN});
+  for (std::size_t i = 0; i < fine.size(); ++i) {
+    Envelope& to = joined[i / parts];
+    to = {std::fmin(to.least, fine[i].least), std::fmax(to.most, fine[i].most)};
+  }
+  return joined;
+}
+
+std::vector<std::string> reading_text(const Shape& shape, const Reading& reading, int digits) {
+  const double* numbers = reading.numbers;
+  if (is_complex(shape.dtype)) {
+    return {fmt::format("{:.{}g}", numbers[0], digits),
+            fmt::format("{:+.{}g}i", numbers[1], digits)};
+  }
+  std::vector<std::string> texts;
+  texts.reserve(shape.channels);
+  for (int c = 0; c < shape.channels; ++c) {
+    texts.push_back(fmt::format("{:.{}g}", numbers[c], is_integer(shape.dtype) ? 10 : digits));
+  }
+  return texts;
+}
+
+}  // namespace warplight::render

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "render/data/cellwise.hpp"
+#include "render/data/summary.hpp"
+
+namespace warplight::render {
+
+/// A value made ready to draw. Making one reads all of the data, so it is done on a worker; after
+/// that, any view of it costs about as much as the screen has pixels.
+struct Picture {
+  Value value;
+  /// The data, then copies of half the size each, down to one that fits a small window.
+  std::vector<ConstStorage> levels;
+  Summary summary;
+
+  const Shape& shape() const { return value.shape(); }
+  const ConstStorage& data() const { return levels.front(); }
+  bool is_on_gpu() const { return data().location() != Location::host; }
+
+  /// One row or column of a dense matrix, long enough to read better as a curve.
+  bool is_vector() const;
+};
+
+using PicturePointer = std::shared_ptr<const Picture>;
+
+/// Works on `device`, or on the host if that is null or has no room, and has finished on return.
+PicturePointer prepare_picture(const Value& value, Device* device);
+
+/// How far apart two values are at each cell, as a matrix, in the units of `second`.
+/// Throws Error if their sizes differ.
+Value difference_of(const Value& first, const Value& second, Device* device);
+
+// These fetch a few numbers from wherever the data is. `device` is needed if that is a GPU.
+
+std::vector<Reading> read_cells(const ConstStorage& data, const Lattice& lattice, Device* device);
+
+std::vector<Envelope> read_envelope(const ConstStorage& vector, std::int64_t first,
+                                    std::int64_t count, int buckets, Device* device);
+
+/// A cell's numbers, one for each channel, with at most `digits` significant digits.
+std::vector<std::string> reading_text(const Shape& shape, const Reading& reading, int digits);
+
+}  // namespace warplight::render

@@ -1,0 +1,104 @@
+#include "render/data/shading.hpp"
+
+namespace warplight::render {
+namespace {
+
+Contrast natural_contrast(const Picture& picture) {
+  const Shape& shape = picture.shape();
+  const Range& extent = picture.summary.extent;
+  const ColourSpace space = picture.value.metadata().colour_space;
+  if (shape.kind != Kind::image || space == ColourSpace::data) return Contrast::extent;
+  if (shape.dtype == DType::u8 || space == ColourSpace::linear) return Contrast::type;
+  // Cameras on microscopes fill only 10 to 14 of the 16 bits, which would look black.
+  if (shape.dtype == DType::u16)
+    return extent.high < 0x4000 && extent.high > extent.low ? Contrast::robust : Contrast::type;
+  // Sharpening and bicubic sampling overshoot a little, and the picture should not jump for that.
+  return extent.low >= -0.25 && extent.high <= 1.5 ? Contrast::type : Contrast::robust;
+}
+
+Range range_of(const Picture& picture, Contrast contrast, int channel) {
+  const Summary& summary = picture.summary;
+  if (contrast == Contrast::type) return {0, full_scale(picture.shape().dtype)};
+  if (channel >= summary.colours)
+    return {summary.channels[channel].least, summary.channels[channel].most};
+  const Range robust{summary.quantile(0.005), summary.quantile(0.995)};
+  return contrast == Contrast::robust && robust.high > robust.low ? robust : summary.extent;
+}
+
+/// Linear shades would show nothing but the few largest numbers of such a matrix.
+bool spans_many_decades(const Picture& picture) {
+  const Summary& summary = picture.summary;
+  const double largest = std::max(-summary.extent.low, summary.extent.high);
+  return (picture.shape().kind == Kind::sparse || is_complex(picture.shape().dtype)) &&
+         largest > summary.least_magnitude * 1e4;
+}
+
+}  // namespace
+
+Shading shading_of(const Picture& picture, const Look& look) {
+  const Shape& shape = picture.shape();
+  const Metadata& metadata = picture.value.metadata();
+  const Summary& summary = picture.summary;
+  if (metadata.is_labels) return {.style = Style::labels};
+
+  const bool solo = look.channel >= 0 && look.channel < shape.channels && shape.channels > 1;
+  const Contrast contrast =
+      look.contrast == Contrast::automatic ? natural_contrast(picture) : look.contrast;
+  const bool is_data = shape.kind != Kind::image || metadata.colour_space == ColourSpace::data;
+  Shading shading{
+      .range = range_of(picture, contrast, solo ? look.channel : 0),
+      .logarithmic = look.spacing == Spacing::logarithmic ||
+                     (look.spacing == Spacing::automatic && spans_many_decades(picture)),
+      .first_channel = solo ? look.channel : 0,
+      .colours = solo ? 1 : std::min(summary.colours, 3),
+      .alpha = solo ? Alpha::none : metadata.alpha,
+      .linear_light = metadata.colour_space == ColourSpace::linear,
+      .colour_map = look.colour_map,
+      .is_stretched = contrast != Contrast::type};
+
+  Range& range = shading.range;
+  const double largest = std::max(-range.low, range.high);
+  const bool is_signed = range.low < 0 && range.high > 0 && !shading.logarithmic;
+  if (look.colour_map == ColourMap::automatic) {
+    // Zero belongs in the middle only where both signs have a real share of the range.
+    const bool balanced = is_signed && std::min(-range.low, range.high) > largest / 8;
+    shading.colour_map = balanced && shading.colours == 1 ? ColourMap::diverging
+                         : is_data                        ? ColourMap::viridis
+                                                          : ColourMap::grey;
+  }
+  if (shading.logarithmic) {
+    constexpr double kWidestRatio = 1e16;
+    range = {std::max({summary.least_magnitude, largest / kWidestRatio, 1e-300}),
+             std::max(largest, 1e-300)};
+    if (range.high <= range.low) range = {range.high / 10, range.high};
+  } else if (shading.colour_map == ColourMap::diverging && is_signed) {
+    range = {-largest, largest};
+  } else if (range.high <= range.low) {
+    range =
+        range.low == 0 ? Range{0, 1} : Range{std::min(range.low, 0.0), std::max(range.high, 0.0)};
+  }
+
+  if (shape.kind == Kind::sparse) {
+    shading.style = Style::sparse;
+  } else if (shading.colours == 1 && (is_data || shading.colour_map != ColourMap::grey)) {
+    shading.style = Style::mapped;
+  }
+  return shading;
+}
+
+const ColourStops& stops_of(ColourMap colour_map) {
+  // Viridis and inferno are by Nathaniel Smith and Stéfan van der Walt (CC0).
+  static constexpr ColourStops kGrey = {0x000000, 0x202020, 0x404040, 0x606060, 0x808080,
+                                        0x9F9F9F, 0xBFBFBF, 0xDFDFDF, 0xFFFFFF};
+  static constexpr ColourStops kViridis = {0x440154, 0x472D7B, 0x3B528B, 0x2C728E, 0x21918C,
+                                           0x28AE80, 0x5EC962, 0xADDC30, 0xFDE725};
+  static constexpr ColourStops kInferno = {0x000004, 0x210C4A, 0x57106E, 0x8A226A, 0xBC3754,
+                                           0xE45A31, 0xF98E09, 0xF9CB35, 0xFCFFA4};
+  static constexpr ColourStops kDiverging = {0x1F4E9C, 0x3F7DC4, 0x7BADDA, 0xBBD6E9, 0xF3F1EE,
+                                             0xF6C9AE, 0xE9936F, 0xCF5743, 0xA11C2C};
+  if (colour_map == ColourMap::viridis) return kViridis;
+  if (colour_map == ColourMap::inferno) return kInferno;
+  return colour_map == ColourMap::diverging ? kDiverging : kGrey;
+}
+
+}  // namespace warplight::render

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <array>
+
+#include "render/data/picture.hpp"
+
+namespace warplight::render {
+
+enum class ColourMap : std::uint8_t { automatic, grey, viridis, inferno, diverging };
+enum class Contrast : std::uint8_t {
+  automatic,  ///< The type's full range where the data suits it, and otherwise the data's own.
+  type,       ///< 0 to white.
+  extent,     ///< The least value to the most.
+  robust,     ///< Leaves out the darkest and brightest half per cent.
+};
+enum class Spacing : std::uint8_t { automatic, linear, logarithmic };
+
+/// The user's choices of how data is shown. None of them changes the data.
+struct Look {
+  int channel = -1;     ///< One channel alone, or all if negative.
+  double exposure = 0;  ///< In stops.
+  Contrast contrast = Contrast::automatic;
+  Spacing spacing = Spacing::automatic;
+  ColourMap colour_map = ColourMap::automatic;
+
+  bool operator==(const Look&) const = default;
+};
+
+/// In the order of layer.frag's constants.
+enum class Style : std::uint8_t { colour, mapped, sparse, labels };
+
+/// What a Look comes to for one picture.
+struct Shading {
+  Style style = Style::colour;
+  Range range;  ///< In stored values; of magnitudes, if logarithmic.
+  bool logarithmic = false;
+  int first_channel = 0;
+  int colours = 1;
+  Alpha alpha = Alpha::none;
+  bool linear_light = false;
+  ColourMap colour_map = ColourMap::grey;
+  bool is_stretched = false;  ///< A colour image whose range is not 0 to white.
+
+  bool operator==(const Shading&) const = default;
+};
+
+Shading shading_of(const Picture& picture, const Look& look);
+
+/// Nine evenly spaced colours, as 0xRRGGBB.
+using ColourStops = std::array<std::uint32_t, 9>;
+const ColourStops& stops_of(ColourMap colour_map);
+
+}  // namespace warplight::render

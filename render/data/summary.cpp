@@ -1,0 +1,130 @@
+#include "render/data/summary.hpp"
+
+#include "compute/core/parallel.hpp"
+#include "compute/cuda/devices.hpp"
+
+namespace warplight::render {
+namespace {
+
+struct Pass {
+  std::vector<Tally> tallies;
+  std::vector<unsigned> histogram;
+
+  explicit Pass(int channels) : tallies(channels), histogram(channels * kHistogramBins) {}
+};
+
+template <class Read>
+void tally_rows(const ConstView& view, const Range* range, int first, int end, Pass& pass) {
+  // Short runs keep all channels of the same pixels in the cache.
+  const std::int64_t run = std::int64_t{4096} * view.channels;
+  const std::int64_t stop = std::int64_t{end} * view.row_samples();
+  for (std::int64_t at = std::int64_t{first} * view.row_samples(); at < stop; at += run) {
+    for (int c = 0; c < view.channels; ++c) {
+      const Stride stride{at + c, std::min(at + run, stop), view.channels};
+      unsigned* bins = &pass.histogram[c * kHistogramBins];
+      pass.tallies[c].add(range == nullptr
+                              ? tally_extremes<Read>(view, stride)
+                              : tally_spread<Read, double>(view, stride, {range->low, range->high},
+                                                           [=](int bin) { ++bins[bin]; }));
+    }
+  }
+}
+
+Pass tally(const ConstView& view, const Range* range, Device* gpu) {
+  Pass total(view.channels);
+  if (view.samples() == 0) return total;
+  if constexpr (kBuiltWithCuda) {
+    if (gpu != nullptr) {
+      tally_on_gpu(cuda::queue_of(*gpu), view, range, total.tallies.data(), total.histogram.data());
+      gpu->finish();
+      return total;
+    }
+  }
+  std::mutex mutex;
+  for_each_band(view.height, 4.0 * view.row_samples(), [&](int first, int end) {
+    Pass part(view.channels);
+    with_reader(view.dtype,
+                [&]<class Read>(Read) { tally_rows<Read>(view, range, first, end, part); });
+    const std::scoped_lock lock(mutex);
+    for (int c = 0; c < view.channels; ++c) total.tallies[c].add(part.tallies[c]);
+    for (std::size_t i = 0; i < part.histogram.size(); ++i) total.histogram[i] += part.histogram[i];
+  });
+  return total;
+}
+
+ConstView samples_of(const ConstStorage& data, const std::optional<Region>& region) {
+  const Shape& shape = data.shape();
+  if (shape.kind == Kind::sparse) {
+    return {data.csr().values, shape.dtype, 1, shape.entries, 1, size_of(shape.dtype)};
+  }
+  if (!region) return data.view();
+  ConstView view = data.view().band(region->y, region->height);
+  view.data += std::ptrdiff_t{region->x} * view.channels * size_of(view.dtype);
+  view.width = region->width;
+  return view;
+}
+
+}  // namespace
+
+double Summary::quantile(double fraction) const {
+  double wanted = 0;
+  for (int c = 0; c < colours; ++c) wanted += fraction * static_cast<double>(channels[c].finite);
+  const std::size_t count = channels.front().histogram.size();
+  for (std::size_t bin = 0; bin < count; ++bin) {
+    for (int c = 0; c < colours; ++c) wanted -= channels[c].histogram[bin];
+    if (wanted >= 0) continue;
+    const double place =
+        static_cast<double>(bin + (fraction > 0.5 ? 1 : 0)) / static_cast<double>(count);
+    return std::clamp(std::lerp(bins.low, bins.high, place), extent.low, extent.high);
+  }
+  return extent.high;
+}
+
+Summary summarise(const ConstStorage& data, Alpha alpha, Device* device,
+                  std::optional<Region> region) {
+  const ConstView view = samples_of(data, region);
+  Device* gpu = data.location() == Location::host ? nullptr : device;
+  const Pass extremes = tally(view, nullptr, gpu);
+
+  Summary summary{.colours = view.channels - (alpha == Alpha::none ? 0 : 1)};
+  Tally all;
+  for (int c = 0; c < summary.colours; ++c) all.add(extremes.tallies[c]);
+  summary.extent = all.finite > 0 ? Range{all.least, all.most} : Range{0, 0};
+  summary.least_magnitude = all.non_zero > 0 ? all.least_magnitude : 0;
+
+  // Bins hold equally many whole numbers, or the histogram of an integer image would be a comb.
+  Range range = summary.bins = view.dtype == DType::u8 ? Range{0, 255} : summary.extent;
+  int used_bins = kHistogramBins;
+  if (is_integer(view.dtype)) {
+    const double values = range.high - range.low + 1;
+    const double width = std::ceil(values / kHistogramBins);
+    used_bins = static_cast<int>(std::ceil(values / width));
+    summary.bins = {range.low - 0.5, range.low - 0.5 + used_bins * width};
+    range = {summary.bins.low, summary.bins.low + kHistogramBins * width};
+  } else if (range.high == range.low) {
+    range = summary.bins = {range.low, range.low + std::max(std::abs(range.low), 1.0)};
+  }
+  const Pass spread = tally(view, &range, gpu);
+
+  for (int c = 0; c < view.channels; ++c) {
+    const Tally& found = extremes.tallies[c];
+    const auto bins = spread.histogram.begin() + c * kHistogramBins;
+    ChannelSummary& channel = summary.channels.emplace_back(
+        ChannelSummary{.finite = found.finite,
+                       .non_finite = view.samples() / view.channels - found.finite,
+                       .non_zero = found.non_zero,
+                       .histogram = {bins, bins + used_bins}});
+    if (found.finite == 0) continue;
+    const double mean = spread.tallies[c].sum / static_cast<double>(found.finite);
+    const double variance =
+        spread.tallies[c].squares / static_cast<double>(found.finite) - mean * mean;
+    channel.least = found.least;
+    channel.most = found.most;
+    channel.mean = std::clamp(std::lerp(range.low, range.high, mean), found.least, found.most);
+    if (found.least < found.most)
+      channel.deviation = 2 * std::sqrt(std::max(variance, 0.0)) * (range.high / 2 - range.low / 2);
+  }
+  return summary;
+}
+
+}  // namespace warplight::render

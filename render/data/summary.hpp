@@ -1,0 +1,49 @@
+#pragma once
+
+#include "compute/core/device.hpp"
+#include "render/data/tally.hpp"
+
+namespace warplight::render {
+
+/// Whole cells of an image or a matrix.
+struct Region {
+  int x = 0;
+  int y = 0;
+  int width = 0;
+  int height = 0;
+
+  bool operator==(const Region&) const = default;
+};
+
+/// Of one channel's finite stored values; of a sparse matrix, only its stored entries.
+struct ChannelSummary {
+  double least = 0;
+  double most = 0;
+  double mean = 0;
+  double deviation = 0;
+  std::int64_t finite = 0;
+  std::int64_t non_finite = 0;
+  std::int64_t non_zero = 0;
+  std::vector<unsigned> histogram;
+
+  double norm() const {
+    return std::hypot(mean, deviation) * std::sqrt(static_cast<double>(finite));
+  }
+};
+
+struct Summary {
+  std::vector<ChannelSummary> channels;
+  int colours = 1;             ///< The channels before alpha. The figures below are of these.
+  Range extent;                ///< From the least to the most.
+  Range bins;                  ///< What the histograms span.
+  double least_magnitude = 0;  ///< The smallest above zero.
+
+  /// The value below which `fraction` of the samples lie, to the width of a bin.
+  double quantile(double fraction) const;
+};
+
+/// `device` does the work if the data is on a GPU. A region must lie within dense data.
+Summary summarise(const ConstStorage& data, Alpha alpha, Device* device,
+                  std::optional<Region> region = std::nullopt);
+
+}  // namespace warplight::render

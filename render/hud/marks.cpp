@@ -1,0 +1,57 @@
+#include "render/hud/hud.hpp"
+
+namespace warplight::render {
+namespace {
+
+void draw_wipe_handle(const Pen& pen, double x, double height) {
+  pen.stroke({x, 0}, {x, height}, 0xFFFFFF);
+  const double y = height / 2;
+  pen.list.AddCircleFilled(vec({x, y}), static_cast<float>(pen.px(14)), ink(0xFFFFFF));
+  pen.list.AddCircle(vec({x, y}), static_cast<float>(pen.px(14)), ink(0, 0.4));
+  for (const double side : {-1.0, 1.0}) {
+    pen.list.AddTriangleFilled(vec({x + side * pen.px(3), y - side * pen.px(5)}),
+                               vec({x + side * pen.px(9), y}),
+                               vec({x + side * pen.px(3), y + side * pen.px(5)}), ink(0x303640));
+  }
+}
+
+void draw_measurements(const Pen& pen, const Scene& scene, const Pane& pane) {
+  const Colour colour = kDarkPalette.transfer;
+  if (const auto& region = scene.region) {
+    pen.outline(pane.to_screen({1.0 * region->x, 1.0 * region->y}),
+                pane.to_screen({1.0 * region->x + region->width, 1.0 * region->y + region->height}),
+                colour);
+  }
+  if (const auto& line = scene.line) {
+    pen.stroke(pane.to_screen(line->first), pane.to_screen(line->second), colour);
+    pen.list.AddCircleFilled(vec(pane.to_screen(line->first)), static_cast<float>(pen.px(4)),
+                             ink(colour));
+  }
+  if (const auto& probe = scene.probe) {
+    const Point centre = pane.to_screen({probe->x + 0.5, probe->y + 0.5});
+    const double reach = std::max(0.5 / pane.window.step, pen.px(5));
+    pen.outline({centre.x - reach, centre.y - reach}, {centre.x + reach, centre.y + reach}, colour);
+  }
+}
+
+}  // namespace
+
+void draw_marks(const Pen& pen, const Scene& scene) {
+  const std::vector<Pane> panes = scene.panes();
+  if (panes.empty()) return;
+  pen.clip_to(panes.back().box);
+  draw_measurements(pen, scene, panes.back());
+  pen.unclip();
+  if (panes.size() == 2 && scene.arrangement == Arrangement::wipe) {
+    draw_wipe_handle(pen, panes.back().visible.x, scene.height);
+  }
+  for (const Pane& pane : panes) {
+    if (pane.subject->caption.empty()) continue;
+    pen.clip_to(pane.visible);
+    pen.tag({pane.visible.x + pen.px(12), scene.height - pen.px(12)}, {0, 1},
+            pane.subject->caption);
+    pen.unclip();
+  }
+}
+
+}  // namespace warplight::render

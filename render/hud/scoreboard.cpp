@@ -1,0 +1,118 @@
+#include "compute/core/text.hpp"
+#include "render/axis.hpp"
+#include "render/hud/hud.hpp"
+
+namespace warplight::render {
+namespace {
+
+struct Bar {
+  std::string label;
+  Colour colour;
+  std::optional<double> ms;
+  std::string otherwise;
+};
+
+std::vector<Bar> bars_of(const Scoreboard& board, const Palette& palette) {
+  std::vector<Bar> bars;
+  if (board.gpu_ms || !board.remark.empty())
+    bars.push_back({"GPU kernels", palette.gpu, board.gpu_ms, "no GPU"});
+  if (board.is_race) {
+    const bool known = board.gpu_ms && board.transfer_ms;
+    bars.push_back({"+ transfers", palette.transfer,
+                    known ? std::optional(*board.gpu_ms + *board.transfer_ms) : std::nullopt, "…"});
+  }
+  if (board.is_race || board.cpu_ms) {
+    bars.push_back(
+        {fmt::format("CPU, {} thread{}", board.cpu_threads, board.cpu_threads == 1 ? "" : "s"),
+         palette.cpu, board.cpu_ms, "…"});
+  }
+  return bars;
+}
+
+std::string ratio_text(double ratio) {
+  const double times = std::max(ratio, 1 / ratio);
+  return fmt::format("{:.{}f}×", times, times < 10 ? 1 : 0);
+}
+
+void coloured(Colour colour, const std::string& text, double opacity = 1) {
+  ImGui::PushStyleColor(ImGuiCol_Text, ink(colour, opacity));
+  ImGui::TextUnformatted(text.c_str());
+  ImGui::PopStyleColor();
+}
+
+void draw_bar(const Pen& pen, const Bar& bar, double longest_ms) {
+  const float width = ImGui::GetContentRegionAvail().x;
+  const std::string time = bar.ms ? duration_text(*bar.ms) : bar.otherwise;
+  const float left = ImGui::GetCursorPosX();
+  coloured(pen.palette.text, bar.label);
+  ImGui::PushFont(bar.ms ? pen.fonts.bold : pen.fonts.regular);
+  ImGui::SameLine(left + width - ImGui::CalcTextSize(time.c_str()).x);
+  coloured(bar.ms ? bar.colour : pen.palette.quiet, time);
+  ImGui::PopFont();
+  if (longest_ms <= 0) return;
+
+  const ImVec2 at = ImGui::GetCursorScreenPos();
+  const auto height = static_cast<float>(pen.px(6));
+  const float filled =
+      std::max(static_cast<float>(bar.ms.value_or(0) / longest_ms) * width, height / 2);
+  ImDrawList& list = *ImGui::GetWindowDrawList();
+  list.AddRectFilled(at, {at.x + width, at.y + height}, ink(pen.palette.raised), height / 2);
+  if (bar.ms) list.AddRectFilled(at, {at.x + filled, at.y + height}, ink(bar.colour), height / 2);
+  ImGui::Dummy({width, height * 1.6F});
+}
+
+void draw_verdict(const Pen& pen, const Scoreboard& board) {
+  const Palette& palette = pen.palette;
+  if (!board.gpu_ms || !board.cpu_ms || !board.transfer_ms || *board.gpu_ms <= 0) return;
+  const double opacity = board.race_is_behind ? 0.45 : 1;
+  const double kernels = *board.cpu_ms / *board.gpu_ms;
+  const double whole = *board.cpu_ms / (*board.gpu_ms + *board.transfer_ms);
+  ImGui::PushFont(pen.fonts.large);
+  coloured(kernels >= 1 ? palette.gpu : palette.cpu,
+           ratio_text(kernels) + (kernels >= 1 ? " faster" : " slower"), opacity);
+  ImGui::PopFont();
+  coloured(palette.transfer,
+           fmt::format("{} {} with transfers", ratio_text(whole), whole >= 1 ? "faster" : "slower"),
+           opacity);
+  if (!board.agreement) return;
+
+  const Scoreboard::Agreement& agreement = *board.agreement;
+  if (agreement.largest == 0) return coloured(palette.text, "✓ The results are identical", opacity);
+  if (agreement.within_rounding) coloured(palette.text, "✓ The results agree", opacity);
+  coloured(palette.quiet,
+           fmt::format("Largest difference: {} ({}% of the range)",
+                       short_number(agreement.largest, 3), short_number(100 * agreement.share, 2)),
+           opacity);
+}
+
+}  // namespace
+
+void draw_scoreboard(const Pen& pen, const Scene& scene, const Scoreboard& board) {
+  const std::vector<Bar> bars = bars_of(board, pen.palette);
+  if (!board.is_visible || bars.empty()) return;
+  double longest_ms = 0;
+  for (const Bar& bar : bars)
+    longest_ms = board.is_race ? std::max(longest_ms, bar.ms.value_or(0)) : 0;
+
+  ImGuiStyle& style = ImGui::GetStyle();
+  style.WindowRounding = static_cast<float>(pen.px(8));
+  style.WindowBorderSize = 0;
+  style.WindowPadding = vec({pen.px(14), pen.px(11)});
+  style.ItemSpacing = vec({pen.px(8), pen.px(4)});
+  style.Colors[ImGuiCol_WindowBg] = ImColor(ink(pen.palette.panel, 0.92));
+  ImGui::SetNextWindowPos(vec({scene.width - pen.px(12), pen.px(12)}), ImGuiCond_Always, {1, 0});
+  ImGui::SetNextWindowSize(vec({pen.px(board.is_race ? 290 : 236), 0}));
+  ImGui::Begin("scoreboard", nullptr, ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoInputs);
+  ImGui::PushTextWrapPos(0);
+  for (const Bar& bar : bars) draw_bar(pen, bar, longest_ms);
+  if (board.is_race) draw_verdict(pen, board);
+  if (!board.remark.empty()) {
+    ImGui::PushFont(pen.fonts.small);
+    coloured(pen.palette.quiet, board.remark);
+    ImGui::PopFont();
+  }
+  ImGui::PopTextWrapPos();
+  ImGui::End();
+}
+
+}  // namespace warplight::render

@@ -1,0 +1,92 @@
+#include "render/scene.hpp"
+
+namespace warplight::render {
+namespace {
+
+constexpr double kClosestZoom = 512;
+
+bool is_split(const Scene& scene) {
+  return scene.other.picture && scene.arrangement == Arrangement::side_by_side;
+}
+
+/// A resized copy is drawn over the same area as its original; anything else, cell for cell.
+double cells_per_main_cell(const Shape& shape, const Shape& main) {
+  const double across = static_cast<double>(shape.cols) / main.cols;
+  const double down = static_cast<double>(shape.rows) / main.rows;
+  return std::abs(across / down - 1) < 0.02 ? across : 1;
+}
+
+Pane pane_of(const Scene& scene, const Subject& subject, Box box) {
+  const double ratio = cells_per_main_cell(subject.picture->shape(), scene.main.picture->shape());
+  const double step = ratio / scene.camera.zoom;
+  // Whole screen pixels from the data's corner, so that 1:1 shows each cell unblended.
+  const auto start = [&](double centre, int pixels) {
+    return std::round(centre * ratio / step - pixels / 2.0) * step;
+  };
+  return {&subject,
+          box,
+          box,
+          {start(scene.camera.centre.x, box.width), start(scene.camera.centre.y, box.height), step,
+           box.width, box.height}};
+}
+
+}  // namespace
+
+std::vector<Pane> Scene::panes() const {
+  if (!main.picture || width < 8 || height < 8) return {};
+  const Box whole{0, 0, width, height};
+  if (is_split(*this)) {
+    const int half = (width - 2) / 2;
+    return {pane_of(*this, other, {0, 0, half, height}),
+            pane_of(*this, main, {width - half, 0, half, height})};
+  }
+  if (!other.picture || arrangement != Arrangement::wipe) return {pane_of(*this, main, whole)};
+  std::vector<Pane> both = {pane_of(*this, other, whole), pane_of(*this, main, whole)};
+  const auto divide = static_cast<int>(wipe * width);
+  both[0].visible.width = divide;
+  both[1].visible = {divide, 0, width - divide, height};
+  return both;
+}
+
+std::optional<Pane> Scene::pane_at(Point screen) const {
+  for (const Pane& pane : panes()) {
+    if (pane.visible.contains(screen)) return pane;
+  }
+  return std::nullopt;
+}
+
+Camera Scene::fitting_camera() const {
+  if (!main.picture) return {};
+  const Shape& shape = main.picture->shape();
+  const double margin = 2 * 14 * scale;
+  const double across =
+      std::max((is_split(*this) ? width / 2.0 : width) - margin, 16.0) / shape.cols;
+  const double down = std::max(height - margin, 16.0) / shape.rows;
+  // The few cells of a tiny matrix would otherwise fill the window.
+  return {{shape.cols / 2.0, shape.rows / 2.0}, std::min({across, down, 110 * scale})};
+}
+
+void Scene::zoom_about(Point screen, double factor) {
+  const std::optional<Pane> pane = pane_at(screen);
+  if (!pane) return;
+  const double zoom =
+      std::clamp(camera.zoom * factor, std::min(fitting_camera().zoom / 4, 1.0), kClosestZoom);
+  const double shift = 1 / camera.zoom - 1 / zoom;
+  camera.centre.x += (screen.x - pane->box.x - pane->box.width / 2.0) * shift;
+  camera.centre.y += (screen.y - pane->box.y - pane->box.height / 2.0) * shift;
+  camera.zoom = zoom;
+}
+
+void Scene::pan(double screen_dx, double screen_dy) {
+  if (!main.picture) return;
+  // The data can go to the edge of the window, but not out of it.
+  const auto moved = [&](double centre, double by, int cells, int pixels) {
+    const double slack = 0.45 * pixels / camera.zoom;
+    return std::clamp(centre - by / camera.zoom, -slack, cells + slack);
+  };
+  camera.centre = {moved(camera.centre.x, screen_dx, main.picture->shape().cols,
+                         is_split(*this) ? width / 2 : width),
+                   moved(camera.centre.y, screen_dy, main.picture->shape().rows, height)};
+}
+
+}  // namespace warplight::render

@@ -1,0 +1,92 @@
+#pragma once
+
+#include "render/data/raster.hpp"
+#include "render/data/shading.hpp"
+#include "render/palette.hpp"
+
+namespace warplight::render {
+
+struct Point {
+  double x = 0;
+  double y = 0;
+
+  bool operator==(const Point&) const = default;
+};
+
+/// In screen pixels, from the top left.
+struct Box {
+  int x = 0;
+  int y = 0;
+  int width = 0;
+  int height = 0;
+
+  bool contains(Point point) const {
+    return point.x >= x && point.y >= y && point.x < x + width && point.y < y + height;
+  }
+};
+
+/// Which part of the main subject is in view.
+struct Camera {
+  Point centre;     ///< In cells.
+  double zoom = 1;  ///< Screen pixels for each cell.
+
+  bool operator==(const Camera&) const = default;
+};
+
+struct Subject {
+  PicturePointer picture;
+  PicturePointer underlay;  ///< What labels are drawn over.
+  std::string caption;
+};
+
+enum class Arrangement : std::uint8_t { single, wipe, side_by_side, difference };
+
+/// One subject's share of the screen.
+struct Pane {
+  const Subject* subject = nullptr;
+  Box box;
+  Box visible;  ///< Less than the box, under a wipe.
+  Window window;
+
+  Point to_data(Point screen) const {
+    return {window.left + (screen.x - box.x) * window.step,
+            window.top + (screen.y - box.y) * window.step};
+  }
+  Point to_screen(Point data) const {
+    return {box.x + (data.x - window.left) / window.step,
+            box.y + (data.y - window.top) / window.step};
+  }
+};
+
+/// Everything that one frame shows, apart from the timings.
+struct Scene {
+  int width = 0;  ///< In screen pixels.
+  int height = 0;
+  double scale = 1;  ///< Screen pixels for each logical one.
+  const Palette* palette = &kDarkPalette;
+
+  Subject main;
+  Subject other;  ///< On the left, in a comparison.
+  Arrangement arrangement = Arrangement::single;
+  double wipe = 0.5;
+  Camera camera;
+  Look look;
+
+  // Marks, in the main subject's cells.
+  std::optional<Region> region;
+  std::optional<std::pair<Point, Point>> line;
+  std::optional<Point> probe;
+
+  /// The main subject's pane comes last. None if there is nothing to show.
+  std::vector<Pane> panes() const;
+  std::optional<Pane> pane_at(Point screen) const;
+
+  /// The camera that shows all of the main subject.
+  Camera fitting_camera() const;
+
+  /// Zooms by `factor`, keeping the data under `screen` where it is.
+  void zoom_about(Point screen, double factor);
+  void pan(double screen_dx, double screen_dy);
+};
+
+}  // namespace warplight::render

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+namespace warplight::render {
+
+/// The measurements that the HUD shows. A time that has not been measured is unset.
+struct Scoreboard {
+  struct Agreement {
+    double largest = 0;  ///< The largest difference, in stored values.
+    double share = 0;    ///< The same as a share of the range.
+    bool within_rounding = false;
+  };
+
+  bool is_visible = true;
+  bool is_race = false;
+  bool race_is_behind = false;  ///< Its figures are of an earlier edit.
+  std::optional<double> gpu_ms;
+  std::optional<double> transfer_ms;
+  std::optional<double> cpu_ms;
+  int cpu_threads = 1;
+  std::optional<Agreement> agreement;
+  std::string remark;       ///< Why there is no GPU, for instance.
+  std::string placeholder;  ///< Shown in the middle while there is no picture.
+};
+
+}  // namespace warplight::render
