@@ -14,7 +14,7 @@ int dispatch(const Options& options, const Streams& streams, const Desktop& desk
     case Command::info: return info(options, streams);
     case Command::ops: return list_operations(options, streams);
     case Command::devices: return list_devices(options, streams);
-    case Command::batch:
+    case Command::batch: return batch(options, streams);
     case Command::desktop: break;
   }
   return desktop(options);

@@ -6,6 +6,7 @@ namespace warplight::cli {
 
 // Each returns the exit status, or throws.
 int run(const Options& options, const Streams& streams);
+int batch(const Options& options, const Streams& streams);
 int bench(const Options& options, const Streams& streams);
 int check(const Options& options, const Streams& streams);
 int info(const Options& options, const Streams& streams);

@@ -8,7 +8,7 @@ namespace warplight::cli {
 int info(const Options& options, const Streams& streams) {
   if (options.operands.size() != 1) throw UsageError("info takes one file");
   const std::string& path = options.operands.front();
-  const io::Loaded loaded = session::read_source(source_of(options, path));
+  const io::Loaded loaded = session::read_source(with_reading_options(options, {path}));
   print_notes(streams, loaded.notes);
   if (!options.json) {
     streams.out << fmt::format("{}: {}, ", path, loaded.format);

@@ -20,6 +20,7 @@ class Grammar {
     app_.require_subcommand(0, 1);
     declare_desktop();
     declare_run();
+    declare_batch();
     declare_bench();
     declare_questions();
   }
@@ -53,6 +54,8 @@ class Grammar {
     app.add_option("--op", options_.specs, "Add a step")
         ->type_name("SPEC")
         ->allow_extra_args(false);
+    app.add_flag("--trust")->description(
+        "Let a session's own code run; no built-in step holds any");
     takes_device(app);
   }
 
@@ -77,6 +80,23 @@ class Grammar {
     run.add_option("-o,--output", options_.output,
                    "Save the result; the extension picks the format")
         ->type_name("OUT");
+  }
+
+  void declare_batch() {
+    CLI::App& batch = command(Command::batch, "batch", "Run steps on many files");
+    takes_files(batch, "FILE_OR_DIR", "Files, and folders to take the files of");
+    takes_steps(batch);
+    batch.add_option("--session", options_.session, "Take the steps from a session")
+        ->type_name("FILE");
+    batch.add_option("--out-dir", options_.out_dir, "Write each result here")->type_name("DIR");
+    batch
+        .add_option("--format", options_.format,
+                    "The results' extension; by default each input's own")
+        ->type_name("EXT");
+    batch.add_option("--table", options_.table, "Gather table results into one sheet")
+        ->type_name("OUT.csv");
+    batch.add_option("--shard", options_.shard, "Do only part I of N, counting from 1")
+        ->type_name("I/N");
   }
 
   void declare_bench() {

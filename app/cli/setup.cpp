@@ -6,19 +6,38 @@
 
 namespace warplight::cli {
 
-Pipeline steps_of(const Options& options, int first_id) {
-  Pipeline steps;
-  for (const std::string& spec : options.specs)
-    steps.emplace_back(parse_spec(spec)).id = first_id++;
-  return steps;
+void add_steps(const Options& options, session::Document& document) {
+  for (const std::string& spec : options.specs) document.insert(parse_spec(spec));
 }
 
-session::Source source_of(const Options& options, const std::string& path) {
-  return {.path = path,
-          .pages = session::parse_pages(options.page),
-          .projection = session::parse_projection(options.project),
-          .variable = options.variable,
-          .kind = session::parse_kind(options.kind)};
+session::Source with_reading_options(const Options& options, session::Source source) {
+  if (!options.page.empty()) source.pages = session::parse_pages(options.page);
+  if (!options.project.empty()) source.projection = session::parse_projection(options.project);
+  if (!options.variable.empty()) source.variable = options.variable;
+  if (!options.kind.empty()) source.kind = session::parse_kind(options.kind);
+  return source;
+}
+
+session::Session session_of(const Options& options) {
+  if (std::ranges::count_if(options.operands, session::is_session_file) > 1)
+    throw UsageError("give one session at a time");
+  session::Session session;
+  const auto saved = std::ranges::find_if(options.operands, session::is_session_file);
+  if (saved != options.operands.end()) session = session::load_session(*saved);
+
+  session::Document& document = session.document;
+  const auto first_given = static_cast<int>(document.sources.size());
+  for (const std::string& path : options.operands) {
+    if (saved == options.operands.end() || path != *saved)
+      document.sources.push_back(with_reading_options(options, {path}));
+  }
+  if (std::ssize(document.sources) > first_given) document.current = first_given;
+  if (const session::Source* current = document.current_source()) {
+    document.sources[document.current] = with_reading_options(options, *current);
+  }
+  add_steps(options, document);
+  if (!options.specs.empty()) ops::catalog().validate(document.steps);
+  return session;
 }
 
 session::Document document_of(const Options& options) {
@@ -26,9 +45,13 @@ session::Document document_of(const Options& options) {
     throw UsageError("give one file, not {}; \"warplight batch\" takes many",
                      options.operands.size());
   }
-  session::Document document{.steps = steps_of(options)};
-  ops::catalog().validate(document.steps);
-  if (!options.operands.empty()) document.sources = {source_of(options, options.operands.front())};
+  session::Document document = session_of(options).document;
+  try {
+    ops::catalog().validate(document.steps);
+  } catch (const UsageError& error) {
+    throw Error("{}: {}", options.operands.front(),
+                error.what());  // The file is at fault, not the call.
+  }
   return document;
 }
 

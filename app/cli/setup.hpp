@@ -2,19 +2,22 @@
 
 #include "app/cli/cli.hpp"
 #include "app/session/device_choice.hpp"
-#include "app/session/document.hpp"
+#include "app/session/session_file.hpp"
 #include "compute/engine/runner.hpp"
 
 namespace warplight::cli {
 
-/// The steps of every `--op`, numbered from `first_id`.
-Pipeline steps_of(const Options& options, int first_id = 1);
+/// Appends the steps of every `--op`.
+void add_steps(const Options& options, session::Document& document);
 
-/// A file, with what `--page`, `--project`, `--variable` and `--kind` say about reading it.
-session::Source source_of(const Options& options, const std::string& path);
+/// Applies what `--page`, `--project`, `--variable` and `--kind` say about reading a file.
+session::Source with_reading_options(const Options& options, session::Source source);
 
-/// The file or session that the command names, if any, with the steps of `--op` after its own.
-/// Throws UsageError if the pipeline is wrong.
+/// The files and the session that the command names, with the steps of `--op` after the session's.
+/// Throws UsageError if one of those is wrong.
+session::Session session_of(const Options& options);
+
+/// The same for a command that works on one page of one file at most.
 session::Document document_of(const Options& options);
 
 /// Reads a document's input, and passes on what the reader has to say.

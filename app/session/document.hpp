@@ -12,6 +12,12 @@ struct Document {
   int current = 0;
   Pipeline steps;
 
+  /// Adds a step at `position`, or at the end, and gives it an id of its own.
+  Step& insert(Step step, std::optional<int> position = std::nullopt);
+
+  /// The step's position, or -1.
+  int position_of(int step_id) const;
+
   /// Null if there is none.
   const Source* current_source() const {
     return current >= 0 && current < std::ssize(sources) ? &sources[current] : nullptr;
@@ -19,5 +25,17 @@ struct Document {
 
   bool operator==(const Document&) const = default;
 };
+
+/// Whether a valid pipeline can start without an input.
+bool makes_its_own_data(const Pipeline& steps);
+
+/// Calls `change` on every path that a document holds, of its inputs and within its steps.
+void for_each_path(Document& document, const std::function<void(std::string&)>& change);
+
+/// Makes every path absolute, so that the document means the same from any folder.
+void anchor_paths(Document& document, const std::filesystem::path& folder);
+
+/// A shell command that makes the document's result, quoted so that no name can run as code.
+std::string command_line_of(const Document& document, const std::string& output);
 
 }  // namespace warplight::session

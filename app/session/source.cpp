@@ -2,6 +2,7 @@
 
 #include <charconv>
 
+#include "app/session/samples.hpp"
 #include "compute/core/error.hpp"
 
 namespace warplight::session {
@@ -50,11 +51,18 @@ std::optional<Kind> parse_kind(std::string_view text) {
 
 io::Loaded read_source(const Source& source, const std::stop_token& stop,
                        const std::function<void(double)>& progress) {
+  if (is_sample(source.path)) return read_sample(source.path);
   io::ReadOptions options{
       .variable = source.variable, .kind = source.kind, .stop = stop, .progress = progress};
   const bool projected = source.projection != Projection::none;
   const Pages pages = source.pages.value_or(Pages{1, projected ? Pages::kLast : 1});
   options.page = pages.first;
+  if (!projected && pages.last != pages.first && io::page_count(source.path) > pages.first) {
+    throw UsageError(
+        "{}: --page {} is several pages; add --project max or --project mean to flatten them, or "
+        "use \"warplight batch\" to take each in turn",
+        source.path, to_text(pages));
+  }
   if (projected) {
     options.last_page = pages.last;
     options.projection =

@@ -28,9 +28,9 @@ void Worker::submit(Task task, double grace_ms) {
 
 void Worker::cancel() { submit(nullptr, 0); }
 
-bool Worker::has_waiting_task() const {
+void Worker::stop_if_overtaken(double grace_ms) {
   const std::scoped_lock lock(mutex_);
-  return waiting_ != nullptr;
+  if (waiting_ && running_ && running_for_.elapsed_ms() >= grace_ms) stop_running_.request_stop();
 }
 
 void Worker::wait_until_idle() {

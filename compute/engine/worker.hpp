@@ -26,18 +26,18 @@ class Worker {
   /// ago, so that during a drag quick results still reach the screen and slow ones give way.
   void submit(Task task, double grace_ms);
 
+  /// Applies the same rule again, for a task that was still within its grace at the last submit.
+  void stop_if_overtaken(double grace_ms);
+
   /// Stops the running task and drops the waiting one.
   void cancel();
-
-  /// Lets a running task cut optional work short.
-  bool has_waiting_task() const;
 
   void wait_until_idle();
 
  private:
   void serve(const std::stop_token& closing);
 
-  mutable std::mutex mutex_;
+  std::mutex mutex_;
   std::condition_variable_any changed_;
   Task waiting_;
   bool running_ = false;

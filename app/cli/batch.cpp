@@ -1,0 +1,72 @@
+#include "app/session/batch/batch.hpp"
+
+#include "app/cli/commands.hpp"
+#include "app/cli/output.hpp"
+#include "app/cli/setup.hpp"
+#include "app/session/session_file.hpp"
+#include "compute/core/error.hpp"
+#include "compute/core/text.hpp"
+
+namespace warplight::cli {
+namespace {
+
+session::BatchRequest request_of(const Options& options) {
+  if (options.specs.empty() && options.session.empty())
+    throw UsageError("batch needs --op SPEC or --session FILE");
+  session::Document document;
+  if (!options.session.empty()) document = session::load_session(options.session).document;
+  add_steps(options, document);
+
+  // A session's projection and variable are part of its recipe, but the page on show is not.
+  session::Source recipe;
+  if (const session::Source* source = document.current_source()) recipe = *source;
+  if (recipe.projection == session::Projection::none) recipe.pages.reset();
+  session::BatchRequest request{.inputs = {options.operands.begin(), options.operands.end()},
+                                .steps = document.steps,
+                                .reading = with_reading_options(options, recipe),
+                                .out_dir = options.out_dir,
+                                .format = options.format,
+                                .table = options.table};
+  if (!options.shard.empty()) session::parse_shard(options.shard, request);
+  return request;
+}
+
+Json result_json(const session::BatchResult& result) {
+  Json json = {{"file", result.source.path}, {"page", result.page()}, {"ok", result.error.empty()}};
+  if (!result.output.empty()) json["output"] = result.output.string();
+  if (!result.error.empty()) json["error"] = result.error;
+  if (!result.notes.empty()) json["notes"] = result.notes;
+  return json;
+}
+
+}  // namespace
+
+int batch(const Options& options, const Streams& streams) {
+  const session::BatchPlan plan(request_of(options));
+  const session::OpenDevice device = device_of(options, streams);
+  const Stopwatch watch;
+  const std::vector<session::BatchResult> results =
+      session::run_batch(plan, device, {}, [&](const session::BatchResult& result, int finished) {
+        streams.messages << fmt::format("[{}/{}] {}\n", finished, plan.items().size(),
+                                        session::outcome_text(result));
+        print_notes(streams, result.notes);
+      });
+
+  const auto failed =
+      std::ranges::count_if(results, [](const auto& result) { return !result.error.empty(); });
+  if (options.json) {
+    Json json = {{"device", device.id()},
+                 {"done", std::ssize(results) - failed},
+                 {"failed", failed},
+                 {"ms", watch.elapsed_ms()},
+                 {"files", Json::array()}};
+    for (const session::BatchResult& result : results) json["files"].push_back(result_json(result));
+    print_json(streams, json);
+  } else {
+    streams.out << fmt::format("{} done and {} failed, in {}\n", std::ssize(results) - failed,
+                               failed, duration_text(watch.elapsed_ms()));
+  }
+  return failed > 0 ? 1 : 0;
+}
+
+}  // namespace warplight::cli

@@ -1,0 +1,196 @@
+#include "app/session/batch/batch.hpp"
+
+#include <condition_variable>
+#include <future>
+#include <thread>
+
+#include <omp.h>
+#include <unistd.h>
+
+#include "app/session/file_cache.hpp"
+#include "compute/core/error.hpp"
+#include "compute/core/parallel.hpp"
+#include "compute/engine/runner.hpp"
+#include "compute/ops/operations.hpp"
+
+namespace warplight::session {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Lanes each decode a file, hand it to the one thread that owns the device, and encode the result.
+class Batch {
+ public:
+  Batch(const BatchPlan& plan, const OpenDevice& device, const std::stop_token& stop,
+        const BatchObserver& observer)
+      : plan_(plan),
+        stop_(stop),
+        observer_(observer),
+        runner_(ops::catalog(), device.gpu.get(),
+                {.fall_back_to_cpu = !device.insists_on_gpu, .keep_steps = false}) {
+    for (const BatchItem& item : plan.items())
+      results_.push_back({.source = item.source, .error = "cancelled"});
+  }
+
+  std::vector<BatchResult> run() && {
+    // One more lane than cores, since each also spends time waiting for the device or the disk.
+    const int lanes = std::min(thread_count() + 1, static_cast<int>(results_.size()));
+    const int threads_each = std::max(thread_count() / std::max(lanes, 1), 1);
+    live_lanes_ = lanes;
+    std::vector<std::jthread> threads;
+    threads.reserve(lanes);
+    for (int lane = 0; lane < lanes; ++lane) {
+      threads.emplace_back([=, this] {
+        omp_set_num_threads(threads_each);
+        work_as_lane();
+      });
+    }
+    serve_lanes();
+    threads.clear();
+    return std::move(results_);
+  }
+
+ private:
+  /// As many items at once as a quarter of the memory holds, going by the largest so far.
+  bool has_room() const {
+    const double memory =
+        static_cast<double>(sysconf(_SC_PHYS_PAGES)) * static_cast<double>(sysconf(_SC_PAGESIZE));
+    return in_flight_ == 0 ||
+           (largest_bytes_ > 0 && (in_flight_ + 1) * 4 * largest_bytes_ < memory / 4);
+  }
+
+  void work_as_lane() {
+    std::unique_lock lock(mutex_);
+    while (true) {
+      changed_.wait(lock, [&] { return has_room(); });
+      if (next_ == results_.size() || stop_.stop_requested()) break;
+      const std::size_t index = next_++;
+      ++in_flight_;
+      lock.unlock();
+      BatchResult result = process(plan_.items()[index]);
+      lock.lock();
+      --in_flight_;
+      results_[index] = std::move(result);
+      if (observer_) observer_(results_[index], ++finished_);
+      changed_.notify_all();
+    }
+    --live_lanes_;
+    changed_.notify_all();
+  }
+
+  void serve_lanes() {
+    std::unique_lock lock(mutex_);
+    while (true) {
+      changed_.wait(lock, [&] { return !waiting_.empty() || live_lanes_ == 0; });
+      if (waiting_.empty()) return;
+      std::packaged_task<engine::Outcome()> task = std::move(waiting_.front());
+      waiting_.pop_front();
+      lock.unlock();
+      task();
+      lock.lock();
+    }
+  }
+
+  engine::Outcome compute(const Value& input) {
+    std::packaged_task<engine::Outcome()> task([&] {
+      const auto open = [&](const std::string& path) { return others_.read({.path = path}).value; };
+      engine::Outcome outcome = runner_.run({input, plan_.request().steps, open}, {.stop = stop_});
+      outcome.require_success();
+      runner_.download(outcome.result, outcome.report);
+      if (const Device* gpu = runner_.device()) {
+        for (const Value& value : {input, outcome.result}) value.evict(gpu->location());
+      }
+      return outcome;
+    });
+    std::future<engine::Outcome> future = task.get_future();
+    {
+      const std::scoped_lock lock(mutex_);
+      largest_bytes_ = std::max(largest_bytes_, input.shape().bytes());
+      waiting_.push_back(std::move(task));
+    }
+    changed_.notify_all();
+    return future.get();
+  }
+
+  BatchResult process(const BatchItem& item) {
+    BatchResult result{.source = item.source};
+    try {
+      io::Loaded loaded = read_source(item.source, stop_);
+      if (!item.source.pages) result.notes = std::move(loaded.notes);
+      const engine::Outcome outcome = compute(loaded.value);
+      for (const StepReport& step : outcome.report.steps) {
+        for (const std::string& note : step.findings.notes)
+          result.notes.push_back(step.operation + ": " + note);
+      }
+      const Shape& shape = outcome.result.shape();
+      if (!item.output_stem.empty()) {
+        const fs::path output = plan_.output_for(item, shape);
+        std::ranges::move(io::write_file(output, outcome.result), std::back_inserter(result.notes));
+        result.output = output;
+      }
+      if (!plan_.request().table.empty()) {
+        if (shape.kind != Kind::table) {
+          throw Error(
+              "the sheet needs a table, but the result is a {}; end with a step such as count or "
+              "regions",
+              describe(shape));
+        }
+        result.table = outcome.result;
+      }
+    } catch (const std::exception& error) {
+      result.error = error.what();
+    }
+    return result;
+  }
+
+  const BatchPlan& plan_;
+  const std::stop_token& stop_;
+  const BatchObserver& observer_;
+  engine::Runner runner_;
+  FileCache others_;
+
+  std::mutex mutex_;  // Guards all that follows.
+  std::condition_variable changed_;
+  std::deque<std::packaged_task<engine::Outcome()>> waiting_;
+  std::vector<BatchResult> results_;
+  std::size_t next_ = 0;
+  int finished_ = 0;
+  int in_flight_ = 0;
+  int live_lanes_ = 0;
+  double largest_bytes_ = 0;
+};
+
+/// Finds out before the work, not after it, that its results have nowhere to go.
+void prepare_folder(const fs::path& folder) {
+  std::error_code failure;
+  fs::create_directories(folder, failure);
+  if (failure) throw Error("{}: the folder cannot be made: {}", folder.string(), failure.message());
+  if (access(folder.c_str(), W_OK) != 0)
+    throw Error("{}: the folder is read-only", folder.string());
+}
+
+}  // namespace
+
+std::string outcome_text(const BatchResult& result) {
+  const Source& source = result.source;
+  if (result.error.starts_with(source.path)) return "failed: " + result.error;
+  const std::string name =
+      source.pages ? fmt::format("{}, page {}", source.path, to_text(*source.pages)) : source.path;
+  if (!result.error.empty()) return fmt::format("failed: {}: {}", name, result.error);
+  return result.output.empty() ? name : fmt::format("{} → {}", name, result.output.string());
+}
+
+std::vector<BatchResult> run_batch(const BatchPlan& plan, const OpenDevice& device,
+                                   const std::stop_token& stop, const BatchObserver& observer) {
+  const BatchRequest& request = plan.request();
+  if (!request.out_dir.empty()) prepare_folder(request.out_dir);
+  if (!request.table.empty()) prepare_folder(fs::absolute(request.table).parent_path());
+  std::vector<BatchResult> results = Batch(plan, device, stop, observer).run();
+  if (!request.table.empty()) {
+    const std::string sheet = sheet_of(results);
+    io::replace_file(request.table, std::as_bytes(std::span(sheet)));
+  }
+  return results;
+}
+
+}  // namespace warplight::session

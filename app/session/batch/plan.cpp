@@ -1,0 +1,182 @@
+#include "app/session/batch/plan.hpp"
+
+#include <algorithm>
+#include <fstream>
+
+#include "app/session/folder.hpp"
+#include "app/session/samples.hpp"
+#include "compute/core/error.hpp"
+#include "compute/core/text.hpp"
+#include "compute/ops/operations.hpp"
+
+namespace warplight::session {
+namespace {
+
+namespace fs = std::filesystem;
+
+fs::path identity_of(const fs::path& path) {
+  std::error_code failure;
+  const fs::path resolved = fs::weakly_canonical(fs::absolute(path), failure);
+  return failure ? path : resolved;
+}
+
+bool is_earlier_sheet(const fs::path& file) {
+  std::string heading;
+  std::getline(std::ifstream(file), heading);
+  return heading.starts_with("file,page,");
+}
+
+std::vector<fs::path> files_of(const BatchRequest& request) {
+  std::vector<fs::path> files;
+  std::set<fs::path> seen;
+  for (const fs::path& input : request.inputs) {
+    std::error_code ignored;
+    const bool folder = fs::is_directory(input, ignored);
+    for (const fs::path& file : folder ? readable_files(input) : std::vector{input}) {
+      // A sheet that an earlier run or another shard left in the folder is not data.
+      if (folder && file.extension() == ".csv" && is_earlier_sheet(file)) continue;
+      if (seen.insert(identity_of(file)).second) files.push_back(file);
+    }
+  }
+  if (files.empty())
+    throw Error("there are no images or matrices in {}", request.inputs.front().string());
+  return files;
+}
+
+/// One source for each page that is asked for and exists.
+std::vector<Source> pages_of(const fs::path& file, Source reading) {
+  reading.path = file;
+  const std::optional<Pages> range = reading.pages;
+  if (!range || range->first == range->last || reading.projection != Projection::none)
+    return {reading};
+  int count = range->first;
+  try {
+    count = std::max(io::page_count(file), count);
+  } catch (const Error&) {
+    // Reading the page meets the same fault, and reports it with the file.
+  }
+  std::vector<Source> pages;
+  for (int page = range->first; page <= std::min(range->last, count); ++page) {
+    pages.emplace_back(reading).pages = Pages{page, page};
+  }
+  return pages;
+}
+
+std::string stem_of(const fs::path& file) {
+  if (is_sample(file.string())) return file.string().substr(kSamplePrefix.size());
+  return (file.extension() == ".gz" ? file.stem() : file).stem();
+}
+
+/// Names that would meet keep their old extension, and then take a number.
+void name_outputs(std::vector<BatchItem>& items, const fs::path& folder) {
+  std::map<std::string, int> uses;
+  for (const BatchItem& item : items) ++uses[lower_case(item.output_stem)];
+  std::set<std::string> taken;
+  for (const auto& [name, count] : uses) {
+    if (count == 1) taken.insert(name);
+  }
+  for (BatchItem& item : items) {
+    std::string name = item.output_stem;
+    if (uses[lower_case(name)] > 1) {
+      std::string base = name + fs::path(item.source.path).extension().string();
+      std::replace(base.begin() + std::ssize(name), base.end(), '.', '-');
+      name = base;
+      for (int number = 2; !taken.insert(lower_case(name)).second; ++number)
+        name = fmt::format("{}-{}", base, number);
+    }
+    item.output_stem = folder / name;
+  }
+}
+
+/// The input's own format where that holds the result without loss of depth.
+std::string natural_extension(const fs::path& input, const Shape& result) {
+  const std::string own = lower_case(input.extension());
+  const auto is_one_of = [&](std::initializer_list<std::string_view> list) {
+    return std::ranges::count(list, own) > 0;
+  };
+  const bool image = result.kind == Kind::image;
+  const bool fits =
+      (result.kind == Kind::matrix && !is_complex(result.dtype) && is_one_of({".csv", ".mtx"})) ||
+      (image && is_one_of({".tif", ".tiff", ".npy"})) ||
+      (image && result.dtype == DType::f32 && own == ".exr") ||
+      (result.dtype == DType::u8 && result.channels == 3 && is_one_of({".jpg", ".jpeg", ".webp"}));
+  return fits ? own : lossless_extension(result);
+}
+
+void check_request(BatchRequest& request) {
+  if (request.inputs.empty()) throw UsageError("batch needs files or folders");
+  if (request.out_dir.empty() && request.table.empty()) {
+    throw UsageError("batch needs somewhere to write: --out-dir DIR, --table OUT.csv or both");
+  }
+  if (!request.table.empty() && lower_case(request.table.extension()) != ".csv") {
+    throw UsageError("--table writes CSV, so its name must end in .csv");
+  }
+  ops::catalog().validate(request.steps);
+  if (request.format.empty()) return;
+  if (!request.format.starts_with('.')) request.format.insert(0, ".");
+  if (request.format.find('/') != std::string::npos)
+    throw UsageError("--format takes an extension, such as png");
+  io::require_writable_format("output" + request.format);
+}
+
+}  // namespace
+
+BatchPlan::BatchPlan(BatchRequest request) : request_(std::move(request)) {
+  check_request(request_);
+  std::vector<BatchItem> all;
+  for (const fs::path& file : files_of(request_)) {
+    protected_.insert(identity_of(file));
+    const std::vector<Source> pages = pages_of(file, request_.reading);
+    for (const Source& page : pages) {
+      all.push_back(
+          {page,
+           stem_of(file) + (pages.size() > 1 ? fmt::format("-p{:03}", page.pages->first) : "")});
+    }
+  }
+  Document uses{.steps = request_.steps};
+  for_each_path(uses, [&](const std::string& path) { protected_.insert(identity_of(path)); });
+  if (!request_.table.empty()) require_not_an_input(request_.table);
+  name_outputs(all, request_.out_dir);
+
+  for (std::size_t i = 0; i < all.size(); ++i) {
+    BatchItem& item = all[i];
+    if (request_.out_dir.empty()) {
+      item.output_stem.clear();
+    } else {
+      const std::string own = fs::path(item.source.path).extension();
+      require_not_an_input(item.output_stem.string() +
+                           (request_.format.empty() ? own : request_.format));
+    }
+    if (static_cast<int>(i % request_.shards) == request_.shard) items_.push_back(item);
+  }
+}
+
+void BatchPlan::require_not_an_input(const fs::path& output) const {
+  if (!protected_.contains(identity_of(output))) return;
+  throw UsageError("{} is an input, and would be overwritten; write to another folder or format",
+                   output.string());
+}
+
+fs::path BatchPlan::output_for(const BatchItem& item, const Shape& result) const {
+  fs::path output = item.output_stem;
+  output += request_.format.empty() ? natural_extension(item.source.path, result) : request_.format;
+  require_not_an_input(output);
+  if (!request_.table.empty() && identity_of(output) == identity_of(request_.table)) {
+    throw UsageError("{} is also the name of the sheet; give --table another", output.string());
+  }
+  return output;
+}
+
+void parse_shard(std::string_view text, BatchRequest& request) {
+  const std::vector<std::string> parts = split(text, '/');
+  const double index = parse_number(parts.front()).value_or(-1);
+  const double count = parts.size() == 2 ? parse_number(parts.back()).value_or(0) : 0;
+  if (!(count >= 1 && count <= 1e6 && index >= 0 && index <= count) || index != std::floor(index) ||
+      count != std::floor(count)) {
+    throw UsageError("--shard must be I/N, with I from 1 to N, not \"{}\"", text);
+  }
+  request.shards = static_cast<int>(count);
+  request.shard = (static_cast<int>(index) + request.shards - 1) % request.shards;
+}
+
+}  // namespace warplight::session

@@ -1,0 +1,62 @@
+#include "app/session/folder.hpp"
+
+#include <algorithm>
+#include <cstring>
+
+#include "compute/core/error.hpp"
+#include "compute/io/io.hpp"
+
+namespace warplight::session {
+namespace {
+
+namespace fs = std::filesystem;
+
+bool comes_before(const fs::path& first, const fs::path& second) {
+  const int order =
+      strverscmp(lower_case(first.filename()).c_str(), lower_case(second.filename()).c_str());
+  return order != 0 ? order < 0 : first < second;
+}
+
+}  // namespace
+
+std::string lower_case(std::string text) {
+  for (char& letter : text)
+    letter = letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
+  return text;
+}
+
+std::string lossless_extension(const Shape& shape) {
+  if (shape.kind == Kind::image) return shape.dtype == DType::f32 ? ".tif" : ".png";
+  return shape.kind == Kind::table ? ".csv" : shape.kind == Kind::sparse ? ".mtx" : ".npy";
+}
+
+std::vector<fs::path> readable_files(const fs::path& folder) {
+  std::vector<std::string> extensions;
+  for (const io::FormatInfo& format : io::formats()) {
+    if (format.readable) std::ranges::copy(format.extensions, std::back_inserter(extensions));
+  }
+  std::error_code failure;
+  const fs::directory_iterator entries(folder, failure);
+  if (failure) throw Error("{}: the folder cannot be read: {}", folder.string(), failure.message());
+  std::vector<fs::path> files;
+  for (const fs::directory_entry& entry : entries) {
+    const std::string name = lower_case(entry.path().filename());
+    const auto ends_name = [&](const std::string& extension) { return name.ends_with(extension); };
+    if (!name.starts_with('.') && !entry.is_directory(failure) &&
+        std::ranges::any_of(extensions, ends_name)) {
+      files.push_back(entry.path());
+    }
+  }
+  std::ranges::sort(files, comes_before);
+  return files;
+}
+
+std::optional<fs::path> neighbour_of(const fs::path& file, bool forwards) {
+  std::vector<fs::path> files = readable_files(fs::absolute(file).parent_path());
+  std::erase_if(files, [&](const fs::path& other) { return other.filename() == file.filename(); });
+  if (files.empty()) return std::nullopt;
+  const std::size_t after = std::ranges::upper_bound(files, file, comes_before) - files.begin();
+  return files[(after + (forwards ? 0 : files.size() - 1)) % files.size()];
+}
+
+}  // namespace warplight::session

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+
+#include "compute/core/shape.hpp"
+
+namespace warplight::session {
+
+/// The files of a folder whose extensions we read, without the hidden ones, in the order that a
+/// person expects: `cell2` before `Cell10`.
+std::vector<std::filesystem::path> readable_files(const std::filesystem::path& folder);
+
+/// The file after this one in its folder, or before it, going round at the ends.
+std::optional<std::filesystem::path> neighbour_of(const std::filesystem::path& file, bool forwards);
+
+/// The extension of a widely read format that holds such a value whole.
+std::string lossless_extension(const Shape& shape);
+
+std::string lower_case(std::string text);
+
+}  // namespace warplight::session

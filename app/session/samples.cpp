@@ -1,0 +1,162 @@
+#include "app/session/samples.hpp"
+
+#include <algorithm>
+#include <numbers>
+
+#include "assets/assets.hpp"
+#include "compute/core/error.hpp"
+#include "compute/core/noise.hpp"
+#include "compute/core/parallel.hpp"
+#include "compute/core/text.hpp"
+
+namespace warplight::session {
+namespace {
+
+Value photograph(const char* file) { return io::read_bytes(assets::bytes_of(file), file).value; }
+
+/// Rings that grow finer outwards and a wheel of spokes, on a ramp of colours. Any fault in
+/// sampling shows on them as moiré.
+Value test_chart() {
+  constexpr int kWidth = 7680;
+  constexpr int kHeight = 4320;
+  constexpr float kRadius = 1700;
+  Storage storage = Storage::allocate(Shape::image(DType::u8, kWidth, kHeight, 4));
+  const View view = storage.view();
+  const auto pattern = [](int x, int y) {
+    const auto dx = static_cast<float>(x % (kWidth / 2) - kWidth / 4);
+    const auto dy = static_cast<float>(y - kHeight / 2);
+    const float squared = dx * dx + dy * dy;
+    if (squared > kRadius * kRadius) return (x / 240 + y / 240) % 2 == 0 ? 0.42F : 0.62F;
+    if (x < kWidth / 2) return 0.55F + 0.45F * std::cos(squared / (12 * kRadius));
+    return std::sin(36 * std::atan2(dy, dx)) > 0 ? 1.0F : 0.1F;
+  };
+  for_each_row(view, [&](int y) {
+    auto* pixel = view.row<std::uint8_t>(y);
+    const float down = static_cast<float>(y) / kHeight;
+    for (int x = 0; x < kWidth; ++x, pixel += 4) {
+      const float across = static_cast<float>(x) / kWidth;
+      const float light = 255 * pattern(x, y);
+      pixel[0] = to_pixel<std::uint8_t>(light * (1 - 0.75F * across));
+      pixel[1] = to_pixel<std::uint8_t>(light * (0.95F - 0.55F * down));
+      pixel[2] = to_pixel<std::uint8_t>(light * (0.3F + 0.7F * across));
+      pixel[3] = 255;
+    }
+  });
+  return Value(std::move(storage), {.alpha = Alpha::opaque});
+}
+
+/// Bright discs, some in touching pairs, under noise, as a 12-bit camera would record stained
+/// nuclei.
+Value nuclei() {
+  constexpr int kCell = 128;
+  Storage storage = Storage::allocate(Shape::image(DType::u16, 8 * kCell, 6 * kCell, 1));
+  const View view = storage.view();
+  for_each_row(view, [&](int y) {
+    for (int x = 0; x < view.width; ++x) {
+      const auto draw = [&](int which) {
+        return hashed_fraction(which, y / kCell * 8 + x / kCell);
+      };
+      const double turn = 2 * std::numbers::pi * draw(1);
+      double light = 0;
+      for (int disc = 0; disc < (draw(2) < 0.45 ? 2 : 1); ++disc) {
+        const double away = disc == 0 ? 17 : -17;
+        const double distance = std::hypot(x % kCell - 46 - 36 * draw(3) - away * std::cos(turn),
+                                           y % kCell - 46 - 36 * draw(4) - away * std::sin(turn));
+        light = std::max(light, (1700 + 1100 * draw(5 + disc)) /
+                                    (1 + std::exp((distance - 18 - 4 * draw(7 + disc)) / 1.3)));
+      }
+      const double grain =
+          hashed_fraction(20, y * view.width + x) + hashed_fraction(21, y * view.width + x) - 1;
+      view.set(x, y, 0, 320 + light + grain * (170 + light / 6));
+    }
+  });
+  return Value(std::move(storage));
+}
+
+/// The interference of two circular waves.
+Value ripples() {
+  constexpr int kSide = 1024;
+  Storage storage = Storage::allocate(Shape::matrix(DType::f32, kSide, kSide));
+  const View view = storage.view();
+  const auto wave = [](double distance) {
+    return std::cos(distance / 9) / std::sqrt(1 + distance / 60);
+  };
+  for_each_row(view, [&](int y) {
+    for (int x = 0; x < kSide; ++x)
+      view.set(x, y, 0, wave(std::hypot(x - 330, y - 440)) + wave(std::hypot(x - 660, y - 600)));
+  });
+  return Value(std::move(storage), {.colour_space = ColourSpace::data});
+}
+
+/// The five-point Laplacian of a square mesh.
+Value laplacian() {
+  constexpr int kSide = 12;
+  Storage storage = Storage::allocate(
+      Shape::sparse(DType::f64, kSide * kSide, kSide * kSide, 5 * kSide * kSide - 4 * kSide));
+  const CsrView matrix = storage.csr();
+  int entry = 0;
+  for (int row = 0; row < matrix.rows; ++row) {
+    matrix.offsets[row] = entry;
+    for (const int column : {row - kSide, row - 1, row, row + 1, row + kSide}) {
+      const bool beside = column / kSide == row / kSide || column % kSide == row % kSide;
+      if (column < 0 || column >= matrix.cols || !beside) continue;
+      matrix.columns[entry] = column;
+      set_number(matrix.values, DType::f64, entry++, column == row ? 4.0 : -1.0);
+    }
+  }
+  matrix.offsets[matrix.rows] = entry;
+  return Value(std::move(storage), {.colour_space = ColourSpace::data});
+}
+
+struct Recipe {
+  Sample sample;
+  Value (*make)();
+};
+
+std::vector<Recipe> recipes() {
+  return {
+      {{"sample:coffee", "Coffee, by Rachel Michetti", {"gaussian:sigma=1.5", "sobel"}},
+       [] { return photograph("coffee.png"); }},
+      {{"sample:cat", "Cat, by Stefan van der Walt", {"rotate:degrees=20,border=mirror"}},
+       [] { return photograph("chelsea.png"); }},
+      {{"sample:camera", "Cameraman, by Lav Varshney", {"sobel", "gaussian:sigma=1"}},
+       [] { return photograph("camera.png"); }},
+      {{"sample:chart", "Test chart, 7680×4320", {"gaussian:sigma=4"}}, test_chart},
+      {{"sample:nuclei",
+        "Nuclei, 16-bit",
+        {"gaussian", "threshold:method=otsu", "watershed", "regions"}},
+       nuclei},
+      {{"sample:ripples", "Ripples, a dense matrix", {"transpose", "matmul:with=@input"}}, ripples},
+      {{"sample:mesh", "Mesh Laplacian, a sparse matrix", {"matmul:with=@input"}}, laplacian},
+  };
+}
+
+}  // namespace
+
+std::vector<Sample> samples() {
+  std::vector<Sample> all;
+  for (const Recipe& recipe : recipes()) all.push_back(recipe.sample);
+  return all;
+}
+
+Document document_of(const Sample& sample) {
+  Document document{.sources = {{sample.path}}};
+  for (const std::string& spec : sample.specs) document.insert(parse_spec(spec));
+  return document;
+}
+
+bool is_untouched_sample(const Document& document) {
+  return std::ranges::any_of(samples(),
+                             [&](const Sample& sample) { return document_of(sample) == document; });
+}
+
+io::Loaded read_sample(std::string_view path) {
+  std::vector<std::string> known;
+  for (const Recipe& recipe : recipes()) {
+    if (recipe.sample.path == path) return {.value = recipe.make(), .format = "sample"};
+    known.push_back(recipe.sample.path);
+  }
+  throw UsageError("there is no {}; choose {}", path, list_text(known));
+}
+
+}  // namespace warplight::session
