@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(warplight VERSION 0.1.0 LANGUAGES C CXX
+project(warplight VERSION 0.1.0 LANGUAGES C CXX ASM
         DESCRIPTION "Run CUDA kernels on images and matrices, and see what each one costs")
 
 set(WARPLIGHT_CUDA AUTO CACHE STRING "Build the GPU variants: AUTO, ON or OFF")
@@ -18,11 +18,18 @@ add_subdirectory(compute/cuda)
 add_subdirectory(compute/io)
 add_subdirectory(compute/ops)
 add_subdirectory(compute/engine)
+add_subdirectory(assets)
 add_subdirectory(app/session)
 add_subdirectory(app/cli)
 
 add_executable(warplight app/main.cpp)
 target_link_libraries(warplight PRIVATE warplight_cli)
+target_compile_definitions(warplight PRIVATE WARPLIGHT_HAS_DESKTOP=$<BOOL:${WARPLIGHT_DESKTOP}>)
+if(WARPLIGHT_DESKTOP)
+  add_subdirectory(render)
+  add_subdirectory(app/desktop)
+  target_link_libraries(warplight PRIVATE warplight_desktop)
+endif()
 
 if(WARPLIGHT_TESTS)
   enable_testing()

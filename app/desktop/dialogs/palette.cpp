@@ -1,0 +1,116 @@
+#include "app/desktop/dialogs/palette.hpp"
+
+#include <QKeyEvent>
+#include <QPainter>
+#include <QStyledItemDelegate>
+#include <QVBoxLayout>
+
+#include "app/desktop/widgets/text.hpp"
+#include "app/desktop/widgets/theme.hpp"
+#include "compute/ops/operations.hpp"
+
+namespace warplight::desktop {
+namespace {
+
+constexpr int kNameRole = Qt::UserRole;
+constexpr int kSummaryRole = Qt::UserRole + 1;
+
+class OperationDelegate final : public QStyledItemDelegate {
+ public:
+  using QStyledItemDelegate::QStyledItemDelegate;
+
+  QSize sizeHint(const QStyleOptionViewItem& /*option*/,
+                 const QModelIndex& /*index*/) const override {
+    return {100, 46};
+  }
+
+  void paint(QPainter* painter, const QStyleOptionViewItem& option,
+             const QModelIndex& index) const override {
+    if (option.state.testFlag(QStyle::State_Selected))
+      painter->fillRect(option.rect, colour_of(theme().accent, 0.26));
+    const QRect area = option.rect.adjusted(10, 6, -10, -6);
+    painter->setPen(colour_of(theme().text));
+    painter->drawText(area, Qt::AlignTop, index.data().toString());
+    painter->setPen(colour_of(theme().quiet));
+    painter->drawText(area, Qt::AlignTop | Qt::AlignRight, index.data(kNameRole).toString());
+    painter->drawText(area, Qt::AlignBottom,
+                      option.fontMetrics.elidedText(index.data(kSummaryRole).toString(),
+                                                    Qt::ElideRight, area.width()));
+  }
+};
+
+}  // namespace
+
+std::vector<const Operation*> search_operations(const QString& query) {
+  const QString wanted = query.simplified().toLower();
+  std::multimap<int, const Operation*> ranked;
+  for (const std::string& name : ops::catalog().names()) {
+    const Operation* operation = ops::catalog().overloads(name).front();
+    const QString title = qt(operation->title).toLower();
+    const QString all = qt(fmt::format("{} {} {} {}", name, operation->title, operation->family,
+                                       operation->summary))
+                            .toLower();
+    if (!std::ranges::all_of(wanted.split(' '),
+                             [&](const QString& word) { return all.contains(word); }))
+      continue;
+    ranked.emplace(qt(name) == wanted            ? 0
+                   : qt(name).startsWith(wanted) ? 1
+                   : title.contains(wanted)      ? 2
+                                                 : 3,
+                   operation);
+  }
+  std::vector<const Operation*> found;
+  for (const auto& [rank, operation] : ranked) found.push_back(operation);
+  return found;
+}
+
+Palette::Palette(QWidget* parent) : QFrame(parent, Qt::Popup) {
+  setObjectName("palette");
+  setAttribute(Qt::WA_DeleteOnClose);
+  setFrameShape(QFrame::StyledPanel);
+  query_->setPlaceholderText("Search the operations: blur, edges, solve…");
+  list_->setItemDelegate(new OperationDelegate(this));
+  list_->setFocusPolicy(Qt::NoFocus);
+  auto* column = new QVBoxLayout(this);
+  column->addWidget(query_);
+  column->addWidget(list_);
+  resize(std::min(640, parent->width()), std::min(470, parent->height() - 90));
+  move(parent->mapToGlobal(QPoint((parent->width() - width()) / 2, 76)));
+  query_->setFocus();
+  connect(query_, &QLineEdit::textChanged, this, &Palette::search);
+  connect(query_, &QLineEdit::returnPressed, this, &Palette::choose);
+  connect(list_, &QListWidget::itemClicked, this, &Palette::choose);
+  search({});
+}
+
+void Palette::search(const QString& query) {
+  list_->clear();
+  for (const Operation* operation : search_operations(query)) {
+    auto* item = new QListWidgetItem(qt(operation->title), list_);
+    item->setData(kNameRole, qt(operation->name));
+    item->setData(kSummaryRole, qt(operation->summary));
+  }
+  if (list_->count() == 0)
+    (new QListWidgetItem("No operation mentions that.", list_))->setFlags(Qt::NoItemFlags);
+  list_->setCurrentRow(0);
+}
+
+void Palette::choose() {
+  const QString name =
+      list_->currentItem() != nullptr ? list_->currentItem()->data(kNameRole).toString() : "";
+  if (name.isEmpty()) return;
+  close();
+  Q_EMIT chosen(name.toStdString());
+}
+
+void Palette::keyPressEvent(QKeyEvent* event) {
+  const int rows = event->key() == Qt::Key_Down       ? 1
+                   : event->key() == Qt::Key_Up       ? -1
+                   : event->key() == Qt::Key_PageDown ? 8
+                   : event->key() == Qt::Key_PageUp   ? -8
+                                                      : 0;
+  if (rows == 0) return QFrame::keyPressEvent(event);
+  list_->setCurrentRow(std::clamp(list_->currentRow() + rows, 0, list_->count() - 1));
+}
+
+}  // namespace warplight::desktop

@@ -1,0 +1,116 @@
+#include "app/desktop/panels/data_panel.hpp"
+
+#include <QVBoxLayout>
+
+#include "app/desktop/widgets/text.hpp"
+
+namespace warplight::desktop {
+
+using session::Source;
+
+DataPanel::DataPanel(Workspace& workspace)
+    : workspace_(workspace), about_(plain_label({}, "quiet")) {
+  setAttribute(Qt::WA_StyledBackground);
+  list_->setObjectName("files");
+  list_->setAccessibleName("Open files");
+  list_->setTextElideMode(Qt::ElideMiddle);
+  list_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+  list_->setMinimumHeight(28);
+  page_->setObjectName("page");
+  page_->setPageStep(1);
+  projection_->setObjectName("projection");
+  projection_->addItems({"One page", "Maximum of all pages", "Mean of all pages"});
+  variable_->setObjectName("variable");
+  variable_->setPlaceholderText("Choose a variable");
+  variable_->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+
+  auto* pages = new QGridLayout(stack_);
+  pages->setContentsMargins(0, 0, 0, 0);
+  pages->addWidget(page_, 0, 0);
+  pages->addWidget(page_label_, 0, 1);
+  pages->addWidget(projection_, 1, 0, 1, 2);
+  auto* details = new QVBoxLayout;
+  details->setContentsMargins(10, 0, 10, 8);
+  for (QWidget* widget : std::initializer_list<QWidget*>{about_, stack_, variable_})
+    details->addWidget(widget);
+  auto* column = new QVBoxLayout(this);
+  column->setContentsMargins(0, 0, 0, 0);
+  column->addWidget(list_, 1);
+  column->addLayout(details);
+
+  connect(&workspace, &Workspace::document_changed, this, &DataPanel::list_sources);
+  connect(list_, &QListWidget::currentRowChanged, this, [this](int row) {
+    if (row >= 0)
+      workspace_.edit("Show another file",
+                      [&](session::Document& document) { document.current = row; });
+  });
+  connect(page_, &QSlider::valueChanged, this, [this](int page) {
+    edit_source(
+        "Turn the page",
+        [&](Source& source) {
+          source.pages = session::Pages{page, page};
+        },
+        "page");
+  });
+  connect(page_, &QSlider::sliderReleased, &workspace, &Workspace::end_gesture);
+  connect(projection_, &QComboBox::activated, this, [this](int index) {
+    edit_source("Change projection", [&](Source& source) {
+      source.projection = static_cast<session::Projection>(index);
+      source.pages.reset();
+    });
+  });
+  connect(variable_, &QComboBox::textActivated, this, [this](const QString& name) {
+    edit_source("Change variable", [&](Source& source) { source.variable = name.toStdString(); });
+  });
+  list_sources();
+  set_frame({});
+}
+
+void DataPanel::edit_source(const std::string& title, const std::function<void(Source&)>& change,
+                            const std::string& gesture) {
+  if (workspace_.document().current_source() == nullptr) return;
+  workspace_.edit(
+      title, [&](session::Document& document) { change(document.sources[document.current]); },
+      gesture);
+}
+
+void DataPanel::list_sources() {
+  const session::Document& document = workspace_.document();
+  const QSignalBlocker quiet(list_);
+  if (!std::ranges::equal(listed_, document.sources, {}, {}, &Source::path)) {
+    listed_.clear();
+    list_->clear();
+    for (const Source& source : document.sources) {
+      listed_.push_back(source.path);
+      (new QListWidgetItem(qt(file_name_of(source.path)), list_))
+          ->setToolTip(tooltip_text(source.path));
+    }
+  }
+  list_->setCurrentRow(document.current);
+}
+
+void DataPanel::set_frame(const Frame& frame) {
+  const io::Loaded& input = frame.input;
+  const Source* source = workspace_.document().current_source();
+  show_text(*about_, input.value         ? describe(input.value.shape())
+                     : source != nullptr ? ""
+                                         : "Open a file with Ctrl+O, or drop one here.");
+  stack_->setVisible(source != nullptr && input.pages > 1);
+  variable_->setVisible(source != nullptr && input.variables.size() > 1);
+  if (source == nullptr) return;
+
+  const QSignalBlocker quiet(page_);
+  const bool single = source->projection == session::Projection::none;
+  page_->setRange(1, input.pages);
+  page_->setValue(source->pages ? source->pages->first : 1);
+  page_->setEnabled(single);
+  page_label_->setText(qt(single ? fmt::format("{} of {}", page_->value(), input.pages)
+                                 : fmt::format("{} pages", input.pages)));
+  projection_->setCurrentIndex(static_cast<int>(source->projection));
+  if (input.variables.size() < 2) return;
+  variable_->clear();
+  for (const std::string& name : input.variables) variable_->addItem(qt(name));
+  variable_->setCurrentIndex(variable_->findText(qt(source->variable)));
+}
+
+}  // namespace warplight::desktop

@@ -1,0 +1,79 @@
+#include "app/desktop/panels/display_panel.hpp"
+
+#include <QFormLayout>
+#include <QPushButton>
+
+#include "app/desktop/widgets/text.hpp"
+#include "compute/core/text.hpp"
+
+namespace warplight::desktop {
+
+QStringList channel_names_of(const Value& value) {
+  const int channels = value.shape().channels;
+  const bool has_alpha = value.metadata().alpha != Alpha::none;
+  if (channels == 1) return {is_complex(value.shape().dtype) ? "Magnitude" : "Value"};
+  if (channels == 2)
+    return has_alpha ? QStringList{"Grey", "Alpha"} : QStringList{"First", "Second"};
+  return QStringList{"Red", "Green", "Blue", has_alpha ? "Alpha" : "Fourth"}.first(channels);
+}
+
+DisplayPanel::DisplayPanel()
+    : exposure_(new NumberField(real("exposure", 0).range(-40, 40).slider(-8, 8))) {
+  contrast_->addItems({"Automatic", "The type's range", "Least to most", "Clip 0.5% each end"});
+  spacing_->addItems({"Automatic", "Linear", "Logarithmic"});
+  colour_map_->addItems({"Automatic", "Grey", "Viridis", "Inferno", "Diverging"});
+  auto* reset = new QPushButton("Reset");
+  auto* form = new QFormLayout(this);
+  form->setContentsMargins(12, 10, 12, 10);
+  const auto add = [&](const QString& name, QWidget* field) {
+    field->setObjectName(name);
+    form->addRow(name, field);
+  };
+  add("Channel", channel_);
+  add("Exposure", exposure_);
+  add("Contrast", contrast_);
+  add("Scale", spacing_);
+  add("Colour map", colour_map_);
+  form->addRow("", reset);
+  form->addRow(
+      plain_label("These change only what you see. Exports hold the data itself.", "quiet"));
+
+  const auto take_choices = [this] {
+    set_look({channel_->currentIndex() - 1, look_.exposure,
+              static_cast<render::Contrast>(contrast_->currentIndex()),
+              static_cast<render::Spacing>(spacing_->currentIndex()),
+              static_cast<render::ColourMap>(colour_map_->currentIndex())});
+  };
+  for (QComboBox* combo : {channel_, contrast_, spacing_, colour_map_})
+    connect(combo, &QComboBox::activated, this, take_choices);
+  connect(exposure_, &NumberField::changed, this, [this](const std::string& text) {
+    look_.exposure = parse_number(text).value_or(0);
+    Q_EMIT changed();
+  });
+  connect(reset, &QPushButton::clicked, this, [this] { set_look({}); });
+  set_picture(nullptr);
+  set_look({});
+}
+
+void DisplayPanel::set_look(const render::Look& look) {
+  look_ = look;
+  channel_->setCurrentIndex(look.channel + 1 < channel_->count() ? look.channel + 1 : 0);
+  exposure_->set_text(fmt::format("{:g}", look.exposure));
+  contrast_->setCurrentIndex(static_cast<int>(look.contrast));
+  spacing_->setCurrentIndex(static_cast<int>(look.spacing));
+  colour_map_->setCurrentIndex(static_cast<int>(look.colour_map));
+  Q_EMIT changed();
+}
+
+void DisplayPanel::set_picture(const render::Picture* picture) {
+  QStringList names = {"All"};
+  if (picture != nullptr && picture->shape().channels > 1)
+    names += channel_names_of(picture->value);
+  if (std::exchange(channel_names_, names) == names) return;
+  channel_->clear();
+  channel_->addItems(names);
+  channel_->setEnabled(names.size() > 1);
+  channel_->setCurrentIndex(look_.channel + 1 < names.size() ? look_.channel + 1 : 0);
+}
+
+}  // namespace warplight::desktop

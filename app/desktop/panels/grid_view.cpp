@@ -1,0 +1,106 @@
+#include "app/desktop/panels/grid_view.hpp"
+
+#include <QHeaderView>
+
+#include "app/desktop/widgets/text.hpp"
+#include "compute/core/error.hpp"
+
+namespace warplight::desktop {
+namespace {
+
+// Qt counts a header's length in pixels as an int.
+constexpr int kMostSections = 10'000'000;
+constexpr int kBlock = 32;
+
+}  // namespace
+
+void GridModel::set_value(const Value& value) {
+  const bool same_size = value && value_ && value.shape().rows == value_.shape().rows &&
+                         value.shape().cols == value_.shape().cols;
+  if (!same_size) beginResetModel();
+  value_ = value;
+  blocks_.clear();
+  if (!same_size) return endResetModel();
+  if (rowCount({}) > 0)
+    Q_EMIT dataChanged(index(0, 0), index(rowCount({}) - 1, columnCount({}) - 1));
+  Q_EMIT headerDataChanged(Qt::Horizontal, 0, columnCount({}) - 1);
+}
+
+int GridModel::rowCount(const QModelIndex& parent) const {
+  return parent.isValid() || !value_ ? 0 : std::min(value_.shape().rows, kMostSections);
+}
+
+int GridModel::columnCount(const QModelIndex& parent) const {
+  return parent.isValid() || !value_ ? 0 : std::min(value_.shape().cols, kMostSections);
+}
+
+const render::Reading& GridModel::reading_at(int row, int column) const {
+  constexpr std::size_t kMostBlocks = 64;
+  const std::pair corner(row - row % kBlock, column - column % kBlock);
+  if (!blocks_.contains(corner)) {
+    if (blocks_.size() >= kMostBlocks) blocks_.clear();
+    blocks_[corner] = render::read_cells(value_.nearest(),
+                                         {.origin_x = 1.0 * corner.second,
+                                          .origin_y = 1.0 * corner.first,
+                                          .width = kBlock,
+                                          .height = kBlock},
+                                         device_);
+  }
+  return blocks_[corner][row % kBlock * kBlock + column % kBlock];
+}
+
+QVariant GridModel::data(const QModelIndex& index, int role) const {
+  if (!index.isValid()) return {};
+  const auto& columns = value_.metadata().columns;
+  const bool is_table = value_.shape().kind == Kind::table;
+  const bool is_text = is_table && columns->at(index.column()).is_text;
+  if (role == Qt::TextAlignmentRole)
+    return static_cast<int>(Qt::AlignVCenter | (is_text ? Qt::AlignLeft : Qt::AlignRight));
+  if (role != Qt::DisplayRole) return {};
+  try {
+    const render::Reading& reading = reading_at(index.row(), index.column());
+    if (!reading.is_stored || (is_table && std::isnan(reading.numbers[0]))) return "";
+    if (is_text)
+      return qt(columns->at(index.column()).words.at(static_cast<std::size_t>(reading.numbers[0])));
+    QStringList parts;
+    for (const std::string& part : render::reading_text(value_.shape(), reading, is_table ? 9 : 7))
+      parts.append(qt(part));
+    return parts.join(' ');
+  } catch (const Error&) {
+    return "?";  // The GPU has failed, which the next run reports.
+  }
+}
+
+QVariant GridModel::headerData(int section, Qt::Orientation orientation, int role) const {
+  const bool across = orientation == Qt::Horizontal;
+  if (role == Qt::TextAlignmentRole) {
+    return across && rowCount({}) > 0 ? data(index(0, section), role)
+                                      : static_cast<int>(Qt::AlignRight | Qt::AlignVCenter);
+  }
+  if (role != Qt::DisplayRole || section < 0 ||
+      section >= (across ? columnCount({}) : rowCount({})))
+    return {};
+  const Metadata& metadata = value_.metadata();
+  const bool is_table = value_.shape().kind == Kind::table;
+  if (across && is_table) return qt(metadata.columns->at(section).name);
+  if (!across && metadata.row_labels && section < std::ssize(*metadata.row_labels))
+    return qt((*metadata.row_labels)[section]);
+  return QString::number(is_table ? section + 1 : section);
+}
+
+GridView::GridView(Device* device) : model_(device) {
+  setObjectName("grid");
+  setAccessibleName("Cells");
+  setModel(&model_);
+  setWordWrap(false);
+  horizontalHeader()->setDefaultSectionSize(124);
+  verticalHeader()->setDefaultSectionSize(24);
+}
+
+void GridView::set_value(const Value& value) {
+  const std::uint64_t id = value ? value.id() : 0;
+  if (std::exchange(value_id_, id) != id) model_.set_value(value);
+  setVisible(id != 0);
+}
+
+}  // namespace warplight::desktop

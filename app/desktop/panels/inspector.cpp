@@ -1,0 +1,157 @@
+#include "app/desktop/panels/inspector.hpp"
+
+#include <QVBoxLayout>
+
+#include "app/desktop/widgets/text.hpp"
+#include "compute/core/error.hpp"
+#include "compute/cuda/devices.hpp"
+#include "render/axis.hpp"
+
+namespace warplight::desktop {
+namespace {
+
+std::optional<int> channel_colour(int channel, int colours) {
+  return colours > 1 ? std::optional(channel) : std::nullopt;
+}
+
+std::string facts_of(const render::Picture& picture, const render::Summary& summary,
+                     bool is_whole) {
+  const Shape& shape = picture.shape();
+  const render::ChannelSummary& first = summary.channels.front();
+  std::string facts;
+  if (picture.value.metadata().is_labels) {
+    if (is_whole) facts = fmt::format("{:.0f} objects", first.most);
+  } else if (shape.kind != Kind::image) {
+    facts = fmt::format("{} non-zeros", first.non_zero);
+    if (is_whole)
+      facts += fmt::format(
+          " ({}%)", render::short_number(
+                        100 * static_cast<double>(first.non_zero) / shape.rows / shape.cols, 3));
+    facts += "\nFrobenius norm " + render::short_number(first.norm(), 5);
+    if (shape.kind == Kind::sparse) facts += "\nThe statistics are of the stored entries.";
+  }
+  std::int64_t non_finite = 0;
+  for (const render::ChannelSummary& channel : summary.channels) non_finite += channel.non_finite;
+  if (non_finite > 0)
+    facts += fmt::format("{}{} NaN or infinite, left out. NaN is drawn in magenta.",
+                         facts.empty() ? "" : "\n", non_finite);
+  return facts;
+}
+
+/// The part of a region that lies on the picture, if any.
+std::optional<render::Region> within(const std::optional<render::Region>& region,
+                                     const Shape& shape) {
+  if (!region || shape.kind == Kind::sparse) return std::nullopt;
+  const QRect part = QRect(region->x, region->y, region->width, region->height) &
+                     QRect(0, 0, shape.cols, shape.rows);
+  if (part.isEmpty()) return std::nullopt;
+  return render::Region{part.x(), part.y(), part.width(), part.height()};
+}
+
+}  // namespace
+
+Inspector::Inspector(Device* device)
+    : device_(device),
+      profile_heading_(plain_label({}, "section")),
+      heading_(plain_label({}, "section")),
+      facts_(plain_label({}, "quiet")) {
+  histogram_->setObjectName("histogram");
+  profile_->setObjectName("profile");
+  statistics_->setObjectName("statistics");
+  auto* column = new QVBoxLayout(this);
+  column->setContentsMargins(12, 10, 12, 10);
+  for (QWidget* widget : std::initializer_list<QWidget*>{
+           texels_, profile_heading_, profile_, heading_, histogram_, statistics_, facts_}) {
+    column->addWidget(widget);
+  }
+  column->addStretch();
+  inspect({}, {});
+}
+
+void Inspector::inspect(const Frame& frame, const render::Scene& scene) {
+  ++request_;
+  const render::PicturePointer& picture = frame.main.picture;
+  texels_->inspect(frame, scene.probe, device_);
+  if (!picture || !scene.line) {
+    profile_heading_->hide();
+    profile_->set_content({});
+  }
+  const auto region = picture ? within(scene.region, picture->shape()) : std::nullopt;
+  if (!region) first_wanted_ = request_;
+  if (!picture) {
+    heading_->hide();
+    histogram_->set_content({});
+    statistics_->set_rows({});
+    return show_text(*facts_, "The histogram and statistics of the picture appear here.");
+  }
+  if (scene.line) show_profile(*picture, scene);
+  if (region) return summarise_region(picture, *region);
+  show_summary(*picture, picture->summary, "");
+}
+
+void Inspector::show_summary(const render::Picture& picture, const render::Summary& summary,
+                             const std::string& heading) {
+  const bool counts_whole = is_integer(picture.shape().dtype);
+  Plot::Content content{.across = summary.bins, .across_name = "histogram", .is_histogram = true};
+  if (counts_whole) content.across = {summary.bins.low + 0.5, summary.bins.high - 0.5};
+  for (int c = 0; c < summary.colours; ++c) {
+    const std::vector<unsigned>& counts = summary.channels[c].histogram;
+    content.curves.push_back({{counts.begin(), counts.end()}, channel_colour(c, summary.colours)});
+  }
+  show_text(*heading_, heading.empty() ? describe(picture.shape()) : heading);
+  histogram_->set_content(std::move(content));
+  statistics_->set_rows(statistics_rows(picture.value, summary));
+  show_text(*facts_, facts_of(picture, summary, heading.empty()));
+}
+
+void Inspector::summarise_region(const render::PicturePointer& picture,
+                                 const render::Region& region) {
+  const std::string heading =
+      fmt::format("Region {}×{} at {}, {}", region.width, region.height, region.x, region.y);
+  const auto task = [=, this, request = request_](const std::stop_token&) {
+    std::function<void()> show;
+    try {
+      if (picture->is_on_gpu() && !worker_device_)
+        worker_device_ = cuda::open_gpu(device_->info().ordinal);
+      show = [=, this,
+              summary = render::summarise(picture->data(), picture->value.metadata().alpha,
+                                          worker_device_.get(), region)] {
+        show_summary(*picture, summary, heading);
+      };
+    } catch (const Error& error) {
+      show = [this, message = std::string(error.what())] { show_text(*facts_, message); };
+    }
+    QMetaObject::invokeMethod(this, [=, this] {
+      if (request >= first_wanted_) show();
+    });
+  };
+  worker_.submit(task, 0);
+}
+
+void Inspector::show_profile(const render::Picture& picture, const render::Scene& scene) {
+  constexpr int kMostPoints = 2000;
+  const auto& [from, to] = *scene.line;
+  const double length = std::hypot(to.x - from.x, to.y - from.y);
+  const int steps = static_cast<int>(std::clamp(std::ceil(length), 1.0, 1.0 * kMostPoints));
+  const std::vector<render::Reading> readings = render::read_cells(
+      picture.data(),
+      {from.x, from.y, (to.x - from.x) / steps, (to.y - from.y) / steps, steps + 1, 1}, device_);
+  Plot::Content content{.across = {0, std::round(length)}, .across_name = "cells along the line"};
+  for (int c = 0; c < picture.summary.colours; ++c) {
+    Plot::Curve& curve = content.curves.emplace_back(
+        Plot::Curve{.channel = channel_colour(c, picture.summary.colours)});
+    for (const render::Reading& reading : readings) {
+      const double value = is_complex(picture.shape().dtype)
+                               ? std::hypot(reading.numbers[0], reading.numbers[1])
+                               : reading.numbers[c];
+      curve.values.push_back(reading.is_stored || picture.shape().kind == Kind::sparse ? value
+                                                                                       : NAN);
+    }
+  }
+  show_text(*profile_heading_,
+            fmt::format("Profile from {:.0f}, {:.0f} to {:.0f}, {:.0f}", std::floor(from.x),
+                        std::floor(from.y), std::floor(to.x), std::floor(to.y)));
+  profile_->set_content(std::move(content));
+}
+
+}  // namespace warplight::desktop

@@ -1,0 +1,102 @@
+#include "app/desktop/panels/parameter_panel.hpp"
+
+#include "app/desktop/widgets/text.hpp"
+#include "compute/ops/operations.hpp"
+#include "render/axis.hpp"
+
+namespace warplight::desktop {
+
+ParameterPanel::ParameterPanel(Workspace& workspace)
+    : workspace_(workspace),
+      title_(plain_label({}, "heading")),
+      summary_(plain_label({}, "quiet")),
+      idea_(plain_label({}, "quiet")),
+      figures_(plain_label({}, "section")),
+      notes_(plain_label({}, "note")),
+      error_(plain_label({}, "error")) {
+  figures_->setObjectName("figures");
+  figures_->setTextInteractionFlags(Qt::TextSelectableByMouse);
+  column_->setContentsMargins(12, 10, 12, 10);
+  for (QWidget* widget :
+       std::initializer_list<QWidget*>{title_, summary_, error_, figures_, series_, notes_, idea_})
+    column_->addWidget(widget);
+  column_->addStretch();
+  connect(&workspace, &Workspace::selection_changed, this, &ParameterPanel::refresh);
+  refresh();
+}
+
+void ParameterPanel::set_frame(FramePointer frame) {
+  frame_ = std::move(frame);
+  refresh();
+}
+
+/// The overload that the step's data picked, as far as that is known.
+const Operation* ParameterPanel::operation_of(const Step& step) const {
+  const auto bound = frame_->bindings.find(step.id);
+  if (bound != frame_->bindings.end() && bound->second.operation->name == step.operation)
+    return bound->second.operation;
+  if (operation_ != nullptr && step.id == step_id_ && operation_->name == step.operation)
+    return operation_;
+  if (std::ranges::count(ops::catalog().names(), step.operation) == 0) return nullptr;
+  return ops::catalog().overloads(step.operation).front();
+}
+
+void ParameterPanel::refresh() {
+  const Step* step = workspace_.selected_step();
+  const Operation* operation = step != nullptr ? operation_of(*step) : nullptr;
+  const int step_id = step != nullptr ? step->id : 0;
+  if (operation != operation_ || step_id != step_id_ || form_ == nullptr) {
+    operation_ = operation;
+    step_id_ = step_id;
+    if (StepForm* old = std::exchange(form_, nullptr)) {
+      old->setObjectName({});
+      old->hide();
+      old->deleteLater();
+    }
+    show_text(*title_, operation != nullptr ? operation->title
+                       : step != nullptr    ? step->operation
+                                            : "");
+    show_text(*summary_, operation != nullptr ? operation->summary
+                         : step != nullptr
+                             ? ""
+                             : "Add a step with Ctrl+K, and its settings appear here.");
+    if (operation != nullptr) {
+      form_ = new StepForm(workspace_, step_id, *operation);
+      form_->setObjectName("form");
+      connect(form_, &StepForm::refused, this, &ParameterPanel::refused);
+      column_->insertWidget(2, form_);
+    }
+  }
+  if (form_ != nullptr) form_->refresh(*step);
+  show_findings(step);
+}
+
+void ParameterPanel::show_findings(const Step* step) {
+  const StepReport* report =
+      step != nullptr && operation_ != nullptr ? frame_->report_of(step->id) : nullptr;
+  const Variant* variant = report != nullptr ? operation_->find_variant(report->variant) : nullptr;
+  const Findings findings = variant != nullptr ? report->findings : Findings{};
+  const bool failed = step != nullptr && frame_->failure && frame_->failure->step_id == step->id;
+  std::string figures;
+  for (const Figure& figure : findings.figures) {
+    figures += fmt::format("{}{}: {}", figures.empty() ? "" : "\n", figure.name,
+                           render::short_number(figure.value, 5));
+  }
+  std::string notes;
+  for (const std::string& note : findings.notes) notes += (notes.empty() ? "" : "\n") + note;
+  show_text(*idea_, variant != nullptr ? fmt::format("{}: {}", variant->name, variant->idea) : "");
+  show_text(*error_, failed ? frame_->failure->message : "");
+  show_text(*figures_, figures);
+  show_text(*notes_, notes);
+  show_series(findings.series.empty() ? Series{} : findings.series.front());
+}
+
+void ParameterPanel::show_series(const Series& series) {
+  if (series.values.empty()) return series_->set_content({});
+  series_->set_content({.curves = {{series.values}},
+                        .across = {1, static_cast<double>(series.values.size())},
+                        .across_name = series.name + " by iteration",
+                        .logarithmic = std::ranges::min(series.values) > 0});
+}
+
+}  // namespace warplight::desktop

@@ -1,0 +1,148 @@
+#include "app/desktop/panels/pipeline_panel.hpp"
+
+#include <QAction>
+#include <QHeaderView>
+#include <QMimeData>
+#include <QPushButton>
+#include <QToolButton>
+#include <QVBoxLayout>
+
+#include "app/desktop/widgets/text.hpp"
+#include "app/desktop/widgets/theme.hpp"
+#include "compute/core/text.hpp"
+
+namespace warplight::desktop {
+namespace {
+
+constexpr const char* kStepMimeType = "application/x-warplight-step";
+
+}  // namespace
+
+PipelineModel::PipelineModel(Workspace& workspace, const TimingsModel& timings)
+    : workspace_(workspace), timings_(timings), steps_(workspace.document().steps) {
+  connect(&workspace, &Workspace::document_changed, this, &PipelineModel::follow_document);
+  connect(&timings, &TimingsModel::updated, this, [this] { repaint_column(1); });
+}
+
+void PipelineModel::follow_document() {
+  const Pipeline& steps = workspace_.document().steps;
+  if (std::ranges::equal(steps, steps_, {}, &Step::id, &Step::id)) {
+    steps_ = steps;
+    return repaint_column(0);
+  }
+  beginResetModel();
+  steps_ = steps;
+  endResetModel();
+}
+
+void PipelineModel::repaint_column(int column) {
+  if (!steps_.empty()) Q_EMIT dataChanged(index(0, column), index(rowCount({}) - 1, column));
+}
+
+void PipelineModel::set_frame(FramePointer frame) {
+  frame_ = std::move(frame);
+  repaint_column(0);
+}
+
+QVariant PipelineModel::data(const QModelIndex& index, int role) const {
+  if (!index.isValid()) return {};
+  const Step& step = steps_[index.row()];
+  const bool failed = frame_->failure && frame_->failure->step_id == step.id;
+  const bool is_time = index.column() == 1;
+  if (role == Qt::ToolTipRole)
+    return tooltip_text(failed ? frame_->failure->message : to_spec(step));
+  if (role == Qt::CheckStateRole && !is_time) return step.enabled ? Qt::Checked : Qt::Unchecked;
+  if (role == Qt::TextAlignmentRole && is_time)
+    return static_cast<int>(Qt::AlignRight | Qt::AlignVCenter);
+  if (role == Qt::ForegroundRole) {
+    const StepReport* report = frame_->report_of(step.id);
+    if (failed || report == nullptr) return colour_of(failed ? theme().error : theme().quiet);
+    return colour_of(!is_time ? theme().text : report->on_gpu ? theme().gpu : theme().cpu);
+  }
+  if (role != Qt::DisplayRole) return {};
+  if (!is_time) return qt(title_of(step));
+  const std::optional<double> ms = timings_.total_ms([&](const TimingsModel::Row& row) {
+    return row.group == TimingsModel::Group::pipeline && row.step_id == step.id;
+  });
+  return qt(failed ? "failed" : !step.enabled ? "off" : ms ? duration_text(*ms) : "");
+}
+
+bool PipelineModel::setData(const QModelIndex& index, const QVariant& value, int role) {
+  if (role != Qt::CheckStateRole || !index.isValid()) return false;
+  const bool on = value.toInt() == Qt::Checked;
+  workspace_.edit_step(steps_[index.row()].id, on ? "Switch on" : "Switch off",
+                       [&](Step& step) { step.enabled = on; });
+  return true;
+}
+
+Qt::ItemFlags PipelineModel::flags(const QModelIndex& index) const {
+  if (!index.isValid()) return Qt::ItemIsDropEnabled;
+  return QAbstractTableModel::flags(index) | Qt::ItemIsDragEnabled |
+         (index.column() == 0 ? Qt::ItemIsUserCheckable : Qt::NoItemFlags);
+}
+
+QStringList PipelineModel::mimeTypes() const { return {kStepMimeType}; }
+
+QMimeData* PipelineModel::mimeData(const QModelIndexList& indexes) const {
+  auto* data = new QMimeData;
+  data->setData(kStepMimeType, QByteArray::number(steps_.at(indexes.front().row()).id));
+  return data;
+}
+
+bool PipelineModel::dropMimeData(const QMimeData* data, Qt::DropAction /*action*/, int row,
+                                 int /*column*/, const QModelIndex& /*parent*/) {
+  const int step_id = data->data(kStepMimeType).toInt();
+  const int gap = row < 0 ? rowCount({}) : row;
+  workspace_.move_step(step_id, gap > workspace_.document().position_of(step_id) ? gap - 1 : gap);
+  return true;
+}
+
+PipelinePanel::PipelinePanel(Workspace& workspace, const TimingsModel& timings)
+    : model_(workspace, timings) {
+  list_->setObjectName("pipeline");
+  list_->setAccessibleName("Pipeline");
+  list_->setModel(&model_);
+  list_->setHeaderHidden(true);
+  list_->setRootIsDecorated(false);
+  list_->setUniformRowHeights(true);
+  list_->setDragDropMode(QAbstractItemView::InternalMove);
+  list_->setContextMenuPolicy(Qt::ActionsContextMenu);
+  list_->header()->setStretchLastSection(false);
+  list_->header()->setSectionResizeMode(0, QHeaderView::Stretch);
+  list_->header()->resizeSection(1, 80);
+  auto* column = new QVBoxLayout(this);
+  column->setContentsMargins(0, 0, 0, 0);
+  column->addWidget(list_);
+  setAttribute(Qt::WA_StyledBackground);
+
+  const auto follow_selection = [this, &workspace] {
+    const Step* step = workspace.selected_step();
+    const int row = step != nullptr ? workspace.document().position_of(step->id) : -1;
+    if (list_->currentIndex().row() != row) list_->setCurrentIndex(model_.index(row, 0));
+  };
+  follow_selection();
+  connect(&workspace, &Workspace::selection_changed, this, follow_selection);
+  connect(list_->selectionModel(), &QItemSelectionModel::currentRowChanged, this,
+          [&workspace](const QModelIndex& index) {
+            if (index.isValid())
+              workspace.select_step(workspace.document().steps.at(index.row()).id);
+          });
+}
+
+void PipelinePanel::set_actions(QAction* add, const QList<QAction*>& others) {
+  auto* row = new QHBoxLayout;
+  row->setContentsMargins(8, 0, 8, 8);
+  row->setSpacing(2);
+  auto* wide = new QPushButton("+ Add (Ctrl+K)");
+  connect(wide, &QPushButton::clicked, add, &QAction::trigger);
+  row->addWidget(wide, 1);
+  for (QAction* action : others) {
+    auto* button = new QToolButton;
+    button->setDefaultAction(action);
+    row->addWidget(button);
+  }
+  list_->addActions(others);
+  static_cast<QVBoxLayout*>(layout())->addLayout(row);
+}
+
+}  // namespace warplight::desktop

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <QFrame>
+#include <QLabel>
+#include <QPushButton>
+#include <QTimer>
+#include <functional>
+
+namespace warplight::desktop {
+
+/// A message that floats over the top left of its parent, and never blocks the work.
+class Banner : public QFrame {
+ public:
+  explicit Banner(QWidget* parent);
+
+  /// Goes by itself after a few seconds.
+  void inform(const std::string& message);
+  /// Stays until it is dismissed or replaced.
+  void complain(const std::string& message);
+  void offer(const std::string& message, const QString& verb, std::function<void()> action);
+
+  /// Hides the banner if it still shows `message`.
+  void withdraw(const std::string& message);
+
+  /// Empty while it is hidden.
+  std::string message() const { return isHidden() ? "" : label_->text().toStdString(); }
+
+ protected:
+  bool eventFilter(QObject* watched, QEvent* event) override;
+
+ private:
+  void present(const std::string& message, bool is_error);
+  void place();
+
+  QLabel* label_;
+  QPushButton* button_ = new QPushButton;
+  std::function<void()> action_;
+  QTimer timer_;
+};
+
+}  // namespace warplight::desktop

@@ -1,0 +1,98 @@
+#include "app/desktop/widgets/number_field.hpp"
+
+#include <QHBoxLayout>
+
+#include "app/desktop/widgets/text.hpp"
+#include "compute/core/error.hpp"
+#include "compute/core/text.hpp"
+
+namespace warplight::desktop {
+namespace {
+
+int positions_of(const Parameter& parameter) {
+  constexpr double kMost = 400;
+  const bool each_whole = parameter.type == Parameter::Type::integer && !parameter.is_logarithmic;
+  return static_cast<int>(
+      each_whole ? std::clamp(parameter.usual.most - parameter.usual.least, 1.0, kMost) : kMost);
+}
+
+}  // namespace
+
+double value_along(const Parameter& parameter, double place) {
+  const auto [least, most] = parameter.usual;
+  const double value = parameter.is_logarithmic ? least * std::pow(most / least, place)
+                                                : std::lerp(least, most, place);
+  const double size = parameter.is_logarithmic ? value : (most - least) / 2;
+  const double grain = parameter.type == Parameter::Type::integer
+                           ? 1
+                           : std::pow(10.0, std::floor(std::log10(size)) - 2);
+  return std::clamp(std::round(value / grain) * grain + 0.0, least, most);
+}
+
+double place_along(const Parameter& parameter, double value) {
+  const auto [least, most] = parameter.usual;
+  value = std::clamp(value, least, most);
+  return parameter.is_logarithmic ? std::log(value / least) / std::log(most / least)
+                                  : (value - least) / (most - least);
+}
+
+std::string number_text(const Parameter& parameter, double value) {
+  return parameter.type == Parameter::Type::integer ? fmt::format("{:.0f}", value)
+                                                    : fmt::format("{:.9g}", value);
+}
+
+NumberField::NumberField(Parameter parameter)
+    : parameter_(std::move(parameter)), positions_(positions_of(parameter_)) {
+  slider_->setRange(0, positions_);
+  slider_->setSingleStep(std::max(positions_ / 100, 1));
+  slider_->setPageStep(std::max(positions_ / 10, 1));
+  slider_->setAccessibleName(qt(parameter_.name));
+  box_->setAlignment(Qt::AlignRight);
+  box_->setFixedWidth(62);
+  box_->setToolTip(tooltip_text(parameter_.expectation()));
+  setFocusProxy(slider_);
+
+  auto* row = new QHBoxLayout(this);
+  row->setContentsMargins(0, 0, 0, 0);
+  row->addWidget(slider_, 1);
+  row->addWidget(box_);
+  connect(slider_, &QSlider::valueChanged, this, &NumberField::slide);
+  connect(slider_, &QSlider::sliderReleased, this, &NumberField::finished);
+  connect(box_, &QLineEdit::editingFinished, this, &NumberField::accept_typing);
+}
+
+void NumberField::set_text(const std::string& text) {
+  if (text == text_) return;
+  text_ = text;
+  box_->setText(qt(text));
+  const QSignalBlocker quiet(slider_);
+  const double value = parse_number(text).value_or(NAN);
+  slider_->setValue(std::isnan(value) ? 0
+                                      : static_cast<int>(std::lround(
+                                            place_along(parameter_, value) * positions_)));
+}
+
+void NumberField::slide(int position) {
+  text_ =
+      number_text(parameter_, value_along(parameter_, static_cast<double>(position) / positions_));
+  box_->setText(qt(text_));
+  Q_EMIT changed(text_);
+}
+
+void NumberField::accept_typing() {
+  const std::string typed = box_->text().trimmed().replace(',', '.').toStdString();
+  if (typed == text_) return;
+  try {
+    parameter_.parse(typed);
+  } catch (const UsageError& error) {
+    box_->setText(qt(text_));
+    Q_EMIT refused(error.what());
+    return;
+  }
+  set_text(typed);
+  Q_EMIT finished();
+  Q_EMIT changed(typed);
+  Q_EMIT finished();
+}
+
+}  // namespace warplight::desktop

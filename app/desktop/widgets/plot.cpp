@@ -1,0 +1,101 @@
+#include "app/desktop/widgets/plot.hpp"
+
+#include <QPainter>
+
+#include "app/desktop/widgets/text.hpp"
+#include "app/desktop/widgets/theme.hpp"
+#include "render/axis.hpp"
+
+namespace warplight::desktop {
+namespace {
+
+/// At most `most` heights. A histogram's bins are summed, and a curve keeps each stretch's peak.
+std::vector<double> heights_of(const Plot::Content& content, const Plot::Curve& curve,
+                               std::size_t most) {
+  const std::size_t group = divide_up(std::max<std::size_t>(curve.values.size(), 1), most);
+  std::vector<double> heights;
+  for (std::size_t i = 0; i < curve.values.size(); ++i) {
+    if (i % group == 0) heights.push_back(content.is_histogram ? 0 : NAN);
+    heights.back() = content.is_histogram ? heights.back() + curve.values[i]
+                                          : std::fmax(heights.back(), curve.values[i]);
+  }
+  for (double& height : heights) {
+    height = content.is_histogram  ? std::sqrt(height)
+             : content.logarithmic ? std::log10(height)
+                                   : height;
+  }
+  return heights;
+}
+
+render::Range extent_of(const std::vector<std::vector<double>>& curves, bool from_zero) {
+  render::Range extent{from_zero ? 0 : HUGE_VAL, -HUGE_VAL};
+  for (const std::vector<double>& heights : curves) {
+    for (const double height : heights) {
+      if (std::isfinite(height))
+        extent = {std::min(extent.low, height), std::max(extent.high, height)};
+    }
+  }
+  return extent.low <= extent.high ? extent : render::Range{};
+}
+
+}  // namespace
+
+void Plot::set_content(Content content) {
+  content_ = std::move(content);
+  setVisible(!content_.curves.empty());
+  update();
+}
+
+void Plot::paintEvent(QPaintEvent* /*event*/) {
+  std::vector<std::vector<double>> curves;
+  for (const Curve& curve : content_.curves)
+    curves.push_back(heights_of(content_, curve, content_.is_histogram ? 128 : 400));
+  const render::Range extent = extent_of(curves, content_.is_histogram);
+  const auto down_label = [&](double height) {
+    return content_.is_histogram
+               ? QString()
+               : qt(render::short_number(content_.logarithmic ? std::pow(10, height) : height, 3));
+  };
+
+  QPainter painter(this);
+  QFont small = font();
+  small.setPixelSize(11);
+  painter.setFont(small);
+  const QFontMetrics metrics(small);
+  const int label_width = std::max(metrics.horizontalAdvance(down_label(extent.low)),
+                                   metrics.horizontalAdvance(down_label(extent.high)));
+  const QRectF area(QPointF(label_width > 0 ? label_width + 5 : 0, 0),
+                    QPointF(width(), height() - 16));
+  painter.fillRect(area, colour_of(theme().window));
+  painter.setPen(colour_of(theme().quiet));
+  const QRectF below(area.left(), area.bottom() + 2, area.width(), 14);
+  painter.drawText(below, Qt::AlignLeft, qt(render::short_number(content_.across.low)));
+  painter.drawText(below, Qt::AlignHCenter, qt(content_.across_name));
+  painter.drawText(below, Qt::AlignRight, qt(render::short_number(content_.across.high)));
+  const QRectF beside(0, 0, label_width, area.height());
+  painter.drawText(beside, Qt::AlignRight | Qt::AlignTop, down_label(extent.high));
+  painter.drawText(beside, Qt::AlignRight | Qt::AlignBottom, down_label(extent.low));
+
+  painter.setRenderHint(QPainter::Antialiasing);
+  const render::Normaliser<double> normalised(extent.low, extent.high);
+  for (std::size_t c = 0; c < curves.size(); ++c) {
+    const std::optional<int> channel = content_.curves[c].channel;
+    const render::Colour colour = channel ? theme().channels.at(*channel) : theme().accent;
+    QPolygonF line;
+    const double gaps = std::max(static_cast<double>(curves[c].size()) - 1, 1.0);
+    for (std::size_t i = 0; i < curves[c].size(); ++i) {
+      if (!std::isfinite(curves[c][i])) continue;
+      line.append({area.left() + area.width() * static_cast<double>(i) / gaps,
+                   area.bottom() - 1 - (area.height() - 4) * normalised(curves[c][i])});
+    }
+    // A pen of one pixel takes Qt's fast path, which matters at every step of a drag.
+    painter.setPen(QPen(colour_of(colour), 1));
+    painter.drawPolyline(line);
+    if (!content_.is_histogram) continue;
+    painter.setPen(Qt::NoPen);
+    painter.setBrush(colour_of(colour, 0.22));
+    painter.drawPolygon(line << area.bottomRight() << area.bottomLeft());
+  }
+}
+
+}  // namespace warplight::desktop

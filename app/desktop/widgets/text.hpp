@@ -1,0 +1,42 @@
+#pragma once
+
+#include <QLabel>
+#include <QString>
+#include <filesystem>
+
+// Qt guesses that text which looks like HTML is HTML, and takes "&" in a menu for a shortcut.
+// File names and other user text go through these, and so stay text.
+namespace warplight::desktop {
+
+inline QString qt(std::string_view text) {
+  return QString::fromUtf8(text.data(), std::ssize(text));
+}
+
+inline QString tooltip_text(std::string_view text) {
+  return text.empty() ? QString()
+                      : "<qt>" + qt(text).toHtmlEscaped().replace('\n', "<br>") + "</qt>";
+}
+
+inline QString menu_text(std::string_view text) { return qt(text).replace('&', "&&"); }
+
+/// A wrapping label. `role` picks its style: "heading", "quiet" or "error".
+inline QLabel* plain_label(std::string_view text = {}, const char* role = "") {
+  auto* label = new QLabel;
+  label->setTextFormat(Qt::PlainText);
+  label->setWordWrap(true);
+  label->setText(qt(text));
+  label->setProperty("role", role);
+  return label;
+}
+
+/// Sets a label's text, and hides the label while it has none.
+inline void show_text(QLabel& label, std::string_view text) {
+  label.setText(qt(text));
+  label.setVisible(!text.empty());
+}
+
+inline std::string file_name_of(const std::string& path) {
+  return std::filesystem::path(path).filename();
+}
+
+}  // namespace warplight::desktop

@@ -1,0 +1,370 @@
+#include "app/desktop/window/main_window.hpp"
+
+#include <QDockWidget>
+#include <QDragEnterEvent>
+#include <QMessageBox>
+#include <QScreen>
+#include <QScrollArea>
+#include <QSettings>
+
+#include "app/desktop/panels/data_panel.hpp"
+#include "app/desktop/panels/display_panel.hpp"
+#include "app/desktop/panels/grid_view.hpp"
+#include "app/desktop/panels/inspector.hpp"
+#include "app/desktop/panels/parameter_panel.hpp"
+#include "app/desktop/panels/pipeline_panel.hpp"
+#include "app/desktop/panels/timings_view.hpp"
+#include "app/desktop/widgets/text.hpp"
+#include "app/desktop/widgets/theme.hpp"
+#include "app/desktop/window/menus.hpp"
+#include "app/desktop/window/status_bar.hpp"
+#include "compute/core/parallel.hpp"
+#include "compute/cuda/devices.hpp"
+
+namespace warplight::desktop {
+namespace {
+
+using Group = TimingsModel::Group;
+
+QWidget* scrolling(QWidget* content) {
+  auto* area = new QScrollArea;
+  area->setWidget(content);
+  area->setWidgetResizable(true);
+  area->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+  area->setFocusPolicy(Qt::NoFocus);
+  area->setMinimumWidth(250);
+  return area;
+}
+
+std::string notes_of(const Frame& frame) {
+  std::string notes;
+  const auto add = [&](const std::string& note) { notes += (notes.empty() ? "" : "\n") + note; };
+  // The Data panel shows that there are other pages and variables, and how to reach them.
+  if (frame.input.pages == 1 && frame.input.variables.size() < 2)
+    std::ranges::for_each(frame.input.notes, add);
+  for (const StepReport& step : frame.report.steps) {
+    for (const std::string& note : step.findings.notes) add(step.operation + ": " + note);
+  }
+  return notes;
+}
+
+}  // namespace
+
+MainWindow::MainWindow(session::OpenDevice device, const session::Session& session, bool remembers)
+    : device_(std::move(device)),
+      no_gpu_(device_.gpu               ? ""
+              : device_.problem.empty() ? "--device cpu was given"
+                                        : device_.problem),
+      display_device_(device_.gpu ? cuda::open_gpu(gpu()->ordinal, cuda::Priority::high) : nullptr),
+      workspace_(session.document),
+      timings_(gpu()),
+      evaluator_(device_.gpu.get(), cache_),
+      race_(device_.gpu ? std::optional(gpu()->ordinal) : std::nullopt) {
+  const bool light = remembers && QSettings().value("theme").toString() == "light";
+  apply_theme(light ? render::kLightPalette : render::kDarkPalette);
+  view_bar_ = new ViewBar(workspace_, no_gpu_);
+  viewport_ = new Viewport(display_device_.get());
+  grid_ = new GridView(display_device_.get());
+  status_ = new StatusBar(device_, no_gpu_);
+  build_docks();
+  files_.emplace(Files::Parts{
+      workspace_, evaluator_, cache_, errands_, *banner_, [this] { return snapshot(); },
+      [this](const Settings& view) { set_view(view_from(view, workspace_.document())); },
+      remembers});
+  connect_work();
+  connect_views();
+  set_view(view_from(session.view, session.document));
+  build_menus(*this, remembers);
+  setAcceptDrops(true);
+  resize(QSize(1500, 920).boundedTo(screen()->availableSize()));
+  if (remembers) start_remembering();
+  show_title();
+  viewport_->setFocus();
+}
+
+MainWindow::~MainWindow() {
+  // Widgets refer to the members, so they go first.
+  for (QObject* sender : std::initializer_list<QObject*>{&workspace_, viewport_, view_bar_})
+    sender->disconnect();
+  while (auto* child = findChild<QWidget*>({}, Qt::FindDirectChildrenOnly)) delete child;
+}
+
+void MainWindow::build_docks() {
+  auto* centre = new QWidget;
+  auto* split = new QSplitter(Qt::Vertical);
+  split->addWidget(viewport_);
+  split->addWidget(grid_);
+  split->setChildrenCollapsible(false);
+  split->setSizes({640, 360});
+  (new QVBoxLayout(centre))->addWidget(split);
+  centre->layout()->setContentsMargins(0, 0, 0, 0);
+  banner_ = new Banner(centre);
+  grid_->hide();
+  setCentralWidget(centre);
+  addToolBar(view_bar_);
+  setStatusBar(status_);
+
+  const auto dock = [&](const char* title, QWidget* content, Qt::DockWidgetArea area) {
+    auto* widget = new QDockWidget(title);
+    widget->setObjectName(title);
+    widget->setWidget(content);
+    addDockWidget(area, widget);
+    return widget;
+  };
+  QDockWidget* files = dock("Data", data_ = new DataPanel(workspace_), Qt::LeftDockWidgetArea);
+  QDockWidget* pipeline =
+      dock("Pipeline", pipeline_ = new PipelinePanel(workspace_, timings_), Qt::LeftDockWidgetArea);
+  QDockWidget* parameters =
+      dock("Parameters", scrolling(parameters_ = new ParameterPanel(workspace_)),
+           Qt::RightDockWidgetArea);
+  QDockWidget* inspector =
+      dock("Inspector", scrolling(inspector_ = new Inspector(display_device_.get())),
+           Qt::RightDockWidgetArea);
+  tabifyDockWidget(
+      inspector, dock("Display", scrolling(display_ = new DisplayPanel), Qt::RightDockWidgetArea));
+  inspector->raise();
+  QDockWidget* timings = dock("Timings", new TimingsView(timings_), Qt::BottomDockWidgetArea);
+  setCorner(Qt::BottomRightCorner, Qt::RightDockWidgetArea);
+  resizeDocks({files, parameters}, {236, 300}, Qt::Horizontal);
+  resizeDocks({files, pipeline, parameters, inspector, timings}, {190, 420, 410, 400, 190},
+              Qt::Vertical);
+  first_layout_ = saveState();
+  connect(view_bar_, &ViewBar::tool_changed, inspector, [inspector, this] {
+    if (view_bar_->tool() != Tool::pan) inspector->show();
+    if (view_bar_->tool() != Tool::pan) inspector->raise();
+  });
+}
+
+void MainWindow::connect_work() {
+  const auto complain = [this](const std::string& message) { banner_->complain(message); };
+  connect(&workspace_, &Workspace::document_changed, this, [this] {
+    evaluate();
+    show_title();
+  });
+  connect(view_bar_, &ViewBar::order_changed, this, &MainWindow::evaluate);
+  connect(&*files_, &Files::changed_on_disk, this, &MainWindow::evaluate);
+  connect(&*files_, &Files::session_changed, this, &MainWindow::show_title);
+  connect(&evaluator_, &Evaluator::frame_ready, this, &MainWindow::show_frame);
+  connect(&evaluator_, &Evaluator::plotted, parameters_, &ParameterPanel::show_series);
+  connect(&evaluator_, &Evaluator::timed_again, this, [this](const std::vector<StepReport>& steps) {
+    if (!steps.empty()) timings_.record(Group::pipeline, steps, workspace_.document());
+    viewport_->set_scoreboard(scoreboard());
+  });
+  connect(&evaluator_, &Evaluator::progressed, this,
+          [this](double fraction) { status_->show_progress("Working", fraction); });
+  connect(&evaluator_, &Evaluator::cancelled, this, [this] {
+    status_->show_progress({}, 0);
+    frame_message_ = "Cancelled. The picture is from before the last edit.";
+    banner_->offer(frame_message_, "Run again", [this] { evaluate(); });
+  });
+  connect(&race_, &Race::measured, this, &MainWindow::show_race);
+  connect(&errands_, &Errands::progressed, status_, &StatusBar::show_progress);
+  connect(&errands_, &Errands::finished, this, [this] { status_->show_progress({}, 0); });
+  connect(status_, &StatusBar::cancel_requested, this, &MainWindow::back_out);
+  connect(&errands_, &Errands::failed, this, complain);
+  connect(viewport_, &Viewport::failed, this, complain);
+  connect(parameters_, &ParameterPanel::refused, this, complain);
+}
+
+void MainWindow::connect_views() {
+  connect(view_bar_, &ViewBar::tool_changed, this,
+          [this] { viewport_->set_tool(view_bar_->tool()); });
+  connect(display_, &DisplayPanel::changed, this,
+          [this] { viewport_->set_look(display_->look()); });
+  connect(viewport_, &Viewport::view_changed, this, [this] { status_->describe_view(*viewport_); });
+  connect(viewport_, &Viewport::marks_changed, this,
+          [this] { inspector_->inspect(*evaluator_.frame(), viewport_->scene()); });
+  connect(viewport_, &Viewport::shown, this, [this](std::uint64_t number) {
+    if (number <= drawn_number_) return;
+    drawn_number_ = number;
+    since_drawn_ = {};
+    status_->describe_display(viewport_->status());
+  });
+}
+
+void MainWindow::start_remembering() {
+  const QSettings settings;
+  restoreGeometry(settings.value("geometry").toByteArray());
+  restoreState(settings.value("layout").toByteArray());
+
+  autosave_.emplace([this] { return snapshot(); });
+  connect(&workspace_, &Workspace::document_changed, &*autosave_, &Autosave::schedule);
+  connect(&*autosave_, &Autosave::failed, this,
+          [this](const std::string& message) { banner_->complain(message); });
+  const std::vector<std::filesystem::path> orphans = Autosave::orphans();
+  const session::Document& document = workspace_.document();
+  if (!document.steps.empty() && !session::is_untouched_sample(document)) autosave_->schedule();
+  if (orphans.empty()) return;
+  Autosave::retire(orphans.front());
+  banner_->offer("Warplight did not close properly last time. Your work was saved.", "Recover",
+                 [this] { files_->open_session(Autosave::last_session(), false); });
+}
+
+void MainWindow::reset_layout() { restoreState(first_layout_); }
+
+void MainWindow::evaluate() {
+  evaluator_.submit({workspace_.document(), view_bar_->mode(), view_bar_->comparison()});
+}
+
+bool MainWindow::is_up_to_date() const {
+  return !evaluator_.is_busy() && !errands_.is_busy() &&
+         drawn_number_ == evaluator_.frame()->number;
+}
+
+ViewState MainWindow::view() const {
+  const render::Scene& scene = viewport_->scene();
+  return {view_bar_->comparison(), scene.wipe,
+          viewport_->is_fitting() ? std::nullopt : std::optional(scene.camera), scene.look};
+}
+
+void MainWindow::set_view(const ViewState& view) {
+  viewport_->set_wipe(view.wipe);
+  viewport_->set_camera(view.camera, true);
+  display_->set_look(view.look);
+  view_bar_->set_comparison(view.comparison);
+}
+
+session::Session MainWindow::snapshot() const {
+  return {workspace_.document(), to_settings(view(), workspace_.document())};
+}
+
+void MainWindow::show_frame() {
+  const FramePointer frame = evaluator_.frame();
+  const Report& report = frame->report;
+  timings_.record(Group::pipeline, report.steps, frame->order.document);
+  if (!report.transfers.empty() || frame->order.mode != Mode::gpu) {
+    timings_.record_transfers(Group::transfers, frame->order.mode == Mode::gpu
+                                                    ? report.transfers
+                                                    : std::vector<Timing>{});
+  }
+  if (frame->order.mode == Mode::race) race_.challenge(frame);
+  if (frame->order.mode != Mode::race || frame->failure || report.steps.empty()) {
+    race_.stop();
+    race_result_ = {};
+    timings_.clear(Group::race);
+    timings_.clear(Group::race_transfers);
+  }
+
+  viewport_->set_frame(*frame, !evaluator_.is_busy());
+  viewport_->set_scoreboard(scoreboard());
+  view_bar_->set_frame(frame);
+  data_->set_frame(*frame);
+  pipeline_->model().set_frame(frame);
+  parameters_->set_frame(frame);
+  display_->set_picture(frame->main.picture.get());
+  inspector_->inspect(*frame, viewport_->scene());
+  status_->describe_view(*viewport_);
+  if (!errands_.is_busy()) status_->show_progress({}, 0);
+  show_cells();
+  show_messages(*frame);
+}
+
+void MainWindow::show_cells() {
+  const Frame& frame = *evaluator_.frame();
+  grid_->set_value(frame.table                         ? frame.table
+                   : shows_grid_ && frame.main.picture ? frame.main.picture->value
+                                                       : Value());
+  viewport_->setVisible(frame.main.picture || !frame.table);
+  if (viewport_->isHidden()) drawn_number_ = frame.number;
+}
+
+void MainWindow::show_messages(const Frame& frame) {
+  const std::string fault = frame.failure ? frame.failure->message : frame.view_problem;
+  const std::string message = fault.empty() ? notes_of(frame) : fault;
+  if (message == frame_message_) return;
+  banner_->withdraw(std::exchange(frame_message_, message));
+  if (!fault.empty()) return banner_->complain(message);
+  if (!message.empty() && banner_->message().empty()) banner_->inform(message);
+}
+
+void MainWindow::show_race(const RaceResult& result) {
+  if (view_bar_->mode() != Mode::race) return;
+  if (!result.problem.empty()) return banner_->complain("The race stopped: " + result.problem);
+  race_result_ = result;
+  timings_.record(Group::race, result.steps, workspace_.document());
+  timings_.record_transfers(Group::race_transfers, result.transfers);
+  viewport_->set_scoreboard(scoreboard());
+}
+
+render::Scoreboard MainWindow::scoreboard() const {
+  const Frame& frame = *evaluator_.frame();
+  const auto total_of = [&](Group group) {
+    return timings_.total_ms([&](const TimingsModel::Row& row) { return row.group == group; });
+  };
+  const bool on_gpu = std::ranges::any_of(frame.report.steps, &StepReport::on_gpu);
+  const bool mixed = on_gpu && !std::ranges::all_of(frame.report.steps, &StepReport::on_gpu);
+  const bool race = frame.order.mode == Mode::race && on_gpu && !frame.failure;
+  return {.is_visible = shows_scoreboard_ && !frame.report.steps.empty(),
+          .is_race = race,
+          .race_is_behind = race && race_result_.result_id != frame.result.id(),
+          .gpu_ms = on_gpu ? total_of(Group::pipeline) : std::nullopt,
+          .transfer_ms = total_of(Group::race_transfers),
+          .cpu_ms = race     ? total_of(Group::race)
+                    : on_gpu ? std::nullopt
+                             : total_of(Group::pipeline),
+          .cpu_threads = thread_count(),
+          .agreement = race_result_.agreement,
+          .remark = mixed ? "This includes steps that ran on the CPU." : no_gpu_,
+          .placeholder =
+              frame.number == 0
+                  ? "Loading…"
+                  : "Open a file with Ctrl+O, drop one here, or pick a sample from the Demo menu."};
+}
+
+void MainWindow::show_title() {
+  const session::Source* source = workspace_.document().current_source();
+  std::string title = source != nullptr ? file_name_of(source->path) + " – " : "";
+  if (!files_->session_path().empty())
+    title +=
+        file_name_of(files_->session_path()) + (files_->has_unsaved_changes() ? "* – " : " – ");
+  setWindowTitle(qt(title + "Warplight").replace("[*]", "[*][*]"));
+}
+
+void MainWindow::set_scoreboard_visible(bool visible) {
+  shows_scoreboard_ = visible;
+  viewport_->set_scoreboard(scoreboard());
+}
+
+void MainWindow::set_grid_visible(bool visible) {
+  shows_grid_ = visible;
+  show_cells();
+}
+
+void MainWindow::back_out() {
+  if (errands_.is_busy()) return errands_.cancel();
+  if (evaluator_.is_busy()) return evaluator_.cancel();
+  if (!banner_->message().empty()) return banner_->hide();
+  viewport_->clear_marks();
+}
+
+void MainWindow::closeEvent(QCloseEvent* event) {
+  if (autosave_ && files_->has_unsaved_changes()) {
+    QMessageBox question(
+        QMessageBox::NoIcon, "Warplight",
+        qt(fmt::format("Save the changes to {}?", file_name_of(files_->session_path()))),
+        QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel, this);
+    question.setTextFormat(Qt::PlainText);
+    const int answer = question.exec();
+    if (answer == QMessageBox::Cancel ||
+        (answer == QMessageBox::Save && !files_->save_session(files_->session_path())))
+      return event->ignore();
+  }
+  if (!autosave_) return;
+  autosave_->finish();
+  QSettings settings;
+  settings.setValue("geometry", saveGeometry());
+  settings.setValue("layout", saveState());
+}
+
+void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
+  const QMimeData& dragged = *event->mimeData();
+  event->setAccepted(dragged.hasUrls() || dragged.hasImage() || dragged.hasText());
+}
+
+void MainWindow::dropEvent(QDropEvent* event) {
+  files_->paste(*event->mimeData());
+  event->setDropAction(Qt::CopyAction);
+  event->accept();
+}
+
+}  // namespace warplight::desktop

@@ -1,0 +1,99 @@
+#include "app/desktop/work/evaluator.hpp"
+
+#include "compute/core/error.hpp"
+
+namespace warplight::desktop {
+namespace {
+
+constexpr double kGraceMs = 1000;
+constexpr int kSettleMs = 200;
+constexpr int kRepeatGapMs = 25;
+
+/// About half a second's worth of runs, and none for steps that are slow anyway.
+int repeats_for(const Frame& frame) {
+  if (frame.failure || frame.report.steps.empty()) return 0;
+  return static_cast<int>(std::min(500 / std::max(frame.report.steps_ms(), 1.0), 12.0));
+}
+
+}  // namespace
+
+Evaluator::Evaluator(Device* gpu, session::FileCache& files) : maker_(gpu, files) {
+  progress_timer_.setInterval(150);
+  connect(&progress_timer_, &QTimer::timeout, this, [this] {
+    worker_.stop_if_overtaken(kGraceMs);
+    Q_EMIT progressed(progress_);
+  });
+  repeat_timer_.setSingleShot(true);
+  connect(&repeat_timer_, &QTimer::timeout, this, &Evaluator::time_again);
+}
+
+std::uint64_t Evaluator::submit(Order order) {
+  repeat_timer_.stop();
+  repeats_left_ = 0;
+  if (!progress_timer_.isActive()) progress_timer_.start();
+  const auto task = [this, number = ++submitted_,
+                     order = std::move(order)](const std::stop_token& stop) {
+    Stopwatch since_plot;
+    const auto plot = [&](const Series& series) {
+      if (since_plot.elapsed_ms() < 50) return;
+      since_plot = {};
+      QMetaObject::invokeMethod(this, [this, series] { Q_EMIT plotted(series); });
+    };
+    progress_ = -1;
+    auto frame = std::make_shared<Frame>(
+        maker_.make(order, {stop, [this](double done) { progress_ = done; }, plot}));
+    frame->number = number;
+    QMetaObject::invokeMethod(this, [this, frame] { deliver(frame); });
+  };
+  worker_.submit(task, std::exchange(is_timing_, false) ? 0 : kGraceMs);
+  return submitted_;
+}
+
+void Evaluator::cancel() {
+  if (!is_busy()) return;
+  worker_.cancel();
+  delivered_ = submitted_;
+  progress_timer_.stop();
+  Q_EMIT cancelled();
+}
+
+void Evaluator::deliver(const FramePointer& frame) {
+  frame_ = frame;
+  delivered_ = std::max(delivered_, frame->number);
+  progress_timer_.stop();
+  if (is_busy()) {
+    progress_timer_.start();
+  } else {
+    repeats_left_ = repeats_for(*frame);
+    repeat_timer_.start(kSettleMs);
+  }
+  Q_EMIT frame_ready();
+}
+
+void Evaluator::set_continuous(bool continuous) {
+  continuous_ = continuous;
+  if (!is_active()) repeat_timer_.start(0);
+}
+
+void Evaluator::time_again() {
+  if (is_busy() || (repeats_left_ == 0 && !continuous_)) return;
+  is_timing_ = true;
+  worker_.submit(
+      [this, number = submitted_](const std::stop_token& stop) {
+        std::vector<StepReport> steps;
+        try {
+          steps = maker_.time_again({.stop = stop});
+        } catch (const std::exception&) {
+          // The frame is already on show, and the next order reports a fault that lasts.
+        }
+        QMetaObject::invokeMethod(this, [this, number, steps] {
+          if (number != submitted_) return;
+          repeats_left_ = steps.empty() ? 0 : std::max(repeats_left_ - 1, 0);
+          if (!steps.empty()) repeat_timer_.start(kRepeatGapMs);
+          Q_EMIT timed_again(steps);
+        });
+      },
+      kGraceMs);
+}
+
+}  // namespace warplight::desktop

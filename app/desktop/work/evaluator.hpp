@@ -1,0 +1,57 @@
+#pragma once
+
+#include <QObject>
+#include <QTimer>
+
+#include "app/desktop/work/frame_maker.hpp"
+#include "compute/engine/worker.hpp"
+
+namespace warplight::desktop {
+
+/// Carries out the newest order on a worker thread, and hands frames back on this one. Once the
+/// orders pause, it times the steps a few more times for a steady median, and then rests.
+class Evaluator : public QObject {
+  Q_OBJECT
+
+ public:
+  Evaluator(Device* gpu, session::FileCache& files);
+
+  /// Returns the number that its frame will have.
+  std::uint64_t submit(Order order);
+  void cancel();
+
+  /// Whether a frame is still to come.
+  bool is_busy() const { return delivered_ != submitted_; }
+  /// Whether any work, timing included, is under way or planned.
+  bool is_active() const { return is_busy() || repeats_left_ > 0; }
+  const FramePointer& frame() const { return frame_; }
+
+  /// Goes on timing until told otherwise.
+  void set_continuous(bool continuous);
+
+ Q_SIGNALS:
+  void frame_ready();
+  void timed_again(const std::vector<StepReport>& steps);
+  void plotted(const Series& series);
+  /// While an order takes long. The fraction is negative if it is unknown.
+  void progressed(double fraction);
+  void cancelled();
+
+ private:
+  void deliver(const FramePointer& frame);
+  void time_again();
+
+  FrameMaker maker_;
+  FramePointer frame_ = std::make_shared<Frame>();
+  std::uint64_t submitted_ = 0;
+  std::uint64_t delivered_ = 0;
+  int repeats_left_ = 0;
+  bool continuous_ = false;
+  bool is_timing_ = false;
+  std::atomic<double> progress_ = -1;
+  QTimer progress_timer_;
+  QTimer repeat_timer_;
+  engine::Worker worker_;  // Last, so that it stops before the rest goes.
+};
+
+}  // namespace warplight::desktop

@@ -1,0 +1,20 @@
+#include "app/desktop/work/frame.hpp"
+
+#include "app/desktop/work/workspace.hpp"
+
+namespace warplight::desktop {
+
+const StepReport* Frame::report_of(int step_id) const {
+  const auto found = std::ranges::find(report.steps, step_id, &StepReport::step_id);
+  return found != report.steps.end() ? &*found : nullptr;
+}
+
+std::string caption_of(const Side& side, const session::Document& document) {
+  if (side.step_id == Side::kInput) return "Input";
+  const int position = document.position_of(side.step_id);
+  if (position < 0) return side.variant.empty() ? "Result" : "Result on the CPU";
+  return fmt::format("{}. {}{}{}", position + 1, title_of(document.steps[position]),
+                     side.variant.empty() ? "" : ", ", side.variant);
+}
+
+}  // namespace warplight::desktop

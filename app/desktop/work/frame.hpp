@@ -1,0 +1,66 @@
+#pragma once
+
+#include "app/session/document.hpp"
+#include "compute/engine/runner.hpp"
+#include "render/scene.hpp"
+
+namespace warplight::desktop {
+
+enum class Mode : std::uint8_t { gpu, cpu, race };
+
+/// Something to look at: the input, the result, or what one step gives.
+struct Side {
+  static constexpr int kResult = -1;
+  static constexpr int kInput = 0;
+
+  int step_id = kResult;
+  /// Runs that step in this variant instead. With kResult, "cpu" runs every step on the CPU.
+  std::string variant;
+
+  bool operator==(const Side&) const = default;
+};
+
+struct Comparison {
+  render::Arrangement arrangement = render::Arrangement::single;
+  Side other{Side::kInput};
+  Side main;
+
+  bool operator==(const Comparison&) const = default;
+};
+
+/// What the window asks to see.
+struct Order {
+  session::Document document;
+  Mode mode = Mode::gpu;
+  Comparison comparison;
+};
+
+/// A finished order, ready to draw.
+struct Frame {
+  std::uint64_t number = 0;
+  Order order;
+  io::Loaded input;
+  std::map<std::string, Value> other_files;  ///< Those that steps name.
+
+  Report report;
+  std::map<int, engine::Binding> bindings;  ///< By step.
+  Value result;
+  std::optional<engine::Failure> failure;
+  std::string view_problem;  ///< Why the comparison cannot be shown as asked.
+
+  render::Subject main;
+  render::Subject other;
+  Value table;  ///< Set if what was asked for is a table; the picture is then what came before it.
+
+  int shown_step_id = 0;  ///< The step that made the main picture.
+  Value shown_step_input;
+
+  const StepReport* report_of(int step_id) const;
+};
+
+using FramePointer = std::shared_ptr<const Frame>;
+
+/// For instance "2. Sobel edges, tuned".
+std::string caption_of(const Side& side, const session::Document& document);
+
+}  // namespace warplight::desktop

@@ -1,0 +1,169 @@
+#include "app/desktop/work/frame_maker.hpp"
+
+#include "compute/core/error.hpp"
+#include "compute/ops/operations.hpp"
+
+namespace warplight::desktop {
+namespace {
+
+struct Link {
+  Value value;
+  const engine::StepOutcome* step;
+};
+
+/// The input, then what each step passes on, up to the side's step.
+std::vector<Link> chain_to(const Side& side, const engine::Outcome& outcome,
+                           const session::Document& document) {
+  const int position = document.position_of(side.step_id);
+  const int last = side.step_id == Side::kInput ? -1
+                   : position >= 0              ? position
+                                                : static_cast<int>(document.steps.size());
+  std::vector<Link> chain;
+  if (outcome.input) chain.push_back({outcome.input, nullptr});
+  for (const engine::StepOutcome& step : outcome.steps) {
+    if (document.position_of(step.step_id) > last) break;
+    chain.push_back({&step == &outcome.steps.back() ? outcome.result : step.passed, &step});
+  }
+  return chain;
+}
+
+}  // namespace
+
+engine::Runner& FrameMaker::Lane::on(Device* device) {
+  if (!runner || runner->device() != device)
+    runner.emplace(ops::catalog(), device, engine::Runner::Policy{});
+  return *runner;
+}
+
+render::PicturePointer FrameMaker::picture_of(const Value& value) {
+  for (const auto* list : {&pictures_, &earlier_pictures_}) {
+    for (render::PicturePointer picture : *list) {
+      if (picture->value.id() == value.id()) return pictures_.emplace_back(std::move(picture));
+    }
+  }
+  return pictures_.emplace_back(render::prepare_picture(value, device_));
+}
+
+FrameMaker::Shown FrameMaker::show(const Side& side, Lane& spare, const engine::Job& job,
+                                   const Order& order, const Monitor& monitor) {
+  engine::Outcome rerun;
+  if (side.variant.empty()) {
+    spare.runner.reset();
+  } else {
+    engine::Job changed = job;
+    const int position = order.document.position_of(side.step_id);
+    if (position >= 0) {
+      changed.steps.resize(position + 1);
+      changed.steps.back().variant = side.variant;
+    }
+    rerun = spare.on(position >= 0 ? device_ : nullptr).run(changed, monitor);
+    rerun.require_success();
+  }
+  std::vector<Link> chain = chain_to(side, side.variant.empty() ? outcome_ : rerun, order.document);
+  Shown shown;
+  if (!chain.empty() && !chain.back().value)
+    throw Error("that step's result was dropped to save GPU memory");
+  if (!chain.empty() && chain.back().value.shape().kind == Kind::table)
+    shown.table = chain.back().value;
+  std::erase_if(chain, [](const Link& link) {
+    return !link.value || link.value.shape().kind == Kind::table;
+  });
+  if (chain.empty()) return shown;
+
+  const auto& [value, step] = chain.back();
+  shown.subject.picture = picture_of(value);
+  if (step != nullptr) shown.step_id = step->step_id;
+  if (step != nullptr && !step->inputs.empty()) shown.step_input = step->inputs.front();
+  const auto source = std::ranges::find_if(chain, [&, size = value.shape()](const Link& link) {
+    const Shape& shape = link.value.shape();
+    return !link.value.metadata().is_labels && shape.rows == size.rows && shape.cols == size.cols;
+  });
+  if (value.metadata().is_labels && source != chain.end())
+    shown.subject.underlay = picture_of(source->value);
+  return shown;
+}
+
+void FrameMaker::compose(Frame& frame, const engine::Job& job, const Monitor& monitor) {
+  const Order& order = frame.order;
+  const Comparison& comparison = order.comparison;
+  const Shown main = show(comparison.main, comparisons_[0], job, order, monitor);
+  frame.main = main.subject;
+  frame.table = main.table;
+  frame.shown_step_id = main.step_id;
+  frame.shown_step_input = main.step_input;
+  const bool single = comparison.arrangement == render::Arrangement::single;
+  if (!single || comparison.main != Side{})
+    frame.main.caption = caption_of(comparison.main, order.document);
+  if (single || !frame.main.picture) return comparisons_[1].runner.reset();
+
+  render::Subject other = show(comparison.other, comparisons_[1], job, order, monitor).subject;
+  other.caption = caption_of(comparison.other, order.document);
+  if (!other.picture)
+    throw Error("there is nothing to compare with: this pipeline has no input picture");
+  if (comparison.arrangement != render::Arrangement::difference) {
+    frame.other = std::move(other);
+    return;
+  }
+  const Value difference =
+      render::difference_of(other.picture->value, frame.main.picture->value, device_);
+  frame.main = {picture_of(difference), nullptr,
+                fmt::format("| {} − {} |", frame.main.caption, other.caption)};
+  if (frame.main.picture->summary.channels.front().non_zero == 0 &&
+      frame.main.picture->summary.channels.front().non_finite == 0) {
+    frame.main.caption += ": identical";
+  }
+  frame.shown_step_input = {};
+}
+
+Frame FrameMaker::make(const Order& order, const Monitor& monitor) {
+  Frame frame{.order = order};
+  Device* device = order.mode == Mode::cpu ? nullptr : gpu_;
+  if (std::exchange(device_, device) != device) pictures_.clear();
+  earlier_pictures_ = std::exchange(pictures_, {});
+  outcome_ = {};
+  engine::Job job{{}, order.document.steps, [&](const std::string& path) {
+                    return frame.other_files[path] = files_.read({.path = path}, monitor).value;
+                  }};
+  try {
+    const session::Source* source = order.document.current_source();
+    if (source == nullptr && order.document.steps.empty()) return frame;
+    if (source != nullptr) frame.input = files_.read(*source, monitor);
+    job.input = frame.input.value;
+    outcome_ = pipeline_.on(device_).run(job, monitor);
+    frame.report = outcome_.report;
+    frame.result = outcome_.result;
+    frame.failure = outcome_.failure;
+    for (const engine::StepOutcome& step : outcome_.steps)
+      frame.bindings.emplace(step.step_id, step.binding);
+    compose(frame, job, monitor);
+  } catch (const Cancelled&) {
+    throw;
+  } catch (const std::exception& error) {
+    if (device_ != nullptr) device_->abandon();
+    if (frame.result) {
+      frame.view_problem = error.what();
+    } else {
+      frame.failure = {.message = error.what()};
+    }
+  }
+  earlier_pictures_.clear();
+  if (device_ != nullptr)
+    std::ranges::move(device_->take_transfers(), std::back_inserter(frame.report.transfers));
+  return frame;
+}
+
+std::vector<StepReport> FrameMaker::time_again(const Monitor& monitor) {
+  std::vector<StepReport> reports;
+  for (const engine::StepOutcome& step : outcome_.steps) {
+    if (monitor.stop.stop_requested()) throw Cancelled();
+    if (step.results.empty()) return {};
+    try {
+      reports.push_back(pipeline_.runner->time_again(step, monitor));
+    } catch (const OutOfDeviceMemory&) {
+      return {};  // There is room for the result, but not for a second copy of it.
+    }
+  }
+  return reports;
+}
+
+}  // namespace warplight::desktop

@@ -1,0 +1,50 @@
+#pragma once
+
+#include "app/desktop/work/frame.hpp"
+#include "app/session/file_cache.hpp"
+
+namespace warplight::desktop {
+
+/// Turns orders into frames: reads, runs and prepares pictures, reusing all that it can from the
+/// order before. It is used on the worker's thread only.
+class FrameMaker {
+ public:
+  /// `gpu` is null if there is none.
+  FrameMaker(Device* gpu, session::FileCache& files) : gpu_(gpu), files_(files) {}
+
+  /// Failures are part of the frame. Only Cancelled is thrown.
+  Frame make(const Order& order, const Monitor& monitor);
+
+  /// Runs the last order's steps again for their times alone.
+  std::vector<StepReport> time_again(const Monitor& monitor);
+
+ private:
+  /// A runner that starts afresh when its device changes.
+  struct Lane {
+    std::optional<engine::Runner> runner;
+    engine::Runner& on(Device* device);
+  };
+
+  struct Shown {
+    render::Subject subject;
+    Value table;
+    int step_id = 0;
+    Value step_input;
+  };
+
+  Shown show(const Side& side, Lane& spare, const engine::Job& job, const Order& order,
+             const Monitor& monitor);
+  void compose(Frame& frame, const engine::Job& job, const Monitor& monitor);
+  render::PicturePointer picture_of(const Value& value);
+
+  Device* gpu_;
+  session::FileCache& files_;
+  Device* device_ = nullptr;  // Of the current order.
+  Lane pipeline_;
+  std::array<Lane, 2> comparisons_;
+  engine::Outcome outcome_;
+  std::vector<render::PicturePointer> pictures_;
+  std::vector<render::PicturePointer> earlier_pictures_;
+};
+
+}  // namespace warplight::desktop

@@ -1,0 +1,85 @@
+#include "app/desktop/work/race.hpp"
+
+#include "compute/core/error.hpp"
+#include "compute/cuda/devices.hpp"
+#include "compute/engine/comparison.hpp"
+#include "compute/ops/operations.hpp"
+
+namespace warplight::desktop {
+namespace {
+
+render::Scoreboard::Agreement agreement_of(const Value& gpu, const Value& cpu) {
+  // One level of 8 bits is what rounding a tie the other way costs; floats get 4 digits.
+  const engine::Difference difference = engine::difference_between(gpu, cpu);
+  const DType dtype = gpu.shape().dtype;
+  const bool rounded = dtype == DType::u8 || dtype == DType::u16;
+  return {difference.largest, difference.share(),
+          difference.share() <= 1e-4 || (rounded && difference.largest <= 1)};
+}
+
+}  // namespace
+
+Race::Race(std::optional<int> ordinal) : ordinal_(ordinal), runner_(ops::catalog(), nullptr, {}) {}
+
+void Race::challenge(const FramePointer& frame) {
+  if (frame->failure || frame->report.steps.empty()) return stop();
+  if (std::exchange(challenged_, frame->result.id()) == frame->result.id()) return;
+  // Under a drag, a run is let finish, or a slow CPU would never show a time.
+  constexpr double kGraceMs = 2000;
+  worker_.submit(
+      [this, frame](const std::stop_token& stop) {
+        try {
+          run(*frame, stop);
+        } catch (const Cancelled&) {
+          throw;
+        } catch (const std::exception& error) {
+          const RaceResult failed{.result_id = frame->result.id(), .problem = error.what()};
+          QMetaObject::invokeMethod(this, [this, failed] { Q_EMIT measured(failed); });
+        }
+      },
+      kGraceMs);
+}
+
+void Race::stop() {
+  if (std::exchange(challenged_, 0) != 0)
+    worker_.submit([this](const std::stop_token&) { runner_.clear(); }, 0);
+}
+
+std::vector<Timing> Race::time_transfers(const Frame& frame, Value& downloaded) {
+  downloaded = frame.result;
+  if (!ordinal_) return {};
+  if (!device_) device_ = cuda::open_gpu(*ordinal_);
+  if (frame.input.value && frame.input.value.is_at(device_->location()))
+    device_->transfer(frame.input.value.host());
+  for (const auto& [path, value] : frame.other_files) device_->transfer(value.host());
+  const ConstStorage result = frame.result.nearest();
+  if (result.location() != Location::host)
+    downloaded = Value(device_->transfer(result), frame.result.metadata());
+  return device_->take_transfers();
+}
+
+void Race::run(const Frame& frame, const std::stop_token& stop) {
+  constexpr int kRounds = 3;
+  constexpr double kPatienceMs = 1500;
+  const Stopwatch watch;
+  const engine::Outcome outcome =
+      runner_.run({frame.input.value, frame.order.document.steps,
+                   [&](const std::string& path) { return frame.other_files.at(path); }},
+                  {.stop = stop});
+  outcome.require_success();
+
+  RaceResult result{.result_id = frame.result.id(), .steps = outcome.report.steps};
+  for (int round = 0; round < kRounds && (round == 0 || watch.elapsed_ms() < kPatienceMs);
+       ++round) {
+    if (stop.stop_requested()) throw Cancelled();
+    for (std::size_t i = 0; round > 0 && i < outcome.steps.size(); ++i) {
+      result.steps[i] = runner_.time_again(outcome.steps[i], {.stop = stop});
+    }
+    Value downloaded;
+    result.transfers = time_transfers(frame, downloaded);
+    if (round == 0) result.agreement = agreement_of(downloaded, outcome.result);
+    QMetaObject::invokeMethod(this, [this, result] { Q_EMIT measured(result); });
+  }
+}
+
+}  // namespace warplight::desktop

@@ -1,0 +1,115 @@
+#include "app/desktop/work/workspace.hpp"
+
+#include "compute/core/error.hpp"
+#include "compute/core/limits.hpp"
+#include "compute/ops/operations.hpp"
+
+namespace warplight::desktop {
+
+using session::Document;
+
+std::string title_of(const Step& step) {
+  try {
+    return ops::catalog().overloads(step.operation).front()->title;
+  } catch (const UsageError&) {
+    return step.operation;
+  }
+}
+
+Workspace::Workspace(Document document) : history_(std::move(document)) {
+  if (!this->document().steps.empty()) selected_ = this->document().steps.front().id;
+}
+
+void Workspace::announce(int old_position) {
+  const Pipeline& steps = document().steps;
+  if (selected_step() == nullptr) {
+    selected_ = steps.empty()
+                    ? 0
+                    : steps[std::clamp(old_position, 0, static_cast<int>(steps.size()) - 1)].id;
+  }
+  Q_EMIT document_changed();
+  Q_EMIT selection_changed();
+}
+
+void Workspace::edit(const std::string& title, const std::function<void(Document&)>& change,
+                     const std::string& gesture) {
+  Document changed = document();
+  change(changed);
+  if (changed == document()) return;
+  const int position = document().position_of(selected_);
+  history_.apply(std::move(changed), title, gesture);
+  announce(position);
+}
+
+void Workspace::edit_step(int step_id, const std::string& title,
+                          const std::function<void(Step&)>& change, const std::string& gesture) {
+  const int position = document().position_of(step_id);
+  if (position >= 0)
+    edit(
+        title, [&](Document& changed) { change(changed.steps[position]); }, gesture);
+}
+
+void Workspace::undo() {
+  const int position = document().position_of(selected_);
+  history_.undo();
+  announce(position);
+}
+
+void Workspace::redo() {
+  const int position = document().position_of(selected_);
+  history_.redo();
+  announce(position);
+}
+
+void Workspace::add_step(const std::string& operation) {
+  if (std::ssize(document().steps) >= limits::kMaxSteps) return;
+  Step step{.operation = operation};
+  // A step that needs a second input starts with one, so that it shows something at once.
+  const std::vector<Input>& inputs = ops::catalog().overloads(operation).front()->inputs;
+  if (inputs.size() > 1 && !inputs[1].optional) step.with = "@input";
+  const int position = document().position_of(selected_) + 1;
+  edit("Add " + title_of(step),
+       [&](Document& changed) { selected_ = changed.insert(step, position).id; });
+}
+
+void Workspace::remove_step(int step_id) {
+  const int position = document().position_of(step_id);
+  if (position < 0) return;
+  edit("Remove " + title_of(document().steps[position]),
+       [&](Document& changed) { changed.steps.erase(changed.steps.begin() + position); });
+}
+
+void Workspace::move_step(int step_id, int position) {
+  const int from = document().position_of(step_id);
+  if (from < 0 || position < 0 || position >= std::ssize(document().steps)) return;
+  const Step step = document().steps[from];
+  edit("Move " + title_of(step), [&](Document& changed) {
+    changed.steps.erase(changed.steps.begin() + from);
+    changed.steps.insert(changed.steps.begin() + position, step);
+  });
+}
+
+void Workspace::connect_step(int step_id, std::string Step::*input, int earlier_id,
+                             const std::string& result) {
+  edit("Change input", [&](Document& changed) {
+    Step& earlier = changed.steps.at(changed.position_of(earlier_id));
+    for (int number = 1; earlier.name.empty(); ++number) {
+      const std::string name =
+          number == 1 ? earlier.operation : fmt::format("{}{}", earlier.operation, number);
+      if (std::ranges::count(changed.steps, name, &Step::name) == 0) earlier.name = name;
+    }
+    changed.steps.at(changed.position_of(step_id)).*input =
+        "@" + earlier.name + (result.empty() ? "" : "." + result);
+  });
+}
+
+const Step* Workspace::selected_step() const {
+  const int position = document().position_of(selected_);
+  return position >= 0 ? &document().steps[position] : nullptr;
+}
+
+void Workspace::select_step(int step_id) {
+  if (std::exchange(selected_, step_id) != step_id) Q_EMIT selection_changed();
+}
+
+}  // namespace warplight::desktop

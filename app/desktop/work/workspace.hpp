@@ -1,0 +1,56 @@
+#pragma once
+
+#include <QObject>
+
+#include "app/session/history.hpp"
+
+namespace warplight::desktop {
+
+/// The document that the window edits, with its undo history and the selected step.
+class Workspace : public QObject {
+  Q_OBJECT
+
+ public:
+  explicit Workspace(session::Document document);
+
+  const session::Document& document() const { return history_.document(); }
+  const session::History& history() const { return history_; }
+
+  /// Every change goes through here. See History::apply for `gesture`.
+  void edit(const std::string& title, const std::function<void(session::Document&)>& change,
+            const std::string& gesture = {});
+  void edit_step(int step_id, const std::string& title, const std::function<void(Step&)>& change,
+                 const std::string& gesture = {});
+  void end_gesture() { history_.end_gesture(); }
+  void undo();
+  void redo();
+
+  /// Adds an operation after the selected step, and selects it.
+  void add_step(const std::string& operation);
+  void remove_step(int step_id);
+  void move_step(int step_id, int position);
+
+  /// Makes an earlier step, or one of its results, the `in=` or `with=` of a step. The earlier
+  /// one is given a name if it has none.
+  void connect_step(int step_id, std::string Step::*input, int earlier_id,
+                    const std::string& result);
+
+  /// Null if there are no steps.
+  const Step* selected_step() const;
+  void select_step(int step_id);
+
+ Q_SIGNALS:
+  void document_changed();
+  void selection_changed();
+
+ private:
+  void announce(int old_position);
+
+  session::History history_;
+  int selected_ = 0;
+};
+
+/// An operation's title, or its name if there is no such operation.
+std::string title_of(const Step& step);
+
+}  // namespace warplight::desktop
