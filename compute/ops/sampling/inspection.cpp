@@ -39,7 +39,7 @@ AxisWeights filter_weights(Filter filter, Coordinate at) {
 
 AxisWeights stretched_weights(const Axis& axis, int index) {
   std::vector<float> table(axis.taps);
-  const int first = axis.weigh(index, table.data(), 1);
+  const int first = axis.weigh(index, table.data());
   AxisWeights weights;
   for (int i = 0; i < axis.taps; ++i) weights[first + i] = table[i];
   return weights;

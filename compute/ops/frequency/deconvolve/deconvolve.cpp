@@ -193,8 +193,6 @@ Operation deconvolve() {
                    colour_channels(request.layout());
           },
       .reference = deconvolve_exactly,
-      // The rounding of four transforms in each iteration is multiplied into the estimate.
-      .tolerance = {.single = 1e-5},
       .cases = deconvolve_cases,
       .variants = cpu_and_gpu(run_deconvolve, "OpenCV's real transforms on all cores.", "cufft",
                               "cuFFT's real transforms, with padding and division in one kernel."),

@@ -181,8 +181,6 @@ Operation spectrum() {
           },
       .flops = transform_flops,
       .reference = spectrum_exactly,
-      // Every cell has the rounding of the strong ones, and the logarithm magnifies it in the weak.
-      .tolerance = {.single = 2e-5},
       .cases =
           [] {
             return frequency_cases({"scale=log", "scale=linear"});

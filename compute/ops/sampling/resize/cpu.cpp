@@ -9,7 +9,7 @@ struct HostWeights {
   explicit HostWeights(const Axis& axis)
       : taps(axis.taps), first(axis.size), weights(first.size() * taps) {
     for_each_band(axis.size, axis.taps * 20.0, [&](int begin, int end) {
-      for (int i = begin; i < end; ++i) first[i] = axis.weigh(i, &weights[i * taps], 1);
+      for (int i = begin; i < end; ++i) first[i] = axis.weigh(i, &weights[i * taps]);
     });
   }
 

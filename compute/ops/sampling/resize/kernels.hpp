@@ -1,7 +1,6 @@
 #pragma once
 
-#include "compute/cuda/queue.hpp"
-#include "compute/ops/sampling/warp/interpolation.hpp"
+#include "compute/ops/sampling/warp/kernels.hpp"
 
 namespace warplight::ops::sampling {
 
@@ -20,8 +19,8 @@ struct Axis {
     return coordinate_of(centre - filter_taps * stretch / 2).cell + 1;
   }
 
-  /// Writes the weights of one result, `stride` apart, and returns its first tap.
-  WARPLIGHT_PORTABLE int weigh(int index, float* weights, std::ptrdiff_t stride) const {
+  /// Writes the weights of one result, and returns its first tap.
+  WARPLIGHT_PORTABLE int weigh(int index, float* weights) const {
     const int first = first_tap(index);
     const double start = first + 0.5 - (index + 0.5) * step;
     const double squeeze = 1 / stretch;
@@ -29,11 +28,11 @@ struct Axis {
     for (int i = 0; i < taps; ++i) {
       const auto distance = static_cast<float>((start + i) * squeeze);
       const float weight = filter_taps == 1 ? 1 : filter_weight(filter_taps, distance);
-      weights[i * stride] = weight;
+      weights[i] = weight;
       total += weight;
     }
     const auto scale = static_cast<float>(1 / total);
-    for (int i = 0; i < taps; ++i) weights[i * stride] *= scale;
+    for (int i = 0; i < taps; ++i) weights[i] *= scale;
     return first;
   }
 };
@@ -54,6 +53,8 @@ struct Resize {
 
 void launch_resize_global(cuda::Queue& queue, const Resize& resize);
 void launch_resize_texture(cuda::Queue& queue, const Resize& resize);
-void launch_resize_tuned(cuda::Queue& queue, const Resize& resize);
+void launch_resize_tiled(cuda::Queue& queue, const Resize& resize);
+/// For bicubic and Lanczos filters of their natural width, and an affine mapping that only scales.
+void launch_resize_sliding(cuda::Queue& queue, const Warp& warp);
 
 }  // namespace warplight::ops::sampling

@@ -51,7 +51,14 @@ void resize_on_gpu(Call& call, cuda::Queue& queue) {
 }
 
 void resize_in_one_pass(Call& call, cuda::Queue& queue) {
-  launch_resize_tuned(queue, resize_of(call));
+  const Resize resize = resize_of(call);
+  const Warp warp = warp_of(call, resize_geometry(call));
+  if (resize.axes.is_stretched() || warp.mapping.form != Mapping::Form::affine) {
+    return launch_resize_tiled(queue, resize);
+  }
+  if (taps_of(warp.filter) > 2) return launch_resize_sliding(queue, warp);
+  // With so few taps, two passes have nothing to share.
+  (warp.filter == Filter::bilinear ? launch_warp_tuned : launch_warp_global)(queue, warp);
 }
 
 Tolerance resize_texture_tolerance(const Request& request) {
@@ -66,6 +73,7 @@ double resize_flops(const Request& request) {
 }
 
 TestCases resize_cases() {
+  constexpr std::array kTypes = {DType::u8, DType::u16, DType::f32};
   TestCases cases =
       warp_cases({"scale=0.5", "scale=0.75,antialias=false", "scale=1.3", "width=19,height=50"});
   // Several tiles across, at shrinkings on either side of the tuned kernel's limit.
@@ -73,9 +81,18 @@ TestCases resize_cases() {
        with_each_border({"scale=0.75,antialias=false", "scale=0.1,filter=lanczos", "width=7",
                          "width=3000,height=9"})) {
     const std::size_t turn = cases.size();
-    const DType dtype = std::array{DType::u8, DType::u16, DType::f32}[turn % 3];
+    const DType dtype = kTypes[turn % 3];
     const auto channels = static_cast<std::int64_t>((turn + turn / 4) % 4 + 1);
     cases.push_back(noise_case(settings, {Shape::image(dtype, 701, 23, channels)}));
+  }
+  // Wide enough for tiles that touch no edge, in every type and channel count.
+  for (int turn = 0; turn < 12; ++turn) {
+    const int channels = turn % 4 + 1;
+    for (const char* settings :
+         {"scale=0.6", "scale=0.9,antialias=false", "scale=0.13,antialias=false,filter=lanczos"}) {
+      cases.push_back(
+          noise_case(settings, {Shape::image(kTypes[turn % 3], 1301 / channels, 21, channels)}));
+    }
   }
   return cases;
 }
@@ -153,10 +170,9 @@ Operation resize() {
                .needs(texture_size_need())
                .within(resize_texture_tolerance)
                .only_on_request(),
-           gpu<resize_in_one_pass>(
-               "tuned",
-               "Both passes in one kernel, with tables of weights: down the columns into shared "
-               "memory, then along the rows from there.")
+           gpu<resize_in_one_pass>("tuned",
+                                   "Both passes in one kernel: rows slide through registers, or, "
+                                   "when it antialiases, a tile passes through shared memory.")
                .needs("a filter other than mipmap",
                       [](const Request& request) { return filter_of(request) != Filter::mipmap; })},
   };

@@ -7,8 +7,8 @@ using namespace cuda;
 
 template <class T, int Channels>
 __global__ void warp_global(Warp warp) {
-  const int x = thread_x();
-  const int y = thread_y();
+  const int x = patch_x();
+  const int y = patch_y();
   if (x >= warp.out.width || y >= warp.out.height) return;
 
   const MemorySource<T, Channels> source{warp.in, warp.border};
@@ -18,8 +18,8 @@ __global__ void warp_global(Warp warp) {
 
 template <int Channels>
 __global__ void warp_mipmap_global(Warp warp, Mipmap mipmap) {
-  const int x = thread_x();
-  const int y = thread_y();
+  const int x = patch_x();
+  const int y = patch_y();
   if (x >= warp.out.width || y >= warp.out.height) return;
 
   const Footprint footprint = footprint_of(warp.mapping, x, y, mipmap.levels);

@@ -13,8 +13,8 @@ __device__ __forceinline__ float texture_coordinate(Coordinate at) {
 // texels, and so keep their weights exact and break ties as the other variants do.
 template <int Channels>
 __global__ void warp_texture(Warp warp, TextureSource<Channels> source) {
-  const int x = thread_x();
-  const int y = thread_y();
+  const int x = patch_x();
+  const int y = patch_y();
   if (x >= warp.out.width || y >= warp.out.height) return;
 
   const Position position = source_position(warp.mapping, x, y);
@@ -25,20 +25,22 @@ __global__ void warp_texture(Warp warp, TextureSource<Channels> source) {
 }
 
 // The same for the commonest case. A fetch is safe at any position, so nothing stands between
-// the four and they overlap.
+// those of a run and they overlap.
 template <class T, int Channels>
 __global__ void warp_texture_affine(Warp warp, TextureSource<Channels> source) {
-  const int y = thread_y();
-  if (y >= warp.out.height) return;
+  constexpr int kPixels = kRun<T, Channels>;
+  const auto run_column = [](int i) { return patch_x(kPixels) + i * kPatchWidth; };
+  const int y = patch_y();
+  if (run_column(0) >= warp.out.width || y >= warp.out.height) return;
 
-  Pixel<Channels> run[kRun];
+  Pixel<Channels> run[kPixels];
 #pragma unroll
-  for (int i = 0; i < kRun; ++i) {
+  for (int i = 0; i < kPixels; ++i) {
     const Position position = affine_position(warp.mapping, run_column(i), y);
     run[i] = source.fetch(texture_coordinate(position.x), texture_coordinate(position.y));
   }
 #pragma unroll
-  for (int i = 0; i < kRun; ++i) {
+  for (int i = 0; i < kPixels; ++i) {
     if (run_column(i) < warp.out.width) write_pixel<T>(warp.out, run_column(i), y, run[i]);
   }
 }
@@ -52,8 +54,8 @@ struct LevelTextures {
 
 template <int Channels>
 __global__ void warp_mipmap_texture(Warp warp, LevelTextures textures) {
-  const int x = thread_x();
-  const int y = thread_y();
+  const int x = patch_x();
+  const int y = patch_y();
   if (x >= warp.out.width || y >= warp.out.height) return;
 
   const auto bilinear = [&](int level, Point point) {
@@ -88,7 +90,7 @@ void launch_for_channels(Queue& queue, const Warp& warp) {
   }
   with_pixel_type(warp.out.dtype, [&]<class T>(T) {
     launch(queue, {"warp_texture_affine"}, warp_texture_affine<T, Channels>,
-           patches_over(warp.out, kRun), warp, source);
+           patches_over(warp.out, kRun<T, Channels>), warp, source);
   });
 }
 

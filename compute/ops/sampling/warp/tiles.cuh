@@ -5,22 +5,32 @@
 
 namespace warplight::ops::sampling {
 
-/// A row of the result can cross the source at any angle, and would touch a new cache line with
-/// each pixel. So a warp of threads takes a patch, which stays compact however it is turned.
-inline cuda::Grid patches_over(const View& out, int pixels_per_thread = 1) {
-  constexpr int kPatchWidth = 8;
-  constexpr int kBlockHeight = 32;
-  return {cuda::blocks_of(divide_up(out.width, kPatchWidth * pixels_per_thread),
-                          divide_up(out.height, kBlockHeight)),
-          dim3(kPatchWidth, kBlockHeight)};
+// A row of the result can cross the source at any angle, and would touch a new cache line with
+// each pixel. So a warp of threads takes a patch, which stays compact however it is turned. For
+// the same reason blocks go down one strip of the result after another, not along whole rows.
+inline constexpr int kPatchWidth = 16;
+inline constexpr int kPatchRows = 16;
+inline constexpr int kStripBlocks = 16;
+
+/// How many pixels each thread of an affine kernel makes, a patch apart, so that their loads
+/// overlap. Large pixels keep the memory busy without that, and leave room for more threads.
+template <class T, int Channels>
+inline constexpr int kRun = clamp_to<int>(16 / (Channels * sizeof(T)), 1, 4);
+
+inline cuda::Grid patches_over(const View& out, int run = 1) {
+  return {cuda::blocks_of(kStripBlocks * divide_up(out.height, kPatchRows),
+                          divide_up(out.width, kStripBlocks * kPatchWidth * run)),
+          dim3(kPatchWidth, kPatchRows)};
 }
 
-/// How many pixels each thread of an affine kernel makes, so that their loads overlap.
-inline constexpr int kRun = 4;
+/// The column of this thread's first pixel.
+__device__ __forceinline__ int patch_x(int run = 1) {
+  const int block = cuda::block_row() * kStripBlocks + static_cast<int>(blockIdx.x % kStripBlocks);
+  return block * kPatchWidth * run + static_cast<int>(threadIdx.x);
+}
 
-/// The column of this thread's pixel `i`. They lie a patch apart.
-__device__ __forceinline__ int run_column(int i) {
-  return static_cast<int>((blockIdx.x * kRun + i) * blockDim.x + threadIdx.x);
+__device__ __forceinline__ int patch_y() {
+  return static_cast<int>(blockIdx.x / kStripBlocks * kPatchRows + threadIdx.y);
 }
 
 /// An image behind a texture, which applies the border itself.

@@ -17,28 +17,30 @@ __device__ __forceinline__ bool touches(const ConstView& image, Position positio
 
 template <class T, int Channels>
 __global__ void warp_tuned(Warp warp) {
-  const int y = thread_y();
-  if (y >= warp.out.height) return;
+  constexpr int kPixels = kRun<T, Channels>;
+  const auto run_column = [](int i) { return patch_x(kPixels) + i * kPatchWidth; };
+  const int y = patch_y();
+  if (run_column(0) >= warp.out.width || y >= warp.out.height) return;
   const MemorySource<T, Channels> source{warp.in, warp.border};
 
   // The run maps to a straight line, so it is inside the image if both of its ends are. With no
-  // branch for the border left, all sixteen loads can be in flight at once.
-  if (run_column(kRun - 1) < warp.out.width &&
+  // branch for the border left, all its loads can be in flight at once.
+  if (run_column(kPixels - 1) < warp.out.width &&
       has_four_neighbours(warp.in, affine_position(warp.mapping, run_column(0), y)) &&
-      has_four_neighbours(warp.in, affine_position(warp.mapping, run_column(kRun - 1), y))) {
-    Pixel<Channels> run[kRun];
+      has_four_neighbours(warp.in, affine_position(warp.mapping, run_column(kPixels - 1), y))) {
+    Pixel<Channels> run[kPixels];
 #pragma unroll
-    for (int i = 0; i < kRun; ++i) {
+    for (int i = 0; i < kPixels; ++i) {
       const Position position = affine_position(warp.mapping, run_column(i), y);
       run[i] = gather(source, window_at<2>(position.x), window_at<2>(position.y));
     }
 #pragma unroll
-    for (int i = 0; i < kRun; ++i) write_pixel<T>(warp.out, run_column(i), y, run[i]);
+    for (int i = 0; i < kPixels; ++i) write_pixel<T>(warp.out, run_column(i), y, run[i]);
     return;
   }
 
 #pragma unroll 1
-  for (int i = 0; i < kRun && run_column(i) < warp.out.width; ++i) {
+  for (int i = 0; i < kPixels && run_column(i) < warp.out.width; ++i) {
     const Position position = affine_position(warp.mapping, run_column(i), y);
     Pixel<Channels> pixel = {};
     if (warp.border != Border::zero || touches(warp.in, position)) {
@@ -54,7 +56,7 @@ void launch_warp_tuned(Queue& queue, const Warp& warp) {
   with_pixel_type(warp.in.dtype, [&]<class T>(T) {
     with_channel_count(warp.in.channels, [&](auto channels) {
       launch(queue, {"warp_tuned"}, warp_tuned<T, decltype(channels)::value>,
-             patches_over(warp.out, kRun), warp);
+             patches_over(warp.out, kRun<T, decltype(channels)::value>), warp);
     });
   });
 }

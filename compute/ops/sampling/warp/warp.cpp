@@ -123,7 +123,15 @@ TestCases warp_cases(const std::vector<std::string>& settings) {
                               settings[(turn + turn / 5) % settings.size()], kFilters[turn % 5],
                               kBorders[turn % 4]));
   }
-  return image_cases(all);
+  TestCases cases = image_cases(all);
+  // Bilinear has kernels of its own, one for each type and channel count.
+  for (int turn = 0; turn < 12; ++turn) {
+    const DType dtype = std::array{DType::u8, DType::u16, DType::f32}[turn % 3];
+    cases.push_back(
+        noise_case(fmt::format("{},filter=bilinear,border={}", settings[0], kBorders[turn / 3]),
+                   {Shape::image(dtype, 75, 40, turn % 4 + 1)}));
+  }
+  return cases;
 }
 
 Operation warp_operation(Operation operation, Geometry geometry,
@@ -163,7 +171,7 @@ Operation with_tuned_warp(Operation operation, Geometry geometry) {
       operation.variants.end() - 1,
       warp_variant<launch_warp_tuned>(
           "tuned",
-          "Each thread makes four pixels, and one test for the border lets all their loads "
+          "Each thread makes a few pixels, and one test for the border lets all their loads "
           "overlap.",
           geometry)
           .needs("filter=bilinear, and positions between the pixels", applies));

@@ -1,0 +1,220 @@
+// Both passes of a resize with any filter, in one kernel. A block makes a tile of kTileRows rows.
+// Each warp sums one of them down the columns, for kSpan samples of the source, into shared memory;
+// then all the threads sum along the rows from there.
+
+#include "compute/ops/sampling/resize/weights.cuh"
+
+namespace warplight::ops::sampling {
+namespace {
+
+using namespace cuda;
+
+constexpr int kTileRows = 8;
+constexpr int kTileThreads = kTileRows * kWarpSize;
+constexpr int kBlocksPerMultiprocessor = 4;
+constexpr int kPackSamples = 4;
+constexpr int kPacksPerLane = 4;
+constexpr int kSpan = kWarpSize * kPacksPerLane * kPackSamples;
+
+// Going across, neighbouring threads take the same column of this many rows. Extra packs shift
+// each row to other banks, so they do not collide there, whatever the scale.
+constexpr int kRowsTogether = 4;
+using Tile = float[kTileRows][kSpan + kPackSamples * kTileRows / kRowsTogether];
+
+// The bits of a small integer, read as a float, are that integer times 2^-149, and the GPU
+// multiplies such denormals at full speed. So integers need no conversion: the weights down make
+// up most of the factor, and the weights across the rest.
+template <class T>
+constexpr float kGainDown = std::is_integral_v<T> ? 0x1p120F : 1;
+template <class T>
+constexpr float kGainAcross = std::is_integral_v<T> ? 0x1p29F : 1;
+
+template <class T>
+__device__ __forceinline__ Pixel<kPackSamples> read_unconverted(const T* samples) {
+  if constexpr (sizeof(T) == 1) {
+    const unsigned bytes = __ldg(reinterpret_cast<const unsigned*>(samples));
+    const auto byte = [&](int i) { return __uint_as_float(__byte_perm(bytes, 0, 0x4440 + i)); };
+    return {byte(0), byte(1), byte(2), byte(3)};
+  } else if constexpr (sizeof(T) == 2) {
+    const uint2 pairs = __ldg(reinterpret_cast<const uint2*>(samples));
+    return {__uint_as_float(pairs.x & 0xFFFF), __uint_as_float(pairs.x >> 16),
+            __uint_as_float(pairs.y & 0xFFFF), __uint_as_float(pairs.y >> 16)};
+  } else {
+    return read_pixel<kPackSamples>(samples);
+  }
+}
+
+// Going down, channels play no part, so a row is read as plain samples in aligned packs.
+// `start` is the first of them. Those outside the row get any value, for mend_span to replace.
+template <class T>
+__device__ __forceinline__ void sum_span_down(const Resize& resize, const WeightTable& down,
+                                              int start, int y, float* span) {
+  const ConstView& in = resize.in;
+  const auto place_of = [](int p) {
+    return (p * kWarpSize + static_cast<int>(threadIdx.x)) * kPackSamples;
+  };
+  const int last_pack = (in.row_samples() - 1) & -kPackSamples;
+  const int first = down.first[y];
+  Pixel<kPackSamples> sums[kPacksPerLane] = {};
+#pragma unroll 1
+  for (int group = 0; group < down.taps; group += kTapGroup) {
+    const Pack<float, kTapGroup> weights = load_pack<kTapGroup>(down.of(y) + group);
+    const int row = first + group;
+    Window<kTapGroup> window{{row, row + 1, row + 2, row + 3},
+                             {weights[0], weights[1], weights[2], weights[3]}};
+    fold_window(window, in.height, resize.border);
+#pragma unroll
+    for (int tap = 0; tap < kTapGroup; ++tap) {
+      const T* samples = in.row<T>(window.index[tap]);
+#pragma unroll
+      for (int p = 0; p < kPacksPerLane; ++p) {
+        Pixel<kPackSamples> pack =
+            read_unconverted(samples + clamp_to(start + place_of(p), 0, last_pack));
+        if (!std::is_integral_v<T> && window.weight[tap] == 0) pack = {};
+        sums[p].add(window.weight[tap] * kGainDown<T>, pack);
+      }
+    }
+  }
+#pragma unroll
+  for (int p = 0; p < kPacksPerLane; ++p) {
+    const float* sum = sums[p].at;
+    store_pack<kPackSamples>(span + place_of(p), {sum[0], sum[1], sum[2], sum[3]});
+  }
+}
+
+// Fills in the samples of a span, up to `end`, that lie before the row or after it.
+template <class T, int Channels>
+__device__ __forceinline__ void mend_span(const Resize& resize, const WeightTable& down, int start,
+                                          int end, int y, float* span) {
+  const ConstView& in = resize.in;
+  const int before = greater(-start, 0);
+  const int outside = before + greater(end - in.row_samples(), 0);
+  __syncwarp();
+#pragma unroll 1
+  for (int i = static_cast<int>(threadIdx.x); i < outside; i += kWarpSize) {
+    const int sample = i < before ? start + i : in.row_samples() + i - before;
+    const int channel = (sample % Channels + Channels) % Channels;
+    const int x = inside((sample - channel) / Channels, in.width, resize.border);
+    const int twin = x * Channels + channel;
+    // Unless the border wraps, the sample that it repeats has nearly always been summed already.
+    span[sample - start] =
+        x < 0 ? 0
+        : twin >= start && twin < start + kSpan
+            ? span[twin - start]
+            : sum_down<T>(in, down, resize.border, twin, y) * (1 / kGainAcross<T>);
+  }
+}
+
+// Threads in different rows cannot share a store, so each makes enough pixels to fill its own.
+template <class T, int Channels>
+constexpr int kRunPixels = Channels == 3 ? 4 : lesser<int>(16 / (Channels * sizeof(T)), 4);
+
+template <class T, int Channels>
+__device__ __forceinline__ void sum_run_across(const View& out, const WeightTable& across,
+                                               const float* span, int start, int x, int y) {
+  constexpr int kPixels = kRunPixels<T, Channels>;
+  const float* samples[kPixels];
+  const float* weights[kPixels];
+#pragma unroll
+  for (int i = 0; i < kPixels; ++i) {
+    const int column = lesser(x + i, out.width - 1);
+    samples[i] = span + (across.first[column] * Channels - start);
+    weights[i] = across.of(column);
+  }
+  Pixel<Channels> sums[kPixels] = {};
+#pragma unroll 1
+  for (int group = 0; group < across.taps; group += kTapGroup) {
+#pragma unroll
+    for (int i = 0; i < kPixels; ++i) {
+      const Pack<float, kTapGroup> weight = load_pack<kTapGroup>(weights[i] + group);
+#pragma unroll
+      for (int tap = 0; tap < kTapGroup; ++tap) {
+        const Pixel<Channels> pixel = read_pixel<Channels>(samples[i] + (group + tap) * Channels);
+        if (std::is_integral_v<T> || weight[tap] != 0) sums[i].add(weight[tap], pixel);
+      }
+    }
+  }
+
+  constexpr int kPerStore = Channels == 3 ? 4 : kPixels * Channels;
+#pragma unroll
+  for (int first = 0; first < kPixels * Channels; first += kPerStore) {
+    Pack<T, kPerStore> stored;
+#pragma unroll
+    for (int i = 0; i < kPerStore; ++i) {
+      const float sum = sums[(first + i) / Channels].at[(first + i) % Channels];
+      if constexpr (std::is_integral_v<T>) {
+        // Saturating is free as part of a multiplication, and adding 2^23 rounds.
+        constexpr float kWhite = full_scale(kDTypeOf<T>);
+        const float share = __saturatef(sum * (kGainAcross<T> / kWhite));
+        stored[i] = static_cast<T>(__float_as_uint(fmaf(share, kWhite, 0x1p23F)));
+      } else {
+        stored[i] = sum;
+      }
+    }
+    const int sample = x * Channels + first;
+    if (sample < out.row_samples()) store_pack(out.row<T>(y) + sample, stored);
+  }
+}
+
+template <class T, int Channels>
+__global__ void __launch_bounds__(kTileThreads, kBlocksPerMultiprocessor)
+    resize_tiled(Resize resize, WeightTables tables, int tile_width) {
+  __shared__ __align__(16) Tile tile;
+  const auto& [across, down] = tables;
+  const View& out = resize.out;
+  const int left = block_column() * tile_width;
+  const int right = lesser(left + tile_width, out.width);
+  const int start = (across.first[left] * Channels) & -kPackSamples;
+  const int end = (across.first[right - 1] + across.taps) * Channels;
+
+  if (const int y = thread_y(); y < out.height) {
+    sum_span_down<T>(resize, down, start, y, tile[threadIdx.y]);
+    mend_span<T, Channels>(resize, down, start, end, y, tile[threadIdx.y]);
+  }
+  __syncthreads();
+
+  constexpr int kPixels = kRunPixels<T, Channels>;
+  constexpr int kRowGroups = kTileRows / kRowsTogether;
+  const int row =
+      static_cast<int>(threadIdx.y % kRowGroups * kRowsTogether + threadIdx.x % kRowsTogether);
+  const int run =
+      static_cast<int>((threadIdx.y / kRowGroups * kWarpSize + threadIdx.x) / kRowsTogether);
+  const int y = block_row() * kTileRows + row;
+  if (y >= out.height) return;
+#pragma unroll 1
+  for (int x = left + run * kPixels; x < right; x += kWarpSize * kPixels) {
+    sum_run_across<T, Channels>(out, across, tile[row], start, x, y);
+  }
+}
+
+// How many columns of the result have all their taps within one span, wherever it starts, in
+// whole runs.
+int tile_width_for(const Axis& across, int channels) {
+  constexpr int kWidest = 512;
+  constexpr int kMultiple = 4;
+  const int spare_pixels = (kSpan - kPackSamples) / channels - round_up(across.taps, kTapGroup) - 1;
+  const int fitting = 1 + static_cast<int>(lesser(spare_pixels / across.step, kWidest - 1.0));
+  return fitting / kMultiple * kMultiple;
+}
+
+}  // namespace
+
+void launch_resize_tiled(Queue& queue, const Resize& resize) {
+  // Where a span cannot hold the filters of a few columns, the image between two passes is so
+  // small that it costs little.
+  const int tile_width = tile_width_for(resize.axes.across, resize.in.channels);
+  if (tile_width <= 0) return launch_resize_global(queue, resize);
+
+  const WeightTables tables = launch_weights(queue, resize.axes);
+  const Grid grid{
+      blocks_of(divide_up(resize.out.width, tile_width), divide_up(resize.out.height, kTileRows)),
+      dim3(kWarpSize, kTileRows)};
+  with_pixel_type(resize.in.dtype, [&]<class T>(T) {
+    with_channel_count(resize.in.channels, [&](auto channels) {
+      launch(queue, {"resize_tiled"}, resize_tiled<T, decltype(channels)::value>, grid, resize,
+             tables, tile_width);
+    });
+  });
+}
+
+}  // namespace warplight::ops::sampling
