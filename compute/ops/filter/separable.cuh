@@ -8,8 +8,9 @@
 // thread filters 4 rows along 8 pixels of one channel. Rows are treated as flat runs of samples, so
 // one kernel serves every radius and every number of channels.
 //
-// A filter supplies two things. `line.slide<T>(load, sums)` makes 8 neighbouring results from
-// load(0) to load(2 × radius + 7), and `finish(sum, sample, y)` turns one into a stored sample.
+// A filter supplies two things. `line.slide<T, Ahead>(load, sums)` makes 8 neighbouring results
+// from 2 × radius + 8 calls of `load()`, and `finish(sum, sample, y)` turns one into a stored
+// sample.
 
 #include "compute/cuda/launch.cuh"
 #include "compute/ops/filter/window.hpp"
@@ -18,6 +19,10 @@ namespace warplight::ops::separable {
 
 inline constexpr int kRun = 8;    // Neighbouring results that a thread makes, along the filter.
 inline constexpr int kLanes = 4;  // Lines that it filters side by side.
+// How many loads are worth having under way at once.
+inline constexpr int kGlobalAhead = 8;
+inline constexpr int kEdgeAhead = 2;
+inline constexpr int kSharedAhead = 1;
 inline constexpr int kThreads = 256;
 inline constexpr int kTileSamples = kThreads * kLanes;
 
@@ -32,13 +37,26 @@ using Lanes = Samples<float>;
 template <class T>
 inline constexpr float kWeightScale = std::is_integral_v<T> ? 0x1p126F : 1;
 
+// Four samples as they come from memory. They stay packed in words until they are needed: bytes
+// would be unpacked at once, and each load would then be waited for before the next could leave.
 template <class T>
-__device__ __forceinline__ float widen(T sample) {
-  if constexpr (std::is_integral_v<T>) {
-    return __uint_as_float(sample);
-  } else {
-    return sample;
+struct alignas(kLanes * sizeof(T)) Packed {
+  unsigned words[sizeof(T)];
+
+  __device__ __forceinline__ float operator[](int lane) const {
+    if constexpr (sizeof(T) == 1) {
+      return __uint_as_float(__byte_perm(words[0], 0, 0x4440 + lane));
+    } else if constexpr (sizeof(T) == 2) {
+      return __uint_as_float(__byte_perm(words[lane / 2], 0, lane % 2 == 0 ? 0x4410 : 0x4432));
+    } else {
+      return __uint_as_float(words[lane]);
+    }
   }
+};
+
+template <class T>
+__device__ __forceinline__ Packed<T> load_packed(const void* from) {
+  return *static_cast<const Packed<T>*>(from);
 }
 
 // Adding 2^23 leaves the rounded integer in the low bits. A blur cannot leave the range of its
@@ -67,10 +85,13 @@ __device__ __forceinline__ void filter_down(const WindowJob& job, const Line& li
   const bool within = sample >= 0 && sample + kLanes <= in.row_samples() && top >= 0 &&
                       top + 2 * job.radius + kRun <= in.height;
   if (__all_sync(__activemask(), within)) {
-    const T* column = in.row<T>(top) + sample;
-    const std::ptrdiff_t pitch = in.stride / sizeof(T);
-    return line.template slide<T>(
-        [&](int i) { return cuda::load_pack<kLanes>(column + i * pitch); }, sums);
+    const std::byte* next = in.row(top) + sample * sizeof(T);
+    const auto load_next = [&] {
+      const Packed<T> samples = load_packed<T>(next);
+      next += in.stride;
+      return samples;
+    };
+    return line.template slide<T, kGlobalAhead>(load_next, sums);
   }
 
   int sources[kLanes];
@@ -80,16 +101,20 @@ __device__ __forceinline__ void filter_down(const WindowJob& job, const Line& li
     const int x = inside(shifted / in.channels - kTileSamples, in.width, job.border);
     sources[lane] = x < 0 ? -1 : x * in.channels + shifted % in.channels;
   }
-  const auto load_beyond_edge = [&](int i) {
-    const int row = inside(top + i, in.height, job.border);
-    Samples<T> samples;
+  int next_row = top;
+  const auto load_beyond_edge = [&] {
+    const int row = inside(next_row++, in.height, job.border);
+    using Bits = std::conditional_t<std::is_integral_v<T>, T, unsigned>;
+    constexpr int kPerWord = kLanes / sizeof(T);
+    Packed<T> samples{};
 #pragma unroll
     for (int lane = 0; lane < kLanes; ++lane) {
-      samples[lane] = row < 0 || sources[lane] < 0 ? T{0} : in.row<T>(row)[sources[lane]];
+      const unsigned bits = row < 0 || sources[lane] < 0 ? 0 : in.row<Bits>(row)[sources[lane]];
+      samples.words[lane / kPerWord] |= bits << lane % kPerWord * 8 * sizeof(T);
     }
     return samples;
   };
-  line.template slide<T>(load_beyond_edge, sums);
+  line.template slide<T, kEdgeAhead>(load_beyond_edge, sums);
 }
 
 // Each cell of the tile holds 4 rows of one sample. One unused cell after every 8 moves the next 8
@@ -102,7 +127,7 @@ struct Tiling {
 };
 
 template <class T, class Line, class Finish>
-__global__ void __launch_bounds__(kThreads, sizeof(T) == 1 ? 3 : 2)
+__global__ void __launch_bounds__(kThreads, Line::kBlocksAtOnce)
     filter_tile(const __grid_constant__ WindowJob job, const __grid_constant__ Line line,
                 Finish finish, Tiling tiling) {
   __shared__ Lanes tile[kRun / kLanes][kTileSamples + kTileSamples / 8];
@@ -133,8 +158,9 @@ __global__ void __launch_bounds__(kThreads, sizeof(T) == 1 ? 3 : 2)
   const int worker = threadIdx.x % (kThreads / 2);
   const int start = worker / channels * channels * kRun + worker % channels;
   if (start < samples) {
-    const int left = start + tiling.margin - reach;
-    line.template slide<float>([&](int i) { return cells[cell_of(left + i * channels)]; }, sums);
+    int next = start + tiling.margin - reach - channels;
+    line.template slide<float, kSharedAhead>(
+        [&] { return load_packed<float>(cells + cell_of(next += channels)); }, sums);
   }
   __syncthreads();
 

@@ -12,73 +12,77 @@ namespace warplight::ops::separable {
 /// `Fold` has `of(a, b)`, and `neutral()`, which changes nothing.
 template <class Fold>
 struct WindowLine {
+  /// On one multiprocessor. One more would leave each thread too few registers.
+  static constexpr int kBlocksAtOnce = 3;
+
   int taps;
 
-  template <class T>
-  __device__ __forceinline__ static Lanes folded(Lanes so_far, const Samples<T>& samples) {
+  template <class Four>
+  __device__ __forceinline__ static Lanes folded(Lanes so_far, const Four& samples) {
 #pragma unroll
-    for (int lane = 0; lane < kLanes; ++lane) {
-      so_far[lane] = Fold::of(so_far[lane], widen(samples[lane]));
-    }
+    for (int lane = 0; lane < kLanes; ++lane) so_far[lane] = Fold::of(so_far[lane], samples[lane]);
     return so_far;
   }
 
-  __device__ __forceinline__ static Lanes nothing() {
-    return {Fold::neutral(), Fold::neutral(), Fold::neutral(), Fold::neutral()};
+  template <class T>
+  __device__ __forceinline__ static Lanes widened(const Packed<T>& samples) {
+    return {samples[0], samples[1], samples[2], samples[3]};
   }
 
-  // Windows this short have no common middle.
-  template <int Taps, class T>
-  __device__ __forceinline__ static void fold_each(const Samples<T> (&before)[kRun - 1],
-                                                   const Samples<T> (&after)[kRun - 1],
-                                                   Lanes (&sums)[kRun]) {
+  // Windows of 3 and 5 have no middle in common.
+  template <class T, class Load>
+  __device__ __forceinline__ void slide_short(const Load& load, Lanes (&sums)[kRun]) const {
+    Packed<T> line[kRun + 4] = {};
+#pragma unroll
+    for (int i = 0; i < kRun + 4; ++i) {
+      if (i < kRun + 2 || taps == 5) line[i] = load();
+    }
 #pragma unroll
     for (int i = 0; i < kRun; ++i) {
-      sums[i] = nothing();
-#pragma unroll
-      for (int at = i; at < i + Taps; ++at) {
-        sums[i] = folded(sums[i], at < kRun - 1 ? before[at] : after[at - Taps]);
-      }
+      sums[i] = folded(folded(widened(line[i]), line[i + 1]), line[i + 2]);
+      if (taps == 5) sums[i] = folded(folded(sums[i], line[i + 3]), line[i + 4]);
     }
   }
 
-  template <class T, class Load>
-  __device__ __forceinline__ void slide(const Load& load, Lanes (&sums)[kRun]) const {
-    Samples<T> before[kRun - 1];
-    Samples<T> after[kRun - 1];
+  // Folds `Count` loads, which all leave before the first is needed. Adding in such batches also
+  // keeps the rounding of long sums small.
+  template <int Count, class T, class Load>
+  __device__ __forceinline__ static Lanes batch(const Load& load) {
+    Packed<T> coming[Count];
 #pragma unroll
-    for (int i = 0; i < kRun - 1; ++i) before[i] = load(i), after[i] = load(taps + i);
-    if (taps == 3) return fold_each<3>(before, after, sums);
-    if (taps == 5) return fold_each<5>(before, after, sums);
+    for (int i = 0; i < Count; ++i) coming[i] = load();
+    Lanes so_far = widened(coming[0]);
+#pragma unroll
+    for (int i = 1; i < Count; ++i) so_far = folded(so_far, coming[i]);
+    return so_far;
+  }
 
-    sums[kRun - 1] = nothing();
+  template <class T, int Ahead, class Load>
+  __device__ __forceinline__ void slide(const Load& load, Lanes (&sums)[kRun]) const {
+    if (taps < kRun - 1) return slide_short<T>(load, sums);
+    Packed<T> ends[kRun - 1];
 #pragma unroll
-    for (int i = kRun - 2; i >= 0; --i) sums[i] = folded(sums[i + 1], before[i]);
-    Lanes head = nothing();
+    for (int i = 0; i < kRun - 1; ++i) ends[i] = load();
+
+    // The middle has an even length.
+    Lanes middle{Fold::neutral(), Fold::neutral(), Fold::neutral(), Fold::neutral()};
+    int left = taps - (kRun - 1);
+#pragma unroll 1
+    for (; left >= kRun; left -= kRun) middle = folded(middle, batch<kRun, T>(load));
+#pragma unroll 1
+    for (; left > 0; left -= 2) middle = folded(middle, batch<2, T>(load));
+    sums[kRun - 1] = middle;
+#pragma unroll
+    for (int i = kRun - 2; i >= 0; --i) sums[i] = folded(sums[i + 1], ends[i]);
+
+#pragma unroll
+    for (int i = 0; i < kRun - 1; ++i) ends[i] = load();
+    Lanes head = widened(ends[0]);
 #pragma unroll
     for (int i = 1; i < kRun; ++i) {
-      head = folded(head, after[i - 1]);
       sums[i] = folded(sums[i], head);
+      if (i < kRun - 1) head = folded(head, ends[i]);
     }
-
-    Lanes middle = nothing();
-    for (int first = kRun - 1; first < taps; first += kRun) {
-      // All 8 loads leave before the first is needed, so that their latencies overlap.
-      Samples<T> coming[kRun];
-#pragma unroll
-      for (int i = 0; i < kRun; ++i) {
-        if (first + i < taps) coming[i] = load(first + i);
-      }
-      // Adding in batches also keeps the rounding of long sums small.
-      Lanes batch = nothing();
-#pragma unroll
-      for (int i = 0; i < kRun; ++i) {
-        if (first + i < taps) batch = folded(batch, coming[i]);
-      }
-      middle = folded(middle, batch);
-    }
-#pragma unroll
-    for (int i = 0; i < kRun; ++i) sums[i] = folded(sums[i], middle);
   }
 };
 

@@ -101,7 +101,8 @@ inline float power_of_two(float power) {
   const float rounded = power + kRounder;
   const float t = (power - (rounded - kRounder)) * std::numbers::ln2_v<float>;
   const float series =
-      1 + t * (1 + t * (0.5F + t * (1 / 6.0F + t * (1 / 24.0F + t * (1 / 120.0F + t / 720)))));
+      1 +
+      t * (1 + t * (0.5F + t * (1 / 6.0F + t * (1 / 24.0F + t * (1 / 120.0F + t * (1 / 720.0F))))));
   return series * std::bit_cast<float>((std::bit_cast<std::uint32_t>(rounded) + 127) << 23);
 }
 

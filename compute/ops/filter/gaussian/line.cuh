@@ -6,34 +6,40 @@
 namespace warplight::ops::separable {
 
 struct GaussianLine {
+  /// On one multiprocessor. One more would leave each thread too few registers.
+  static constexpr int kBlocksAtOnce = 2;
+
   GaussianWeights weights;
 
-  // sums[i] = Σ weights[tap] × load(i + tap). The window holds the last 8 loads. It turns like a
+  // sums[i] = Σ weights[tap] × line[i + tap]. The window holds the last 8 loads. It turns like a
   // ring, and since the loop is unrolled by its length, turning it only renames registers.
-  template <class T, class Load>
+  template <class T, int Ahead, class Load>
   __device__ __forceinline__ void slide(const Load& load, Lanes (&sums)[kRun]) const {
     Lanes window[kRun];
-    const auto enter = [&](int place, const Samples<T>& samples) {
+    const auto enter = [&](int place, const Packed<T>& samples) {
 #pragma unroll
-      for (int lane = 0; lane < kLanes; ++lane) window[place][lane] = widen(samples[lane]);
+      for (int lane = 0; lane < kLanes; ++lane) window[place][lane] = samples[lane];
     };
 #pragma unroll
     for (int i = 0; i < kRun; ++i) sums[i] = {};
 #pragma unroll
-    for (int i = 0; i < kRun - 1; ++i) enter(i, load(i));
+    for (int i = 0; i < kRun - 1; ++i) enter(i, load());
 
     const int taps = weights.taps();
     for (int first = 0; first < taps; first += kRun) {
-      // All 8 loads leave before the first is needed, so that their latencies overlap.
-      Samples<T> coming[kRun];
+      // Loads leave `Ahead` turns before they are needed, so that their latencies overlap.
+      Packed<T> coming[kRun] = {};
 #pragma unroll
-      for (int turn = 0; turn < kRun; ++turn) {
-        if (first + turn < taps) coming[turn] = load(first + turn + kRun - 1);
+      for (int turn = 0; turn < Ahead; ++turn) {
+        if (first + turn < taps) coming[turn] = load();
       }
 #pragma unroll
       for (int turn = 0; turn < kRun; ++turn) {
         if (first + turn >= taps) return;
         enter((turn + kRun - 1) % kRun, coming[turn]);
+        if (turn + Ahead < kRun && first + turn + Ahead < taps) {
+          coming[(turn + Ahead) % kRun] = load();
+        }
         const float weight = weights.at[first + turn] * kWeightScale<T>;
 #pragma unroll
         for (int i = 0; i < kRun; ++i) {

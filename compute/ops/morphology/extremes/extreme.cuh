@@ -11,7 +11,7 @@ struct Extreme {
   __device__ static float of(float a, float b) { return Greatest ? fmaxf(a, b) : fminf(a, b); }
 };
 
-/// The reverse of `widen`, for integers.
+/// Gives an integer back from the denormal that stood for it.
 template <class T>
 struct AsLoaded {
   __device__ T operator()(float extreme, int /*sample*/, int /*y*/) const {
