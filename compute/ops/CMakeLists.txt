@@ -11,3 +11,6 @@ target_include_directories(warplight_ops SYSTEM PRIVATE "${OPENCV_INCLUDE_DIR}")
 # Only this file needs Eigen, whose templates take long to optimise.
 set_source_files_properties(sparse/matmul/eigen.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON
                             COMPILE_OPTIONS "-O2;-isystem;${eigen_INCLUDE_DIRS}")
+# Nothing reads the floating-point flags, and keeping them right stops GCC from vectorising any
+# loop that rounds and saturates.
+target_compile_options(warplight_ops PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:-fno-trapping-math>")

@@ -3,6 +3,7 @@
 // Reading an image between its pixels, for the CPU and the GPU alike.
 
 #include "compute/core/border.hpp"
+#include "compute/ops/common/elementary.hpp"
 #include "compute/ops/common/pixel.hpp"
 #include "compute/ops/sampling/warp/mapping.hpp"
 
@@ -14,19 +15,6 @@ enum class Filter : std::uint8_t { nearest, bilinear, bicubic, lanczos, mipmap }
 WARPLIGHT_PORTABLE constexpr int taps_of(Filter filter) {
   if (filter == Filter::nearest) return 1;
   return filter == Filter::bicubic ? 4 : filter == Filter::lanczos ? 6 : 2;
-}
-
-/// sin(πx) for x from 0 to 3, by its Taylor series about the nearest zero. Unlike the library's
-/// sine it is exactly zero at whole numbers, and it vectorises.
-WARPLIGHT_PORTABLE float sine_of_half_turns(float x) {
-  const int whole = static_cast<int>(x + 0.5F);
-  const float angle = (x - static_cast<float>(whole)) * static_cast<float>(kPi);
-  float series = 1;
-  WARPLIGHT_UNROLL
-  for (int n = 10; n > 0; n -= 2) {
-    series = 1 - series * (angle * angle) * (1 / static_cast<float>(n * (n + 1)));
-  }
-  return (whole % 2 == 0 ? angle : -angle) * series;
 }
 
 /// The weight, before normalising, of a pixel `distance` away under the filter that spans `taps`.

@@ -1,18 +1,9 @@
 #pragma once
 
+#include "compute/ops/common/elementary.hpp"
 #include "compute/ops/tone/pointwise/job.hpp"
 
 namespace warplight::ops::tone {
-
-/// `base` is not negative, and `exponent` is positive.
-WARPLIGHT_PORTABLE float power(float base, float exponent) {
-#ifdef __CUDA_ARCH__
-  // Two instructions, where powf takes dozens, and within 2e-7 times the exponent.
-  return exp2f(exponent * __log2f(base));
-#else
-  return std::pow(base, exponent);
-#endif
-}
 
 // Both mirror the curve below zero, as extended sRGB does.
 WARPLIGHT_PORTABLE float decode_srgb(float value) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "compute/core/noise.hpp"
+#include "compute/ops/common/elementary.hpp"
 #include "compute/ops/tone/pointwise/job.hpp"
 
 namespace warplight::ops::tone {
@@ -23,13 +24,9 @@ struct AddNoise : SampleFunction {
     const float side = static_cast<float>(static_cast<int>(bits & 0xFFFFFF)) * 0x1p-23F - 1;
     if (kind == NoiseKind::salt_pepper) return size > density ? sample.value : side < 0 ? 0 : 1;
     if (kind == NoiseKind::uniform) return sample.value + sigma * 1.7320508F * side;
-      // Box and Muller's transform.
-#ifdef __CUDA_ARCH__
-    const float cosine = cospif(side);
-#else
-    const float cosine = std::cos(3.14159265F * side);
-#endif
-    return sample.value + sigma * sqrtf(-2 * logf(size)) * cosine;
+    // Box and Muller's transform, whose -2 ln is -ln 4 times log2.
+    const float radius = sqrtf(-1.38629436F * binary_log(size));
+    return sample.value + sigma * radius * sine_of_half_turns(side + 1);
   }
 };
 

@@ -1,3 +1,6 @@
+#include <opencv2/imgproc.hpp>
+
+#include "compute/ops/common/opencv.hpp"
 #include "compute/ops/tone/channels/channels.hpp"
 #include "compute/ops/tone/histogram/counting.hpp"
 #include "compute/ops/tone/pointwise/pointwise.hpp"
@@ -114,6 +117,12 @@ void run_threshold(Call& call) {
     call.figure("threshold", level);
     if (is_integer(gray.dtype)) call.figure("value", double{level} / full_scale(gray.dtype));
   }
+  if (call.device() == nullptr && gray.dtype == DType::u8) {
+    call.phase("cut");
+    cv::threshold(as_mat(gray), as_mat(call.out()), clamp_to(level, -1.0F, 255.0F), 255,
+                  inverts ? cv::THRESH_BINARY_INV : cv::THRESH_BINARY);
+    return;
+  }
   apply(call, "cut", {{gray}, call.out()}, Cut{{}, level, inverts});
 }
 
@@ -157,9 +166,9 @@ Operation threshold() {
             return image_cases({"method=adaptive,radius=2", "value=0.4", "method=otsu,invert=true",
                                 "method=adaptive,radius=40,offset=0.02"});
           },
-      .variants =
-          cpu_and_gpu(run_threshold, "Vectorised loops and sliding sums on all cores.", "tuned",
-                      "Histograms in shared memory, and windows that slide at two reads a step."),
+      .variants = cpu_and_gpu(
+          run_threshold, "OpenCV, our own loops and sliding sums, on all cores.", "tuned",
+          "Histograms in shared memory, and windows that slide at two reads a step."),
   };
 }
 

@@ -23,6 +23,18 @@ TEST(ToneCurves, FollowTheirFormulas) {
               ElementsAre(IsNan(), 1));
 }
 
+TEST(ToneCurves, GammaMatchesPowOverTheWholeRange) {
+  std::vector<double> values;
+  for (int exponent = -60; exponent < 60; ++exponent) values.push_back(std::pow(4.13, exponent));
+  const std::vector<double> raised =
+      rows_after(row_image(DType::f32, values), "gamma:gamma=2.5")[0];
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    EXPECT_NEAR(raised[i] / std::pow(values[i], 0.4), 1, 1e-5) << values[i];
+  }
+  EXPECT_THAT(rows_after(row_image(DType::f32, {0, 1, 1e30, -INFINITY, NAN}), "gamma:gamma=0.5")[0],
+              ElementsAre(0, 1, INFINITY, -INFINITY, IsNan()));
+}
+
 TEST(ToneCurves, LeaveAlphaAndSeeThroughPremultiplication) {
   const Value premultiplied =
       row_image(DType::f32, {0.125, 0.5, 1, 0}, 2, {.alpha = Alpha::premultiplied});
