@@ -84,7 +84,9 @@ int distance(const Operation& operation, const Step& step, std::span<const Value
     const Shape& shape = inputs[i].shape();
     const Input& input = operation.inputs[i];
     const int mismatch = input.kind != shape.kind ? 10 : accepts(input, shape.dtype) ? 0 : 1;
-    total += mismatch * (i == 0 ? 2 : 1);
+    // A table's numbers keep their precision as a matrix, and not as an image.
+    const bool narrows = shape.kind == Kind::table && input.kind == Kind::image;
+    total += (mismatch + (narrows ? 1 : 0)) * (i == 0 ? 2 : 1);
   }
   const bool lacks_variant = step.variant != "auto" && !operation.find_variant(step.variant);
   return total + (lacks_variant ? 4 : 0);

@@ -20,6 +20,13 @@ inline Layout same_rows_layout(const Request& request, const Shape& shape) {
   return layout;
 }
 
+inline std::vector<Layout> same_shape_layout(const Request& request) {
+  return {same_rows_layout(request, request.shape())};
+}
+
+/// The `layout` of an operation whose result's size depends on the data.
+inline std::vector<Layout> no_layout_yet(const Request&) { return {}; }
+
 /// Throws unless the first input has as many columns as the second has rows.
 inline void require_product_fits(const Request& request) {
   const Shape& a = request.shape(0);

@@ -38,6 +38,10 @@ struct alignas(2 * sizeof(Real)) ComplexNumber {
   }
 };
 
+WARPLIGHT_PORTABLE double modulus_of(ComplexNumber<double> number) {
+  return number.imag == 0 ? std::abs(number.real) : std::hypot(number.real, number.imag);
+}
+
 /// A real number as an element of type T.
 template <class T>
 WARPLIGHT_PORTABLE T number_from(double value) {

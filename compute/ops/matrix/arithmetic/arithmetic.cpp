@@ -92,7 +92,7 @@ Operation elementwise_operation(Operator sign, Variant on_cpu, Variant on_gpu) {
       .layout =
           [sign](const Request& request) {
             require_same_size(request, sign);
-            return std::vector{same_rows_layout(request, request.shape())};
+            return same_shape_layout(request);
           },
       .flops = samples_of,
       .reference = [sign](Call& call) { compute_exactly(call, sign); },

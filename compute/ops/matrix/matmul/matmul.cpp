@@ -169,6 +169,18 @@ Variant lower_rung(std::string name, std::string idea) {
       .needs("full or f32 precision", std::not_fn(allows_tensor_cores));
 }
 
+bool is_worth_cublas(const Request& request) {
+  // Loading the library takes as long as thousands of products below this size.
+  if (product_flops(request) < 1e10 || has_a_vector(request)) return false;
+  const int columns = request.shape(1).cols;
+  // Its tensor-core kernels run at a third of their speed unless rows start on 16 bytes.
+  if (allows_tensor_cores(request)) return columns % 4 == 0 && request.shape(0).cols % 4 == 0;
+  // In f32 the tuned kernel is as fast, unless much of each tile is empty.
+  const bool is_single =
+      request.shape().dtype == DType::f32 || precision_of(request) == Precision::f32;
+  return !is_single || lesser(request.shape(0).rows, columns) < 512;
+}
+
 std::vector<Variant> product_variants() {
   const Variant::Need tensor_cores{"compute capability 8.0, and a build for such a card",
                                    [](const Request&, [[maybe_unused]] const DeviceInfo& device) {
@@ -180,10 +192,6 @@ std::vector<Variant> product_variants() {
       "compute capability 8.0 for bf16", [](const Request& request, const DeviceInfo& device) {
         return precision_of(request) != Precision::bf16 || device.compute_capability >= 80;
       }};
-  // Loading cuBLAS takes as long as thousands of products below this size.
-  const auto is_worth_cublas = [](const Request& request) {
-    return product_flops(request) > 1e10 && !has_a_vector(request);
-  };
   return {
       cpu(matmul_on_cpu, "OpenBLAS on all cores."),
       lower_rung<launch_matmul_naive>(

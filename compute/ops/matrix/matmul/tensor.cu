@@ -189,7 +189,11 @@ __global__ void __launch_bounds__(TensorTile::kThreads, TensorTile::kBlocksAtOnc
 }  // namespace
 
 bool has_tensor_kernel(int compute_capability) {
+#ifdef __CUDA_ARCH_LIST__
   constexpr int kBuiltFor[] = {__CUDA_ARCH_LIST__};
+#else
+  constexpr int kBuiltFor[] = {0};  // Only nvcc says.
+#endif
   int running = 0;
   for (const int architecture : kBuiltFor) {
     if (architecture <= compute_capability * 10) running = greater(running, architecture);

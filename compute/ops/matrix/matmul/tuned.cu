@@ -1,9 +1,9 @@
 // Register tiles. A thread that keeps 8×8 sums in registers reads 8 + 8 numbers from shared
 // memory for 64 multiplications, so nearly every instruction that it issues is arithmetic.
 
-#include "compute/cuda/convert.hpp"
 #include "compute/ops/matrix/matmul/pipeline.cuh"
 #include "compute/ops/matrix/matmul/tiles.cuh"
+#include "compute/ops/matrix/slice/kernels.hpp"
 #include "compute/ops/matrix/transpose/kernels.hpp"
 
 namespace warplight::ops {
@@ -215,7 +215,7 @@ AlignedFactors align_factors(Queue& queue, const Product& product) {
   ConstView b = product.b;
   if (b.stride % 16 != 0) {
     const View padded = aligned_scratch(queue, dtype, product.depth(), product.columns());
-    convert(queue, b, padded);
+    launch_copy_window(queue, b, padded);
     b = padded;
   }
   launch_transpose_tuned(queue, product.a, a_transposed);

@@ -24,9 +24,6 @@ class SparseResult final : public SparseMaker {
   Layout like_;
 };
 
-/// The `layout` of an operation whose result's size depends on the data.
-inline std::vector<Layout> no_layout_yet(const Request&) { return {}; }
-
 template <class List>
 void assemble_on_cpu(const List& list, std::int64_t count, SparseMaker& result) {
   constexpr int kGroup = KeptCandidates::kGroup;

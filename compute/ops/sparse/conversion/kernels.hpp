@@ -6,9 +6,7 @@ namespace warplight::ops {
 
 /// A candidate, or zero if its modulus is at most `threshold`.
 WARPLIGHT_PORTABLE Candidate unless_within(double threshold, const Candidate& candidate) {
-  const auto [real, imag] = candidate.value;
-  const double modulus = imag == 0 ? std::abs(real) : std::hypot(real, imag);
-  return modulus <= threshold ? Candidate{} : candidate;
+  return modulus_of(candidate.value) <= threshold ? Candidate{} : candidate;
 }
 
 /// Every element of a dense matrix.

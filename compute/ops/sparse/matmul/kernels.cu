@@ -90,11 +90,10 @@ __global__ void divide_path(ConstCsrView matrix, int stretches, PathPoint* point
 /// Reads what is needed only once, and so leaves the cache to the vector.
 template <class T>
 __device__ T read_once(const T* from) {
-  if constexpr (std::is_arithmetic_v<T>) {
-    return __ldcs(from);
-  } else {
-    return *from;
-  }
+#ifdef __CUDA_ARCH__
+  if constexpr (std::is_arithmetic_v<T>) return __ldcs(from);
+#endif
+  return *from;
 }
 
 // Each block takes one stretch of the path. It first makes all the terms, in perfect order and

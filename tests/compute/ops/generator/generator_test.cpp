@@ -1,5 +1,6 @@
 #include <set>
 
+#include <fmt/core.h>
 #include <gmock/gmock.h>
 
 #include "compute/ops/generator/random/engines.hpp"
@@ -87,6 +88,21 @@ TEST(PowerLaw, HasHalfItsEntriesInASixteenthOfItsRows) {
   EXPECT_EQ(csr.offsets[256], csr.entries / 2);
   const int* end = csr.columns + csr.offsets[1];
   EXPECT_EQ(std::adjacent_find(csr.columns, end, std::greater_equal()), end);
+}
+
+TEST(Formulas, GiveTheirMatrices) {
+  EXPECT_EQ(generated("identity:size=2"), (Rows{{1, 0}, {0, 1}}));
+  EXPECT_EQ(generated("hilbert:size=2"), (Rows{{1, 0.5}, {0.5, 1.0 / 3}}));
+  const Rows spd = generated("spd:size=20");
+  for (int i = 0; i < 20; ++i) {
+    double rest = 0;
+    for (int j = 0; j < 20; ++j) {
+      EXPECT_EQ(spd[i][j], spd[j][i]);
+      if (j != i) rest += std::abs(spd[i][j]);
+    }
+    EXPECT_GT(rest, 0);
+    EXPECT_GT(spd[i][i], rest);
+  }
 }
 
 }  // namespace

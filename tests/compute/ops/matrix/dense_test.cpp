@@ -108,5 +108,50 @@ TEST(MatrixArithmetic, WorksElementByElement) {
               HasSubstr("3×2 and 2×3 element by element; for the matrix product, use matmul"));
 }
 
+TEST(MatrixArithmetic, TakesATableAtFullPrecision) {
+  Storage storage = Storage::allocate(Shape::table(1, 1));
+  storage.view().set(0, 0, 0, 0.1);
+  const Value table(std::move(storage), {.columns = std::make_shared<std::vector<Column>>(1)});
+  EXPECT_EQ(rows_of(result_of(table, {"multiply:value=2"})), (Rows{{0.2}}));
+}
+
+TEST(Slice, TakesABlockOfADenseOrSparseMatrix) {
+  for (const std::string form : {"dense", "sparse"}) {
+    const Value a = result_of(matrix_of(wide_rows()), {form});
+    EXPECT_EQ(rows_of(result_of(a, {"slice:row=1,col=1,cols=9"})), (Rows{{5, 6}}));
+    EXPECT_EQ(error_from([&] { result_of(a, {"slice:row=2"}); }),
+              "slice: row=2 is outside a 2×3 matrix; the last is 1");
+  }
+}
+
+TEST(Norm, GivesEachKindWithoutOverflow) {
+  for (const std::string form : {"dense", "sparse"}) {
+    const auto norm = [&](const Rows& rows, const std::string& kind) {
+      return figure_of(outcome_of(matrix_of(rows), {form, "norm:kind=" + kind}), "norm");
+    };
+    const Rows rows = {{1, -2}, {-2, 0}, {0, 4}};
+    EXPECT_EQ(norm(rows, "frobenius"), 5);
+    EXPECT_EQ(norm(rows, "one"), 6);
+    EXPECT_EQ(norm(rows, "infinity"), 4);
+    EXPECT_EQ(norm({{1, -7}}, "max"), 7);
+    EXPECT_DOUBLE_EQ(norm({{3e200, 4e200}}, "frobenius"), 5e200);
+    EXPECT_DOUBLE_EQ(norm({{3e-200, 4e-200}}, "frobenius"), 5e-200);
+  }
+}
+
+TEST(ComplexMatrices, MultiplyAndComeApart) {
+  Storage storage = Storage::allocate(Shape::matrix(DType::c128, 1, 1));
+  std::ranges::copy(std::array{3.0, 4.0}, storage.view().row<double>(0));
+  const Value z(std::move(storage));
+  const auto number = [&](const std::vector<std::string>& specs) {
+    return rows_of(result_of(z, specs))[0][0];
+  };
+  EXPECT_EQ(number({"abs"}), 5);
+  EXPECT_DOUBLE_EQ(number({"phase"}), std::atan(4.0 / 3));
+  EXPECT_EQ(number({"matmul:with=@input", "real"}), -7);
+  EXPECT_EQ(number({"multiply:with=@input", "imag"}), 24);
+  EXPECT_DOUBLE_EQ(number({"add:value=22", "divide:with=@input", "imag"}), -88.0 / 25);
+}
+
 }  // namespace
 }  // namespace warplight::testing

@@ -1,0 +1,92 @@
+#include <complex>
+
+#include "compute/ops/matrix/parts/kernels.hpp"
+#include "compute/ops/sparse/assembly/assemble.hpp"
+#include "compute/ops/sparse/checking.hpp"
+
+namespace warplight::ops {
+namespace {
+
+Layout real_layout(const Request& request) {
+  return same_rows_layout(request, request.shape().with_dtype(part_type(request.shape().dtype)));
+}
+
+void take_parts_on_cpu(Call& call, NumberPart part) {
+  if (call.shape().kind == Kind::sparse) {
+    SparseResult result(call, real_layout(call));
+    return assemble_on_cpu(EntryParts{call.input_data().csr(), part}, call.shape().entries, result);
+  }
+  const ConstView in = call.in();
+  const View out = call.out();
+  for_each_span(in.samples(), 10, [=](std::int64_t first, std::int64_t end) {
+    for (std::int64_t i = first; i < end; ++i) take_part(in, out, i, part);
+  });
+}
+
+template <NumberPart Part>
+void take_parts_on_gpu(Call& call, cuda::Queue& queue) {
+  if (call.shape().kind != Kind::sparse)
+    return launch_take_parts(queue, call.in(), call.out(), Part);
+  SparseResult result(call, real_layout(call));
+  launch_assembly(queue, EntryParts{call.input_data().csr(), Part}, call.shape().entries, result);
+}
+
+void take_parts_exactly(Call& call, NumberPart part) {
+  const PlainMatrix in(call.input_data());
+  const Shape& shape = call.shape();
+  make_reference(call, shape.kind, shape.rows, shape.cols, [&](int row, int column) {
+    const std::complex z(in(row, column).real, in(row, column).imag);
+    const double parts[] = {std::abs(z), z.real(), z.imag(), std::arg(z)};
+    return ComplexNumber<double>{parts[static_cast<int>(part)], 0};
+  });
+}
+
+Operation part_operation(NumberPart part, Kind kind, Variant on_cpu, Variant on_gpu) {
+  constexpr const char* kWords[][3] = {
+      {"abs", "Magnitude", "Takes the absolute value of each real or complex element."},
+      {"real", "Real part", "Takes the real part of each element."},
+      {"imag", "Imaginary part", "Takes the imaginary part of each element."},
+      {"phase", "Phase", "Takes the angle of each element, in radians from -π to π."}};
+  const auto& [name, title, summary] = kWords[static_cast<int>(part)];
+  return {
+      .name = name,
+      .title = title,
+      .summary = summary,
+      .inputs = {{kind, kNumberTypes}},
+      .layout =
+          [kind](const Request& request) {
+            return kind == Kind::sparse ? no_layout_yet(request)
+                                        : std::vector{real_layout(request)};
+          },
+      .reference = [part](Call& call) { take_parts_exactly(call, part); },
+      .cases =
+          [kind] {
+            const auto density = kind == Kind::sparse ? std::optional(0.5) : std::nullopt;
+            return sparse_cases({{{1, 1, density}}, {{33, 31, density}}});
+          },
+      .variants = {std::move(on_cpu), std::move(on_gpu)},
+  };
+}
+
+template <NumberPart Part>
+Operation part_operation(Kind kind) {
+  const bool is_sparse = kind == Kind::sparse;
+  return part_operation(Part, kind,
+                        cpu([](Call& call) { take_parts_on_cpu(call, Part); },
+                            is_sparse ? kAssemblyOnCpu : "A loop on all cores."),
+                        gpu<take_parts_on_gpu<Part>>(
+                            "tuned", is_sparse ? kAssemblyOnGpu : "One thread for each element."));
+}
+
+}  // namespace
+
+Operation abs_of_matrix() { return part_operation<NumberPart::abs>(Kind::matrix); }
+Operation real_of_matrix() { return part_operation<NumberPart::real>(Kind::matrix); }
+Operation imag_of_matrix() { return part_operation<NumberPart::imag>(Kind::matrix); }
+Operation phase_of_matrix() { return part_operation<NumberPart::phase>(Kind::matrix); }
+Operation abs_of_sparse() { return part_operation<NumberPart::abs>(Kind::sparse); }
+Operation real_of_sparse() { return part_operation<NumberPart::real>(Kind::sparse); }
+Operation imag_of_sparse() { return part_operation<NumberPart::imag>(Kind::sparse); }
+Operation phase_of_sparse() { return part_operation<NumberPart::phase>(Kind::sparse); }
+
+}  // namespace warplight::ops

@@ -1,0 +1,111 @@
+#include "compute/core/limits.hpp"
+#include "compute/ops/matrix/slice/kernels.hpp"
+#include "compute/ops/sparse/assembly/assemble.hpp"
+#include "compute/ops/sparse/checking.hpp"
+
+namespace warplight::ops {
+namespace {
+
+MatrixWindow window_of(const Request& request) {
+  const Arguments& arguments = request.arguments();
+  const auto extent = [&](const char* start, const char* count, int size) {
+    const int left = size - arguments.integer(start);
+    if (left <= 0) {
+      throw Error("{}={} is outside a {} matrix; the last is {}", start, arguments.integer(start),
+                  size_text(request.shape()), size - 1);
+    }
+    return arguments.integer(count) == 0 ? left : lesser(arguments.integer(count), left);
+  };
+  return {arguments.integer("row"), arguments.integer("col"),
+          extent("row", "rows", request.shape().rows), extent("col", "cols", request.shape().cols)};
+}
+
+Layout window_layout(const Request& request) {
+  const MatrixWindow window = window_of(request);
+  Layout layout = numbers_layout(request.shape());
+  layout.shape.rows = window.rows;
+  layout.shape.cols = window.cols;
+  if (const auto& labels = request.metadata().row_labels) {
+    const auto first = labels->begin() + window.top;
+    layout.metadata.row_labels =
+        std::make_shared<std::vector<std::string>>(first, first + window.rows);
+  }
+  return layout;
+}
+
+ConstView window_view(const Call& call) {
+  const MatrixWindow window = window_of(call);
+  ConstView view = call.in().band(window.top, window.rows);
+  view.data += std::ptrdiff_t{window.left} * size_of(view.dtype);
+  view.width = window.cols;
+  return view;
+}
+
+void slice_on_cpu(Call& call) {
+  if (call.shape().kind == Kind::sparse) {
+    SparseResult result(call, window_layout(call));
+    const WindowEntries entries{call.input_data().csr(), window_of(call)};
+    return assemble_on_cpu(entries, call.shape().entries, result);
+  }
+  const ConstView in = window_view(call);
+  const View out = call.out();
+  for_each_row(out, [=](int y) { std::copy_n(in.row(y), out.stride, out.row(y)); });
+}
+
+void slice_on_gpu(Call& call, cuda::Queue& queue) {
+  if (call.shape().kind != Kind::sparse)
+    return launch_copy_window(queue, window_view(call), call.out());
+  SparseResult result(call, window_layout(call));
+  const WindowEntries entries{call.input_data().csr(), window_of(call)};
+  launch_assembly(queue, entries, call.shape().entries, result);
+}
+
+void slice_exactly(Call& call) {
+  const PlainMatrix in(call.input_data());
+  const MatrixWindow window = window_of(call);
+  make_reference(call, call.shape().kind, window.rows, window.cols,
+                 [&](int row, int column) { return in(window.top + row, window.left + column); });
+}
+
+Operation slice_of(Kind kind) {
+  const auto position = [](std::string name, std::string sentence) {
+    return integer(std::move(name), 0)
+        .range(0, limits::kMaxSide)
+        .slider(0, 1024)
+        .help(std::move(sentence));
+  };
+  const bool is_sparse = kind == Kind::sparse;
+  return {
+      .name = "slice",
+      .title = "Slice",
+      .summary = "Takes a block of a matrix. A block that runs past the edge stops there.",
+      .inputs = {{kind, kNumberTypes}},
+      .parameters = {position("row", "The first row, counting from 0."),
+                     position("col", "The first column, counting from 0."),
+                     position("rows", "How many rows, or 0 for all the rest."),
+                     position("cols", "How many columns, or 0 for all the rest.")},
+      .layout =
+          [=](const Request& request) {
+            return is_sparse ? no_layout_yet(request) : std::vector{window_layout(request)};
+          },
+      .reference = slice_exactly,
+      .tolerance = kExact,
+      .cases =
+          [=] {
+            const NoiseMatrix matrix{41, 150, is_sparse ? std::optional(0.3) : std::nullopt};
+            return sparse_cases({{matrix}}, "row=1,col=3,rows=33,cols=131") +
+                   sparse_cases({{matrix}}, "row=40,cols=999") +
+                   sparse_cases({{matrix}}, "col=149");
+          },
+      .variants = {cpu(slice_on_cpu, is_sparse ? kAssemblyOnCpu : "Copies the rows on all cores."),
+                   gpu<slice_on_gpu>(
+                       "tuned", is_sparse ? kAssemblyOnGpu : "Each thread copies four elements.")},
+  };
+}
+
+}  // namespace
+
+Operation slice_matrix() { return slice_of(Kind::matrix); }
+Operation slice_sparse() { return slice_of(Kind::sparse); }
+
+}  // namespace warplight::ops

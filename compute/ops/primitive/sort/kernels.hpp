@@ -1,0 +1,13 @@
+#pragma once
+
+#include "compute/cuda/queue.hpp"
+
+namespace warplight::ops {
+
+// These put the elements of a real matrix in ascending order, with NaN last.
+void sort_on_host(const ConstView& in, const View& out);
+void launch_sort(cuda::Queue& queue, const ConstView& in, const View& out);
+
+void launch_reverse(cuda::Queue& queue, const View& array);
+
+}  // namespace warplight::ops

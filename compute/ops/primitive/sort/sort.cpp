@@ -1,0 +1,102 @@
+#include <bit>
+
+#include "compute/ops/primitive/arrays.hpp"
+#include "compute/ops/primitive/sort/kernels.hpp"
+
+namespace warplight::ops {
+namespace {
+
+/// Bits that are in the same order as the numbers.
+template <class T>
+auto ordered_bits(T number) {
+  using Bits = std::conditional_t<sizeof(T) == 4, std::uint32_t, std::uint64_t>;
+  constexpr Bits kSign = Bits{1} << (8 * sizeof(T) - 1);
+  const auto bits = std::bit_cast<Bits>(number);
+  const Bits flipped = (Bits{0} - bits / kSign) | kSign;
+  return std::isnan(number) ? ~Bits{0} : bits ^ flipped;
+}
+
+/// One stable pass of a radix sort, on the byte that starts at bit `shift`.
+template <class T>
+void sort_by_byte(const T* from, T* to, std::int64_t length, int shift) {
+  const ArrayParts parts(length);
+  std::vector<std::array<std::int64_t, 256>> next(parts.count());
+  const auto byte_of = [shift](T number) { return ordered_bits(number) >> shift & 0xFF; };
+  parts.for_each([&](int part, std::int64_t first, std::int64_t end) {
+    std::array<std::int64_t, 256> counts{};
+    for (std::int64_t i = first; i < end; ++i) ++counts[byte_of(from[i])];
+    next[part] = counts;
+  });
+  std::int64_t total = 0;
+  for (int byte = 0; byte < 256; ++byte) {
+    for (auto& counts : next) {
+      const std::int64_t count = std::exchange(counts[byte], total);
+      total += count;
+    }
+  }
+  parts.for_each([&](int part, std::int64_t first, std::int64_t end) {
+    std::array<std::int64_t, 256> places = next[part];
+    for (std::int64_t i = first; i < end; ++i) to[places[byte_of(from[i])]++] = from[i];
+  });
+}
+
+void sort_on_cpu(Call& call) {
+  const View out = call.out();
+  sort_on_host(call.in(), out);
+  if (!call.arguments().boolean("descending")) return;
+  with_real_type(out.dtype, [&]<class T>(T) {
+    T* array = out.row<T>(0);
+    for_each_span(out.samples() / 2, 1, [&](std::int64_t first, std::int64_t end) {
+      std::swap_ranges(array + first, array + end,
+                       std::reverse_iterator(array + out.samples() - first));
+    });
+  });
+}
+
+void sort_on_gpu(Call& call, cuda::Queue& queue) {
+  launch_sort(queue, call.in(), call.out());
+  if (call.arguments().boolean("descending")) launch_reverse(queue, call.out());
+}
+
+void sort_exactly(Call& call) {
+  set_each_sample(call.out(), [&](int x, int y, int) { return call.in().at(x, y); });
+  const std::span numbers(call.out().row<double>(0), call.shape().samples());
+  std::ranges::sort(numbers);
+  if (call.arguments().boolean("descending")) std::ranges::reverse(numbers);
+}
+
+}  // namespace
+
+void sort_on_host(const ConstView& in, const View& out) {
+  const Memory spare = allocate_host(in.stride * in.height);
+  with_real_type(in.dtype, [&]<class T>(T) {
+    const T* from = in.row<T>(0);
+    for (int pass = 0; pass < static_cast<int>(sizeof(T)); ++pass) {
+      T* to = reinterpret_cast<T*>(pass % 2 == 0 ? spare->data : out.data);
+      sort_by_byte(from, to, in.samples(), 8 * pass);
+      from = to;
+    }
+  });
+}
+
+Operation sort_elements() {
+  return {
+      .name = "sort",
+      .title = "Sort",
+      .summary = "Puts all the elements in order, row after row. NaN counts as the largest.",
+      .inputs = {matrix_input()},
+      .parameters = {boolean("descending", false).help("Puts the largest first.")},
+      .layout = [](const Request& request) { return std::vector{numbers_layout(request.shape())}; },
+      .reference = sort_exactly,
+      .tolerance = kExact,
+      .cases =
+          [] {
+            return array_cases({"", "descending=true"});
+          },
+      .workloads = {array_workload("sort")},
+      .variants = {cpu(sort_on_cpu, "A radix sort on all cores, a byte at a time."),
+                   gpu<sort_on_gpu>("cub", "A radix sort that makes one sweep for each byte.")},
+  };
+}
+
+}  // namespace warplight::ops
