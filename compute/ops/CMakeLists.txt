@@ -8,8 +8,9 @@ pkg_check_modules(eigen REQUIRED eigen3)
 warplight_library(ops LAYERS core cuda PRIVATE ${OPENCV_CORE} ${OPENCV_IMGPROC} PkgConfig::openblas
                   PRECOMPILE opencv2/imgproc.hpp)
 target_include_directories(warplight_ops SYSTEM PRIVATE "${OPENCV_INCLUDE_DIR}")
-# Only this file needs Eigen, whose templates take long to optimise.
-set_source_files_properties(sparse/matmul/eigen.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON
+# Only these files need Eigen, whose templates take long to optimise.
+set_source_files_properties(solver/direct/eigen.cpp sparse/matmul/eigen.cpp PROPERTIES
+                            SKIP_PRECOMPILE_HEADERS ON
                             COMPILE_OPTIONS "-O2;-isystem;${eigen_INCLUDE_DIRS}")
 # Nothing reads the floating-point flags, and keeping them right stops GCC from vectorising any
 # loop that rounds and saturates.

@@ -9,7 +9,7 @@ Family sparse_family() {
       WARPLIGHT_OPERATION(transpose_sparse),      WARPLIGHT_OPERATION(multiply_sparse_sparse),
       WARPLIGHT_OPERATION(multiply_sparse_dense), WARPLIGHT_OPERATION(multiply_dense_sparse),
       WARPLIGHT_OPERATION(matmul_sparse_dense),   WARPLIGHT_OPERATION(matmul_dense_sparse),
-      WARPLIGHT_OPERATION(matmul_sparse_sparse),
+      WARPLIGHT_OPERATION(matmul_sparse_sparse),  WARPLIGHT_OPERATION(reorder),
   };
 }
 

@@ -1,0 +1,251 @@
+#pragma once
+
+#include "compute/ops/solver/diagnosis.hpp"
+#include "compute/ops/solver/krylov/machines.hpp"
+#include "compute/ops/solver/krylov/steps.hpp"
+
+namespace warplight::ops::solver {
+
+enum class Method : std::uint8_t { cg, bicgstab, gmres };
+enum class Preconditioner : std::uint8_t { none, jacobi, ic0, ilu0 };
+
+inline Preconditioner preconditioner_of(const Request& request) {
+  return request.arguments().choice<Preconditioner>("precondition");
+}
+
+/// One run of an iterative solver: the order of its steps, and all that the host decides.
+///
+/// It works in cycles. Each starts from the true residual, and ends when its own estimate of that
+/// is small enough, when it breaks down, or when the basis of GMRES is full.
+template <class Machine>
+class Driver {
+ public:
+  Driver(Call& call, Machine machine, Method method)
+      : call_(call),
+        machine_(std::move(machine)),
+        method_(method),
+        preconditioner_(preconditioner_of(call)),
+        rows_(call.shape().rows) {
+    w_.matrix = call.input_data().csr();
+    w_.tolerance = call.arguments().real("tol");
+    w_.max_iterations = call.arguments().integer("max_iterations");
+    w_.state = reinterpret_cast<State*>(allocate(1, divide_up(sizeof(State), sizeof(double))));
+    w_.x = call.out().template row<double>(0);
+    for (double** vector : {&w_.b, &w_.r, &w_.z}) *vector = allocate(1, rows_);
+    if (method == Method::gmres) {
+      w_.restart = lesser(call.arguments().integer("restart"), rows_);
+      w_.small = allocate(LeastSquares::rows_for(w_.restart), w_.restart + 1);
+      w_.vectors = allocate(w_.restart, rows_);
+    } else {
+      w_.vectors = allocate(method == Method::cg ? 2 : int{kBicgstabVectors}, rows_);
+    }
+    if (preconditioner_ == Preconditioner::jacobi) w_.inverse_diagonal = allocate(1, rows_);
+    if (preconditioner_ >= Preconditioner::ic0) {
+      w_.factors = allocate(w_.matrix.entries / 64 + 1, 64);
+      factors_ = machine_.incomplete(w_.factors);
+    }
+  }
+
+  void solve() {
+    const std::optional<ConstStorage> given = given_right_hand_side(call_);
+    if (given && given->shape().cols > 1)
+      call_.note("it solved for the first column of the file's b");
+    machine_.timed("set-up", [&] {
+      machine_.zero(w_.state, sizeof(State));
+      inspect_matrix();
+      load_b(given ? given->view() : ConstView{});
+      if (preconditioner_ != Preconditioner::none) make_preconditioner();
+    });
+    double residual = 0;
+    machine_.timed("iterations", [&] { residual = iterate(); });
+    call_.figure("iterations", scalars_.iterations);
+    call_.figure("residual", residual);
+    if (residual <= w_.tolerance) return;
+    const bool is_spent = scalars_.iterations >= w_.max_iterations;
+    call_.note(
+        fmt::format("it did not converge: the residual is {:.2g} after {} iterations{}; try {}",
+                    residual, scalars_.iterations, is_spent ? "" : " and no longer falls",
+                    is_spent ? "more max_iterations or another precondition"
+                             : "a larger tol, another precondition, or solve"));
+  }
+
+ private:
+  double* allocate(std::int64_t count, std::int64_t length) {
+    kept_.push_back(call_.temporary(Shape::matrix(DType::f64, count, length)));
+    return reinterpret_cast<double*>(kept_.back().view().data);
+  }
+
+  template <class Step>
+  void run(const Step& step) {
+    machine_.run(w_, step, rows_);
+  }
+
+  /// Waits for the steps so far, and plots the iterations that are new.
+  void look() {
+    const State state = machine_.read(w_.state);
+    for (int i = scalars_.iterations; i < state.scalars.iterations; ++i) {
+      const double residual = state.residuals[i % kBatch];
+      call_.plot("residual", residual);
+      done_ = std::max(
+          {done_, (i + 1.0) / w_.max_iterations, std::log(residual) / std::log(w_.tolerance)});
+    }
+    scalars_ = state.scalars;
+    call_.progress(lesser(done_, 1.0));
+  }
+
+  template <class Step>
+  Sums totals_of(const Step& step, int count) {
+    machine_.run(w_, step, count);
+    look();
+    return scalars_.totals;
+  }
+
+  void inspect_matrix() {
+    const bool needs_symmetry = method_ == Method::cg || preconditioner_ == Preconditioner::ic0;
+    const Sums found = totals_of(InspectEntries{{}, needs_symmetry}, w_.matrix.entries);
+    if (found.first > 0) refuse_non_finite();
+    if (found.second > 0) {
+      throw Error("the matrix is not symmetric; use {}",
+                  method_ == Method::cg ? "bicgstab or gmres" : "precondition=ilu0");
+    }
+  }
+
+  /// A power of two brings b near to 1 without rounding, so that its squares stay in range.
+  void load_b(const ConstView& given) {
+    run(Scale{w_.z, nullptr, 1});
+    const double size = totals_of(LoadB{{}, w_.z, given}, rows_).first;
+    if (!std::isfinite(size)) refuse_non_finite("b");
+    if (size == 0) {
+      call_.note(given.data != nullptr ? "b is zero, and so is x"
+                                       : "the matrix is singular: its rows add up to zero, so b is "
+                                         "zero, and so is x; give another b as with=");
+    }
+    b_scale_ = size > 0 ? std::ldexp(1.0, clamp_to(std::ilogb(size), -1000, 1000)) : 1;
+    run(Scale{w_.b, w_.b, 1 / b_scale_});
+    run(Scale{w_.x, nullptr, 0});
+  }
+
+  void make_preconditioner() {
+    const auto [zeros, negatives] = totals_of(InspectDiagonal{}, rows_);
+    if (!factors_) return;
+    const bool is_cholesky = preconditioner_ == Preconditioner::ic0;
+    if (is_cholesky && zeros + negatives > 0) {
+      throw Error(
+          "the matrix is not positive definite: {} of its diagonal elements are not "
+          "positive; choose another precondition",
+          zeros + negatives);
+    }
+    if (zeros > 0) {
+      throw Error(
+          "ilu0 divides by the diagonal, which is zero in {} of {} rows; choose another "
+          "precondition, or use solve",
+          zeros, rows_);
+    }
+    // Dropping entries can ruin a pivot even of a positive definite matrix. The cure is
+    // Manteuffel's: to factorise a matrix whose diagonal is a little larger.
+    const bool keeps_signs = is_cholesky || method_ == Method::cg;
+    double shift = 0;
+    for (;; shift = greater(4 * shift, 1e-3)) {
+      if (shift > 1e4) {
+        throw Error("the incomplete factorisation breaks down; choose precondition=jacobi");
+      }
+      machine_.run(w_, Scale{w_.factors, w_.values(), 1}, w_.matrix.entries);
+      if (shift > 0) run(RaiseDiagonal{1 + shift});
+      factors_->factorise();
+      const auto [useless, turned] = totals_of(InspectPivots{}, rows_);
+      if (useless == 0 && (turned == 0 || !keeps_signs)) break;
+    }
+    if (shift > 0) {
+      call_.note(fmt::format(
+          "the incomplete factorisation broke down, and was made with a diagonal {:g}% larger",
+          100 * shift));
+    }
+    factors_->prepare(w_.r, w_.z);
+  }
+
+  /// Returns the true relative residual.
+  double iterate() {
+    double before = HUGE_VAL;
+    for (;;) {
+      run(FindResidual{w_.x});
+      look();
+      const double residual = scalars_.b_norm > 0 ? scalars_.r_norm / scalars_.b_norm : 0;
+      if (!std::isfinite(residual)) {
+        throw Error("it diverged; the matrix may be singular, or try another precondition");
+      }
+      if (residual <= w_.tolerance || residual >= before ||
+          scalars_.iterations >= w_.max_iterations) {
+        run(Scale{w_.x, w_.x, b_scale_});
+        return residual;
+      }
+      before = residual;
+      run_cycle();
+    }
+  }
+
+  void run_cycle() {
+    // A pause does not stop the triangular solves, and they take far longer than a look.
+    const int unseen = factors_ ? 1 : Machine::kIterationsUnseen;
+    const int most = method_ == Method::gmres ? w_.restart : w_.max_iterations;
+    for (int turn = 0; turn < most && scalars_.status == Status::running;) {
+      for (const int end = lesser(turn + unseen, most); turn < end; ++turn) {
+        if (method_ == Method::cg) queue_cg(turn);
+        if (method_ == Method::bicgstab) queue_bicgstab();
+        if (method_ == Method::gmres) queue_gmres(turn);
+      }
+      look();
+    }
+    if (scalars_.status == Status::indefinite) {
+      throw Error("the matrix is indefinite or singular; use gmres, bicgstab or solve");
+    }
+    machine_.zero(&w_.state->scalars.status, sizeof(Status));
+    if (method_ != Method::gmres) return;
+    machine_.run(w_, GmresSubstitute{}, 1);
+    run(GmresCombine{});
+    apply_factors(w_.r, w_.z);
+    run(GmresUpdate{});
+  }
+
+  void apply_factors(const double* from, double* to) {
+    if (factors_) factors_->apply(from, to);
+  }
+
+  void queue_cg(int turn) {
+    apply_factors(w_.r, w_.z);
+    if (factors_ || turn == 0) run(CgAlign{});
+    run(CgDirection{});
+    run(CgProduct{w_.vector(0)});
+    run(CgUpdate{});
+  }
+
+  void queue_bicgstab() {
+    run(BicgstabDirection{});
+    apply_factors(w_.vector(kP), w_.vector(kY));
+    run(BicgstabFirstProduct{w_.vector(kY)});
+    run(BicgstabHalfway{});
+    apply_factors(w_.r, w_.z);
+    run(BicgstabSecondProduct{w_.z});
+    run(BicgstabUpdate{});
+  }
+
+  void queue_gmres(int turn) {
+    run(GmresNormalise{});
+    apply_factors(w_.vector(turn), w_.z);
+    run(GmresProduct{w_.z});
+    for (int k = 0; k <= turn; ++k) run(GmresProject{k});
+  }
+
+  Call& call_;
+  Machine machine_;
+  Method method_;
+  Preconditioner preconditioner_;
+  int rows_;
+  std::vector<Storage> kept_;
+  Workspace w_;
+  std::unique_ptr<IncompleteFactors> factors_;
+  Scalars scalars_{};  // As they were at the last look.
+  double b_scale_ = 1;
+  double done_ = 0;
+};
+
+}  // namespace warplight::ops::solver

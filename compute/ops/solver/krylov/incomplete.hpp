@@ -1,0 +1,28 @@
+#pragma once
+
+#include "compute/core/call.hpp"
+#include "compute/cuda/queue.hpp"
+
+namespace warplight::ops::solver {
+
+/// ILU(0): the L and U of an elimination that drops whatever falls outside the matrix's pattern.
+/// For a symmetric matrix U is diag(U)·Lᵀ, so they are IC(0) too. Holding both takes twice the
+/// memory of one Cholesky factor, and lets both solves run along rows.
+class IncompleteFactors {
+ public:
+  virtual ~IncompleteFactors() = default;
+
+  /// Replaces the matrix's values by its factors. Every diagonal entry must be stored.
+  virtual void factorise() = 0;
+  /// Call it once the factors are final. The vectors are any two of the right length.
+  virtual void prepare(const double* from, double* to) = 0;
+  /// to = U⁻¹·L⁻¹·from
+  virtual void apply(const double* from, double* to) = 0;
+};
+
+/// These factorise `values`, which has the pattern of the call's first input.
+std::unique_ptr<IncompleteFactors> incomplete_on_cpu(const Call& call, double* values);
+std::unique_ptr<IncompleteFactors> incomplete_by_cusparse(const Call& call, cuda::Queue& queue,
+                                                          double* values);
+
+}  // namespace warplight::ops::solver

@@ -1,0 +1,122 @@
+#include "compute/ops/solver/checking.hpp"
+#include "compute/ops/solver/krylov/driver.hpp"
+
+namespace warplight::ops {
+namespace {
+
+using namespace solver;
+
+template <Method Chosen>
+void iterate_on_cpu(Call& call) {
+  Driver(call, CpuMachine(call), Chosen).solve();
+}
+
+template <Method Chosen>
+void iterate_on_gpu(Call& call, cuda::Queue& queue) {
+  Driver(call, GpuMachine(call, queue), Chosen).solve();
+}
+
+std::vector<Layout> column_layout(const Request& request) {
+  require_square(request);
+  Layout layout = solution_layout(request);
+  if (request.input_count() > 1 && layout.shape.cols > 1) {
+    throw Error("b has {} columns, but it takes one; slice b first, or use solve",
+                layout.shape.cols);
+  }
+  layout.shape.cols = 1;
+  return {layout};
+}
+
+constexpr int kFewIterations = 3;
+
+/// Any method reaches the right x in the end. Only the same one agrees after a few iterations.
+TestCases iterative_cases(Method method) {
+  const auto with = [&](const std::vector<std::string>& preconditioners, bool symmetric) {
+    std::vector<std::string> settings;
+    for (const std::string& name : preconditioners) {
+      const std::string start = fmt::format("precondition={},{}tol=1e-11", name,
+                                            method == Method::gmres ? "restart=7," : "");
+      settings.push_back(start);
+      settings.push_back(fmt::format("{},max_iterations={}", start, kFewIterations));
+    }
+    return sparse_system_cases(settings, symmetric);
+  };
+  return with({"none", "jacobi", "ilu0"}, method == Method::cg) + with({"ic0"}, true);
+}
+
+double iterative_error(const Trial& trial) {
+  if (trial.request.arguments().integer("max_iterations") > kFewIterations) {
+    return sparse_residual(trial);
+  }
+  return mismatch(elements_of(trial.results[0]), elements_of(trial.expected[0]));
+}
+
+Variant::Need cusparse_need_of_factors() {
+  Variant::Need need = library_need<cuda::has_cusparse>("cuSPARSE");
+  need.is_met = [is_installed = need.is_met](const Request& request, const DeviceInfo& device) {
+    return preconditioner_of(request) < Preconditioner::ic0 || is_installed(request, device);
+  };
+  return need;
+}
+
+template <Method Chosen>
+Operation iterative(std::string name, std::string title, std::string_view summary) {
+  return {
+      .name = std::move(name),
+      .title = std::move(title),
+      .summary = fmt::format("{} It works in f64.{}", summary, kRightHandSideHelp),
+      .inputs = {sparse_input({DType::f64}), optional(matrix_input({DType::f64}))},
+      .parameters =
+          {real("tol", 1e-8)
+               .range(1e-16, 0.5)
+               .logarithmic()
+               .help("It stops once the length of b − A·x is this share of that of b."),
+           integer("max_iterations", 10'000)
+               .range(1, 10'000'000)
+               .slider(1, 100'000)
+               .logarithmic()
+               .help("It stops after this many iterations, and says that it did not converge."),
+           choice("precondition", {"none", "jacobi", "ic0", "ilu0"}, "jacobi")
+               .help("The diagonal, or an incomplete Cholesky or LU factorisation, which takes "
+                     "fewer but slower iterations.")},
+      .layout = column_layout,
+      // The cases ask for 1e-11, and the check's own sum rounds differently.
+      .tolerance = {.twice = 1.01e-11},
+      .error = iterative_error,
+      .cases = [] { return iterative_cases(Chosen); },
+      .variants = {cpu(iterate_on_cpu<Chosen>,
+                       "The same fused loops on all cores. Incomplete factors are applied on one."),
+                   gpu<iterate_on_gpu<Chosen>>(
+                       "tuned",
+                       "Products and dot products share their passes, and the scalars stay on the "
+                       "GPU, so it seldom waits for the host. Incomplete factors are cuSPARSE's.")
+                       .needs(cusparse_need_of_factors())},
+  };
+}
+
+}  // namespace
+
+Operation cg() {
+  return iterative<Method::cg>(
+      "cg", "Conjugate gradients",
+      "Solves A·x = b by iteration, for a sparse A that is symmetric and definite.");
+}
+
+Operation bicgstab() {
+  return iterative<Method::bicgstab>("bicgstab", "BiCGSTAB",
+                                     "Solves A·x = b for a square sparse A, with two products in "
+                                     "each iteration and little memory.");
+}
+
+Operation gmres() {
+  Operation operation = iterative<Method::gmres>(
+      "gmres", "GMRES", "Solves A·x = b for a square sparse A, with a residual that never rises.");
+  operation.parameters.push_back(
+      integer("restart", 30)
+          .range(1, 1000)
+          .slider(1, 200)
+          .help("How many vectors it keeps before it starts afresh. More converge more surely."));
+  return operation;
+}
+
+}  // namespace warplight::ops
