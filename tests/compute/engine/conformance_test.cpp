@@ -1,0 +1,103 @@
+#include "compute/engine/conformance.hpp"
+
+#include <future>
+
+#include <gmock/gmock.h>
+
+#include "compute/core/conversion.hpp"
+#include "compute/core/noise.hpp"
+#include "compute/engine/worker.hpp"
+
+namespace warplight::testing {
+namespace {
+
+using ::testing::ElementsAre;
+using ::testing::HasSubstr;
+
+void copy_input(Call& call) { convert(call.in(), call.out()); }
+
+/// What `check` says of a variant that copies its input and then does `mischief`.
+engine::Verdict verdict_on(const std::function<void(Call&)>& mischief, bool on_gpu = false) {
+  const Operation operation{
+      .name = "copy",
+      .inputs = {image_input()},
+      .reference = copy_input,
+      .cases =
+          [] {
+            return std::vector<TestCase>{
+                {"", [] { return std::vector{noise_of(Shape::image(DType::f32, 5, 3, 1), 1)}; }}};
+          },
+      .variants = {{.name = "cpu", .on_gpu = on_gpu, .run = [&](Call& call) {
+                      copy_input(call), mischief(call);
+                    }}}};
+  return engine::check(operation, nullptr, {}).front();
+}
+
+TEST(Check, PassesARightAnswer) {
+  EXPECT_EQ(verdict_on([](Call&) {}).passed, 1);
+}
+
+TEST(Check, CatchesEachKindOfFault) {
+  const auto failures = [](const std::function<void(Call&)>& mischief) {
+    return verdict_on(mischief).failures;
+  };
+  EXPECT_THAT(failures([](Call& call) { call.out().row<float>(1)[2] += 1e-4F; }),
+              ElementsAre(HasSubstr("is allowed")));
+  EXPECT_THAT(failures([](Call& call) { call.out().row<float>(3)[0] = 0; }),
+              ElementsAre(HasSubstr("past the end")));
+  EXPECT_THAT(failures([](Call& call) { call.out().row<float>(0)[-1] = 0; }),
+              ElementsAre(HasSubstr("before the start")));
+  EXPECT_THAT(failures([](Call& call) { const_cast<float*>(call.in().row<float>(0))[0] = 7; }),
+              ElementsAre(HasSubstr("changed its input")));
+  EXPECT_THAT(
+      failures([](Call& call) { call.out().row<float>(0)[4] += 0 * call.in().row<float>(0)[5]; }),
+      ElementsAre(HasSubstr("error inf")));
+  EXPECT_THAT(failures([](Call& call) { call.make(0, call.layout()); }),
+              ElementsAre(HasSubstr("error inf")));
+}
+
+TEST(Check, SkipsGpuVariantsWithoutAGpuAndNeverPassesThem) {
+  const engine::Verdict verdict = verdict_on([](Call&) {}, true);
+  EXPECT_EQ(verdict.skipped, 1);
+  EXPECT_EQ(verdict.passed, 0);
+}
+
+TEST(Worker, FinishesTheRunningTaskAndThenOnlyTheNewest) {
+  engine::Worker worker;
+  std::promise<void> started;
+  std::promise<void> release;
+  std::vector<int> done;
+  worker.submit(
+      [&](const std::stop_token& stop) {
+        started.set_value();
+        release.get_future().wait();
+        done.push_back(stop.stop_requested() ? -1 : 1);
+      },
+      0);
+  started.get_future().wait();
+  for (const int number : {2, 3, 4})
+    worker.submit([&done, number](const std::stop_token&) { done.push_back(number); }, 60'000);
+  release.set_value();
+  worker.wait_until_idle();
+  EXPECT_THAT(done, ElementsAre(1, 4));
+}
+
+TEST(Worker, StopsATaskThatIsPastItsGrace) {
+  engine::Worker worker;
+  std::promise<void> started;
+  worker.submit(
+      [&](const std::stop_token& stop) {
+        started.set_value();
+        while (!stop.stop_requested()) std::this_thread::yield();
+      },
+      0);
+  started.get_future().wait();
+  bool ran = false;
+  worker.submit([&](const std::stop_token&) { ran = true; }, 60'000);
+  worker.stop_if_overtaken(0);
+  worker.wait_until_idle();
+  EXPECT_TRUE(ran);
+}
+
+}  // namespace
+}  // namespace warplight::testing

@@ -1,0 +1,202 @@
+#include "compute/engine/runner.hpp"
+
+#include <cstring>
+
+#include <gmock/gmock.h>
+
+#include "compute/core/error.hpp"
+#include "compute/cuda/devices.hpp"
+#include "compute/ops/operations.hpp"
+#include "tests/support/fixtures.hpp"
+#include "tests/support/pipelines.hpp"
+
+namespace warplight::testing {
+namespace {
+
+using ::testing::ElementsAre;
+using ::testing::HasSubstr;
+
+/// Host memory that poses as a GPU with room for a few blocks.
+class SmallDevice final : public Device {
+ public:
+  explicit SmallDevice(int most_blocks) : most_blocks_(most_blocks) {}
+
+  const DeviceInfo& info() const override { return info_; }
+  Memory allocate(std::size_t size) override {
+    if (blocks_.use_count() > most_blocks_) throw OutOfDeviceMemory("out of GPU memory");
+    const Memory real = allocate_host(size);
+    return {new Block{real->data, size, location()},
+            [real, counted = blocks_](const Block* block) { delete block; }};
+  }
+  void set_scratch_allocator(Allocator /*allocator*/) override {}
+  void upload(std::byte* to, const std::byte* from, std::size_t size) override {
+    std::memcpy(to, from, size);
+  }
+  void download(std::byte* to, const std::byte* from, std::size_t size) override {
+    std::memcpy(to, from, size);
+  }
+  std::vector<Timing> finish() override { return {}; }
+  void abandon() noexcept override {}
+  void untimed(const std::function<void()>& work) override { work(); }
+  void flush_cache() override {}
+
+ private:
+  void prepare_transfer(std::size_t /*size*/) override {}
+
+  DeviceInfo info_;
+  int most_blocks_;
+  std::shared_ptr<int> blocks_ = std::make_shared<int>();
+};
+
+/// A catalog with `plus`, which adds `amount` and any second input, and also gives its negative.
+class Pipelines : public ::testing::Test {
+ protected:
+  Pipelines() {
+    const auto plus = [this](Call& call) {
+      ++runs;
+      const double base =
+          *call.prepared({"base"}, [&] { return ++preparations, call.arguments().real("base"); });
+      const double sum = base + call.in().at(0, 0) + call.arguments().real("amount") +
+                         (call.input_count() > 1 ? call.in(1).at(0, 0) : 0);
+      call.out(0).set(0, 0, 0, sum);
+      call.out(1).set(0, 0, 0, -sum);
+    };
+    catalog.add("test",
+                {{.name = "plus",
+                  .inputs = {matrix_input(), optional(matrix_input())},
+                  .parameters = {real("amount", 1), real("base", 0)},
+                  .results = {"sum", "negative"},
+                  .layout = [](const Request& request) { return std::vector(2, request.layout()); },
+                  .variants = {{.name = "cpu", .run = plus},
+                               {.name = "fast", .on_gpu = true, .run = plus}}}});
+  }
+
+  engine::Outcome run(engine::Runner& runner, const std::vector<std::string>& specs) const {
+    return runner.run(
+        {input, steps_of(specs), [](const std::string&) { return matrix_of({{1000}}); }});
+  }
+
+  static double value_of(engine::Runner& runner, engine::Outcome outcome) {
+    outcome.require_success();
+    runner.download(outcome.result, outcome.report);
+    return rows_of(outcome.result)[0][0];
+  }
+
+  Catalog catalog;
+  Value input = matrix_of({{10}});
+  int runs = 0;
+  int preparations = 0;
+};
+
+TEST_F(Pipelines, RerunOnlyWhatFollowsAChange) {
+  engine::Runner runner(catalog, nullptr, {});
+  EXPECT_EQ(value_of(runner, run(runner, {"plus", "plus", "plus"})), 13);
+  const engine::Outcome again = run(runner, {"plus", "plus:amount=5", "plus"});
+  EXPECT_EQ(value_of(runner, again), 17);
+  EXPECT_EQ(runs, 5);
+  EXPECT_TRUE(again.report.steps[0].cached);
+  EXPECT_FALSE(again.report.steps[2].cached);
+}
+
+TEST_F(Pipelines, PrepareAgainOnlyForTheNamedParameters) {
+  engine::Runner runner(catalog, nullptr, {});
+  run(runner, {"plus:amount=1"});
+  run(runner, {"plus:amount=2"});
+  EXPECT_EQ(preparations, 1);
+  EXPECT_EQ(value_of(runner, run(runner, {"plus:amount=2,base=100"})), 112);
+  EXPECT_EQ(preparations, 2);
+}
+
+TEST_F(Pipelines, ReachStepsResultsTheInputAndFiles) {
+  engine::Runner runner(catalog, nullptr, {});
+  EXPECT_EQ(
+      value_of(runner, run(runner, {"plus:as=a", "plus:amount=50", "plus:in=@a,with=@input"})), 22);
+  EXPECT_EQ(value_of(runner, run(runner, {"plus:as=a", "plus:in=@a.negative,with=file"})), 990);
+  EXPECT_EQ(value_of(runner, run(runner, {"plus:take=negative"})), -11);
+}
+
+TEST_F(Pipelines, AStepThatIsOffPassesItsInputOn) {
+  engine::Runner runner(catalog, nullptr, {});
+  Pipeline steps = steps_of({"plus:amount=7,as=a", "plus:with=@a"});
+  steps[0].enabled = false;
+  EXPECT_EQ(value_of(runner, runner.run({input, steps})), 21);
+}
+
+TEST_F(Pipelines, AFailureKeepsTheStepsBeforeIt) {
+  engine::Runner runner(catalog, nullptr, {});
+  const engine::Outcome outcome = run(runner, {"plus", "plus:with=@nothing", "plus"});
+  ASSERT_TRUE(outcome.failure);
+  EXPECT_EQ(outcome.failure->step_id, 2);
+  EXPECT_EQ(outcome.failure->message, "plus: no step before it gives @nothing");
+  EXPECT_EQ(rows_of(outcome.result), (Rows{{11}}));
+}
+
+TEST_F(Pipelines, NothingLeavesTheGpuBetweenSteps) {
+  SmallDevice device(100);
+  engine::Runner runner(catalog, &device, {});
+  const engine::Outcome first = run(runner, {"plus", "plus"});
+  EXPECT_THAT(first.report.transfers, ElementsAre(::testing::Field(&Timing::name, "upload")));
+  EXPECT_FALSE(first.result.is_at(Location::host));
+  EXPECT_THAT(run(runner, {"plus:amount=2", "plus"}).report.transfers, ::testing::IsEmpty());
+}
+
+TEST_F(Pipelines, DropEarlierResultsBeforeGivingUpTheGpu) {
+  SmallDevice device(4);
+  engine::Runner runner(catalog, &device, {});
+  const engine::Outcome outcome = run(runner, {"plus", "plus", "plus", "plus"});
+  EXPECT_EQ(value_of(runner, outcome), 14);
+  EXPECT_THAT(outcome.report.steps, ::testing::Each(::testing::Field(&StepReport::on_gpu, true)));
+}
+
+TEST_F(Pipelines, WorkThatDoesNotFitRunsOnTheCpuAndSaysSo) {
+  SmallDevice device(2);
+  engine::Runner lenient(catalog, &device, {});
+  const engine::Outcome outcome = run(lenient, {"plus"});
+  EXPECT_EQ(value_of(lenient, outcome), 11);
+  EXPECT_THAT(outcome.report.steps[0].findings.notes,
+              ElementsAre("it ran on the CPU: out of GPU memory"));
+
+  engine::Runner strict(catalog, &device, {.fall_back_to_cpu = false});
+  EXPECT_THAT(error_from([&] { run(strict, {"plus"}).require_success(); }),
+              HasSubstr("plus: out of GPU memory"));
+}
+
+TEST_F(Pipelines, StopWhenAsked) {
+  engine::Runner runner(catalog, nullptr, {});
+  std::stop_source stop;
+  stop.request_stop();
+  EXPECT_THROW(runner.run({input, steps_of({"plus"})}, {.stop = stop.get_token()}), Cancelled);
+  EXPECT_EQ(runs, 0);
+}
+
+TEST(Binding, ConvertsWhatIsCloseAndNamesTheStepForTheRest) {
+  const Value grey =
+      filled(Shape::image(DType::u8, 2, 1, 1), [](int x, int, int) { return 200 + x; });
+  const Value colour = filled(Shape::image(DType::u8, 2, 1, 3), [](int, int, int) { return 1; });
+  EXPECT_EQ(rows_of(result_of(grey, {"matmul:with=b"}, {{"b", matrix_of({{1}, {1}}, DType::f32)}})),
+            (Rows{{401}}));
+  EXPECT_EQ(result_of(matrix_of({{1e6}}), {"gaussian"}).shape(), Shape::image(DType::f32, 1, 1, 1));
+  EXPECT_THAT(error_from([&] { result_of(colour, {"matmul:with=@input"}); }),
+              HasSubstr("add a grayscale or channel step"));
+  EXPECT_THAT(error_from([&] {
+                result_of(matrix_of({{1}}), {"sparse", "gaussian"});
+              }),
+              HasSubstr("add a dense step"));
+}
+
+TEST(RealGpu, RunsOutOfMemoryCleanlyUnderABudget) {
+  if (test_gpu() == nullptr) GTEST_SKIP() << "no GPU";
+  const Value image =
+      filled(Shape::image(DType::f32, 2000, 1000, 1), [](int, int, int) { return 0.25; });
+  const std::size_t usual = cuda::memory_budget();
+  cuda::set_memory_budget(10'000'000);
+  const engine::Outcome outcome = outcome_of(image, {"invert"});
+  cuda::set_memory_budget(usual);
+  EXPECT_EQ(outcome.result.host().view().at(5, 5), 0.75);
+  EXPECT_THAT(outcome.report.steps[0].findings.notes,
+              ElementsAre(HasSubstr("out of GPU memory: 8.00 MB more is needed")));
+  EXPECT_TRUE(outcome_of(image, {"invert"}).report.steps[0].on_gpu);
+}
+
+}  // namespace
+}  // namespace warplight::testing
