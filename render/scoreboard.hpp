@@ -3,6 +3,8 @@
 #include <optional>
 #include <string>
 
+#include "compute/core/solver_race.hpp"
+
 namespace warplight::render {
 
 /// The measurements that the HUD shows. A time that has not been measured is unset.
@@ -21,8 +23,9 @@ struct Scoreboard {
   std::optional<double> cpu_ms;
   int cpu_threads = 1;
   std::optional<Agreement> agreement;
-  std::string remark;       ///< Why there is no GPU, for instance.
-  std::string placeholder;  ///< Shown in the middle while there is no picture.
+  std::optional<SolverRace> solver;  ///< If set, it takes the place of the other times.
+  std::string remark;                ///< Why there is no GPU, for instance.
+  std::string placeholder;           ///< Shown in the middle while there is no picture.
 };
 
 }  // namespace warplight::render

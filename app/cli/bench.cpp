@@ -1,11 +1,12 @@
 #include <algorithm>
 
+#include "app/cli/bench_results.hpp"
 #include "app/cli/commands.hpp"
 #include "app/cli/output.hpp"
 #include "app/cli/setup.hpp"
 #include "compute/core/error.hpp"
 #include "compute/core/text.hpp"
-#include "compute/engine/benchmark.hpp"
+#include "compute/engine/solver_race.hpp"
 #include "compute/ops/operations.hpp"
 
 namespace warplight::cli {
@@ -38,42 +39,26 @@ Sweep parse_sweep(const std::string& text, const Pipeline& steps) {
   throw UsageError("--sweep: no step has {}", text.substr(0, equals));
 }
 
-/// Collects measurements, as rows of text and of JSON.
-class Results {
- public:
-  explicit Results(const Sweep& sweep) : key_(sweep.key) {
-    table_.add({key_, "step", "variant", "median", "min", "spread", "runs", "GB/s", "GFLOP/s"});
+/// Times the step's variant, or all that can run it.
+void time_step(const engine::StepOutcome& step, bool every_variant, const BenchResults::Key& key,
+               const session::OpenDevice& device, BenchResults& results) {
+  if (step.results.empty()) throw Error("out of GPU memory: bench keeps every step's result");
+  StepReport on_cpu;
+  StepReport on_gpu;
+  for (const Variant* variant : every_variant
+                                    ? engine::runnable_variants(step.binding, device.gpu.get())
+                                    : std::vector{step.variant}) {
+    if (device.insists_on_gpu && every_variant && !variant->on_gpu) continue;
+    const engine::Measurement measured =
+        engine::measure(step.binding, *variant, step.inputs, device.gpu.get());
+    results.add(key, measured);
+    (variant->on_gpu ? on_gpu : on_cpu) = measured.typical;
   }
-
-  void add(const std::string& swept, int position, const engine::Measurement& measured) {
-    const StepReport& step = measured.last;
-    const Spread& ms = measured.ms;
-    const Timing typical{.ms = ms.median, .cost = step.cost};
-    table_.add({swept, step.operation, step.variant, duration_text(ms.median),
-                duration_text(ms.least),
-                fmt::format("{:.0f}%", ms.median > 0 ? 100 * (ms.most - ms.least) / ms.median : 0),
-                std::to_string(ms.count), rate_text(typical.gigabytes_per_second()),
-                rate_text(typical.gigaflops())});
-    Json row = to_json(step);
-    row.update({{"ms", ms.median},
-                {"min_ms", ms.least},
-                {"max_ms", ms.most},
-                {"runs", ms.count},
-                {"gb_per_s", typical.gigabytes_per_second()},
-                {"gflop_per_s", typical.gigaflops()},
-                {"step", position}});
-    if (!key_.empty()) row["sweep"] = {{key_, swept}};
-    rows_.push_back(std::move(row));
+  if (!device.gpu) return;
+  if (const auto race = engine::race_solver(step, on_gpu, on_cpu, *device.gpu)) {
+    results.add(key, on_gpu.operation, *race);
   }
-
-  const TextTable& table() const { return table_; }
-  const Json& rows() const { return rows_; }
-
- private:
-  std::string key_;
-  TextTable table_{"<<<>>>>>>"};
-  Json rows_ = Json::array();
-};
+}
 
 int bench_pipeline(const Options& options, const Streams& streams) {
   const session::Document document = document_of(options);
@@ -90,7 +75,7 @@ int bench_pipeline(const Options& options, const Streams& streams) {
   engine::Runner runner(ops::catalog(), device.gpu.get(), {.fall_back_to_cpu = false});
   engine::Job job = job_of(document, streams);
 
-  Results results(sweep);
+  BenchResults results(sweep.key);
   for (std::size_t run = 0; run < pipelines.size(); ++run) {
     job.steps = pipelines[run];
     const engine::Outcome outcome = runner.run(job);
@@ -98,23 +83,17 @@ int bench_pipeline(const Options& options, const Streams& streams) {
     for (int position = 0; position < std::ssize(job.steps); ++position) {
       const engine::StepOutcome* step = outcome.find(job.steps[position].id);
       if (step == nullptr || (step->report.cached && run > 0)) continue;
-      if (step->results.empty()) throw Error("out of GPU memory: bench keeps every step's result");
-      const bool all = job.steps[position].variant == "auto";
-      for (const Variant* variant : all ? engine::runnable_variants(step->binding, runner.device())
-                                        : std::vector{step->variant}) {
-        if (device.insists_on_gpu && all && !variant->on_gpu) continue;
-        results.add(sweep.values[run], position + 1,
-                    engine::measure(step->binding, *variant, step->inputs, runner.device()));
-      }
+      time_step(*step, job.steps[position].variant == "auto", {position + 1, sweep.values[run]},
+                device, results);
     }
   }
   if (options.json) {
-    print_json(
-        streams,
-        {{"device", device.id()}, {"device_name", device.title()}, {"results", results.rows()}});
+    Json all = {{"device", device.id()}, {"device_name", device.title()}};
+    all.update(results.json());
+    print_json(streams, all);
   } else {
     streams.out << device.title() << '\n';
-    results.table().print(streams.out);
+    results.print(streams.out);
   }
   return 0;
 }

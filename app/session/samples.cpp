@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numbers>
+#include <numeric>
 
 #include "assets/assets.hpp"
 #include "compute/core/error.hpp"
@@ -88,24 +89,52 @@ Value ripples() {
   return Value(std::move(storage), {.colour_space = ColourSpace::data});
 }
 
-/// The five-point Laplacian of a square mesh.
-Value laplacian() {
-  constexpr int kSide = 12;
-  Storage storage = Storage::allocate(
-      Shape::sparse(DType::f64, kSide * kSide, kSide * kSide, 5 * kSide * kSide - 4 * kSide));
+/// The five-point Laplacian of a square mesh, whose points have the given numbers, row by row.
+Storage laplacian(int side, const std::vector<int>& number_of_point) {
+  const int points = side * side;
+  std::vector<int> point_of_number(points);
+  for (int point = 0; point < points; ++point) point_of_number[number_of_point[point]] = point;
+
+  Storage storage =
+      Storage::allocate(Shape::sparse(DType::f64, points, points, 5 * points - 4 * side));
   const CsrView matrix = storage.csr();
   int entry = 0;
-  for (int row = 0; row < matrix.rows; ++row) {
-    matrix.offsets[row] = entry;
-    for (const int column : {row - kSide, row - 1, row, row + 1, row + kSide}) {
-      const bool beside = column / kSide == row / kSide || column % kSide == row % kSide;
-      if (column < 0 || column >= matrix.cols || !beside) continue;
-      matrix.columns[entry] = column;
-      set_number(matrix.values, DType::f64, entry++, column == row ? 4.0 : -1.0);
+  for (int row = 0; row < points; ++row) {
+    const int first = matrix.offsets[row] = entry;
+    const int point = point_of_number[row];
+    for (const int other : {point - side, point - 1, point, point + 1, point + side}) {
+      const bool beside = other / side == point / side || other % side == point % side;
+      if (other >= 0 && other < points && beside) matrix.columns[entry++] = number_of_point[other];
+    }
+    std::sort(matrix.columns + first, matrix.columns + entry);
+    for (int i = first; i < entry; ++i) {
+      set_number(matrix.values, DType::f64, i, matrix.columns[i] == row ? 4.0 : -1.0);
     }
   }
-  matrix.offsets[matrix.rows] = entry;
-  return Value(std::move(storage), {.colour_space = ColourSpace::data});
+  matrix.offsets[points] = entry;
+  return storage;
+}
+
+std::vector<int> numbers_below(int count) {
+  std::vector<int> numbers(count);
+  std::iota(numbers.begin(), numbers.end(), 0);
+  return numbers;
+}
+
+Value small_mesh() {
+  constexpr int kSide = 12;
+  return Value(laplacian(kSide, numbers_below(kSide * kSide)), {.colour_space = ColourSpace::data});
+}
+
+/// An evenly heated plate with cold edges, meshed in no order, as a mesh generator might leave it.
+Value heated_plate() {
+  constexpr int kSide = 300;
+  std::vector<int> numbers = numbers_below(kSide * kSide);
+  std::ranges::sort(numbers, {}, [](int point) { return hashed_fraction(1, point); });
+  const Storage heat = Storage::allocate(Shape::matrix(DType::f64, kSide * kSide, 1));
+  std::fill_n(heat.view().row<double>(0), kSide * kSide, 0.01);
+  return Value(laplacian(kSide, numbers), {.colour_space = ColourSpace::data,
+                                           .right_hand_side = std::make_shared<const Value>(heat)});
 }
 
 struct Recipe {
@@ -119,7 +148,7 @@ std::vector<Recipe> recipes() {
        [] { return photograph("coffee.png"); }},
       {{"sample:cat", "Cat, by Stefan van der Walt", {"rotate:degrees=20,border=mirror"}},
        [] { return photograph("chelsea.png"); }},
-      {{"sample:camera", "Cameraman, by Lav Varshney", {"sobel", "gaussian:sigma=1"}},
+      {{"sample:camera", "Cameraman, by Lav Varshney", {"lowrank:rank=24"}},
        [] { return photograph("camera.png"); }},
       {{"sample:chart", "Test chart, 7680×4320", {"gaussian:sigma=4"}}, test_chart},
       {{"sample:nuclei",
@@ -127,7 +156,8 @@ std::vector<Recipe> recipes() {
         {"gaussian", "threshold:method=otsu", "watershed", "regions"}},
        nuclei},
       {{"sample:ripples", "Ripples, a dense matrix", {"transpose", "matmul:with=@input"}}, ripples},
-      {{"sample:mesh", "Mesh Laplacian, a sparse matrix", {"matmul:with=@input"}}, laplacian},
+      {{"sample:mesh", "Mesh Laplacian, a sparse matrix", {"matmul:with=@input"}}, small_mesh},
+      {{"sample:plate", "Heated plate, a sparse system", {"reorder", "cg"}}, heated_plate},
   };
 }
 

@@ -1,5 +1,7 @@
 #include "compute/engine/benchmark.hpp"
 
+#include <algorithm>
+
 #include "compute/core/error.hpp"
 
 namespace warplight::engine {
@@ -10,18 +12,24 @@ Measurement measure(const Binding& binding, const Variant& variant, std::span<co
   constexpr std::size_t kMostRuns = 30;
   constexpr double kPatienceMs = 1000;
   const Conditions conditions{.device = device, .monitor = monitor, .cold = true};
-  StepReport last = execute(binding, variant, inputs, conditions).report;
+  execute(binding, variant, inputs, conditions);
 
-  std::vector<double> samples;
+  std::vector<StepReport> runs;
   const Stopwatch watch;
-  while (samples.size() < kFewestRuns ||
-         (samples.size() < kMostRuns && watch.elapsed_ms() < kPatienceMs)) {
+  while (runs.size() < kFewestRuns ||
+         (runs.size() < kMostRuns && watch.elapsed_ms() < kPatienceMs)) {
     if (monitor.stop.stop_requested()) throw Cancelled();
-    last = execute(binding, variant, inputs, conditions).report;
-    samples.push_back(last.kernels.empty() ? 0 : last.kernels.back().end_ms());
+    runs.push_back(execute(binding, variant, inputs, conditions).report);
   }
   if (device != nullptr) device->take_transfers();
-  return {spread_of(std::move(samples)), std::move(last)};
+
+  const auto span_ms = [](const StepReport& run) {
+    return run.kernels.empty() ? 0 : run.kernels.back().end_ms();
+  };
+  std::ranges::sort(runs, {}, span_ms);
+  std::vector<double> samples(runs.size());
+  std::ranges::transform(runs, samples.begin(), span_ms);
+  return {spread_of(std::move(samples)), std::move(runs[runs.size() / 2])};
 }
 
 std::vector<const Variant*> runnable_variants(const Binding& binding, const Device* device) {

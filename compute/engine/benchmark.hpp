@@ -6,7 +6,7 @@ namespace warplight::engine {
 
 struct Measurement {
   Spread ms;
-  StepReport last;
+  StepReport typical;  ///< Of the run in the middle.
 };
 
 /// Times a variant on data that is already where it works: one run to warm up, then 3 to 30 runs

@@ -1,4 +1,5 @@
 #include "render/data/cellwise.cuh"
+#include "render/data/survey.hpp"
 
 namespace warplight::render {
 
@@ -9,5 +10,7 @@ template void launch_cellwise(cuda::Queue&, int, int, const Halve<Reader<void>>&
 template void launch_cellwise(cuda::Queue&, int, int, const Subtract&);
 template void launch_cellwise(cuda::Queue&, int, int, const Gather&);
 template void launch_cellwise(cuda::Queue&, int, int, const Enclose&);
+template void launch_cellwise(cuda::Queue&, int, int, const Clear&);
+template void launch_cellwise(cuda::Queue&, int, int, const Survey&);
 
 }  // namespace warplight::render

@@ -79,16 +79,36 @@ struct Subtract {
   }
 };
 
-/// A dense grid or a sparse matrix, whichever has data.
-struct Cells {
-  ConstView dense;
-  ConstCsrView sparse;
-};
-
 /// One cell's channels, or its real and imaginary parts.
 struct Reading {
   double numbers[4] = {};
   bool is_stored = false;  ///< False beyond the data, and where a sparse matrix has no entry.
+};
+
+/// A dense grid or a sparse matrix, whichever has data.
+struct Cells {
+  ConstView dense;
+  ConstCsrView sparse;
+
+  WARPLIGHT_PORTABLE Reading at(int x, int y) const {
+    Reading reading;
+    const auto take = [&](const std::byte* data, DType dtype, int index, int channel) {
+      const Complex number = complex_at(data, dtype, index);
+      reading.numbers[channel] = number.real;
+      if (is_complex(dtype)) reading.numbers[1] = number.imaginary;
+      reading.is_stored = true;
+    };
+    if (x < 0 || y < 0) return reading;
+    for (int c = 0; x < dense.width && y < dense.height && c < dense.channels; ++c) {
+      take(dense.row(y), dense.dtype, x * dense.channels + c, c);
+    }
+    if (y >= sparse.rows) return reading;
+    const int entry = sparse.first_entry_from(y, x);
+    if (entry < sparse.offsets[y + 1] && sparse.columns[entry] == x) {
+      take(sparse.values, sparse.dtype, entry, 0);
+    }
+    return reading;
+  }
 };
 
 /// Points in the data: the one at (x, y) of the lattice is `origin` + x·`across` + y·(0, 1).
@@ -109,23 +129,7 @@ struct Gather {
   WARPLIGHT_PORTABLE void operator()(int i, int j) const {
     const auto x = static_cast<int>(floor(lattice.origin_x + i * lattice.across_x));
     const auto y = static_cast<int>(floor(lattice.origin_y + i * lattice.across_y + j));
-    Reading& reading = to[j * lattice.width + i] = Reading{};
-    const auto take = [&](const std::byte* data, DType dtype, int index, int channel) {
-      const Complex number = complex_at(data, dtype, index);
-      reading.numbers[channel] = number.real;
-      if (is_complex(dtype)) reading.numbers[1] = number.imaginary;
-      reading.is_stored = true;
-    };
-    if (x < 0 || y < 0) return;
-    const ConstView& dense = from.dense;
-    for (int c = 0; x < dense.width && y < dense.height && c < dense.channels; ++c) {
-      take(dense.row(y), dense.dtype, x * dense.channels + c, c);
-    }
-    if (y >= from.sparse.rows) return;
-    const int entry = from.sparse.first_entry_from(y, x);
-    if (entry < from.sparse.offsets[y + 1] && from.sparse.columns[entry] == x) {
-      take(from.sparse.values, from.sparse.dtype, entry, 0);
-    }
+    to[j * lattice.width + i] = from.at(x, y);
   }
 };
 
@@ -154,7 +158,8 @@ struct Enclose {
   }
 };
 
-/// Compiled in cellwise.cu for the jobs above, and in raster.cu for those of raster.hpp.
+/// Compiled in cellwise.cu for the jobs above and those of survey.hpp, and in raster.cu for those
+/// of raster.hpp.
 template <class Job>
 void launch_cellwise(cuda::Queue& queue, int width, int height, const Job& job);
 

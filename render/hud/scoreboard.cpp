@@ -12,6 +12,10 @@ struct Bar {
   std::string otherwise;
 };
 
+std::string cpu_label(const Scoreboard& board) {
+  return fmt::format("CPU, {} thread{}", board.cpu_threads, board.cpu_threads == 1 ? "" : "s");
+}
+
 std::vector<Bar> bars_of(const Scoreboard& board, const Palette& palette) {
   std::vector<Bar> bars;
   if (board.gpu_ms || !board.remark.empty())
@@ -22,9 +26,7 @@ std::vector<Bar> bars_of(const Scoreboard& board, const Palette& palette) {
                     known ? std::optional(*board.gpu_ms + *board.transfer_ms) : std::nullopt, "…"});
   }
   if (board.is_race || board.cpu_ms) {
-    bars.push_back(
-        {fmt::format("CPU, {} thread{}", board.cpu_threads, board.cpu_threads == 1 ? "" : "s"),
-         palette.cpu, board.cpu_ms, "…"});
+    bars.push_back({cpu_label(board), palette.cpu, board.cpu_ms, "…"});
   }
   return bars;
 }
@@ -61,16 +63,19 @@ void draw_bar(const Pen& pen, const Bar& bar, double longest_ms) {
   ImGui::Dummy({width, height * 1.6F});
 }
 
+void draw_speed_up(const Pen& pen, double ratio, double opacity) {
+  ImGui::PushFont(pen.fonts.large);
+  coloured(ratio >= 1 ? pen.palette.gpu : pen.palette.cpu,
+           ratio_text(ratio) + (ratio >= 1 ? " faster" : " slower"), opacity);
+  ImGui::PopFont();
+}
+
 void draw_verdict(const Pen& pen, const Scoreboard& board) {
   const Palette& palette = pen.palette;
   if (!board.gpu_ms || !board.cpu_ms || !board.transfer_ms || *board.gpu_ms <= 0) return;
   const double opacity = board.race_is_behind ? 0.45 : 1;
-  const double kernels = *board.cpu_ms / *board.gpu_ms;
   const double whole = *board.cpu_ms / (*board.gpu_ms + *board.transfer_ms);
-  ImGui::PushFont(pen.fonts.large);
-  coloured(kernels >= 1 ? palette.gpu : palette.cpu,
-           ratio_text(kernels) + (kernels >= 1 ? " faster" : " slower"), opacity);
-  ImGui::PopFont();
+  draw_speed_up(pen, *board.cpu_ms / *board.gpu_ms, opacity);
   coloured(palette.transfer,
            fmt::format("{} {} with transfers", ratio_text(whole), whole >= 1 ? "faster" : "slower"),
            opacity);
@@ -83,6 +88,46 @@ void draw_verdict(const Pen& pen, const Scoreboard& board) {
            fmt::format("Largest difference: {} ({}% of the range)",
                        short_number(agreement.largest, 3), short_number(100 * agreement.share, 2)),
            opacity);
+}
+
+/// A name and two figures, in right-aligned columns.
+void draw_solver_row(const Pen& pen, const char* name, const std::string& gpu,
+                     const std::string& cpu, double opacity) {
+  const float right = ImGui::GetCursorPosX() + ImGui::GetContentRegionAvail().x;
+  coloured(pen.palette.quiet, name, opacity);
+  ImGui::SameLine(right - static_cast<float>(pen.px(84)) - ImGui::CalcTextSize(gpu.c_str()).x);
+  coloured(pen.palette.gpu, gpu, opacity);
+  ImGui::SameLine(right - ImGui::CalcTextSize(cpu.c_str()).x);
+  coloured(pen.palette.cpu, cpu, opacity);
+}
+
+void draw_solver_race(const Pen& pen, const Scoreboard& board, const SolverRace& race) {
+  const Palette& palette = pen.palette;
+  const SolveTimes& gpu = race.gpu;
+  const SolveTimes& cpu = race.cpu;
+  const double opacity = board.race_is_behind ? 0.45 : 1;
+  const double longest_ms = std::max(gpu.total_ms(), cpu.total_ms());
+  coloured(palette.quiet, fmt::format("One solve, to a residual of {:g}", race.target_residual));
+  draw_bar(pen, {"GPU, with transfers", palette.gpu, gpu.total_ms()}, longest_ms);
+  draw_bar(pen, {cpu_label(board), palette.cpu, cpu.total_ms()}, longest_ms);
+
+  ImGui::PushTextWrapPos(-1);
+  const auto times = [&](const char* name, double SolveTimes::*ms) {
+    draw_solver_row(pen, name, duration_text(gpu.*ms), cpu.*ms > 0 ? duration_text(cpu.*ms) : "–",
+                    opacity);
+  };
+  times("upload", &SolveTimes::upload_ms);
+  times("set-up", &SolveTimes::set_up_ms);
+  times("iterations", &SolveTimes::iterations_ms);
+  times("b and x", &SolveTimes::exchange_ms);
+  draw_solver_row(pen, "count", std::to_string(gpu.iterations), std::to_string(cpu.iterations),
+                  opacity);
+  draw_solver_row(pen, "residual", short_number(gpu.residual, 2), short_number(cpu.residual, 2),
+                  opacity);
+  ImGui::PopTextWrapPos();
+
+  if (race.is_fair()) draw_speed_up(pen, cpu.total_ms() / gpu.total_ms(), opacity);
+  coloured(palette.text, race.verdict(), opacity);
 }
 
 }  // namespace
@@ -104,8 +149,12 @@ void draw_scoreboard(const Pen& pen, const Scene& scene, const Scoreboard& board
   ImGui::SetNextWindowSize(vec({pen.px(board.is_race ? 290 : 236), 0}));
   ImGui::Begin("scoreboard", nullptr, ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoInputs);
   ImGui::PushTextWrapPos(0);
-  for (const Bar& bar : bars) draw_bar(pen, bar, longest_ms);
-  if (board.is_race) draw_verdict(pen, board);
+  if (board.solver) {
+    draw_solver_race(pen, board, *board.solver);
+  } else {
+    for (const Bar& bar : bars) draw_bar(pen, bar, longest_ms);
+    if (board.is_race) draw_verdict(pen, board);
+  }
   if (!board.remark.empty()) {
     ImGui::PushFont(pen.fonts.small);
     coloured(pen.palette.quiet, board.remark);

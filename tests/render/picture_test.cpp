@@ -7,6 +7,7 @@
 #include "render/axis.hpp"
 #include "render/data/dispatch.hpp"
 #include "render/data/rasteriser.hpp"
+#include "render/data/structure.hpp"
 #include "render/scene.hpp"
 #include "tests/support/fixtures.hpp"
 #include "tests/support/pipelines.hpp"
@@ -60,6 +61,41 @@ TEST(Summary, CountsEachLevelOfARegionInItsOwnBin) {
   std::fill_n(expected.begin() + 10, 3, 2);
   EXPECT_EQ(summary.channels[0].histogram, expected);
   EXPECT_NEAR(summary.channels[0].mean, 11, 1e-4);
+}
+
+Structure structure_in(const Value& matrix) {
+  return structure_of(*prepare_picture(matrix, test_gpu()), test_gpu());
+}
+
+TEST(Structure, TellsTheKindsOfSymmetryApart) {
+  const auto expect = [](const Value& matrix, Symmetry dense, Symmetry sparse) {
+    EXPECT_EQ(structure_in(matrix).symmetry, dense);
+    EXPECT_EQ(structure_in(result_of(matrix, {"sparse"})).symmetry, sparse);
+  };
+  expect(matrix_of({{1, 2}, {2, 0}}), Symmetry::symmetric, Symmetry::symmetric);
+  expect(matrix_of({{0, -3}, {3, 0}}), Symmetry::skew, Symmetry::skew);
+  expect(matrix_of({{1, 2}, {3, 4}}), Symmetry::none, Symmetry::pattern);
+  expect(matrix_of({{1, 2}, {0, 4}}), Symmetry::none, Symmetry::none);
+  expect(matrix_of({{1, 1, 1}, {1, 1, 1}}), Symmetry::none, Symmetry::none);
+
+  Storage complex = Storage::allocate(Shape::matrix(DType::c128, 2, 2));
+  std::ranges::copy(std::array{1, 0, 3, 4, 3, -4, 2, 0}, complex.view().row<double>(0));
+  const Value hermitian(std::move(complex));
+  expect(hermitian, Symmetry::hermitian, Symmetry::hermitian);
+  EXPECT_EQ(structure_in(hermitian).one_norm, 7);
+}
+
+TEST(Structure, GivesTheLargestColumnAndRowSums) {
+  const auto norms_of = [](const Value& matrix) {
+    const Structure structure = structure_in(matrix);
+    return std::array{structure.one_norm, structure.infinity_norm};
+  };
+  const Value gappy = matrix_of({{0, 0, 0}, {1, -7, NAN}, {0, 0, 0}, {-2, -3, 4}});
+  EXPECT_THAT(norms_of(gappy), ElementsAre(10, 9));
+  EXPECT_THAT(norms_of(result_of(gappy, {"sparse"})), ElementsAre(10, 9));
+  EXPECT_THAT(norms_of(matrix_of({{1}, {-5}, {2}})), ElementsAre(8, 5));
+  EXPECT_THAT(norms_of(matrix_of({{1, -5, 2}})), ElementsAre(5, 8));
+  EXPECT_THAT(norms_of(result_of({}, {"poisson:size=40,dimensions=3"})), ElementsAre(12, 12));
 }
 
 TEST(Display, LeavesNanOutOfTheRangeAndMarksIt) {

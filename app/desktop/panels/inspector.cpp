@@ -6,6 +6,7 @@
 #include "compute/core/error.hpp"
 #include "compute/cuda/devices.hpp"
 #include "render/axis.hpp"
+#include "render/data/structure.hpp"
 
 namespace warplight::desktop {
 namespace {
@@ -27,8 +28,8 @@ std::string facts_of(const render::Picture& picture, const render::Summary& summ
       facts += fmt::format(
           " ({}%)", render::short_number(
                         100 * static_cast<double>(first.non_zero) / shape.rows / shape.cols, 3));
+    if (shape.kind == Kind::sparse) facts = "The statistics are of the stored entries.\n" + facts;
     facts += "\nFrobenius norm " + render::short_number(first.norm(), 5);
-    if (shape.kind == Kind::sparse) facts += "\nThe statistics are of the stored entries.";
   }
   std::int64_t non_finite = 0;
   for (const render::ChannelSummary& channel : summary.channels) non_finite += channel.non_finite;
@@ -36,6 +37,18 @@ std::string facts_of(const render::Picture& picture, const render::Summary& summ
     facts += fmt::format("{}{} NaN or infinite, left out. NaN is drawn in magenta.",
                          facts.empty() ? "" : "\n", non_finite);
   return facts;
+}
+
+std::string structure_text(const render::Structure& structure, const Shape& shape) {
+  constexpr std::array kSymmetries = {"Not symmetric", "Symmetric in its pattern only",
+                                      "Skew-symmetric", "Hermitian", "Symmetric"};
+  std::string text =
+      fmt::format("1-norm {}\n∞-norm {}", render::short_number(structure.one_norm, 5),
+                  render::short_number(structure.infinity_norm, 5));
+  if (shape.rows == shape.cols) {
+    text += fmt::format("\n{}", kSymmetries.at(static_cast<std::size_t>(structure.symmetry)));
+  }
+  return text;
 }
 
 /// The part of a region that lies on the picture, if any.
@@ -54,14 +67,17 @@ Inspector::Inspector(Device* device)
     : device_(device),
       profile_heading_(plain_label({}, "section")),
       heading_(plain_label({}, "section")),
-      facts_(plain_label({}, "quiet")) {
+      facts_(plain_label({}, "quiet")),
+      structure_(plain_label({}, "quiet")) {
+  structure_->setObjectName("structure");
   histogram_->setObjectName("histogram");
   profile_->setObjectName("profile");
   statistics_->setObjectName("statistics");
   auto* column = new QVBoxLayout(this);
   column->setContentsMargins(12, 10, 12, 10);
-  for (QWidget* widget : std::initializer_list<QWidget*>{
-           texels_, profile_heading_, profile_, heading_, histogram_, statistics_, facts_}) {
+  for (QWidget* widget :
+       std::initializer_list<QWidget*>{texels_, profile_heading_, profile_, heading_, histogram_,
+                                       statistics_, facts_, structure_}) {
     column->addWidget(widget);
   }
   column->addStretch();
@@ -78,6 +94,7 @@ void Inspector::inspect(const Frame& frame, const render::Scene& scene) {
   }
   const auto region = picture ? within(scene.region, picture->shape()) : std::nullopt;
   if (!region) first_wanted_ = request_;
+  describe_structure(region ? nullptr : picture);
   if (!picture) {
     heading_->hide();
     histogram_->set_content({});
@@ -108,17 +125,42 @@ void Inspector::summarise_region(const render::PicturePointer& picture,
                                  const render::Region& region) {
   const std::string heading =
       fmt::format("Region {}×{} at {}, {}", region.width, region.height, region.x, region.y);
-  const auto task = [=, this, request = request_](const std::stop_token&) {
+  read_in_background(picture, [=, this](Device* device) {
+    return [=, this,
+            summary = render::summarise(picture->data(), picture->value.metadata().alpha, device,
+                                        region)] { show_summary(*picture, summary, heading); };
+  });
+}
+
+void Inspector::describe_structure(const render::PicturePointer& picture) {
+  if (!picture || picture->shape().kind == Kind::image || picture->value.metadata().is_labels) {
+    structure_id_ = 0;
+    return structure_->hide();
+  }
+  if (structure_id_ == picture->value.id()) return;
+  structure_id_ = 0;
+  structure_->setEnabled(false);
+  read_in_background(picture, [=, this, request = request_](Device* device) {
+    return [=, this, structure = render::structure_of(*picture, device)] {
+      if (request != request_) return;
+      structure_id_ = picture->value.id();
+      structure_->setEnabled(true);
+      show_text(*structure_, structure_text(structure, picture->shape()));
+    };
+  });
+}
+
+void Inspector::read_in_background(const render::PicturePointer& picture,
+                                   std::function<std::function<void()>(Device*)> read) {
+  const auto task = [picture, this, read = std::move(read),
+                     request = request_](const std::stop_token&) {
     std::function<void()> show;
     try {
       if (picture->is_on_gpu() && !worker_device_)
         worker_device_ = cuda::open_gpu(device_->info().ordinal);
-      show = [=, this,
-              summary = render::summarise(picture->data(), picture->value.metadata().alpha,
-                                          worker_device_.get(), region)] {
-        show_summary(*picture, summary, heading);
-      };
+      show = read(worker_device_.get());
     } catch (const Error& error) {
+      if (worker_device_) worker_device_->abandon();
       show = [this, message = std::string(error.what())] { show_text(*facts_, message); };
     }
     QMetaObject::invokeMethod(this, [=, this] {

@@ -24,6 +24,10 @@ class Inspector : public QWidget {
   void show_summary(const render::Picture& picture, const render::Summary& summary,
                     const std::string& heading);
   void summarise_region(const render::PicturePointer& picture, const render::Region& region);
+  void describe_structure(const render::PicturePointer& picture);
+  /// Reads a picture on the worker. What `read` returns is then called on the UI thread.
+  void read_in_background(const render::PicturePointer& picture,
+                          std::function<std::function<void()>(Device*)> read);
   void show_profile(const render::Picture& picture, const render::Scene& scene);
 
   Device* device_;
@@ -34,6 +38,8 @@ class Inspector : public QWidget {
   Plot* histogram_ = new Plot;
   StatisticsTable* statistics_ = new StatisticsTable;
   QLabel* facts_;
+  QLabel* structure_;
+  std::uint64_t structure_id_ = 0;  // Of the value that `structure_` is about.
   std::uint64_t request_ = 0;
   std::uint64_t first_wanted_ = 0;  // Regions asked for earlier are no longer on show.
   std::unique_ptr<Device> worker_device_;

@@ -286,6 +286,24 @@ void MainWindow::show_race(const RaceResult& result) {
   viewport_->set_scoreboard(scoreboard());
 }
 
+std::optional<SolverRace> MainWindow::solver_race() const {
+  std::optional<SolverRace> race = race_result_.solver;
+  if (!race || race_result_.result_id != evaluator_.frame()->result.id()) return race;
+  const auto take_medians = [&](SolveTimes& side, Group group) {
+    const auto median_ms = [&](bool of_iterations) {
+      return timings_.total_ms([&](const TimingsModel::Row& row) {
+        return row.group == group && row.step_id == race_result_.steps.back().step_id &&
+               (row.last.name == SolveTimes::kIterationsRow) == of_iterations;
+      });
+    };
+    side.set_up_ms = median_ms(false).value_or(side.set_up_ms);
+    side.iterations_ms = median_ms(true).value_or(side.iterations_ms);
+  };
+  take_medians(race->gpu, Group::pipeline);
+  take_medians(race->cpu, Group::race);
+  return race;
+}
+
 render::Scoreboard MainWindow::scoreboard() const {
   const Frame& frame = *evaluator_.frame();
   const auto total_of = [&](Group group) {
@@ -304,6 +322,7 @@ render::Scoreboard MainWindow::scoreboard() const {
                              : total_of(Group::pipeline),
           .cpu_threads = thread_count(),
           .agreement = race_result_.agreement,
+          .solver = race ? solver_race() : std::nullopt,
           .remark = mixed ? "This includes steps that ran on the CPU." : no_gpu_,
           .placeholder =
               frame.number == 0

@@ -50,6 +50,8 @@ class MainWindow : public QMainWindow {
   ViewState view() const;
   void set_view(const ViewState& view);
   render::Scoreboard scoreboard() const;
+  /// The last solver race, with the medians of the Timings dock.
+  std::optional<SolverRace> solver_race() const;
 
   void set_scoreboard_visible(bool visible);
   void set_grid_visible(bool visible);

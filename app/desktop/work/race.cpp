@@ -3,6 +3,7 @@
 #include "compute/core/error.hpp"
 #include "compute/cuda/devices.hpp"
 #include "compute/engine/comparison.hpp"
+#include "compute/engine/solver_race.hpp"
 #include "compute/ops/operations.hpp"
 
 namespace warplight::desktop {
@@ -78,6 +79,10 @@ void Race::run(const Frame& frame, const std::stop_token& stop) {
     Value downloaded;
     result.transfers = time_transfers(frame, downloaded);
     if (round == 0) result.agreement = agreement_of(downloaded, outcome.result);
+    if (round == 0 && device_) {
+      result.solver = engine::race_solver(outcome.steps.back(), frame.report.steps.back(),
+                                          result.steps.back(), *device_);
+    }
     QMetaObject::invokeMethod(this, [this, result] { Q_EMIT measured(result); });
   }
 }

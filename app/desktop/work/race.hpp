@@ -14,6 +14,7 @@ struct RaceResult {
   std::vector<StepReport> steps;
   std::vector<Timing> transfers;  ///< What a job that starts and ends on the host pays besides.
   std::optional<render::Scoreboard::Agreement> agreement;
+  std::optional<SolverRace> solver;  ///< If the last step is an iterative one.
   std::string problem;
 };
 

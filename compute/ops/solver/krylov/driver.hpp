@@ -1,5 +1,6 @@
 #pragma once
 
+#include "compute/core/solver_race.hpp"
 #include "compute/ops/solver/diagnosis.hpp"
 #include "compute/ops/solver/krylov/machines.hpp"
 #include "compute/ops/solver/krylov/steps.hpp"
@@ -57,7 +58,7 @@ class Driver {
       if (preconditioner_ != Preconditioner::none) make_preconditioner();
     });
     double residual = 0;
-    machine_.timed("iterations", [&] { residual = iterate(); });
+    machine_.timed(SolveTimes::kIterationsRow, [&] { residual = iterate(); });
     call_.figure("iterations", scalars_.iterations);
     call_.figure("residual", residual);
     if (residual <= w_.tolerance) return;
