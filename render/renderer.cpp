@@ -90,8 +90,12 @@ void Renderer::draw(const Scene& scene, const Scoreboard& board) {
       underlay.show(*below, shading, pane.window, device_, status_);
       parts_->paint(scene, pane, shading);
     }
-    const Shading shading = shading_in(scene, picture);
+    Shading shading = shading_in(scene, picture);
     layer.show(picture, shading, pane.window, device_, status_);
+    // Counts have no sign, whatever the entries have.
+    if (layer.density() && scene.look.colour_map == ColourMap::automatic) {
+      shading.colour_map = ColourMap::viridis;
+    }
     parts_->paint(scene, pane, shading);
     draw_cell_values(pen, pane, shading, device_);
     draw_legend(pen, pane, shading, std::exp2(scene.look.exposure), layer.density());

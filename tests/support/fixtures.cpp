@@ -36,9 +36,8 @@ fs::path source_folder() { return WARPLIGHT_SOURCE_DIR; }
 
 std::optional<fs::path> corpus_folder() {
   const char* chosen = std::getenv("WARPLIGHT_CORPUS");
-  fs::path folder = chosen != nullptr ? chosen : source_folder() / "../shared/corpus";
-  if (!fs::exists(folder / "expected.json")) return std::nullopt;
-  return folder;
+  if (chosen == nullptr) return std::nullopt;
+  return chosen;
 }
 
 std::string error_from(const std::function<void()>& work) {

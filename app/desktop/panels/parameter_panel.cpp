@@ -18,7 +18,7 @@ ParameterPanel::ParameterPanel(Workspace& workspace)
   figures_->setTextInteractionFlags(Qt::TextSelectableByMouse);
   column_->setContentsMargins(12, 10, 12, 10);
   for (QWidget* widget :
-       std::initializer_list<QWidget*>{title_, summary_, error_, figures_, series_, notes_, idea_})
+       std::initializer_list<QWidget*>{title_, summary_, series_, error_, figures_, notes_, idea_})
     column_->addWidget(widget);
   column_->addStretch();
   connect(&workspace, &Workspace::selection_changed, this, &ParameterPanel::refresh);
@@ -64,7 +64,7 @@ void ParameterPanel::refresh() {
       form_ = new StepForm(workspace_, step_id, *operation);
       form_->setObjectName("form");
       connect(form_, &StepForm::refused, this, &ParameterPanel::refused);
-      column_->insertWidget(2, form_);
+      column_->insertWidget(column_->indexOf(error_), form_);
     }
   }
   if (form_ != nullptr) form_->refresh(*step);

@@ -85,7 +85,7 @@ MainWindow::MainWindow(session::OpenDevice device, const session::Session& sessi
 MainWindow::~MainWindow() {
   // Widgets refer to the members, so they go first.
   for (QObject* sender : std::initializer_list<QObject*>{&workspace_, viewport_, view_bar_})
-    sender->disconnect();
+    sender->blockSignals(true);
   while (auto* child = findChild<QWidget*>({}, Qt::FindDirectChildrenOnly)) delete child;
 }
 

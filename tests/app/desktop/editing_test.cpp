@@ -123,7 +123,7 @@ TEST_F(Window, ABadFileChangesNothing) {
     command_with_file("Open", folder.write(name, contents_of(folder / "a.png").substr(0, 50)));
     EXPECT_THAT(window->banner().message(), HasSubstr(name));
     EXPECT_EQ(window->workspace().document(), before);
-    EXPECT_EQ(colour_at(4, 4).red(), 245);
+    EXPECT_EQ(colour_at(4.3, 4.3).red(), 245);  // Beside the number in the cell.
   }
 }
 

@@ -1,6 +1,7 @@
 // An engineer's work with a sparse matrix, and the bundled samples.
 
 #include <QLabel>
+#include <set>
 
 #include "compute/core/statistics.hpp"
 #include "tests/app/desktop/window.hpp"
@@ -20,6 +21,12 @@ class Matrices : public Window {
     wait_for([&] { return label->isVisible() && label->isEnabled(); });
   }
 
+  std::size_t colours_off_the_diagonal() {
+    std::set<QRgb> colours;
+    for (int x = 60'000; x < 80'000; x += 2000) colours.insert(colour_at(x, 30'000).rgb());
+    return colours.size();
+  }
+
   double distance_from_ones() {
     const ChannelStatistics x = statistics_of(result().host()).front();
     return std::max(x.most - 1, 1 - x.least);
@@ -35,10 +42,10 @@ TEST_F(Matrices, OpenReorderAndSolveASparseSystem) {
   EXPECT_EQ(text_of("structure"), "1-norm 8\n∞-norm 8\nSymmetric");
   photograph("sparse-opened");
 
-  const QColor scattered = colour_at(70'000, 20'000);
+  EXPECT_GT(colours_off_the_diagonal(), 1);
   add_step("reorder");
   EXPECT_THAT(text_of("figures"), HasSubstr("bandwidth after: 300"));
-  EXPECT_NE(colour_at(70'000, 20'000), scattered);
+  EXPECT_EQ(colours_off_the_diagonal(), 1);
   command("Side by side");
   photograph("sparse-reordered");
   command("Single");

@@ -102,7 +102,7 @@ Operation reorder() {
       .title = "Reorder",
       .summary =
           "Renumbers the rows and columns alike by reverse Cuthill-McKee, which gathers the "
-          "entries near the diagonal. `order` gives the old number of each row, from 0.",
+          "entries near the diagonal. Its order gives the old number of each row, from 0.",
       .inputs = {sparse_input({DType::f32, DType::f64, DType::c64, DType::c128})},
       .results = {"matrix", "order"},
       .layout =
