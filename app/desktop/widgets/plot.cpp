@@ -76,7 +76,6 @@ void Plot::paintEvent(QPaintEvent* /*event*/) {
   painter.drawText(beside, Qt::AlignRight | Qt::AlignTop, down_label(extent.high));
   painter.drawText(beside, Qt::AlignRight | Qt::AlignBottom, down_label(extent.low));
 
-  painter.setRenderHint(QPainter::Antialiasing);
   const render::Normaliser<double> normalised(extent.low, extent.high);
   for (std::size_t c = 0; c < curves.size(); ++c) {
     const std::optional<int> channel = content_.curves[c].channel;
@@ -88,10 +87,13 @@ void Plot::paintEvent(QPaintEvent* /*event*/) {
       line.append({area.left() + area.width() * static_cast<double>(i) / gaps,
                    area.bottom() - 1 - (area.height() - 4) * normalised(curves[c][i])});
     }
-    // A pen of one pixel takes Qt's fast path, which matters at every step of a drag.
+    // A pen of one pixel and a fill with hard edges take Qt's fast paths, which matters at every
+    // step of a drag.
+    painter.setRenderHint(QPainter::Antialiasing);
     painter.setPen(QPen(colour_of(colour), 1));
     painter.drawPolyline(line);
     if (!content_.is_histogram) continue;
+    painter.setRenderHint(QPainter::Antialiasing, false);
     painter.setPen(Qt::NoPen);
     painter.setBrush(colour_of(colour, 0.22));
     painter.drawPolygon(line << area.bottomRight() << area.bottomLeft());

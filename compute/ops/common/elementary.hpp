@@ -44,8 +44,8 @@ WARPLIGHT_PORTABLE float binary_log(float x) {
 /// `base` is not negative, and `exponent` is positive.
 WARPLIGHT_PORTABLE float power(float base, float exponent) {
 #ifdef __CUDA_ARCH__
-  // Two instructions, where powf takes dozens, and within 2e-7 times the exponent.
-  return exp2f(exponent * __log2f(base));
+  // A third of the instructions of powf. The hardware's own logarithm would be too coarse here.
+  return exp2f(exponent * log2f(base));
 #else
   const bool is_ordinary = base > 0 && base < INFINITY;
   const float log = clamp_to(exponent * binary_log(std::fabs(base)), -160.0F, 160.0F);

@@ -126,7 +126,8 @@ TEST_F(Window, MeasuresARegionAndALine) {
   start_on(colour_ramp());
   command("Region");
   drag(window->viewport(), point_of(10, 40), point_of(20, 50));
-  wait_for([&] { return named<StatisticsTable>(*window, "statistics").rows()[1][1] == "20"; });
+  const auto red = [&] { return named<StatisticsTable>(*window, "statistics").rows()[1]; };
+  wait_for([&] { return red()[1] == "20" && red()[2] == "40"; });
   EXPECT_THAT(named<StatisticsTable>(*window, "statistics").rows()[2],
               ElementsAre("Green", "120", "150", "135", "9.487"));
   command("Line");
