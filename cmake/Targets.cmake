@@ -65,7 +65,7 @@ endfunction()
 #
 # Makes warplight_NAME from every source below the current folder. LAYERS are the folders of ours
 # that it may use. Files named *.cu and *.cuda.cpp need the toolkit, and *.nocuda.cpp stands in
-# for them where there is none.
+# for them where there is none. *.sm90a.cu is compiled for Hopper alone, in every CUDA build.
 function(warplight_library name)
   cmake_parse_arguments(arg "" "" "LAYERS;PUBLIC;PRIVATE;PRECOMPILE" ${ARGN})
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.cu)
@@ -73,6 +73,16 @@ function(warplight_library name)
     list(FILTER sources EXCLUDE REGEX "\\.nocuda\\.cpp$")
   else()
     list(FILTER sources EXCLUDE REGEX "\\.(cu|cuda\\.cpp)$")
+  endif()
+  set(hopper_sources ${sources})
+  list(FILTER hopper_sources INCLUDE REGEX "\\.sm90a\\.cu$")
+  if(hopper_sources)
+    list(REMOVE_ITEM sources ${hopper_sources})
+    add_library(warplight_${name}_hopper OBJECT ${hopper_sources})
+    set_target_properties(warplight_${name}_hopper PROPERTIES CUDA_ARCHITECTURES OFF)
+    target_compile_options(warplight_${name}_hopper PRIVATE -gencode=arch=compute_90a,code=sm_90a)
+    target_include_directories(warplight_${name}_hopper PRIVATE "${PROJECT_SOURCE_DIR}")
+    list(APPEND sources $<TARGET_OBJECTS:warplight_${name}_hopper>)
   endif()
   list(TRANSFORM arg_LAYERS PREPEND warplight_)
   add_library(warplight_${name} STATIC ${sources})

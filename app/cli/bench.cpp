@@ -86,6 +86,10 @@ int bench_pipeline(const Options& options, const Streams& streams) {
       time_step(*step, job.steps[position].variant == "auto", {position + 1, sweep.values[run]},
                 device, results);
     }
+    if (!device.gpu || run + 1 < pipelines.size()) continue;
+    if (job.input)
+      results.add_transfer("input", engine::measure_transfers(job.input, *device.gpu).upload);
+    results.add_transfer("result", engine::measure_transfers(outcome.result, *device.gpu).download);
   }
   if (options.json) {
     Json all = {{"device", device.id()}, {"device_name", device.title()}};

@@ -82,6 +82,12 @@ void BenchResults::add(const Key& key, const std::string& operation, const Solve
           {"break_even_solves", solves ? Json(*solves) : Json()}});
 }
 
+void BenchResults::add_transfer(const char* of_what, const Timing& transfer) {
+  table_.add({"", of_what, transfer.name, duration_text(transfer.ms), "", "", "",
+              rate_text(transfer.gigabytes_per_second())});
+  json_["transfers"].push_back(to_json(transfer));
+}
+
 void BenchResults::append(const char* list, const Key& key, Json row) {
   row["step"] = key.step;
   if (!swept_parameter_.empty()) row["sweep"] = {{swept_parameter_, key.swept_value}};

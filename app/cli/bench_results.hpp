@@ -22,6 +22,8 @@ class BenchResults {
   void add(const Key& key, const engine::Measurement& measured);
   void add(const Key& key, const std::string& operation, const SolverRace& race);
 
+  void add_transfer(const char* of_what, const Timing& transfer);
+
   void print(std::ostream& out) const;
   const Json& json() const { return json_; }
 

@@ -56,6 +56,8 @@ struct CublasTriangular {
   Library library{"cuBLAS", "cublas", CUBLAS_VER_MAJOR};
   WARPLIGHT_IMPORT(strsm, cublasStrsm);
   WARPLIGHT_IMPORT(dtrsm, cublasDtrsm);
+  WARPLIGHT_IMPORT(strsv, cublasStrsv);
+  WARPLIGHT_IMPORT(dtrsv, cublasDtrsv);
 };
 
 }  // namespace warplight::cuda

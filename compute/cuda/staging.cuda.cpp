@@ -11,7 +11,7 @@ constexpr std::size_t kChunk = std::size_t{8} << 20;
 constexpr std::size_t kWorthStaging = std::size_t{2} << 20;
 
 void copy_on_all_cores(void* to, const void* from, std::size_t size) {
-  constexpr std::size_t kPiece = std::size_t{128} << 10;
+  constexpr std::size_t kPiece = std::size_t{512} << 10;
   for_each_band(static_cast<int>(divide_up(size, kPiece)), kPiece / 8.0, [&](int first, int end) {
     const std::size_t offset = first * kPiece;
     std::memcpy(static_cast<std::byte*>(to) + offset, static_cast<const std::byte*>(from) + offset,
@@ -41,7 +41,7 @@ void Staging::upload(std::byte* to, const std::byte* from, std::size_t size) {
     check(cudaMemcpyAsync(to, from, size, cudaMemcpyHostToDevice, stream_), kDoing);
   } else {
     for (std::size_t offset = 0; offset < size; offset += kChunk) {
-      const Buffer& buffer = buffers_[offset / kChunk % 2];
+      const Buffer& buffer = buffers_[offset / kChunk % buffers_.size()];
       const std::size_t count = lesser(kChunk, size - offset);
       check(cudaEventSynchronize(buffer.copied.get()), kDoing);
       copy_on_all_cores(buffer.memory.get(), from + offset, count);
@@ -63,16 +63,17 @@ void Staging::download(std::byte* to, const std::byte* from, std::size_t size) {
     return;
   }
   const auto request = [&](std::size_t offset) {
-    const Buffer& buffer = buffers_[offset / kChunk % 2];
+    const Buffer& buffer = buffers_[offset / kChunk % buffers_.size()];
     check(cudaMemcpyAsync(buffer.memory.get(), from + offset, lesser(kChunk, size - offset),
                           cudaMemcpyDeviceToHost, stream_),
           kDoing);
     check(cudaEventRecord(buffer.copied.get(), stream_), kDoing);
   };
-  request(0);
+  const std::size_t lead = (buffers_.size() - 1) * kChunk;
+  for (std::size_t offset = 0; offset < lesser(lead, size); offset += kChunk) request(offset);
   for (std::size_t offset = 0; offset < size; offset += kChunk) {
-    if (offset + kChunk < size) request(offset + kChunk);
-    const Buffer& buffer = buffers_[offset / kChunk % 2];
+    if (offset + lead < size) request(offset + lead);
+    const Buffer& buffer = buffers_[offset / kChunk % buffers_.size()];
     check(cudaEventSynchronize(buffer.copied.get()), kDoing);
     copy_on_all_cores(to + offset, buffer.memory.get(), lesser(kChunk, size - offset));
   }

@@ -6,9 +6,9 @@
 
 namespace warplight::cuda {
 
-/// Copies between ordinary host memory and the GPU through two pinned buffers. The GPU can only
-/// reach pinned memory, and the driver's own staging uses one core. Here all cores fill one buffer
-/// while the other crosses the bus.
+/// Copies between ordinary host memory and the GPU through a ring of pinned buffers. The GPU can
+/// only reach pinned memory, and the driver's own staging uses one core. Here all cores fill one
+/// buffer while another crosses the bus.
 class Staging {
  public:
   explicit Staging(cudaStream_t stream) : stream_(stream) {}
@@ -27,7 +27,7 @@ class Staging {
   };
 
   cudaStream_t stream_;
-  std::array<Buffer, 2> buffers_;
+  std::array<Buffer, 3> buffers_;
 };
 
 }  // namespace warplight::cuda

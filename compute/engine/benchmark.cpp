@@ -32,6 +32,23 @@ Measurement measure(const Binding& binding, const Variant& variant, std::span<co
   return {spread_of(std::move(samples)), std::move(runs[runs.size() / 2])};
 }
 
+RoundTrip measure_transfers(const Value& value, Device& device) {
+  constexpr int kRounds = 5;
+  const ConstStorage on_host = value.fetch(Location::host, &device);
+  device.take_transfers();
+  std::vector<Timing> uploads;
+  std::vector<Timing> downloads;
+  for (int round = 0; round < kRounds; ++round) {
+    device.transfer(ConstStorage(device.transfer(on_host)));
+    const std::vector<Timing> both = device.take_transfers();
+    uploads.push_back(both.front());
+    downloads.push_back(both.back());
+  }
+  std::ranges::sort(uploads, {}, &Timing::ms);
+  std::ranges::sort(downloads, {}, &Timing::ms);
+  return {uploads[kRounds / 2], downloads[kRounds / 2]};
+}
+
 std::vector<const Variant*> runnable_variants(const Binding& binding, const Device* device) {
   std::vector<const Variant*> variants;
   for (const Variant& variant : binding.operation->variants) {

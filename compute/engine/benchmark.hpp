@@ -15,6 +15,14 @@ struct Measurement {
 Measurement measure(const Binding& binding, const Variant& variant, std::span<const Value> inputs,
                     Device* device, const Monitor& monitor = {});
 
+struct RoundTrip {
+  Timing upload;
+  Timing download;
+};
+
+/// The median times of copying a value from ordinary host memory to the GPU, and back.
+RoundTrip measure_transfers(const Value& value, Device& device);
+
 /// The variants that can run a binding here, in the order of the ladder.
 std::vector<const Variant*> runnable_variants(const Binding& binding, const Device* device);
 

@@ -1,20 +1,8 @@
 #include "compute/engine/solver_race.hpp"
 
+#include "compute/engine/benchmark.hpp"
+
 namespace warplight::engine {
-namespace {
-
-double median_transfer_ms(Device& device, const std::function<void()>& transfers) {
-  constexpr int kRounds = 3;
-  std::vector<double> samples;
-  device.take_transfers();
-  for (int round = 0; round < kRounds; ++round) {
-    transfers();
-    samples.push_back(Report{.transfers = device.take_transfers()}.transfers_ms());
-  }
-  return spread_of(std::move(samples)).median;
-}
-
-}  // namespace
 
 std::optional<SolverRace> race_solver(const StepOutcome& step, const StepReport& on_gpu,
                                       const StepReport& on_cpu, Device& device) {
@@ -23,11 +11,9 @@ std::optional<SolverRace> race_solver(const StepOutcome& step, const StepReport&
   if (!gpu || !cpu || !on_gpu.on_gpu || step.results.empty()) return std::nullopt;
 
   SolverRace race{step.binding.request.arguments().real("tol"), *gpu, *cpu};
-  const ConstStorage matrix = step.inputs.front().fetch(Location::host, &device);
-  const ConstStorage vector = step.results.front().fetch(Location::host, &device);
-  race.gpu.upload_ms = median_transfer_ms(device, [&] { device.transfer(matrix); });
-  race.gpu.exchange_ms =
-      median_transfer_ms(device, [&] { device.transfer(ConstStorage(device.transfer(vector))); });
+  race.gpu.upload_ms = measure_transfers(step.inputs.front(), device).upload.ms;
+  const RoundTrip vector = measure_transfers(step.results.front(), device);
+  race.gpu.exchange_ms = vector.upload.ms + vector.download.ms;
   return race;
 }
 

@@ -22,7 +22,7 @@ MOST_IN_A_UNIT = 24
 UNREADABLE = re.compile(r"^#include <(cub/|thrust/|cuda/|curand_kernel|mma\.h|cuda_(bf16|fp16|pipeline)|cooperative)", re.M)
 DEFINITION = re.compile(r"^(?:struct|class|enum class|using) (\w+)|^(?!TEST|namespace|template)[A-Za-z_][^(={]*?[ &*](\w+)(?:\(|\[| =|\{)", re.M)
 CUDA_FLAGS = (
-    "-xcuda", "--cuda-host-only", "-nocudalib", "-Wno-unknown-cuda-version", "-D__grid_constant__=",
+    "-xcuda", "--cuda-host-only", "-nocudalib", "-Wno-unknown-cuda-version", "-D__grid_constant__=", "-D__cluster_dims__(...)=",
     "-D__CLANG_CUDA_TEXTURE_INTRINSICS_H__", f"-isystem{Path(__file__).parent}/cuda",
 )
 

@@ -2,7 +2,6 @@
 
 // Elementary functions in f32 that a compiler can vectorise, which the C library's it cannot.
 
-#include <bit>
 #include <cmath>
 
 #include "compute/core/portable.hpp"
@@ -22,44 +21,60 @@ WARPLIGHT_PORTABLE float sine_of_half_turns(float x) {
   return (whole % 2 == 0 ? angle : -angle) * series;
 }
 
+/// A logarithm in two parts, since one float cannot hold all the digits of a large one.
+struct SplitLog {
+  float whole;
+  float rest;  ///< From -1/2 to 1/2.
+};
+
 /// log2(x) for a finite x above zero.
-WARPLIGHT_PORTABLE float binary_log(float x) {
-#ifdef __CUDA_ARCH__
-  return log2f(x);
-#else
+WARPLIGHT_PORTABLE SplitLog split_binary_log(float x) {
   // x is split into a power of two and a mantissa between the roots of 1/2 and 2, whose logarithm
   // is a short series. A denormal is made normal first.
   constexpr int kRootOfHalf = 0x3F3504F3;
   const bool is_tiny = x < 0x1p-126F;
-  const int bits = std::bit_cast<int>(x * (is_tiny ? 0x1p24F : 1));
+  const int bits = __builtin_bit_cast(int, x*(is_tiny ? 0x1p24F : 1));
   const int exponent = (bits - kRootOfHalf) >> 23;
-  const auto mantissa = std::bit_cast<float>(bits - exponent * (1 << 23));
+  const auto mantissa = __builtin_bit_cast(float, bits - exponent * (1 << 23));
+  const auto whole = static_cast<float>(exponent - (is_tiny ? 24 : 0));
+#ifdef __CUDA_ARCH__
+  const float t = __fdividef(mantissa - 1, mantissa + 1);
+#else
   const float t = (mantissa - 1) / (mantissa + 1);
+#endif
   float series = 0;
   for (int n = 9; n > 0; n -= 2) series = series * (t * t) + 2.88539008F / static_cast<float>(n);
-  return static_cast<float>(exponent - (is_tiny ? 24 : 0)) + t * series;
-#endif
+  return {whole, t * series};
+}
+
+WARPLIGHT_PORTABLE float binary_log(float x) {
+  const SplitLog log = split_binary_log(x);
+  return log.whole + log.rest;
 }
 
 /// `base` is not negative, and `exponent` is positive.
 WARPLIGHT_PORTABLE float power(float base, float exponent) {
-#ifdef __CUDA_ARCH__
-  // A third of the instructions of powf. The hardware's own logarithm would be too coarse here.
-  return exp2f(exponent * log2f(base));
-#else
-  const bool is_ordinary = base > 0 && base < INFINITY;
-  const float log = clamp_to(exponent * binary_log(std::fabs(base)), -160.0F, 160.0F);
+  const SplitLog log = split_binary_log(std::fabs(base));
   // Adding 1.5 × 2^23 leaves the nearest whole number in the mantissa.
   constexpr float kRounder = 0x1.8p23F;
-  const int whole = static_cast<short>(std::bit_cast<int>(log + kRounder));
-  const float rest = (log - static_cast<float>(whole)) * 0.693147181F;
+  const float rounded = clamp_to(exponent * (log.whole + log.rest), -160.0F, 160.0F) + kRounder;
+  const int whole = static_cast<short>(__builtin_bit_cast(int, rounded));
+  // The exponent's first 12 bits multiply the large part exactly, so nothing is lost when the whole
+  // number is taken away again.
+  const auto coarse = __builtin_bit_cast(float, __builtin_bit_cast(int, exponent) & ~0xFFF);
+  const float rest = clamp_to((coarse * log.whole - (rounded - kRounder)) +
+                                  ((exponent - coarse) * log.whole + exponent * log.rest),
+                              -1.0F, 1.0F);
+#ifdef __CUDA_ARCH__
+  const float series = exp2f(rest);
+#else
   float series = 1;
-  for (int n = 7; n > 0; --n) series = 1 + series * (rest * (1 / static_cast<float>(n)));
-  // In two factors, since one could not be large or small enough.
-  const auto two_to = [](int n) { return std::bit_cast<float>((n + 127) << 23); };
-  const float result = series * two_to(whole / 2) * two_to(whole - whole / 2);
-  return is_ordinary ? result : base;
+  for (int n = 7; n > 0; --n) series = 1 + series * (rest * (0.693147181F / static_cast<float>(n)));
 #endif
+  // In two factors, since one could not be large or small enough.
+  const auto two_to = [](int n) { return __builtin_bit_cast(float, (n + 127) << 23); };
+  const float result = series * two_to(whole / 2) * two_to(whole - whole / 2);
+  return base > 0 && base < INFINITY ? result : base;
 }
 
 }  // namespace warplight::ops

@@ -37,6 +37,15 @@ void blur_on_gpu(Call& call, cuda::Queue& queue) {
 
 TestCases gaussian_cases() {
   TestCases cases = image_cases(with_each_border({"sigma=0.3", "sigma=2", "sigma=5.5"}));
+  // Each size of the tuned kernel, full and with spare taps, on several strips.
+  for (const std::string& settings :
+       with_each_border({"sigma=1", "sigma=1.3", "sigma=2.2", "sigma=3.9", "sigma=4.2", "sigma=6.6",
+                         "sigma=8", "sigma=8.2", "sigma=10.6"})) {
+    const std::size_t turn = cases.size();
+    const auto channels = static_cast<std::int64_t>((turn + turn / 4) % 4 + 1);
+    const DType dtype = std::array{DType::u8, DType::u16, DType::f32}[turn % 3];
+    cases.push_back(noise_case(settings, {Shape::image(dtype, 1901 / channels, 13, channels)}));
+  }
   // Either side of the radius at which the tuned variant takes two kernels, and the largest.
   for (const std::string& settings : with_each_border({"sigma=16", "sigma=17", "sigma=64"})) {
     const DType dtype = std::array{DType::u8, DType::u16, DType::f32}[cases.size() % 3];
@@ -109,8 +118,8 @@ Operation gaussian() {
                   "threads read from there."),
               gpu<blur_on_gpu<launch_blur_tuned>>(
                   "tuned",
-                  "Both passes in one kernel, with windows that slide through registers: each "
-                  "number loaded feeds eight sums."),
+                  "Both passes in one kernel that walks down the image, and keeps the sums of each "
+                  "column in registers."),
           },
   };
 }

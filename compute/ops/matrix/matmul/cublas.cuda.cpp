@@ -21,10 +21,9 @@ void multiply_with_cublas(cuda::Queue& queue, const Product& product, Precision 
   ConstView b = product.b;
   const bool is_half = precision == Precision::f16 || precision == Precision::bf16;
   if (is_half) {
-    const RoundedFactors rounded = launch_round_factors(queue, product, precision);
     factor_type = precision == Precision::f16 ? CUDA_R_16F : CUDA_R_16BF;
-    a = {rounded.a, DType::u16, product.depth(), product.rows(), 1, rounded.stride};
-    b = {rounded.b_transposed, DType::u16, product.depth(), product.columns(), 1, rounded.stride};
+    a = launch_round_factor(queue, a, Factor::a, precision);
+    b = launch_round_factor(queue, b, Factor::b, precision);
   }
 
   // A call takes a fraction of a second even on a small card, so that the work can be stopped.

@@ -44,17 +44,17 @@ void launch_matmul_vector(cuda::Queue& queue, const Product& product);
 void launch_matmul_registers(cuda::Queue& queue, const Product& product);
 void launch_matmul_tuned(cuda::Queue& queue, const Product& product);
 
-/// A, and B transposed, in a tensor core's format. Rows are filled up with zeros to one stride.
-struct RoundedFactors {
-  const std::byte* a;
-  const std::byte* b_transposed;
-  std::ptrdiff_t stride;  ///< In bytes.
-};
+enum class Factor : std::uint8_t { a, b };
 
 // These take f32 matrices, and tf32, f16 or bf16.
-RoundedFactors launch_round_factors(cuda::Queue& queue, const Product& product,
-                                    Precision precision);
+
+/// A, or B transposed, in a tensor core's format. Its rows are filled up with zeros to a multiple
+/// of 64 terms.
+ConstView launch_round_factor(cuda::Queue& queue, const ConstView& factor, Factor which,
+                              Precision precision);
 void launch_matmul_tensor(cuda::Queue& queue, const Product& product, Precision precision);
+/// Only for compute capability 9.0.
+void launch_matmul_wgmma(cuda::Queue& queue, const Product& product, Precision precision);
 
 /// Whether a card runs code that has the mma instructions. One that is new enough does not if the
 /// program was built for an older one.

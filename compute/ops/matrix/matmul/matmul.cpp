@@ -139,6 +139,8 @@ TestCases product_cases() {
   // Sums long enough to be sliced for a vector, more than one column of tiles, and narrowing.
   return cases + TestCases{product_case("", DType::f64, 40, 2100, 1),
                            product_case("", DType::f32, 2200, 3, 130),
+                           product_case("precision=tf32", DType::f32, 300, 200, 520),
+                           product_case("precision=f16", DType::f32, 17'200, 70, 4),
                            product_case("precision=f32", DType::f64, 33, 9, 31),
                            product_case("precision=bf16", DType::f64, 33, 9, 31)};
 }
@@ -169,6 +171,14 @@ Variant lower_rung(std::string name, std::string idea) {
       .needs("full or f32 precision", std::not_fn(allows_tensor_cores));
 }
 
+/// With fewer, most of the GPU would be idle, as the wgmma kernel does not slice its sums.
+bool has_many_large_tiles(const Request& request) {
+  constexpr int kSide = 256;
+  const std::int64_t down = divide_up(request.shape(0).rows, kSide);
+  const std::int64_t across = divide_up(request.shape(1).cols, kSide);
+  return down * across >= 32 && lesser(down, across) > 1;
+}
+
 bool is_worth_cublas(const Request& request) {
   // Loading the library takes as long as thousands of products below this size.
   if (product_flops(request) < 1e10 || has_a_vector(request)) return false;
@@ -188,6 +198,9 @@ std::vector<Variant> product_variants() {
                                        return has_tensor_kernel(device.compute_capability);
                                      return false;
                                    }};
+  const Variant::Need hopper{
+      "compute capability 9.0 exactly",
+      [](const Request&, const DeviceInfo& device) { return device.compute_capability == 90; }};
   const Variant::Need formats{
       "compute capability 8.0 for bf16", [](const Request& request, const DeviceInfo& device) {
         return precision_of(request) != Precision::bf16 || device.compute_capability >= 80;
@@ -212,6 +225,14 @@ std::vector<Variant> product_variants() {
           "Tensor cores multiply whole 16×8 blocks of rounded numbers in one instruction.")
           .needs("precision=tf32, f16 or bf16", allows_tensor_cores)
           .needs(tensor_cores)
+          .within(rounding_tolerance),
+      gpu<matmul_on_gpu<launch_matmul_wgmma>>(
+          "wgmma",
+          "On Hopper, a copy engine fills shared memory, and tensor cores multiply 64×256 blocks "
+          "straight from it.")
+          .needs("precision=tf32, f16 or bf16", allows_tensor_cores)
+          .needs(hopper)
+          .automatic_if(has_many_large_tiles)
           .within(rounding_tolerance),
       gpu<matmul_on_gpu<launch_matmul_vector>>(
           "vector", "Reads the matrix once, in order, with long sums cut into slices.")

@@ -72,22 +72,22 @@ __global__ void __launch_bounds__(kRoundingThreads)
 
 }  // namespace
 
-RoundedFactors launch_round_factors(Queue& queue, const Product& product, Precision precision) {
-  const int depth = round_up(product.depth(), kRoundedSide);
-  const DType bits = precision == Precision::tf32 ? DType::f32 : DType::u16;
-  const View a = queue.scratch_image(bits, depth, product.rows(), 1);
-  const View b = queue.scratch_image(bits, depth, product.columns(), 1);
+ConstView launch_round_factor(Queue& queue, const ConstView& factor, Factor which,
+                              Precision precision) {
+  const bool transposes = which == Factor::b;
+  const int depth = round_up(transposes ? factor.height : factor.width, kRoundedSide);
+  const View out = queue.scratch_image(precision == Precision::tf32 ? DType::f32 : DType::u16,
+                                       depth, transposes ? factor.width : factor.height, 1);
   const auto kernel = precision == Precision::tf32  ? round_factor<Precision::tf32>
                       : precision == Precision::f16 ? round_factor<Precision::f16>
                                                     : round_factor<Precision::bf16>;
-  const auto round = [&](const char* name, const ConstView& in, bool transposes, const View& out) {
-    launch(queue, {name, {.bytes = in.bytes() + out.bytes()}}, kernel,
-           {blocks_of(depth / kRoundedSide, divide_up(out.height, kRoundedSide)), kRoundingThreads},
-           in, transposes, out);
-  };
-  round("round A", product.a, false, a);
-  round("round and transpose B", product.b, true, b);
-  return {a.data, b.data, a.stride};
+  launch(
+      queue,
+      {transposes ? "round and transpose B" : "round A", {.bytes = factor.bytes() + out.bytes()}},
+      kernel,
+      {blocks_of(depth / kRoundedSide, divide_up(out.height, kRoundedSide)), kRoundingThreads},
+      factor, transposes, out);
+  return out;
 }
 
 }  // namespace warplight::ops

@@ -27,10 +27,10 @@ struct TensorTileOf {
 
 using TensorTile = TensorTileOf<2, 2, 64, 4, 2>;
 
+/// Both have the same stride.
 struct TensorFactors {
-  RoundedFactors rounded;
-  int rows;
-  int columns;
+  ConstView a;
+  ConstView b_transposed;
 };
 
 using Quad = Pack<unsigned, 4>;
@@ -77,14 +77,14 @@ class TensorWorker {
   };
 
   __device__ TensorWorker(const TensorFactors& factors, const Tiling<Tile>::Share& share)
-      : stride_(factors.rounded.stride),
-        a_rows_left_(factors.rows - share.top - copied_row()),
-        b_rows_left_(factors.columns - share.left - copied_row()),
+      : stride_(factors.a.stride),
+        a_rows_left_(factors.a.height - share.top - copied_row()),
+        b_rows_left_(factors.b_transposed.height - share.left - copied_row()),
         slabs_left_(share.slabs) {
     const std::ptrdiff_t start = copied_row() * stride_ + copied_chunk() * 16 +
                                  std::ptrdiff_t{share.first_slab} * Tile::kDepthBytes;
-    a_ = factors.rounded.a + share.top * stride_ + start;
-    b_ = factors.rounded.b_transposed + share.left * stride_ + start;
+    a_ = factors.a.row(share.top) + start;
+    b_ = factors.b_transposed.row(share.left) + start;
   }
 
   __device__ __forceinline__ void fetch(int stage) {
@@ -203,13 +203,13 @@ bool has_tensor_kernel(int compute_capability) {
 
 void launch_matmul_tensor(Queue& queue, const Product& product, Precision precision) {
   constexpr double kSpeed = 32;
-  const TensorFactors factors{launch_round_factors(queue, product, precision), product.rows(),
-                              product.columns()};
+  const TensorFactors factors{launch_round_factor(queue, product.a, Factor::a, precision),
+                              launch_round_factor(queue, product.b, Factor::b, precision)};
   const auto kernel = precision == Precision::tf32  ? matmul_tensor<Precision::tf32>
                       : precision == Precision::f16 ? matmul_tensor<Precision::f16>
                                                     : matmul_tensor<Precision::bf16>;
   launch_tiles(queue, "matmul_tensor", kernel, factors, product,
-               static_cast<int>(factors.rounded.stride / TensorTile::kDepthBytes), kSpeed);
+               static_cast<int>(factors.a.stride / TensorTile::kDepthBytes), kSpeed);
 }
 
 }  // namespace warplight::ops

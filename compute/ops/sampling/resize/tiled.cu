@@ -2,6 +2,7 @@
 // Each warp sums one of them down the columns, for kSpan samples of the source, into shared memory;
 // then all the threads sum along the rows from there.
 
+#include "compute/ops/sampling/resize/unconverted.cuh"
 #include "compute/ops/sampling/resize/weights.cuh"
 
 namespace warplight::ops::sampling {
@@ -20,29 +21,6 @@ constexpr int kSpan = kWarpSize * kPacksPerLane * kPackSamples;
 // each row to other banks, so they do not collide there, whatever the scale.
 constexpr int kRowsTogether = 4;
 using Tile = float[kTileRows][kSpan + kPackSamples * kTileRows / kRowsTogether];
-
-// The bits of a small integer, read as a float, are that integer times 2^-149, and the GPU
-// multiplies such denormals at full speed. So integers need no conversion: the weights down make
-// up most of the factor, and the weights across the rest.
-template <class T>
-constexpr float kGainDown = std::is_integral_v<T> ? 0x1p120F : 1;
-template <class T>
-constexpr float kGainAcross = std::is_integral_v<T> ? 0x1p29F : 1;
-
-template <class T>
-__device__ __forceinline__ Pixel<kPackSamples> read_unconverted(const T* samples) {
-  if constexpr (sizeof(T) == 1) {
-    const unsigned bytes = __ldg(reinterpret_cast<const unsigned*>(samples));
-    const auto byte = [&](int i) { return __uint_as_float(__byte_perm(bytes, 0, 0x4440 + i)); };
-    return {byte(0), byte(1), byte(2), byte(3)};
-  } else if constexpr (sizeof(T) == 2) {
-    const uint2 pairs = __ldg(reinterpret_cast<const uint2*>(samples));
-    return {__uint_as_float(pairs.x & 0xFFFF), __uint_as_float(pairs.x >> 16),
-            __uint_as_float(pairs.y & 0xFFFF), __uint_as_float(pairs.y >> 16)};
-  } else {
-    return read_pixel<kPackSamples>(samples);
-  }
-}
 
 // Going down, channels play no part, so a row is read as plain samples in aligned packs.
 // `start` is the first of them. Those outside the row get any value, for mend_span to replace.
@@ -69,9 +47,9 @@ __device__ __forceinline__ void sum_span_down(const Resize& resize, const Weight
 #pragma unroll
       for (int p = 0; p < kPacksPerLane; ++p) {
         Pixel<kPackSamples> pack =
-            read_unconverted(samples + clamp_to(start + place_of(p), 0, last_pack));
+            read_unconverted<kPackSamples>(samples + clamp_to(start + place_of(p), 0, last_pack));
         if (!std::is_integral_v<T> && window.weight[tap] == 0) pack = {};
-        sums[p].add(window.weight[tap] * kGainDown<T>, pack);
+        sums[p].add(window.weight[tap] * kFirstGain<T>, pack);
       }
     }
   }
@@ -97,11 +75,10 @@ __device__ __forceinline__ void mend_span(const Resize& resize, const WeightTabl
     const int x = inside((sample - channel) / Channels, in.width, resize.border);
     const int twin = x * Channels + channel;
     // Unless the border wraps, the sample that it repeats has nearly always been summed already.
-    span[sample - start] =
-        x < 0 ? 0
-        : twin >= start && twin < start + kSpan
-            ? span[twin - start]
-            : sum_down<T>(in, down, resize.border, twin, y) * (1 / kGainAcross<T>);
+    span[sample - start] = x < 0 ? 0
+                           : twin >= start && twin < start + kSpan
+                               ? span[twin - start]
+                               : sum_down<T>(in, down, resize.border, twin, y) * (1 / kLastGain<T>);
   }
 }
 
@@ -141,15 +118,7 @@ __device__ __forceinline__ void sum_run_across(const View& out, const WeightTabl
     Pack<T, kPerStore> stored;
 #pragma unroll
     for (int i = 0; i < kPerStore; ++i) {
-      const float sum = sums[(first + i) / Channels].at[(first + i) % Channels];
-      if constexpr (std::is_integral_v<T>) {
-        // Saturating is free as part of a multiplication, and adding 2^23 rounds.
-        constexpr float kWhite = full_scale(kDTypeOf<T>);
-        const float share = __saturatef(sum * (kGainAcross<T> / kWhite));
-        stored[i] = static_cast<T>(__float_as_uint(fmaf(share, kWhite, 0x1p23F)));
-      } else {
-        stored[i] = sum;
-      }
+      stored[i] = stored_sample<T>(sums[(first + i) / Channels].at[(first + i) % Channels]);
     }
     const int sample = x * Channels + first;
     if (sample < out.row_samples()) store_pack(out.row<T>(y) + sample, stored);

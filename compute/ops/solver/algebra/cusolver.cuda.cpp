@@ -61,6 +61,8 @@ class CusolverAlgebra final : public Algebra {
     const cudaDataType type = vendor_type(b.dtype);
     const Cost cost{factors.packed.bytes() + 2 * b.bytes(), 2.0 * b.rows * b.rows * b.cols,
                     b.dtype};
+    if (b.cols == 1)
+      return gpu_.timed({"swap rows, cublastrsv", cost}, [&] { solve_column(factors, b); });
     gpu_.timed({"cusolverDnXgetrs", cost}, [&] {
       Cusolver::check(solver_.getrs(solver_.handle(), solver_.options(), CUBLAS_OP_N, b.rows,
                                     b.cols, type, factors.packed.data, b.rows,
@@ -121,6 +123,26 @@ class CusolverAlgebra final : public Algebra {
   }
 
  private:
+  /// cuSOLVER would treat it as a matrix, and take twice as long.
+  void solve_column(const LuFactors& factors, const Matrix& b) {
+    std::vector<double> numbers = numbers_of(b);
+    const std::vector<std::int64_t> swaps = swaps_of(factors);
+    for (std::size_t row = 0; row < swaps.size(); ++row)
+      std::swap(numbers[row], numbers.at(swaps[row] - 1));
+    copy({place(numbers), b});
+
+    const auto substitute = [&]<class T>(T /*type*/, auto trsv) {
+      for (const bool is_lower : {true, false}) {
+        blas_.check(trsv(blas_.handle(), is_lower ? CUBLAS_FILL_MODE_LOWER : CUBLAS_FILL_MODE_UPPER,
+                         CUBLAS_OP_N, is_lower ? CUBLAS_DIAG_UNIT : CUBLAS_DIAG_NON_UNIT, b.rows,
+                         factors.packed.as<T>(), b.rows, b.as<T>(), 1));
+      }
+    };
+    const auto& triangular = gpu_.attachment<cuda::CublasTriangular>();
+    if (b.dtype == DType::f32) return substitute(float{}, triangular.strsv);
+    substitute(double{}, triangular.dtrsv);
+  }
+
   struct Work {
     std::size_t device_bytes = 0;
     std::size_t host_bytes = 0;

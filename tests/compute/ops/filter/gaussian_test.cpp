@@ -18,6 +18,19 @@ TEST(Gaussian, KeepsAConstantImageAtAnyRadius) {
   }
 }
 
+TEST(Gaussian, ANanSpoilsOnlyTheWindowsThatHoldIt) {
+  const Value spot = filled(Shape::image(DType::f32, 90, 80, 1),
+                            [](int x, int y, int) { return x == 45 && y == 40 ? NAN : 1; });
+  for (const int radius : {1, 4, 7, 13, 24, 25, 33}) {
+    const std::string spec = fmt::format("gaussian:sigma={}", (radius - 0.5) / 3);
+    std::ptrdiff_t spoiled = 0;
+    for (const std::vector<double>& row : rows_of(result_of(spot, {spec}))) {
+      spoiled += std::ranges::count_if(row, [](double value) { return std::isnan(value); });
+    }
+    EXPECT_EQ(spoiled, (2 * radius + 1) * (2 * radius + 1)) << spec;
+  }
+}
+
 // From scipy.ndimage.gaussian_filter1d([1, 0, 0, 4], 1, truncate=3, mode=...).
 TEST(Gaussian, MatchesSciPyAtEachBorder) {
   const Value row = matrix_of({{1, 0, 0, 4}});

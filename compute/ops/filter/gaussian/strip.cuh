@@ -1,0 +1,271 @@
+#pragma once
+
+// The tuned Gaussian blur: both passes in one kernel, in which each sample is read once and nearly
+// every instruction is a multiply-add.
+//
+// A block walks down a strip of the image. Rows arrive in shared memory a batch ahead, as they are
+// stored. A thread blurs a short run of one channel along each row, and then adds each result to
+// all the column sums that it belongs to. Those sums never leave its registers.
+
+#include "compute/cuda/async_copy.cuh"
+#include "compute/cuda/occupancy.cuh"
+#include "compute/ops/filter/gaussian/kernels.hpp"
+
+namespace warplight::ops::strip {
+
+using namespace cuda;
+
+inline constexpr int kThreads = 128;
+inline constexpr int kWarps = kThreads / kWarpSize;
+
+/// Registers cannot be indexed at run time, so the radius is a constant. One kernel serves the
+/// radii above `Below` and up to `Radius`.
+template <class T, int Channels, int Below, int Radius>
+struct Geometry {
+  using Sample = T;
+  static constexpr int kChannels = Channels;
+  static constexpr int kBelow = Below;
+  static constexpr int kRadius = Radius;
+  /// Pixels that a thread makes: as many as its registers hold 2 × radius sums for. An odd number
+  /// spreads a warp's reads over all the banks.
+  static constexpr int kRun = Radius <= 6 ? 7 : Radius <= 12 ? 5 : 3;
+  static constexpr int kBlocksAtOnce = 65'536 / kThreads / (2 * Radius * kRun + 24);
+  static constexpr int kBatch = sizeof(T) == 4 ? 4 : 8;
+
+  // In samples. A chunk moves in one instruction.
+  static constexpr int kChunk = 16 / sizeof(T);
+  static constexpr int kWidth = kThreads / Channels * Channels * kRun / (2 * kChunk) * (2 * kChunk);
+  static constexpr int kMargin = round_up(Radius * Channels, kChunk);
+  static constexpr int kLoaded = kWidth + 2 * kMargin;
+  /// With three channels the last threads lie past the strip, and work on whatever they find.
+  static constexpr int kRoom = round_up(round_up(kThreads, Channels) * kRun, kChunk);
+
+  struct alignas(16) Shared {
+    T in[2][kBatch][kRoom + 2 * kMargin];
+    T out[kBatch][kRoom];
+  };
+};
+
+inline constexpr int kMostRadius = 32;
+
+struct Job {
+  ConstView in;
+  View out;
+  Border border;
+  int radius;
+  float weights[kMostRadius + 1];  ///< By distance, and zero past the radius.
+  /// The strips, laid end to end, are cut into one equal share for each block.
+  std::int64_t rows_in_all;
+  std::int64_t rows_per_block;
+};
+
+// Converting an integer to a float takes the slow unit. But an integer's own bits, read as a float,
+// are the denormal n × 2^-149, and multiply-adds take denormals at full speed. So each pass raises
+// its weights by 2^63, which leaves the result 2^-23 of its value.
+template <class T>
+inline constexpr float kWeightScale = std::is_integral_v<T> ? 0x1p63F : 1;
+
+template <class T>
+__device__ __forceinline__ float widen(T sample) {
+  if constexpr (std::is_integral_v<T>) return __uint_as_float(sample);
+  return sample;
+}
+
+// Adding 2^23 leaves the rounded integer in the low bits. A blur needs no saturation.
+template <class T>
+__device__ __forceinline__ T narrow(float sum) {
+  if constexpr (std::is_integral_v<T>)
+    return static_cast<T>(__float_as_uint(fmaf(sum, 0x1p23F, 0x1p23F)));
+  return static_cast<T>(sum);
+}
+
+/// One block's way down one strip. Each warp moves whole rows of a batch.
+template <class G>
+class Walk {
+ public:
+  using T = typename G::Sample;
+
+  __device__ Walk(const Job& job, typename G::Shared& shared, int left, int top, int rows)
+      : job_(job), shared_(shared), left_(left), top_(top), steps_(rows + 2 * G::kRadius) {}
+
+  __device__ __forceinline__ void run() {
+    const int own =
+        threadIdx.x / G::kChannels * G::kChannels * G::kRun + threadIdx.x % G::kChannels;
+    fetch(0);
+#pragma unroll 1
+    for (int first = 0; first < steps_; first += G::kBatch) {
+      await_copy_groups<0>();
+      if (left_ < G::kMargin || left_ + G::kWidth + G::kMargin > job_.in.row_samples()) mend(first);
+      __syncthreads();
+      fetch(first + G::kBatch);
+#pragma unroll 1
+      for (int row = 0; row < G::kBatch; ++row) {
+        blur(batch_of(first)[row] + G::kMargin + own, shared_.out[row] + own);
+      }
+      __syncthreads();
+      store(first);
+    }
+  }
+
+ private:
+  static __device__ int lane() { return threadIdx.x % kWarpSize; }
+  static __device__ int warp() { return threadIdx.x / kWarpSize; }
+
+  __device__ auto& batch_of(int first) const { return shared_.in[first / G::kBatch & 1]; }
+  __device__ int source_row(int step) const {
+    return inside(top_ - G::kRadius + step, job_.in.height, job_.border);
+  }
+
+  __device__ __forceinline__ void fetch(int first) const {
+#pragma unroll 1
+    for (int row = warp(); row < lesser(G::kBatch, steps_ - first); row += kWarps) {
+      const int y = source_row(first + row);
+      const int start = left_ - G::kMargin + lane() * G::kChunk;
+      const T* from = job_.in.row<T>(greater(y, 0)) + start;
+      T* to = batch_of(first)[row] + lane() * G::kChunk;
+#pragma unroll
+      for (int i = 0; i < G::kLoaded; i += kWarpSize * G::kChunk) {
+        const bool exists =
+            static_cast<unsigned>(start + i) < static_cast<unsigned>(job_.in.row_samples());
+        if (exists && lane() * G::kChunk + i < G::kLoaded) start_copy(to + i, from + i, y >= 0);
+      }
+    }
+    close_copy_group();
+  }
+
+  /// Fills in the samples that lie before a row or after it.
+  __device__ __forceinline__ void mend(int first) const {
+    const ConstView& in = job_.in;
+    const int start = left_ - G::kMargin;
+    const int before = greater(-start, 0);
+    const int outside = before + clamp_to(start + G::kLoaded - in.row_samples(), 0, G::kMargin);
+    __syncwarp();
+#pragma unroll 1
+    for (int i = lane(); i < outside; i += kWarpSize) {
+      const int sample = i < before ? start + i : in.row_samples() + i - before;
+      const int shifted = sample + G::kMargin * G::kChannels;  // Division needs it positive.
+      const int x = inside(shifted / G::kChannels - G::kMargin, in.width, job_.border);
+      const int twin = x * G::kChannels + shifted % G::kChannels;
+#pragma unroll 1
+      for (int row = warp(); row < G::kBatch; row += kWarps) {
+        T* samples = batch_of(first)[row];
+        T value = 0;
+        // Unless the border wraps, the sample that it repeats is in shared memory already.
+        if (x >= 0 && twin >= start && twin < start + G::kLoaded) {
+          value = samples[twin - start];
+        } else if (x >= 0) {
+          const int y = source_row(first + row);
+          if (y >= 0) value = in.row<T>(y)[twin];
+        }
+        samples[sample - start] = value;
+      }
+    }
+  }
+
+  /// A weight of zero would not do for floats: it would carry a NaN beyond the radius.
+  __device__ __forceinline__ float add_tap(float sum, int offset, float value) const {
+    const int distance = offset < 0 ? -offset : offset;
+    const bool is_spare =
+        !std::is_integral_v<T> && distance > G::kBelow + 1 && distance > job_.radius;
+    return fmaf(job_.weights[distance], is_spare ? 0 : value, sum);
+  }
+
+  /// Takes in one row, and gives out the row that lies `radius` above it.
+  __device__ __forceinline__ void blur(const T* in, T* out) {
+    constexpr int kRadius = G::kRadius;
+    float along[G::kRun] = {};
+#pragma unroll
+    for (int x = -kRadius; x < G::kRun + kRadius; ++x) {
+      const float value = widen(in[x * G::kChannels]);
+#pragma unroll
+      for (int i = 0; i < G::kRun; ++i) {
+        if (x - i >= -kRadius && x - i <= kRadius) along[i] = add_tap(along[i], x - i, value);
+      }
+    }
+    // Each sum lands one register further on than it was read from, so the window moves for free.
+#pragma unroll
+    for (int i = 0; i < G::kRun; ++i) {
+      float* sums = sums_[i];
+      out[i * G::kChannels] = narrow<T>(add_tap(sums[0], kRadius, along[i]));
+#pragma unroll
+      for (int k = 1; k <= 2 * kRadius; ++k) {
+        sums[k - 1] = add_tap(k < 2 * kRadius ? sums[k] : 0, k - kRadius, along[i]);
+      }
+    }
+  }
+
+  __device__ __forceinline__ void store(int first) const {
+    const int start = lane() * G::kChunk;
+    const int end = lesser(G::kWidth, job_.out.row_samples() - left_);
+#pragma unroll 1
+    for (int row = warp(); row < lesser(G::kBatch, steps_ - first); row += kWarps) {
+      if (first + row < 2 * G::kRadius) continue;
+      T* to = job_.out.row<T>(top_ + first + row - 2 * G::kRadius) + left_ + start;
+#pragma unroll
+      for (int i = 0; i < G::kWidth; i += kWarpSize * G::kChunk) {
+        if (start + i < end) {
+          *reinterpret_cast<uint4*>(to + i) =
+              *reinterpret_cast<const uint4*>(shared_.out[row] + start + i);
+        }
+      }
+    }
+  }
+
+  const Job& job_;
+  typename G::Shared& shared_;
+  int left_;
+  int top_;
+  int steps_;
+  float sums_[G::kRun][2 * G::kRadius] = {};
+};
+
+template <class G>
+__global__ void __launch_bounds__(kThreads, G::kBlocksAtOnce)
+    blur_strips(const __grid_constant__ Job job) {
+  __shared__ typename G::Shared shared;
+  const int height = job.in.height;
+  const std::int64_t first = block_column() * job.rows_per_block;
+  int strip = static_cast<int>(first / height);
+  int top = static_cast<int>(first % height);
+  int rows_left = static_cast<int>(lesser(job.rows_per_block, job.rows_in_all - first));
+#pragma unroll 1
+  for (; rows_left > 0; ++strip, top = 0) {
+    const int rows = lesser(rows_left, height - top);
+    Walk<G>(job, shared, strip * G::kWidth, top, rows).run();
+    rows_left -= rows;
+  }
+}
+
+template <class G>
+void launch_strips(Queue& queue, const Blur& blur) {
+  // A block reads 2 × radius rows before its first result, so the blocks are few and long: as many
+  // as run at once.
+  constexpr int kFewestRows = 8;
+  const int radius = blur.weights.radius;
+  Job job{.in = blur.in,
+          .out = blur.out,
+          .border = blur.border,
+          .radius = radius,
+          .weights = {},
+          .rows_in_all = std::int64_t{divide_up(blur.in.row_samples(), G::kWidth)} * blur.in.height,
+          .rows_per_block = 0};
+  for (int distance = 0; distance <= radius; ++distance) {
+    job.weights[distance] = blur.weights.at[radius + distance] * kWeightScale<typename G::Sample>;
+  }
+  const std::int64_t at_once = resident_blocks(queue, blur_strips<G>, kThreads);
+  job.rows_per_block = greater<std::int64_t>(divide_up(job.rows_in_all, at_once), kFewestRows);
+  const auto blocks = static_cast<unsigned>(divide_up(job.rows_in_all, job.rows_per_block));
+  launch(queue, {"blur_strips"}, blur_strips<G>, {blocks, kThreads}, job);
+}
+
+/// Launches the first of the listed radii that is large enough.
+template <class T, int Channels, int Below, int Radius, int... Larger>
+void launch_fitting(Queue& queue, const Blur& blur) {
+  if constexpr (sizeof...(Larger) > 0) {
+    if (blur.weights.radius > Radius)
+      return launch_fitting<T, Channels, Radius, Larger...>(queue, blur);
+  }
+  launch_strips<Geometry<T, Channels, Below, Radius>>(queue, blur);
+}
+
+}  // namespace warplight::ops::strip
