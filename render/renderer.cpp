@@ -1,5 +1,7 @@
 #include "render/renderer.hpp"
 
+#include <algorithm>
+
 #include "render/gl/layer.hpp"
 #include "render/hud/hud.hpp"
 

@@ -24,8 +24,8 @@ Value test_chart() {
   Storage storage = Storage::allocate(Shape::image(DType::u8, kWidth, kHeight, 4));
   const View view = storage.view();
   const auto pattern = [](int x, int y) {
-    const auto dx = static_cast<float>(x % (kWidth / 2) - kWidth / 4);
-    const auto dy = static_cast<float>(y - kHeight / 2);
+    const float dx = static_cast<float>(x % (kWidth / 2)) - kWidth / 4.0F;
+    const float dy = static_cast<float>(y) - kHeight / 2.0F;
     const float squared = dx * dx + dy * dy;
     if (squared > kRadius * kRadius) return (x / 240 + y / 240) % 2 == 0 ? 0.42F : 0.62F;
     if (x < kWidth / 2) return 0.55F + 0.45F * std::cos(squared / (12 * kRadius));

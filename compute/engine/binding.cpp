@@ -156,7 +156,8 @@ const Variant& choose_variant(const Binding& binding, const std::string& wanted,
   if (gpu == nullptr) return on_cpu;
 
   std::optional<std::string> lack;
-  for (const Variant& variant : std::views::reverse(operation.variants)) {
+  for (std::size_t rung = operation.variants.size(); rung-- > 0;) {
+    const Variant& variant = operation.variants[rung];
     if (!variant.on_gpu || (variant.is_automatic && !variant.is_automatic(request))) continue;
     lack = variant.lack(request, *gpu);
     if (!lack) return variant;

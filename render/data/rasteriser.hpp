@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include "render/data/raster.hpp"
 #include "render/data/shading.hpp"
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include "compute/core/device.hpp"
 #include "render/data/tally.hpp"
 

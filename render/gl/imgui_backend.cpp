@@ -1,5 +1,7 @@
 #include "render/gl/imgui_backend.hpp"
 
+#include <cmath>
+
 #include <imgui.h>
 
 #include "assets/assets.hpp"

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include "render/data/rasteriser.hpp"
 #include "render/gl/interop.hpp"
 #include "render/gl/objects.hpp"

@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include "render/axis.hpp"
 #include "render/hud/hud.hpp"
 

@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include "compute/core/text.hpp"
 #include "render/axis.hpp"
 #include "render/hud/hud.hpp"

@@ -21,6 +21,7 @@ MOST_IN_A_UNIT = 24
 # clang 14 cannot parse these, so files that use them rely on nvcc's warnings as errors.
 UNREADABLE = re.compile(r"^#include <(cub/|thrust/|cuda/|curand_kernel|mma\.h|cuda_(bf16|fp16|pipeline)|cooperative)", re.M)
 DEFINITION = re.compile(r"^(?:struct|class|enum class|using) (\w+)|^(?!TEST|namespace|template)[A-Za-z_][^(={]*?[ &*](\w+)(?:\(|\[| =|\{)", re.M)
+CLASH = re.compile(r"redefinition|ambiguous|conflicts with|differ only in|different kind of symbol")
 CUDA_FLAGS = (
     "-xcuda", "--cuda-host-only", "-nocudalib", "-Wno-unknown-cuda-version", "-D__grid_constant__=", "-D__cluster_dims__(...)=",
     "-D__CLANG_CUDA_TEXTURE_INTRINSICS_H__", f"-isystem{Path(__file__).parent}/cuda",
@@ -76,7 +77,7 @@ def complaints(root: Path, flags: tuple[str, ...], files: list[Path]) -> str:
         unit.flush()
         command = ["clang-tidy", "--quiet", f"--config-file={root}/.clang-tidy", unit.name, "--", *flags]
         done = subprocess.run(command, capture_output=True, text=True)
-    if "clang-diagnostic-error" in done.stdout and len(files) > 1:
+    if CLASH.search(done.stdout) and len(files) > 1:
         half = len(files) // 2  # The files may only have clashed with each other.
         return complaints(root, flags, files[:half]) + complaints(root, flags, files[half:])
     return "" if done.returncode == 0 else done.stdout or done.stderr

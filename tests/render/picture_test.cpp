@@ -1,5 +1,7 @@
 // These run on the GPU where there is one, and otherwise on the CPU.
 
+#include <numeric>
+
 #include <gmock/gmock.h>
 
 #include "compute/core/noise.hpp"

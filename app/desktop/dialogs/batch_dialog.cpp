@@ -2,6 +2,8 @@
 
 #include <QFileDialog>
 
+#include <fmt/format.h>
+
 #include "app/desktop/widgets/text.hpp"
 #include "app/session/samples.hpp"
 #include "compute/core/text.hpp"

@@ -1,5 +1,7 @@
 #include "app/desktop/panels/timings_model.hpp"
 
+#include <fmt/format.h>
+
 #include "app/desktop/widgets/text.hpp"
 #include "app/desktop/work/workspace.hpp"
 #include "compute/core/text.hpp"
@@ -82,14 +84,15 @@ void TimingsModel::record_transfers(Group group, std::span<const Timing> transfe
 }
 
 void TimingsModel::replace(Group group, std::vector<Row> rows) {
-  const auto old = std::ranges::equal_range(rows_, group, {}, &Row::group);
-  const auto first = static_cast<int>(old.begin() - rows_.begin());
-  if (old.size() != rows.size()) {
+  const auto old = std::ranges::lower_bound(rows_, group, {}, &Row::group);
+  const auto old_end = std::ranges::upper_bound(rows_, group, {}, &Row::group);
+  const auto first = static_cast<int>(old - rows_.begin());
+  if (old_end - old != std::ssize(rows)) {
     beginResetModel();
-    rows_.insert(rows_.erase(old.begin(), old.end()), rows.begin(), rows.end());
+    rows_.insert(rows_.erase(old, old_end), rows.begin(), rows.end());
     endResetModel();
   } else if (!rows.empty()) {
-    std::ranges::move(rows, old.begin());
+    std::ranges::move(rows, old);
     Q_EMIT dataChanged(index(first, 0),
                        index(first + static_cast<int>(rows.size()) - 1, kColumnCount - 1));
   }

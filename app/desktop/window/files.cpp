@@ -3,6 +3,8 @@
 #include <QBuffer>
 #include <QClipboard>
 #include <QDateTime>
+#include <QFile>
+#include <QFileInfo>
 #include <QGuiApplication>
 #include <QImage>
 #include <QSettings>

@@ -7,6 +7,8 @@
 #include <QScrollArea>
 #include <QSettings>
 
+#include <fmt/format.h>
+
 #include "app/desktop/panels/data_panel.hpp"
 #include "app/desktop/panels/display_panel.hpp"
 #include "app/desktop/panels/grid_view.hpp"

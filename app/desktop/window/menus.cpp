@@ -2,6 +2,7 @@
 
 #include <QClipboard>
 #include <QDockWidget>
+#include <QFile>
 #include <QGuiApplication>
 #include <QMenuBar>
 #include <QSettings>

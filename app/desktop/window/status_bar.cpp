@@ -1,5 +1,7 @@
 #include "app/desktop/window/status_bar.hpp"
 
+#include <fmt/format.h>
+
 #include "app/desktop/widgets/text.hpp"
 #include "compute/core/text.hpp"
 #include "compute/cuda/devices.hpp"

@@ -1,5 +1,7 @@
 #include "app/desktop/window/view_state.hpp"
 
+#include <algorithm>
+
 #include <fmt/format.h>
 
 #include "compute/core/text.hpp"

@@ -21,10 +21,11 @@ struct Answer {
 
 /// Runs commands in a folder of their own.
 class CommandLine : public ::testing::Test {
- protected:
+ public:
   CommandLine() { std::filesystem::current_path(folder.path()); }
   ~CommandLine() override { std::filesystem::current_path(home); }
 
+ protected:
   static Answer call(const std::vector<std::string>& arguments) {
     std::ostringstream out;
     std::ostringstream messages;

@@ -87,9 +87,9 @@ std::pair<Stencil, std::vector<float>> stencil_of(Call& call, const Convolution&
   std::vector<float> weights(kernel.numbers.size());
   std::ranges::transform(kernel.numbers, weights.rbegin(),
                          [](double weight) { return static_cast<float>(weight); });
-  return {
-      {call.in(), out, border_of(call), colour_channels(call.layout()), kernel.rows, kernel.cols},
-      std::move(weights)};
+  const Stencil stencil{call.in(),   out,        border_of(call), colour_channels(call.layout()),
+                        kernel.rows, kernel.cols};
+  return {stencil, std::move(weights)};
 }
 
 void filter_with_opencv(const Stencil& stencil, float* weights) {

@@ -43,6 +43,7 @@ struct Geometry {
   struct alignas(16) Shared {
     T in[2][kBatch][kRoom + 2 * kMargin];
     T out[kBatch][kRoom];
+    int twins[2 * kMargin];  ///< For each sample beyond the row, the one that it repeats, or -1.
   };
 };
 
@@ -92,10 +93,11 @@ class Walk {
     const int own =
         threadIdx.x / G::kChannels * G::kChannels * G::kRun + threadIdx.x % G::kChannels;
     fetch(0);
+    find_twins();
 #pragma unroll 1
     for (int first = 0; first < steps_; first += G::kBatch) {
       await_copy_groups<0>();
-      if (left_ < G::kMargin || left_ + G::kWidth + G::kMargin > job_.in.row_samples()) mend(first);
+      mend(first);
       __syncthreads();
       fetch(first + G::kBatch);
 #pragma unroll 1
@@ -109,7 +111,10 @@ class Walk {
 
  private:
   static __device__ int lane() { return threadIdx.x % kWarpSize; }
-  static __device__ int warp() { return threadIdx.x / kWarpSize; }
+  /// The shuffle shows the compiler that a whole warp has the same one, and so the same rows.
+  static __device__ int warp_of_thread() {
+    return __shfl_sync(kWholeWarp, threadIdx.x / kWarpSize, 0);
+  }
 
   __device__ auto& batch_of(int first) const { return shared_.in[first / G::kBatch & 1]; }
   __device__ int source_row(int step) const {
@@ -118,46 +123,65 @@ class Walk {
 
   __device__ __forceinline__ void fetch(int first) const {
 #pragma unroll 1
-    for (int row = warp(); row < lesser(G::kBatch, steps_ - first); row += kWarps) {
+    for (int row = warp_; row < lesser(G::kBatch, steps_ - first); row += kWarps) {
       const int y = source_row(first + row);
-      const int start = left_ - G::kMargin + lane() * G::kChunk;
-      const T* from = job_.in.row<T>(greater(y, 0)) + start;
+      const int own = start() + lane() * G::kChunk;
+      const T* from = job_.in.row<T>(greater(y, 0)) + own;
       T* to = batch_of(first)[row] + lane() * G::kChunk;
 #pragma unroll
       for (int i = 0; i < G::kLoaded; i += kWarpSize * G::kChunk) {
         const bool exists =
-            static_cast<unsigned>(start + i) < static_cast<unsigned>(job_.in.row_samples());
+            static_cast<unsigned>(own + i) < static_cast<unsigned>(job_.in.row_samples());
         if (exists && lane() * G::kChunk + i < G::kLoaded) start_copy(to + i, from + i, y >= 0);
       }
     }
     close_copy_group();
   }
 
+  __device__ int start() const { return left_ - G::kMargin; }
+
+  /// How many of the loaded samples lie before the row, and how many beyond either end.
+  __device__ int count_before() const { return greater(-start(), 0); }
+  __device__ int count_outside() const {
+    return count_before() + clamp_to(start() + G::kLoaded - job_.in.row_samples(), 0, G::kMargin);
+  }
+  __device__ int outside_sample(int i) const {
+    return i < count_before() ? start() + i : job_.in.row_samples() + i - count_before();
+  }
+
+  /// The border is the same in every row, so its divisions are done once.
+  __device__ __forceinline__ void find_twins() const {
+#pragma unroll 1
+    for (int i = threadIdx.x; i < count_outside(); i += kThreads) {
+      const int shifted = outside_sample(i) + G::kMargin * G::kChannels;  // To make it positive.
+      const int x = inside(shifted / G::kChannels - G::kMargin, job_.in.width, job_.border);
+      shared_.twins[i] = x < 0 ? -1 : x * G::kChannels + shifted % G::kChannels;
+    }
+    __syncthreads();
+  }
+
   /// Fills in the samples that lie before a row or after it.
   __device__ __forceinline__ void mend(int first) const {
-    const ConstView& in = job_.in;
-    const int start = left_ - G::kMargin;
-    const int before = greater(-start, 0);
-    const int outside = before + clamp_to(start + G::kLoaded - in.row_samples(), 0, G::kMargin);
+    auto* rows = batch_of(first) + warp_;
     __syncwarp();
 #pragma unroll 1
-    for (int i = lane(); i < outside; i += kWarpSize) {
-      const int sample = i < before ? start + i : in.row_samples() + i - before;
-      const int shifted = sample + G::kMargin * G::kChannels;  // Division needs it positive.
-      const int x = inside(shifted / G::kChannels - G::kMargin, in.width, job_.border);
-      const int twin = x * G::kChannels + shifted % G::kChannels;
+    for (int i = lane(); i < count_outside(); i += kWarpSize) {
+      const int twin = shared_.twins[i];
+      const int place = outside_sample(i) - start();
+      // Unless the border wraps, the sample that it repeats is in shared memory already.
+      if (twin < 0 || static_cast<unsigned>(twin - start()) < G::kLoaded) {
+        T values[G::kBatch / kWarps];
+#pragma unroll
+        for (int row = 0; row < G::kBatch; row += kWarps)
+          values[row / kWarps] = twin < 0 ? T{0} : rows[row][twin - start()];
+#pragma unroll
+        for (int row = 0; row < G::kBatch; row += kWarps) rows[row][place] = values[row / kWarps];
+        continue;
+      }
 #pragma unroll 1
-      for (int row = warp(); row < G::kBatch; row += kWarps) {
-        T* samples = batch_of(first)[row];
-        T value = 0;
-        // Unless the border wraps, the sample that it repeats is in shared memory already.
-        if (x >= 0 && twin >= start && twin < start + G::kLoaded) {
-          value = samples[twin - start];
-        } else if (x >= 0) {
-          const int y = source_row(first + row);
-          if (y >= 0) value = in.row<T>(y)[twin];
-        }
-        samples[sample - start] = value;
+      for (int row = 0; row < G::kBatch; row += kWarps) {
+        const int y = source_row(first + warp_ + row);
+        rows[row][place] = y < 0 ? T{0} : job_.in.row<T>(y)[twin];
       }
     }
   }
@@ -195,17 +219,17 @@ class Walk {
   }
 
   __device__ __forceinline__ void store(int first) const {
-    const int start = lane() * G::kChunk;
+    const int own = lane() * G::kChunk;
     const int end = lesser(G::kWidth, job_.out.row_samples() - left_);
 #pragma unroll 1
-    for (int row = warp(); row < lesser(G::kBatch, steps_ - first); row += kWarps) {
+    for (int row = warp_; row < lesser(G::kBatch, steps_ - first); row += kWarps) {
       if (first + row < 2 * G::kRadius) continue;
-      T* to = job_.out.row<T>(top_ + first + row - 2 * G::kRadius) + left_ + start;
+      T* to = job_.out.row<T>(top_ + first + row - 2 * G::kRadius) + left_ + own;
 #pragma unroll
       for (int i = 0; i < G::kWidth; i += kWarpSize * G::kChunk) {
-        if (start + i < end) {
+        if (own + i < end) {
           *reinterpret_cast<uint4*>(to + i) =
-              *reinterpret_cast<const uint4*>(shared_.out[row] + start + i);
+              *reinterpret_cast<const uint4*>(shared_.out[row] + own + i);
         }
       }
     }
@@ -216,6 +240,7 @@ class Walk {
   int left_;
   int top_;
   int steps_;
+  int warp_ = warp_of_thread();
   float sums_[G::kRun][2 * G::kRadius] = {};
 };
 

@@ -23,7 +23,7 @@ __device__ __forceinline__ float high_of(float a, float b) { return fmaxf(a, b);
 
 template <class Key, int N>
 struct List {
-  Key at[N > 0 ? N : 1];
+  Key at[greater(N, 1)];
 
   /// `Count` items from `First`, `Step` apart.
   template <int First, int Count, int Step = 1>

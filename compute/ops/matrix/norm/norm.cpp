@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "compute/ops/matrix/norm/kernels.hpp"
 #include "compute/ops/sparse/checking.hpp"
 

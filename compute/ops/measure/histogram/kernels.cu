@@ -77,7 +77,8 @@ __global__ void __launch_bounds__(kThreads) count_in_bins(ConstView in, Bins bin
   });
   __syncthreads();
   for (int i = threadIdx.x; fits && i < cells; i += kThreads) {
-    const int bin = kByLevel ? bins.index_of(i / channels) : i / channels;
+    const int slot = i / channels;
+    const int bin = kByLevel ? bins.index_of(slot) : slot;
     if (bin >= 0 && tallies[i] != 0)
       atomicAdd(counts + bin * channels + channel, Count{tallies[i]});
   }

@@ -59,12 +59,12 @@ TestCases many_cases() {
 }
 
 template <Recipe What>
-Operation declare(std::string name, std::string title, std::string summary) {
+Operation declare(const char* name, const char* title, const char* summary) {
   constexpr int kSteps = What == Recipe::open || What == Recipe::close ? 2 : 1;
   return {
-      .name = std::move(name),
-      .title = std::move(title),
-      .summary = std::move(summary),
+      .name = name,
+      .title = title,
+      .summary = summary,
       .inputs = {image_input()},
       .parameters = {window_radius_parameter(2, 500), border_parameter()},
       .layout = [](const Request& request) { return std::vector{bordered_layout(request)}; },

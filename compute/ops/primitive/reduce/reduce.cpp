@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "compute/ops/primitive/arrays.hpp"
 #include "compute/ops/primitive/reduce/kernels.hpp"
 

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <bit>
 
 #include "compute/ops/primitive/arrays.hpp"

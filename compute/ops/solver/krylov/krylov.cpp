@@ -60,10 +60,10 @@ Variant::Need cusparse_need_of_factors() {
 }
 
 template <Method Chosen>
-Operation iterative(std::string name, std::string title, std::string_view summary) {
+Operation iterative(const char* name, const char* title, std::string_view summary) {
   return {
-      .name = std::move(name),
-      .title = std::move(title),
+      .name = name,
+      .title = title,
       .summary = fmt::format("{} It works in f64.{}", summary, kRightHandSideHelp),
       .inputs = {sparse_input({DType::f64}), optional(matrix_input({DType::f64}))},
       .parameters =

@@ -78,12 +78,12 @@ TestCases pair_cases(const std::vector<std::string>& settings) {
 }
 
 template <Operator What>
-Operation arithmetic_of(std::string name, std::string title, const std::string& summary,
+Operation arithmetic_of(const char* name, const char* title, const std::string& summary,
                         double initial) {
   const bool is_sum = What == Operator::add || What == Operator::subtract;
   return {
-      .name = std::move(name),
-      .title = std::move(title),
+      .name = name,
+      .title = title,
       .summary = summary + " Integers count as 0..1, and saturate." + kPairingRules,
       .inputs = {image_input(), optional(image_input())},
       .parameters = {real("value", initial)

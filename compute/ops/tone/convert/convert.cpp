@@ -12,6 +12,7 @@ enum class TargetSpace : std::uint8_t { same, srgb, linear };
 
 std::vector<Parameter> conversion_parameters() {
   std::vector<std::string> types;
+  types.reserve(kTargetTypes.size() + 1);
   for (const DType dtype : kTargetTypes) types.emplace_back(name_of(dtype));
   types.emplace_back("same");
   return {choice("dtype", types)

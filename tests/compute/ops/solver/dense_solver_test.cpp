@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include "compute/core/noise.hpp"
 #include "compute/ops/operations.hpp"
 #include "tests/compute/ops/solver/systems.hpp"

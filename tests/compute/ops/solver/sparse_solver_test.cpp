@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include "compute/io/io.hpp"
 #include "tests/compute/ops/solver/systems.hpp"
 
