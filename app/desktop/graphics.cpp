@@ -76,7 +76,7 @@ void prefer_nvidia_opengl() {
 }
 
 void configure_opengl() {
-  QCoreApplication::setAttribute(Qt::AA_ShareOpenGLContexts);
+  QCoreApplication::setAttribute(Qt::AA_DontCreateNativeWidgetSiblings);
   QSurfaceFormat format;
   format.setRenderableType(QSurfaceFormat::OpenGL);
   format.setVersion(3, 3);

@@ -123,7 +123,7 @@ void measure_frames(MainWindow& window, const Launch& launch, std::ostream& out)
 void save_screenshot(MainWindow& window, const std::string& path) {
   QCoreApplication::processEvents();
   QBuffer png;
-  window.grab().toImage().convertToFormat(QImage::Format_RGB888).save(&png, "PNG");
+  window.viewport().screenshot().convertToFormat(QImage::Format_RGB888).save(&png, "PNG");
   io::replace_file(path, std::as_bytes(std::span(png.data().constData(), png.data().size())));
 }
 

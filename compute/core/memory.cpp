@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "compute/core/error.hpp"
+#include "compute/core/pinning.hpp"
 #include "compute/core/portable.hpp"
 #include "compute/core/text.hpp"
 
@@ -29,6 +30,7 @@ std::byte* acquire_host(std::size_t size) {
   if (posix_memalign(&data, huge ? kHugePage : 64, size) != 0) return nullptr;
   // Faulting in 4 KiB pages takes longer than most filters do.
   if (huge) madvise(data, size, MADV_HUGEPAGE);
+  if (huge) offer_for_pinning(static_cast<std::byte*>(data), size, physical_memory() / 8);
   return static_cast<std::byte*>(data);
 }
 
@@ -94,7 +96,11 @@ Memory allocate_host(std::size_t size) {
   static const auto pool = std::make_shared<BlockPool>(BlockPool::Source{
       .location = Location::host,
       .acquire = acquire_host,
-      .release = [](std::byte* data, std::size_t) { std::free(data); },
+      .release =
+          [](std::byte* data, std::size_t) {
+            withdraw_from_pinning(data);
+            std::free(data);
+          },
       .most_idle_bytes = kKeepIdle ? std::min(physical_memory() / 8, std::size_t{4} << 30) : 0});
   Memory memory = pool->allocate(size);
   if (!memory) {

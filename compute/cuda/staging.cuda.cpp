@@ -3,6 +3,7 @@
 #include <cstring>
 
 #include "compute/core/parallel.hpp"
+#include "compute/core/pinning.hpp"
 
 namespace warplight::cuda {
 namespace {
@@ -17,6 +18,19 @@ void copy_on_all_cores(void* to, const void* from, std::size_t size) {
     std::memcpy(static_cast<std::byte*>(to) + offset, static_cast<const std::byte*>(from) + offset,
                 lesser(end * kPiece, size) - offset);
   });
+}
+
+constexpr Pinner kPinner{
+    .pin =
+        [](std::byte* data, std::size_t size) {
+          if (cudaHostRegister(data, size, cudaHostRegisterPortable) == cudaSuccess) return true;
+          static_cast<void>(cudaGetLastError());
+          return false;
+        },
+    .unpin = [](std::byte* data) { static_cast<void>(cudaHostUnregister(data)); }};
+
+bool needs_no_staging(const std::byte* on_host, std::size_t size) {
+  return size < kWorthStaging || is_pinned_for_copy(on_host, kPinner);
 }
 
 }  // namespace
@@ -37,7 +51,7 @@ void Staging::prepare(std::size_t size) {
 void Staging::upload(std::byte* to, const std::byte* from, std::size_t size) {
   constexpr std::string_view kDoing = "copying to the GPU";
   prepare(size);
-  if (size < kWorthStaging) {
+  if (needs_no_staging(from, size)) {
     check(cudaMemcpyAsync(to, from, size, cudaMemcpyHostToDevice, stream_), kDoing);
   } else {
     for (std::size_t offset = 0; offset < size; offset += kChunk) {
@@ -57,7 +71,7 @@ void Staging::upload(std::byte* to, const std::byte* from, std::size_t size) {
 void Staging::download(std::byte* to, const std::byte* from, std::size_t size) {
   constexpr std::string_view kDoing = "copying from the GPU";
   prepare(size);
-  if (size < kWorthStaging) {
+  if (needs_no_staging(to, size)) {
     check(cudaMemcpyAsync(to, from, size, cudaMemcpyDeviceToHost, stream_), kDoing);
     check(cudaStreamSynchronize(stream_), kDoing);
     return;

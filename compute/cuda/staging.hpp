@@ -8,7 +8,7 @@ namespace warplight::cuda {
 
 /// Copies between ordinary host memory and the GPU through a ring of pinned buffers. The GPU can
 /// only reach pinned memory, and the driver's own staging uses one core. Here all cores fill one
-/// buffer while another crosses the bus.
+/// buffer while another crosses the bus. Memory that is copied again and again is pinned instead.
 class Staging {
  public:
   explicit Staging(cudaStream_t stream) : stream_(stream) {}

@@ -33,7 +33,7 @@ Measurement measure(const Binding& binding, const Variant& variant, std::span<co
 }
 
 RoundTrip measure_transfers(const Value& value, Device& device) {
-  constexpr int kRounds = 5;
+  constexpr int kRounds = 7;
   const ConstStorage on_host = value.fetch(Location::host, &device);
   device.take_transfers();
   std::vector<Timing> uploads;

@@ -11,6 +11,9 @@ namespace warplight::desktop {
 
 Banner::Banner(QWidget* parent) : QFrame(parent), label_(plain_label()) {
   setObjectName("banner");
+  // Only a native window can lie over the viewport's.
+  setAttribute(Qt::WA_DontCreateNativeAncestors);
+  setAttribute(Qt::WA_NativeWindow);
   label_->setTextInteractionFlags(Qt::TextSelectableByMouse);
   auto* close = new QToolButton;
   close->setText("×");

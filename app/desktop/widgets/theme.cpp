@@ -62,7 +62,7 @@ QLabel[role="section"] { font-weight: 600; }
 QLabel[role="quiet"] { color: @quiet; }
 QLabel[role="error"] { color: @error; }
 QLabel[role="note"] { color: @transfer; }
-QFrame#banner { background: @raised; border-left: 3px solid @accent; border-radius: 4px; }
+QFrame#banner { background: @raised; border-left: 3px solid @accent; }
 QFrame#banner[error="true"] { border-left-color: @error; }
 )";
 

@@ -206,7 +206,6 @@ void MainWindow::reset_layout() { restoreState(first_layout_); }
 
 void MainWindow::evaluate() {
   evaluator_.submit({workspace_.document(), view_bar_->mode(), view_bar_->comparison()});
-  repaints_.hold();
 }
 
 bool MainWindow::is_up_to_date() const {
@@ -260,7 +259,6 @@ void MainWindow::show_frame() {
   if (!errands_.is_busy()) status_->show_progress({}, 0);
   show_cells();
   show_messages(*frame);
-  repaints_.release();
 }
 
 void MainWindow::show_cells() {

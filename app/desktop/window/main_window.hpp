@@ -6,7 +6,6 @@
 #include "app/desktop/panels/timings_model.hpp"
 #include "app/desktop/window/autosave.hpp"
 #include "app/desktop/window/files.hpp"
-#include "app/desktop/window/repaint_gate.hpp"
 #include "app/desktop/window/view_bar.hpp"
 #include "app/desktop/window/view_state.hpp"
 #include "app/desktop/work/race.hpp"
@@ -101,7 +100,6 @@ class MainWindow : public QMainWindow {
   Inspector* inspector_;
   DisplayPanel* display_;
 
-  RepaintGate repaints_{*this};
   QByteArray first_layout_;
   RaceResult race_result_;
   std::string frame_message_;

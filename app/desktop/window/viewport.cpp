@@ -1,7 +1,7 @@
 #include "app/desktop/window/viewport.hpp"
 
 #include <QMouseEvent>
-#include <QOpenGLContext>
+#include <QPainter>
 
 #include "app/desktop/widgets/theme.hpp"
 #include "compute/core/error.hpp"
@@ -10,25 +10,25 @@ namespace warplight::desktop {
 
 using render::Point;
 
-Viewport::Viewport(Device* device) : device_(device) {
+Viewport::Viewport(Device* device)
+    : device_(device),
+      surface_(
+          new GlSurface(*this, {.draw = [this] { draw(); },
+                                .release = [this] { renderer_.reset(); },
+                                .swapped = [this] { Q_EMIT shown(painted_number_); },
+                                .failed =
+                                    [this] {
+                                      report("the picture cannot be drawn: OpenGL gave no context");
+                                      Q_EMIT shown(frame_number_);
+                                    }})) {
   setObjectName("viewport");
   setAccessibleName("Picture");
   setMouseTracking(true);
   setFocusPolicy(Qt::StrongFocus);
   setMinimumSize(240, 140);
-  connect(this, &QOpenGLWidget::frameSwapped, this, [this] { Q_EMIT shown(painted_number_); });
 }
 
-Viewport::~Viewport() {
-  if (context() != nullptr) context()->disconnect(this);
-  release_renderer();
-}
-
-void Viewport::release_renderer() {
-  makeCurrent();
-  renderer_.reset();
-  doneCurrent();
-}
+Viewport::~Viewport() { surface_->release_context(); }
 
 void Viewport::report(const std::string& problem) {
   if (std::exchange(problem_, problem) == problem || problem.empty()) return;
@@ -36,29 +36,44 @@ void Viewport::report(const std::string& problem) {
       this, [this, problem] { Q_EMIT failed(problem); }, Qt::QueuedConnection);
 }
 
-void Viewport::initializeGL() {
-  connect(context(), &QOpenGLContext::aboutToBeDestroyed, this, &Viewport::release_renderer);
-  try {
-    renderer_ = std::make_unique<render::Renderer>(device_);
-  } catch (const Error& error) {
-    report(error.what());
-  }
-}
-
-void Viewport::resizeGL(int width, int height) {
-  const QSize pixels = QSize(width, height) * devicePixelRatioF();
-  scene_.width = pixels.width();
-  scene_.height = pixels.height();
+void Viewport::follow_size() {
+  const QSize wanted = size() * devicePixelRatioF();
+  if (wanted == QSize(scene_.width, scene_.height) && scene_.scale == devicePixelRatioF()) return;
+  scene_.width = wanted.width();
+  scene_.height = wanted.height();
   scene_.scale = devicePixelRatioF();
   if (is_fitting_) scene_.camera = scene_.fitting_camera();
   Q_EMIT view_changed();
 }
 
-void Viewport::paintGL() {
+void Viewport::resizeEvent(QResizeEvent* /*event*/) {
+  follow_size();
+  surface_->request_frame();
+}
+
+void Viewport::paintEvent(QPaintEvent* /*event*/) {
+  QPainter painter(this);
+  painter.fillRect(rect(), colour_of(theme().canvas));
+  painter.drawImage(rect(), stand_in_);
+  // Qt repaints every widget for a new theme or scale factor.
+  if (scene_.palette != &theme() || scene_.scale != devicePixelRatioF()) surface_->request_frame();
+}
+
+QImage Viewport::pixels() { return surface_->grab(size() * devicePixelRatioF()); }
+
+QImage Viewport::screenshot() {
+  if (isVisible()) stand_in_ = pixels();
+  QImage whole = window()->grab().toImage();
+  stand_in_ = {};
+  return whole;
+}
+
+void Viewport::draw() {
+  follow_size();
   painted_number_ = frame_number_;
-  if (!renderer_) return;
   scene_.palette = &theme();
   try {
+    if (!renderer_) renderer_ = std::make_unique<render::Renderer>(device_);
     renderer_->draw(scene_, board_);
     report({});
   } catch (const std::exception& error) {
@@ -80,22 +95,22 @@ void Viewport::set_frame(const Frame& frame, bool is_latest) {
     is_fitting_ = is_fitting_ || shape.rows != old->shape().rows || shape.cols != old->shape().cols;
   }
   if (is_fitting_) scene_.camera = scene_.fitting_camera();
-  update();
+  surface_->request_frame();
 }
 
 void Viewport::set_scoreboard(render::Scoreboard board) {
   board_ = std::move(board);
-  update();
+  surface_->request_frame();
 }
 
 void Viewport::set_look(const render::Look& look) {
   scene_.look = look;
-  update();
+  surface_->request_frame();
 }
 
 void Viewport::set_wipe(double wipe) {
   scene_.wipe = std::clamp(wipe, 0.02, 0.98);
-  update();
+  surface_->request_frame();
 }
 
 void Viewport::set_tool(Tool tool) {
@@ -107,14 +122,14 @@ void Viewport::clear_marks() {
   scene_.region.reset();
   scene_.line.reset();
   scene_.probe.reset();
-  update();
+  surface_->request_frame();
   Q_EMIT marks_changed();
 }
 
 void Viewport::move_camera(const std::function<void()>& change) {
   is_fitting_ = false;
   change();
-  update();
+  surface_->request_frame();
   Q_EMIT view_changed();
 }
 
@@ -189,7 +204,7 @@ void Viewport::drag_mark(Point screen) {
                                 static_cast<int>(std::abs(to.y - from.y)) + 1};
     scene_.region = is_drag ? std::optional(region) : std::nullopt;
   }
-  update();
+  surface_->request_frame();
   Q_EMIT marks_changed();
 }
 
@@ -237,7 +252,7 @@ void Viewport::keyPressEvent(QKeyEvent* event) {
   const int key = event->key();
   const double dx = key == Qt::Key_Left ? 1 : key == Qt::Key_Right ? -1 : 0;
   const double dy = key == Qt::Key_Up ? 1 : key == Qt::Key_Down ? -1 : 0;
-  if (dx == 0 && dy == 0) return QOpenGLWidget::keyPressEvent(event);
+  if (dx == 0 && dy == 0) return QWidget::keyPressEvent(event);
   if (event->modifiers().testFlag(Qt::ShiftModifier)) return set_wipe(scene_.wipe - dx / 25);
   move_camera([&] { scene_.pan(dx * 60 * scene_.scale, dy * 60 * scene_.scale); });
 }

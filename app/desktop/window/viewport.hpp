@@ -1,7 +1,8 @@
 #pragma once
 
-#include <QOpenGLWidget>
+#include <QWidget>
 
+#include "app/desktop/window/gl_surface.hpp"
 #include "app/desktop/work/frame.hpp"
 #include "render/renderer.hpp"
 
@@ -11,7 +12,7 @@ namespace warplight::desktop {
 enum class Tool : std::uint8_t { pan, region, line, texels };
 
 /// Shows frames, and turns the mouse and keys into a camera and marks. It draws only on a change.
-class Viewport : public QOpenGLWidget {
+class Viewport : public QWidget {
   Q_OBJECT
 
  public:
@@ -42,6 +43,11 @@ class Viewport : public QOpenGLWidget {
   /// The position and value under the pointer.
   std::string reading() const;
 
+  /// What it shows, in device pixels.
+  QImage pixels();
+  /// The whole window. QWidget::grab by itself would miss what OpenGL draws.
+  QImage screenshot();
+
  Q_SIGNALS:
   void shown(std::uint64_t frame_number);  ///< Its pixels have been swapped to the screen.
   void view_changed();                     ///< The camera or the pointer has moved.
@@ -49,9 +55,8 @@ class Viewport : public QOpenGLWidget {
   void failed(const std::string& message);
 
  protected:
-  void initializeGL() override;
-  void resizeGL(int width, int height) override;
-  void paintGL() override;
+  void paintEvent(QPaintEvent* event) override;
+  void resizeEvent(QResizeEvent* event) override;
   void mousePressEvent(QMouseEvent* event) override;
   void mouseMoveEvent(QMouseEvent* event) override;
   void mouseReleaseEvent(QMouseEvent* event) override;
@@ -67,10 +72,13 @@ class Viewport : public QOpenGLWidget {
   bool is_on_wipe(render::Point screen) const;
   void drag_mark(render::Point screen);
   void move_camera(const std::function<void()>& change);
-  void release_renderer();
+  void follow_size();
+  void draw();
   void report(const std::string& problem);
 
   Device* device_;
+  GlSurface* surface_;
+  QImage stand_in_;  // Painted in place of the surface during a screenshot.
   std::unique_ptr<render::Renderer> renderer_;
   render::Scene scene_;
   render::Scoreboard board_;

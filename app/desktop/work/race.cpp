@@ -60,7 +60,7 @@ std::vector<Timing> Race::time_transfers(const Frame& frame, Value& downloaded) 
 }
 
 void Race::run(const Frame& frame, const std::stop_token& stop) {
-  constexpr int kRounds = 3;
+  constexpr int kRounds = 5;
   constexpr double kPatienceMs = 1500;
   const Stopwatch watch;
   const engine::Outcome outcome =

@@ -31,7 +31,7 @@ class Race : public QObject {
   void stop();
 
  Q_SIGNALS:
-  /// Up to three times for each frame, so that the figures are medians.
+  /// Up to five times for each frame, so that the figures are medians.
   void measured(const RaceResult& result);
 
  private:

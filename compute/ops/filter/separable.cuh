@@ -191,27 +191,40 @@ __global__ void __launch_bounds__(kThreads, Line::kBlocksAtOnce)
 }
 
 // For radii whose margins would fill most of a tile. Filtering down the columns and transposing,
-// twice, filters both ways; with this many taps, the scattered stores hardly count.
+// twice, filters both ways. The results turn in shared memory, so that a warp stores along a row.
 template <class In, class Out, class Line, class Finish>
 __global__ void __launch_bounds__(kThreads)
     filter_and_transpose(const __grid_constant__ WindowJob job, const __grid_constant__ Line line,
                          Finish finish) {
-  const int sample = cuda::thread_x() * kLanes;
-  const int y = cuda::thread_y() * kRun;
-  if (sample >= job.in.row_samples() || y >= job.in.height) return;
-  Lanes sums[kRun];
-  filter_down<In>(job, line, sample, y, sums);
+  constexpr int kWarps = kThreads / cuda::kWarpSize;
+  constexpr int kSamples = cuda::kWarpSize * kLanes;
+  constexpr int kRows = kWarps * kRun;
+  __shared__ float tile[kSamples][kRows + 1];
+  const int first_sample = cuda::block_column() * kSamples;
+  const int top = cuda::block_row() * kRows;
+  const int samples = lesser(kSamples, job.in.row_samples() - first_sample);
+  const int rows = lesser(kRows, job.in.height - top);
+
+  const int own_sample = threadIdx.x * kLanes;
+  const int own_row = threadIdx.y * kRun;
+  if (own_sample < samples && own_row < rows) {
+    Lanes sums[kRun];
+    filter_down<In>(job, line, first_sample + own_sample, top + own_row, sums);
+#pragma unroll
+    for (int i = 0; i < kRun * kLanes; ++i)
+      tile[own_sample + i % kLanes][own_row + i / kLanes] = sums[i / kLanes][i % kLanes];
+  }
+  __syncthreads();
 
   const int channels = job.in.channels;
-#pragma unroll
-  for (int lane = 0; lane < kLanes; ++lane) {
-    if (sample + lane >= job.in.row_samples()) return;
-    const int out_y = (sample + lane) / channels;
-    Out* row = job.out.row<Out>(out_y);
-#pragma unroll
-    for (int i = 0; i < kRun; ++i) {
-      const int place = (y + i) * channels + (sample + lane) % channels;
-      if (y + i < job.in.height) row[place] = finish(sums[i][lane], place, out_y);
+  for (int place = threadIdx.x; place < rows * channels; place += cuda::kWarpSize) {
+    const int row = place / channels;
+    const int out_sample = top * channels + place;
+    for (int out_y = first_sample / channels + threadIdx.y;; out_y += kWarps) {
+      const int sample = out_y * channels + (place - row * channels) - first_sample;
+      if (sample >= samples) break;
+      if (sample >= 0)
+        job.out.row<Out>(out_y)[out_sample] = finish(tile[sample][row], out_sample, out_y);
     }
   }
 }

@@ -161,7 +161,7 @@ TEST_F(Window, TimesEveryStepAndThenRests) {
 
   QTest::qWait(200);
   int frames = 0;
-  QObject::connect(&window->viewport(), &QOpenGLWidget::frameSwapped, [&] { ++frames; });
+  QObject::connect(&window->viewport(), &Viewport::shown, [&] { ++frames; });
   QTest::qWait(400);
   EXPECT_EQ(frames, 0);
   window.reset();

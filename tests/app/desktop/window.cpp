@@ -101,7 +101,7 @@ QPoint Window::point_of(double x, double y) {
 }
 
 QColor Window::colour_at(double x, double y) {
-  return window->viewport().grabFramebuffer().pixelColor(point_of(x, y));
+  return window->viewport().pixels().pixelColor(point_of(x, y));
 }
 
 std::vector<std::string> Window::specs() const {
@@ -122,7 +122,8 @@ void Window::photograph(const char* name, QWidget* widget) {
   if (place.isEmpty()) return;
   wait_for([&] { return !window->evaluator().is_active(); });
   QCoreApplication::processEvents();
-  (widget != nullptr ? widget : window.get())->grab().save(place + "/" + name + ".png");
+  (widget != nullptr ? widget->grab().toImage() : window->viewport().screenshot())
+      .save(place + "/" + name + ".png");
 }
 
 }  // namespace warplight::testing

@@ -27,10 +27,18 @@ struct Geometry {
   static constexpr int kBelow = Below;
   static constexpr int kRadius = Radius;
   /// Pixels that a thread makes: as many as its registers hold 2 × radius sums for. An odd number
-  /// spreads a warp's reads over all the banks.
-  static constexpr int kRun = Radius <= 6 ? 7 : Radius <= 12 ? 5 : 3;
+  /// spreads a warp's reads over all the banks, and so do four bytes.
+  static constexpr int kRun = Radius <= 6                      ? 7
+                              : Radius <= 12                   ? 5
+                              : Radius <= 24 && sizeof(T) == 1 ? 4
+                                                               : 3;
   static constexpr int kBlocksAtOnce = 65'536 / kThreads / (2 * Radius * kRun + 24);
-  static constexpr int kBatch = sizeof(T) == 4 ? 4 : 8;
+  static constexpr int kBatch = 16 / sizeof(T);
+  /// Rows whose code is interleaved, so that the reads of one hide behind the sums of another.
+  /// Where that was measured not to pay, or runs out of registers, it is one.
+  static constexpr int kRowsTogether = sizeof(T) == 1                 ? (Radius == 24 ? 4 : 2)
+                                       : sizeof(T) == 4 && Radius > 6 ? 2
+                                                                      : 1;
 
   // In samples. A chunk moves in one instruction.
   static constexpr int kChunk = 16 / sizeof(T);
@@ -100,7 +108,7 @@ class Walk {
       mend(first);
       __syncthreads();
       fetch(first + G::kBatch);
-#pragma unroll 1
+#pragma unroll G::kRowsTogether
       for (int row = 0; row < G::kBatch; ++row) {
         blur(batch_of(first)[row] + G::kMargin + own, shared_.out[row] + own);
       }
