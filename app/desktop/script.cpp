@@ -62,7 +62,10 @@ class Sweep {
       window_.workspace().edit_step(
           step_id_, "Sweep", [&](Step& step) { assign(step, parameter_->name, value); }, "sweep");
     }
-    if (window_.workspace().document() == before) window_.evaluate();
+    if (window_.workspace().document() != before) return;
+    // With nothing to move, the view zooms in and out, so that each frame is drawn afresh.
+    window_.viewport().zoom_by(++moves_ % kPeriod < kPeriod / 2 ? 1.01 : 1 / 1.01);
+    window_.evaluate();
   }
 
  private:

@@ -239,11 +239,10 @@ struct Names {
 template <class T, class Line, class Finish>
 void launch(cuda::Queue& queue, const Names& names, const WindowJob& job, const Line& line,
             const Finish& finish, double sample_flops) {
-  constexpr int kLongestReach = 192;
   const ConstView& in = job.in;
   const double pass_flops = sample_flops * static_cast<double>(in.samples());
   const int reach = job.radius * in.channels;
-  if (reach <= kLongestReach) {
+  if (reach <= Line::kLongestReach) {
     // A tile holds whole runs of pixels, and starts on a 32-byte sector.
     const int margin = round_up(reach, kLanes);
     const int multiple = in.channels == 3 ? 96 : 32;

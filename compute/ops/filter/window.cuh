@@ -14,6 +14,8 @@ template <class Fold>
 struct WindowLine {
   /// On one multiprocessor. One more would leave each thread too few registers.
   static constexpr int kBlocksAtOnce = 3;
+  /// In samples. Past this, two passes are faster than the margins of a tile.
+  static constexpr int kLongestReach = 192;
 
   int taps;
 

@@ -118,7 +118,7 @@ void canny_on_cpu(Call& call) {
       }
     });
   });
-  blur_with_opencv({gray, smooth, Border::clamp, canny.weights});
+  blur_on_cpu({gray, smooth, Border::clamp, canny.weights});
 
   call.phase("crests");
   const View& sizes = gray;
@@ -192,7 +192,7 @@ Operation canny() {
           [] {
             return image_cases({"sigma=0.3,low=0.5,high=1", "", "sigma=3,low=0.02,high=0.06"});
           },
-      .variants = {cpu(canny_on_cpu, "OpenCV's blur, then crests and labelling on all cores."),
+      .variants = {cpu(canny_on_cpu, "A blur, then crests and labelling on all cores."),
                    gpu<canny_on_gpu>("tuned",
                                      "Union-find joins weak edges to strong ones at once, however "
                                      "long the chain.")},

@@ -1,9 +1,7 @@
+#include <algorithm>
 #include <numeric>
 
-#include <opencv2/imgproc.hpp>
-
 #include "compute/ops/common/declaration.hpp"
-#include "compute/ops/common/opencv.hpp"
 #include "compute/ops/filter/gaussian/kernels.hpp"
 #include "compute/ops/filter/neighbourhood.hpp"
 
@@ -47,7 +45,7 @@ TestCases gaussian_cases() {
     cases.push_back(noise_case(settings, {Shape::image(dtype, 1901 / channels, 13, channels)}));
   }
   // Either side of the radius at which the tuned variant takes two kernels, and the largest.
-  for (const std::string& settings : with_each_border({"sigma=16", "sigma=17", "sigma=64"})) {
+  for (const std::string& settings : with_each_border({"sigma=13", "sigma=14", "sigma=64"})) {
     const DType dtype = std::array{DType::u8, DType::u16, DType::f32}[cases.size() % 3];
     cases.push_back(noise_case(settings, {Shape::image(dtype, 300, 11, 4)}));
     cases.push_back(noise_case(settings, {Shape::image(dtype, 9, 150, 3)}));
@@ -67,15 +65,6 @@ GaussianWeights gaussian_weights(double sigma) {
   GaussianWeights weights{.radius = radius_of(sigma)};
   std::ranges::transform(bell(sigma), weights.at, [](double w) { return static_cast<float>(w); });
   return weights;
-}
-
-// cv::GaussianBlur rounds its weights to 8 bits for u8 images, which is more than a level off.
-void blur_with_opencv(const Blur& blur) {
-  const cv::Mat kernel(blur.weights.taps(), 1, CV_32F, const_cast<float*>(blur.weights.at));
-  filter_in_bands(blur.in, blur.out, blur.weights.radius, blur.border,
-                  [&](const cv::Mat& in, cv::Mat& out, int border) {
-                    cv::sepFilter2D(in, out, -1, kernel, kernel, {-1, -1}, 0, border);
-                  });
 }
 
 Operation gaussian() {
@@ -103,8 +92,9 @@ Operation gaussian() {
           image_workloads({{"gaussian sigma=2", "sigma=2"}, {"gaussian sigma=8", "sigma=8"}}),
       .variants =
           {
-              cpu([](Call& call) { blur_with_opencv(blur_of(call)); },
-                  "OpenCV's separable filter, one band of rows on each core."),
+              cpu([](Call& call) { blur_on_cpu(blur_of(call)); },
+                  "Two vectorised passes over strips that fit the cache, with one band of rows on "
+                  "each core."),
               gpu<blur_on_gpu<launch_blur_naive>>(
                   "naive", "Every thread reads its whole square window from global memory."),
               gpu<blur_on_gpu<launch_blur_texture>>(

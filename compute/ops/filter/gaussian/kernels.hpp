@@ -28,7 +28,7 @@ struct Blur {
 /// The reference. `out` is f64.
 void gaussian_exactly(const ConstView& in, const View& out, double sigma, Border border);
 
-void blur_with_opencv(const Blur& blur);
+void blur_on_cpu(const Blur& blur);
 
 void launch_blur_naive(cuda::Queue& queue, const Blur& blur);
 void launch_blur_texture(cuda::Queue& queue, const Blur& blur);

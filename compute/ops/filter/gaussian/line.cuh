@@ -8,6 +8,8 @@ namespace warplight::ops::separable {
 struct GaussianLine {
   /// On one multiprocessor. One more would leave each thread too few registers.
   static constexpr int kBlocksAtOnce = 2;
+  /// In samples. Past this, two passes are faster than the margins of a tile.
+  static constexpr int kLongestReach = 120;
 
   GaussianWeights weights;
 

@@ -1,5 +1,6 @@
 #include <cstring>
 
+#include "compute/ops/common/lanes.hpp"
 #include "compute/ops/sampling/resize/resize.hpp"
 
 namespace warplight::ops::sampling {
@@ -22,39 +23,53 @@ template <class T>
 WARPLIGHT_VECTORISED void sum_rows(const Resize& resize, const HostWeights& down, int y,
                                    float* __restrict sums) {
   const int count = resize.in.row_samples();
+  // Four rows are added in each pass over the sums. Those with no weight are left out, as a NaN in
+  // them must not spread.
+  constexpr int kTogether = 4;
+  std::array<const T*, kTogether> rows{};
+  std::array<float, kTogether> weights{};
+  int held = 0;
   std::fill_n(sums, count, 0.0F);
   for (int tap = 0; tap < down.taps; ++tap) {
     const int row = inside(down.first[y] + tap, resize.in.height, resize.border);
-    const float weight = down.weights[y * down.taps + tap];
-    if (row < 0 || weight == 0) continue;
-    const T* samples = resize.in.row<T>(row);
-    for (int i = 0; i < count; ++i) sums[i] += weight * static_cast<float>(samples[i]);
+    weights[held] = down.weights[y * down.taps + tap];
+    if (row < 0 || weights[held] == 0) continue;
+    rows[held++] = resize.in.row<T>(row);
+    if (held < kTogether) continue;
+    for (int i = 0; i < count; ++i) {
+      for (int k = 0; k < kTogether; ++k) sums[i] += weights[k] * static_cast<float>(rows[k][i]);
+    }
+    held = 0;
+  }
+  for (int k = 0; k < held; ++k) {
+    for (int i = 0; i < count; ++i) sums[i] += weights[k] * static_cast<float>(rows[k][i]);
   }
 }
 
 /// Three channels are summed as four, which is one vector; both rows have room for the extra one.
-template <int Channels>
+/// `Taps` is their number, or 0 if that is known only at run time.
+template <int Channels, bool IsFinite, int Taps>
 WARPLIGHT_VECTORISED void sum_columns(const HostWeights& across, const float* __restrict row,
                                       float* __restrict sums) {
-  using Four = float __attribute__((vector_size(16)));
-  using Lanes = std::conditional_t<Channels == 1, float, Four>;
+  const std::ptrdiff_t taps = Taps > 0 ? Taps : across.taps;
+  using Lanes = std::conditional_t<Channels == 1, float, FourFloats>;
   const float* weights = across.weights.data();
   for (const std::ptrdiff_t first : across.first) {
     Lanes sum = {};
-    for (int tap = 0; tap < across.taps; ++tap) {
+    for (int tap = 0; tap < taps; ++tap) {
       Lanes pixel;
       std::memcpy(&pixel, row + (first + tap) * Channels, sizeof pixel);
-      if (weights[tap] != 0) sum += weights[tap] * pixel;
+      if (IsFinite || weights[tap] != 0) sum += weights[tap] * pixel;
     }
     std::memcpy(sums, &sum, sizeof sum);
     sums += Channels;
-    weights += across.taps;
+    weights += taps;
   }
 }
 
 template <class T>
 WARPLIGHT_VECTORISED void round_row(const float* __restrict sums, T* __restrict row, int count) {
-  for (int i = 0; i < count; ++i) row[i] = to_pixel<T>(sums[i]);
+  round_samples(sums, row, count);
 }
 
 /// Fills `margin` pixels on either side of a row.
@@ -80,8 +95,11 @@ void resize_on_cpu(const Resize& resize) {
   const View& out = resize.out;
   const int margin = resize.axes.across.taps / 2 + 2;
   const std::ptrdiff_t margin_samples = std::ptrdiff_t{margin} * in.channels;
-  const auto sum_across = with_channel_count(
-      in.channels, [](auto channels) { return &sum_columns<decltype(channels)::value>; });
+  const auto sum_across = with_channel_count(in.channels, [&](auto channels) {
+    constexpr int kChannels = decltype(channels)::value;
+    if (!is_integer(in.dtype)) return &sum_columns<kChannels, false, 0>;
+    return across.taps == 4 ? &sum_columns<kChannels, true, 4> : &sum_columns<kChannels, true, 0>;
+  });
   const auto row_cost =
       static_cast<double>(in.row_samples() * down.taps + out.row_samples() * across.taps);
 

@@ -1,3 +1,4 @@
+#include "compute/ops/common/lanes.hpp"
 #include "compute/ops/sampling/warp/warp.hpp"
 
 namespace warplight::ops::sampling {
@@ -6,6 +7,7 @@ namespace {
 // The source pixels of a tile stay in the cache at any angle, where those of a row would not.
 constexpr int kTileWidth = 128;
 constexpr int kTileHeight = 32;
+constexpr int kRowsAhead = 4;
 
 /// Makes `count` pixels of row `y`, from column `x`.
 using RunFunction = std::function<void(int x, int y, int count)>;
@@ -40,6 +42,46 @@ auto interpolator_for(Filter filter) {
       &interpolate_run<T, Channels, 1>, &interpolate_run<T, Channels, 2>,
       &interpolate_run<T, Channels, 4>, &interpolate_run<T, Channels, 6>};
   return kByFilter.at(static_cast<std::size_t>(filter));
+}
+
+/// The commonest case, with a pixel's channels in one vector. Returns false, having done nothing,
+/// unless the whole run lies well within the image or wholly in its zero border.
+template <class T, int Channels>
+WARPLIGHT_VECTORISED bool blend_straight_run(const Warp& warp, int x, int y, int count) {
+  const ConstView in = warp.in;
+  const Mapping& mapping = warp.mapping;
+  const Position from = affine_position(mapping, x, y);
+  const Position to = affine_position(mapping, x + count - 1, y);
+  const auto [left, right] = std::minmax(from.x.cell, to.x.cell);
+  const auto [top, bottom] = std::minmax(from.y.cell, to.y.cell);
+  T* out = warp.out.row<T>(y) + x * Channels;
+  if (warp.border == Border::zero &&
+      (right < -1 || bottom < -1 || left >= in.width || top >= in.height)) {
+    std::fill_n(out, count * Channels, T{0});
+    return true;
+  }
+  // Four samples are read for each pixel, however few it has.
+  if (left < 0 || top < 0 || right + 4 >= in.width || bottom + 1 >= in.height) return false;
+
+  std::array<float, kTileWidth * Channels + 4> sums;
+  for (int i = 0; i < count; ++i) {
+    const auto [across, down] = affine_position(mapping, x + i, y);
+    const T* above = in.row<T>(down.cell) + across.cell * Channels;
+    const T* below = in.row<T>(down.cell + 1) + across.cell * Channels;
+    // The hardware does not foresee a slanting walk.
+    __builtin_prefetch(in.row<T>(lesser(down.cell + kRowsAhead, in.height - 1)) +
+                       across.cell * Channels);
+    const auto blend = [](const FourFloats& a, const FourFloats& b, float share) {
+      // A NaN that has no weight must not spread.
+      return !std::is_integral_v<T> && share == 0 ? a : (1 - share) * a + share * b;
+    };
+    const FourFloats sum =
+        blend(blend(load_four(above), load_four(above + Channels), across.fraction),
+              blend(load_four(below), load_four(below + Channels), across.fraction), down.fraction);
+    std::memcpy(&sums[i * Channels], &sum, sizeof sum);
+  }
+  round_samples(sums.data(), out, count * Channels);
+  return true;
 }
 
 template <int Channels>
@@ -77,7 +119,13 @@ void warp_on_cpu(Call& call, const Warp& warp) {
       return interpolator_for<T, decltype(channels)::value>(warp.filter);
     });
   });
+  const auto blend_straight = with_pixel_type(warp.in.dtype, [&]<class T>(T) {
+    return with_channel_count(warp.in.channels, [](auto channels) {
+      return &blend_straight_run<T, decltype(channels)::value>;
+    });
+  });
   for_each_run(warp.out, [&](int x, int y, int count) {
+    if (warp.is_affine_bilinear() && blend_straight(warp, x, y, count)) return;
     std::array<Position, kTileWidth> positions;
     for (int i = 0; i < count; ++i) positions[i] = source_position(warp.mapping, x + i, y);
     interpolator(warp, std::span(positions).first(count), x, y);
