@@ -48,7 +48,7 @@ int batch(const Options& options, const Streams& streams) {
   const std::vector<session::BatchResult> results =
       session::run_batch(plan, device, {}, [&](const session::BatchResult& result, int finished) {
         streams.messages << fmt::format("[{}/{}] {}\n", finished, plan.items().size(),
-                                        session::outcome_text(result));
+                                        printable(session::outcome_text(result)));
         print_notes(streams, result.notes);
       });
 

@@ -1,7 +1,9 @@
 #include "app/cli/cli.hpp"
 
 #include "app/cli/commands.hpp"
+#include "app/cli/output.hpp"
 #include "compute/core/error.hpp"
+#include "compute/core/text.hpp"
 
 namespace warplight::cli {
 namespace {
@@ -25,7 +27,9 @@ int dispatch(const Options& options, const Streams& streams, const Desktop& desk
 int run_command_line(std::span<const std::string> arguments, const Streams& streams,
                      const Desktop& desktop) {
   const auto fail = [&](const char* message, int status) {
-    streams.messages << "warplight: " << message << '\n';
+    streams.messages << "warplight: ";
+    for (const std::string& line : split(message, '\n'))
+      streams.messages << printable(line) << '\n';
     return status;
   };
   try {

@@ -13,11 +13,15 @@ void print_json(const Streams& streams, const Json& document);
 void print_notes(const Streams& streams, std::span<const std::string> notes,
                  std::string_view about = {});
 
+/// Text from a file or its name, with control characters spelled out, so that a terminal shows them
+/// and does not obey them.
+std::string printable(std::string_view text);
+
 /// Text in aligned columns. `alignment` has a `<` or a `>` for each.
 class TextTable {
  public:
   explicit TextTable(std::string alignment) : alignment_(std::move(alignment)) {}
-  void add(std::vector<std::string> row) { rows_.push_back(std::move(row)); }
+  void add(std::vector<std::string> row);
   void print(std::ostream& out) const;
 
  private:

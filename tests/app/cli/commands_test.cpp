@@ -42,6 +42,12 @@ TEST_F(CommandLine, InfoScalesIntegersAndSkipsNan) {
   EXPECT_EQ(matrix["sum"], 1.5);
 }
 
+TEST_F(CommandLine, ATerminalIsNeverGivenAFilesControlCodes) {
+  folder.write("t.csv", "name,x\n\x1b[2Jgone,1\nb,2\n");
+  EXPECT_THAT(call({"info", "t.csv"}).out, HasSubstr("\\x1b[2Jgone"));
+  EXPECT_THAT(call({"info", "\x1b[2J.csv"}).messages, HasSubstr("\\x1b[2J.csv"));
+}
+
 TEST_F(CommandLine, ReadsAPageOrProjectsAStack) {
   folder.write("s.tif", tiff_stack({"ad", "cb"}));
   EXPECT_THAT(call({"info", "s.tif"}).messages, HasSubstr("page"));
