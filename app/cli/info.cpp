@@ -11,7 +11,7 @@ int info(const Options& options, const Streams& streams) {
   const io::Loaded loaded = session::read_source(with_reading_options(options, {path}));
   print_notes(streams, loaded.notes);
   if (!options.json) {
-    streams.out << fmt::format("{}: {}, ", path, loaded.format);
+    streams.out << fmt::format("{}: {}, ", printable(path), loaded.format);
     print_value(streams.out, loaded.value);
     return 0;
   }

@@ -71,6 +71,8 @@ int run(Launch launch) {
   for (const std::string& operand : launch.operands) window.files().note_opened(operand);
   if (size) window.resize(*size);
   window.show();
+  // With no window manager, nothing else would give it the keyboard.
+  if (!launch.is_scripted()) window.activateWindow();
   return launch.is_scripted() ? run_script(window, launch, std::cout) : QApplication::exec();
 }
 
