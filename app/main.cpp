@@ -4,6 +4,7 @@
 #include "app/cli/setup.hpp"
 #include "app/desktop/desktop.hpp"
 #include "compute/core/error.hpp"
+#include "compute/user/child/serve.hpp"
 
 namespace {
 
@@ -26,6 +27,7 @@ int open_window([[maybe_unused]] const cli::Options& options) {
 }  // namespace
 
 int main(int count, char** arguments) {
+  user::serve_if_child(count, arguments);
   return cli::run_command_line(std::vector<std::string>(arguments + 1, arguments + count),
                                {std::cout, std::cerr}, open_window);
 }

@@ -1,10 +1,15 @@
-# Embeds the samples, the shaders and the font, so that the program needs no files beside it.
+# Embeds the samples, shaders, font and kernel templates, so that the program needs no files beside
+# it, and the source of the operations, so that it can show what it runs.
 
 find_file(WARPLIGHT_FONT NAMES Inter-Regular.otf DejaVuSans.ttf REQUIRED
           PATHS /usr/share/fonts PATH_SUFFIXES opentype/inter inter truetype/dejavu TTF)
 find_file(WARPLIGHT_BOLD_FONT NAMES Inter-SemiBold.otf DejaVuSans-Bold.ttf REQUIRED
           PATHS /usr/share/fonts PATH_SUFFIXES opentype/inter inter truetype/dejavu TTF)
 file(GLOB files CONFIGURE_DEPENDS samples/*.png "${PROJECT_SOURCE_DIR}/shaders/*")
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/templates/*"
+     "${PROJECT_SOURCE_DIR}/compute/ops/*" "${PROJECT_SOURCE_DIR}/compute/cuda/*")
+list(FILTER sources INCLUDE REGEX "\\.(cpp|hpp|cu|cuh)$")
+list(APPEND files ${sources})
 
 set(assembly ".section .rodata\n")
 set(table "")
@@ -15,6 +20,8 @@ foreach(file IN LISTS files ITEMS "${WARPLIGHT_FONT}" "${WARPLIGHT_BOLD_FONT}")
     set(name regular.font)
   elseif(file STREQUAL WARPLIGHT_BOLD_FONT)
     set(name bold.font)
+  elseif(file IN_LIST sources)
+    cmake_path(RELATIVE_PATH file BASE_DIRECTORY "${PROJECT_SOURCE_DIR}" OUTPUT_VARIABLE name)
   endif()
   math(EXPR index "${index} + 1")
   string(APPEND assembly "name${index}: .asciz \"${name}\"\n.balign 16\n"

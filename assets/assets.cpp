@@ -21,4 +21,12 @@ std::span<const std::byte> bytes_of(std::string_view name) {
   throw std::logic_error(std::string(name) + " is not embedded");
 }
 
+std::vector<std::string_view> names_starting(std::string_view prefix) {
+  std::vector<std::string_view> names;
+  for (const EmbeddedFile* file = warplight_assets; file->name != nullptr; ++file) {
+    if (std::string_view(file->name).starts_with(prefix)) names.emplace_back(file->name);
+  }
+  return names;
+}
+
 }  // namespace warplight::assets

@@ -10,11 +10,15 @@
 namespace warplight::cli {
 namespace {
 
-session::BatchRequest request_of(const Options& options) {
+session::BatchRequest request_of(const Options& options, const Streams& streams) {
   if (options.specs.empty() && options.session.empty())
     throw UsageError("batch needs --op SPEC or --session FILE");
   session::Document document;
-  if (!options.session.empty()) document = session::load_session(options.session).document;
+  if (!options.session.empty()) {
+    const session::Session saved = session::load_session(options.session);
+    print_notes(streams, saved.notes);
+    document = saved.document;
+  }
   add_steps(options, document);
 
   // A session's projection and variable are part of its recipe, but the page on show is not.
@@ -42,7 +46,7 @@ Json result_json(const session::BatchResult& result) {
 }  // namespace
 
 int batch(const Options& options, const Streams& streams) {
-  const session::BatchPlan plan(request_of(options));
+  const session::BatchPlan plan(request_of(options, streams));
   const session::OpenDevice device = device_of(options, streams);
   const Stopwatch watch;
   const std::vector<session::BatchResult> results =

@@ -28,7 +28,8 @@ Sweep parse_sweep(const std::string& text, const Pipeline& steps) {
   Sweep sweep{.key = target.back(), .values = split(text.substr(equals + 1), ',')};
   for (; sweep.step < steps.size(); ++sweep.step) {
     const Step& step = steps[sweep.step];
-    const std::vector<Parameter> parameters = ops::catalog().parameters(step.operation);
+    const std::vector<Parameter> parameters =
+        ops::catalog().parameters(step.operation, step.settings);
     const bool has_key =
         sweep.key == "variant" || std::ranges::count(parameters, sweep.key, &Parameter::name) > 0;
     const bool is_named = target.size() == 1 || target[0] == step.name ||
@@ -61,7 +62,7 @@ void time_step(const engine::StepOutcome& step, bool every_variant, const BenchR
 }
 
 int bench_pipeline(const Options& options, const Streams& streams) {
-  const session::Document document = document_of(options);
+  const session::Document document = document_of(options, streams);
   if (document.steps.empty()) throw UsageError("bench needs --op SPEC or --suite peers");
   const Sweep sweep =
       options.sweep.empty() ? Sweep{.values = {""}} : parse_sweep(options.sweep, document.steps);

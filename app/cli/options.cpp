@@ -54,8 +54,7 @@ class Grammar {
     app.add_option("--op", options_.specs, "Add a step")
         ->type_name("SPEC")
         ->allow_extra_args(false);
-    app.add_flag("--trust")->description(
-        "Let a session's own code run; no built-in step holds any");
+    app.add_flag("--trust", options_.trust, "Let the code in a session run");
     takes_device(app);
   }
 

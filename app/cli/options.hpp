@@ -17,6 +17,7 @@ struct Options {
   std::vector<std::string> specs;
   std::string device = "auto";
   bool json = false;
+  bool trust = false;
 
   std::string page;
   std::string project;

@@ -167,6 +167,8 @@ Json to_json(const StepReport& step) {
                {"kernels", Json::array()}};
   for (const Timing& kernel : step.kernels) json["kernels"].push_back(to_json(kernel));
   for (const Figure& figure : step.findings.figures) json["figures"][figure.name] = figure.value;
+  for (const Listing& listing : step.findings.listings)
+    json["listings"][listing.name] = listing.text;
   if (!step.findings.notes.empty()) json["notes"] = step.findings.notes;
   return json;
 }

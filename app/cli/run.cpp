@@ -1,3 +1,5 @@
+#include "compute/user/run.hpp"
+
 #include "app/cli/commands.hpp"
 #include "app/cli/output.hpp"
 #include "app/cli/setup.hpp"
@@ -33,7 +35,7 @@ void print_report(std::ostream& out, const Report& report) {
 }  // namespace
 
 int run(const Options& options, const Streams& streams) {
-  const session::Document document = document_of(options);
+  const session::Document document = document_of(options, streams);
   if (!options.output.empty()) io::require_writable_format(options.output);
   const session::OpenDevice device = device_of(options, streams);
 
@@ -44,6 +46,12 @@ int run(const Options& options, const Streams& streams) {
   runner.download(outcome.result, outcome.report);
   for (const StepReport& step : outcome.report.steps) {
     print_notes(streams, step.findings.notes, step.operation);
+    for (const char* name : {user::kWarningsListing, user::kConsoleListing}) {
+      const std::string text = step.findings.listing(name);
+      if (text.empty()) continue;
+      for (const std::string& line : split(trimmed(text, "\n"), '\n'))
+        streams.messages << printable(line) << '\n';
+    }
   }
   if (!options.output.empty()) print_notes(streams, io::write_file(options.output, outcome.result));
 

@@ -1,13 +1,16 @@
 #include "app/cli/setup.hpp"
 
 #include "app/cli/output.hpp"
+#include "app/session/code.hpp"
 #include "compute/core/error.hpp"
 #include "compute/ops/operations.hpp"
 
 namespace warplight::cli {
 
 void add_steps(const Options& options, session::Document& document) {
+  for (Step& step : document.steps) step.is_trusted = step.is_trusted || options.trust;
   for (const std::string& spec : options.specs) document.insert(parse_spec(spec));
+  session::read_followed_files(document);
 }
 
 session::Source with_reading_options(const Options& options, session::Source source) {
@@ -36,16 +39,21 @@ session::Session session_of(const Options& options) {
     document.sources[document.current] = with_reading_options(options, *current);
   }
   add_steps(options, document);
-  if (!options.specs.empty()) ops::catalog().validate(document.steps);
+  // The window asks about untrusted code, and document_of refuses it.
+  Pipeline steps = document.steps;
+  for (Step& step : steps) step.is_trusted = true;
+  if (!options.specs.empty()) ops::catalog().validate(steps);
   return session;
 }
 
-session::Document document_of(const Options& options) {
+session::Document document_of(const Options& options, const Streams& streams) {
   if (options.operands.size() > 1) {
     throw UsageError("give one file, not {}; \"warplight batch\" takes many",
                      options.operands.size());
   }
-  session::Document document = session_of(options).document;
+  const session::Session session = session_of(options);
+  print_notes(streams, session.notes);
+  const session::Document& document = session.document;
   try {
     ops::catalog().validate(document.steps);
   } catch (const UsageError& error) {

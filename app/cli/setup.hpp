@@ -18,7 +18,7 @@ session::Source with_reading_options(const Options& options, session::Source sou
 session::Session session_of(const Options& options);
 
 /// The same for a command that works on one page of one file at most.
-session::Document document_of(const Options& options);
+session::Document document_of(const Options& options, const Streams& streams);
 
 /// Reads a document's input, and passes on what the reader has to say.
 engine::Job job_of(const session::Document& document, const Streams& streams);

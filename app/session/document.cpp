@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <cctype>
 
+#include "app/session/code.hpp"
 #include "app/session/samples.hpp"
+#include "compute/core/error.hpp"
 #include "compute/ops/operations.hpp"
 
 namespace warplight::session {
@@ -67,6 +69,7 @@ void for_each_path(Document& document, const std::function<void(std::string&)>& 
     for (std::string* source : {&step.in, &step.with}) {
       if (names_a_file(*source) && !is_sample(*source)) change(*source);
     }
+    if (!followed_file(step).empty()) change(step.settings["file"]);
   }
 }
 
@@ -93,7 +96,11 @@ std::string command_line_of(const Document& document, const std::string& output)
     add(" --variable=", source->variable);
     add(" --kind ", source->kind ? name_of(*source->kind) : "");
   }
-  for (const Step& step : active_steps(document.steps)) add(" --op ", to_spec(step));
+  for (Step& step : active_steps(document.steps)) {
+    if (!step.is_trusted) throw Error("the command would run code that you have not trusted yet");
+    if (!followed_file(step).empty()) step.settings.erase("source");
+    add(" --op ", to_spec(step));
+  }
   add(" -o ", output);
   return command;
 }

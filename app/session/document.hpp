@@ -36,6 +36,7 @@ void for_each_path(Document& document, const std::function<void(std::string&)>& 
 void anchor_paths(Document& document, const std::filesystem::path& folder);
 
 /// A shell command that makes the document's result, quoted so that no name can run as code.
+/// Throws Error if a step is not trusted.
 std::string command_line_of(const Document& document, const std::string& output);
 
 }  // namespace warplight::session

@@ -7,6 +7,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "app/session/code.hpp"
 #include "app/session/samples.hpp"
 #include "compute/core/error.hpp"
 #include "compute/core/limits.hpp"
@@ -93,6 +94,7 @@ Step step_from(const Json& json) {
             .enabled = member(json, "enabled", true)};
   if (step.operation.empty()) throw Error("a step has no \"op\"");
   for (const auto& [key, field] : kStepKeys) step.*field = member(json, key, step.*field);
+  step.is_trusted = !holds_code(step);
   return step;
 }
 
@@ -169,6 +171,7 @@ Session load_session(const fs::path& path) {
     if (fs::is_directory(path)) throw Error("it is a folder, not a session");
     Session session = session_from(parse_json(head_of(path, kMostBytes + 1)));
     anchor_paths(session.document, path.parent_path());
+    session.notes = read_followed_files(session.document);
     return session;
   } catch (const std::exception& error) {
     throw Error("{}: {}", path.string(), error.what());

@@ -10,14 +10,15 @@ inline constexpr std::string_view kSessionExtension = ".warplight";
 /// What a `.warplight` file holds. docs/sessions.md gives the format.
 struct Session {
   Document document;
-  Settings view;  ///< The window's business; the command line ignores it.
+  Settings view;                   ///< The window's business; the command line ignores it.
+  std::vector<std::string> notes;  ///< From loading it.
 };
 
 /// By its extension, or failing that by how it begins.
 bool is_session_file(const std::filesystem::path& path);
 
 /// Paths come back absolute. Steps are not checked against the catalog, so that a session with one
-/// bad step still opens and can be mended.
+/// bad step still opens and can be mended. Steps that hold code come back untrusted.
 Session load_session(const std::filesystem::path& path);
 
 /// Paths are stored relative to the file, which appears whole or not at all.

@@ -53,6 +53,17 @@ void Call::phase(std::string name) {
   phases_.back().name = std::move(name);
 }
 
+void Call::collect_kernels() { append(kernels_, device()->finish()); }
+
+void Call::record(Timing timing) {
+  if (device() != nullptr) {
+    collect_kernels();
+  } else {
+    end_phase();
+  }
+  append(device() != nullptr ? kernels_ : phases_, {std::move(timing)});
+}
+
 void Call::untimed(const std::function<void()>& work) {
   if (device() != nullptr) {
     device()->untimed(work);
@@ -83,7 +94,8 @@ Call::Finished Call::run(const std::function<void(Call&)>& variant, std::string 
   variant(*this);
   end_phase();
 
-  Finished finished{.timings = device() != nullptr ? device()->finish() : std::move(phases_),
+  if (device() != nullptr) collect_kernels();
+  Finished finished{.timings = std::move(device() != nullptr ? kernels_ : phases_),
                     .findings = std::move(findings_)};
   for (Result& result : results_) {
     finished.results.emplace_back(std::move(result.storage), std::move(result.metadata));

@@ -79,11 +79,16 @@ class Call : public Request {
   void figure(std::string name, double value);
   /// Adds a point to a series, which the window plots while the work goes on.
   void plot(std::string_view series, double value);
+  void listing(std::string name, std::string text) {
+    findings_.listings.push_back({std::move(name), std::move(text)});
+  }
   /// Long work calls this often. Throws Cancelled, so call it outside parallel regions.
   void progress(double fraction) const;
 
   /// On the CPU, times what follows as a row of its own. GPU variants name their launches instead.
   void phase(std::string name);
+  /// Adds a row that another process measured, after the work so far.
+  void record(Timing timing);
   /// Runs work that is no part of the result, such as finding a residual, off the clock.
   void untimed(const std::function<void()>& work);
 
@@ -95,6 +100,7 @@ class Call : public Request {
         recall(parameters, [&] { return std::make_shared<const T>(prepare()); }));
   }
 
+  const std::stop_token& stop_token() const { return context_.monitor.stop; }
   Device* device() const { return context_.device; }
 
   struct Finished {
@@ -115,12 +121,14 @@ class Call : public Request {
   std::shared_ptr<const void> recall(std::span<const std::string_view> parameters,
                                      const std::function<std::shared_ptr<const void>()>& prepare);
   void end_phase();
+  void collect_kernels();
 
   std::vector<ConstStorage> inputs_;
   Context context_;
   std::vector<Result> results_;
   Findings findings_;
   std::vector<Timing> phases_;
+  std::vector<Timing> kernels_;
   bool phase_is_named_ = false;
   Stopwatch phase_watch_;
 };

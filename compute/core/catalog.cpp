@@ -33,7 +33,7 @@ void validate_settings(const Step& step, const Overloads& overloads,
                        std::span<const Parameter> all_parameters) {
   for (const Operation* operation : overloads) {
     try {
-      const Arguments arguments(operation->parameters, step.settings);
+      const Arguments arguments(operation->parameters_for(step.settings), step.settings);
       return;
     } catch (const UsageError&) {
       continue;  // Another overload may take them.
@@ -91,10 +91,10 @@ Overloads Catalog::overloads(std::string_view name) const {
                    suggestion.empty() ? "; \"warplight ops\" lists them" : suggestion);
 }
 
-std::vector<Parameter> Catalog::parameters(std::string_view name) const {
+std::vector<Parameter> Catalog::parameters(std::string_view name, const Settings& settings) const {
   std::vector<Parameter> all;
   for (const Operation* operation : overloads(name)) {
-    for (const Parameter& parameter : operation->parameters) {
+    for (const Parameter& parameter : operation->parameters_for(settings)) {
       if (std::ranges::find(all, parameter.name, &Parameter::name) == all.end()) {
         all.push_back(parameter);
       }
@@ -117,7 +117,12 @@ std::vector<const Variant*> Catalog::variants(std::string_view name) const {
 void Catalog::validate(const Step& step) const {
   const Overloads found = overloads(step.operation);
   try {
-    validate_settings(step, found, parameters(step.operation));
+    if (!step.is_trusted) {
+      throw UsageError(
+          "its code comes from a session file, and would run with your rights; read it, then trust "
+          "it in the editor or give --trust");
+    }
+    validate_settings(step, found, parameters(step.operation, step.settings));
     std::vector<std::string> variant_names = {"auto"};
     for (const Variant* variant : variants(step.operation)) variant_names.push_back(variant->name);
     require_among(step.variant, variant_names, "variant");

@@ -19,7 +19,7 @@ class Catalog {
   std::vector<const Operation*> overloads(std::string_view name) const;
 
   /// The parameters and the variants of all overloads of `name`, each once.
-  std::vector<Parameter> parameters(std::string_view name) const;
+  std::vector<Parameter> parameters(std::string_view name, const Settings& settings = {}) const;
   std::vector<const Variant*> variants(std::string_view name) const;
 
   /// Throws UsageError for whatever is wrong with a step regardless of its data.

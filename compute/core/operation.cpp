@@ -56,6 +56,13 @@ std::optional<std::string> Variant::lack(const Request& request, const DeviceInf
   return std::nullopt;
 }
 
+std::vector<Parameter> Operation::parameters_for(const Settings& settings) const {
+  std::vector<Parameter> all =
+      declared_parameters ? declared_parameters(settings) : std::vector<Parameter>{};
+  all.insert(all.end(), parameters.begin(), parameters.end());
+  return all;
+}
+
 const Variant* Operation::find_variant(std::string_view variant) const {
   const auto found = std::ranges::find(variants, variant, &Variant::name);
   return found != variants.end() ? &*found : nullptr;

@@ -105,6 +105,10 @@ struct Operation {
   std::string summary;
   std::vector<Input> inputs;
   std::vector<Parameter> parameters;
+  /// The parameter that holds a user's code, if one does.
+  std::string code_parameter;
+  /// The parameters which that code declares.
+  std::function<std::vector<Parameter>(const Settings&)> declared_parameters;
   std::vector<std::string> results;  ///< Their names, where there are several.
 
   /// Checks that the inputs fit, throwing Error, and gives the results' layouts. Those that depend
@@ -133,8 +137,11 @@ struct Operation {
   /// `cpu` first, then from the simplest to the fastest. `auto` takes the last that applies.
   std::vector<Variant> variants;
 
-  std::string family;  ///< Set by the catalog.
+  std::string family;              ///< Set by the catalog.
+  std::string declaring_function;  ///< Set by its family's list, so that its source can be shown.
 
+  /// Those that the settings' code declares, and then its own.
+  std::vector<Parameter> parameters_for(const Settings& settings) const;
   const Variant* find_variant(std::string_view variant) const;
   Tolerance tolerance_of(const Variant& variant, const Request& request) const;
 };

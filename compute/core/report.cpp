@@ -13,6 +13,16 @@ double total_ms(const std::vector<Timing>& timings) {
 
 }  // namespace
 
+void append(std::vector<Timing>& timings, const std::vector<Timing>& later) {
+  const double start = timings.empty() ? 0 : timings.back().end_ms();
+  for (const Timing& timing : later) timings.emplace_back(timing).start_ms += start;
+}
+
+std::string Findings::listing(std::string_view name) const {
+  const auto found = std::ranges::find(listings, name, &Listing::name);
+  return found != listings.end() ? found->text : "";
+}
+
 double StepReport::ms() const { return total_ms(kernels); }
 
 double Report::transfers_ms() const { return total_ms(transfers); }

@@ -17,11 +17,16 @@ struct Timing {
   double ms = 0;
   Cost cost;
   double start_ms = 0;  ///< For kernels: since the first kernel of the step began.
+  /// The mangled names of our own kernels that ran in it, by which their source is found.
+  std::vector<std::string> symbols;
 
   double end_ms() const { return start_ms + ms; }
   double gigabytes_per_second() const { return ms > 0 ? cost.bytes / ms * 1e-6 : 0; }
   double gigaflops() const { return ms > 0 ? cost.flops / ms * 1e-6 : 0; }
 };
+
+/// Adds timings that count from the end of those before them.
+void append(std::vector<Timing>& timings, const std::vector<Timing>& later);
 
 /// A named number that a step reports beside its result, such as a residual.
 struct Figure {
@@ -35,11 +40,21 @@ struct Series {
   std::vector<double> values;
 };
 
+/// Long text that a step leaves, such as the PTX of a user's kernel, or what it printed.
+struct Listing {
+  std::string name;
+  std::string text;
+};
+
 /// What a step has to say about its run.
 struct Findings {
   std::vector<std::string> notes;  ///< For the user: a fallback to the CPU, for instance.
   std::vector<Figure> figures;
   std::vector<Series> series;
+  std::vector<Listing> listings;
+
+  /// Empty if there is none of that name.
+  std::string listing(std::string_view name) const;
 };
 
 struct StepReport {

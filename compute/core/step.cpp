@@ -5,6 +5,7 @@
 #include <set>
 
 #include "compute/core/error.hpp"
+#include "compute/core/text.hpp"
 
 namespace warplight {
 namespace {
@@ -16,11 +17,6 @@ constexpr std::array<std::pair<std::string_view, std::string Step::*>, 5> kCommo
     {"take", &Step::take},
     {"as", &Step::name},
 }};
-
-std::string_view trimmed(std::string_view text) {
-  text.remove_prefix(std::min(text.find_first_not_of(' '), text.size()));
-  return text.substr(0, text.find_last_not_of(' ') + 1);
-}
 
 /// Removes and returns the text before the first of `stops`.
 std::string_view take_until(std::string_view& rest, std::string_view stops) {

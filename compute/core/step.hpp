@@ -16,6 +16,8 @@ struct Step {
   std::string with;  ///< The second input, if any.
   std::string take;  ///< The result that is passed on; empty for the first.
   bool enabled = true;
+  /// False for code from a session file, until the user has agreed to run it.
+  bool is_trusted = true;
 
   bool operator==(const Step&) const = default;
 };

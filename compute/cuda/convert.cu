@@ -52,15 +52,19 @@ void convert(Queue& queue, const ConstView& from, const View& to, Conversion con
          grid_over(from.width, from.height), from, to, conversion, opaque);
 }
 
-Texture texture_of(Queue& queue, const ConstView& image, TextureFilter filter, Border border) {
-  if (image.channels != 3) return queue.texture(image, filter, border);
-  const View padded = queue.scratch_image(image.dtype, image.width, image.height, 4);
-  const Texture texture = queue.texture(padded, filter, border);
+void pad_to_four(Queue& queue, const ConstView& image, const View& padded) {
   with_pixel_type(image.dtype, [&]<class T>(T) {
     launch(queue, {"pad RGB to RGBA", {.bytes = image.bytes() + padded.bytes()}},
            pad_to_four_channels<T>, grid_over(divide_up(image.width, 4), image.height), image,
            padded);
   });
+}
+
+Texture texture_of(Queue& queue, const ConstView& image, TextureFilter filter, Border border) {
+  if (image.channels != 3) return queue.texture(image, filter, border);
+  const View padded = queue.scratch_image(image.dtype, image.width, image.height, 4);
+  const Texture texture = queue.texture(padded, filter, border);
+  pad_to_four(queue, image, padded);
   return texture;
 }
 

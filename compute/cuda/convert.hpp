@@ -9,6 +9,9 @@ namespace warplight::cuda {
 void convert(Queue& queue, const ConstView& from, const View& to,
              Conversion conversion = Conversion::plain, float opaque = 1);
 
+/// Copies an image of three channels to one of four, as a timed row.
+void pad_to_four(Queue& queue, const ConstView& image, const View& padded);
+
 /// A texture over any image. The hardware has no three-channel formats, so such an image is first
 /// copied with a fourth channel, as a timed row.
 Texture texture_of(Queue& queue, const ConstView& image, TextureFilter filter, Border border);

@@ -20,6 +20,16 @@ Stream make_stream(int ordinal, Priority priority) {
   return Stream(stream);
 }
 
+/// Empty before CUDA 12.3, which cannot tell.
+std::string symbol_of([[maybe_unused]] const void* kernel) {
+#if CUDART_VERSION >= 12030
+  const char* symbol = nullptr;
+  if (cudaFuncGetName(&symbol, kernel) == cudaSuccess) return symbol;
+  static_cast<void>(cudaGetLastError());
+#endif
+  return {};
+}
+
 }  // namespace
 
 std::unique_ptr<Device> open_gpu(int ordinal, Priority priority) {
@@ -197,18 +207,28 @@ void Gpu::checkpoint() {
 
 void Gpu::load(const void* kernel, int shared_bytes) {
   constexpr int kAllowedUnasked = 32 << 10;
-  const auto [known, is_new] = loaded_kernels_.try_emplace(kernel, kAllowedUnasked);
-  if (!is_new && shared_bytes <= known->second) return;
+  const auto [entry, is_new] = loaded_kernels_.try_emplace(kernel, LoadedKernel{kAllowedUnasked});
+  LoadedKernel& known = entry->second;
+  last_loaded_ = &known;
+  if (!is_new && shared_bytes <= known.allowed_shared_bytes) return;
   cudaFuncAttributes attributes{};
   check(cudaFuncGetAttributes(&attributes, kernel), "loading a kernel");
-  if (shared_bytes <= known->second) return;
+  known.symbol = symbol_of(kernel);
+  if (shared_bytes <= known.allowed_shared_bytes) return;
   // The allowance belongs to the kernel, not to this stream, so it only ever goes to the limit:
   // another stream could otherwise lower it between here and the launch.
-  known->second = shared_bytes_limit_ - static_cast<int>(attributes.sharedSizeBytes);
-  check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, known->second),
+  known.allowed_shared_bytes = shared_bytes_limit_ - static_cast<int>(attributes.sharedSizeBytes);
+  check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                             known.allowed_shared_bytes),
         "giving a kernel its shared memory");
 }
 
-void Gpu::check_launch(const char* name) { check(cudaGetLastError(), name); }
+void Gpu::check_launch(const char* name) {
+  check(cudaGetLastError(), name);
+  const LoadedKernel* launched = std::exchange(last_loaded_, nullptr);
+  if (launched == nullptr || launched->symbol.empty() || span_count_ == spans_.size()) return;
+  std::vector<std::string>& symbols = spans_[span_count_].timing.symbols;
+  if (std::ranges::count(symbols, launched->symbol) == 0) symbols.push_back(launched->symbol);
+}
 
 }  // namespace warplight::cuda

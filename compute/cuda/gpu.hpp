@@ -65,6 +65,11 @@ class Gpu final : public Device, public Queue {
     Timing timing;
   };
 
+  struct LoadedKernel {
+    int allowed_shared_bytes = 0;
+    std::string symbol;
+  };
+
   void prepare_transfer(std::size_t size) override;
   void begin(const Label& label) override;
   void end() override;
@@ -81,7 +86,8 @@ class Gpu final : public Device, public Queue {
   std::vector<Span> spans_;  // Kept for their events; only the first `span_count_` are in use.
   std::size_t span_count_ = 0;
   int span_depth_ = 0;
-  std::map<const void*, int> loaded_kernels_;  // The shared memory that each is allowed.
+  std::map<const void*, LoadedKernel> loaded_kernels_;
+  const LoadedKernel* last_loaded_ = nullptr;
   std::map<std::type_index, std::shared_ptr<void>> attachments_;
   std::vector<std::shared_ptr<const void>> retained_;
   Memory flush_area_;

@@ -7,5 +7,6 @@ namespace warplight::cuda {
 bool has_cublas();
 bool has_cusolver();
 bool has_cusparse();
+bool has_nvrtc();
 
 }  // namespace warplight::cuda

@@ -114,7 +114,8 @@ Binding bind_step(const Operation& operation, const Settings& settings,
     unweighted_type = std::exchange(layouts.front().shape.dtype, DType::f32);
     layouts.front().metadata.alpha = Alpha::premultiplied;
   }
-  return {&operation, Request(Arguments(operation.parameters, settings), std::move(layouts)),
+  return {&operation,
+          Request(Arguments(operation.parameters_for(settings), settings), std::move(layouts)),
           unweighted_type};
 }
 

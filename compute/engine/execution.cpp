@@ -58,11 +58,6 @@ class Converter {
   std::vector<Timing> timings_;
 };
 
-void append(std::vector<Timing>& timings, const std::vector<Timing>& later) {
-  const double start = timings.empty() ? 0 : timings.back().end_ms();
-  for (const Timing& timing : later) timings.emplace_back(timing).start_ms += start;
-}
-
 DType widest(DType dtype) { return is_complex(dtype) ? DType::c128 : DType::f64; }
 
 Cost cost_of(const Binding& binding, std::span<const Value> results) {

@@ -4,3 +4,4 @@ find_path(FAST_FLOAT_INCLUDE_DIR fast_float/fast_float.h REQUIRED)
 
 warplight_library(io LAYERS core PRIVATE PkgConfig::codecs PkgConfig::stb)
 target_include_directories(warplight_io SYSTEM PRIVATE "${FAST_FLOAT_INCLUDE_DIR}")
+target_compile_definitions(warplight_io PRIVATE ZLIB_CONST)

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#define ZLIB_CONST
 #include <zlib.h>
 
 #include "compute/core/text.hpp"

@@ -5,7 +5,7 @@ find_library(OPENCV_IMGPROC opencv_imgproc REQUIRED)
 pkg_check_modules(openblas REQUIRED IMPORTED_TARGET openblas)
 pkg_check_modules(eigen REQUIRED eigen3)
 
-warplight_library(ops LAYERS core cuda PRIVATE ${OPENCV_CORE} ${OPENCV_IMGPROC} PkgConfig::openblas
+warplight_library(ops LAYERS core cuda user PRIVATE ${OPENCV_CORE} ${OPENCV_IMGPROC} PkgConfig::openblas
                   PRECOMPILE opencv2/imgproc.hpp)
 target_include_directories(warplight_ops SYSTEM PRIVATE "${OPENCV_INCLUDE_DIR}")
 # Only these files need Eigen, whose templates take long to optimise.

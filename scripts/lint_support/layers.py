@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-COMPUTE = ("compute/core", "compute/cuda", "compute/io", "compute/ops", "compute/engine")
+COMPUTE = ("compute/core", "compute/cuda", "compute/io", "compute/user", "compute/ops", "compute/engine")
 QT, GRAPHICS = r"Q[A-Z]\w+|Qt\w+/.*", r"epoxy/.*|imgui.*|GLFW/.*"
 
 # For each folder: the other folders that it may use, and the libraries that it may not.
@@ -12,7 +12,8 @@ RULES = {
     "compute/core": ((), (QT, GRAPHICS, r"cuda.*")),
     "compute/cuda": (("compute/core",), (QT, GRAPHICS)),
     "compute/io": (("compute/core",), (QT, GRAPHICS, r"cuda.*")),
-    "compute/ops": (("compute/core", "compute/cuda"), (QT, GRAPHICS)),
+    "compute/user": (("assets", "compute/core", "compute/cuda"), (QT, GRAPHICS)),
+    "compute/ops": (("compute/core", "compute/cuda", "compute/user"), (QT, GRAPHICS)),
     "compute/engine": (("compute/core", "compute/cuda"), (QT, GRAPHICS)),
     "render": (("assets", "compute/core", "compute/cuda"), (QT,)),
     "app/session": (("assets", *COMPUTE), (QT, GRAPHICS)),

@@ -49,7 +49,7 @@ TEST(Summary, AgreesWithExactStatistics) {
       EXPECT_EQ(channel.most, exact[c].most);
       EXPECT_NEAR(channel.mean, exact[c].mean(), 1e-5 * full_scale(shape.dtype));
       EXPECT_NEAR(channel.norm(), exact[c].norm, 1e-5 * exact[c].norm);
-      EXPECT_EQ(std::accumulate(channel.histogram.begin(), channel.histogram.end(), 0),
+      EXPECT_EQ(std::accumulate(channel.histogram.begin(), channel.histogram.end(), 0U),
                 shape.rows * shape.cols);
     }
   }

@@ -20,6 +20,9 @@ ParameterPanel::ParameterPanel(Workspace& workspace)
   for (QWidget* widget :
        std::initializer_list<QWidget*>{title_, summary_, series_, error_, figures_, notes_, idea_})
     column_->addWidget(widget);
+  source_->setObjectName("source");
+  column_->addWidget(source_, 0, Qt::AlignLeft);
+  connect(source_, &QPushButton::clicked, this, &ParameterPanel::source_wanted);
   column_->addStretch();
   connect(&workspace, &Workspace::selection_changed, this, &ParameterPanel::refresh);
   refresh();
@@ -45,7 +48,17 @@ void ParameterPanel::refresh() {
   const Step* step = workspace_.selected_step();
   const Operation* operation = step != nullptr ? operation_of(*step) : nullptr;
   const int step_id = step != nullptr ? step->id : 0;
-  if (operation != operation_ || step_id != step_id_ || form_ == nullptr) {
+  const std::vector<Parameter> parameters =
+      operation != nullptr ? operation->parameters_for(step->settings) : std::vector<Parameter>{};
+  std::string declared;
+  for (const Parameter& parameter : parameters) {
+    declared += fmt::format("{} {} {} {} {} {} {};", parameter.name, name_of(parameter.type),
+                            parameter.default_text, parameter.usual.least, parameter.usual.most,
+                            parameter.is_logarithmic, parameter.summary);
+  }
+  source_->setVisible(operation != nullptr);
+  if (operation != operation_ || step_id != step_id_ || declared != declared_ || form_ == nullptr) {
+    declared_ = declared;
     operation_ = operation;
     step_id_ = step_id;
     if (StepForm* old = std::exchange(form_, nullptr)) {
@@ -61,7 +74,7 @@ void ParameterPanel::refresh() {
                              ? ""
                              : "Add a step with Ctrl+K, and its settings appear here.");
     if (operation != nullptr) {
-      form_ = new StepForm(workspace_, step_id, *operation);
+      form_ = new StepForm(workspace_, step_id, *operation, parameters);
       form_->setObjectName("form");
       connect(form_, &StepForm::refused, this, &ParameterPanel::refused);
       column_->insertWidget(column_->indexOf(error_), form_);
@@ -85,8 +98,9 @@ void ParameterPanel::show_findings(const Step* step) {
   std::string notes;
   for (const std::string& note : findings.notes) notes += (notes.empty() ? "" : "\n") + note;
   show_text(*idea_, variant != nullptr ? fmt::format("{}: {}", variant->name, variant->idea) : "");
-  show_text(*error_, failed ? frame_->failure->message : "");
-  show_text(*figures_, figures);
+  const bool editor_tells = operation_ != nullptr && !operation_->code_parameter.empty();
+  show_text(*error_, failed && !editor_tells ? frame_->failure->message : "");
+  show_text(*figures_, editor_tells ? "" : figures);
   show_text(*notes_, notes);
   show_series(findings.series.empty() ? Series{} : findings.series.front());
 }

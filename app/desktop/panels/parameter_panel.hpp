@@ -1,6 +1,7 @@
 #pragma once
 
 #include <QLabel>
+#include <QPushButton>
 
 #include "app/desktop/panels/step_form.hpp"
 #include "app/desktop/widgets/plot.hpp"
@@ -20,6 +21,7 @@ class ParameterPanel : public QWidget {
 
  Q_SIGNALS:
   void refused(const std::string& reason);
+  void source_wanted();
 
  private:
   const Operation* operation_of(const Step& step) const;
@@ -30,11 +32,13 @@ class ParameterPanel : public QWidget {
   FramePointer frame_ = std::make_shared<Frame>();
   int step_id_ = 0;
   const Operation* operation_ = nullptr;
+  std::string declared_;  // Names the sliders that the form was made for.
   QVBoxLayout* column_ = new QVBoxLayout(this);
   QLabel* title_;
   QLabel* summary_;
   StepForm* form_ = nullptr;
   QLabel* idea_;
+  QPushButton* source_ = new QPushButton("Show source");
   QLabel* figures_;
   QLabel* notes_;
   QLabel* error_;

@@ -47,13 +47,16 @@ std::vector<std::string> further_results(const Step& step) {
 
 }  // namespace
 
-StepForm::StepForm(Workspace& workspace, int step_id, const Operation& operation)
-    : workspace_(workspace), step_id_(step_id) {
+StepForm::StepForm(Workspace& workspace, int step_id, const Operation& operation,
+                   std::vector<Parameter> parameters)
+    : workspace_(workspace), step_id_(step_id), parameters_(std::move(parameters)) {
   form_->setContentsMargins(0, 4, 0, 0);
   form_->setHorizontalSpacing(10);
   form_->setVerticalSpacing(7);
   form_->setLabelAlignment(Qt::AlignLeft | Qt::AlignVCenter);
-  for (const Parameter& parameter : operation.parameters) {
+  for (const Parameter& parameter : parameters_) {
+    // The editor has these.
+    if (!operation.code_parameter.empty() && parameter.type == Parameter::Type::text) continue;
     add_row(parameter.name, parameter.unit_name, parameter.summary, field_for(parameter));
   }
   if (!operation.inputs.empty())

@@ -13,7 +13,8 @@ class StepForm : public QWidget {
   Q_OBJECT
 
  public:
-  StepForm(Workspace& workspace, int step_id, const Operation& operation);
+  StepForm(Workspace& workspace, int step_id, const Operation& operation,
+           std::vector<Parameter> parameters);
 
   /// Shows the step's current settings.
   void refresh(const Step& step);
@@ -35,6 +36,7 @@ class StepForm : public QWidget {
 
   Workspace& workspace_;
   int step_id_;
+  std::vector<Parameter> parameters_;
   QFormLayout* form_ = new QFormLayout(this);
   std::vector<std::function<void(const Step&)>> refreshers_;
 };

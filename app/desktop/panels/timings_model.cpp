@@ -96,7 +96,7 @@ void TimingsModel::replace(Group group, std::vector<Row> rows) {
     Q_EMIT dataChanged(index(first, 0),
                        index(first + static_cast<int>(rows.size()) - 1, kColumnCount - 1));
   }
-  Q_EMIT updated();
+  Q_EMIT updated();  // NOLINT(readability-misleading-indentation): Q_EMIT is an empty macro
 }
 
 std::optional<double> TimingsModel::total_ms(const std::function<bool(const Row&)>& counts) const {

@@ -26,6 +26,8 @@ QScrollArea, QAbstractItemView { border: none; }
 QAbstractItemView { outline: 0; }
 QListView::item, QTreeView::item { padding: 4px 6px; border: none; }
 QListView::item:selected, QTreeView::item:selected { background: @selection; color: @text; }
+QPlainTextEdit { background: @panel; color: @text; selection-background-color: @selection; selection-color: @text; }
+QPushButton:disabled { color: @quiet; background: @panel; }
 QTableView { gridline-color: @raised; }
 QHeaderView, QTableCornerButton::section { background: @panel; border: none; }
 QHeaderView::section { background: @panel; color: @quiet; border: none; border-bottom: 1px solid @raised; padding: 4px 9px; }

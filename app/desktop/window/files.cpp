@@ -10,6 +10,7 @@
 #include <QSettings>
 #include <QUrl>
 
+#include "app/desktop/editor/trust.hpp"
 #include "app/desktop/widgets/text.hpp"
 #include "app/desktop/window/autosave.hpp"
 #include "app/session/folder.hpp"
@@ -50,6 +51,14 @@ Files::Files(Parts parts) : parts_(std::move(parts)), saved_(parts_.workspace.do
   connect(&reload_timer_, &QTimer::timeout, this, [this] {
     watched_.clear();
     watch_files();
+    try {
+      parts_.workspace.edit("Reload the code", [this](Document& document) {
+        for (const std::string& note : session::read_followed_files(document))
+          parts_.banner.inform(note);
+      });
+    } catch (const Error& error) {
+      parts_.banner.complain(error.what());
+    }
     Q_EMIT changed_on_disk();
   });
   connect(&parts_.workspace, &Workspace::document_changed, this, [this] {
@@ -175,10 +184,13 @@ void Files::open_sample(const session::Sample& sample) {
 
 void Files::open_session(const fs::path& path, bool named) {
   try {
-    const session::Session loaded = session::load_session(path);
+    session::Session loaded = session::load_session(path);
+    if (parts_.remembers) loaded.document = with_remembered_trust(loaded.document);
     parts_.workspace.edit("Open " + path.filename().string(),
                           [&](Document& document) { document = loaded.document; });
     parts_.restore_view(loaded.view);
+    parts_.workspace.select_untrusted_step();
+    for (const std::string& note : loaded.notes) parts_.banner.complain(note);
     saved_ = loaded.document;
     session_path_.clear();
     if (named) note_opened(path);
@@ -290,9 +302,16 @@ void Files::copy_command_line() {
   const Value& result = parts_.evaluator.frame()->result;
   const std::string output =
       "result" + (result ? session::lossless_extension(result.shape()) : ".npy");
-  const std::string command = session::command_line_of(parts_.workspace.document(), output);
-  QGuiApplication::clipboard()->setText(qt(command));
-  parts_.banner.inform("Copied: " + command);
+  try {
+    constexpr qsizetype kMostShown = 300;
+    const QString command = qt(session::command_line_of(parts_.workspace.document(), output));
+    QGuiApplication::clipboard()->setText(command);
+    parts_.banner.inform(
+        ("Copied: " + command.left(kMostShown) + (command.size() > kMostShown ? "…" : ""))
+            .toStdString());
+  } catch (const Error& error) {
+    parts_.banner.complain(error.what());
+  }
 }
 
 void Files::keep_and_open(const char* extension, const std::function<QByteArray()>& bytes) {

@@ -9,6 +9,8 @@
 
 #include <fmt/format.h>
 
+#include "app/desktop/editor/code_docks.hpp"
+#include "app/desktop/editor/trust.hpp"
 #include "app/desktop/panels/data_panel.hpp"
 #include "app/desktop/panels/display_panel.hpp"
 #include "app/desktop/panels/grid_view.hpp"
@@ -58,10 +60,11 @@ MainWindow::MainWindow(session::OpenDevice device, const session::Session& sessi
               : device_.problem.empty() ? "--device cpu was given"
                                         : device_.problem),
       display_device_(device_.gpu ? cuda::open_gpu(gpu()->ordinal, cuda::Priority::high) : nullptr),
-      workspace_(session.document),
+      workspace_(remembers ? with_remembered_trust(session.document) : session.document),
       timings_(gpu()),
       evaluator_(device_.gpu.get(), cache_),
-      race_(device_.gpu ? std::optional(gpu()->ordinal) : std::nullopt) {
+      race_(device_.gpu ? std::optional(gpu()->ordinal) : std::nullopt),
+      remembers_(remembers) {
   const bool light = remembers && QSettings().value("theme").toString() == "light";
   apply_theme(light ? render::kLightPalette : render::kDarkPalette);
   view_bar_ = new ViewBar(workspace_, no_gpu_);
@@ -81,6 +84,7 @@ MainWindow::MainWindow(session::OpenDevice device, const session::Session& sessi
   resize(QSize(1500, 920).boundedTo(screen()->availableSize()));
   if (remembers) start_remembering();
   show_title();
+  for (const std::string& note : session.notes) banner_->complain(note);
   viewport_->setFocus();
 }
 
@@ -126,6 +130,7 @@ void MainWindow::build_docks() {
       inspector, dock("Display", scrolling(display_ = new DisplayPanel), Qt::RightDockWidgetArea));
   inspector->raise();
   QDockWidget* timings = dock("Timings", new TimingsView(timings_), Qt::BottomDockWidgetArea);
+  code_ = new CodeDocks(*this, *timings, workspace_, evaluator_, gpu());
   setCorner(Qt::BottomRightCorner, Qt::RightDockWidgetArea);
   resizeDocks({files, parameters}, {236, 300}, Qt::Horizontal);
   resizeDocks({files, pipeline, parameters, inspector, timings}, {190, 420, 410, 400, 190},
@@ -144,6 +149,8 @@ void MainWindow::connect_work() {
     show_title();
   });
   connect(view_bar_, &ViewBar::order_changed, this, &MainWindow::evaluate);
+  connect(parameters_, &ParameterPanel::source_wanted, code_, &CodeDocks::show_code);
+  connect(&code_->editor(), &EditorPanel::refused, this, complain);
   connect(&*files_, &Files::changed_on_disk, this, &MainWindow::evaluate);
   connect(&*files_, &Files::session_changed, this, &MainWindow::show_title);
   connect(&evaluator_, &Evaluator::frame_ready, this, &MainWindow::show_frame);
@@ -209,7 +216,7 @@ void MainWindow::evaluate() {
 }
 
 bool MainWindow::is_up_to_date() const {
-  return !evaluator_.is_busy() && !errands_.is_busy() &&
+  return !evaluator_.is_busy() && !errands_.is_busy() && !code_->editor().has_unsent_typing() &&
          drawn_number_ == evaluator_.frame()->number;
 }
 
@@ -227,6 +234,7 @@ void MainWindow::set_view(const ViewState& view) {
 }
 
 session::Session MainWindow::snapshot() const {
+  if (remembers_) remember_trusted_code(workspace_.document());
   return {workspace_.document(), to_settings(view(), workspace_.document())};
 }
 
@@ -271,7 +279,9 @@ void MainWindow::show_cells() {
 }
 
 void MainWindow::show_messages(const Frame& frame) {
-  const std::string fault = frame.failure ? frame.failure->message : frame.view_problem;
+  const bool editor_tells = frame.failure && code_->is_editing(frame.failure->step_id);
+  const std::string fault =
+      frame.failure && !editor_tells ? frame.failure->message : frame.view_problem;
   const std::string message = fault.empty() ? notes_of(frame) : fault;
   if (message == frame_message_) return;
   banner_->withdraw(std::exchange(frame_message_, message));

@@ -13,6 +13,7 @@
 
 namespace warplight::desktop {
 
+class CodeDocks;
 class DataPanel;
 class DisplayPanel;
 class GridView;
@@ -35,6 +36,7 @@ class MainWindow : public QMainWindow {
   ViewBar& view_bar() { return *view_bar_; }
   Banner& banner() { return *banner_; }
   PipelinePanel& pipeline_panel() { return *pipeline_; }
+  CodeDocks& code_docks() { return *code_; }
   const TimingsModel& timings() const { return timings_; }
 
   /// Null if there is none.
@@ -99,6 +101,8 @@ class MainWindow : public QMainWindow {
   ParameterPanel* parameters_;
   Inspector* inspector_;
   DisplayPanel* display_;
+  CodeDocks* code_;
+  bool remembers_;
 
   QByteArray first_layout_;
   RaceResult race_result_;

@@ -12,6 +12,7 @@
 #include "app/desktop/dialogs/grid_editor.hpp"
 #include "app/desktop/dialogs/help.hpp"
 #include "app/desktop/dialogs/palette.hpp"
+#include "app/desktop/editor/code_docks.hpp"
 #include "app/desktop/panels/pipeline_panel.hpp"
 #include "app/desktop/widgets/text.hpp"
 #include "app/desktop/widgets/theme.hpp"
@@ -192,12 +193,35 @@ void build_operation_menu(MainWindow& window, QMenu* menu) {
                     [](Step& changed) { changed.enabled = !changed.enabled; });
   });
   on_step("Reset &parameters", "Ctrl+R", "", [](Workspace& space, const Step& step) {
-    space.edit_step(step.id, "Reset parameters", [](Step& changed) { changed.settings.clear(); });
+    space.edit_step(step.id, "Reset parameters", [](Step& changed) {
+      std::erase_if(changed.settings, [key = session::code_key_of(changed)](const auto& setting) {
+        return key.empty() || (setting.first != key && setting.first != "file");
+      });
+    });
   });
   menu->addSeparator();
   menu->addActions(window.view_bar().mode_actions());
   add_switch(menu, "&Keep timing", "Ctrl+M", false,
              [&](bool on) { window.evaluator().set_continuous(on); });
+}
+
+void build_kernel_menu(MainWindow& window, QMenu* menu) {
+  const auto then_edit = [&window](const std::function<void(Workspace&)>& change) {
+    return [&window, change] {
+      change(window.workspace());
+      window.code_docks().show_code();
+    };
+  };
+  add_command(menu, "New &formula", "Ctrl+Shift+F",
+              then_edit([](Workspace& space) { space.add_step("expr"); }));
+  add_command(menu, "New &kernel", "Ctrl+Shift+K",
+              then_edit([](Workspace& space) { space.add_step("kernel"); }));
+  add_command(menu, "Show &source", "Ctrl+U", [&] { window.code_docks().show_code(); });
+  menu->addSeparator();
+  for (const session::Template& example : session::templates()) {
+    add_command(menu, menu_text(example.title()), "",
+                then_edit([example](Workspace& space) { space.add_template(example); }));
+  }
 }
 
 }  // namespace
@@ -208,6 +232,7 @@ void build_menus(MainWindow& window, bool remembers) {
   build_edit_menu(window, bar.addMenu("&Edit"));
   build_view_menu(window, bar.addMenu("&View"), remembers);
   build_operation_menu(window, bar.addMenu("&Operation"));
+  build_kernel_menu(window, bar.addMenu("&Kernel"));
   QMenu* demo = bar.addMenu("&Demo");
   for (const session::Sample& sample : session::samples()) {
     add_command(demo, menu_text(sample.title), "",

@@ -48,6 +48,8 @@ struct Frame {
   std::optional<engine::Failure> failure;
   std::string view_problem;  ///< Why the comparison cannot be shown as asked.
 
+  /// A user's code failed, so the pictures are still those of its last good run.
+  bool keeps_earlier_picture = false;
   render::Subject main;
   render::Subject other;
   Value table;  ///< Set if what was asked for is a table; the picture is then what came before it.

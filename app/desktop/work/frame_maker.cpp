@@ -1,5 +1,6 @@
 #include "app/desktop/work/frame_maker.hpp"
 
+#include "app/session/code.hpp"
 #include "compute/core/error.hpp"
 #include "compute/ops/operations.hpp"
 
@@ -115,6 +116,17 @@ void FrameMaker::compose(Frame& frame, const engine::Job& job, const Monitor& mo
   frame.shown_step_input = {};
 }
 
+bool FrameMaker::only_code_has_changed(const Frame& frame) const {
+  const int position =
+      frame.failure ? frame.order.document.position_of(frame.failure->step_id) : -1;
+  session::Document before = last_good_.order.document;
+  if (position < 0 || position >= std::ssize(before.steps) ||
+      !session::holds_code(before.steps[position]))
+    return false;
+  before.steps[position].settings = frame.order.document.steps[position].settings;
+  return before == frame.order.document && last_good_.order.comparison == frame.order.comparison;
+}
+
 Frame FrameMaker::make(const Order& order, const Monitor& monitor) {
   Frame frame{.order = order};
   Device* device = order.mode == Mode::cpu ? nullptr : gpu_;
@@ -135,7 +147,16 @@ Frame FrameMaker::make(const Order& order, const Monitor& monitor) {
     frame.failure = outcome_.failure;
     for (const engine::StepOutcome& step : outcome_.steps)
       frame.bindings.emplace(step.step_id, step.binding);
-    compose(frame, job, monitor);
+    if (only_code_has_changed(frame)) {
+      frame.keeps_earlier_picture = true;
+      frame.main = last_good_.main;
+      frame.other = last_good_.other;
+    } else {
+      last_good_ = {};
+      compose(frame, job, monitor);
+      if (!frame.failure && std::ranges::any_of(order.document.steps, session::holds_code))
+        last_good_ = {order, frame.main, frame.other};
+    }
   } catch (const Cancelled&) {
     throw;
   } catch (const std::exception& error) {

@@ -34,6 +34,8 @@ class FrameMaker {
 
   Shown show(const Side& side, Lane& spare, const engine::Job& job, const Order& order,
              const Monitor& monitor);
+  /// Whether a step's code failed, and all else is as it was when it last worked.
+  bool only_code_has_changed(const Frame& frame) const;
   void compose(Frame& frame, const engine::Job& job, const Monitor& monitor);
   render::PicturePointer picture_of(const Value& value);
 
@@ -45,6 +47,12 @@ class FrameMaker {
   engine::Outcome outcome_;
   std::vector<render::PicturePointer> pictures_;
   std::vector<render::PicturePointer> earlier_pictures_;
+
+  struct {
+    Order order;
+    render::Subject main;
+    render::Subject other;
+  } last_good_;
 };
 
 }  // namespace warplight::desktop

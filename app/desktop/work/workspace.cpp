@@ -18,6 +18,7 @@ std::string title_of(const Step& step) {
 
 Workspace::Workspace(Document document) : history_(std::move(document)) {
   if (!this->document().steps.empty()) selected_ = this->document().steps.front().id;
+  select_untrusted_step();
 }
 
 void Workspace::announce(int old_position) {
@@ -62,11 +63,26 @@ void Workspace::redo() {
 }
 
 void Workspace::add_step(const std::string& operation) {
-  if (std::ssize(document().steps) >= limits::kMaxSteps) return;
+  if (operation == "kernel") return insert(session::templates().front().document().steps.front());
   Step step{.operation = operation};
   // A step that needs a second input starts with one, so that it shows something at once.
   const std::vector<Input>& inputs = ops::catalog().overloads(operation).front()->inputs;
   if (inputs.size() > 1 && !inputs[1].optional) step.with = "@input";
+  insert(step);
+}
+
+void Workspace::add_template(const session::Template& example) {
+  const Document made = example.document();
+  const bool has_data = document().current_source() != nullptr || !document().steps.empty();
+  if (made.steps.size() == 1 && has_data) return insert(made.steps.front());
+  edit("Open a template", [&](Document& changed) {
+    changed = made;
+    selected_ = std::ranges::find_if(made.steps, session::holds_code)->id;
+  });
+}
+
+void Workspace::insert(const Step& step) {
+  if (std::ssize(document().steps) >= limits::kMaxSteps) return;
   const int position = document().position_of(selected_) + 1;
   edit("Add " + title_of(step),
        [&](Document& changed) { selected_ = changed.insert(step, position).id; });
@@ -106,6 +122,11 @@ void Workspace::connect_step(int step_id, std::string Step::*input, int earlier_
 const Step* Workspace::selected_step() const {
   const int position = document().position_of(selected_);
   return position >= 0 ? &document().steps[position] : nullptr;
+}
+
+void Workspace::select_untrusted_step() {
+  const auto step = std::ranges::find(document().steps, false, &Step::is_trusted);
+  if (step != document().steps.end()) select_step(step->id);
 }
 
 void Workspace::select_step(int step_id) {

@@ -2,6 +2,7 @@
 
 #include <QObject>
 
+#include "app/session/code.hpp"
 #include "app/session/history.hpp"
 
 namespace warplight::desktop {
@@ -27,6 +28,8 @@ class Workspace : public QObject {
 
   /// Adds an operation after the selected step, and selects it.
   void add_step(const std::string& operation);
+  /// The same for a template. One with data of its own replaces the document.
+  void add_template(const session::Template& example);
   void remove_step(int step_id);
   void move_step(int step_id, int position);
 
@@ -38,6 +41,8 @@ class Workspace : public QObject {
   /// Null if there are no steps.
   const Step* selected_step() const;
   void select_step(int step_id);
+  /// Selects the first step whose code waits to be trusted, if there is one.
+  void select_untrusted_step();
 
  Q_SIGNALS:
   void document_changed();
@@ -45,6 +50,7 @@ class Workspace : public QObject {
 
  private:
   void announce(int old_position);
+  void insert(const Step& step);
 
   session::History history_;
   int selected_ = 0;

@@ -31,6 +31,15 @@ inline Variant::Need texture_size_need() {
           }};
 }
 
+/// The need of a variant that calls one of NVIDIA's libraries.
+template <bool (*IsInstalled)()>
+Variant::Need library_need(const std::string& title) {
+  return {title + ", which is not installed", [](const Request&, const DeviceInfo&) {
+            if constexpr (kBuiltWithCuda) return IsInstalled();
+            return false;
+          }};
+}
+
 inline Parameter border_parameter(std::string initial = "clamp") {
   return choice("border", {"clamp", "mirror", "wrap", "zero"}, std::move(initial))
       .help("What lies beyond the edge of the image.");

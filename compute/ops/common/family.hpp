@@ -4,10 +4,12 @@
 
 /// Declares and calls the function that describes an operation, so that a family's list is the
 /// only place outside the operation's folder that names it.
-#define WARPLIGHT_OPERATION(function) \
-  [] {                                \
-    extern Operation function();      \
-    return function();                \
+#define WARPLIGHT_OPERATION(function)         \
+  [] {                                        \
+    extern Operation function();              \
+    Operation operation = function();         \
+    operation.declaring_function = #function; \
+    return operation;                         \
   }()
 
 namespace warplight::ops {
@@ -25,5 +27,6 @@ Family primitive_family();
 Family solver_family();
 Family sparse_family();
 Family generator_family();
+Family user_family();
 
 }  // namespace warplight::ops

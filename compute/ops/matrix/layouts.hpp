@@ -40,15 +40,6 @@ inline void require_product_fits(const Request& request) {
               size_text(b), a.cols, a.cols == b.cols ? ", so transpose it first" : "");
 }
 
-/// The need of a variant that calls one of NVIDIA's libraries.
-template <bool (*IsInstalled)()>
-Variant::Need library_need(const std::string& title) {
-  return {title + ", which is not installed", [](const Request&, const DeviceInfo&) {
-            if constexpr (kBuiltWithCuda) return IsInstalled();
-            return false;
-          }};
-}
-
 /// The arithmetic in one step of a sum of products.
 inline double flops_per_term(const Request& request) {
   return is_complex(request.shape().dtype) ? 8 : 2;

@@ -44,6 +44,7 @@ class Barrier {
 
   /// Waits until the current phase is no longer the one of this parity.
   __device__ void wait(unsigned parity) {
+    // NOLINTNEXTLINE(bugprone-infinite-loop): the assembly sets it
     for (unsigned has_ended = 0; has_ended == 0;) {
       asm volatile(
           "{ .reg .pred ended; mbarrier.try_wait.parity.shared::cta.b64 ended, [%1], %2; "

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <deque>
+
+#include "app/desktop/editor/time_bars.hpp"
+#include "app/desktop/work/workspace.hpp"
+#include "compute/core/report.hpp"
+
+namespace warplight::desktop {
+
+/// The time of a step's own code alone, or 0 if it has none.
+double own_ms(const StepReport& report);
+
+/// The times of each step's latest versions. Activating one brings its code back.
+class EditTimes : public TimeBars {
+ public:
+  explicit EditTimes(Workspace& workspace);
+
+  void record(const Step& step, const StepReport& report);
+  void show_step(int step_id);
+
+ private:
+  struct Version {
+    int number = 0;
+    Step step;
+    bool on_gpu = false;
+    std::string signature;  ///< Of the runs in `samples`.
+    std::vector<double> samples;
+  };
+
+  Workspace& workspace_;
+  std::map<int, std::deque<Version>> versions_;  // By step, the newest first.
+};
+
+}  // namespace warplight::desktop

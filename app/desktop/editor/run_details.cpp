@@ -1,0 +1,95 @@
+#include "app/desktop/editor/run_details.hpp"
+
+#include <fmt/format.h>
+
+#include "app/desktop/widgets/text.hpp"
+#include "app/desktop/widgets/theme.hpp"
+#include "compute/core/text.hpp"
+#include "compute/user/run.hpp"
+
+namespace warplight::desktop {
+namespace {
+
+QPlainTextEdit* listing_view(const char* name, const char* placeholder) {
+  auto* view = new QPlainTextEdit;
+  view->setObjectName(name);
+  view->setPlaceholderText(placeholder);
+  view->setReadOnly(true);
+  view->setFont(code_font());
+  view->setFrameShape(QFrame::NoFrame);
+  view->setLineWrapMode(QPlainTextEdit::NoWrap);
+  view->setTabStopDistance(16);
+  return view;
+}
+
+void show_listing(QPlainTextEdit& view, const std::string& text) {
+  if (view.toPlainText() != qt(text)) view.setPlainText(qt(text));
+}
+
+std::string resources_text(const StepReport& report) {
+  const std::vector<Figure>& figures = report.findings.figures;
+  if (figures.empty())
+    return "It ran on the CPU. On a GPU, its registers and occupancy appear here.";
+  const auto figure = [&](const char* name) {
+    return std::ranges::find(figures, name, &Figure::name)->value;
+  };
+  return fmt::format(
+      "{} registers for each thread\n{} bytes of shared memory for each block\n{} bytes spilled, "
+      "in {} of local memory\n{:.0f}% occupancy",
+      figure("registers"), figure("shared bytes"), figure("spilled bytes"), figure("local bytes"),
+      100 * figure("occupancy"));
+}
+
+}  // namespace
+
+RunDetails::RunDetails(Workspace& workspace, CodeEdit& editor)
+    : editor_(editor),
+      console_(listing_view("console", "What printf prints appears here.")),
+      ptx_(listing_view("ptx", "The PTX appears once it has run on a GPU.")),
+      edits_(new EditTimes(workspace)),
+      blocks_(new BlockSweep(workspace)) {
+  messages_->setObjectName("messages");
+  messages_->setWordWrap(true);
+  messages_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+  messages_->setTextElideMode(Qt::ElideNone);
+  setDocumentMode(true);
+  addTab(messages_, "Compiler");
+  addTab(console_, "Console");
+  addTab(ptx_, "PTX");
+  addTab(edits_, "Edits");
+  addTab(blocks_, "Blocks");
+  connect(messages_, &QListWidget::itemClicked, this, [this](const QListWidgetItem* item) {
+    const std::vector<user::Diagnostic> places = user::diagnostics_in(item->text().toStdString());
+    if (places.empty()) return;
+    editor_.go_to(places[0].line, places[0].column);
+    editor_.setFocus();
+  });
+}
+
+void RunDetails::show_run(const Frame& frame, int step_id) {
+  const StepReport* report = frame.report_of(step_id);
+  const bool failed = frame.failure && frame.failure->step_id == step_id;
+  const Findings findings = report != nullptr ? report->findings : Findings{};
+  const std::string complaints =
+      failed ? frame.failure->message.substr(frame.failure->message.find(": ") + 2)
+             : findings.listing(user::kWarningsListing);
+  const std::string resources = report != nullptr ? resources_text(*report) : "";
+  editor_.mark(user::diagnostics_in(complaints));
+  if (std::exchange(said_, complaints + resources) != complaints + resources) {
+    messages_->clear();
+    if (!resources.empty()) messages_->addItem(qt(resources));
+    for (const std::string& line :
+         complaints.empty() ? std::vector<std::string>{} : split(complaints, '\n')) {
+      (new QListWidgetItem(qt(line), messages_))
+          ->setForeground(colour_of(failed ? theme().error : theme().transfer));
+    }
+    if (failed) setCurrentWidget(messages_);
+  }
+  edits_->show_step(step_id);
+  if (failed) return;
+  show_listing(*console_, findings.listing(user::kConsoleListing));
+  show_listing(*ptx_, findings.listing(user::kPtxListing));
+  setTabText(indexOf(console_), console_->document()->isEmpty() ? "Console" : "Console •");
+}
+
+}  // namespace warplight::desktop

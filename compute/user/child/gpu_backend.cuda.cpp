@@ -1,0 +1,180 @@
+#include <bit>
+
+#include <cuda.h>
+
+#include "compute/core/error.hpp"
+#include "compute/cuda/gpu.hpp"
+#include "compute/cuda/library.hpp"
+#include "compute/cuda/nvrtc.hpp"
+#include "compute/user/child/backend.hpp"
+#include "compute/user/child/recent.hpp"
+#include "compute/user/posix.hpp"
+
+namespace warplight::user {
+namespace {
+
+/// The runtime cannot load a module before CUDA 12.8, so the driver does.
+struct Driver {
+  cuda::Library library{"the NVIDIA driver", "cuda", 1};
+  WARPLIGHT_IMPORT(load, cuModuleLoadData);
+  WARPLIGHT_IMPORT(unload, cuModuleUnload);
+  WARPLIGHT_IMPORT(find_function, cuModuleGetFunction);
+  WARPLIGHT_IMPORT(find_variable, cuModuleGetGlobal);
+  WARPLIGHT_IMPORT(attribute, cuFuncGetAttribute);
+  WARPLIGHT_IMPORT(blocks_at_once, cuOccupancyMaxActiveBlocksPerMultiprocessor);
+  WARPLIGHT_IMPORT(write, cuMemcpyHtoDAsync);
+  WARPLIGHT_IMPORT(launch, cuLaunchKernel);
+};
+
+// The driver and the runtime number their errors alike.
+void check(CUresult status, std::string_view doing) {
+  cuda::check(static_cast<cudaError_t>(status), doing);
+}
+
+struct Module {
+  std::shared_ptr<CUmod_st> handle;
+  CUfunction function = nullptr;
+  cuda::Compilation compilation;
+};
+
+class GpuBackend final : public Backend {
+ public:
+  explicit GpuBackend(int ordinal)
+      : device_(cuda::open_gpu(ordinal)), queue_(cuda::queue_of(*device_)) {
+    cuda::check(
+        cudaDeviceGetAttribute(&threads_at_once_, cudaDevAttrMaxThreadsPerMultiProcessor, ordinal),
+        "asking about the GPU");
+  }
+
+  Message<Answer> compile(const Message<Order>& order) override {
+    if (!modules_.recall(order)) {
+      Module module{.compilation = cuda::compile(
+                        order.texts.at(Order::kSource), order.texts.at(Order::kKernel),
+                        queue_.compute_capability(), order.head.fast_math)};
+      if (module.compilation.machine_code.empty())
+        return {{.status = Answer::Status::has_errors}, {module.compilation.log}};
+      CUmodule loaded = nullptr;
+      check(driver_.load(&loaded, module.compilation.machine_code.data()), "loading the kernel");
+      module.handle.reset(loaded, driver_.unload);
+      check(driver_.find_function(&module.function, loaded, module.compilation.symbol.c_str()),
+            "loading the kernel");
+      modules_.keep(order, std::move(module));
+    }
+    if (!reach_buffer(order.head)) return {{.status = Answer::Status::lacks_ipc}};
+    const Module& module = modules_.newest();
+    return {resources_of(module.function, order.head),
+            {module.compilation.log, module.compilation.ptx}};
+  }
+
+  Answer run(const Message<Order>& order) override {
+    const Order& head = order.head;
+    const std::size_t result = head.slots[2].offset;
+    std::byte* shared = head.by_ipc ? nullptr : shared_.map(kSharedMemory, head.buffer_size);
+    Answer answer;
+    if (!head.by_ipc) {
+      const Stopwatch watch;
+      device_->upload(buffer_.get(), shared, head.slots[2].end());
+      answer.upload_ms = watch.elapsed_ms();
+    }
+    set_variables(order);
+    answer.ms = launch(head);
+    if (!head.by_ipc) {
+      const Stopwatch watch;
+      device_->download(shared + result, buffer_.get() + result, head.slots[2].end() - result);
+      answer.download_ms = watch.elapsed_ms();
+    }
+    return answer;
+  }
+
+ private:
+  bool reach_buffer(const Order& order) {
+    const auto wanted = std::tuple(order.by_ipc, order.ipc_handle, order.buffer_size);
+    if (buffer_ && reached_ == wanted) return true;
+    buffer_.reset();
+    void* data = nullptr;
+    if (!order.by_ipc) {
+      const Memory memory = device_->allocate(order.buffer_size);
+      buffer_ = {memory, memory->data};
+    } else if (cudaIpcOpenMemHandle(&data, std::bit_cast<cudaIpcMemHandle_t>(order.ipc_handle),
+                                    cudaIpcMemLazyEnablePeerAccess) == cudaSuccess) {
+      buffer_.reset(static_cast<std::byte*>(data), cudaIpcCloseMemHandle);
+    }
+    static_cast<void>(cudaGetLastError());
+    reached_ = wanted;
+    return buffer_ != nullptr;
+  }
+
+  Answer resources_of(CUfunction function, const Order& order) const {
+    const auto attribute = [&](CUfunction_attribute which) {
+      int value = 0;
+      check(driver_.attribute(&value, which, function), "asking about the kernel");
+      return value;
+    };
+    const auto threads = static_cast<int>(order.block[0] * order.block[1]);
+    const int most = attribute(CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK);
+    if (threads > most)
+      throw UsageError("a block of {} threads is too large: this kernel can have {} at most",
+                       threads, most);
+    int blocks = 0;
+    check(driver_.blocks_at_once(&blocks, function, threads, 0), "asking about the kernel");
+    return {.registers = attribute(CU_FUNC_ATTRIBUTE_NUM_REGS),
+            .shared_bytes = attribute(CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES),
+            .local_bytes = attribute(CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES),
+            .occupancy = 1.0 * blocks * round_up(threads, 32) / threads_at_once_};
+  }
+
+  void set_variables(const Message<Order>& order) const {
+    for (std::size_t i = 0; i + Order::kFirstVariable < order.texts.size(); ++i) {
+      const std::string& name = order.texts[i + Order::kFirstVariable];
+      const std::string symbol = fmt::format("_ZN4user{}{}E", name.size(), name);
+      CUdeviceptr address = 0;
+      // The compiler may drop one that nothing reads.
+      if (driver_.find_variable(&address, nullptr, modules_.newest().handle.get(),
+                                symbol.c_str()) != CUDA_SUCCESS)
+        continue;
+      const double value = order.head.values.at(i);
+      const int bits = order.head.is_integer.at(i) ? static_cast<int>(value)
+                                                   : std::bit_cast<int>(static_cast<float>(value));
+      check(driver_.write(address, &bits, sizeof bits, queue_.stream()), "setting a slider");
+    }
+  }
+
+  double launch(const Order& order) {
+    std::array<Plane, 3> planes;
+    for (int slot = 0; slot < 3; ++slot) {
+      Plane& plane = planes.at(slot) = order.plane(slot, buffer_.get());
+      if (!order.uses_textures || slot == 2 || plane.width == 0) continue;
+      const cuda::Texture texture = queue_.texture(order.slots.at(slot).view_in(buffer_.get()),
+                                                   cuda::TextureFilter::linear, order.border);
+      plane.handle = texture.handle;
+      plane.texture_x = texture.scale_x;
+      plane.texture_y = texture.scale_y;
+    }
+    std::array<void*, kMostArguments> arguments{};
+    for (int i = 0; i < order.argument_count; ++i)
+      arguments.at(i) = &planes.at(order.arguments.at(i));
+    constexpr const char* kName = "the kernel stopped";
+    queue_.timed({kName}, [&] {
+      check(driver_.launch(modules_.newest().function, order.grid[0], order.grid[1], 1,
+                           order.block[0], order.block[1], 1, 0, queue_.stream(), arguments.data(),
+                           nullptr),
+            "launching the kernel");
+    });
+    return device_->finish().front().ms;
+  }
+
+  Driver driver_;
+  std::unique_ptr<Device> device_;
+  cuda::Queue& queue_;
+  int threads_at_once_ = 0;
+  RecentModules<Module> modules_;
+  std::shared_ptr<std::byte> buffer_;
+  std::tuple<bool, IpcHandle, std::size_t> reached_;
+  Mapping shared_;
+};
+
+}  // namespace
+
+std::unique_ptr<Backend> gpu_backend(int ordinal) { return std::make_unique<GpuBackend>(ordinal); }
+
+}  // namespace warplight::user

@@ -1,0 +1,94 @@
+#include "compute/user/posix.hpp"
+
+#include <cerrno>
+#include <cstring>
+
+#include <fcntl.h>
+#include <spawn.h>
+#include <sys/mman.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "compute/core/error.hpp"
+
+namespace warplight::user {
+namespace {
+
+[[noreturn]] void fail(std::string_view doing, int code = errno) {
+  throw Error("{}: {}", doing, std::strerror(code));
+}
+
+}  // namespace
+
+Descriptor::Descriptor(int number) : number_(number) {
+  if (number < 0) fail("no file can be opened");
+}
+
+Descriptor::~Descriptor() {
+  if (number_ >= 0) close(number_);
+}
+
+Descriptor memory_file(const std::string& text) {
+  Descriptor file(memfd_create("warplight", MFD_CLOEXEC));
+  if (pwrite(file.get(), text.data(), text.size(), 0) != std::ssize(text))
+    fail("writing to memory");
+  return file;
+}
+
+std::string contents_of(const Descriptor& file) {
+  std::string text(lseek(file.get(), 0, SEEK_END), '\0');
+  if (pread(file.get(), text.data(), text.size(), 0) != std::ssize(text))
+    fail("reading from memory");
+  return text;
+}
+
+void Mapping::unmap() noexcept {
+  if (size_ > 0) munmap(data_, std::exchange(size_, 0));
+}
+
+std::byte* Mapping::map(int file, std::size_t size) {
+  if (size != size_) {
+    unmap();
+    data_ = mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
+    if (data_ == MAP_FAILED) fail("mapping shared memory");
+    size_ = size;
+  }
+  return static_cast<std::byte*>(data_);
+}
+
+pid_t spawn(const std::vector<std::string>& command, std::span<const int> descriptors,
+            bool leads_a_group) {
+  // Copies with high numbers cannot be overwritten while the others are put in place.
+  const auto count = static_cast<int>(descriptors.size());
+  std::vector<Descriptor> copies;
+  copies.reserve(count);
+  for (const int descriptor : descriptors)
+    copies.emplace_back(fcntl(descriptor, F_DUPFD_CLOEXEC, count));
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  for (int i = 0; i < count; ++i) posix_spawn_file_actions_adddup2(&actions, copies[i].get(), i);
+  posix_spawn_file_actions_addclosefrom_np(&actions, count);
+  posix_spawnattr_t attributes;
+  posix_spawnattr_init(&attributes);
+  if (leads_a_group) posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
+
+  std::vector<char*> arguments(command.size() + 1);
+  for (std::size_t i = 0; i < command.size(); ++i)
+    arguments[i] = const_cast<char*>(command[i].c_str());
+  pid_t process = 0;
+  const int failure =
+      posix_spawnp(&process, arguments[0], &actions, &attributes, arguments.data(), environ);
+  posix_spawnattr_destroy(&attributes);
+  posix_spawn_file_actions_destroy(&actions);
+  if (failure != 0) fail(command[0] + " cannot be started", failure);
+  return process;
+}
+
+int reap(pid_t process) {
+  int status = 0;
+  while (waitpid(process, &status, 0) < 0 && errno == EINTR) {
+  }
+  return status;
+}
+
+}  // namespace warplight::user
