@@ -85,7 +85,7 @@ struct alignas(N == 3 ? sizeof(T) : N * sizeof(T) > 16 ? 16 : N * sizeof(T)) War
 
 namespace user {
 
-constexpr Real pi = 3.14159265358979323846;
+[[maybe_unused]] constexpr Real pi = 3.14159265358979323846;
 
 // Unlike the library's, these take any mix of types.
 template <class A, class B> auto min(A a, B b) { return b < a ? b : a; }

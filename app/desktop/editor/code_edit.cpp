@@ -111,6 +111,13 @@ void CodeEdit::changeEvent(QEvent* event) {
 }
 
 void CodeEdit::keyPressEvent(QKeyEvent* event) {
+  const QString line = textCursor().block().text();
+  if (!isReadOnly() && event->text() == "}" && line.trimmed().isEmpty() && line.endsWith(kIndent) &&
+      textCursor().atBlockEnd()) {
+    QTextCursor indent = textCursor();
+    indent.movePosition(QTextCursor::Left, QTextCursor::KeepAnchor, 2);
+    return indent.insertText("}");
+  }
   const bool breaks_line = event->key() == Qt::Key_Return || event->key() == Qt::Key_Enter;
   if (isReadOnly() || (!breaks_line && event->key() != Qt::Key_Tab))
     return QPlainTextEdit::keyPressEvent(event);
@@ -118,7 +125,7 @@ void CodeEdit::keyPressEvent(QKeyEvent* event) {
     if (!textCursor().hasSelection()) insertPlainText(kIndent);
     return;
   }
-  const QString before = textCursor().block().text().left(textCursor().positionInBlock());
+  const QString before = line.left(textCursor().positionInBlock());
   const auto indent =
       std::ranges::find_if_not(before, [](QChar letter) { return letter.isSpace(); }) -
       before.begin();

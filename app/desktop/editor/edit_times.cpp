@@ -51,6 +51,12 @@ void EditTimes::record(const Step& step, const StepReport& report) {
   same->samples.push_back(own_ms(report));
 }
 
+double EditTimes::median_ms(const StepReport& report) {
+  const std::deque<Version>& versions = versions_[report.step_id];
+  const auto same = std::ranges::find(versions, report.signature, &Version::signature);
+  return same != versions.end() ? spread_of(same->samples).median : own_ms(report);
+}
+
 void EditTimes::show_step(int step_id) {
   std::vector<Bar> rows;
   for (const Version& version : versions_[step_id]) {

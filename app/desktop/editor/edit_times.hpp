@@ -17,6 +17,8 @@ class EditTimes : public TimeBars {
   explicit EditTimes(Workspace& workspace);
 
   void record(const Step& step, const StepReport& report);
+  /// Of the recorded runs like this one, or its own time if there are none.
+  double median_ms(const StepReport& report);
   void show_step(int step_id);
 
  private:

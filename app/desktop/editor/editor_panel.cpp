@@ -53,7 +53,9 @@ EditorPanel::EditorPanel(Workspace& workspace, Evaluator& evaluator, const Devic
   });
   connect(&evaluator, &Evaluator::timed_again, this, [this](const std::vector<StepReport>& steps) {
     record(steps);
+    if (step_id_ == 0) return;
     details_->edits().show_step(step_id_);
+    show_status();
   });
   follow_selection();
 }
@@ -155,7 +157,8 @@ void EditorPanel::show_status() {
   const std::string file = session::followed_file(step);
   std::string text = evaluator_.is_busy() ? "Compiling…" : "It has not run.";
   if (report != nullptr)
-    text = fmt::format("Your code took {} on the {}.", duration_text(own_ms(*report)),
+    text = fmt::format("Your code took {} on the {}.",
+                       duration_text(details_->edits().median_ms(*report)),
                        report->on_gpu ? "GPU" : "CPU");
   if (failed)
     text =

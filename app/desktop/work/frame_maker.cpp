@@ -3,6 +3,7 @@
 #include "app/session/code.hpp"
 #include "compute/core/error.hpp"
 #include "compute/ops/operations.hpp"
+#include "compute/user/run.hpp"
 
 namespace warplight::desktop {
 namespace {
@@ -133,6 +134,9 @@ Frame FrameMaker::make(const Order& order, const Monitor& monitor) {
   if (std::exchange(device_, device) != device) pictures_.clear();
   earlier_pictures_ = std::exchange(pictures_, {});
   outcome_ = {};
+  const bool had_code =
+      std::exchange(has_code_, std::ranges::any_of(order.document.steps, session::holds_code));
+  if (had_code && !has_code_) user::release_children();
   engine::Job job{{}, order.document.steps, [&](const std::string& path) {
                     return frame.other_files[path] = files_.read({.path = path}, monitor).value;
                   }};
@@ -154,8 +158,7 @@ Frame FrameMaker::make(const Order& order, const Monitor& monitor) {
     } else {
       last_good_ = {};
       compose(frame, job, monitor);
-      if (!frame.failure && std::ranges::any_of(order.document.steps, session::holds_code))
-        last_good_ = {order, frame.main, frame.other};
+      if (!frame.failure && has_code_) last_good_ = {order, frame.main, frame.other};
     }
   } catch (const Cancelled&) {
     throw;

@@ -48,6 +48,7 @@ class FrameMaker {
   std::vector<render::PicturePointer> pictures_;
   std::vector<render::PicturePointer> earlier_pictures_;
 
+  bool has_code_ = false;
   struct {
     Order order;
     render::Subject main;

@@ -17,7 +17,8 @@ using ::testing::HasSubstr;
 class Editor : public Window {
  protected:
   void start_with_kernel() {
-    start_on(filled(Shape::image(DType::u8, 400, 300, 1), [](int, int, int) { return 100; }));
+    start_on(filled(Shape::image(DType::u8, 400, 300, 1), [](int, int, int) { return 100; }), {},
+             "grey.png");
     command("New kernel");
   }
 
@@ -168,8 +169,9 @@ TEST_F(Editor, AsksAboutAStrangersCodeButNotTheUsersOwn) {
 }
 
 TEST_F(Editor, EveryTemplateOpensAndRunsOrSaysThatItNeedsTheGpu) {
+  start({});
   for (const session::Template& example : session::templates()) {
-    start({});
+    window->workspace().edit("Clear", [](session::Document& document) { document = {}; });
     command(QString::fromStdString(example.title()));
     EXPECT_EQ(code().code(), example.source());
     const bool cannot =
