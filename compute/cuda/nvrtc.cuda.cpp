@@ -57,6 +57,9 @@ Compilation compile(const std::string& source, const std::string& kernel, int co
                          "--ptxas-options=-v",
                          "-I" WARPLIGHT_CUDA_LIBRARY_DIR "/../include",
                          "-I" WARPLIGHT_CUDA_LIBRARY_DIR "/../include/cccl"};
+#if CUDART_VERSION >= 12090
+  options.push_back("-no-cache");  // A cached compilation comes without ptxas's report.
+#endif
   if (fast_math) options.push_back("--use_fast_math");
   const nvrtcResult status =
       nvrtc.compile(program, static_cast<int>(options.size()), options.data());

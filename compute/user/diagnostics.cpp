@@ -83,6 +83,16 @@ std::vector<Diagnostic> read_compiler_log(std::string_view log, std::string_view
   return found;
 }
 
+int spilled_bytes_in(std::string_view log) {
+  int total = 0;
+  for (const std::string& part : split(log, ',')) {
+    std::string_view rest = part;
+    const int bytes = take_number(rest, " ");
+    if (rest.starts_with(" bytes spill stores")) total += bytes;
+  }
+  return total;
+}
+
 std::string to_text(std::span<const Diagnostic> diagnostics) {
   std::string text;
   for (const Diagnostic& diagnostic : diagnostics) {

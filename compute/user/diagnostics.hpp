@@ -23,6 +23,9 @@ struct Diagnostic {
 /// user's line that led there, or else to the end.
 std::vector<Diagnostic> read_compiler_log(std::string_view log, std::string_view source);
 
+/// What all functions together spill, by ptxas's lines in NVRTC's log.
+int spilled_bytes_in(std::string_view log);
+
 /// A line for each, such as "line 3, column 5: expected a ;".
 std::string to_text(std::span<const Diagnostic> diagnostics);
 

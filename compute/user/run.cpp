@@ -125,12 +125,6 @@ Message<Order> order_for(const Call& call, const Program& program, const RunOpti
   return order;
 }
 
-/// From the line in which ptxas says "… 8 bytes spill stores, …".
-int spilled_bytes(const std::string& log) {
-  const std::size_t end = log.find(" bytes spill stores");
-  return end == std::string::npos ? 0 : std::atoi(log.c_str() + log.rfind(' ', end - 1));
-}
-
 void report_compilation(Call& call, const Program& program, const Message<Answer>& answer) {
   const std::string& log = answer.texts[Answer::kMessage];
   std::vector<Diagnostic> diagnostics = read_compiler_log(log, program.body);
@@ -145,7 +139,7 @@ void report_compilation(Call& call, const Program& program, const Message<Answer
   call.figure("registers", answer.head.registers);
   call.figure("shared bytes", answer.head.shared_bytes);
   call.figure("local bytes", answer.head.local_bytes);
-  call.figure("spilled bytes", spilled_bytes(log));
+  call.figure("spilled bytes", spilled_bytes_in(log));
   call.figure("occupancy", answer.head.occupancy);
   call.listing(kPtxListing, answer.texts[Answer::kPtx]);
 }

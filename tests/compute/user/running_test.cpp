@@ -216,7 +216,7 @@ TEST(WholeKernel, RunsThroughSharedMemoryWhereIpcIsMissing) {
 
 TEST(WholeKernel, ReportsItsResources) {
   if (test_gpu() == nullptr) GTEST_SKIP() << "no GPU";
-  const Value a = noise_of(Shape::matrix(DType::f32, 64, 64), 1);
+  const Value a = noise_of(Shape::matrix(DType::f32, 100, 100), 1);
   const engine::Outcome tiled = outcome_of(a, {kernel(source_of("transpose"))});
   EXPECT_EQ(figure_of(tiled, "shared bytes"), 32 * 33 * 4);
   EXPECT_EQ(figure_of(tiled, "spilled bytes"), 0);
@@ -225,9 +225,9 @@ TEST(WholeKernel, ReportsItsResources) {
   const std::string crowded = R"(__global__ void __launch_bounds__(1024) go(Input a, Output out) {
     float kept[100] = {};
     for (int y = 0; y < a.height; ++y) {
-      _Pragma("unroll") for (int i = 0; i < 100; ++i) kept[i] = kept[i] * a.at(i % 64, y) + kept[(i + 1) % 100] + i;
+      _Pragma("unroll") for (int i = 0; i < 100; ++i) kept[i] = kept[i] * a.at(i, y) + i;
     }
-    out.set(0, 0, kept[0]);
+    _Pragma("unroll") for (int i = 0; i < 100; ++i) out.set(i, 0, kept[i]);
   })";
   EXPECT_GT(figure_of(outcome_of(a, {kernel(crowded)}), "spilled bytes"), 0);
 }

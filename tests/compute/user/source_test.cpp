@@ -85,6 +85,20 @@ TEST(Nvrtc, CompilesEveryTemplateWithoutAWarning) {
       HasSubstr("f64"));
 }
 
+TEST(Nvrtc, TellsOfSpills) {
+  const std::string log =
+      compiled(read_source(R"(__global__ void __launch_bounds__(1024) go(Input a, Output out) {
+    float kept[100] = {};
+    for (int y = 0; y < a.height; ++y) {
+      _Pragma("unroll") for (int i = 0; i < 100; ++i) kept[i] = kept[i] * a.at(i, y) + i;
+    }
+    _Pragma("unroll") for (int i = 0; i < 100; ++i) out.set(i, 0, kept[i]);
+  })"))
+          .log;
+  EXPECT_GT(spilled_bytes_in(log), 100) << log;
+  EXPECT_EQ(spilled_bytes_in(compiled(read_formula("a")).log), 0);
+}
+
 TEST(Nvrtc, MistakesAreAtTheUsersOwnLineAndColumn) {
   const auto mistakes_in = [](const Program& program) {
     return to_text(read_compiler_log(compiled(program).log, program.body));
