@@ -72,7 +72,9 @@ void draw_curve(const Pen& pen, const Pane& pane, const Look& look, Device* devi
   if (logarithmic)
     values = {std::log10(summary.least_magnitude), std::log10(std::max(-values.low, values.high))};
   const double margin =
-      std::max({values.high / 20 - values.low / 20, std::abs(values.high) * 1e-9, 1e-300});
+      values == Range{0, 0}
+          ? 1
+          : std::max({values.high / 20 - values.low / 20, std::abs(values.high) * 1e-9, 1e-300});
   const Box& box = pane.box;
   const Plot plot{{box.x + pen.px(104), pen.px(40)},
                   {box.x + box.width - pen.px(28), box.height - pen.px(56)},

@@ -43,6 +43,18 @@ template <class T> bool isnan(T x) { return __builtin_isnan(x); }
 template <class T> bool isinf(T x) { return __builtin_isinf(x); }
 template <class T> bool isfinite(T x) { return __builtin_isfinite(x); }
 }  // namespace user
+#else
+// CUDA's own assert is a hardware fault, and a GPU's OpenGL does not always survive one. This one
+// only ends the thread, and leaves word for the host.
+extern "C" {
+__device__ int warplight_has_failed;
+}
+__noinline__ inline void warplight_fail(const char* file, int line, const char* test) {
+  if (atomicExch(&warplight_has_failed, 1) == 0) printf("%s:%d: Assertion `%s' failed.\n", file, line, test);
+  asm volatile("exit;");
+}
+#undef assert
+#define assert(test) ((test) ? void() : warplight_fail(__FILE__, __LINE__, #test))
 #endif
 
 // These are templates so that a user's own operators take precedence.

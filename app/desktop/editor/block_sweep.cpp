@@ -82,7 +82,8 @@ void BlockSweep::sweep(const Frame& frame, int step_id, int gpu_ordinal,
     const engine::Outcome outcome = runner.run(job, {.stop = stop});
     Bar bar{.name = fmt::format("{}×{}", block.x, block.y)};
     if (outcome.failure) {
-      bar.remark = outcome.failure->message;
+      const std::vector<user::Diagnostic> mistakes = user::diagnostics_in(outcome.failure->message);
+      bar.remark = mistakes.empty() ? outcome.failure->message : mistakes[0].message;
     } else {
       std::vector<double> samples;
       for (const Stopwatch watch;

@@ -78,6 +78,7 @@ class GpuBackend final : public Backend {
     }
     set_variables(order);
     answer.ms = launch(head);
+    if (has_failed_an_assert()) throw Error("an assert failed");
     if (!head.by_ipc) {
       const Stopwatch watch;
       device_->download(shared + result, buffer_.get() + result, head.slots[2].end() - result);
@@ -137,6 +138,14 @@ class GpuBackend final : public Backend {
                                                    : std::bit_cast<int>(static_cast<float>(value));
       check(driver_.write(address, &bits, sizeof bits, queue_.stream()), "setting a slider");
     }
+  }
+
+  bool has_failed_an_assert() const {
+    CUdeviceptr address = 0;
+    if (driver_.find_variable(&address, nullptr, modules_.newest().handle.get(),
+                              "warplight_has_failed") != CUDA_SUCCESS)
+      return false;
+    return queue_.read(std::bit_cast<const int*>(address)) != 0;
   }
 
   double launch(const Order& order) {

@@ -79,6 +79,8 @@ TEST_F(Window, EveryOperationGetsWidgetsAndIsFoundByName) {
     EXPECT_EQ(search_operations(name.c_str()).front()->name, name);
     window->workspace().add_step(name);
     for (const Parameter& parameter : ops::catalog().overloads(name).front()->parameters) {
+      if (parameter.type == Parameter::Type::text && session::holds_code({.operation = name}))
+        continue;  // These are in the editor.
       EXPECT_NE(window->findChild<QWidget*>("form")->findChild<QWidget*>(parameter.name.c_str()),
                 nullptr)
           << parameter.name;

@@ -82,33 +82,43 @@ TEST_F(Editor, AMistakeIsMarkedAndTheLastGoodPictureStays) {
   EXPECT_EQ(colour_at(200, 150).red(), 0);
 }
 
-TEST_F(Editor, CarriesOnAfterEachKindOfFault) {
-  start_with_kernel();
-  type_number("time_limit", "0.3");
+class EditorFault : public Editor {
+ protected:
+  void break_and_carry_on(const QString& body, const char* message, const char* picture) {
+    start_with_kernel();
+    type_number("time_limit", "0.3");
+    type_body(body + "\nreturn 0;");
+    EXPECT_THAT(find<QListWidget>("messages").item(0)->text().toStdString(), HasSubstr(message));
+    photograph(picture);
+    for (const auto& [level, figure] : {std::pair{50, "recovery_ms"}, {150, "key_to_picture_ms"}}) {
+      const Stopwatch watch;
+      type_body(QString("return %1 / 255.0f;").arg(level));
+      RecordProperty(figure, static_cast<int>(watch.elapsed_ms()));
+      EXPECT_EQ(colour_at(200, 150).red(), level);
+    }
+    for (int turn = 0; turn < 3; ++turn) command("Undo");
+    EXPECT_TRUE(window->workspace().document().steps.empty());
+    EXPECT_EQ(colour_at(200, 150).red(), 100);
+  }
+};
+
+TEST_F(EditorFault, AFailedAssert) {
+  break_and_carry_on("assert(x < 9);", "line 2, column 1: assert(x < 9) failed", "fault-assert");
+}
+
+TEST_F(EditorFault, AnEndlessLoop) {
   // On a GPU, which others may share, the loop ends by itself within 10 s.
-  const char* loop =
+  break_and_carry_on(
       test_gpu() == nullptr
           ? "for (volatile int i = 0; i >= 0;) {}"
-          : "for (const long long t = clock64(); x + y == 0 && clock64() - t < 8000000000;) {}";
-  int level = 0;
-  for (const auto& [body, message] :
-       {std::pair{"*(volatile int*)(8L * a.width) = 1;", "illegal memory access"},
-        {"assert(x < 9);", "assert(x < 9) failed"},
-        {loop, "time limit"}}) {
-    type_body(body + QString("return 0;"));
-    EXPECT_THAT(find<QListWidget>("messages").item(0)->text().toStdString(), HasSubstr(message));
-    photograph(("editor-fault-" + std::to_string(level)).c_str());
-    const Stopwatch watch;
-    type_body(QString("return %1 / 255.0f;").arg(level += 50));
-    RecordProperty("recovery_ms_" + std::to_string(level), static_cast<int>(watch.elapsed_ms()));
-    EXPECT_EQ(colour_at(200, 150).red(), level);
-  }
-  const Stopwatch watch;
-  type_body("return a.at(x, y).x;");
-  RecordProperty("key_to_picture_ms", static_cast<int>(watch.elapsed_ms()));
-  for (int turn = 0; turn < 3; ++turn) command("Undo");
-  EXPECT_TRUE(window->workspace().document().steps.empty());
-  EXPECT_EQ(colour_at(200, 150).red(), 100);
+          : "for (const long long t = clock64(); x + y == 0 && clock64() - t < 8000000000;) {}",
+      "time limit", "fault-loop");
+}
+
+TEST_F(EditorFault, AnIllegalAccess) {
+  if (test_gpu() != nullptr && !may_fault_the_gpu()) GTEST_SKIP() << "set WARPLIGHT_GPU_FAULTS";
+  break_and_carry_on("*(volatile int*)(8L * a.width) = 1;", "illegal memory access",
+                     "fault-access");
 }
 
 TEST_F(Editor, PlaysTheTimeAsOneEdit) {
