@@ -37,6 +37,9 @@ std::string read_code(const std::string& path) {
     if (text[i] == '\r' && text[i + 1] != '\n') text[i] = '\n';
   }
   std::erase(text, '\r');
+  // Code that was copied from a web page has no-break spaces.
+  for (std::size_t at = 0; (at = text.find("\xC2\xA0", at)) != std::string::npos;)
+    text.replace(at, 2, " ");
   return text;
 }
 
