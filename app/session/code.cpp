@@ -9,16 +9,6 @@
 #include "compute/ops/operations.hpp"
 
 namespace warplight::session {
-namespace {
-
-const Operation* declaration_of(const Step& step) {
-  const std::vector<std::string> names = ops::catalog().names();
-  return std::ranges::count(names, step.operation) > 0
-             ? ops::catalog().overloads(step.operation).front()
-             : nullptr;
-}
-
-}  // namespace
 
 std::string read_code(const std::string& path) {
   constexpr std::uintmax_t kMostBytes = 1 << 20;
@@ -44,18 +34,19 @@ std::string read_code(const std::string& path) {
 }
 
 std::string code_key_of(const Step& step) {
-  const Operation* operation = declaration_of(step);
+  const Operation* operation = ops::catalog().find(step.operation);
   return operation != nullptr ? operation->code_parameter : "";
 }
 
 std::string code_of(const Step& step) {
   const std::string key = code_key_of(step);
   if (step.settings.contains(key)) return step.settings.at(key);
-  return std::ranges::find(declaration_of(step)->parameters, key, &Parameter::name)->default_text;
+  return std::ranges::find(ops::catalog().find(step.operation)->parameters, key, &Parameter::name)
+      ->default_text;
 }
 
 void set_code(Step& step, const std::string& code) {
-  const Operation& operation = *declaration_of(step);
+  const Operation& operation = *ops::catalog().find(step.operation);
   const std::vector<Parameter> before = operation.parameters_for(step.settings);
   step.settings[operation.code_parameter] = code;
   const std::vector<Parameter> after = operation.parameters_for(step.settings);

@@ -80,6 +80,11 @@ std::vector<std::string> Catalog::names() const {
   return names;
 }
 
+const Operation* Catalog::find(std::string_view name) const {
+  const auto found = std::ranges::find(operations_, name, &Operation::name);
+  return found != operations_.end() ? &*found : nullptr;
+}
+
 Overloads Catalog::overloads(std::string_view name) const {
   Overloads found;
   for (const Operation& operation : operations_) {

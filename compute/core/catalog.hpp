@@ -15,6 +15,9 @@ class Catalog {
   /// Each name once, in the order of declaration.
   std::vector<std::string> names() const;
 
+  /// The first overload of `name`, or null: a session may name an operation that does not exist.
+  const Operation* find(std::string_view name) const;
+
   /// The overloads of `name`. Throws UsageError, with a suggestion, if there are none.
   std::vector<const Operation*> overloads(std::string_view name) const;
 

@@ -46,7 +46,6 @@ class Reader {
     for (const Token& token : tokens_of(source)) {
       (token.kind == Token::Kind::comment ? comments_ : code_).push_back(token);
     }
-    program_.uses_time = mentions("time");
     program_.uses_block_size = mentions("BLOCK_X") || mentions("BLOCK_Y");
   }
 

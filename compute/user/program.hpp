@@ -34,7 +34,6 @@ struct Program {
   std::string entry;            ///< The name of a whole kernel.
   std::vector<Slot> arguments;  ///< Of that, or of `pixel`.
   bool uses_textures = false;
-  bool uses_time = false;
   bool uses_block_size = false;  ///< As the constants BLOCK_X and BLOCK_Y.
 
   Block block;

@@ -1,5 +1,7 @@
 #include "app/desktop/panels/parameter_panel.hpp"
 
+#include <fmt/format.h>
+
 #include "app/desktop/widgets/text.hpp"
 #include "compute/ops/operations.hpp"
 #include "render/axis.hpp"
@@ -40,8 +42,7 @@ const Operation* ParameterPanel::operation_of(const Step& step) const {
     return bound->second.operation;
   if (operation_ != nullptr && step.id == step_id_ && operation_->name == step.operation)
     return operation_;
-  if (std::ranges::count(ops::catalog().names(), step.operation) == 0) return nullptr;
-  return ops::catalog().overloads(step.operation).front();
+  return ops::catalog().find(step.operation);
 }
 
 void ParameterPanel::refresh() {

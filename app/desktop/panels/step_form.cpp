@@ -40,9 +40,8 @@ QComboBox* narrow_combo() {
 }
 
 std::vector<std::string> further_results(const Step& step) {
-  const std::vector<std::string> names = ops::catalog().names();
-  if (std::ranges::count(names, step.operation) == 0) return {};
-  return ops::catalog().overloads(step.operation).front()->results;
+  const Operation* operation = ops::catalog().find(step.operation);
+  return operation != nullptr ? operation->results : std::vector<std::string>{};
 }
 
 }  // namespace

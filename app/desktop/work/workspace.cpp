@@ -1,6 +1,5 @@
 #include "app/desktop/work/workspace.hpp"
 
-#include "compute/core/error.hpp"
 #include "compute/core/limits.hpp"
 #include "compute/ops/operations.hpp"
 
@@ -9,11 +8,8 @@ namespace warplight::desktop {
 using session::Document;
 
 std::string title_of(const Step& step) {
-  try {
-    return ops::catalog().overloads(step.operation).front()->title;
-  } catch (const UsageError&) {
-    return step.operation;
-  }
+  const Operation* operation = ops::catalog().find(step.operation);
+  return operation != nullptr ? operation->title : step.operation;
 }
 
 Workspace::Workspace(Document document) : history_(std::move(document)) {
