@@ -2,6 +2,9 @@
 
 clang-tidy spends about fifteen seconds on the library headers of each file, and one on the file.
 So files of one target are read as a single unit, unless they define the same private names.
+
+A unit starts with the headers that its target precompiles, as each file does for the compiler.
+Otherwise a file that relies on one would pass or fail by the company that it happens to have.
 """
 
 import json
@@ -35,9 +38,18 @@ class Unit:
     names: set[str] = field(default_factory=set)
 
 
+@cache
+def precompiled_flags(header: str) -> tuple[str, ...]:
+    """Names the headers one by one, since clang would try to load GCC's compiled form of the list."""
+    names = re.findall(r"^#include <(.+)>", Path(header).read_text(), re.M)
+    return tuple(f"--include={name}" for name in names)
+
+
 def flags_of(entry: dict[str, str]) -> tuple[str, ...]:
     words = shlex.split(entry["command"].replace("-isystem ", "-isystem").replace("-isystem=", "-isystem"))
     flags = [word for word in words if word.startswith(("-D", "-I", "-isystem", "-fopenmp", "-fPIC"))]
+    if "-include" in words:
+        flags += precompiled_flags(words[words.index("-include") + 1])
     if not entry["file"].endswith(".cu"):
         return ("-std=c++20", *flags)
     return ("-std=c++20", *CUDA_FLAGS, f"--cuda-path={Path(words[0]).resolve().parents[1]}", *flags)

@@ -5,6 +5,8 @@
 #include <QStyledItemDelegate>
 #include <QVBoxLayout>
 
+#include <fmt/core.h>
+
 #include "app/desktop/widgets/text.hpp"
 #include "app/desktop/widgets/theme.hpp"
 #include "compute/ops/operations.hpp"

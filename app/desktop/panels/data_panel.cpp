@@ -2,6 +2,8 @@
 
 #include <QVBoxLayout>
 
+#include <fmt/core.h>
+
 #include "app/desktop/widgets/text.hpp"
 
 namespace warplight::desktop {

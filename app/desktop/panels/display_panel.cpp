@@ -3,6 +3,8 @@
 #include <QFormLayout>
 #include <QPushButton>
 
+#include <fmt/core.h>
+
 #include "app/desktop/widgets/text.hpp"
 #include "compute/core/text.hpp"
 

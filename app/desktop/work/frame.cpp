@@ -1,5 +1,7 @@
 #include "app/desktop/work/frame.hpp"
 
+#include <fmt/core.h>
+
 #include "app/desktop/work/workspace.hpp"
 
 namespace warplight::desktop {

@@ -1,5 +1,7 @@
 #include "app/desktop/work/frame_maker.hpp"
 
+#include <algorithm>
+
 #include "app/session/code.hpp"
 #include "compute/core/error.hpp"
 #include "compute/ops/operations.hpp"

@@ -1,5 +1,7 @@
 #include "app/desktop/work/workspace.hpp"
 
+#include <fmt/core.h>
+
 #include "compute/core/limits.hpp"
 #include "compute/ops/operations.hpp"
 

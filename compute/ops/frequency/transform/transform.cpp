@@ -1,5 +1,7 @@
 // The Fourier transform, its inverse, and its picture.
 
+#include <algorithm>
+
 #include "compute/ops/frequency/fourier/fourier.hpp"
 #include "compute/ops/frequency/transform/cells.hpp"
 #include "compute/ops/tone/channels/channels.hpp"
