@@ -22,8 +22,14 @@ function(warplight_test folder)
   set_target_properties(${name}_tests PROPERTIES POSITION_INDEPENDENT_CODE OFF)
   target_link_libraries(${name}_tests PRIVATE warplight_${name} warplight_test_support ${ARGN})
   target_precompile_headers(${name}_tests REUSE_FROM warplight_test_support)
+  set(properties TIMEOUT 600)
+  # Windows on one screen share its focus and clipboard, and each makes the others redraw when it
+  # closes. So tests that open one take turns.
+  if("Qt6::Test" IN_LIST ARGN)
+    list(APPEND properties RESOURCE_LOCK screen)
+  endif()
   gtest_discover_tests(${name}_tests TEST_PREFIX ${name}. DISCOVERY_MODE PRE_TEST
-                       DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 600)
+                       DISCOVERY_TIMEOUT 60 PROPERTIES ${properties})
 endfunction()
 
 warplight_test(compute/core warplight_test_main)
