@@ -29,7 +29,6 @@ inline Input matrix_input(std::vector<DType> dtypes = {DType::f32, DType::f64}) 
 inline Input sparse_input(std::vector<DType> dtypes = {DType::f32, DType::f64}) {
   return {Kind::sparse, std::move(dtypes)};
 }
-inline Input table_input() { return {Kind::table, {DType::f64}}; }
 inline Input optional(Input input) {
   input.optional = true;
   return input;

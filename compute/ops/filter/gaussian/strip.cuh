@@ -10,6 +10,7 @@
 #include "compute/cuda/async_copy.cuh"
 #include "compute/cuda/occupancy.cuh"
 #include "compute/ops/filter/gaussian/kernels.hpp"
+#include "compute/ops/filter/separable.cuh"
 
 namespace warplight::ops::strip {
 
@@ -78,14 +79,6 @@ template <class T>
 __device__ __forceinline__ float widen(T sample) {
   if constexpr (std::is_integral_v<T>) return __uint_as_float(sample);
   return sample;
-}
-
-// Adding 2^23 leaves the rounded integer in the low bits. A blur needs no saturation.
-template <class T>
-__device__ __forceinline__ T narrow(float sum) {
-  if constexpr (std::is_integral_v<T>)
-    return static_cast<T>(__float_as_uint(fmaf(sum, 0x1p23F, 0x1p23F)));
-  return static_cast<T>(sum);
 }
 
 /// One block's way down one strip. Each warp moves whole rows of a batch.
@@ -218,7 +211,7 @@ class Walk {
 #pragma unroll
     for (int i = 0; i < G::kRun; ++i) {
       float* sums = sums_[i];
-      out[i * G::kChannels] = narrow<T>(add_tap(sums[0], kRadius, along[i]));
+      out[i * G::kChannels] = separable::narrow<T>(add_tap(sums[0], kRadius, along[i]));
 #pragma unroll
       for (int k = 1; k <= 2 * kRadius; ++k) {
         sums[k - 1] = add_tap(k < 2 * kRadius ? sums[k] : 0, k - kRadius, along[i]);
