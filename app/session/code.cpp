@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <fstream>
+#include <utility>
 
 #include "app/session/samples.hpp"
 #include "assets/assets.hpp"
@@ -74,6 +75,14 @@ std::vector<std::string> read_followed_files(Document& document) {
     }
   }
   return notes;
+}
+
+bool switch_off_code(Document& document) {
+  bool any_was_on = false;
+  for (Step& step : document.steps) {
+    if (holds_code(step) && std::exchange(step.enabled, false)) any_was_on = true;
+  }
+  return any_was_on;
 }
 
 std::string Template::source() const {

@@ -25,6 +25,9 @@ std::string followed_file(const Step& step);
 /// source that it has, and the reason is returned; with none to keep, the reason is thrown.
 std::vector<std::string> read_followed_files(Document& document);
 
+/// Switches off the steps that hold code. Returns whether any was on.
+bool switch_off_code(Document& document);
+
 /// A commented kernel to start from.
 struct Template {
   std::string name;  ///< Of its file, without the ending.

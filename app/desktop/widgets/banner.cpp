@@ -5,6 +5,8 @@
 #include <QStyle>
 #include <QToolButton>
 
+#include <fmt/ranges.h>
+
 #include "app/desktop/widgets/text.hpp"
 
 namespace warplight::desktop {
@@ -52,6 +54,10 @@ void Banner::inform(const std::string& message) {
 }
 
 void Banner::complain(const std::string& message) { present(message, true); }
+
+void Banner::complain_of_all(const std::vector<std::string>& messages) {
+  if (!messages.empty()) complain(fmt::format("{}", fmt::join(messages, "\n")));
+}
 
 void Banner::offer(const std::string& message, const QString& verb, std::function<void()> action) {
   present(message, false);

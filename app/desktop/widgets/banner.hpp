@@ -5,6 +5,8 @@
 #include <QPushButton>
 #include <QTimer>
 #include <functional>
+#include <string>
+#include <vector>
 
 namespace warplight::desktop {
 
@@ -17,6 +19,8 @@ class Banner : public QFrame {
   void inform(const std::string& message);
   /// Stays until it is dismissed or replaced.
   void complain(const std::string& message);
+  /// A line for each. With none, the banner stays as it is.
+  void complain_of_all(const std::vector<std::string>& messages);
   void offer(const std::string& message, const QString& verb, std::function<void()> action);
 
   /// Hides the banner if it still shows `message`.

@@ -13,6 +13,7 @@
 #include "app/desktop/editor/trust.hpp"
 #include "app/desktop/widgets/text.hpp"
 #include "app/desktop/window/autosave.hpp"
+#include "app/session/code.hpp"
 #include "app/session/folder.hpp"
 #include "compute/core/error.hpp"
 #include "compute/cuda/devices.hpp"
@@ -53,8 +54,7 @@ Files::Files(Parts parts) : parts_(std::move(parts)), saved_(parts_.workspace.do
     watch_files();
     try {
       parts_.workspace.edit("Reload the code", [this](Document& document) {
-        for (const std::string& note : session::read_followed_files(document))
-          parts_.banner.inform(note);
+        parts_.banner.complain_of_all(session::read_followed_files(document));
       });
     } catch (const Error& error) {
       parts_.banner.complain(error.what());
@@ -182,18 +182,23 @@ void Files::open_sample(const session::Sample& sample) {
   Q_EMIT session_changed();
 }
 
-void Files::open_session(const fs::path& path, bool named) {
+void Files::open_session(const fs::path& path, Origin origin) {
   try {
     session::Session loaded = session::load_session(path);
     if (parts_.remembers) loaded.document = with_remembered_trust(loaded.document);
+    if (origin == Origin::crash && session::switch_off_code(loaded.document)) {
+      loaded.notes.emplace_back(
+          "Steps with your own code are switched off, in case one caused the crash. Tick them in "
+          "the Pipeline to run them again.");
+    }
     parts_.workspace.edit("Open " + path.filename().string(),
                           [&](Document& document) { document = loaded.document; });
     parts_.restore_view(loaded.view);
     parts_.workspace.select_untrusted_step();
-    for (const std::string& note : loaded.notes) parts_.banner.complain(note);
+    parts_.banner.complain_of_all(loaded.notes);
     saved_ = loaded.document;
     session_path_.clear();
-    if (named) note_opened(path);
+    if (origin == Origin::named) note_opened(path);
     Q_EMIT session_changed();
   } catch (const Error& error) {
     parts_.banner.complain(error.what());

@@ -35,8 +35,10 @@ class Files : public QObject {
   /// one changes nothing.
   void open(const std::vector<std::string>& paths);
   void open_sample(const session::Sample& sample);
-  /// Opens a session. One that is not `named`, such as an autosave, is not saved over.
-  void open_session(const std::filesystem::path& path, bool named = true);
+  /// Only a session that the user `named` is later saved over. After a `crash`, steps that hold
+  /// code open switched off, since one of them may have caused it.
+  enum class Origin { named, autosave, crash };
+  void open_session(const std::filesystem::path& path, Origin origin = Origin::named);
   void step_through_folder(bool forwards);
   void close_current();
 

@@ -84,7 +84,7 @@ MainWindow::MainWindow(session::OpenDevice device, const session::Session& sessi
   resize(QSize(1500, 920).boundedTo(screen()->availableSize()));
   if (remembers) start_remembering();
   show_title();
-  for (const std::string& note : session.notes) banner_->complain(note);
+  banner_->complain_of_all(session.notes);
   viewport_->setFocus();
 }
 
@@ -206,7 +206,7 @@ void MainWindow::start_remembering() {
   if (orphans.empty()) return;
   Autosave::retire(orphans.front());
   banner_->offer("Warplight did not close properly last time. Your work was saved.", "Recover",
-                 [this] { files_->open_session(Autosave::last_session(), false); });
+                 [this] { files_->open_session(Autosave::last_session(), Files::Origin::crash); });
 }
 
 void MainWindow::reset_layout() { restoreState(first_layout_); }

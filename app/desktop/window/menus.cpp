@@ -59,7 +59,7 @@ void build_file_menu(MainWindow& window, QMenu* menu) {
     }
     recent->addSeparator();
     add_command(recent, "The last session", "", [&files] {
-      files.open_session(Autosave::last_session(), false);
+      files.open_session(Autosave::last_session(), Files::Origin::autosave);
     })->setEnabled(QFile::exists(qt(Autosave::last_session().string())));
   });
   add_command(menu, "New &matrix…", "Ctrl+N", [&] { type_matrix(window); });

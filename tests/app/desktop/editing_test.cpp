@@ -195,7 +195,7 @@ TEST_F(Window, RemembersItsLayoutAndItsLastSession) {
   EXPECT_TRUE(window->findChild<QDockWidget*>("Timings")->isHidden());
   EXPECT_EQ(window->banner().message(), "");
   photograph("empty");
-  window->files().open_session(Autosave::last_session(), false);
+  window->files().open_session(Autosave::last_session(), Files::Origin::autosave);
   EXPECT_THAT(specs(), ElementsAre("sobel"));
 }
 

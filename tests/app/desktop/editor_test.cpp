@@ -77,6 +77,8 @@ TEST_F(Editor, AMistakeIsMarkedAndTheLastGoodPictureStays) {
   EXPECT_EQ(colour_at(200, 150).red(), 255);
   EXPECT_EQ(window->banner().message(), "");
   photograph("editor-mistake");
+  command("Light theme");
+  photograph("editor-mistake-light");
   type_body("return 0;");
   EXPECT_TRUE(code().marks().empty());
   EXPECT_EQ(colour_at(200, 150).red(), 0);
@@ -154,6 +156,18 @@ TEST_F(Editor, FollowsAFile) {
   EXPECT_TRUE(code().isReadOnly());
   folder.write("k.cu", "float pixel(int, int, Texture) { return 0.2f; }");
   wait_for([&] { return colour_at(200, 150).red() == 51; });
+}
+
+TEST_F(Editor, NamesEveryFollowedFileThatIsGone) {
+  const auto path = folder.write("gone.warplight", R"({"warplight": 1, "steps": [
+      {"op": "kernel", "parameters": {"file": "first.cu", "source": "// Kept."}},
+      {"op": "kernel", "parameters": {"file": "second.cu", "source": "// Kept."}}],
+      "inputs": [{"path": "sample:cat"}]})");
+  start({});
+  command_with_file("Open", path);
+  EXPECT_THAT(window->banner().message(), HasSubstr("first.cu"));
+  EXPECT_THAT(window->banner().message(), HasSubstr("second.cu"));
+  photograph("editor-files-gone");
 }
 
 TEST_F(Editor, AsksAboutAStrangersCodeButNotTheUsersOwn) {

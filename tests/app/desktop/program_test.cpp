@@ -29,6 +29,15 @@ class Program : public Window {
                : -1;
   }
 
+  void kill_once_saved(const QStringList& arguments) {
+    launch(arguments);
+    const QDir autosaves(desktop::data_folder("autosave").c_str());
+    wait_for([&] { return !autosaves.entryList({"*.warplight"}).empty(); });
+    EXPECT_THAT(desktop::Autosave::orphans(), ::testing::IsEmpty()) << "its window is still open";
+    process.kill();
+    process.waitForFinished();
+  }
+
   QProcess process;
 };
 
@@ -69,18 +78,28 @@ TEST_F(Program, FailsClearlyOnABadFileOrWithNoDisplay) {
 }
 
 TEST_F(Program, WorkIsRecoveredAfterAKill) {
-  launch({"sample:cat", "--op", "gaussian:sigma=7"});
-  const QDir autosaves(desktop::data_folder("autosave").c_str());
-  wait_for([&] { return !autosaves.entryList({"*.warplight"}).empty(); });
-  EXPECT_THAT(desktop::Autosave::orphans(), ::testing::IsEmpty()) << "its window is still open";
-  process.kill();
-  process.waitForFinished();
-
+  kill_once_saved({"sample:cat", "--op", "gaussian:sigma=7"});
   start({});
   EXPECT_THAT(window->banner().message(), HasSubstr("did not close properly"));
   photograph("recovery");
   window->banner().findChild<QPushButton*>()->click();
   EXPECT_THAT(specs(), ::testing::ElementsAre("gaussian:sigma=7"));
+}
+
+TEST_F(Program, RecoveredCodeWaitsToBeSwitchedOn) {
+  kill_once_saved({"sample:cat", "--op", "invert", "--op", "expr:code=0.2"});
+  start({});
+  window->banner().findChild<QPushButton*>()->click();
+  settle();
+  EXPECT_THAT(specs(), ::testing::ElementsAre("invert", "off expr:code=0.2"));
+  EXPECT_EQ(window->evaluator().frame()->report.steps.size(), 1);
+  EXPECT_THAT(window->banner().message(), HasSubstr("switched off"));
+  photograph("recovery-of-code");
+
+  window->workspace().edit("Switch on",
+                           [](session::Document& document) { document.steps[1].enabled = true; });
+  settle();
+  EXPECT_THAT(rows_of(result()), ::testing::Each(::testing::Each(51)));
 }
 
 TEST(Graphics, AreHybridWhenAnotherGpuDrivesTheScreen) {
