@@ -48,6 +48,9 @@ struct Renderer::Parts {
     glUniform3fv(program.uniform("paper"), 1, components_of(scene.palette->raised).data());
     glUniform2f(program.uniform("top_left"), static_cast<float>(pane.box.x),
                 static_cast<float>(scene.height));
+    // Mesa 22 keeps gl_FragCoord the way up that the last framebuffer had it until a uniform
+    // changes, which would turn a screenshot over. So one changes every time.
+    glUniform1f(program.uniform("scale"), 0);
     glUniform1f(program.uniform("scale"), static_cast<float>(scene.scale));
     glScissor(pane.visible.x, 0, pane.visible.width, pane.visible.height);
     glBindVertexArray(no_vertices.get());

@@ -46,6 +46,15 @@ TEST_F(Window, ShowsTheStoredColoursByEachRoute) {
   qunsetenv("WARPLIGHT_INTEROP");
 }
 
+TEST_F(Window, IsCapturedUprightWithNothingOverThePicture) {
+  start_on(
+      filled(Shape::image(DType::u8, 400, 300, 3), [](int, int y, int) { return y / 100 * 90; }));
+  for (int capture = 0; capture < 2; ++capture) {
+    EXPECT_EQ(colour_at(200, 50), QColor(0, 0, 0));
+    EXPECT_EQ(colour_at(200, 250), QColor(180, 180, 180));
+  }
+}
+
 TEST_F(Window, PansZoomsAndReadsTheValueUnderThePointer) {
   start_on(colour_ramp());
   Viewport& viewport = window->viewport();
