@@ -43,6 +43,7 @@ std::string duration_text(double milliseconds) {
 }
 
 std::string rate_text(double rate) {
+  if (rate > 0 && rate < 0.001) return "<0.001";
   return rate > 0 ? fmt::format("{:.{}f}", rate, rate >= 99.95 ? 0 : rate >= 1 ? 1 : 3) : "";
 }
 

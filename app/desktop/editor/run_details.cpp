@@ -10,6 +10,21 @@
 namespace warplight::desktop {
 namespace {
 
+/// A line from the compiler. Its colour is looked up when it is drawn, so it follows the theme.
+class Complaint : public QListWidgetItem {
+ public:
+  Complaint(const QString& text, QListWidget* list, bool is_error)
+      : QListWidgetItem(text, list), is_error_(is_error) {}
+
+  QVariant data(int role) const override {
+    if (role != Qt::ForegroundRole) return QListWidgetItem::data(role);
+    return QBrush(colour_of(is_error_ ? theme().error : theme().transfer));
+  }
+
+ private:
+  bool is_error_;
+};
+
 QPlainTextEdit* listing_view(const char* name, const char* placeholder) {
   auto* view = new QPlainTextEdit;
   view->setObjectName(name);
@@ -80,8 +95,7 @@ void RunDetails::show_run(const Frame& frame, int step_id) {
     if (!resources.empty()) messages_->addItem(qt(resources));
     for (const std::string& line :
          complaints.empty() ? std::vector<std::string>{} : split(complaints, '\n')) {
-      (new QListWidgetItem(qt(line), messages_))
-          ->setForeground(colour_of(failed ? theme().error : theme().transfer));
+      new Complaint(qt(line), messages_, failed);
     }
     if (failed) setCurrentWidget(messages_);
   }

@@ -4,6 +4,7 @@
 #include <QTextBlock>
 
 #include "app/desktop/editor/code_docks.hpp"
+#include "app/desktop/widgets/theme.hpp"
 #include "tests/app/desktop/window.hpp"
 #include "tests/support/pipelines.hpp"
 
@@ -78,6 +79,8 @@ TEST_F(Editor, AMistakeIsMarkedAndTheLastGoodPictureStays) {
   EXPECT_EQ(window->banner().message(), "");
   photograph("editor-mistake");
   command("Light theme");
+  EXPECT_EQ(find<QListWidget>("messages").item(0)->foreground().color(),
+            colour_of(render::kLightPalette.error));
   photograph("editor-mistake-light");
   type_body("return 0;");
   EXPECT_TRUE(code().marks().empty());
