@@ -54,6 +54,7 @@ Compilation compile(const std::string& source, const std::string& kernel, int co
   std::vector options = {architecture.c_str(),
                          "-std=c++17",
                          "-default-device",
+                         "-lineinfo",
                          "--ptxas-options=-v",
                          "-I" WARPLIGHT_CUDA_LIBRARY_DIR "/../include",
                          "-I" WARPLIGHT_CUDA_LIBRARY_DIR "/../include/cccl"};

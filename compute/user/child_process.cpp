@@ -124,7 +124,7 @@ Message<Answer> ChildProcess::ask(const Message<Order>& order, double limit_seco
       throw Cancelled();
     }
     if (watch.elapsed_ms() < 1000 * limit_seconds) continue;
-    replace(order.head.stage == Order::Stage::run
+    replace(order.head.stage != Order::Stage::compile
                 ? fmt::format("it ran past the time limit of {:g} s; look for an endless loop, or "
                               "raise time_limit",
                               limit_seconds)

@@ -16,9 +16,9 @@ namespace {
 using Words = std::vector<std::string>;
 
 /// The keys of a step, which a slider's name would hide.
-constexpr std::array kTakenNames = {"source",  "file",      "time",       "border",  "block_x",
-                                    "block_y", "fast_math", "time_limit", "variant", "in",
-                                    "with",    "take",      "as"};
+constexpr std::array kTakenNames = {
+    "source",     "file",    "time", "border", "block_x", "block_y", "fast_math",
+    "time_limit", "variant", "in",   "with",   "take",    "as",      "check_addresses"};
 
 Words words_of(std::string_view text) {
   Words words = split(trimmed(text, " \t\r"), ' ');
@@ -156,6 +156,11 @@ class Reader {
       const int threads = program_.block.x * program_.block.y;
       if (threads < 1 || threads > 1024 || words.size() > 3)
         complain(comment, "write @block 256 or @block 32 8, with 1024 threads at most");
+    } else if (words[0] == "@shared") {
+      program_.shared_bytes = count_in(words, 1, 1 << 20);
+      program_.shares_per_thread = words.size() == 4 && words[2] == "per" && words[3] == "thread";
+      if (program_.shared_bytes == 0 || (words.size() > 2 && !program_.shares_per_thread))
+        complain(comment, "write the bytes as @shared 4096, or as @shared 4 per thread");
     } else if (words[0] == "@grid") {
       program_.grid_covers_input = form == "input";
       if (form != "input" && form != "output")

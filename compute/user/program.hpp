@@ -37,6 +37,8 @@ struct Program {
   bool uses_block_size = false;  ///< As the constants BLOCK_X and BLOCK_Y.
 
   Block block;
+  int shared_bytes = 0;  ///< Dynamic shared memory.
+  bool shares_per_thread = false;
   bool grid_covers_input = false;
   Output output = Output::same;
   int output_rows = 0;

@@ -53,12 +53,13 @@ struct Plane {
 
 using IpcHandle = std::array<char, 64>;
 
-/// Each run takes two orders, so that the time limit holds nothing but the user's code.
+/// A run takes an order for each stage, so that the time limit holds nothing but the user's code.
 struct Order {
-  enum class Stage : std::uint8_t { compile, run };
+  enum class Stage : std::uint8_t { compile, check, run };
 
   Stage stage = Stage::compile;
   bool fast_math = false;
+  bool checks_addresses = false;  ///< On a GPU, whether there is a `check` stage.
   bool uses_textures = false;
   Border border = Border::clamp;
   std::array<Placement, 3> slots;
@@ -68,6 +69,7 @@ struct Order {
 
   std::array<unsigned, 2> grid = {};
   std::array<unsigned, 2> block = {};
+  int dynamic_shared_bytes = 0;
   std::array<int, kMostArguments> arguments = {};  ///< The kernel's, as slots.
   int argument_count = 0;
   std::array<double, kMostValues> values = {};

@@ -99,6 +99,8 @@ void choose_launch(Order& order, const Program& program, Block block) {
         "a grid is at most {} blocks high; use taller blocks, or a line of them as in @block 256",
         kMostBlocksDown);
   }
+  order.dynamic_shared_bytes =
+      program.shared_bytes * (program.shares_per_thread ? block.x * block.y : 1);
   order.grid[1] = std::min(order.grid[1], kMostBlocksDown);
   for (const Slot slot : is_whole ? program.arguments : std::vector{Slot::a, Slot::b, Slot::out}) {
     order.arguments.at(order.argument_count++) = static_cast<int>(slot);
@@ -109,6 +111,7 @@ Message<Order> order_for(const Call& call, const Program& program, const RunOpti
   const Types types{input_type(call, program), call.out().dtype, call.out().channels,
                     call.metadata().alpha != Alpha::none};
   Message<Order> order{{.fast_math = options.fast_math,
+                        .checks_addresses = options.check_addresses && call.device() != nullptr,
                         .uses_textures = program.uses_textures,
                         .border = options.border,
                         .slots = place(call, program)},
@@ -171,9 +174,17 @@ void run(Call& call, const Program& program, const RunOptions& options) {
   call.progress(0);
 
   station->exchange->copy_in(call, order.head);
-  order.head.stage = Order::Stage::run;
-  call.untimed([&] { ask(options.time_limit); });
-  if (answer.head.status != Answer::Status::done) throw Error("{}", answer.texts[Answer::kMessage]);
+  const auto perform = [&](Order::Stage stage) {
+    order.head.stage = stage;
+    call.untimed([&] { ask(options.time_limit); });
+    if (answer.head.status != Answer::Status::done)
+      throw Error("{}", answer.texts[Answer::kMessage]);
+  };
+  if (order.head.checks_addresses) {
+    perform(Order::Stage::check);
+    call.figure("checked run ms", answer.head.ms);
+  }
+  perform(Order::Stage::run);
   const auto& [a, b, out] = order.head.slots;
   const auto bytes_of = [](const Placement& slot) {
     return 1.0 * slot.width * slot.height * slot.channels * size_of(slot.dtype);

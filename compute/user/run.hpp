@@ -17,6 +17,7 @@ struct RunOptions {
   Block block;
   Border border = Border::clamp;
   bool fast_math = false;
+  bool check_addresses = true;  ///< See address_checks.hpp.
   double time_limit = 2;
 };
 

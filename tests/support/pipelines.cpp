@@ -1,7 +1,5 @@
 #include "tests/support/pipelines.hpp"
 
-#include <cstdlib>
-
 #include "compute/core/error.hpp"
 #include "compute/cuda/devices.hpp"
 #include "compute/ops/operations.hpp"
@@ -13,8 +11,6 @@ Device* test_gpu() {
   static Device* const gpu = cuda::survey().gpus.empty() ? nullptr : cuda::open_gpu(0).release();
   return gpu;
 }
-
-bool may_fault_the_gpu() { return std::getenv("WARPLIGHT_GPU_FAULTS") != nullptr; }
 
 Pipeline steps_of(const std::vector<std::string>& specs) {
   Pipeline steps;

@@ -7,10 +7,6 @@ namespace warplight::testing {
 /// The GPU if this machine has one, and otherwise null.
 Device* test_gpu();
 
-/// An illegal access can hang OpenGL for every process on that GPU, so tests make one only on
-/// request.
-bool may_fault_the_gpu();
-
 /// Steps from their specs, numbered from 1.
 Pipeline steps_of(const std::vector<std::string>& specs);
 

@@ -13,7 +13,7 @@ class Backend {
 
   /// Does all that a run needs beforehand. Lately compiled sources are not compiled again.
   virtual Message<Answer> compile(const Message<Order>& order) = 0;
-  /// Runs what was compiled last.
+  /// Runs what was compiled last, or in the `check` stage its checked copy.
   virtual Answer run(const Message<Order>& order) = 0;
 };
 

@@ -6,6 +6,7 @@
 #include "compute/cuda/gpu.hpp"
 #include "compute/cuda/library.hpp"
 #include "compute/cuda/nvrtc.hpp"
+#include "compute/user/address_checks.hpp"
 #include "compute/user/child/backend.hpp"
 #include "compute/user/child/recent.hpp"
 #include "compute/user/posix.hpp"
@@ -21,6 +22,7 @@ struct Driver {
   WARPLIGHT_IMPORT(find_function, cuModuleGetFunction);
   WARPLIGHT_IMPORT(find_variable, cuModuleGetGlobal);
   WARPLIGHT_IMPORT(attribute, cuFuncGetAttribute);
+  WARPLIGHT_IMPORT(set_attribute, cuFuncSetAttribute);
   WARPLIGHT_IMPORT(blocks_at_once, cuOccupancyMaxActiveBlocksPerMultiprocessor);
   WARPLIGHT_IMPORT(write, cuMemcpyHtoDAsync);
   WARPLIGHT_IMPORT(launch, cuLaunchKernel);
@@ -31,9 +33,14 @@ void check(CUresult status, std::string_view doing) {
   cuda::check(static_cast<cudaError_t>(status), doing);
 }
 
-struct Module {
-  std::shared_ptr<CUmod_st> handle;
+struct Kernel {
+  std::shared_ptr<CUmod_st> module;
   CUfunction function = nullptr;
+};
+
+struct Module {
+  Kernel plain;
+  Kernel checked;
   cuda::Compilation compilation;
 };
 
@@ -53,16 +60,19 @@ class GpuBackend final : public Backend {
                         queue_.compute_capability(), order.head.fast_math)};
       if (module.compilation.machine_code.empty())
         return {{.status = Answer::Status::has_errors}, {module.compilation.log}};
-      CUmodule loaded = nullptr;
-      check(driver_.load(&loaded, module.compilation.machine_code.data()), "loading the kernel");
-      module.handle.reset(loaded, driver_.unload);
-      check(driver_.find_function(&module.function, loaded, module.compilation.symbol.c_str()),
-            "loading the kernel");
+      cuda::Compilation& compiled = module.compilation;
+      module.plain = load(compiled.machine_code, compiled.symbol);
+      if (order.head.checks_addresses) {
+        module.checked =
+            load(cuda::assemble(with_address_checks(compiled.ptx), queue_.compute_capability()),
+                 compiled.symbol);
+      }
+      compiled.ptx = without_line_information(compiled.ptx);
       modules_.keep(order, std::move(module));
     }
     if (!reach_buffer(order.head)) return {{.status = Answer::Status::lacks_ipc}};
     const Module& module = modules_.newest();
-    return {resources_of(module.function, order.head),
+    return {resources_of(module.plain.function, order.head),
             {module.compilation.log, module.compilation.ptx}};
   }
 
@@ -76,9 +86,18 @@ class GpuBackend final : public Backend {
       device_->upload(buffer_.get(), shared, head.slots[2].end());
       answer.upload_ms = watch.elapsed_ms();
     }
-    set_variables(order);
-    answer.ms = launch(head);
-    if (has_failed_an_assert()) throw Error("an assert failed");
+    const bool is_check = head.stage == Order::Stage::check;
+    const Kernel& kernel = is_check ? modules_.newest().checked : modules_.newest().plain;
+    set_variables(kernel, order);
+    if (is_check) set_extents(kernel, head);
+    answer.ms = launch(kernel, head);
+    if (read<int>(kernel, "warplight_has_failed") != 0) throw Error("an assert failed");
+    if (is_check) {
+      const auto violation = read<Violation>(kernel, kViolationVariable);
+      if (violation.code != 0) throw Error("{}", to_text(violation));
+      queue_.zero(buffer_.get() + result, head.slots[2].end() - result);
+      return answer;
+    }
     if (!head.by_ipc) {
       const Stopwatch watch;
       device_->download(shared + result, buffer_.get() + result, head.slots[2].end() - result);
@@ -88,6 +107,26 @@ class GpuBackend final : public Backend {
   }
 
  private:
+  Kernel load(const std::string& machine_code, const std::string& symbol) const {
+    constexpr const char* kDoing = "loading the kernel";
+    CUmodule loaded = nullptr;
+    check(driver_.load(&loaded, machine_code.data()), kDoing);
+    Kernel kernel{{loaded, driver_.unload}};
+    check(driver_.find_function(&kernel.function, loaded, symbol.c_str()), kDoing);
+    check(
+        driver_.set_attribute(kernel.function, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
+                              queue_.shared_bytes_limit() -
+                                  attribute(kernel.function, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES)),
+        kDoing);
+    return kernel;
+  }
+
+  int attribute(CUfunction function, CUfunction_attribute which) const {
+    int value = 0;
+    check(driver_.attribute(&value, which, function), "asking about the kernel");
+    return value;
+  }
+
   bool reach_buffer(const Order& order) {
     const auto wanted = std::tuple(order.by_ipc, order.ipc_handle, order.buffer_size);
     if (buffer_ && reached_ == wanted) return true;
@@ -106,49 +145,66 @@ class GpuBackend final : public Backend {
   }
 
   Answer resources_of(CUfunction function, const Order& order) const {
-    const auto attribute = [&](CUfunction_attribute which) {
-      int value = 0;
-      check(driver_.attribute(&value, which, function), "asking about the kernel");
-      return value;
-    };
     const auto threads = static_cast<int>(order.block[0] * order.block[1]);
-    const int most = attribute(CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK);
+    const int most = attribute(function, CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK);
     if (threads > most)
       throw UsageError("a block of {} threads is too large: this kernel can have {} at most",
                        threads, most);
+    const int shared_bytes =
+        attribute(function, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES) + order.dynamic_shared_bytes;
+    if (shared_bytes > queue_.shared_bytes_limit())
+      throw UsageError(
+          "it asks for {} bytes of shared memory, and this GPU gives a block {} at most",
+          shared_bytes, queue_.shared_bytes_limit());
     int blocks = 0;
-    check(driver_.blocks_at_once(&blocks, function, threads, 0), "asking about the kernel");
-    return {.registers = attribute(CU_FUNC_ATTRIBUTE_NUM_REGS),
-            .shared_bytes = attribute(CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES),
-            .local_bytes = attribute(CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES),
+    check(driver_.blocks_at_once(&blocks, function, threads, order.dynamic_shared_bytes),
+          "asking about the kernel");
+    return {.registers = attribute(function, CU_FUNC_ATTRIBUTE_NUM_REGS),
+            .shared_bytes = shared_bytes,
+            .local_bytes = attribute(function, CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES),
             .occupancy = 1.0 * blocks * round_up(threads, 32) / threads_at_once_};
   }
 
-  void set_variables(const Message<Order>& order) const {
+  /// 0 if the compiler has dropped the variable, as it may when nothing uses it.
+  CUdeviceptr address_of(const Kernel& kernel, const std::string& symbol) const {
+    CUdeviceptr address = 0;
+    const CUresult status =
+        driver_.find_variable(&address, nullptr, kernel.module.get(), symbol.c_str());
+    return status == CUDA_SUCCESS ? address : 0;
+  }
+
+  template <class T>
+  void write(const Kernel& kernel, const std::string& symbol, const T& value) const {
+    if (const CUdeviceptr address = address_of(kernel, symbol))
+      check(driver_.write(address, &value, sizeof value, queue_.stream()), "setting a variable");
+  }
+
+  template <class T>
+  T read(const Kernel& kernel, const std::string& symbol) const {
+    const CUdeviceptr address = address_of(kernel, symbol);
+    return address != 0 ? queue_.read(std::bit_cast<const T*>(address)) : T{};
+  }
+
+  void set_variables(const Kernel& kernel, const Message<Order>& order) const {
     for (std::size_t i = 0; i + Order::kFirstVariable < order.texts.size(); ++i) {
       const std::string& name = order.texts[i + Order::kFirstVariable];
-      const std::string symbol = fmt::format("_ZN4user{}{}E", name.size(), name);
-      CUdeviceptr address = 0;
-      // The compiler may drop one that nothing reads.
-      if (driver_.find_variable(&address, nullptr, modules_.newest().handle.get(),
-                                symbol.c_str()) != CUDA_SUCCESS)
-        continue;
       const double value = order.head.values.at(i);
-      const int bits = order.head.is_integer.at(i) ? static_cast<int>(value)
-                                                   : std::bit_cast<int>(static_cast<float>(value));
-      check(driver_.write(address, &bits, sizeof bits, queue_.stream()), "setting a slider");
+      write(kernel, fmt::format("_ZN4user{}{}E", name.size(), name),
+            order.head.is_integer.at(i) ? static_cast<int>(value)
+                                        : std::bit_cast<int>(static_cast<float>(value)));
     }
   }
 
-  bool has_failed_an_assert() const {
-    CUdeviceptr address = 0;
-    if (driver_.find_variable(&address, nullptr, modules_.newest().handle.get(),
-                              "warplight_has_failed") != CUDA_SUCCESS)
-      return false;
-    return queue_.read(std::bit_cast<const int*>(address)) != 0;
+  void set_extents(const Kernel& kernel, const Order& order) const {
+    std::array<Extent, 3> extents;
+    std::ranges::transform(order.slots, extents.begin(), [&](const Placement& slot) {
+      return Extent{std::bit_cast<std::uint64_t>(buffer_.get() + slot.offset),
+                    slot.end() - slot.offset};
+    });
+    write(kernel, kExtentsVariable, extents);
   }
 
-  double launch(const Order& order) {
+  double launch(const Kernel& kernel, const Order& order) {
     std::array<Plane, 3> planes;
     for (int slot = 0; slot < 3; ++slot) {
       Plane& plane = planes.at(slot) = order.plane(slot, buffer_.get());
@@ -164,9 +220,9 @@ class GpuBackend final : public Backend {
       arguments.at(i) = &planes.at(order.arguments.at(i));
     constexpr const char* kName = "the kernel stopped";
     queue_.timed({kName}, [&] {
-      check(driver_.launch(modules_.newest().function, order.grid[0], order.grid[1], 1,
-                           order.block[0], order.block[1], 1, 0, queue_.stream(), arguments.data(),
-                           nullptr),
+      check(driver_.launch(kernel.function, order.grid[0], order.grid[1], 1, order.block[0],
+                           order.block[1], 1, order.dynamic_shared_bytes, queue_.stream(),
+                           arguments.data(), nullptr),
             "launching the kernel");
     });
     return device_->finish().front().ms;

@@ -32,7 +32,8 @@ class RecentModules {
   using Entry = std::pair<std::string, Module>;
 
   static std::string key_of(const Message<Order>& order) {
-    return order.texts.at(Order::kSource) + (order.head.fast_math ? "1" : "0");
+    return order.texts.at(Order::kSource) + (order.head.fast_math ? "1" : "0") +
+           (order.head.checks_addresses ? "1" : "0");
   }
 
   std::list<Entry> entries_;

@@ -121,7 +121,6 @@ TEST_F(EditorFault, AnEndlessLoop) {
 }
 
 TEST_F(EditorFault, AnIllegalAccess) {
-  if (test_gpu() != nullptr && !may_fault_the_gpu()) GTEST_SKIP() << "set WARPLIGHT_GPU_FAULTS";
   break_and_carry_on("*(volatile int*)(8L * a.width) = 1;", "illegal memory access",
                      "fault-access");
 }

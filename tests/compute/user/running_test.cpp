@@ -139,7 +139,6 @@ TEST_P(UsersCode, PrintsToABoundedConsole) {
 }
 
 TEST_P(UsersCode, SurvivesAnIllegalAccess) {
-  if (GetParam() != "cpu" && !may_fault_the_gpu()) GTEST_SKIP() << "set WARPLIGHT_GPU_FAULTS";
   EXPECT_THAT(fault_of("*reinterpret_cast<volatile int*>(8L * a.width) = 1;"),
               HasSubstr("illegal memory access"));
 }

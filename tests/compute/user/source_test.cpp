@@ -4,6 +4,7 @@
 
 #include "app/session/code.hpp"
 #include "compute/cuda/nvrtc.hpp"
+#include "compute/user/address_checks.hpp"
 #include "compute/user/translation.hpp"
 
 namespace warplight::user {
@@ -45,8 +46,8 @@ TEST(Source, NamesTheLineOfWhatItCannotRead) {
   for (const char* mistake :
        {"float gain;  // @slider 0 1", "// @slider 0 1", "float gain = 1;  // @slider 2 1",
         "int n = 0.5;  // @slider 0 1", "float with = 1;  // @slider 0 1", "// @block 64 64",
-        "// @output wide", "__global__ void go(float* a, Output out) {}",
-        "__global__ void go(Input a) {}"}) {
+        "// @output wide", "// @shared lots", "// @shared 4 each",
+        "__global__ void go(float* a, Output out) {}", "__global__ void go(Input a) {}"}) {
     const Program program = read_source(std::string(kPixel) + mistake);
     ASSERT_EQ(program.problems.size(), 1) << mistake;
     EXPECT_EQ(program.problems[0].line, 2) << mistake;
@@ -78,6 +79,7 @@ TEST(Nvrtc, CompilesEveryTemplateWithoutAWarning) {
       const cuda::Compilation compilation = compiled(program, types);
       EXPECT_THAT(compilation.ptx, HasSubstr(".entry")) << example.name << compilation.log;
       EXPECT_THAT(compilation.log, ::testing::Not(HasSubstr("warning"))) << example.name;
+      EXPECT_THAT(cuda::assemble(with_address_checks(compilation.ptx), 75), HasSubstr("ELF"));
     }
   }
   EXPECT_THAT(

@@ -78,6 +78,7 @@ void run_code(Call& call) {
             {.block = {x > 0 ? x : program.block.x, y > 0 ? y : program.block.y},
              .border = IsFormula ? Border::clamp : border_of(call),
              .fast_math = arguments.boolean("fast_math"),
+             .check_addresses = arguments.boolean("check_addresses"),
              .time_limit = arguments.real("time_limit")});
 }
 
@@ -96,6 +97,8 @@ Operation code_operation(const Input& input, std::vector<Parameter> parameters) 
       {real("time", 0).range(-1e6, 1e6).slider(0, 20).unit("s").help(
            "The code's variable of this name, which the editor can play."),
        boolean("fast_math", false).help("Allows faster and coarser arithmetic."),
+       boolean("check_addresses", true)
+           .help("On the GPU, first runs a copy that stops at a bad address, off the clock."),
        block_side("block_x", "The width of a block of threads, or 0 for the code's own, or 32."),
        block_side("block_y", "The height of a block of threads, or 0 for the code's own, or 8."),
        real("time_limit", 2)
