@@ -1,5 +1,8 @@
 #include "compute/cuda/library.hpp"
 
+#include <array>
+#include <climits>
+
 #include <dlfcn.h>
 
 #include "compute/core/error.hpp"
@@ -32,6 +35,11 @@ Library::Library(std::string title, const std::string& stem, int major)
 
 bool Library::exists(const std::string& stem, int major) {
   return try_open(file_name(stem, major)) != nullptr;
+}
+
+std::string Library::folder() const {
+  std::array<char, PATH_MAX> origin{};
+  return dlinfo(handle_, RTLD_DI_ORIGIN, origin.data()) == 0 ? origin.data() : "";
 }
 
 void* Library::address_of(const char* name) const {

@@ -14,6 +14,9 @@ class Library {
   /// Whether the library can be opened. This loads it, so ask only when about to use it.
   static bool exists(const std::string& stem, int major);
 
+  /// Where it was found.
+  std::string folder() const;
+
   template <class Function>
   Function* find(const char* name) const {
     return reinterpret_cast<Function*>(address_of(name));
