@@ -1,17 +1,10 @@
 #include "render/renderer.hpp"
 
-#include <algorithm>
-
-#include "render/gl/layer.hpp"
 #include "render/hud/hud.hpp"
+#include "render/subject_view.hpp"
 
 namespace warplight::render {
 namespace {
-
-std::array<float, 3> components_of(Colour colour) {
-  const auto part = [&](int shift) { return static_cast<float>(colour >> shift & 0xFF) / 255; };
-  return {part(16), part(8), part(0)};
-}
 
 /// The two sides of a comparison share one range where they can, so that equal values look equal.
 Shading shading_in(const Scene& scene, const Picture& picture) {
@@ -31,31 +24,9 @@ Shading shading_in(const Scene& scene, const Picture& picture) {
 }  // namespace
 
 struct Renderer::Parts {
-  GlProgram program{"layer"};
-  GlName no_vertices{GlName::Type::vertex_array};
-  std::array<Layer, 2> layers;
-  std::array<Layer, 2> underlays;
+  PanePainter painter;
+  std::array<SubjectView, 2> views;
   ImGuiBackend hud;
-
-  void paint(const Scene& scene, const Pane& pane, const Shading& shading) const {
-    std::array<std::array<float, 3>, 9> stops{};
-    std::ranges::transform(stops_of(shading.colour_map), stops.begin(), components_of);
-    program.use();
-    glUniform1i(program.uniform("style"), static_cast<int>(shading.style));
-    glUniform1i(program.uniform("linear_light"), shading.linear_light ? 1 : 0);
-    glUniform1f(program.uniform("gain"), static_cast<float>(std::exp2(scene.look.exposure)));
-    glUniform3fv(program.uniform("colour_map"), stops.size(), stops.front().data());
-    glUniform3fv(program.uniform("paper"), 1, components_of(scene.palette->raised).data());
-    glUniform2f(program.uniform("top_left"), static_cast<float>(pane.box.x),
-                static_cast<float>(scene.height));
-    // Mesa 22 keeps gl_FragCoord the way up that the last framebuffer had it until a uniform
-    // changes, which would turn a screenshot over. So one changes every time.
-    glUniform1f(program.uniform("scale"), 0);
-    glUniform1f(program.uniform("scale"), static_cast<float>(scene.scale));
-    glScissor(pane.visible.x, 0, pane.visible.width, pane.visible.height);
-    glBindVertexArray(no_vertices.get());
-    glDrawArrays(GL_TRIANGLES, 0, 3);
-  }
 };
 
 Renderer::Renderer(Device* device) : device_(device), parts_(std::make_unique<Parts>()) {
@@ -65,14 +36,7 @@ Renderer::Renderer(Device* device) : device_(device), parts_(std::make_unique<Pa
 Renderer::~Renderer() = default;
 
 void Renderer::draw(const Scene& scene, const Scoreboard& board) {
-  const auto [red, green, blue] = components_of(scene.palette->canvas);
-  glViewport(0, 0, scene.width, scene.height);
-  glDisable(GL_SCISSOR_TEST);
-  glClearColor(red, green, blue, 1);
-  glClear(GL_COLOR_BUFFER_BIT);
-  glEnable(GL_SCISSOR_TEST);
-  glEnable(GL_BLEND);
-  glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
+  parts_->painter.begin_frame(scene.width, scene.height, scene.scale, *scene.palette);
 
   // ImGui sizes a window by its last frame, and an idle program draws no next one to catch up.
   const Fonts& fonts = parts_->hud.begin_frame(scene.width, scene.height, scene.scale);
@@ -82,29 +46,6 @@ void Renderer::draw(const Scene& scene, const Scoreboard& board) {
 
   parts_->hud.begin_frame(scene.width, scene.height, scene.scale);
   const Pen pen{*ImGui::GetBackgroundDrawList(), fonts, *scene.palette, scene.scale};
-  const auto draw_pane = [&](const Pane& pane, Layer& layer, Layer& underlay) {
-    const Picture& picture = *pane.subject->picture;
-    if (picture.is_vector()) {
-      status_.route = !picture.is_on_gpu()       ? Route::cpu
-                      : status_.obstacle.empty() ? Route::interop
-                                                 : Route::copy;
-      return draw_curve(pen, pane, scene.look, device_);
-    }
-    if (const PicturePointer& below = pane.subject->underlay) {
-      const Shading shading = shading_of(*below, scene.look);
-      underlay.show(*below, shading, pane.window, device_, status_);
-      parts_->paint(scene, pane, shading);
-    }
-    Shading shading = shading_in(scene, picture);
-    layer.show(picture, shading, pane.window, device_, status_);
-    // Counts have no sign, whatever the entries have.
-    if (layer.density() && scene.look.colour_map == ColourMap::automatic) {
-      shading.colour_map = ColourMap::viridis;
-    }
-    parts_->paint(scene, pane, shading);
-    draw_cell_values(pen, pane, shading, device_);
-    draw_legend(pen, pane, shading, std::exp2(scene.look.exposure), layer.density());
-  };
 
   // An ImGui frame that has begun must end, so a failure waits until it has.
   std::exception_ptr failure;
@@ -112,7 +53,8 @@ void Renderer::draw(const Scene& scene, const Scoreboard& board) {
   for (std::size_t i = 0; i < panes.size(); ++i) {
     pen.clip_to(panes[i].visible);
     try {
-      draw_pane(panes[i], parts_->layers.at(i), parts_->underlays.at(i));
+      parts_->views.at(i).draw({pen, parts_->painter, device_, status_}, panes[i], scene.look,
+                               shading_in(scene, *panes[i].subject->picture));
     } catch (const std::exception&) {
       failure = std::current_exception();
       if (device_ != nullptr) device_->abandon();
@@ -126,8 +68,7 @@ void Renderer::draw(const Scene& scene, const Scoreboard& board) {
   }
   draw_scoreboard(pen, scene, board);
   parts_->hud.end_frame();
-  glDisable(GL_SCISSOR_TEST);
-  glDisable(GL_BLEND);
+  PanePainter::end_frame();
   if (failure) std::rethrow_exception(failure);
 }
 

@@ -25,7 +25,7 @@ function(warplight_test folder)
   set(properties TIMEOUT 600)
   # Windows on one screen share its focus and clipboard, and each makes the others redraw when it
   # closes. So tests that open one take turns.
-  if("Qt6::Test" IN_LIST ARGN)
+  if(name MATCHES "desktop|presenter")
     list(APPEND properties RESOURCE_LOCK screen)
   endif()
   gtest_discover_tests(${name}_tests TEST_PREFIX ${name}. DISCOVERY_MODE PRE_TEST
@@ -43,5 +43,7 @@ if(WARPLIGHT_DESKTOP)
   find_package(Qt6 REQUIRED COMPONENTS Test)
   warplight_test(render warplight_test_main)
   warplight_test(app/desktop Qt6::Test)
+  warplight_test(app/instruments warplight_test_main nlohmann_json::nlohmann_json)
+  warplight_test(app/presenter warplight_test_main warplight_cli nlohmann_json::nlohmann_json)
   add_dependencies(desktop_tests warplight)
 endif()

@@ -17,6 +17,7 @@ int dispatch(const Options& options, const Streams& streams, const Desktop& desk
     case Command::ops: return list_operations(options, streams);
     case Command::devices: return list_devices(options, streams);
     case Command::batch: return batch(options, streams);
+    case Command::present:
     case Command::desktop: break;
   }
   return desktop(options);

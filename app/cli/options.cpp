@@ -19,6 +19,7 @@ class Grammar {
         "Example: warplight run photo.png --op gaussian:sigma=3 --op sobel -o edges.png");
     app_.require_subcommand(0, 1);
     declare_desktop();
+    declare_present();
     declare_run();
     declare_batch();
     declare_bench();
@@ -58,18 +59,66 @@ class Grammar {
     takes_device(app);
   }
 
+  void takes_window(CLI::App& app) {
+    app.add_option("--screenshot", options_.screenshot,
+                   "Save the window once the result is drawn, and exit")
+        ->type_name("OUT.png");
+    app.add_option("--frames", options_.frames,
+                   "Draw N frames while sweeping the first number, print their times, and exit")
+        ->type_name("N")
+        ->check(CLI::Range(1, 1'000'000).description(""));
+    app.add_option("--size", options_.size, "The size of the window")->type_name("WxH");
+  }
+
   void declare_desktop() {
     takes_files(app_, "FILE", "Images, matrices or a .warplight session");
     takes_steps(app_);
-    app_.add_option("--screenshot", options_.screenshot,
-                    "Save the window once the result is drawn, and exit")
-        ->type_name("OUT.png");
-    app_.add_option("--frames", options_.frames,
-                    "Draw N frames while sweeping the first number, print their times, and exit")
-        ->type_name("N")
-        ->check(CLI::Range(1, 1'000'000).description(""));
-    app_.add_option("--size", options_.size, "The size of the window")->type_name("WxH");
+    takes_window(app_);
     app_.add_flag("--json", options_.json, "Print one JSON document");
+  }
+
+  /// Gives each operand the caption that follows it, or an empty one.
+  void pair_captions(const CLI::App& present, const CLI::Option& caption) {
+    std::vector<std::string> paired;
+    std::size_t given = 0;
+    for (const CLI::Option* option : present.parse_order()) {
+      if (option->get_positional()) paired.emplace_back();
+      if (option != &caption) continue;
+      if (paired.empty())
+        throw UsageError("--caption must follow the scene or session that it is for");
+      paired.back() = options_.captions.at(given++);
+    }
+    options_.captions = std::move(paired);
+  }
+
+  void declare_present() {
+    CLI::App& present =
+        command(Command::present, "present", "Give a talk of live demos, full screen");
+    present
+        .add_option("SCENE", options_.operands,
+                    "Scenes and .warplight sessions, in order; by default every scene")
+        ->type_name("");
+    const CLI::Option* caption =
+        present
+            .add_option("--caption", options_.captions,
+                        "Your own words for the scene or session before it")
+            ->type_name("TEXT")
+            ->allow_extra_args(false);
+    present.parse_complete_callback(
+        [this, caption, &present] { pair_captions(present, *caption); });
+    present.add_flag("--list", options_.list, "Name the scenes, and exit");
+    present.add_flag("--rehearse", options_.rehearse, "Warm and check each slide first");
+    present
+        .add_option("--export", options_.handout,
+                    "Save every slide's picture, source and timings, and exit")
+        ->type_name("OUT.html");
+    present.add_option("--monitor", options_.monitor, "The monitor to fill, counting from 1")
+        ->type_name("N")
+        ->check(CLI::Range(1, 64).description(""));
+    present.add_flag("--light", options_.light, "Start in the light theme");
+    present.add_flag("--trust", options_.trust, "Let the code in sessions run without asking");
+    takes_device(present);
+    takes_window(present);
   }
 
   void declare_run() {

@@ -8,7 +8,17 @@
 
 namespace warplight::cli {
 
-enum class Command : std::uint8_t { desktop, run, batch, bench, check, info, ops, devices };
+enum class Command : std::uint8_t {
+  desktop,
+  present,
+  run,
+  batch,
+  bench,
+  check,
+  info,
+  ops,
+  devices
+};
 
 /// The command line, split up but not yet interpreted.
 struct Options {
@@ -24,20 +34,26 @@ struct Options {
   std::string variable;
   std::string kind;
 
-  std::string output;             // run
-  std::string session;            // batch
-  std::string out_dir;            // batch
-  std::string format;             // batch
-  std::string table;              // batch
-  std::string shard;              // batch
-  std::string suite;              // bench
-  std::string sweep;              // bench
-  std::vector<std::string> only;  // bench
-  bool small = false;             // check
-  bool markdown = false;          // ops
-  std::string screenshot;         // desktop
-  int frames = 0;                 // desktop
-  std::string size;               // desktop
+  std::string output;                 // run
+  std::string session;                // batch
+  std::string out_dir;                // batch
+  std::string format;                 // batch
+  std::string table;                  // batch
+  std::string shard;                  // batch
+  std::string suite;                  // bench
+  std::string sweep;                  // bench
+  std::vector<std::string> only;      // bench
+  bool small = false;                 // check
+  bool markdown = false;              // ops
+  std::string screenshot;             // desktop, present
+  int frames = 0;                     // desktop, present
+  std::string size;                   // desktop, present
+  std::vector<std::string> captions;  // present: one for each operand
+  int monitor = 0;                    // present
+  bool list = false;                  // present
+  bool rehearse = false;              // present
+  bool light = false;                 // present
+  std::string handout;                // present
 };
 
 /// `arguments` are without the program's name. Returns nothing once help or the version has been

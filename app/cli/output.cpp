@@ -68,15 +68,6 @@ void print_cells(std::ostream& out, const Value& value) {
 
 }  // namespace
 
-std::string printable(std::string_view text) {
-  std::string shown;
-  for (const char letter : text) {
-    const auto code = static_cast<unsigned char>(letter);
-    shown += code < 0x20 || code == 0x7F ? fmt::format("\\x{:02x}", code) : std::string(1, letter);
-  }
-  return shown;
-}
-
 void print_json(const Streams& streams, const Json& document) {
   // A file's name need not be valid UTF-8, and JSON must be.
   streams.out << document.dump(2, ' ', false, Json::error_handler_t::replace) << '\n';

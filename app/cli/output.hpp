@@ -4,6 +4,7 @@
 
 #include "app/cli/cli.hpp"
 #include "compute/core/device.hpp"
+#include "compute/core/text.hpp"
 
 namespace warplight::cli {
 
@@ -12,10 +13,6 @@ using Json = nlohmann::ordered_json;
 void print_json(const Streams& streams, const Json& document);
 void print_notes(const Streams& streams, std::span<const std::string> notes,
                  std::string_view about = {});
-
-/// Text from a file or its name, with control characters spelled out, so that a terminal shows them
-/// and does not obey them.
-std::string printable(std::string_view text);
 
 /// Text in aligned columns. `alignment` has a `<` or a `>` for each.
 class TextTable {

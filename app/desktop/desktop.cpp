@@ -9,23 +9,9 @@
 #include "app/desktop/widgets/theme.hpp"
 #include "app/desktop/window/main_window.hpp"
 #include "app/session/samples.hpp"
-#include "compute/core/error.hpp"
-#include "compute/core/text.hpp"
 
 namespace warplight::desktop {
 namespace {
-
-std::optional<QSize> parse_size(const std::string& text) {
-  if (text.empty()) return std::nullopt;
-  const std::vector<std::string> sides = split(text, 'x');
-  const auto side = [&](const std::string& part) {
-    const double pixels = parse_number(part).value_or(0);
-    if (sides.size() != 2 || !(pixels >= 200 && pixels <= 16384))
-      throw UsageError("--size must be like 1600x900, not \"{}\"", text);
-    return static_cast<int>(pixels);
-  };
-  return QSize(side(sides.front()), side(sides.back()));
-}
 
 /// Qt aborts, with a core dump, when it cannot reach the display.
 void report_qt_message(QtMsgType type, const QMessageLogContext& /*context*/,
@@ -38,11 +24,6 @@ void report_qt_message(QtMsgType type, const QMessageLogContext& /*context*/,
 }  // namespace
 
 int run(Launch launch) {
-  const std::optional<QSize> size = parse_size(launch.size);
-  if (!launch.screenshot.empty() &&
-      !QString::fromStdString(launch.screenshot).endsWith(".png", Qt::CaseInsensitive)) {
-    throw UsageError("--screenshot writes a PNG, so its name must end in .png");
-  }
   require_display();
   if (launch.device.mode != session::DeviceChoice::Mode::cpu) prefer_nvidia_opengl();
   // Starting CUDA takes about as long as starting Qt, so they go side by side.
@@ -67,13 +48,14 @@ int run(Launch launch) {
     document.sources = {{session::samples().front().path}};
   session::anchor_paths(document, ".");
 
-  MainWindow window(device.get(), launch.session, !launch.is_scripted());
+  MainWindow window(device.get(), launch.session, !launch.script.is_unattended());
   for (const std::string& operand : launch.operands) window.files().note_opened(operand);
-  if (size) window.resize(*size);
+  if (const auto& size = launch.script.size) window.resize(size->width, size->height);
   window.show();
   // With no window manager, nothing else would give it the keyboard.
-  if (!launch.is_scripted()) window.activateWindow();
-  return launch.is_scripted() ? run_script(window, launch, std::cout) : QApplication::exec();
+  if (!launch.script.is_unattended()) window.activateWindow();
+  return launch.script.is_unattended() ? run_script(window, launch.script, std::cout)
+                                       : QApplication::exec();
 }
 
 }  // namespace warplight::desktop

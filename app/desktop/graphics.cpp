@@ -4,24 +4,12 @@
 #include <QOffscreenSurface>
 #include <QOpenGLContext>
 #include <QOpenGLFunctions>
-#include <fstream>
-
-#include <sys/wait.h>
-#include <unistd.h>
 
 #include "compute/core/error.hpp"
+#include "render/gl/offload.hpp"
 
 namespace warplight::desktop {
 namespace {
-
-constexpr std::array<std::pair<const char*, const char*>, 2> kOffload = {
-    {{"__NV_PRIME_RENDER_OFFLOAD", "1"}, {"__GLX_VENDOR_LIBRARY_NAME", "nvidia"}}};
-
-std::string first_word_of(const std::filesystem::path& file) {
-  std::string word;
-  std::ifstream(file) >> word;
-  return word;
-}
 
 /// Who makes the OpenGL that a context would get; empty if there is none of version 3.3.
 std::string opengl_vendor() {
@@ -34,45 +22,17 @@ std::string opengl_vendor() {
   return reinterpret_cast<const char*>(context.functions()->glGetString(GL_VENDOR));
 }
 
-[[noreturn]] void try_offload_and_exit() {
-  constexpr unsigned kPatienceSeconds = 10;
-  alarm(kPatienceSeconds);
-  close(STDERR_FILENO);
-  std::string name = "warplight";
-  char* argument = name.data();
-  int count = 1;
-  configure_opengl();
-  const QGuiApplication application(count, &argument);
-  _exit(opengl_vendor().starts_with("NVIDIA") ? 0 : 1);
-}
-
 }  // namespace
 
-bool has_hybrid_graphics(const std::filesystem::path& root) {
-  std::error_code ignored;
-  if (!std::filesystem::exists(root / "proc/driver/nvidia/version", ignored)) return false;
-  return std::ranges::any_of(
-      std::filesystem::directory_iterator(root / "sys/class/drm", ignored), [](const auto& card) {
-        const std::string vendor = first_word_of(card.path() / "device/vendor");
-        const bool intel_or_amd = vendor == "0x8086" || vendor == "0x1002";
-        return intel_or_amd && first_word_of(card.path() / "device/boot_vga") == "1";
-      });
-}
-
 void prefer_nvidia_opengl() {
-  const auto is_set = [](const auto& variable) {
-    return qEnvironmentVariableIsSet(variable.first);
-  };
-  if (std::ranges::any_of(kOffload, is_set) || qgetenv("WARPLIGHT_INTEROP") == "0" ||
-      !has_hybrid_graphics())
-    return;
-  for (const auto& [name, value] : kOffload) qputenv(name, value);
-  const pid_t child = fork();
-  if (child == 0) try_offload_and_exit();
-  int status = 1;
-  if (child > 0) waitpid(child, &status, 0);
-  if (status == 0) return;
-  for (const auto& [name, value] : kOffload) qunsetenv(name);
+  render::prefer_nvidia_opengl([] {
+    std::string name = "warplight";
+    char* argument = name.data();
+    int count = 1;
+    configure_opengl();
+    const QGuiApplication application(count, &argument);
+    return opengl_vendor();
+  });
 }
 
 void configure_opengl() {

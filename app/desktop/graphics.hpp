@@ -1,16 +1,8 @@
 #pragma once
 
-#include <filesystem>
-
 namespace warplight::desktop {
 
-/// Whether the NVIDIA driver is loaded while another maker's GPU drives the screen. `root` is the
-/// folder that holds `proc` and `sys`.
-bool has_hybrid_graphics(const std::filesystem::path& root = "/");
-
-/// On such a laptop, asks for NVIDIA's OpenGL, without which there is no interop. A child process
-/// tries it first, since a bad offload kills the process that attempts it. Call this before Qt or
-/// any thread starts.
+/// See render/gl/offload.hpp. Call this before Qt or any thread starts.
 void prefer_nvidia_opengl();
 
 /// Sets the attributes and the GL format that must precede QApplication.

@@ -3,11 +3,9 @@
 #include <QBuffer>
 #include <QCoreApplication>
 
-#include "app/desktop/widgets/number_field.hpp"
 #include "app/desktop/window/main_window.hpp"
 #include "compute/core/error.hpp"
-#include "compute/core/text.hpp"
-#include "compute/cuda/devices.hpp"
+#include "compute/core/slider.hpp"
 
 namespace warplight::desktop {
 namespace {
@@ -34,10 +32,7 @@ class Sweep {
       if (found == binding.operation->parameters.end()) continue;
       step_id_ = step.step_id;
       parameter_ = &*found;
-      const Arguments& arguments = binding.request.arguments();
-      const bool whole = found->type == Parameter::Type::integer;
-      start_ = place_along(
-          *found, whole ? arguments.integer<double>(found->name) : arguments.real(found->name));
+      start_ = place_along(*found, number_in(binding.request.arguments(), *found));
       window.workspace().select_step(step_id_);
       return;
     }
@@ -45,26 +40,21 @@ class Sweep {
 
   std::string name() const { return parameter_ != nullptr ? parameter_->name : ""; }
 
-  /// A fifth of the slider to either side and back, in 80 frames.
   void advance() {
-    constexpr double kReach = 0.2;
-    constexpr int kPeriod = 80;
     const session::Document before = window_.workspace().document();
     // A whole number takes several moves to change, and a frame without a change would cost
     // nothing.
     for (int tries = 0;
-         parameter_ != nullptr && tries < kPeriod && window_.workspace().document() == before;
+         parameter_ != nullptr && tries < kDragPeriod && window_.workspace().document() == before;
          ++tries) {
-      const double wave =
-          std::abs(4.0 * ((++moves_ + 3 * kPeriod / 4) % kPeriod) / kPeriod - 2) - 1;
-      const std::string value = number_text(
-          *parameter_, value_along(*parameter_, std::clamp(start_ + kReach * wave, 0.0, 1.0)));
+      const std::string value =
+          number_text(*parameter_, value_along(*parameter_, place_in_drag(start_, ++moves_)));
       window_.workspace().edit_step(
           step_id_, "Sweep", [&](Step& step) { assign(step, parameter_->name, value); }, "sweep");
     }
     if (window_.workspace().document() != before) return;
     // With nothing to move, the view zooms in and out, so that each frame is drawn afresh.
-    window_.viewport().zoom_by(++moves_ % kPeriod < kPeriod / 2 ? 1.01 : 1 / 1.01);
+    window_.viewport().zoom_by(++moves_ % kDragPeriod < kDragPeriod / 2 ? 1.01 : 1 / 1.01);
     window_.evaluate();
   }
 
@@ -76,51 +66,25 @@ class Sweep {
   int moves_ = 0;
 };
 
-void measure_frames(MainWindow& window, const Launch& launch, std::ostream& out) {
+instruments::FrameTimes measure_frames(MainWindow& window, int frames) {
   // The first frames fill the memory pools, and are left out.
   constexpr int kWarmUp = 3;
-  const auto host_bytes = [&] {
-    return transferred_bytes() + window.viewport().status().host_bytes;
-  };
-  const auto allocations = [&] {
-    return window.gpu() != nullptr ? cuda::memory_use(window.gpu()->ordinal).allocations : 0;
-  };
   Sweep sweep(window);
   for (int i = 0; i < kWarmUp; ++i) {
     sweep.advance();
     wait_until_drawn(window);
   }
-  const std::uint64_t bytes_before = host_bytes();
-  const std::uint64_t allocations_before = allocations();
-  std::vector<double> intervals;
-  std::vector<double> latencies;
-  for (int i = 0; i < launch.frames; ++i) {
+  instruments::FrameTimes times(sweep.name(), window.viewport().status(), window.gpu());
+  for (int i = 0; i < frames; ++i) {
     const Stopwatch watch;
     sweep.advance();
     wait_until_drawn(window);
     const double elapsed_ms = watch.elapsed_ms();
-    intervals.push_back(elapsed_ms);
-    latencies.push_back(elapsed_ms - window.ms_since_drawn());
+    times.intervals.push_back(elapsed_ms);
+    times.latencies.push_back(elapsed_ms - window.ms_since_drawn());
   }
-  const Spread frame = spread_of(intervals);
-  const Spread latency = spread_of(latencies);
-  const char* display = name_of(window.viewport().status().route);
-  const std::uint64_t bytes = (host_bytes() - bytes_before) / launch.frames;
-  if (!launch.json) {
-    out << fmt::format(
-        "display: {}\nframe: median {}, p99 {}\nlatency: median {}, p99 {}\nto and from the host: "
-        "{} a frame\n",
-        display, duration_text(frame.median), duration_text(frame.p99),
-        duration_text(latency.median), duration_text(latency.p99),
-        bytes_text(static_cast<double>(bytes)));
-    return;
-  }
-  out << fmt::format(
-             R"({{"display": "{}", "frames": {}, "parameter": "{}", "frame_ms": {{"median": {}, "p99": {}}}, )"
-             R"("latency_ms": {{"median": {}, "p99": {}}}, "host_bytes_per_frame": {}, "device_allocations": {}}})",
-             display, launch.frames, sweep.name(), frame.median, frame.p99, latency.median,
-             latency.p99, bytes, allocations() - allocations_before)
-      << '\n';
+  times.finish(window.viewport().status());
+  return times;
 }
 
 void save_screenshot(MainWindow& window, const std::string& path) {
@@ -132,14 +96,15 @@ void save_screenshot(MainWindow& window, const std::string& path) {
 
 }  // namespace
 
-int run_script(MainWindow& window, const Launch& launch, std::ostream& out) {
+int run_script(MainWindow& window, const instruments::Script& script, std::ostream& out) {
   wait_until_drawn(window);
-  if (launch.frames > 0) {
-    measure_frames(window, launch, out);
-  } else if (launch.json) {
+  if (script.frames > 0) {
+    const instruments::FrameTimes times = measure_frames(window, script.frames);
+    out << (script.json ? times.json() : times.text()) << '\n';
+  } else if (script.json) {
     out << fmt::format(R"({{"display": "{}"}})", name_of(window.viewport().status().route)) << '\n';
   }
-  if (!launch.screenshot.empty()) save_screenshot(window, launch.screenshot);
+  if (!script.screenshot.empty()) save_screenshot(window, script.screenshot);
   return 0;
 }
 

@@ -10,6 +10,6 @@ class MainWindow;
 
 /// Carries out `--frames` and `--screenshot` on a window that is on show. Throws if the pipeline
 /// fails.
-int run_script(MainWindow& window, const Launch& launch, std::ostream& out);
+int run_script(MainWindow& window, const instruments::Script& script, std::ostream& out);
 
 }  // namespace warplight::desktop

@@ -23,6 +23,10 @@ struct OpenDevice {
   bool insists_on_gpu = false;  ///< Work that does not fit fails, and does not move to the CPU.
   std::string problem;          ///< Why `auto` found no GPU.
 
+  /// Empty if there is one.
+  std::string why_no_gpu() const {
+    return gpu ? "" : problem.empty() ? "--device cpu was given" : problem;
+  }
   /// "cpu" or "gpu:0".
   std::string id() const;
   /// The card's name, or the number of CPU threads.

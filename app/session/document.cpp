@@ -58,7 +58,7 @@ bool makes_its_own_data(const Pipeline& steps) {
   const auto first = std::ranges::find(steps, true, &Step::enabled);
   return first != steps.end() &&
          (names_a_file(first->in) ||
-          ops::catalog().overloads(first->operation).front()->inputs.empty());
+          ops::catalog().overloads(first->operation).front()->can_start_a_pipeline());
 }
 
 void for_each_path(Document& document, const std::function<void(std::string&)>& change) {

@@ -193,8 +193,7 @@ void save_session(const fs::path& path, const Session& session) {
                {"view", settings_to_json(session.view)}};
   for (const Source& source : document.sources) json["inputs"].push_back(source_to_json(source));
   for (const Step& step : document.steps) json["steps"].push_back(step_to_json(step));
-  const std::string text = json.dump(2) + '\n';
-  io::replace_file(path, std::as_bytes(std::span(text)));
+  io::replace_file(path, json.dump(2) + '\n');
 }
 
 }  // namespace warplight::session

@@ -73,8 +73,9 @@ std::optional<SourcePlace> find_kernel(const Paths& paths, std::string_view name
   return std::nullopt;
 }
 
-/// For instance "blur_strips<Geometry<float, 4, 3, 6> >", without namespaces and parameters.
-std::string short_name(const std::string& symbol) {
+}  // namespace
+
+std::string kernel_name_of(const std::string& symbol) {
   const std::unique_ptr<char, void (*)(void*)> whole(
       abi::__cxa_demangle(symbol.c_str(), nullptr, nullptr, nullptr), std::free);
   std::string_view rest = whole ? whole.get() : symbol.c_str();
@@ -92,8 +93,6 @@ std::string short_name(const std::string& symbol) {
   }
   return name.starts_with("void ") ? name.substr(5) : name;
 }
-
-}  // namespace
 
 std::string_view SourcePlace::text() const { return assets::text_of(path); }
 
@@ -117,7 +116,7 @@ std::vector<SourcePlace> sources_of(const Operation& operation, std::span<const 
     if (row.symbols.empty())
       add(find_text(nearest_first, '"' + row.name + '"'), "Ran: the call of " + row.name);
     for (const std::string& symbol : row.symbols) {
-      const std::string name = short_name(symbol);
+      const std::string name = kernel_name_of(symbol);
       const std::vector<Token> words = user::tokens_of(name);
       add(find_kernel(nearest_first, words.front().text), "Ran: " + name);
       for (const Token& word : std::span(words).subspan(1)) {

@@ -13,6 +13,9 @@ struct SourcePlace {
   std::string_view text() const;
 };
 
+/// For instance "blur_strips<Geometry<float, 4, 3, 6> >", without namespaces and parameters.
+std::string kernel_name_of(const std::string& symbol);
+
 /// The definitions of the kernels that ran, and of the types that they were made with, in order.
 /// For a row that NVIDIA's libraries made, the call. Then the operation's other files, which are
 /// all that can be offered if it has not run on a GPU.

@@ -55,13 +55,13 @@ void Call::phase(std::string name) {
 
 void Call::collect_kernels() { append(kernels_, device()->finish()); }
 
-void Call::record(Timing timing) {
+void Call::record_all(const std::vector<Timing>& timings) {
   if (device() != nullptr) {
     collect_kernels();
   } else {
     end_phase();
   }
-  append(device() != nullptr ? kernels_ : phases_, {std::move(timing)});
+  append(device() != nullptr ? kernels_ : phases_, timings);
 }
 
 void Call::untimed(const std::function<void()>& work) {
@@ -96,7 +96,8 @@ Call::Finished Call::run(const std::function<void(Call&)>& variant, std::string 
 
   if (device() != nullptr) collect_kernels();
   Finished finished{.timings = std::move(device() != nullptr ? kernels_ : phases_),
-                    .findings = std::move(findings_)};
+                    .findings = std::move(findings_),
+                    .counted = counted_};
   for (Result& result : results_) {
     finished.results.emplace_back(std::move(result.storage), std::move(result.metadata));
   }

@@ -88,7 +88,11 @@ class Call : public Request {
   /// On the CPU, times what follows as a row of its own. GPU variants name their launches instead.
   void phase(std::string name);
   /// Adds a row that another process measured, after the work so far.
-  void record(Timing timing);
+  void record(Timing timing) { record_all({std::move(timing)}); }
+  /// The same for rows that count from one start, in the order of their ends.
+  void record_all(const std::vector<Timing>& timings);
+  /// States the arithmetic of a run, where the operation's `flops` cannot know it beforehand.
+  void count_flops(double flops, DType arithmetic) { counted_ = {0, flops, arithmetic}; }
   /// Runs work that is no part of the result, such as finding a residual, off the clock.
   void untimed(const std::function<void()>& work);
 
@@ -107,6 +111,7 @@ class Call : public Request {
     std::vector<Value> results;
     std::vector<Timing> timings;
     Findings findings;
+    Cost counted;
   };
 
   /// Runs a variant, waits for it, and hands over what it made.
@@ -127,6 +132,7 @@ class Call : public Request {
   Context context_;
   std::vector<Result> results_;
   Findings findings_;
+  Cost counted_;
   std::vector<Timing> phases_;
   std::vector<Timing> kernels_;
   bool phase_is_named_ = false;

@@ -14,6 +14,7 @@ namespace warplight {
 struct Input {
   Kind kind = Kind::image;
   std::vector<DType> dtypes;
+  /// A first input is optional for an operation that can also start a pipeline.
   bool optional = false;
   /// Where `with=` is absent, the pipeline's input stands in, if it is real, dense and as large as
   /// the first input.
@@ -141,6 +142,7 @@ struct Operation {
 
   /// Those that the settings' code declares, and then its own.
   std::vector<Parameter> parameters_for(const Settings& settings) const;
+  bool can_start_a_pipeline() const { return inputs.empty() || inputs.front().optional; }
   const Variant* find_variant(std::string_view variant) const;
   Tolerance tolerance_of(const Variant& variant, const Request& request) const;
 };

@@ -23,7 +23,11 @@ std::string Findings::listing(std::string_view name) const {
   return found != listings.end() ? found->text : "";
 }
 
-double StepReport::ms() const { return total_ms(kernels); }
+double StepReport::ms() const {
+  if (std::ranges::all_of(kernels, [](const Timing& row) { return row.stream == 0; }))
+    return total_ms(kernels);
+  return std::ranges::max(kernels, {}, &Timing::end_ms).end_ms();
+}
 
 double Report::transfers_ms() const { return total_ms(transfers); }
 

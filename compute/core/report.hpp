@@ -19,6 +19,7 @@ struct Timing {
   double start_ms = 0;  ///< For kernels: since the first kernel of the step began.
   /// The mangled names of our own kernels that ran in it, by which their source is found.
   std::vector<std::string> symbols;
+  int stream = 0;  ///< From 1, in a step that works on several streams of its own.
 
   double end_ms() const { return start_ms + ms; }
   double gigabytes_per_second() const { return ms > 0 ? cost.bytes / ms * 1e-6 : 0; }
@@ -68,7 +69,7 @@ struct StepReport {
   std::vector<Timing> kernels;
   Findings findings;
 
-  /// The time of its kernels together.
+  /// The time of its kernels together. Where streams overlap, that time counts once.
   double ms() const;
 };
 

@@ -47,6 +47,30 @@ std::string rate_text(double rate) {
   return rate > 0 ? fmt::format("{:.{}f}", rate, rate >= 99.95 ? 0 : rate >= 1 ? 1 : 3) : "";
 }
 
+std::string speed_text(double ratio) {
+  const double times = std::max(ratio, 1 / ratio);
+  if (times < 1.05) return "as fast";
+  return fmt::format("{:.{}f}× {}", times, times < 10 ? 1 : 0, ratio >= 1 ? "faster" : "slower");
+}
+
+std::string html_text(std::string_view text) {
+  std::string escaped;
+  for (const char letter : text) {
+    const bool is_markup = std::string_view("<>&\"'").find(letter) != std::string_view::npos;
+    escaped += is_markup ? fmt::format("&#{};", static_cast<int>(letter)) : std::string(1, letter);
+  }
+  return escaped;
+}
+
+std::string printable(std::string_view text) {
+  std::string shown;
+  for (const char letter : text) {
+    const auto code = static_cast<unsigned char>(letter);
+    shown += code < 0x20 || code == 0x7F ? fmt::format("\\x{:02x}", code) : std::string(1, letter);
+  }
+  return shown;
+}
+
 std::string list_text(std::span<const std::string> items, std::string_view last_word) {
   std::string text;
   for (std::size_t i = 0; i < items.size(); ++i) {

@@ -17,6 +17,16 @@ std::string duration_text(double milliseconds);
 /// A rate such as GB/s, without its unit; nothing for zero.
 std::string rate_text(double rate);
 
+/// "2.5× faster" for 2.5, and "4.0× slower" for 0.25.
+std::string speed_text(double ratio);
+
+/// `text` as it must be written within HTML or SVG, or an attribute of theirs, to stay text.
+std::string html_text(std::string_view text);
+
+/// Text from a file or its name, with control characters spelled out, so that a terminal shows them
+/// and does not obey them.
+std::string printable(std::string_view text);
+
 /// "a, b or c", with `last_word` before the last item.
 std::string list_text(std::span<const std::string> items, std::string_view last_word = "or");
 

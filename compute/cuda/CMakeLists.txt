@@ -4,3 +4,11 @@ endif()
 warplight_library(cuda LAYERS core PUBLIC ${runtime} PRIVATE ${CMAKE_DL_LIBS})
 set_source_files_properties(library.cpp PROPERTIES COMPILE_DEFINITIONS
                             WARPLIGHT_CUDA_LIBRARY_DIR="${CUDAToolkit_LIBRARY_DIR}")
+if(WARPLIGHT_HAS_CUDA)
+  # Some toolkits keep CUPTI apart, and some leave it out.
+  find_path(WARPLIGHT_CUPTI cupti.h HINTS ${CUDAToolkit_INCLUDE_DIRS}
+            "${CUDAToolkit_LIBRARY_ROOT}/extras/CUPTI/include")
+  if(WARPLIGHT_CUPTI)
+    target_include_directories(warplight_cuda SYSTEM PRIVATE "${WARPLIGHT_CUPTI}")
+  endif()
+endif()

@@ -5,6 +5,7 @@
 #include "compute/core/error.hpp"
 #include "compute/cuda/convert.hpp"
 #include "compute/cuda/devices.hpp"
+#include "compute/cuda/profiling.hpp"
 
 namespace warplight::engine {
 namespace {
@@ -60,12 +61,14 @@ class Converter {
 
 DType widest(DType dtype) { return is_complex(dtype) ? DType::c128 : DType::f64; }
 
-Cost cost_of(const Binding& binding, std::span<const Value> results) {
+Cost cost_of(const Binding& binding, const Call::Finished& finished) {
+  const std::vector<Value>& results = finished.results;
   const Operation& operation = *binding.operation;
   const Request& request = binding.request;
   const DType dtype = request.input_count() > 0 ? request.shape().dtype : results[0].shape().dtype;
   Cost cost{.flops = operation.flops ? operation.flops(request) : 0,
             .arithmetic = dtype == widest(dtype) ? DType::f64 : DType::f32};
+  if (finished.counted.flops > 0) cost = finished.counted;
   for (int i = 0; i < request.input_count(); ++i) cost.bytes += request.shape(i).bytes();
   for (const Value& result : results) cost.bytes += result.shape().bytes();
   if (operation.bytes) cost.bytes = operation.bytes(request);
@@ -123,11 +126,13 @@ Execution run(const Binding& binding, const Variant& variant, std::span<const Va
                     .variant = variant.name,
                     .signature = signature_of(request, variant),
                     .on_gpu = variant.on_gpu,
-                    .cost = cost_of(binding, finished.results),
+                    .cost = cost_of(binding, finished),
                     .kernels = converter.take_timings(),
                     .findings = std::move(finished.findings)};
   append(report.kernels, finished.timings);
-  const auto has_no_cost = [](const Timing& timing) { return timing.cost.bytes == 0; };
+  const auto has_no_cost = [](const Timing& timing) {
+    return timing.cost.bytes == 0 && timing.stream == 0;
+  };
   if (std::ranges::count_if(report.kernels, has_no_cost) == 1) {
     std::ranges::find_if(report.kernels, has_no_cost)->cost = report.cost;
   }
@@ -148,12 +153,22 @@ Execution run(const Binding& binding, const Variant& variant, std::span<const Va
 
 Execution execute(const Binding& binding, const Variant& variant, std::span<const Value> inputs,
                   const Conditions& conditions) {
+  const cuda::NamedRange range(binding.operation->name + ", " + variant.name);
   try {
     return run(binding, variant, inputs, conditions, false);
   } catch (...) {
     if (conditions.device != nullptr) conditions.device->abandon();
     throw;
   }
+}
+
+Execution execute(const Catalog& catalog, const Step& step, std::span<const Value> inputs,
+                  const Conditions& conditions, bool on_gpu) {
+  const Binding binding = bind_step(catalog, step, inputs);
+  std::vector<std::string> notes;
+  const DeviceInfo* gpu =
+      on_gpu && conditions.device != nullptr ? &conditions.device->info() : nullptr;
+  return execute(binding, choose_variant(binding, step.variant, gpu, notes), inputs, conditions);
 }
 
 std::vector<Value> execute_reference(const Binding& binding, std::span<const Value> inputs) {

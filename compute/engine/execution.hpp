@@ -22,6 +22,11 @@ struct Execution {
 Execution execute(const Binding& binding, const Variant& variant, std::span<const Value> inputs,
                   const Conditions& conditions);
 
+/// Binds a step and runs it, without a cache. With `on_gpu` false, or no device, it runs on the
+/// CPU.
+Execution execute(const Catalog& catalog, const Step& step, std::span<const Value> inputs,
+                  const Conditions& conditions, bool on_gpu = true);
+
 /// Runs the operation's reference on host inputs. Its results are f64 or c128.
 std::vector<Value> execute_reference(const Binding& binding, std::span<const Value> inputs);
 

@@ -116,7 +116,8 @@ class Runner::Pass {
 
   std::vector<Value> inputs_of(const Step& step) const {
     const std::vector<Input>& wanted = runner_.catalog_.overloads(step.operation).front()->inputs;
-    if (wanted.empty()) return {};
+    if (wanted.empty() || (wanted.front().optional && step.in.empty() && !outcome_.result))
+      return {};
     std::vector<Value> inputs = {resolve(step.in)};
     if (!step.with.empty()) {
       inputs.push_back(resolve(step.with));

@@ -64,6 +64,10 @@ void require_writable_format(const std::filesystem::path& path);
 /// Replaces a file's content in one step, or throws and leaves the old content.
 void replace_file(const std::filesystem::path& path, std::span<const std::byte> bytes);
 
+inline void replace_file(const std::filesystem::path& path, const std::string& text) {
+  replace_file(path, std::as_bytes(std::span(text)));
+}
+
 /// `text` as one cell of a CSV file: quoted where that is needed, and with an apostrophe in front
 /// where a spreadsheet would run it as a formula. Reading the file removes both.
 std::string csv_cell(std::string_view text);

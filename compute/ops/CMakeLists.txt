@@ -12,6 +12,9 @@ target_include_directories(warplight_ops SYSTEM PRIVATE "${OPENCV_INCLUDE_DIR}")
 set_source_files_properties(solver/direct/eigen.cpp sparse/matmul/eigen.cpp PROPERTIES
                             SKIP_PRECOMPILE_HEADERS ON
                             COMPILE_OPTIONS "-O2;-isystem;${eigen_INCLUDE_DIRS}")
+# This one shows what fusing a multiplication with an addition changes.
+set_source_files_properties(hardware/roundoff/roundoff.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON
+                            COMPILE_OPTIONS -ffp-contract=off)
 # Nothing reads the floating-point flags, and keeping them right stops GCC from vectorising any
 # loop that rounds and saturates.
 target_compile_options(warplight_ops PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:-fno-trapping-math>")

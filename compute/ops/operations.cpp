@@ -18,6 +18,8 @@ const Catalog& catalog() {
     families.add("solver", solver_family());
     families.add("sparse", sparse_family());
     families.add("generator", generator_family());
+    families.add("simulation", simulation_family());
+    families.add("hardware", hardware_family());
     families.add("user", user_family());
     return families;
   }();

@@ -1,6 +1,6 @@
 #include <bit>
-#include <cstdlib>
 
+#include "compute/core/environment.hpp"
 #include "compute/core/error.hpp"
 #include "compute/core/text.hpp"
 #include "compute/cuda/convert.hpp"
@@ -10,11 +10,6 @@
 
 namespace warplight::user {
 namespace {
-
-bool is_ipc_allowed() {
-  const char* setting = std::getenv("WARPLIGHT_IPC");
-  return setting == nullptr || setting != std::string_view("0");
-}
 
 void copy_rows(cuda::Queue& queue, const char* name, const ConstView& from, const View& to) {
   const std::size_t size = std::size_t{1} * from.row_samples() * size_of(from.dtype);
@@ -113,7 +108,7 @@ class GpuExchange final : public Exchange {
   Buffer buffer_;
   std::vector<Buffer> retired_;  // Kept until the child has let go of them.
   std::size_t size_ = 0;
-  bool by_ipc_ = is_ipc_allowed();
+  bool by_ipc_ = !is_switched_off("WARPLIGHT_IPC");
   IpcHandle handle_ = {};
   std::byte* shared_ = nullptr;
 };

@@ -26,7 +26,7 @@ Words words_of(std::string_view text) {
   return words;
 }
 
-std::optional<double> number_in(std::string_view literal) {
+std::optional<double> literal_number(std::string_view literal) {
   if (literal.ends_with('f') || literal.ends_with('F')) literal.remove_suffix(1);
   const std::optional<double> number = parse_number(literal);
   return number && std::isfinite(*number) ? number : std::nullopt;
@@ -34,7 +34,7 @@ std::optional<double> number_in(std::string_view literal) {
 
 /// 0 unless it is a whole number from 1 to `most`.
 int count_in(const Words& words, std::size_t index, int most) {
-  const double number = index < words.size() ? number_in(words[index]).value_or(0) : 0;
+  const double number = index < words.size() ? literal_number(words[index]).value_or(0) : 0;
   return number >= 1 && number <= most && number == std::floor(number) ? static_cast<int>(number)
                                                                        : 0;
 }
@@ -188,9 +188,9 @@ class Reader {
     std::string literal;
     for (std::size_t i = 3; i + 1 < line.size(); ++i) literal += line[i].text;
     const bool is_whole = !line.empty() && line[0].text == "int";
-    const std::optional<double> initial = number_in(literal);
-    const double least = words.size() > 2 ? number_in(words[1]).value_or(NAN) : NAN;
-    const double most = words.size() > 2 ? number_in(words[2]).value_or(NAN) : NAN;
+    const std::optional<double> initial = literal_number(literal);
+    const double least = words.size() > 2 ? literal_number(words[1]).value_or(NAN) : NAN;
+    const double most = words.size() > 2 ? literal_number(words[2]).value_or(NAN) : NAN;
     const bool is_logarithmic = words.size() > 3 && words[3] == "log";
     if (!initial || !(is_whole || line[0].text == "float") || line[1].kind != Token::Kind::word ||
         line[2].text != "=" || (is_whole && *initial != std::floor(*initial)) || !(least < most) ||

@@ -5,6 +5,7 @@
 
 #include "compute/core/device.hpp"
 #include "compute/core/error.hpp"
+#include "compute/core/slider.hpp"
 #include "compute/core/text.hpp"
 #include "compute/cuda/queue.hpp"
 #include "compute/user/exchange.hpp"
@@ -119,10 +120,8 @@ Message<Order> order_for(const Call& call, const Program& program, const RunOpti
   choose_launch(order.head, program, options.block);
   for (const Parameter& variable : variables_of(program)) {
     const std::size_t index = order.texts.size() - Order::kFirstVariable;
-    const bool is_integer = order.head.is_integer.at(index) =
-        variable.type == Parameter::Type::integer;
-    order.head.values.at(index) = is_integer ? call.arguments().integer<double>(variable.name)
-                                             : call.arguments().real(variable.name);
+    order.head.is_integer.at(index) = variable.type == Parameter::Type::integer;
+    order.head.values.at(index) = number_in(call.arguments(), variable);
     order.texts.push_back(variable.name);
   }
   return order;

@@ -41,10 +41,9 @@ void ImGuiBackend::build_fonts(double scale) {
   static constexpr ImWchar kLetters[] = {0x20,   0x17F,  0x391,  0x3C9,  0x400,
                                          0x45F,  0x2013, 0x2026, 0x2190, 0x2193,
                                          0x2212, 0x2212, 0x2713, 0x2713, 0};
-  static constexpr ImWchar kFigures[] = {0x20, 0xFF, 0};
   ImFontAtlas& atlas = *ImGui::GetIO().Fonts;
   atlas.Clear();
-  const auto add = [&](const char* asset, double size, const ImWchar* letters) {
+  const auto add = [&](const char* asset, double size) {
     const std::span<const std::byte> file = assets::bytes_of(asset);
     ImFontConfig config;
     config.FontDataOwnedByAtlas = false;
@@ -52,10 +51,10 @@ void ImGuiBackend::build_fonts(double scale) {
     config.RasterizerMultiply = 1.15F;
     return atlas.AddFontFromMemoryTTF(
         const_cast<std::byte*>(file.data()), static_cast<int>(file.size()),
-        static_cast<float>(std::round(size * scale)), &config, letters);
+        static_cast<float>(std::round(size * scale)), &config, kLetters);
   };
-  fonts_ = {add("regular.font", 16, kLetters), add("regular.font", 14, kFigures),
-            add("bold.font", 16, kFigures), add("bold.font", 30, kFigures)};
+  fonts_ = {add("regular.font", 16), add("regular.font", 14), add("bold.font", 16),
+            add("regular.font", 19), add("bold.font", 30)};
 
   unsigned char* coverage = nullptr;
   int width = 0;
@@ -64,6 +63,14 @@ void ImGuiBackend::build_fonts(double scale) {
   bind_texture(atlas_, GL_LINEAR);
   glTexImage2D(GL_TEXTURE_2D, 0, GL_R8, width, height, 0, GL_RED, GL_UNSIGNED_BYTE, coverage);
   scale_ = scale;
+}
+
+void ImGuiBackend::set_pointer(Point at, bool is_down, double wheel) {
+  ImGui::SetCurrentContext(context_);
+  ImGuiIO& input = ImGui::GetIO();
+  input.MousePos = {static_cast<float>(at.x), static_cast<float>(at.y)};
+  input.MouseDown[0] = is_down;
+  input.MouseWheel = static_cast<float>(wheel);
 }
 
 const Fonts& ImGuiBackend::begin_frame(int width, int height, double scale) {

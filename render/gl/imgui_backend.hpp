@@ -1,5 +1,6 @@
 #pragma once
 
+#include "render/geometry.hpp"
 #include "render/gl/objects.hpp"
 
 struct ImFont;
@@ -11,11 +12,12 @@ struct Fonts {
   ImFont* regular = nullptr;
   ImFont* small = nullptr;
   ImFont* bold = nullptr;
+  ImFont* medium = nullptr;
   ImFont* large = nullptr;
 };
 
 /// A Dear ImGui context that draws with OpenGL 3.3. It works in screen pixels, and rasterises its
-/// fonts for the scale, so that text is sharp at fractional scales. The HUD takes no input.
+/// fonts for the scale, so that text is sharp at fractional scales.
 class ImGuiBackend {
  public:
   ImGuiBackend();
@@ -23,6 +25,8 @@ class ImGuiBackend {
   ImGuiBackend(const ImGuiBackend&) = delete;
   ImGuiBackend& operator=(const ImGuiBackend&) = delete;
 
+  /// For the next frame.
+  void set_pointer(Point at, bool is_down, double wheel);
   const Fonts& begin_frame(int width, int height, double scale);
   void end_frame();
   /// Ends a frame without drawing it.

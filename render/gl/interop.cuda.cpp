@@ -6,8 +6,7 @@
 #include <cuda_gl_interop.h>
 // clang-format on
 
-#include <cstdlib>
-
+#include "compute/core/environment.hpp"
 #include "compute/core/error.hpp"
 #include "compute/cuda/devices.hpp"
 #include "compute/cuda/status.hpp"
@@ -61,8 +60,7 @@ class RegisteredTexture final : public SharedTexture {
 }  // namespace
 
 std::string interop_obstacle(Device& gpu) {
-  const char* setting = std::getenv("WARPLIGHT_INTEROP");
-  if (setting != nullptr && setting == std::string_view("0")) return "WARPLIGHT_INTEROP=0";
+  if (is_switched_off("WARPLIGHT_INTEROP")) return "WARPLIGHT_INTEROP=0";
 
   std::array<int, 16> ordinals{};
   unsigned count = 0;

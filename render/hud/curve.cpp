@@ -76,8 +76,8 @@ void draw_curve(const Pen& pen, const Pane& pane, const Look& look, Device* devi
           ? 1
           : std::max({values.high / 20 - values.low / 20, std::abs(values.high) * 1e-9, 1e-300});
   const Box& box = pane.box;
-  const Plot plot{{box.x + pen.px(104), pen.px(40)},
-                  {box.x + box.width - pen.px(28), box.height - pen.px(56)},
+  const Plot plot{{box.x + pen.px(104), box.y + pen.px(40)},
+                  {box.x + box.width - pen.px(28), box.y + box.height - pen.px(56)},
                   {0, static_cast<double>(length - 1)},
                   {values.low - margin, values.high + margin},
                   logarithmic};

@@ -33,11 +33,6 @@ std::vector<Bar> bars_of(const Scoreboard& board, const Palette& palette) {
   return bars;
 }
 
-std::string ratio_text(double ratio) {
-  const double times = std::max(ratio, 1 / ratio);
-  return fmt::format("{:.{}f}×", times, times < 10 ? 1 : 0);
-}
-
 void coloured(Colour colour, const std::string& text, double opacity = 1) {
   ImGui::PushStyleColor(ImGuiCol_Text, ink(colour, opacity));
   ImGui::TextUnformatted(text.c_str());
@@ -67,8 +62,7 @@ void draw_bar(const Pen& pen, const Bar& bar, double longest_ms) {
 
 void draw_speed_up(const Pen& pen, double ratio, double opacity) {
   ImGui::PushFont(pen.fonts.large);
-  coloured(ratio >= 1 ? pen.palette.gpu : pen.palette.cpu,
-           ratio_text(ratio) + (ratio >= 1 ? " faster" : " slower"), opacity);
+  coloured(ratio >= 1 ? pen.palette.gpu : pen.palette.cpu, speed_text(ratio), opacity);
   ImGui::PopFont();
 }
 
@@ -78,9 +72,7 @@ void draw_verdict(const Pen& pen, const Scoreboard& board) {
   const double opacity = board.race_is_behind ? 0.45 : 1;
   const double whole = *board.cpu_ms / (*board.gpu_ms + *board.transfer_ms);
   draw_speed_up(pen, *board.cpu_ms / *board.gpu_ms, opacity);
-  coloured(palette.transfer,
-           fmt::format("{} {} with transfers", ratio_text(whole), whole >= 1 ? "faster" : "slower"),
-           opacity);
+  coloured(palette.transfer, speed_text(whole) + " with transfers", opacity);
   if (!board.agreement) return;
 
   const Scoreboard::Agreement& agreement = *board.agreement;

@@ -18,7 +18,9 @@ RULES = {
     "render": (("assets", "compute/core", "compute/cuda"), (QT,)),
     "app/session": (("assets", *COMPUTE), (QT, GRAPHICS)),
     "app/cli": (("app/session", *COMPUTE), (QT, GRAPHICS)),
-    "app/desktop": (("app/session", "assets", "render", *COMPUTE), ()),
+    "app/instruments": (("app/session", "render", *COMPUTE), (QT, GRAPHICS)),
+    "app/presenter": (("app/instruments", "app/session", "assets", "render", *COMPUTE), (QT,)),
+    "app/desktop": (("app/instruments", "app/session", "assets", "render", *COMPUTE), ()),
 }
 
 

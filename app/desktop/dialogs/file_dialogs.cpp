@@ -64,10 +64,15 @@ void ask_to_open(MainWindow& window) {
   dialog->open();
 }
 
+void ask_for_path(MainWindow& window, const char* title, const char* filter, const char* ending,
+                  const std::function<void(const fs::path&)>& save) {
+  ask_where(file_dialog(window, title, {filter}), starting_point(window).stem().string() + ending,
+            save);
+}
+
 void ask_to_save_session(MainWindow& window) {
-  ask_where(file_dialog(window, "Save session", {"Warplight session (*.warplight)"}),
-            starting_point(window).stem().string() + ".warplight",
-            [&window](const fs::path& path) { window.files().save_session(path); });
+  ask_for_path(window, "Save session", "Warplight session (*.warplight)", ".warplight",
+               [&window](const fs::path& path) { window.files().save_session(path); });
 }
 
 void ask_to_export(MainWindow& window) {

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <filesystem>
+#include <functional>
+
 namespace warplight::desktop {
 
 class MainWindow;
@@ -8,5 +11,8 @@ class MainWindow;
 void ask_to_open(MainWindow& window);
 void ask_to_save_session(MainWindow& window);
 void ask_to_export(MainWindow& window);
+/// It suggests the current file's name with `ending`.
+void ask_for_path(MainWindow& window, const char* title, const char* filter, const char* ending,
+                  const std::function<void(const std::filesystem::path&)>& save);
 
 }  // namespace warplight::desktop

@@ -3,7 +3,6 @@
 #include "app/desktop/editor/edit_times.hpp"
 #include "app/session/code.hpp"
 #include "compute/core/error.hpp"
-#include "compute/cuda/devices.hpp"
 #include "compute/ops/operations.hpp"
 #include "compute/user/program.hpp"
 
@@ -34,48 +33,35 @@ BlockSweep::BlockSweep(Workspace& workspace)
 }
 
 void BlockSweep::stop() {
-  ++number_;
-  is_running_ = false;
-  worker_.cancel();
+  meter_.stop();
   set_bars({});
 }
 
-void BlockSweep::start(const FramePointer& frame, int step_id, int gpu_ordinal) {
-  stop();
-  is_running_ = true;
-  const auto on_ui_thread = [this, number = number_](const std::function<void()>& change) {
-    QMetaObject::invokeMethod(this, [=, this] {
-      if (number == number_) change();
-    });
-  };
-  const auto add = [=, this](const Bar& bar) {
-    on_ui_thread([=, this] {
-      std::vector<Bar> all = bars();
-      all.push_back(bar);
-      set_bars(std::move(all));
-    });
-  };
-  worker_.submit(
-      [=, this](const std::stop_token& stop) {
-        try {
-          sweep(*frame, step_id, gpu_ordinal, stop, add);
-        } catch (const std::exception& error) {
-          add({.name = "Stopped", .remark = error.what()});
-        }
-        on_ui_thread([this] { is_running_ = false; });
-      },
-      0);
+void BlockSweep::add(const Bar& bar) {
+  std::vector<Bar> all = bars();
+  all.push_back(bar);
+  set_bars(std::move(all));
 }
 
-void BlockSweep::sweep(const Frame& frame, int step_id, int gpu_ordinal,
-                       const std::stop_token& stop, const std::function<void(const Bar&)>& add) {
+void BlockSweep::start(const FramePointer& frame, int step_id, const DeviceInfo& gpu) {
+  stop();
+  meter_.start(
+      &gpu,
+      [this, job = job_of(frame, step_id)](Device* device, const std::stop_token& stop,
+                                           const Meter::Post& post) {
+        sweep(job, *device, stop, [&](const Bar& bar) { post([=, this] { add(bar); }); });
+      },
+      [this](const std::string& problem) {
+        if (!problem.empty()) add({.name = "Stopped", .remark = problem});
+      });
+}
+
+void BlockSweep::sweep(engine::Job job, Device& device, const std::stop_token& stop,
+                       const std::function<void(const Bar&)>& report) {
   constexpr std::size_t kRuns = 7;
   constexpr double kPatienceMs = 500;
-  const std::unique_ptr<Device> device = cuda::open_gpu(gpu_ordinal);
-  engine::Runner runner(ops::catalog(), device.get(), {.fall_back_to_cpu = false});
-  engine::Job job{frame.input.value, frame.order.document.steps,
-                  [&](const std::string& path) { return frame.other_files.at(path); }};
-  job.steps.resize(frame.order.document.position_of(step_id) + 1);
+  const int step_id = job.steps.back().id;
+  engine::Runner runner(ops::catalog(), &device, {.fall_back_to_cpu = false});
   job.steps.back().variant = "nvrtc";
   for (const Block block : blocks_for(job.steps.back())) {
     set_block(job.steps.back(), block);
@@ -97,7 +83,7 @@ void BlockSweep::sweep(const Frame& frame, int step_id, int gpu_ordinal,
                              [&](Step& step) { set_block(step, block); });
       };
     }
-    add(bar);
+    report(bar);
   }
 }
 

@@ -1,9 +1,9 @@
 #pragma once
 
 #include "app/desktop/editor/time_bars.hpp"
+#include "app/desktop/measure/meter.hpp"
 #include "app/desktop/work/frame.hpp"
 #include "app/desktop/work/workspace.hpp"
-#include "compute/engine/worker.hpp"
 
 namespace warplight::desktop {
 
@@ -12,19 +12,18 @@ class BlockSweep : public TimeBars {
  public:
   explicit BlockSweep(Workspace& workspace);
 
-  void start(const FramePointer& frame, int step_id, int gpu_ordinal);
+  void start(const FramePointer& frame, int step_id, const DeviceInfo& gpu);
   /// Also clears the chart.
   void stop();
-  bool is_running() const { return is_running_; }
+  bool is_running() const { return meter_.is_running(); }
 
  private:
-  void sweep(const Frame& frame, int step_id, int gpu_ordinal, const std::stop_token& stop,
-             const std::function<void(const Bar&)>& add);
+  void add(const Bar& bar);
+  void sweep(engine::Job job, Device& device, const std::stop_token& stop,
+             const std::function<void(const Bar&)>& report);
 
   Workspace& workspace_;
-  int number_ = 0;
-  bool is_running_ = false;
-  engine::Worker worker_;
+  Meter meter_;
 };
 
 }  // namespace warplight::desktop

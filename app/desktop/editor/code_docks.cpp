@@ -1,6 +1,7 @@
 #include "app/desktop/editor/code_docks.hpp"
 
 #include "app/desktop/editor/source_panel.hpp"
+#include "app/desktop/widgets/docks.hpp"
 
 namespace warplight::desktop {
 
@@ -16,7 +17,7 @@ CodeDocks::CodeDocks(QMainWindow& window, QDockWidget& timings, Workspace& works
     dock->hide();
   }
   const auto follow_step = [this, &timings] {
-    if (editor_->step_id() != 0) return bring_up(*editor_dock_);
+    if (editor_->step_id() != 0) return bring_up_roomy(window_, *editor_dock_);
     if (!editor_->visibleRegion().isEmpty()) timings.raise();
   };
   connect(editor_, &EditorPanel::step_changed, this, follow_step);
@@ -24,15 +25,8 @@ CodeDocks::CodeDocks(QMainWindow& window, QDockWidget& timings, Workspace& works
   QMetaObject::invokeMethod(this, follow_step, Qt::QueuedConnection);
 }
 
-void CodeDocks::bring_up(QDockWidget& dock) {
-  dock.show();
-  dock.raise();
-  const int roomy = window_.height() * 9 / 20;
-  if (dock.height() < roomy) window_.resizeDocks({&dock}, {roomy}, Qt::Vertical);
-}
-
 void CodeDocks::show_code() {
-  bring_up(editor_->step_id() != 0 ? *editor_dock_ : *source_dock_);
+  bring_up_roomy(window_, editor_->step_id() != 0 ? *editor_dock_ : *source_dock_);
   if (editor_->step_id() != 0) editor_->findChild<QPlainTextEdit*>("code")->setFocus();
 }
 

@@ -22,8 +22,6 @@ class CodeDocks : public QObject {
   bool is_editing(int step_id) const;
 
  private:
-  void bring_up(QDockWidget& dock);
-
   QMainWindow& window_;
   EditorPanel* editor_;
   QDockWidget* editor_dock_ = new QDockWidget("Editor");

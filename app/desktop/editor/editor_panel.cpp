@@ -79,7 +79,7 @@ QLayout* EditorPanel::build_bar() {
   sweep_ = button("Sweep blocks",
                   gpu_ != nullptr ? "Time the code with blocks of many sizes" : "This needs a GPU",
                   [this](bool) {
-                    details_->blocks().start(evaluator_.frame(), step_id_, gpu_->ordinal);
+                    details_->blocks().start(evaluator_.frame(), step_id_, *gpu_);
                     details_->setCurrentWidget(&details_->blocks());
                   });
   follow_ = button("Follow a file…", "Take the source from a file, each time that it is saved",

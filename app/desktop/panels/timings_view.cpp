@@ -5,15 +5,10 @@
 #include <QStyledItemDelegate>
 
 #include "app/desktop/widgets/theme.hpp"
+#include "app/instruments/roofline.hpp"
 
 namespace warplight::desktop {
 namespace {
-
-render::Colour colour_for(Activity activity) {
-  return activity == Activity::kernel     ? theme().gpu
-         : activity == Activity::transfer ? theme().transfer
-                                          : theme().cpu;
-}
 
 /// Paints cells directly, since the style's own way is slow enough to show in a drag's latency.
 class TimingsDelegate final : public QStyledItemDelegate {
@@ -28,7 +23,7 @@ class TimingsDelegate final : public QStyledItemDelegate {
   void paint(QPainter* painter, const QStyleOptionViewItem& option,
              const QModelIndex& index) const override {
     const TimingsModel::Row& row = model_.row(index.row());
-    const render::Colour colour = colour_for(row.last.activity);
+    const render::Colour colour = theme().*instruments::role_of(row.last.activity);
     const QRect area = option.rect.adjusted(9, 0, -9, 0);
     if (index.column() == TimingsModel::kHistory)
       return paint_history(*painter, area.adjusted(0, 4, 0, -4), row, colour);

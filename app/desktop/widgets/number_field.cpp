@@ -18,29 +18,6 @@ int positions_of(const Parameter& parameter) {
 
 }  // namespace
 
-double value_along(const Parameter& parameter, double place) {
-  const auto [least, most] = parameter.usual;
-  const double value = parameter.is_logarithmic ? least * std::pow(most / least, place)
-                                                : std::lerp(least, most, place);
-  const double size = parameter.is_logarithmic ? value : (most - least) / 2;
-  const double grain = parameter.type == Parameter::Type::integer
-                           ? 1
-                           : std::pow(10.0, std::floor(std::log10(size)) - 2);
-  return std::clamp(std::round(value / grain) * grain + 0.0, least, most);
-}
-
-double place_along(const Parameter& parameter, double value) {
-  const auto [least, most] = parameter.usual;
-  value = std::clamp(value, least, most);
-  return parameter.is_logarithmic ? std::log(value / least) / std::log(most / least)
-                                  : (value - least) / (most - least);
-}
-
-std::string number_text(const Parameter& parameter, double value) {
-  return parameter.type == Parameter::Type::integer ? fmt::format("{:.0f}", value)
-                                                    : fmt::format("{:.9g}", value);
-}
-
 NumberField::NumberField(Parameter parameter)
     : parameter_(std::move(parameter)), positions_(positions_of(parameter_)) {
   slider_->setRange(0, positions_);

@@ -3,15 +3,9 @@
 #include <QLineEdit>
 #include <QSlider>
 
-#include "compute/core/parameter.hpp"
+#include "compute/core/slider.hpp"
 
 namespace warplight::desktop {
-
-/// The value at `place`, from 0 to 1, along a parameter's slider, rounded to what a hand can aim
-/// at.
-double value_along(const Parameter& parameter, double place);
-double place_along(const Parameter& parameter, double value);
-std::string number_text(const Parameter& parameter, double value);
 
 /// A slider, and a box in which any allowed value can be typed.
 class NumberField : public QWidget {

@@ -11,6 +11,7 @@
 
 #include "app/desktop/editor/code_docks.hpp"
 #include "app/desktop/editor/trust.hpp"
+#include "app/desktop/measure/instruments.hpp"
 #include "app/desktop/panels/data_panel.hpp"
 #include "app/desktop/panels/display_panel.hpp"
 #include "app/desktop/panels/grid_view.hpp"
@@ -56,9 +57,7 @@ std::string notes_of(const Frame& frame) {
 
 MainWindow::MainWindow(session::OpenDevice device, const session::Session& session, bool remembers)
     : device_(std::move(device)),
-      no_gpu_(device_.gpu               ? ""
-              : device_.problem.empty() ? "--device cpu was given"
-                                        : device_.problem),
+      no_gpu_(device_.why_no_gpu()),
       display_device_(device_.gpu ? cuda::open_gpu(gpu()->ordinal, cuda::Priority::high) : nullptr),
       workspace_(remembers ? with_remembered_trust(session.document) : session.document),
       timings_(gpu()),
@@ -92,6 +91,7 @@ MainWindow::~MainWindow() {
   // Widgets refer to the members, so they go first.
   for (QObject* sender : std::initializer_list<QObject*>{&workspace_, viewport_, view_bar_})
     sender->blockSignals(true);
+  delete instruments_;
   while (auto* child = findChild<QWidget*>({}, Qt::FindDirectChildrenOnly)) delete child;
 }
 
@@ -131,6 +131,9 @@ void MainWindow::build_docks() {
   inspector->raise();
   QDockWidget* timings = dock("Timings", new TimingsView(timings_), Qt::BottomDockWidgetArea);
   code_ = new CodeDocks(*this, *timings, workspace_, evaluator_, gpu());
+  instruments_ =
+      new Instruments(*this, *timings, workspace_, evaluator_, gpu(),
+                      [this](const std::string& message) { banner_->complain(message); });
   setCorner(Qt::BottomRightCorner, Qt::RightDockWidgetArea);
   resizeDocks({files, parameters}, {236, 300}, Qt::Horizontal);
   resizeDocks({files, pipeline, parameters, inspector, timings}, {190, 420, 410, 400, 190},
@@ -364,6 +367,7 @@ void MainWindow::set_grid_visible(bool visible) {
 void MainWindow::back_out() {
   if (errands_.is_busy()) return errands_.cancel();
   if (evaluator_.is_busy()) return evaluator_.cancel();
+  if (instruments_->contest_panel().stop()) return;
   if (!banner_->message().empty()) return banner_->hide();
   viewport_->clear_marks();
 }

@@ -18,6 +18,7 @@ class DataPanel;
 class DisplayPanel;
 class GridView;
 class Inspector;
+class Instruments;
 class ParameterPanel;
 class PipelinePanel;
 class StatusBar;
@@ -37,6 +38,7 @@ class MainWindow : public QMainWindow {
   Banner& banner() { return *banner_; }
   PipelinePanel& pipeline_panel() { return *pipeline_; }
   CodeDocks& code_docks() { return *code_; }
+  Instruments& instruments() { return *instruments_; }
   const TimingsModel& timings() const { return timings_; }
 
   /// Null if there is none.
@@ -49,6 +51,7 @@ class MainWindow : public QMainWindow {
   bool is_up_to_date() const;
   double ms_since_drawn() const { return since_drawn_.elapsed_ms(); }
 
+  session::Session snapshot() const;
   ViewState view() const;
   void set_view(const ViewState& view);
   render::Scoreboard scoreboard() const;
@@ -72,7 +75,6 @@ class MainWindow : public QMainWindow {
   void connect_work();
   void connect_views();
   void start_remembering();
-  session::Session snapshot() const;
   void show_frame();
   void show_messages(const Frame& frame);
   void show_cells();
@@ -102,6 +104,7 @@ class MainWindow : public QMainWindow {
   Inspector* inspector_;
   DisplayPanel* display_;
   CodeDocks* code_;
+  Instruments* instruments_;
   bool remembers_;
 
   QByteArray first_layout_;

@@ -16,20 +16,12 @@
 #include "app/desktop/panels/pipeline_panel.hpp"
 #include "app/desktop/widgets/text.hpp"
 #include "app/desktop/widgets/theme.hpp"
+#include "app/desktop/window/commands.hpp"
 #include "app/desktop/window/main_window.hpp"
 #include "compute/ops/operations.hpp"
 
 namespace warplight::desktop {
 namespace {
-
-template <class Slot>
-QAction* add_command(QMenu* menu, const QString& text, const char* keys, Slot slot) {
-  QAction* action = menu->addAction(text);
-  action->setObjectName(QString(text).remove('&').remove("…"));
-  action->setShortcuts(QKeySequence::listFromString(keys));
-  QObject::connect(action, &QAction::triggered, menu, slot);
-  return action;
-}
 
 void add_switch(QMenu* menu, const QString& text, const char* keys, bool on,
                 const std::function<void(bool)>& slot) {
@@ -233,11 +225,8 @@ void build_menus(MainWindow& window, bool remembers) {
   build_view_menu(window, bar.addMenu("&View"), remembers);
   build_operation_menu(window, bar.addMenu("&Operation"));
   build_kernel_menu(window, bar.addMenu("&Kernel"));
-  QMenu* demo = bar.addMenu("&Demo");
-  for (const session::Sample& sample : session::samples()) {
-    add_command(demo, menu_text(sample.title), "",
-                [&window, sample] { window.files().open_sample(sample); });
-  }
+  build_measure_menu(window, bar.addMenu("&Measure"));
+  build_demo_menu(window, bar.addMenu("&Demo"));
   QMenu* help = bar.addMenu("&Help");
   add_command(help, "&Keys and mouse", "F1", [&] { show_shortcuts(window); });
   add_command(help, "&About", "", [&] { show_about(window); });

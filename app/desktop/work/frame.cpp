@@ -11,6 +11,14 @@ const StepReport* Frame::report_of(int step_id) const {
   return found != report.steps.end() ? &*found : nullptr;
 }
 
+engine::Job job_of(const FramePointer& frame, std::optional<int> last_step_id) {
+  const session::Document& document = frame->order.document;
+  engine::Job job{frame->input.value, document.steps,
+                  [frame](const std::string& path) { return frame->other_files.at(path); }};
+  if (last_step_id) job.steps.resize(document.position_of(*last_step_id) + 1);
+  return job;
+}
+
 std::string caption_of(const Side& side, const session::Document& document) {
   if (side.step_id == Side::kInput) return "Input";
   const int position = document.position_of(side.step_id);

@@ -62,6 +62,9 @@ struct Frame {
 
 using FramePointer = std::shared_ptr<const Frame>;
 
+/// A frame's work, to run again: all of it, or up to one step.
+engine::Job job_of(const FramePointer& frame, std::optional<int> last_step_id = {});
+
 /// For instance "2. Sobel edges, tuned".
 std::string caption_of(const Side& side, const session::Document& document);
 

@@ -30,7 +30,7 @@ void Race::challenge(const FramePointer& frame) {
   worker_.submit(
       [this, frame](const std::stop_token& stop) {
         try {
-          run(*frame, stop);
+          run(frame, stop);
         } catch (const Cancelled&) {
           throw;
         } catch (const std::exception& error) {
@@ -59,14 +59,12 @@ std::vector<Timing> Race::time_transfers(const Frame& frame, Value& downloaded) 
   return device_->take_transfers();
 }
 
-void Race::run(const Frame& frame, const std::stop_token& stop) {
+void Race::run(const FramePointer& challenger, const std::stop_token& stop) {
+  const Frame& frame = *challenger;
   constexpr int kRounds = 5;
   constexpr double kPatienceMs = 1500;
   const Stopwatch watch;
-  const engine::Outcome outcome =
-      runner_.run({frame.input.value, frame.order.document.steps,
-                   [&](const std::string& path) { return frame.other_files.at(path); }},
-                  {.stop = stop});
+  const engine::Outcome outcome = runner_.run(job_of(challenger), {.stop = stop});
   outcome.require_success();
 
   RaceResult result{.result_id = frame.result.id(), .steps = outcome.report.steps};

@@ -35,7 +35,7 @@ class Race : public QObject {
   void measured(const RaceResult& result);
 
  private:
-  void run(const Frame& frame, const std::stop_token& stop);
+  void run(const FramePointer& challenger, const std::stop_token& stop);
   std::vector<Timing> time_transfers(const Frame& frame, Value& downloaded);
 
   std::optional<int> ordinal_;

@@ -27,6 +27,8 @@ Family primitive_family();
 Family solver_family();
 Family sparse_family();
 Family generator_family();
+Family simulation_family();
+Family hardware_family();
 Family user_family();
 
 }  // namespace warplight::ops

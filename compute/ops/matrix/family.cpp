@@ -13,7 +13,7 @@ Family matrix_family() {
       WARPLIGHT_OPERATION(abs_of_sparse),     WARPLIGHT_OPERATION(real_of_matrix),
       WARPLIGHT_OPERATION(real_of_sparse),    WARPLIGHT_OPERATION(imag_of_matrix),
       WARPLIGHT_OPERATION(imag_of_sparse),    WARPLIGHT_OPERATION(phase_of_matrix),
-      WARPLIGHT_OPERATION(phase_of_sparse),
+      WARPLIGHT_OPERATION(phase_of_sparse),   WARPLIGHT_OPERATION(reshape_matrix),
   };
 }
 

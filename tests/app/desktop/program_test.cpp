@@ -5,7 +5,7 @@
 #include <QProcess>
 #include <QStandardPaths>
 
-#include "app/desktop/graphics.hpp"
+#include "render/gl/offload.hpp"
 #include "tests/app/desktop/window.hpp"
 #include "tests/support/pipelines.hpp"
 
@@ -110,11 +110,11 @@ TEST(Graphics, AreHybridWhenAnotherGpuDrivesTheScreen) {
   };
   put("sys/class/drm/card0/device/vendor", "0x8086\n");
   put("sys/class/drm/card0/device/boot_vga", "1\n");
-  EXPECT_FALSE(desktop::has_hybrid_graphics(root.path()));
+  EXPECT_FALSE(render::has_hybrid_graphics(root.path()));
   put("proc/driver/nvidia/version", "580\n");
-  EXPECT_TRUE(desktop::has_hybrid_graphics(root.path()));
+  EXPECT_TRUE(render::has_hybrid_graphics(root.path()));
   put("sys/class/drm/card0/device/boot_vga", "0\n");
-  EXPECT_FALSE(desktop::has_hybrid_graphics(root.path()));
+  EXPECT_FALSE(render::has_hybrid_graphics(root.path()));
 }
 
 }  // namespace

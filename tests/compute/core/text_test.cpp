@@ -13,5 +13,15 @@ TEST(Text, AMeasuredRateNeverReadsAsZero) {
   EXPECT_EQ(rate_text(2871.6), "2872");
 }
 
+TEST(Text, StaysTextInAPage) {
+  EXPECT_EQ(html_text("<a href=\"x\">é&'"), "&#60;a href=&#34;x&#34;&#62;é&#38;&#39;");
+}
+
+TEST(Text, SaysWhichIsFaster) {
+  EXPECT_EQ(speed_text(2.5), "2.5× faster");
+  EXPECT_EQ(speed_text(0.05), "20× slower");
+  EXPECT_EQ(speed_text(0.99), "as fast");
+}
+
 }  // namespace
 }  // namespace warplight

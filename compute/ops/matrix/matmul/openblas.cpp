@@ -2,8 +2,11 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <mutex>
 
 #include <cblas.h>
+
+#include "compute/core/parallel.hpp"
 
 // OpenBLAS's own start-up steps. They are weak because not every build of it has them.
 extern "C" {
@@ -75,6 +78,53 @@ void multiply_by_vector(const ConstView& matrix, CBLAS_TRANSPOSE turn, const Con
   }
 }
 
+/// B and C may be narrower than their rows.
+void multiply_on_its_threads(const Product& product) {
+  const int pitch = static_cast<int>(product.c.stride / size_of(product.c.dtype));
+  const auto gemm = [&]<class T>(auto* function, T, auto one, auto zero) {
+    function(CblasRowMajor, CblasNoTrans, CblasNoTrans, product.rows(), product.columns(),
+             product.depth(), one, product.a.row<T>(0), product.depth(), product.b.row<T>(0), pitch,
+             zero, product.c.row<T>(0), pitch);
+  };
+  constexpr float kSingles[] = {1, 0, 0};
+  constexpr double kDoubles[] = {1, 0, 0};
+  switch (product.c.dtype) {
+    case DType::f32: return gemm(cblas_sgemm, float{}, 1.0F, 0.0F);
+    case DType::f64: return gemm(cblas_dgemm, double{}, 1.0, 0.0);
+    case DType::c64: return gemm(cblas_cgemm, float{}, &kSingles[0], &kSingles[1]);
+    default: return gemm(cblas_zgemm, double{}, &kDoubles[0], &kDoubles[1]);
+  }
+}
+
+/// OpenBLAS has one count of threads for the whole process. While a caller that is held to one core
+/// is at work, that count is 1, and other callers share out tiles among their own threads.
+class OneBlasThread {
+ public:
+  OneBlasThread() {
+    const std::scoped_lock lock(shared().mutex);
+    if (shared().users++ == 0) shared().usual_count = openblas_get_num_threads();
+    openblas_set_num_threads(1);
+  }
+  ~OneBlasThread() {
+    const std::scoped_lock lock(shared().mutex);
+    if (--shared().users == 0) openblas_set_num_threads(shared().usual_count);
+  }
+  OneBlasThread(const OneBlasThread&) = delete;
+  OneBlasThread& operator=(const OneBlasThread&) = delete;
+
+ private:
+  struct Shared {
+    std::mutex mutex;
+    int users = 0;
+    int usual_count = 1;
+  };
+
+  static Shared& shared() {
+    static Shared one;
+    return one;
+  }
+};
+
 }  // namespace
 
 std::string openblas_core() { return openblas_get_corename(); }
@@ -87,19 +137,25 @@ void multiply_with_openblas(const Product& product) {
     if (c.width == 1) return multiply_by_vector(a, CblasNoTrans, b, c);
     return multiply_by_vector(b, CblasTrans, a, c);
   }
-  const auto gemm = [&product]<class T>(auto* function, T, auto one, auto zero) {
-    function(CblasRowMajor, CblasNoTrans, CblasNoTrans, product.rows(), product.columns(),
-             product.depth(), one, product.a.row<T>(0), product.depth(), product.b.row<T>(0),
-             product.columns(), zero, product.c.row<T>(0), product.columns());
-  };
-  constexpr float kSingles[] = {1, 0, 0};
-  constexpr double kDoubles[] = {1, 0, 0};
-  switch (c.dtype) {
-    case DType::f32: return gemm(cblas_sgemm, float{}, 1.0F, 0.0F);
-    case DType::f64: return gemm(cblas_dgemm, double{}, 1.0, 0.0);
-    case DType::c64: return gemm(cblas_cgemm, float{}, &kSingles[0], &kSingles[1]);
-    default: return gemm(cblas_zgemm, double{}, &kDoubles[0], &kDoubles[1]);
-  }
+  if (thread_count() > 1 && openblas_get_num_threads() > 1) return multiply_on_its_threads(product);
+  const OneBlasThread one_thread;
+  // Square tiles repeat the least of the packing that OpenBLAS does for each call.
+  const int across = static_cast<int>(std::sqrt(thread_count()));
+  const int down = divide_up(thread_count(), across);
+  const int tile_rows = divide_up(c.height, down);
+  const int tile_columns = divide_up(c.width, across);
+  for_each_band(across * down, 0.1 * tile_rows * tile_columns * a.width, [&](int first, int end) {
+    for (int tile = first; tile < end; ++tile) {
+      const int top = tile / across * tile_rows;
+      const int left = tile % across * tile_columns;
+      if (top >= product.rows() || left >= product.columns()) continue;
+      Product part = product.band(top, lesser(tile_rows, product.rows() - top));
+      part.b.data += std::ptrdiff_t{left} * size_of(part.b.dtype);
+      part.c.data += std::ptrdiff_t{left} * size_of(part.c.dtype);
+      part.c.width = lesser(tile_columns, product.columns() - left);
+      multiply_on_its_threads(part);
+    }
+  });
 }
 
 }  // namespace warplight::ops

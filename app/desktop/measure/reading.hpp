@@ -1,0 +1,57 @@
+#pragma once
+
+#include <QSplitter>
+#include <QVBoxLayout>
+
+#include "app/desktop/widgets/chart_view.hpp"
+#include "app/desktop/widgets/table_view.hpp"
+#include "app/desktop/widgets/text.hpp"
+
+namespace warplight::desktop {
+
+/// What an instrument shows: a chart, a table, and a sentence about both.
+class Reading : public QWidget {
+ public:
+  Reading(const QString& name, Qt::Orientation orientation) {
+    setAttribute(Qt::WA_StyledBackground);
+    chart_->setObjectName(name + " chart");
+    table_->setObjectName(name + " table");
+    auto* split = new QSplitter(orientation);
+    split->addWidget(chart_);
+    split->addWidget(table_);
+    split->setSizes({400, 600});
+    remark_->setContentsMargins(9, 2, 9, 4);
+    column_->setContentsMargins(0, 0, 0, 0);
+    column_->setSpacing(0);
+    column_->addWidget(split, 1);
+    column_->addWidget(remark_);
+  }
+
+  void present(render::Chart chart, const instruments::Table& table, const std::string& remark) {
+    chart_->set_chart(std::move(chart));
+    table_->set_table(table);
+    table_->show();
+    remark_->setText(qt(remark));
+  }
+
+  void set_notice(const std::string& notice) {
+    chart_->set_notice(notice);
+    table_->hide();
+    remark_->clear();
+  }
+
+  void set_remark(const std::string& remark) { remark_->setText(qt(remark)); }
+  const ChartView& chart() const { return *chart_; }
+
+ protected:
+  QVBoxLayout& column() { return *column_; }
+  const TableView& table() const { return *table_; }
+
+ private:
+  QVBoxLayout* column_ = new QVBoxLayout(this);
+  ChartView* chart_ = new ChartView;
+  TableView* table_ = new TableView;
+  QLabel* remark_ = plain_label({}, "quiet");
+};
+
+}  // namespace warplight::desktop

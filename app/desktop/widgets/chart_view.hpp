@@ -1,0 +1,39 @@
+#pragma once
+
+#include <QWidget>
+
+#include "render/chart/chart.hpp"
+
+namespace warplight::desktop {
+
+/// Shows a chart, or a sentence in its place. A timeline zooms under the wheel and pans under a
+/// drag.
+class ChartView : public QWidget {
+ public:
+  ChartView();
+
+  void set_chart(render::Chart chart);
+  void set_notice(std::string notice);
+  const std::optional<render::Chart>& chart() const { return chart_; }
+
+  /// The chart as it is shown, at twice the pixels.
+  QImage picture() const;
+
+ protected:
+  void paintEvent(QPaintEvent* event) override;
+  void wheelEvent(QWheelEvent* event) override;
+  void mousePressEvent(QMouseEvent* event) override;
+  void mouseMoveEvent(QMouseEvent* event) override;
+  void keyPressEvent(QKeyEvent* event) override;
+
+ private:
+  void paint_on(QPainter& painter) const;
+  /// Both `about` and `shift` are shares of the width.
+  void move_view(double factor, double about, double shift);
+
+  std::optional<render::Chart> chart_;
+  std::string notice_;
+  double dragged_from_ = 0;
+};
+
+}  // namespace warplight::desktop

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <QMenu>
+
+namespace warplight::desktop {
+
+/// A menu entry, whose object name is its text without the marks. `keys` are between semicolons.
+template <class Slot>
+QAction* add_command(QMenu* menu, const QString& text, const char* keys, Slot slot) {
+  QAction* action = menu->addAction(text);
+  action->setObjectName(QString(text).remove('&').remove("…"));
+  action->setShortcuts(QKeySequence::listFromString(keys));
+  QObject::connect(action, &QAction::triggered, menu, slot);
+  return action;
+}
+
+class MainWindow;
+
+void build_measure_menu(MainWindow& window, QMenu* menu);
+void build_demo_menu(MainWindow& window, QMenu* menu);
+
+}  // namespace warplight::desktop

@@ -1,0 +1,2 @@
+warplight_library(instruments LAYERS session render PRIVATE nlohmann_json::nlohmann_json)
+warplight_skip_optimisation(warplight_instruments)

@@ -1,0 +1,144 @@
+#include "app/instruments/exports.hpp"
+
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+
+#include "app/instruments/page.hpp"
+#include "compute/io/io.hpp"
+
+namespace warplight::instruments {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+/// A file's name need not be valid UTF-8.
+std::string text_of(const Json& json) {
+  return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
+}
+
+Json rows_of(const Dossier& dossier) {
+  Json all = {
+      {"kernels", Json::array()}, {"timeline", Json::array()}, {"comparison", Json::array()}};
+  for (const auto& [step, timing, verdict] : dossier.profile.rows) {
+    all["kernels"].push_back(
+        {{"step", step},
+         {"name", timing.name},
+         {"ms", timing.ms},
+         {"gb_per_s", timing.gigabytes_per_second()},
+         {"gflop_per_s", timing.gigaflops()},
+         {"bound", verdict ? Json(name_of(verdict->bound)) : Json()},
+         {"share_of_roof", verdict && verdict->share > 0 ? Json(verdict->share) : Json()}});
+  }
+  for (const auto& [lane, step, timing] : dossier.profile.trace.events) {
+    all["timeline"].push_back({{"step", step},
+                               {"name", timing.name},
+                               {"lane", lane},
+                               {"start_ms", timing.start_ms},
+                               {"ms", timing.ms}});
+  }
+  const auto add = [&](const Contender& contender, const std::string& name) {
+    if (contender.ms.count == 0) return;
+    all["comparison"].push_back({{"step", contender.spec},
+                                 {"name", name},
+                                 {"ms", contender.ms.median},
+                                 {"min_ms", contender.ms.least},
+                                 {"max_ms", contender.ms.most},
+                                 {"runs", contender.ms.count}});
+  };
+  if (dossier.contest.baseline) add(*dossier.contest.baseline, "baseline");
+  for (const Contender& contender : dossier.contest.contenders) add(contender, contender.name);
+  return all;
+}
+
+}  // namespace
+
+std::string to_csv(const Dossier& dossier) {
+  constexpr std::array kKeys = {"step",     "name",        "lane",   "start_ms",
+                                "ms",       "min_ms",      "max_ms", "runs",
+                                "gb_per_s", "gflop_per_s", "bound",  "share_of_roof"};
+  std::string text = fmt::format("device,date,input,section,{}\n", fmt::join(kKeys, ","));
+  const Json sections = rows_of(dossier);
+  for (const auto& [section, rows] : sections.items()) {
+    for (const Json& row : rows) {
+      text += fmt::format("{},{},{},{}", io::csv_cell(dossier.profile.device), dossier.profile.date,
+                          io::csv_cell(dossier.input), section);
+      for (const char* key : kKeys) {
+        const Json cell = row.value(key, Json());
+        text += ',' + (cell.is_string() ? io::csv_cell(cell.get<std::string>())
+                       : cell.is_null() ? ""
+                                        : cell.dump());
+      }
+      text += '\n';
+    }
+  }
+  return text;
+}
+
+std::string to_json(const Dossier& dossier) {
+  const Profile& profile = dossier.profile;
+  Json json = {{"device", profile.device},
+               {"date", profile.date},
+               {"input", dossier.input},
+               {"steps", profile.specs},
+               {"peaks",
+                {{"gb_per_s", profile.peaks.gigabytes_per_second},
+                 {"f32_gflop_per_s", profile.peaks.f32_gigaflops},
+                 {"f64_gflop_per_s", profile.peaks.f64_gigaflops},
+                 {"tensor_gflop_per_s", profile.peaks.tensor_gigaflops},
+                 {"launch_ms", profile.peaks.launch_ms}}}};
+  json.update(rows_of(dossier));
+  return text_of(json);
+}
+
+std::string to_chrome_trace(const Dossier& dossier) {
+  const Profile& profile = dossier.profile;
+  const render::Timeline timeline = timeline_of(profile.trace);
+  Json events = Json::array();
+  const auto name = [&](const char* what, std::size_t lane, const std::string& text) {
+    events.push_back(
+        {{"ph", "M"}, {"name", what}, {"pid", 1}, {"tid", lane}, {"args", {{"name", text}}}});
+  };
+  name("process_name", 0, profile.device);
+  for (std::size_t lane = 0; lane < timeline.lanes.size(); ++lane)
+    name("thread_name", lane, timeline.lanes[lane]);
+  for (const render::Timeline::Span& span : timeline.spans) {
+    events.push_back({{"ph", "X"},
+                      {"name", span.name},
+                      {"pid", 1},
+                      {"tid", span.lane},
+                      {"ts", 1000 * span.start},
+                      {"dur", 1000 * span.length}});
+  }
+  return text_of({{"traceEvents", events},
+                  {"displayTimeUnit", "ms"},
+                  {"otherData", {{"input", dossier.input}, {"date", profile.date}}}});
+}
+
+std::string to_html(const Dossier& dossier) {
+  const Profile& profile = dossier.profile;
+  Page page(dossier.input.empty() ? "Warplight report" : "Warplight report: " + dossier.input);
+  page.paragraph(fmt::format("Measured on {}, {}.", profile.device, profile.date), true);
+  page.code(fmt::format("{}", fmt::join(profile.specs, "\n")));
+  page.heading("Roofline");
+  page.paragraph(profile.summary);
+  page.chart(roofline_of(profile), 420);
+  page.table(verdicts_of(profile));
+  page.heading("Timeline");
+  page.paragraph(profile.trace.method, true);
+  const render::Timeline timeline = timeline_of(profile.trace);
+  page.chart(timeline, 50 + 36 * static_cast<int>(timeline.lanes.size()));
+  page.table(totals_of(profile.trace));
+  if (!dossier.contest.contenders.empty()) {
+    page.heading("Comparison");
+    page.code(dossier.contest.contenders.front().spec);
+    if (dossier.contest.baseline)
+      page.paragraph("The baseline is " + dossier.contest.baseline->spec, true);
+    page.chart(chart_of(dossier.contest), 320);
+    page.table(table_of(dossier.contest));
+  }
+  page.heading("Device");
+  page.table(dossier.device);
+  return page.html();
+}
+
+}  // namespace warplight::instruments

@@ -1,0 +1,110 @@
+#include "app/presenter/presenter.hpp"
+
+#include <thread>
+
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+#include <unistd.h>
+
+#include "app/presenter/unattended.hpp"
+#include "compute/core/error.hpp"
+#include "compute/core/text.hpp"
+#include "compute/cuda/devices.hpp"
+#include "compute/io/format.hpp"
+#include "render/gl/offload.hpp"
+
+namespace warplight::presenter {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+void list_scenes(bool as_json, std::ostream& out) {
+  Json scenes = Json::array();
+  for (const Slide& slide : all_scenes(nullptr)) {
+    const bool is_new = scenes.empty() || scenes.back()["name"] != scene_of(slide);
+    if (is_new) scenes.push_back({{"name", scene_of(slide)}, {"slides", Json::array()}});
+    std::vector<std::string> controls;
+    for (const Parameter& control : slide.controls) controls.push_back(control.name);
+    scenes.back()["slides"].push_back({{"name", slide.name},
+                                       {"title", slide.title},
+                                       {"notice", slide.notice},
+                                       {"controls", controls}});
+    if (as_json) continue;
+    if (is_new && slide.name != scene_of(slide)) out << scene_of(slide) << '\n';
+    out << fmt::format("{:<24}{} ({})\n", (slide.name == scene_of(slide) ? "" : "  ") + slide.name,
+                       slide.title, fmt::join(controls, ", "));
+  }
+  if (as_json) out << scenes.dump(2) << '\n';
+}
+
+void give_talk(const Theatre& theatre) {
+  constexpr double kLookEverySeconds = 0.004;
+  // Where nothing waits for the monitor's refresh, drawing faster would only disturb the timings.
+  constexpr std::chrono::milliseconds kLeastFrame(6);
+  const auto& [screen, projector, show] = theatre;
+  std::uint64_t drawn_revision = 0;
+  while (!screen.is_closing()) {
+    const bool has_input = screen.wait(kLookEverySeconds);
+    for (const Key key : screen.take_keys()) {
+      if (key == Key::quit) return;
+      if (key == Key::full_screen) screen.set_full(!screen.is_full());
+      show.press(key);
+    }
+    const bool has_news = show.cover == Show::Cover::none && show.performance() != nullptr &&
+                          show.performance()->revision() != drawn_revision;
+    if (!has_input && !has_news) continue;
+    const auto next = std::chrono::steady_clock::now() + kLeastFrame;
+    drawn_revision = projector.draw(show, screen.size(), screen.take_pointer()).revision;
+    screen.swap();
+    std::this_thread::sleep_until(next);
+  }
+}
+
+}  // namespace
+
+int run(const Launch& launch, std::ostream& out, std::ostream& messages) {
+  if (launch.lists) {
+    list_scenes(launch.script.json, out);
+    return 0;
+  }
+  if (!launch.handout.empty() && !io::extension_of(launch.handout).starts_with(".htm"))
+    throw UsageError("--export writes a web page, so its name must end in .html");
+  if (launch.device.mode != session::DeviceChoice::Mode::cpu)
+    render::prefer_nvidia_opengl([] { return Screen({.is_hidden = true}).opengl_vendor(); });
+  const session::OpenDevice device = session::open_device(launch.device);
+  Crew crew(device);
+  Talk talk = talk_of(launch.operands, launch.captions, crew.gpu());
+
+  // After a rehearsal the talk goes on, while all is warm, if someone is there to give it.
+  const bool is_attended =
+      !launch.script.is_unattended() && launch.handout.empty() &&
+      (!launch.rehearses || (isatty(STDIN_FILENO) != 0 && !launch.script.json));
+  for (Slide& slide : talk) {
+    if (launch.trusts) slide.untrusted_code.clear();
+    if (!slide.untrusted_code.empty() && !is_attended)
+      throw Error("{} holds code, which would run with your rights; read it, and then add --trust",
+                  printable(slide.name));
+  }
+  constexpr instruments::WindowSize kFullHd{1920, 1080};
+  Screen screen({.size = is_attended ? launch.script.size : launch.script.size.value_or(kFullHd),
+                 .monitor = launch.monitor,
+                 .is_hidden = !is_attended && launch.script.frames == 0,
+                 .waits_for_refresh = is_attended});
+  const std::unique_ptr<Device> display =
+      crew.gpu() != nullptr ? cuda::open_gpu(crew.gpu()->ordinal, cuda::Priority::high) : nullptr;
+  Projector projector(display.get());
+  Show show(std::move(talk), crew, launch.is_light);
+  const Theatre theatre{screen, projector, show};
+
+  if (launch.rehearses &&
+      !rehearse(theatre, device.gpu.get(),
+                launch.script.json && !launch.script.is_unattended() ? &out : nullptr, messages))
+    return 1;
+  if (!launch.handout.empty()) export_handout(theatre, launch.handout, messages);
+  if (launch.script.is_unattended()) run_script(theatre, launch.script, out);
+  show.go_to(0);
+  if (is_attended) give_talk(theatre);
+  return 0;
+}
+
+}  // namespace warplight::presenter

@@ -1,0 +1,43 @@
+#include "app/presenter/scenes/scenes.hpp"
+
+#include <numbers>
+
+#include "app/session/device_choice.hpp"
+#include "compute/cuda/devices.hpp"
+
+namespace warplight::presenter {
+
+int Card::size(int on_cpu, int on_h100, double power) const {
+  constexpr double kGigaflopsOfH100 = 60'000;
+  constexpr double kAmpleBytes = 4e9;
+  if (gpu == nullptr) return on_cpu;
+  const auto bytes = static_cast<double>(std::min(gpu->memory_bytes, cuda::memory_budget()));
+  const double share =
+      std::min({gpu->peak_f32_gigaflops / kGigaflopsOfH100, bytes / kAmpleBytes, 1.0});
+  return std::max(static_cast<int>(on_h100 * std::pow(share, 1 / power)) / 64 * 64, on_cpu);
+}
+
+int Card::side_beyond_the_cache() const {
+  if (gpu == nullptr) return 2048;
+  const std::size_t bytes = std::min(std::max(5 * gpu->l2_bytes, std::size_t{64} << 20),
+                                     std::min(gpu->memory_bytes, cuda::memory_budget()) / 24);
+  return std::max(static_cast<int>(std::sqrt(bytes / sizeof(float))) / 256 * 256, 256);
+}
+
+Parameter amount(std::string name, int initial, int least, int most) {
+  return integer(std::move(name), initial).range(least, std::max(most, initial)).logarithmic();
+}
+
+double swing(const Bench& bench, double period_seconds) {
+  return std::sin(2 * std::numbers::pi * bench.seconds() / period_seconds);
+}
+
+Value square_photograph(Bench& bench, int side) {
+  const Value square =
+      bench.make("square", "crop:x=90,y=0,width=400,height=400", {bench.sample("coffee")});
+  return bench.make("photograph", fmt::format("resize:width={}", side), {square});
+}
+
+std::string all_cores_label() { return session::OpenDevice{}.title(); }
+
+}  // namespace warplight::presenter

@@ -1,0 +1,134 @@
+#include "app/presenter/scenes/scenes.hpp"
+#include "app/session/code.hpp"
+#include "app/session/file_cache.hpp"
+#include "app/session/session_file.hpp"
+#include "compute/core/error.hpp"
+#include "compute/core/slider.hpp"
+#include "compute/engine/runner.hpp"
+#include "compute/ops/operations.hpp"
+#include "render/data/look_settings.hpp"
+
+namespace warplight::presenter {
+namespace {
+
+/// A control, and the parameter that it moves.
+struct Link {
+  Parameter control;
+  std::size_t step;
+  std::string key;
+};
+
+/// A step's first number, and every slider that its code declares.
+std::vector<Link> links_of(const Pipeline& steps) {
+  constexpr std::size_t kMost = 4;
+  std::vector<Link> links;
+  for (std::size_t position = 0; position < steps.size(); ++position) {
+    const Step& step = steps[position];
+    const Operation& operation = *ops::catalog().find(step.operation);
+    std::vector<Parameter> offered = operation.declared_parameters
+                                         ? operation.declared_parameters(step.settings)
+                                         : operation.parameters;
+    std::erase_if(offered, std::not_fn(&Parameter::is_number));
+    if (!operation.declared_parameters && !offered.empty()) offered.resize(1);
+    for (const Parameter& parameter : offered) {
+      Link link{parameter, position, parameter.name};
+      if (step.settings.contains(link.key)) link.control.default_text = step.settings.at(link.key);
+      if (std::ranges::count(links, link.key, &Link::key) > 0)
+        link.control.name += fmt::format(" {}", position + 1);
+      if (links.size() < kMost) links.push_back(link);
+    }
+  }
+  return links;
+}
+
+struct Player {
+  explicit Player(Device* gpu) : runner(ops::catalog(), gpu, {}) {}
+
+  session::FileCache files;
+  engine::Runner runner;
+};
+
+Still still_of(Bench& bench, const engine::Outcome& outcome, const render::Look& look) {
+  Value shown = outcome.input;
+  for (const engine::StepOutcome& step : outcome.steps) {
+    const Value& passed = &step == &outcome.steps.back() ? outcome.result : step.passed;
+    if (passed && passed.shape().kind != Kind::table) shown = passed;
+  }
+  if (!shown || shown.shape().kind == Kind::table)
+    throw Error("this session has only tables, and so no picture");
+  Still still = bench.still(shown, look);
+  still.is_annotated = true;
+  if (shown.metadata().is_labels && outcome.input &&
+      outcome.input.shape().rows == shown.shape().rows &&
+      outcome.input.shape().cols == shown.shape().cols)
+    still.subject.underlay = bench.still(outcome.input).subject.picture;
+  return still;
+}
+
+bool session_round(Bench& bench, const session::Session& saved, const std::vector<Link>& links) {
+  auto& player = bench.state<Player>(bench.gpu());
+  const auto read = [&](const session::Source& source) {
+    return player.files.read(source, bench.monitor()).value;
+  };
+  const session::Source* source = saved.document.current_source();
+  engine::Job job{source != nullptr ? read(*source) : Value(), saved.document.steps,
+                  [&](const std::string& path) { return read({.path = path}); }};
+  for (const Link& link : links)
+    assign(job.steps[link.step], link.key,
+           fmt::format("{}", number_in(bench.controls(), link.control)));
+  const engine::Outcome outcome = player.runner.run(job, bench.monitor());
+  outcome.require_success();
+
+  render::BarChart chart;
+  double total_ms = 0;
+  for (const engine::StepOutcome& step : outcome.steps) {
+    const int position = saved.document.position_of(step.step_id);
+    const std::string label = fmt::format("{}. {}", position + 1, step.binding.operation->title);
+    const bool can_repeat = bench.round() > 0 && !step.results.empty();
+    const Run run = bench.note(
+        label, job.steps[position], *step.binding.operation,
+        {{}, can_repeat ? player.runner.time_again(step, bench.monitor()) : step.report});
+    chart.bars.push_back({label, {run.role()}, run.ms, duration_text(run.ms)});
+    total_ms += run.ms;
+  }
+  if (bench.round() == 0)
+    bench.show(0, {still_of(bench, outcome, render::look_from(saved.view)),
+                   describe(outcome.result.shape()), &Palette::quiet});
+  bench.show(1, chart.bars.empty() ? Tile{.remark = "It has no steps."}
+                                   : Tile{chart, duration_text(total_ms)});
+  return bench.is_steady() || total_ms > 500;
+}
+
+}  // namespace
+
+Slide session_slide(const std::string& path) {
+  session::Session saved = session::load_session(path);
+  Pipeline& steps = saved.document.steps;
+  Slide slide{.name = std::filesystem::path(path).filename(),
+              .title = std::filesystem::path(path).stem(),
+              .panes = split_at(0.68, "Result", "Time")};
+  std::vector<std::string> titles;
+  for (Step& step : steps) {
+    if (step.enabled && !step.is_trusted) slide.untrusted_code += session::code_of(step) + "\n\n";
+    step.is_trusted = true;  // The slide as a whole waits for the speaker instead.
+  }
+  try {
+    ops::catalog().validate(steps);
+  } catch (const UsageError& error) {
+    throw Error("{}: {}", path, error.what());
+  }
+  for (Step& step : steps) {
+    // A step that is off stays only to pass its name on, and need not be a known one.
+    if (!step.enabled)
+      step = {.id = step.id, .operation = "invert", .name = step.name, .enabled = false};
+    if (step.enabled) titles.push_back(ops::catalog().find(step.operation)->title);
+  }
+  const std::vector<Link> links = links_of(steps);
+  for (const Link& link : links) slide.controls.push_back(link.control);
+  slide.notice = saved.notes.empty() ? list_text(titles, "and") : saved.notes.front();
+  slide.acts = {
+      {.round = [=](Bench& bench) { return session_round(bench, saved, links); }, .rest_ms = 250}};
+  return slide;
+}
+
+}  // namespace warplight::presenter

@@ -1,0 +1,111 @@
+// When it pays to store only what is not zero, and what such a matrix is for.
+
+#include "app/presenter/scenes/scenes.hpp"
+
+namespace warplight::presenter {
+namespace {
+
+bool density_round(Bench& bench, int side) {
+  constexpr std::array kPercentages = {0.1, 0.3, 1.0, 3.0, 10.0, 20.0, 40.0, 70.0, 100.0};
+  const Value dense =
+      bench.make("dense", fmt::format("random:distribution=uniform,rows={0},cols={0}", side));
+  const Value vector = bench.make("vector", fmt::format("random:rows={},cols=1", side));
+  const auto thinned = [&](const std::string& label, double percent) {
+    return bench.make(label, fmt::format("sparse:threshold={}", 1 - percent / 100), {dense});
+  };
+  const Run whole = bench.run("dense", "matmul", {dense, vector});
+  render::LineChart::Curve flat{"dense", {&Palette::accent}, {}, false};
+  render::LineChart::Curve sparse{"sparse", {whole.role()}};
+  for (const double percent : kPercentages) {
+    const std::string label = fmt::format("sparse, {}%", percent);
+    flat.points.push_back({percent, whole.ms});
+    sparse.points.push_back(
+        {percent, bench.run(label, "matmul", {thinned(label, percent), vector}).ms});
+  }
+  const Value chosen = thinned("chosen", bench.real("density"));
+  const Run run = bench.run("sparse, as the slider says", "matmul", {chosen, vector});
+  render::LineChart chart{
+      {"per cent of the elements that are not zero", true},
+      {"time", true, true},
+      {flat, sparse},
+      {{speed_text(whole.ms / run.ms), {&Palette::text}, {bench.real("density"), run.ms}}}};
+  const std::optional<render::Point> even = render::overtaking(sparse, flat);
+  bench.show(0, {bench.still(bench.make("corner", "slice:rows=96,cols=96", {chosen}),
+                             {.colour_map = render::ColourMap::viridis}, {{-4, 1}}),
+                 bytes_text(chosen.shape().bytes()), &Palette::text,
+                 fmt::format("A corner of {0}×{0}, which takes {1} when dense", side,
+                             bytes_text(dense.shape().bytes()))});
+  bench.show(1, {chart, duration_text(run.ms), run.role(),
+                 even ? fmt::format("Sparse is faster below {:.0f}%.", even->x) : ""});
+  return bench.is_steady();
+}
+
+// The right-hand side is A times a photograph, so the photograph is what the solver finds.
+bool gradients_round(Bench& bench) {
+  constexpr double kTolerance = 1e-8;
+  constexpr double kGrowth = 1.05;
+  struct Progress {
+    int iterations = 0;
+    int rounds_at_the_end = 0;
+    bool has_converged = false;
+  };
+  auto& progress = bench.state<Progress>();
+  if (bench.round() == 0) progress = {};
+  if (progress.rounds_at_the_end > 40) progress = {.has_converged = true};
+  const int side = bench.integer("side");
+  const Value matrix = bench.make("A", fmt::format("poisson:size={}", side));
+  const Value answer = bench.make(
+      "x", "reshape",
+      {bench.make("photograph", fmt::format("resize:width={}", side), {bench.sample("camera")})});
+  const Value b = bench.make("b", "matmul", {matrix, answer});
+  if (progress.rounds_at_the_end == 0)
+    progress.iterations = static_cast<int>(progress.iterations * kGrowth + 1);
+  const Run run = bench.run(
+      "cg",
+      fmt::format("cg:tol={},max_iterations={},precondition=none", kTolerance, progress.iterations),
+      {matrix, b});
+
+  const std::vector<double>& residuals = run.report.findings.series.front().values;
+  render::LineChart chart{{"iteration", false, false, {0, 3.0 * side}},
+                          {"relative residual", true, false, {1, kTolerance}},
+                          {{"", {run.role()}, {}, false}}};
+  for (std::size_t i = 0; i < residuals.size(); i += 1 + residuals.size() / 400)
+    chart.curves[0].points.push_back({static_cast<double>(i), residuals[i]});
+  const auto done = static_cast<int>(run.figure("iterations"));
+  if (done < progress.iterations) {
+    ++progress.rounds_at_the_end;
+    progress.has_converged = true;
+  }
+  bench.show(
+      0, {bench.still(bench.make("picture", fmt::format("reshape:cols={}", side), {run.value()}),
+                      {.colour_map = render::ColourMap::grey}, {{0, 255}}),
+          fmt::format("iteration {}", done), &Palette::text,
+          fmt::format("{} unknowns, {} non-zeros", matrix.shape().rows, matrix.shape().entries)});
+  bench.show(1, {chart, duration_text(run.report.ms()), run.role()});
+  return progress.has_converged || done > side / 2;
+}
+
+}  // namespace
+
+Slides sparse_scene(const Card& card) {
+  return {
+      {"sparse/density",
+       "When does sparse beat dense?",
+       "A matrix times a vector reads each stored number once, so the time follows the bytes. A "
+       "sparse entry also carries its column, so it must skip well over half of the matrix to win.",
+       {real("density", 3).range(0.1, 100).logarithmic().unit("%")},
+       split_at(0.38, "The matrix", "Matrix times vector"),
+       {{.round = [side = card.side_beyond_the_cache()](
+                      Bench& bench) { return density_round(bench, side); },
+         .rest_ms = 200}}},
+      {"sparse/cg",
+       "Conjugate gradients, converging",
+       "The solver is given only how each pixel differs from its four neighbours. Edges come back "
+       "at once and even tones last, since one iteration carries news just one pixel further.",
+       {amount("side", card.size(128, 512, 3), 32, 1024)},
+       split_at(0.42, "The solution so far", "Residual"),
+       {{.round = gradients_round, .rest_ms = 60}}},
+  };
+}
+
+}  // namespace warplight::presenter

@@ -1,0 +1,108 @@
+#include "app/presenter/show.hpp"
+
+#include "compute/core/slider.hpp"
+
+namespace warplight::presenter {
+
+Show::Show(Talk talk, Crew& crew, bool is_light)
+    : palette(is_light ? &render::kLightPalette : &render::kDarkPalette),
+      talk_(std::move(talk)),
+      crew_(crew) {
+  start();
+}
+
+Board Show::board() const {
+  return performance_ ? performance_->board()
+                      : Board{.tiles = std::vector<Tile>(slide().panes.size())};
+}
+
+void Show::start() {
+  performance_.reset();
+  settings_ = 0;
+  is_paused = false;
+  if (slide().untrusted_code.empty()) performance_ = std::make_unique<Performance>(slide(), crew_);
+}
+
+void Show::go_to(int position) {
+  position = std::clamp(position, 0, static_cast<int>(talk_.size()) - 1);
+  if (std::exchange(position_, position) == position) return;
+  selected_control = 0;
+  start();
+}
+
+void Show::trust() {
+  if (!std::exchange(talk_.at(position_).untrusted_code, "").empty()) start();
+}
+
+std::string Show::value_of(int control) const {
+  const Parameter& parameter = slide().controls.at(control);
+  const Settings& settings = slide().settings;
+  return settings.contains(parameter.name) ? settings.at(parameter.name) : parameter.default_text;
+}
+
+double Show::place_of(int control) const {
+  const Parameter& parameter = slide().controls.at(control);
+  const Arguments arguments(slide().controls, slide().settings);
+  if (parameter.is_number()) return place_along(parameter, number_in(arguments, parameter));
+  return arguments.integer<double>(parameter.name) /
+         static_cast<double>(parameter.choices.size() - 1);
+}
+
+bool Show::move(int control, double place) {
+  const Parameter& parameter = slide().controls.at(control);
+  place = std::clamp(place, 0.0, 1.0);
+  const std::string value = parameter.is_number()
+                                ? number_text(parameter, value_along(parameter, place))
+                                : parameter.choices.at(std::lround(
+                                      place * static_cast<double>(parameter.choices.size() - 1)));
+  if (value == value_of(control)) return false;
+  talk_.at(position_).settings[parameter.name] = value;
+  if (performance_) settings_ = performance_->set_controls({slide().controls, slide().settings});
+  return true;
+}
+
+void Show::nudge(int direction) {
+  constexpr int kNotches = 32;
+  if (slide().controls.empty()) return;
+  const double start = place_of(selected_control);
+  for (int notch = 1; notch <= kNotches; ++notch) {
+    if (move(selected_control, start + 1.0 * direction * notch / kNotches)) return;
+  }
+}
+
+void Show::press(Key key) {
+  const auto toggle = [&](Cover wanted) { cover = cover == wanted ? Cover::none : wanted; };
+  // A blank screen comes back as it was, whatever the key.
+  if (cover == Cover::blank) return toggle(Cover::blank);
+  switch (key) {
+    case Key::next: return go_to(position_ + 1);
+    case Key::previous: return go_to(position_ - 1);
+    case Key::first: return go_to(0);
+    case Key::last: return go_to(static_cast<int>(talk_.size()));
+    case Key::more: return nudge(1);
+    case Key::less: return nudge(-1);
+    case Key::list: return toggle(Cover::list);
+    case Key::help: return toggle(Cover::help);
+    case Key::blank: return toggle(Cover::blank);
+    case Key::back: cover = Cover::none; break;
+    case Key::next_control:
+      selected_control =
+          (selected_control + 1) % std::max(static_cast<int>(slide().controls.size()), 1);
+      break;
+    case Key::reset: talk_.at(position_).settings.clear(); return start();
+    case Key::pause:
+      is_paused = !is_paused;
+      if (performance_) performance_->set_paused(is_paused);
+      break;
+    case Key::theme:
+      palette = palette == &render::kDarkPalette ? &render::kLightPalette : &render::kDarkPalette;
+      break;
+    case Key::trust:
+      if (cover == Cover::none) trust();
+      break;
+    case Key::full_screen:
+    case Key::quit: break;
+  }
+}
+
+}  // namespace warplight::presenter

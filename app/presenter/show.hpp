@@ -1,0 +1,54 @@
+#pragma once
+
+#include "app/presenter/performance.hpp"
+#include "app/presenter/talk.hpp"
+#include "app/presenter/view/screen.hpp"
+
+namespace warplight::presenter {
+
+/// A talk under way: which slide is live, where its controls stand, and what covers it.
+class Show {
+ public:
+  enum class Cover : std::uint8_t { none, list, help, blank };
+
+  /// The first slide starts at once.
+  Show(Talk talk, Crew& crew, bool is_light);
+
+  const Talk& talk() const { return talk_; }
+  int position() const { return position_; }
+  const Slide& slide() const { return talk_.at(position_); }
+  const Crew& crew() const { return crew_; }
+  /// Null while the slide waits to be trusted.
+  const Performance* performance() const { return performance_.get(); }
+  Board board() const;
+
+  void go_to(int position);
+  void trust();
+  /// The screen's own keys do nothing here.
+  void press(Key key);
+
+  /// From 0 to 1 along a control's slider.
+  double place_of(int control) const;
+  std::string value_of(int control) const;
+  /// Returns whether the value has changed.
+  bool move(int control, double place);
+  /// The number of the latest settings, as Board::settings_shown counts them.
+  int settings() const { return settings_; }
+
+  Cover cover = Cover::none;
+  const render::Palette* palette;
+  int selected_control = 0;
+  bool is_paused = false;
+
+ private:
+  void start();
+  void nudge(int direction);
+
+  Talk talk_;
+  Crew& crew_;
+  int position_ = 0;
+  int settings_ = 0;
+  std::unique_ptr<Performance> performance_;
+};
+
+}  // namespace warplight::presenter

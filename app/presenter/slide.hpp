@@ -1,0 +1,66 @@
+#pragma once
+
+#include "compute/core/parameter.hpp"
+#include "render/chart/chart.hpp"
+#include "render/scene.hpp"
+
+namespace warplight::presenter {
+
+class Bench;
+
+struct Still {
+  render::Subject subject;
+  render::Look look;
+  std::optional<render::Range> range;  ///< In place of the picture's own.
+  bool is_annotated = false;
+};
+
+/// What one pane of a slide shows at a moment.
+struct Tile {
+  std::variant<std::monostate, Still, render::Chart> body;
+  std::string readout;  ///< Beside the pane's title: usually a time.
+  render::Role role = &render::Palette::text;
+  std::string remark;  ///< Under the body, or in place of it.
+};
+
+struct Pane {
+  std::string title;
+  render::Area shares;  ///< Of the room between the heading and the notice.
+};
+
+/// Work that is repeated on a thread of its own for as long as its slide is shown.
+struct Act {
+  enum class Place : std::uint8_t {
+    best,  ///< The GPU, or all cores where there is none.
+    gpu,
+    all_cores,
+    one_core,
+  };
+
+  /// Measures a little and shows it. Returns whether its panes are whole by now.
+  using Round = std::function<bool(Bench&)>;
+
+  Round round;
+  Place place = Place::best;
+  std::vector<int> panes;  ///< Where its failure is told. Empty for all.
+  double rest_ms = 100;    ///< From the start of one round to the next, once its panes are whole.
+};
+
+struct Slide {
+  std::string name;  ///< As on the command line: "race/nbody".
+  std::string title;
+  std::string notice;  ///< Two sentences on what to look for.
+  std::vector<Parameter> controls;
+  std::vector<Pane> panes;
+  std::vector<Act> acts;
+  Settings settings;  ///< Where the controls stand.
+  /// Code from a session file. The slide does not start until the speaker has agreed to run it.
+  std::string untrusted_code;
+};
+
+/// Panes side by side, of equal width.
+std::vector<Pane> columns_of(const std::vector<std::string>& titles);
+/// Two panes, of which the first takes `share` of the width.
+std::vector<Pane> split_at(double share, std::string left, std::string right);
+
+}  // namespace warplight::presenter

@@ -1,0 +1,59 @@
+#include <mutex>
+
+#include "compute/ops/hardware/atomics/kernels.hpp"
+#include "compute/ops/hardware/threads.hpp"
+
+namespace warplight::ops {
+namespace {
+
+void atomics_on_cpu(Call& call) {
+  const std::span counts(call.out().row<int>(0), call.out().height);
+  std::ranges::fill(counts, 0);
+  std::mutex mutex;
+  for_each_band(call.arguments().integer("count"), 4, [&](int first, int end) {
+    std::vector<int> own(counts.size());
+    for (int i = first; i < end; ++i) ++own[bin_of_item(i, static_cast<int>(own.size()))];
+    const std::scoped_lock lock(mutex);
+    std::ranges::transform(counts, own, counts.begin(), std::plus());
+  });
+}
+
+template <auto Launch>
+void atomics_on_gpu(Call& call, cuda::Queue& queue) {
+  Launch(queue, call.arguments().integer("count"), call.out());
+}
+
+}  // namespace
+
+Operation atomics() {
+  return {
+      .name = "atomics",
+      .title = "Atomic counting",
+      .summary =
+          "Counts items that fall into bins at random, to show what it costs when threads compete "
+          "for a counter.",
+      .parameters =
+          {integer("bins", 16).range(1, 4096).logarithmic().help("The number of counters."),
+           count_parameter(1 << 22, "The number of items.")},
+      .layout =
+          [](const Request& request) {
+            return std::vector{
+                numbers_layout(Shape::matrix(DType::i32, request.arguments().integer("bins"), 1))};
+          },
+      .flops = [](const Request& request) { return request.arguments().integer<double>("count"); },
+      .tolerance = kExact,
+      .cases =
+          [] {
+            return TestCases{{"count=1,bins=1"}, {"count=513,bins=33"}, {"count=300007,bins=4096"}};
+          },
+      .variants = {cpu(atomics_on_cpu,
+                       "Each core counts by itself, and adds its counts at the end."),
+                   gpu<atomics_on_gpu<launch_atomics_global>>(
+                       "global", "Every thread adds straight to the counters in global memory."),
+                   gpu<atomics_on_gpu<launch_atomics_shared>>(
+                       "shared",
+                       "Each block counts in shared memory, and adds its counts at the end.")},
+  };
+}
+
+}  // namespace warplight::ops

@@ -1,0 +1,9 @@
+#pragma once
+
+#include "compute/cuda/queue.hpp"
+
+namespace warplight::ops {
+
+void launch_collatz(cuda::Queue& queue, std::uint64_t first, const View& lengths);
+
+}  // namespace warplight::ops

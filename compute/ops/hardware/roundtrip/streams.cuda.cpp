@@ -1,0 +1,111 @@
+#include "compute/ops/hardware/roundtrip/streams.hpp"
+
+#include <algorithm>
+#include <deque>
+
+#include "compute/cuda/gpu.hpp"
+#include "compute/ops/hardware/horner/kernels.hpp"
+
+namespace warplight::ops {
+namespace {
+
+using cuda::check;
+
+constexpr std::string_view kDoing = "a round trip";
+
+/// A stream, and the events before and after each of its three stages.
+struct Lane {
+  Lane() {
+    cudaStream_t made = nullptr;
+    check(cudaStreamCreateWithFlags(&made, cudaStreamNonBlocking), kDoing);
+    stream.reset(made);
+    for (cuda::Event& event : marks) event = cuda::make_event();
+  }
+
+  void mark(int index) const {
+    check(cudaEventRecord(marks.at(index).get(), stream.get()), kDoing);
+  }
+
+  cuda::Stream stream;
+  std::array<cuda::Event, 4> marks;
+};
+
+struct Lanes {
+  explicit Lanes(cuda::Gpu& /*gpu*/) {}
+  std::deque<Lane> all;
+};
+
+double ms_between(const cuda::Event& from, const cuda::Event& to) {
+  float ms = 0;
+  check(cudaEventElapsedTime(&ms, from.get(), to.get()), kDoing);
+  return ms;
+}
+
+}  // namespace
+
+std::shared_ptr<float[]> pinned_floats(std::size_t count) {
+  void* memory = nullptr;
+  check(cudaMallocHost(&memory, count * sizeof(float)), "pinning host memory");
+  return {static_cast<float*>(memory), cudaFreeHost};
+}
+
+std::vector<Timing> travel(cuda::Queue& queue, const Journey& journey) {
+  const std::size_t count = journey.from.size();
+  const std::size_t part = divide_up<std::size_t>(count, journey.streams);
+  const auto parts = static_cast<int>(divide_up(count, part));
+  std::deque<Lane>& lanes = cuda::Gpu::of(queue).attachment<Lanes>().all;
+  while (std::ssize(lanes) < parts) lanes.emplace_back();
+  auto* on_gpu = queue.scratch<float>(count);
+  launch_horner(queue.stream(), on_gpu, 1, 0);  // Loads the kernel, off the clock.
+  queue.checkpoint();
+
+  // None of these calls waits, if the memory is pinned. Each stream's work runs in order, and
+  // beside that of the others: the GPU has an engine for each direction of copying.
+  std::vector<Timing> rows;
+  const auto size_of_part = [&](int i) { return lesser(part, count - i * part); };
+  const Stopwatch host;
+  for (int i = 0; i < parts; ++i) {
+    const Lane& lane = lanes[i];
+    const std::size_t first = i * part;
+    const std::size_t bytes = size_of_part(i) * sizeof(float);
+    lane.mark(0);
+    check(cudaMemcpyAsync(on_gpu + first, &journey.from[first], bytes, cudaMemcpyHostToDevice,
+                          lane.stream.get()),
+          kDoing);
+    lane.mark(1);
+    const double before_ms = host.elapsed_ms();
+    launch_horner(lane.stream.get(), on_gpu + first, static_cast<std::int64_t>(size_of_part(i)),
+                  journey.degree);
+    rows.push_back({.name = "launch",
+                    .activity = Activity::cpu,
+                    .ms = host.elapsed_ms() - before_ms,
+                    .start_ms = before_ms,
+                    .stream = i + 1});
+    lane.mark(2);
+    check(cudaMemcpyAsync(&journey.to[first], on_gpu + first, bytes, cudaMemcpyDeviceToHost,
+                          lane.stream.get()),
+          kDoing);
+    lane.mark(3);
+  }
+
+  for (int i = 0; i < parts; ++i) {
+    const Lane& lane = lanes[i];
+    check(cudaStreamSynchronize(lane.stream.get()), kDoing);
+    const auto numbers = static_cast<double>(size_of_part(i));
+    const auto add = [&](int stage, const char* name, Activity activity, const Cost& cost) {
+      rows.push_back({.name = name,
+                      .activity = activity,
+                      .ms = ms_between(lane.marks.at(stage), lane.marks.at(stage + 1)),
+                      .cost = cost,
+                      .start_ms = ms_between(lanes[0].marks[0], lane.marks.at(stage)),
+                      .stream = i + 1});
+    };
+    add(0, "copy in", Activity::transfer, {4 * numbers});
+    add(1, "run", Activity::kernel, {8 * numbers, 2 * numbers * journey.degree});
+    add(2, "copy out", Activity::transfer, {4 * numbers});
+  }
+  std::ranges::sort(rows, {}, &Timing::end_ms);
+  return rows;
+}
+
+}  // namespace warplight::ops

@@ -1,0 +1,69 @@
+#include "compute/cuda/launch.cuh"
+#include "compute/ops/simulation/nbody/kernels.hpp"
+
+namespace warplight::ops {
+namespace {
+
+using namespace cuda;
+
+constexpr int kTile = 128;
+
+__global__ void nbody_naive(const Body* from, Body* to, int count, float dt) {
+  const std::int64_t i = thread_index();
+  if (i >= count) return;
+  const Body own = from[i];
+  Pull pull;
+  for (int other = 0; other < count; ++other) pull.add(own.place, from[other].place);
+  to[i] = pull.applied_to(own, dt);
+}
+
+// Each thread fetches one body of a tile, and then all read the whole tile. They read the same
+// body at the same time, which shared memory broadcasts.
+__global__ void nbody_shared(const Body* from, Body* to, int count, float dt) {
+  __shared__ Body::Place tile[kTile];
+  const std::int64_t i = thread_index();
+  const Body own = from[i < count ? i : 0];
+  Pull pull;
+  for (int first = 0; first < count; first += kTile) {
+    const int mine = first + static_cast<int>(threadIdx.x);
+    // A body without mass pulls nothing, so the last tile needs no test in the loop below.
+    tile[threadIdx.x] = mine < count ? from[mine].place : Body::Place{};
+    __syncthreads();
+#pragma unroll 16
+    for (const Body::Place& other : tile) pull.add(own.place, other);
+    __syncthreads();
+  }
+  if (i < count) to[i] = pull.applied_to(own, dt);
+}
+
+__global__ void gather_light(const Body* bodies, int count, View picture) {
+  const std::int64_t i = thread_index();
+  if (i < count)
+    spread_light(bodies[i], picture, [](float* pixel, float share) { atomicAdd(pixel, share); });
+}
+
+__global__ void expose(float* pixels, std::int64_t count) {
+  const std::int64_t i = thread_index();
+  if (i < count) pixels[i] = brightness_of(pixels[i]);
+}
+
+}  // namespace
+
+void launch_nbody_naive(Queue& queue, const Body* from, Body* to, int count, float dt) {
+  launch(queue, {"nbody_naive"}, nbody_naive, grid_along(count, kTile), from, to, count, dt);
+}
+
+void launch_nbody_shared(Queue& queue, const Body* from, Body* to, int count, float dt) {
+  launch(queue, {"nbody_shared"}, nbody_shared, grid_along(count, kTile), from, to, count, dt);
+}
+
+void launch_draw_bodies(Queue& queue, const Body* bodies, int count, const View& picture) {
+  queue.timed({"draw", {.bytes = picture.bytes() + 1.0 * count * sizeof(Body)}}, [&] {
+    queue.zero(picture.data, picture.stride * picture.height);
+    launch(queue, {"gather_light"}, gather_light, grid_along(count), bodies, count, picture);
+    launch(queue, {"expose"}, expose, grid_along(picture.samples()), picture.row<float>(0),
+           picture.samples());
+  });
+}
+
+}  // namespace warplight::ops

@@ -1,0 +1,48 @@
+#include <algorithm>
+
+#include "render/chart/chart.hpp"
+
+namespace warplight::render {
+
+void draw(Painter& painter, const Area& area, const BarChart& chart) {
+  const double em = painter.line_height();
+  const auto count = static_cast<double>(chart.bars.size());
+  const double pitch = std::min(area.height() / count, 5 * em);
+  // With room, a bar has the whole width, under its name. Otherwise it lies beside it.
+  const bool is_stacked = pitch >= 3.6 * em;
+  double longest = 0;
+  double names = 0;
+  double readouts = 0;
+  for (const BarChart::Bar& bar : chart.bars) {
+    longest = std::max({longest, bar.value, bar.most});
+    names = std::min(std::max(names, painter.width_of(bar.name) + em / 2), area.width() / 3);
+    readouts = std::max(readouts, painter.width_of(bar.readout) + em / 2);
+  }
+  double top = area.centre().y - pitch * count / 2;
+  for (const BarChart::Bar& bar : chart.bars) {
+    const bool has_detail = !bar.detail.empty() && pitch >= 2.1 * em;
+    const double lines = (is_stacked ? 2.2 : 1) + (has_detail ? 1.05 : 0);
+    const double text_y = top + (pitch - lines * em + em) / 2;
+    const double bar_y = text_y + (is_stacked ? 1.1 * em : 0);
+    const double left = area.left + (is_stacked ? 0 : names);
+    const double right = area.right - (is_stacked ? 0 : readouts);
+    const auto x_of = [&](double value) {
+      return left + std::max((right - left) * value / longest, em / 8);
+    };
+    painter.text(
+        {area.left, text_y}, {0, 0.5}, {},
+        painter.elided(bar.name, is_stacked ? area.width() - readouts : names - em / 2 + 1));
+    painter.text({area.right, text_y}, {1, 0.5}, {bar.value > 0 ? bar.ink.role : &Palette::quiet},
+                 bar.readout);
+    const double half = std::min(0.35 * em, 0.4 * pitch);
+    painter.fill({left, bar_y - half, right, bar_y + half}, {&Palette::raised, 0.6});
+    if (bar.value > 0) painter.fill({left, bar_y - half, x_of(bar.value), bar_y + half}, bar.ink);
+    if (bar.most > 0) painter.line({x_of(bar.least), bar_y}, {x_of(bar.most), bar_y}, {}, em / 10);
+    if (has_detail)
+      painter.text({area.left, bar_y + 1.05 * em}, {0, 0.5}, {&Palette::quiet},
+                   painter.elided(bar.detail, area.width()));
+    top += pitch;
+  }
+}
+
+}  // namespace warplight::render

@@ -1,0 +1,33 @@
+#include "render/subject_view.hpp"
+
+#include "render/hud/hud.hpp"
+
+namespace warplight::render {
+
+void SubjectView::draw(const Tools& tools, const Pane& pane, const Look& look, Shading shading,
+                       bool is_annotated) {
+  const auto& [pen, painter, device, status] = tools;
+  const Picture& picture = *pane.subject->picture;
+  if (picture.is_vector()) {
+    status.route = !picture.is_on_gpu()      ? Route::cpu
+                   : status.obstacle.empty() ? Route::interop
+                                             : Route::copy;
+    return draw_curve(pen, pane, look, device);
+  }
+  const double gain = std::exp2(look.exposure);
+  if (const PicturePointer& below = pane.subject->underlay) {
+    const Shading shading_below = shading_of(*below, look);
+    underlay_.show(*below, shading_below, pane.window, device, status);
+    painter.paint(pane, shading_below, gain);
+  }
+  layer_.show(picture, shading, pane.window, device, status);
+  // Counts have no sign, whatever the entries have.
+  if (layer_.density() && look.colour_map == ColourMap::automatic)
+    shading.colour_map = ColourMap::viridis;
+  painter.paint(pane, shading, gain);
+  if (!is_annotated) return;
+  draw_cell_values(pen, pane, shading, device);
+  draw_legend(pen, pane, shading, gain, layer_.density());
+}
+
+}  // namespace warplight::render
