@@ -94,14 +94,11 @@ const char* name_of(Verdict::Bound bound) {
 
 std::optional<Verdict> verdict_of(const Timing& row, const Peaks& peaks) {
   using Bound = Verdict::Bound;
-  if (row.activity == Activity::transfer)
-    return Verdict{Bound::transfer, 0,
-                   "Bound by the link to the host. Keep data on the GPU between steps."};
+  if (row.activity == Activity::transfer) return Verdict{Bound::transfer, 0, "Bound by transfer."};
   if ((row.activity == Activity::kernel) != peaks.of_gpu || row.ms <= 0) return std::nullopt;
   if (row.ms < 2 * peaks.launch_ms)
-    return Verdict{
-        Bound::launch, 0,
-        "Bound by its launch: an empty kernel takes half as long or more. Give it more to do."};
+    return Verdict{Bound::launch, 0,
+                   "Bound by launch: an empty kernel takes at least half as long."};
   if (row.cost.bytes <= 0) return std::nullopt;
 
   double roof = row.cost.arithmetic == DType::f64 ? peaks.f64_gigaflops : peaks.f32_gigaflops;

@@ -103,26 +103,31 @@ Trace trace_of(const engine::Outcome& outcome, Device* device, const Monitor& mo
     }
     for (const Value& result : step.results) known.push_back(result.id());
   }
-  // First copies also pin and page in their memory, which would dwarf all else.
-  for (int turn = 0; turn < 2 && device != nullptr; ++turn) {
-    for (const Value& file : files) device->transfer(file.host());
-    if (is_on_gpu(outcome.result)) device->transfer(outcome.result.nearest());
-    device->take_transfers();
+  const auto go_through = [&](Tracer& tracer) {
+    for (const Value& file : files) tracer.copy("upload", file.host());
+    for (const engine::StepOutcome& step : outcome.steps) {
+      // A user's code runs in another process.
+      const bool is_seen = step.variant->on_gpu && step.binding.operation->code_parameter.empty();
+      tracer.stage(title_of(outcome, step), is_seen, [&] {
+        return engine::execute(step.binding, *step.variant, step.inputs,
+                               {.device = device, .monitor = monitor})
+            .report.kernels;
+      });
+    }
+    if (is_on_gpu(outcome.result)) tracer.copy("download", outcome.result.nearest());
+  };
+  // The first turns also allocate, page in and pin their memory, which would dwarf short work.
+  constexpr int kTurns = 3;
+  constexpr double kPatienceMs = 500;
+  Trace trace;
+  const Stopwatch watch;
+  for (int turn = 0; turn == 0 || (turn < kTurns && watch.elapsed_ms() < kPatienceMs); ++turn) {
+    if (device != nullptr) device->take_transfers();
+    Tracer tracer(device);
+    go_through(tracer);
+    trace = std::move(tracer).finish();
   }
-
-  Tracer tracer(device);
-  for (const Value& file : files) tracer.copy("upload", file.host());
-  for (const engine::StepOutcome& step : outcome.steps) {
-    // A user's code runs in another process.
-    const bool is_seen = step.variant->on_gpu && step.binding.operation->code_parameter.empty();
-    tracer.stage(title_of(outcome, step), is_seen, [&] {
-      return engine::execute(step.binding, *step.variant, step.inputs,
-                             {.device = device, .monitor = monitor})
-          .report.kernels;
-    });
-  }
-  if (is_on_gpu(outcome.result)) tracer.copy("download", outcome.result.nearest());
-  return std::move(tracer).finish();
+  return trace;
 }
 
 render::Timeline timeline_of(const Trace& trace) {

@@ -8,11 +8,21 @@
 #include "assets/assets.hpp"
 #include "compute/core/error.hpp"
 #include "compute/core/text.hpp"
+#include "compute/ops/operations.hpp"
 
 namespace warplight::presenter {
 namespace {
 
 using Entries = std::vector<std::pair<std::string, Entry>>;
+
+/// No wider than the page needs, so that a whole talk can still go by mail.
+std::vector<std::byte> jpeg_of(const Value& screen) {
+  const Step shrink =
+      parse_spec(fmt::format("resize:width={}", std::min(screen.shape().width(), 1280)));
+  return io::write_bytes(".jpg",
+                         engine::execute(ops::catalog(), shrink, {&screen, 1}, {}).results.front())
+      .bytes;
+}
 
 instruments::Table timings_of(const Entries& entries) {
   instruments::Table table{{"What", "Step", "Variant", "Median", "Minimum", "Runs"}, "<<<>>>"};
@@ -68,7 +78,7 @@ void export_handout(const Theatre& theatre, const std::string& path, std::ostrea
     const Entries entries = theatre.show.performance()->entries();
     page.heading(fmt::format("{}. {}", position + 1, slide.title));
     page.paragraph(slide.notice);
-    page.jpeg(io::write_bytes(".jpg", theatre.capture()).bytes, slide.title);
+    page.jpeg(jpeg_of(theatre.capture()), slide.title);
     page.paragraph(label, true);
     page.table(timings_of(entries));
     add_sources(page, entries);

@@ -41,10 +41,13 @@ ContestPanel::ContestPanel(Workspace& workspace, Evaluator& evaluator, const Dev
                   "{}", fmt::join(instruments::values_to_sweep(parameters_.at(index)), ", "))));
   });
   connect(&workspace, &Workspace::selection_changed, this, &ContestPanel::follow_step);
-  connect(&evaluator, &Evaluator::frame_ready, this, [this] {
-    follow_step();
-    if (waiting_ && !evaluator_.is_busy()) std::exchange(waiting_, nullptr)();
-  });
+  const auto start_if_free = [this] {
+    if (waiting_ && !evaluator_.is_active()) std::exchange(waiting_, nullptr)();
+  };
+  connect(&evaluator, &Evaluator::frame_ready, this, &ContestPanel::follow_step);
+  connect(&evaluator, &Evaluator::frame_ready, this, start_if_free);
+  connect(&evaluator, &Evaluator::timed_again, this, start_if_free);
+  connect(&evaluator, &Evaluator::cancelled, this, &ContestPanel::stop);
   show_contest();
 }
 
@@ -80,13 +83,14 @@ void ContestPanel::sweep() {
 
 bool ContestPanel::stop() {
   if (!is_running()) return false;
+  waiting_ = nullptr;
   meter_.stop();
   show_contest();
   return true;
 }
 
 void ContestPanel::start(const std::string& parameter, const std::vector<std::string>& values) {
-  if (evaluator_.is_busy()) {
+  if (evaluator_.is_active()) {
     waiting_ = [=, this] { start(parameter, values); };
     return;
   }

@@ -21,7 +21,7 @@ class ContestPanel : public Reading {
   void sweep();
   /// Returns whether anything was running.
   bool stop();
-  bool is_running() const { return meter_.is_running(); }
+  bool is_running() const { return meter_.is_running() || waiting_; }
   const instruments::Contest& contest() const { return contest_; }
 
  private:
@@ -39,7 +39,8 @@ class ContestPanel : public Reading {
   std::vector<Parameter> parameters_;
   instruments::Contest contest_;
   std::string subject_;
-  std::function<void()> waiting_;  // For the frame of the latest edit.
+  std::function<void()>
+      waiting_;  // Until the window's own runs, which would disturb it, have ended.
   Meter meter_;
 };
 

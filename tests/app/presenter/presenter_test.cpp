@@ -28,8 +28,12 @@ struct Room {
         show(talk_of(operands, {}, crew.gpu()), crew, false) {}
 
   void photograph(const std::string& name) {
-    if (const char* place = std::getenv("WARPLIGHT_SCREENSHOTS"))
-      io::write_file(std::filesystem::path(place) / (name + ".png"), theatre.capture());
+    const char* place = std::getenv("WARPLIGHT_SCREENSHOTS");
+    if (place == nullptr) return;
+    if (show.performance() != nullptr) theatre.settle_on(show.position(), 1.2);
+    constexpr instruments::WindowSize kFullHd{1920, 1080};
+    io::write_file(std::filesystem::path(place) / (name + ".png"),
+                   Screen::capture(kFullHd, [&] { projector.draw(show, kFullHd); }));
   }
 
   void click(double x, double y) {
@@ -74,6 +78,7 @@ TEST_P(EveryScene, FillsItsPanesOrSaysWhatIsMissing) {
     ASSERT_FALSE(entries.empty());
     for (const auto& [label, entry] : entries) EXPECT_GT(entry.ms.least, 0) << label;
     EXPECT_GT(colours_in(room.theatre.capture()), 30);
+    room.photograph(fmt::format("scene-{}-{}", GetParam(), position + 1));
 
     for (int control = 0; control < std::ssize(slide.controls); ++control)
       room.show.move(control, 0);
