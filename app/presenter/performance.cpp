@@ -25,8 +25,8 @@ void Crew::assign(Place place, const std::function<void(Device*, const std::stop
                                      : place == Place::all_cores ? 1
                                                                  : 0);
   member.worker->submit(
-      [=, device = member.device.get()](const std::stop_token& stop) {
-        if (place == Place::one_core) omp_set_num_threads(1);
+      [=, device = member.device.get(), threads = threads_in(place)](const std::stop_token& stop) {
+        omp_set_num_threads(threads);
         work(device, stop);
       },
       0);

@@ -1,6 +1,17 @@
 #include "app/presenter/slide.hpp"
 
+#include "compute/core/parallel.hpp"
+
 namespace warplight::presenter {
+
+int threads_in(Act::Place place) {
+  // In a race, the one core, the GPU's feeder, the screen and the display server each keep a core
+  // busy. Threads that have to share those only hold up the rest of their team.
+  constexpr int kTaken = 4;
+  const int all = thread_count();
+  if (place == Act::Place::all_cores) return all - std::min(kTaken, all / 4);
+  return place == Act::Place::one_core ? 1 : all;
+}
 
 std::vector<Pane> columns_of(const std::vector<std::string>& titles) {
   const double width = 1.0 / static_cast<double>(titles.size());

@@ -58,6 +58,9 @@ struct Slide {
   std::string untrusted_code;
 };
 
+/// How many threads an act has for its CPU work. Ask on the screen's thread.
+int threads_in(Act::Place place);
+
 /// Panes side by side, of equal width.
 std::vector<Pane> columns_of(const std::vector<std::string>& titles);
 /// Two panes, of which the first takes `share` of the width.

@@ -76,6 +76,7 @@ struct Wiring {
   /// For each target, how many turns it takes to serve its lanes.
   std::vector<int> turns;
   std::string targets_title;
+  bool has_queues = true;  ///< Leaves room for more turns than one.
 };
 
 using Chart = std::variant<LineChart, BarChart, Timeline, Wiring>;

@@ -90,7 +90,7 @@ void draw_marks(Painter& painter, const Area& plot, const std::vector<LineChart:
         continue;
       if (rows_away > 0)
         painter.line(mark.at, {is_right ? box.left : box.right, y}, {mark.ink.role, 0.5}, 1);
-      painter.fill(box, {&Palette::panel, 0.85});
+      painter.fill(box, {&Palette::panel});
       painter.text({left, y}, {0, 0.5}, {}, label);
       taken.push_back(box);
       break;

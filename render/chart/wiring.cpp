@@ -14,7 +14,8 @@ void draw(Painter& painter, const Area& area, const Wiring& chart) {
                 top + height};
   };
   const double lanes_top = area.top + 1.4 * em;
-  const double targets_top = area.top + 0.5 * area.height();
+  const double targets_top =
+      chart.has_queues ? area.top + 0.45 * area.height() : area.bottom - 2.8 * em;
   const double turn_height =
       std::min((area.bottom - 1.4 * em - targets_top) / most_turns, 1.3 * em);
 

@@ -51,7 +51,7 @@ Slide ladder_slide(Slide slide, const Ladder& ladder) {
   const auto count = std::ssize(ladder.rungs);
   slide.controls.insert(slide.controls.begin(),
                         integer("rungs", count).range(1, static_cast<double>(count)));
-  slide.panes = split_at(0.6, "The rungs", "Roofline");
+  slide.panes = split_at(0.66, "The rungs", "Roofline");
   slide.acts = {
       {.round = [ladder](Bench& bench) { return ladder_round(bench, ladder); }, .rest_ms = 400}};
   return slide;

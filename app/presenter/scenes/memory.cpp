@@ -47,7 +47,7 @@ bool reads_round(Bench& bench, int side) {
                                  static_cast<unsigned>(stride), static_cast<unsigned>(side * side)};
   const bool is_scattered = pattern.kind == Kind::scattered;
   std::set<unsigned> sectors;
-  const render::Wiring wiring = wiring_of(
+  render::Wiring wiring = wiring_of(
       kSectorsShown,
       is_scattered ? "All of memory, not to scale" : "Memory, in sectors of 32 bytes",
       [&](int lane) {
@@ -56,6 +56,7 @@ bool reads_round(Bench& bench, int side) {
         return Wish{
             static_cast<int>(source / (is_scattered ? pattern.count / kSectorsShown : kSector)), 0};
       });
+  wiring.has_queues = false;
   const Value data = bench.make("data", fmt::format("random:rows={0},cols={0}", side));
   std::vector<render::BarChart::Bar> bars = {
       bench.bar("Coalesced", "gather:pattern=coalesced", {data}),
@@ -110,7 +111,8 @@ bool atomics_round(Bench& bench, int count) {
     return bench.bar(label,
                      fmt::format("atomics:count={},bins={},variant={}", count, bins, variant));
   };
-  return show(bench, wiring, "up to " + counted(std::ranges::max(wiring.turns), "lane") + " on one",
+  return show(bench, wiring,
+              "up to " + counted(std::ranges::max(wiring.turns), "lane") + " on one counter",
               {bar("Atomics in global memory", "global"),
                bar("Atomics in shared memory first", "shared"), bar(all_cores_label(), "cpu")});
 }

@@ -31,6 +31,8 @@ bool formats_round(Bench& bench) {
   const Run exact = bench.run("f64", "matmul", {wide, wide});
   Tile reference = bench.tile(exact);
   reference.remark = "The product itself. In the error maps, black is 1e-9 and yellow 0.001.";
+  const auto peak = bench.gpu() != nullptr ? bench.gpu()->info().peak_f64_gigaflops : INFINITY;
+  if (exact.gigaflops() > peak) reference.remark += " This card has tensor cores for f64 too.";
   bench.show(0, reference);
   const render::Range extent = std::get<Still>(reference.body).subject.picture->summary.extent;
   const double largest = std::max(-extent.low, extent.high);
@@ -81,9 +83,8 @@ Slides precision_scene(const Card& card) {
   return {
       {"precision/formats",
        "Precision: from f64 to bf16",
-       "One matrix product is done in five formats, and brighter means further from f64, as a "
-       "share of the largest element. Tensor cores buy their speed with digits: tf32 and f16 keep "
-       "about three, and bf16 two.",
+       "Brighter means further from f64, as a share of the largest element. Tensor cores buy speed "
+       "with digits: tf32 and f16 keep three of each factor, and bf16 two.",
        {amount("side", card.size(512, 4096, 3), 128, 4096)},
        {{"f64", {0, 0, 1 / 3.0, 1}},
         {"f32", {1 / 3.0, 0, 2 / 3.0, 0.5}},

@@ -46,7 +46,7 @@ Slide race(Slide slide, const Job& job, double rest_ms, std::vector<Lane> gpu_la
   std::vector<std::string> titles;
   for (const auto& [place, lanes] :
        {std::pair{Place::one_core, std::vector<Lane>{{"One core", job}}},
-        {Place::all_cores, {{"All cores", job}}},
+        {Place::all_cores, {{fmt::format("All {} free cores", threads_in(Place::all_cores)), job}}},
         {Place::gpu, gpu_lanes}}) {
     Act act{.place = place, .rest_ms = rest_ms};
     for (const Lane& lane : lanes) {
@@ -159,18 +159,16 @@ Slides race_scene(const Card& card) {
       race({"race/product",
             "The race: a matrix product",
             "Each frame turns one matrix and multiplies it by another, with OpenBLAS on the CPU. "
-            "Doubling the side makes eight times the work from four times the data, which suits a "
-            "GPU well.",
+            "Twice the side is eight times the work, from four times the data.",
             {amount("side", card.size(1024, 3072, 3), 256, 4096)}},
            product_lap, kFrameMs),
       race(
           {"race/mandelbrot",
            "The race: the Mandelbrot set",
-           "The first three panes work in f64, and the last in f32, which breaks into blocks past "
-           "a zoom of 100000. A data-centre card is about half as fast in f64, and a gaming card "
-           "32 to 64 times slower.",
+           "Past a zoom of 100000, f32 runs out of digits and breaks into blocks. In f64, a "
+           "data-centre card is half as fast, and a gaming card 32 to 64 times slower.",
            {real("zoom", 4e5).range(1, 1e12).logarithmic(), amount("iterations", 3000, 100, 20'000),
-            amount("side", card.size(192, 640, 2), 64, 1024)}},
+            amount("side", card.size(256, 1024, 2), 64, 1536)}},
           mandelbrot_job("f64"), kFrameMs,
           {{"GPU, f64", mandelbrot_job("f64")}, {"GPU, f32", mandelbrot_job("f32")}}),
       race({"race/nbody",
@@ -183,7 +181,7 @@ Slides race_scene(const Card& card) {
       race({"race/heat",
             "The race: heat diffusion",
             "Each step averages every cell with its neighbours, which is little arithmetic for "
-            "each byte. So this is a race of memory bandwidth, and more cores soon stop helping.",
+            "each byte. So this is mostly a race of memory bandwidth.",
             {amount("side", card.size(1024, 4096, 2), 256, 6144), amount("steps", 16, 1, 128)}},
            heat_lap, 0),
   };

@@ -92,7 +92,7 @@ Slides sparse_scene(const Card& card) {
       {"sparse/density",
        "When does sparse beat dense?",
        "A matrix times a vector reads each stored number once, so the time follows the bytes. A "
-       "sparse entry also carries its column, so it must skip well over half of the matrix to win.",
+       "sparse entry also carries its column, so half of the matrix must be zeros.",
        {real("density", 3).range(0.1, 100).logarithmic().unit("%")},
        split_at(0.38, "The matrix", "Matrix times vector"),
        {{.round = [side = card.side_beyond_the_cache()](

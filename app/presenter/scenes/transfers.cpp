@@ -1,4 +1,4 @@
-// Copy in, launch, run and copy out, three ways, on one scale of time.
+// Copy in, launch, run and copy out, three ways.
 
 #include "app/instruments/roofline.hpp"
 #include "app/presenter/scenes/scenes.hpp"
@@ -45,15 +45,13 @@ bool transfers_round(Bench& bench) {
        {"pinned", ""},
        {"overlapped", fmt::format(",streams={}", bench.integer("streams"))}}};
   std::vector<Run> runs;
-  double longest_ms = 0;
-  for (const auto& [label, settings] : ways) {
-    runs.push_back(bench.hurry(label, spec + settings));
-    longest_ms = std::max(longest_ms, runs.back().ms);
-  }
-  // A scale of a few fixed lengths keeps still while the times tremble.
-  longest_ms = std::pow(1.25, std::ceil(std::log(1.05 * longest_ms) / std::log(1.25)));
+  runs.reserve(ways.size());
+  for (const auto& [label, settings] : ways) runs.push_back(bench.hurry(label, spec + settings));
   for (int pane = 0; pane < 3; ++pane) {
     const Run& run = runs[pane];
+    // A scale of a few fixed lengths keeps still while the times tremble.
+    const double needed_ms = 1.05 * (pane == 0 ? run.ms : std::max(runs[1].ms, runs[2].ms));
+    const double longest_ms = std::pow(1.25, std::ceil(std::log(needed_ms) / std::log(1.25)));
     const std::string stages = pane < 2 ? stages_of(bench, ways.at(pane).first, run.report) : "";
     bench.show(pane,
                {timeline_of(run.report, longest_ms), stages + "in all " + duration_text(run.ms)});
@@ -66,13 +64,12 @@ bool transfers_round(Bench& bench) {
 Slides transfers_scene(const Card& card) {
   return {{"transfers",
            "Copy in, launch, run, copy out",
-           "The copies often take longer than the kernel, and pageable memory must first be copied "
-           "again by the driver. With pinned memory and several streams, one part runs while "
-           "others travel.",
+           "The copies often take longer than the kernel, above all from pageable memory. With "
+           "pinned memory and streams, one part runs while others travel.",
            {real("megabytes", card.size(16, 64, 1)).range(0.1, 256).logarithmic().unit("MB"),
             amount("work", card.size(256, 3072, 1), 1, 8192), integer("streams", 4).range(2, 8)},
            {{"Pageable memory", {0, 0, 1, 0.29}},
-            {"Pinned memory", {0, 0.29, 1, 0.58}},
+            {"Pinned memory, on a finer scale", {0, 0.29, 1, 0.58}},
             {"Pinned, and overlapped on streams", {0, 0.58, 1, 1}}},
            {{.round = transfers_round, .rest_ms = 250}}}};
 }

@@ -13,21 +13,33 @@ using cuda::check;
 
 constexpr std::string_view kDoing = "a round trip";
 
-/// A stream, and the events before and after each of its three stages.
+enum Stage : std::uint8_t { kCopyIn, kRun, kCopyOut, kStages };
+
+/// A stream, and the events before and after each of its stages.
 struct Lane {
   Lane() {
     cudaStream_t made = nullptr;
     check(cudaStreamCreateWithFlags(&made, cudaStreamNonBlocking), kDoing);
     stream.reset(made);
-    for (cuda::Event& event : marks) event = cuda::make_event();
+    for (int stage = 0; stage < kStages; ++stage) {
+      starts.at(stage) = cuda::make_event();
+      ends.at(stage) = cuda::make_event();
+    }
   }
 
-  void mark(int index) const {
-    check(cudaEventRecord(marks.at(index).get(), stream.get()), kDoing);
+  /// A stage needs an engine that the lane before still holds. Waiting for that lane openly keeps
+  /// the wait out of the stage's time.
+  void queue(Stage stage, const Lane* before, const std::function<void(cudaStream_t)>& work) const {
+    if (before != nullptr)
+      check(cudaStreamWaitEvent(stream.get(), before->ends.at(stage).get()), kDoing);
+    check(cudaEventRecord(starts.at(stage).get(), stream.get()), kDoing);
+    work(stream.get());
+    check(cudaEventRecord(ends.at(stage).get(), stream.get()), kDoing);
   }
 
   cuda::Stream stream;
-  std::array<cuda::Event, 4> marks;
+  std::array<cuda::Event, kStages> starts;
+  std::array<cuda::Event, kStages> ends;
 };
 
 struct Lanes {
@@ -68,41 +80,44 @@ std::vector<Timing> travel(cuda::Queue& queue, const Journey& journey) {
     const Lane& lane = lanes[i];
     const std::size_t first = i * part;
     const std::size_t bytes = size_of_part(i) * sizeof(float);
-    lane.mark(0);
-    check(cudaMemcpyAsync(on_gpu + first, &journey.from[first], bytes, cudaMemcpyHostToDevice,
-                          lane.stream.get()),
-          kDoing);
-    lane.mark(1);
-    const double before_ms = host.elapsed_ms();
-    launch_horner(lane.stream.get(), on_gpu + first, static_cast<std::int64_t>(size_of_part(i)),
-                  journey.degree);
-    rows.push_back({.name = "launch",
-                    .activity = Activity::cpu,
-                    .ms = host.elapsed_ms() - before_ms,
-                    .start_ms = before_ms,
-                    .stream = i + 1});
-    lane.mark(2);
-    check(cudaMemcpyAsync(&journey.to[first], on_gpu + first, bytes, cudaMemcpyDeviceToHost,
-                          lane.stream.get()),
-          kDoing);
-    lane.mark(3);
+    const Lane* before = i > 0 ? &lanes[i - 1] : nullptr;
+    lane.queue(kCopyIn, before, [&](cudaStream_t stream) {
+      check(cudaMemcpyAsync(on_gpu + first, &journey.from[first], bytes, cudaMemcpyHostToDevice,
+                            stream),
+            kDoing);
+    });
+    lane.queue(kRun, before, [&](cudaStream_t stream) {
+      const double start_ms = host.elapsed_ms();
+      launch_horner(stream, on_gpu + first, static_cast<std::int64_t>(size_of_part(i)),
+                    journey.degree);
+      rows.push_back({.name = "launch",
+                      .activity = Activity::cpu,
+                      .ms = host.elapsed_ms() - start_ms,
+                      .start_ms = start_ms,
+                      .stream = i + 1});
+    });
+    lane.queue(kCopyOut, before, [&](cudaStream_t stream) {
+      check(cudaMemcpyAsync(&journey.to[first], on_gpu + first, bytes, cudaMemcpyDeviceToHost,
+                            stream),
+            kDoing);
+    });
   }
 
   for (int i = 0; i < parts; ++i) {
     const Lane& lane = lanes[i];
     check(cudaStreamSynchronize(lane.stream.get()), kDoing);
     const auto numbers = static_cast<double>(size_of_part(i));
-    const auto add = [&](int stage, const char* name, Activity activity, const Cost& cost) {
+    const auto add = [&](Stage stage, const char* name, Activity activity, const Cost& cost) {
       rows.push_back({.name = name,
                       .activity = activity,
-                      .ms = ms_between(lane.marks.at(stage), lane.marks.at(stage + 1)),
+                      .ms = ms_between(lane.starts.at(stage), lane.ends.at(stage)),
                       .cost = cost,
-                      .start_ms = ms_between(lanes[0].marks[0], lane.marks.at(stage)),
+                      .start_ms = ms_between(lanes[0].starts[kCopyIn], lane.starts.at(stage)),
                       .stream = i + 1});
     };
-    add(0, "copy in", Activity::transfer, {4 * numbers});
-    add(1, "run", Activity::kernel, {8 * numbers, 2 * numbers * journey.degree});
-    add(2, "copy out", Activity::transfer, {4 * numbers});
+    add(kCopyIn, "copy in", Activity::transfer, {4 * numbers});
+    add(kRun, "run", Activity::kernel, {8 * numbers, 2 * numbers * journey.degree});
+    add(kCopyOut, "copy out", Activity::transfer, {4 * numbers});
   }
   std::ranges::sort(rows, {}, &Timing::end_ms);
   return rows;

@@ -228,8 +228,7 @@ std::vector<Variant> product_variants() {
           .within(rounding_tolerance),
       gpu<matmul_on_gpu<launch_matmul_wgmma>>(
           "wgmma",
-          "On Hopper, a copy engine fills shared memory, and tensor cores multiply 64×256 blocks "
-          "straight from it.")
+          "On Hopper, a copy engine feeds shared memory, and tensor cores read straight from it.")
           .needs("precision=tf32, f16 or bf16", allows_tensor_cores)
           .needs(hopper)
           .automatic_if(has_many_large_tiles)
