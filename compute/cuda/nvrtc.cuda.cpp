@@ -51,15 +51,12 @@ Compilation compile(const std::string& source, const std::string& kernel, int co
   nvrtc.check(nvrtc.ask_for_name(program, kernel.c_str()));
 
   const std::string architecture = fmt::format("-arch=sm_{}", compute_capability);
-  // The headers are those of the toolkit that is running, which need not be the one that built this.
+  // The headers are those of the toolkit that is running, which need not be the one that built
+  // this.
   const std::string headers = "-I" + nvrtc.library.folder() + "/../include";
   const std::string cccl_headers = headers + "/cccl";
-  std::vector options = {architecture.c_str(),
-                         "-std=c++17",
-                         "-default-device",
-                         "-lineinfo",
-                         "--ptxas-options=-v",
-                         headers.c_str(), cccl_headers.c_str()};
+  std::vector options = {architecture.c_str(), "-std=c++17",    "-default-device",   "-lineinfo",
+                         "--ptxas-options=-v", headers.c_str(), cccl_headers.c_str()};
 #if CUDART_VERSION >= 12090
   options.push_back("-no-cache");  // A cached compilation comes without ptxas's report.
 #endif

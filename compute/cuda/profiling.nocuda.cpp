@@ -5,7 +5,7 @@
 namespace warplight::cuda {
 
 NamedRange::NamedRange(const std::string& /*name*/) {}
-NamedRange::~NamedRange() = default;
+NamedRange::~NamedRange() {}
 
 std::unique_ptr<Recorder> start_recording() { throw Error("this build has no CUDA support"); }
 

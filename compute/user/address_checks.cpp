@@ -230,7 +230,7 @@ std::string to_text(const Violation& violation) {
           : fmt::format("an illegal memory access: {} {} outside {}", who,
                         writes ? "writes" : "reads", place);
   const auto line = static_cast<int>(violation.code >> 2 * kFieldBits);
-  return line > 0 ? to_text({{{line, 1, message}}}) : message;
+  return line > 0 ? to_text(std::array{Diagnostic{line, 1, message}}) : message;
 }
 
 }  // namespace warplight::user

@@ -60,6 +60,7 @@ bool formats_round(Bench& bench) {
 Slide methods_slide(Slide slide, const std::vector<std::pair<std::string, std::string>>& methods,
                     render::Range range, const Card& card) {
   std::vector<std::string> titles;
+  titles.reserve(methods.size());
   for (const auto& [title, method] : methods) titles.push_back(title);
   slide.panes = columns_of(titles);
   slide.controls.push_back(amount("side", card.size(256, 1024, 2), 64, 2048));

@@ -167,7 +167,7 @@ Slides race_scene(const Card& card) {
            "The race: the Mandelbrot set",
            "Past a zoom of 100000, f32 runs out of digits and breaks into blocks. In f64, a "
            "data-centre card is half as fast, and a gaming card 32 to 64 times slower.",
-           {real("zoom", 4e5).range(1, 1e12).logarithmic(), amount("iterations", 3000, 100, 20'000),
+           {real("zoom", 2e6).range(1, 1e12).logarithmic(), amount("iterations", 3000, 100, 20'000),
             amount("side", card.size(256, 1024, 2), 64, 1536)}},
           mandelbrot_job("f64"), kFrameMs,
           {{"GPU, f64", mandelbrot_job("f64")}, {"GPU, f32", mandelbrot_job("f32")}}),
