@@ -66,6 +66,7 @@ void Call::record_all(const std::vector<Timing>& timings) {
 
 void Call::untimed(const std::function<void()>& work) {
   if (device() != nullptr) {
+    if (merges_rows_) collect_kernels();  // The next kernel then follows without a gap.
     device()->untimed(work);
     return;
   }
@@ -98,6 +99,7 @@ Call::Finished Call::run(const std::function<void(Call&)>& variant, std::string 
   Finished finished{.timings = std::move(device() != nullptr ? kernels_ : phases_),
                     .findings = std::move(findings_),
                     .counted = counted_};
+  if (merges_rows_) finished.timings = merged(finished.timings);
   for (Result& result : results_) {
     finished.results.emplace_back(std::move(result.storage), std::move(result.metadata));
   }

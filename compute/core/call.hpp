@@ -72,6 +72,7 @@ class Call : public Request {
 
   /// Working memory where the variant runs.
   Storage temporary(const Shape& shape) const;
+  Memory allocate(std::size_t size) const { return context_.allocator(size); }
 
   /// Tells the user something about this run, such as a failure to converge.
   void note(std::string sentence) { findings_.notes.push_back(std::move(sentence)); }
@@ -91,6 +92,9 @@ class Call : public Request {
   void record(Timing timing) { record_all({std::move(timing)}); }
   /// The same for rows that count from one start, in the order of their ends.
   void record_all(const std::vector<Timing>& timings);
+  /// For work of many rounds: rows of one name become one, and on the GPU the time between
+  /// launches is counted too, in a row of its own.
+  void merge_rows() { merges_rows_ = true; }
   /// States the arithmetic of a run, where the operation's `flops` cannot know it beforehand.
   void count_flops(double flops, DType arithmetic) { counted_ = {0, flops, arithmetic}; }
   /// Runs work that is no part of the result, such as finding a residual, off the clock.
@@ -136,6 +140,7 @@ class Call : public Request {
   std::vector<Timing> phases_;
   std::vector<Timing> kernels_;
   bool phase_is_named_ = false;
+  bool merges_rows_ = false;
   Stopwatch phase_watch_;
 };
 

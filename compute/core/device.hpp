@@ -20,6 +20,7 @@ struct DeviceInfo {
   double peak_gigabytes_per_second = 0;
   double peak_f32_gigaflops = 0;
   double peak_f64_gigaflops = 0;
+  int partners = 0;  ///< How many other GPUs work with it: see Device::partners.
 
   /// How near a kernel came to the memory or the arithmetic peak, whichever is nearer: 1 is at it.
   double share_of_peak(const Timing& timing) const;
@@ -32,13 +33,21 @@ struct DeviceInfo {
 /// receiver holds its storage until its own finish().
 class Device {
  public:
-  Device() = default;
+  explicit Device(DeviceInfo info) : info_(std::move(info)) {}
   virtual ~Device() = default;
   Device(const Device&) = delete;
   Device& operator=(const Device&) = delete;
 
-  virtual const DeviceInfo& info() const = 0;
+  const DeviceInfo& info() const { return info_; }
   Location location() const { return Location{info().ordinal}; }
+
+  /// The other GPUs of `--device gpu:0,1`. Values live on this one, and operations that can split
+  /// their work send parts of it to those.
+  std::span<const std::unique_ptr<Device>> partners() const { return partners_; }
+  void add_partner(std::unique_ptr<Device> partner) {
+    partners_.push_back(std::move(partner));
+    ++info_.partners;
+  }
 
   /// Throws OutOfDeviceMemory.
   virtual Memory allocate(std::size_t size) = 0;
@@ -81,6 +90,8 @@ class Device {
   const std::stop_token& stop_token() const { return stop_; }
 
  private:
+  DeviceInfo info_;
+  std::vector<std::unique_ptr<Device>> partners_;
   std::vector<Timing> transfers_;
   std::stop_token stop_;
 };

@@ -10,6 +10,7 @@
 namespace warplight {
 
 class Value;
+struct Depiction;
 
 enum class ColourSpace : std::uint8_t {
   srgb,    ///< Ready for a screen.
@@ -22,7 +23,12 @@ struct Column {
   std::string name;
   bool is_text = false;
   std::vector<std::string> words;
+  /// A model wrote it, so the next model does not learn from it unless told to.
+  bool is_derived = false;
 };
+
+/// "column 1" for the first, where a table's columns came without names.
+std::string default_column_name(int index);
 
 /// What the numbers of a value mean. Copies share the bulky parts.
 struct Metadata {
@@ -35,6 +41,8 @@ struct Metadata {
   std::shared_ptr<const std::vector<std::string>> row_labels;
   /// The b of A·x = b, where the matrix's file came with one.
   std::shared_ptr<const Value> right_hand_side;
+  /// How the step that made it would have it drawn, or null.
+  std::shared_ptr<const Depiction> depiction;
 };
 
 }  // namespace warplight

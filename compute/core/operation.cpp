@@ -78,7 +78,8 @@ std::string inputs_text(const Operation& operation) {
   std::string text;
   for (const Input& input : operation.inputs) {
     text += fmt::format("{}{}{}{}", text.empty() ? "" : " with ", input.optional ? "optional " : "",
-                        is_complex(input.dtypes.front()) ? "complex " : "", name_of(input.kind));
+                        is_complex(input.dtypes.front()) ? "complex " : "",
+                        input.is_graph ? "graph" : name_of(input.kind));
   }
   return text.empty() ? "none" : text;
 }

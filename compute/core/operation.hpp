@@ -10,7 +10,8 @@ namespace warplight {
 /// What an operation accepts as its first input, or as `with=`.
 ///
 /// The engine converts what is close enough, as a timed row: a matrix to a one-channel f32 image,
-/// a one-channel image or a table of numbers to a matrix, and a type to a wider one in `dtypes`.
+/// a one-channel image or a table of numbers to a matrix, a matrix to a table, and a type to a
+/// wider one in `dtypes`.
 struct Input {
   Kind kind = Kind::image;
   std::vector<DType> dtypes;
@@ -19,6 +20,9 @@ struct Input {
   /// Where `with=` is absent, the pipeline's input stands in, if it is real, dense and as large as
   /// the first input.
   bool defaults_to_pipeline_input = false;
+  /// Besides a sparse matrix it takes a table that lists edges. Given a result for each node, it
+  /// takes the graph which that came from.
+  bool is_graph = false;
 };
 
 inline Input image_input(std::vector<DType> dtypes = {DType::u8, DType::u16, DType::f32}) {
@@ -29,6 +33,12 @@ inline Input matrix_input(std::vector<DType> dtypes = {DType::f32, DType::f64}) 
 }
 inline Input sparse_input(std::vector<DType> dtypes = {DType::f32, DType::f64}) {
   return {Kind::sparse, std::move(dtypes)};
+}
+inline Input table_input() { return {Kind::table, {DType::f64}}; }
+inline Input graph_input() {
+  return {.kind = Kind::sparse,
+          .dtypes = {DType::f32, DType::f64, DType::c64, DType::c128},
+          .is_graph = true};
 }
 inline Input optional(Input input) {
   input.optional = true;

@@ -18,6 +18,33 @@ void append(std::vector<Timing>& timings, const std::vector<Timing>& later) {
   for (const Timing& timing : later) timings.emplace_back(timing).start_ms += start;
 }
 
+std::vector<Timing> merged(const std::vector<Timing>& timings) {
+  std::vector<Timing> rows;
+  for (const Timing& timing : timings) {
+    const auto row = std::ranges::find(rows, timing.name, &Timing::name);
+    if (row == rows.end()) {
+      rows.push_back(timing);
+      continue;
+    }
+    row->ms += timing.ms;
+    row->cost.bytes += timing.cost.bytes;
+    row->cost.flops += timing.cost.flops;
+    for (const std::string& symbol : timing.symbols) {
+      if (std::ranges::count(row->symbols, symbol) == 0) row->symbols.push_back(symbol);
+    }
+  }
+  if (timings.size() > 1 && timings.front().activity == Activity::kernel) {
+    rows.push_back(
+        {kWaitingRow, Activity::cpu, std::max(timings.back().end_ms() - total_ms(rows), 0.0)});
+  }
+  double start_ms = 0;
+  for (Timing& row : rows) {
+    row.start_ms = start_ms;
+    start_ms += row.ms;
+  }
+  return rows;
+}
+
 std::string Findings::listing(std::string_view name) const {
   const auto found = std::ranges::find(listings, name, &Listing::name);
   return found != listings.end() ? found->text : "";

@@ -29,6 +29,11 @@ struct Timing {
 /// Adds timings that count from the end of those before them.
 void append(std::vector<Timing>& timings, const std::vector<Timing>& later);
 
+/// One row for each name, in the order of their first starts. Any time between the rows goes in a
+/// last one, called kWaitingRow.
+std::vector<Timing> merged(const std::vector<Timing>& timings);
+inline constexpr const char* kWaitingRow = "waiting for the host";
+
 /// A named number that a step reports beside its result, such as a residual.
 struct Figure {
   std::string name;

@@ -51,7 +51,7 @@ Queue& queue_of(Device& device) {
 }
 
 Gpu::Gpu(const DeviceInfo& info, Priority priority)
-    : info_(info),
+    : Device(info),
       stream_(make_stream(info.ordinal, priority)),
       pool_(info.ordinal),
       staging_(stream_.get()) {
@@ -62,7 +62,7 @@ Gpu::Gpu(const DeviceInfo& info, Priority priority)
 
 Gpu::~Gpu() { abandon(); }
 
-void Gpu::make_current() const { check(cudaSetDevice(info_.ordinal), "selecting the GPU"); }
+void Gpu::make_current() const { check(cudaSetDevice(info().ordinal), "selecting the GPU"); }
 
 void Gpu::prepare_transfer(std::size_t size) {
   make_current();
@@ -101,6 +101,7 @@ void Gpu::untimed(const std::function<void()>& work) {
 }
 
 std::vector<Timing> Gpu::finish() {
+  make_current();
   const std::string doing = span_count_ > 0 ? spans_[span_count_ - 1].timing.name : "the GPU";
   check(cudaStreamSynchronize(stream()), doing);
   const auto between = [&](const Event& from, const Event& to) {
@@ -134,7 +135,7 @@ void Gpu::flush_cache() {
   // Several passes keep the GPU busy while the host queues what is to be timed.
   constexpr int kPasses = 4;
   make_current();
-  if (!flush_area_) flush_area_ = allocate(greater(info_.l2_bytes * 5 / 2, std::size_t{32} << 20));
+  if (!flush_area_) flush_area_ = allocate(greater(info().l2_bytes * 5 / 2, std::size_t{32} << 20));
   for (int pass = 0; pass < kPasses; ++pass) zero(flush_area_->data, flush_area_->size);
 }
 
@@ -162,8 +163,8 @@ void Gpu::read_bytes(void* to, const void* from, std::size_t size) {
   download(static_cast<std::byte*>(to), static_cast<const std::byte*>(from), size);
 }
 
-void Gpu::zero(void* data, std::size_t size) {
-  check(cudaMemsetAsync(data, 0, size, stream()), "clearing GPU memory");
+void Gpu::fill(void* data, std::size_t size, std::byte value) {
+  check(cudaMemsetAsync(data, static_cast<int>(value), size, stream()), "clearing GPU memory");
 }
 
 void Gpu::copy(void* to, const void* from, std::size_t size) {

@@ -36,7 +36,6 @@ class Gpu final : public Device, public Queue {
 
   void make_current() const;
 
-  const DeviceInfo& info() const override { return info_; }
   Memory allocate(std::size_t size) override { return pool_.allocate(size); }
   void upload(std::byte* to, const std::byte* from, std::size_t size) override;
   void download(std::byte* to, const std::byte* from, std::size_t size) override;
@@ -46,12 +45,12 @@ class Gpu final : public Device, public Queue {
   void flush_cache() override;
 
   CUstream_st* stream() const override { return stream_.get(); }
-  int multiprocessors() const override { return info_.multiprocessors; }
-  int compute_capability() const override { return info_.compute_capability; }
+  int multiprocessors() const override { return info().multiprocessors; }
+  int compute_capability() const override { return info().compute_capability; }
   int shared_bytes_limit() const override { return shared_bytes_limit_; }
   View scratch_image(DType dtype, int width, int height, int channels) override;
   void read_bytes(void* to, const void* from, std::size_t size) override;
-  void zero(void* data, std::size_t size) override;
+  void fill(void* data, std::size_t size, std::byte value) override;
   void copy(void* to, const void* from, std::size_t size) override;
   Texture texture(const ConstView& image, TextureFilter filter, Border border) override;
   void checkpoint() override;
@@ -77,7 +76,6 @@ class Gpu final : public Device, public Queue {
   const void* table_bytes(const void* data, std::size_t size) override;
   void reset();
 
-  DeviceInfo info_;
   Stream stream_;
   DevicePool pool_;
   Staging staging_;

@@ -70,7 +70,9 @@ class Queue {
   virtual void read_bytes(void* to, const void* from, std::size_t size) = 0;
 
   // These are not timed by themselves: put them within timed().
-  virtual void zero(void* data, std::size_t size) = 0;
+  virtual void fill(void* data, std::size_t size, std::byte value) = 0;
+  void zero(void* data, std::size_t size) { fill(data, size, std::byte{0}); }
+  /// Also from one GPU to another.
   virtual void copy(void* to, const void* from, std::size_t size) = 0;
 
   /// A texture that reads an image of 1, 2 or 4 channels in place; see also texture.cuh.

@@ -48,6 +48,15 @@ void require_numbers(const Input& input, const Layout& given) {
   }
 }
 
+Layout table_from(const Layout& matrix) {
+  auto columns = std::make_shared<std::vector<Column>>();
+  for (int x = 0; x < matrix.shape.cols; ++x) columns->push_back({.name = default_column_name(x)});
+  return {Shape::table(matrix.shape.rows, matrix.shape.cols),
+          {.colour_space = ColourSpace::data,
+           .columns = std::move(columns),
+           .row_labels = matrix.metadata.row_labels}};
+}
+
 /// The layout in which `given` reaches the variants.
 Layout adapt(const Input& input, const Layout& given, DType partner) {
   const Shape& shape = given.shape;
@@ -56,7 +65,14 @@ Layout adapt(const Input& input, const Layout& given, DType partner) {
     if (!accepts(input, shape.dtype)) refuse(input, shape, "add a convert step before it");
     return given;
   }
-  if (input.kind == Kind::table) refuse(input, shape, "");
+  if (input.is_graph && shape.kind == Kind::table) return given;
+  if (input.kind == Kind::table ||
+      (input.is_graph && shape.kind == Kind::matrix && shape.cols <= 3)) {
+    if (shape.kind == Kind::sparse) refuse(input, shape, "add a dense step before it");
+    if (shape.kind != Kind::matrix) refuse(input, shape, "");
+    if (is_complex(shape.dtype)) refuse(input, shape, kMakeReal);
+    return table_from(given);
+  }
   if (input.kind != shape.kind) {
     if (input.kind == Kind::sparse) refuse(input, shape, "add a sparse step before it");
     if (shape.kind == Kind::sparse) refuse(input, shape, "add a dense step before it");
@@ -125,11 +141,18 @@ Binding bind_step(const Catalog& catalog, const Step& step, std::span<const Valu
     return distance(*operation, step, inputs);
   });
   std::exception_ptr nearest_refusal;
+  bool has_wrong_settings = false;
   for (const Operation* operation : overloads) {
+    // The data fits the nearest, so the settings are wrong, unless they are meant for a table.
+    const bool is_for_tables =
+        !operation->inputs.empty() && operation->inputs[0].kind == Kind::table;
+    if (has_wrong_settings && !is_for_tables) continue;
     try {
       return bind_step(*operation, step.settings, inputs);
     } catch (const UsageError&) {
-      if (!nearest_refusal) throw;  // The data fits, so the settings are what is wrong.
+      if (nearest_refusal) continue;
+      nearest_refusal = std::current_exception();
+      has_wrong_settings = true;
     } catch (const Error&) {
       if (!nearest_refusal) nearest_refusal = std::current_exception();
     }

@@ -131,7 +131,7 @@ Execution run(const Binding& binding, const Variant& variant, std::span<const Va
                     .findings = std::move(finished.findings)};
   append(report.kernels, finished.timings);
   const auto has_no_cost = [](const Timing& timing) {
-    return timing.cost.bytes == 0 && timing.stream == 0;
+    return timing.cost.bytes == 0 && timing.stream == 0 && timing.name != kWaitingRow;
   };
   if (std::ranges::count_if(report.kernels, has_no_cost) == 1) {
     std::ranges::find_if(report.kernels, has_no_cost)->cost = report.cost;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "compute/core/depiction.hpp"
 #include "compute/core/error.hpp"
 
 namespace warplight::engine {
@@ -119,6 +120,8 @@ class Runner::Pass {
     if (wanted.empty() || (wanted.front().optional && step.in.empty() && !outcome_.result))
       return {};
     std::vector<Value> inputs = {resolve(step.in)};
+    if (const Depiction* nodes = graph_depiction(inputs[0]); nodes && wanted.front().is_graph)
+      inputs[0] = Value(nodes->graph);
     if (!step.with.empty()) {
       inputs.push_back(resolve(step.with));
     } else if (wanted.back().defaults_to_pipeline_input && lies_under(job_.input, inputs.front())) {

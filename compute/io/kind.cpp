@@ -59,8 +59,6 @@ Value as_matrix(const Value& value) {
 
 }  // namespace
 
-std::string default_column_name(int index) { return fmt::format("column {}", index + 1); }
-
 Value as_kind(const Value& value, Kind kind, Input& input) {
   if (value.shape().kind == kind) return value;
   Value matrix = as_matrix(value);

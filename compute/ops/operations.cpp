@@ -17,6 +17,9 @@ const Catalog& catalog() {
     families.add("primitive", primitive_family());
     families.add("solver", solver_family());
     families.add("sparse", sparse_family());
+    families.add("table", table_family());
+    families.add("learning", learning_family());
+    families.add("graph", graph_family());
     families.add("generator", generator_family());
     families.add("simulation", simulation_family());
     families.add("hardware", hardware_family());

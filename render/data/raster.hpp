@@ -2,6 +2,7 @@
 
 // Turns the visible part of a value into one texel for each pixel of a pane.
 
+#include "compute/core/atomics.hpp"
 #include "render/data/cellwise.hpp"
 
 namespace warplight::render {
@@ -164,25 +165,6 @@ struct Squares {
   unsigned* data;  ///< `across` × `down` squares, then the highest count.
 };
 
-WARPLIGHT_PORTABLE unsigned add_atomically(unsigned* to, unsigned amount) {
-#ifdef __CUDA_ARCH__
-  return atomicAdd(to, amount) + amount;
-#else
-  return __atomic_add_fetch(to, amount, __ATOMIC_RELAXED);
-#endif
-}
-
-WARPLIGHT_PORTABLE void raise_atomically(unsigned* to, unsigned value) {
-#ifdef __CUDA_ARCH__
-  if (*to < value) atomicMax(to, value);
-#else
-  unsigned old = __atomic_load_n(to, __ATOMIC_RELAXED);
-  while (old < value &&
-         !__atomic_compare_exchange_n(to, &old, value, true, __ATOMIC_RELAXED, __ATOMIC_RELAXED)) {
-  }
-#endif
-}
-
 /// Each worker takes runs of neighbouring entries, so its work is even however long the rows are.
 struct Scatter {
   static constexpr int kRun = 32;
@@ -216,9 +198,12 @@ struct Scatter {
 
   WARPLIGHT_PORTABLE void deposit(int square, unsigned amount) const {
     if (square < 0) return;
-    if (!squares.counts) return raise_atomically(squares.data + square, amount);
+    if (!squares.counts) {
+      raise_atomically(squares.data + square, amount);
+      return;
+    }
     raise_atomically(squares.data + squares.across * squares.down,
-                     add_atomically(squares.data + square, amount));
+                     add_atomically(squares.data + square, amount) + amount);
   }
 
   WARPLIGHT_PORTABLE void operator()(int worker, int /*row*/) const {

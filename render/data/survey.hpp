@@ -2,19 +2,10 @@
 
 // The cellwise jobs behind structure.hpp.
 
-#include <atomic>
-
+#include "compute/core/atomics.hpp"
 #include "render/data/cellwise.hpp"
 
 namespace warplight::render {
-
-WARPLIGHT_PORTABLE void add_atomically(double& total, double term) {
-#ifdef __CUDA_ARCH__
-  atomicAdd(&total, term);
-#else
-  std::atomic_ref(total).fetch_add(term, std::memory_order_relaxed);
-#endif
-}
 
 struct Clear {
   double* numbers;
@@ -34,7 +25,7 @@ class RunningTotal {
   }
 
   WARPLIGHT_PORTABLE void flush() {
-    if (totals_ != nullptr && sum_ != 0) add_atomically(totals_[index_], sum_);
+    if (totals_ != nullptr && sum_ != 0) add_atomically(totals_ + index_, sum_);
     sum_ = 0;
   }
 
@@ -97,7 +88,7 @@ struct Survey {
     rows.flush();
     columns.flush();
     for (int property = 0; property < kPropertyCount; ++property) {
-      if (broken[property]) add_atomically(breaches[property], 1);
+      if (broken[property]) add_atomically(breaches + property, 1);
     }
   }
 };

@@ -7,6 +7,7 @@ Family generator_family() {
       WARPLIGHT_OPERATION(random_matrix),  WARPLIGHT_OPERATION(identity_matrix),
       WARPLIGHT_OPERATION(hilbert_matrix), WARPLIGHT_OPERATION(spd_matrix),
       WARPLIGHT_OPERATION(poisson_matrix), WARPLIGHT_OPERATION(power_law_matrix),
+      WARPLIGHT_OPERATION(blobs_table),    WARPLIGHT_OPERATION(network_table),
   };
 }
 

@@ -19,9 +19,7 @@ using ::testing::HasSubstr;
 /// Host memory that poses as a GPU with room for a few blocks.
 class SmallDevice final : public Device {
  public:
-  explicit SmallDevice(int most_blocks) : most_blocks_(most_blocks) {}
-
-  const DeviceInfo& info() const override { return info_; }
+  explicit SmallDevice(int most_blocks) : Device({}), most_blocks_(most_blocks) {}
   Memory allocate(std::size_t size) override {
     if (blocks_.use_count() > most_blocks_) throw OutOfDeviceMemory("out of GPU memory");
     const Memory real = allocate_host(size);
@@ -43,7 +41,6 @@ class SmallDevice final : public Device {
  private:
   void prepare_transfer(std::size_t /*size*/) override {}
 
-  DeviceInfo info_;
   int most_blocks_;
   std::shared_ptr<int> blocks_ = std::make_shared<int>();
 };

@@ -3,6 +3,7 @@
 #include "compute/ops/matrix/layouts.hpp"
 #include "compute/ops/matrix/matmul/kernels.hpp"
 #include "compute/ops/matrix/matmul/openblas.hpp"
+#include "compute/ops/matrix/matmul/sharded.hpp"
 
 namespace warplight::ops {
 namespace {
@@ -98,8 +99,15 @@ void matmul_on_cpu(Call& call) {
       multiply_with_openblas(product.band(first, lesser(band, product.rows() - first)));
     }
   };
+  const auto in_shards = [&](const Product& product) {
+    if (!is_sharded(call, 0)) return in_parts(product);
+    multiply_in_shards(call, product, [&](const Place& /*place*/, const Product& band) {
+      call.phase("OpenBLAS");
+      in_parts(band);
+    });
+  };
   with_factors(
-      call, [](const ConstView& from, const View& to) { convert(from, to); }, in_parts);
+      call, [](const ConstView& from, const View& to) { convert(from, to); }, in_shards);
   if (allows_tensor_cores(call)) call.note("the CPU has no tensor cores, so it multiplied in f32");
   report_error(call, [](const Product& product) { return probe_on_cpu(product); });
 }
@@ -114,6 +122,17 @@ void matmul_on_gpu(Call& call, cuda::Queue& queue) {
         } else {
           Launch(queue, product, precision_of(call));
         }
+      });
+  report_error(call, [&](const Product& product) { return probe_product(queue, product); });
+}
+
+void matmul_on_gpus(Call& call, cuda::Queue& queue) {
+  with_factors(
+      call, [&](const ConstView& from, const View& to) { cuda::convert(queue, from, to); },
+      [&](const Product& product) {
+        multiply_in_shards(call, product, [&](const Place& place, const Product& band) {
+          multiply_with_cublas(place.queue(), band, precision_of(call));
+        });
       });
   report_error(call, [&](const Product& product) { return probe_product(queue, product); });
 }
@@ -142,7 +161,11 @@ TestCases product_cases() {
                            product_case("precision=tf32", DType::f32, 300, 200, 520),
                            product_case("precision=f16", DType::f32, 17'200, 70, 4),
                            product_case("precision=f32", DType::f64, 33, 9, 31),
-                           product_case("precision=bf16", DType::f64, 33, 9, 31)};
+                           product_case("precision=bf16", DType::f64, 33, 9, 31),
+                           product_case("shards=1", DType::f32, 129, 67, 131),
+                           product_case("shards=3", DType::c128, 33, 9, 31),
+                           product_case("shards=8", DType::f64, 5, 7, 3),
+                           product_case("shards=2,precision=f16", DType::f32, 35, 301, 17)};
 }
 
 std::vector<Workload> product_workloads() {
@@ -241,6 +264,16 @@ std::vector<Variant> product_variants() {
           .needs(library_need<cuda::has_cublas>("cuBLAS"))
           .automatic_if(is_worth_cublas)
           .within(rounding_tolerance),
+      gpu<matmul_on_gpus>("sharded",
+                          "Each GPU multiplies a band of rows with cuBLAS. NCCL broadcasts B, and "
+                          "gathers the bands.")
+          .needs({"several GPUs in --device, or shards=N",
+                  [](const Request& request, const DeviceInfo& device) {
+                    return is_sharded(request, device.partners);
+                  }})
+          .needs(formats)
+          .needs(library_need<cuda::has_cublas>("cuBLAS"))
+          .within(rounding_tolerance),
   };
 }
 
@@ -254,7 +287,8 @@ Operation matmul_dense() {
       .inputs = {matrix_input(kNumberTypes), matrix_input(kNumberTypes)},
       .parameters = {choice("precision", {"full", "f32", "tf32", "f16", "bf16"})
                          .help("How far dense factors may be rounded. Full keeps their type. The "
-                               "others give f32, and the last three allow tensor cores.")},
+                               "others give f32, and the last three allow tensor cores."),
+                     shards_parameter()},
       .layout = product_layout,
       .flops = product_flops,
       .reference = multiply_exactly,

@@ -2,7 +2,14 @@
 
 #include "compute/cuda/queue.hpp"
 
+namespace warplight {
+class Call;
+}
+
 namespace warplight::ops {
+
+/// The whole of `sort` on a matrix, wherever the call runs.
+void sort_all_elements(Call& call);
 
 // These put the elements of a real matrix in ascending order, with NaN last.
 void sort_on_host(const ConstView& in, const View& out);

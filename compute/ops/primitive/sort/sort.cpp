@@ -1,8 +1,9 @@
 #include <algorithm>
 #include <bit>
 
-#include "compute/ops/primitive/arrays.hpp"
+#include "compute/ops/common/anywhere.hpp"
 #include "compute/ops/primitive/sort/kernels.hpp"
+#include "compute/ops/primitive/sort/radix.hpp"
 
 namespace warplight::ops {
 namespace {
@@ -15,30 +16,6 @@ auto ordered_bits(T number) {
   const auto bits = std::bit_cast<Bits>(number);
   const Bits flipped = (Bits{0} - bits / kSign) | kSign;
   return std::isnan(number) ? ~Bits{0} : bits ^ flipped;
-}
-
-/// One stable pass of a radix sort, on the byte that starts at bit `shift`.
-template <class T>
-void sort_by_byte(const T* from, T* to, std::int64_t length, int shift) {
-  const ArrayParts parts(length);
-  std::vector<std::array<std::int64_t, 256>> next(parts.count());
-  const auto byte_of = [shift](T number) { return ordered_bits(number) >> shift & 0xFF; };
-  parts.for_each([&](int part, std::int64_t first, std::int64_t end) {
-    std::array<std::int64_t, 256> counts{};
-    for (std::int64_t i = first; i < end; ++i) ++counts[byte_of(from[i])];
-    next[part] = counts;
-  });
-  std::int64_t total = 0;
-  for (int byte = 0; byte < 256; ++byte) {
-    for (auto& counts : next) {
-      const std::int64_t count = std::exchange(counts[byte], total);
-      total += count;
-    }
-  }
-  parts.for_each([&](int part, std::int64_t first, std::int64_t end) {
-    std::array<std::int64_t, 256> places = next[part];
-    for (std::int64_t i = first; i < end; ++i) to[places[byte_of(from[i])]++] = from[i];
-  });
 }
 
 void sort_on_cpu(Call& call) {
@@ -74,10 +51,19 @@ void sort_on_host(const ConstView& in, const View& out) {
     const T* from = in.row<T>(0);
     for (int pass = 0; pass < static_cast<int>(sizeof(T)); ++pass) {
       T* to = reinterpret_cast<T*>(pass % 2 == 0 ? spare->data : out.data);
-      sort_by_byte(from, to, in.samples(), 8 * pass);
+      radix_pass(
+          in.samples(), [=](std::int64_t i) { return ordered_bits(from[i]) >> 8 * pass & 0xFF; },
+          [=](std::int64_t i, std::int64_t place) { to[place] = from[i]; }, false);
       from = to;
     }
   });
+}
+
+void sort_all_elements(Call& call) {
+  if constexpr (kBuiltWithCuda) {
+    if (cuda::Queue* queue = queue_of(call)) return sort_on_gpu(call, *queue);
+  }
+  sort_on_cpu(call);
 }
 
 Operation sort_elements() {

@@ -1,0 +1,47 @@
+#pragma once
+
+#include "compute/core/value.hpp"
+
+namespace warplight {
+
+/// A model's answer for each of some rows, which are laid out like those of its table.
+using Predictor = std::function<std::vector<double>(std::span<const double> rows)>;
+
+/// How a table, or a result for each node of a graph, is best drawn.
+struct Depiction {
+  enum class Form : std::uint8_t {
+    scatter,    ///< A dot for each row.
+    bars,       ///< A bar for each row, named by `x` and as long as `y`.
+    cells,      ///< A heat map.
+    nodes,      ///< The graph, coloured by the value.
+    positions,  ///< The graph, whose nodes' places are the value.
+  };
+
+  Form form = Form::scatter;
+  // Columns, or negative to leave the choice open.
+  int x = -1;
+  int y = -1;
+  int colour = -1;
+  bool shows_classes = false;  ///< The numbers that give the colours only tell groups apart.
+
+  /// For decision regions: answers in the numbers of the column `colour`, from the columns that
+  /// are `features`. Those that are not on an axis are held as in `typical_row`.
+  Predictor predict;
+  std::vector<int> features;
+  std::vector<double> typical_row;
+
+  Value graph;           ///< A sparse matrix, with a row for each row of the value.
+  std::string quantity;  ///< What the number for each node is.
+};
+
+/// The depiction of a matrix that still has a row for each node of its graph, or null.
+inline const Depiction* graph_depiction(const Value& value) {
+  const Depiction* depiction = value.metadata().depiction.get();
+  const bool fits = depiction != nullptr && depiction->graph &&
+                    value.shape().kind == Kind::matrix &&
+                    value.shape().rows == depiction->graph.shape().rows &&
+                    value.shape().cols == (depiction->form == Depiction::Form::positions ? 2 : 1);
+  return fits ? depiction : nullptr;
+}
+
+}  // namespace warplight

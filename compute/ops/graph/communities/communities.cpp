@@ -1,0 +1,155 @@
+#include "compute/ops/graph/communities/kernels.hpp"
+#include "compute/ops/graph/structure/network.hpp"
+
+namespace warplight::ops {
+namespace {
+
+struct WeightedGraph {
+  HeldGraph graph;
+  Array<std::int64_t> weights;
+};
+
+WeightedGraph in_integers(const Place& place, const HeldGraph& graph) {
+  // The largest power of two that cannot make the sum of all weights overflow.
+  const int room = 60 - bits_below(graph.heads.size());
+  const double scale =
+      std::ldexp(1.0, lesser(room - std::ilogb(greater(graph.heaviest, 1e-300)), 1000));
+  WeightedGraph scaled{graph, place.array<std::int64_t>(graph.heads.size())};
+  each_edge(place, "scale weights", graph.view(),
+            ScaleWeight{graph.view(), scale, scaled.weights.data()});
+  return scaled;
+}
+
+Array<int> leaders_of(const Place& place, const Array<int>& group_of) {
+  const Array<unsigned> best = place.zeros<unsigned>(group_of.size());
+  const OfferLeader offers{group_of.data(), group_of.count(), best.data()};
+  Array<int> leader_of = place.array<int>(group_of.size());
+  place.each({"find leaders"}, group_of.count(), offers);
+  place.each({"find leaders"}, group_of.count(), ReadLeader{offers, leader_of.data()});
+  return leader_of;
+}
+
+/// Moves nodes to their neighbours' communities until that hardly helps. Says whether any moved.
+bool move_nodes(const Place& place, const Partition& partition, std::uint64_t seed) {
+  constexpr int kMostSweeps = 20;
+  const Graph& graph = partition.graph;
+  const Array<int> slots = place.blanks<int>(std::int64_t{2} * graph.edges);
+  const auto slot_weights = place.zeros<std::int64_t>(slots.size());
+  const auto at_home = place.zeros<std::int64_t>(graph.nodes);
+  const auto best = place.zeros<std::uint64_t>(graph.nodes);
+  const Array<int> is_settled = place.zeros<int>(graph.nodes);
+  const Ballot ballot{slots.data(), slot_weights.data(), at_home.data(), best.data(),
+                      is_settled.data()};
+  // In a small graph, two nodes that move at once are more often neighbours.
+  const int turns = graph.nodes < 4096 ? 12 : 4;
+  for (int sweep = 0; sweep < kMostSweeps; ++sweep) {
+    double moved = 0;
+    for (int turn = 0; turn < turns; ++turn) {
+      place.call().progress(-1);
+      const Array<int> nodes = indices_where(place, {"take turns"}, graph.nodes,
+                                             HasTurn{ballot, hashed(seed, sweep), turn, turns});
+      if (nodes.size() == 0) continue;
+      const Frontier frontier{nodes.data(), nodes.count()};
+      advance(place, "cast votes", graph, frontier, CastVote{partition, ballot});
+      advance(place, "count votes", graph, frontier, CountVotes{partition, ballot});
+      moved +=
+          place.fold({"move nodes"}, nodes.count(), MoveNode{partition, ballot, nodes.data()}, 40)
+              .of[0];
+      advance(place, "wake neighbours", graph, frontier, Unsettle{ballot});
+    }
+    if (moved <= 1e-3 * graph.nodes) return sweep > 0 || moved > 0;
+  }
+  return true;
+}
+
+/// The graph whose nodes are the communities, which are numbered below `count`.
+WeightedGraph merged_graph(const Place& place, const WeightedGraph& from, const int* communities,
+                           int count) {
+  const EdgeKey key = edge_key_for(count);
+  const auto keys = place.array<std::uint64_t>(from.weights.size());
+  each_edge(place, "merge edges", from.graph.view(), KeyMergedEdge{communities, key, keys.data()});
+  const Runs runs = runs_of(place, keys, 2 * key.bits);
+  const auto totals = place.array<std::int64_t>(keys.size());
+  place.each({"merge weights"}, keys.count(),
+             SortWeight{runs.order.data(), from.weights.data(), totals.data()});
+  running_total(place, totals);
+  WeightedGraph merged{graph_from(place, count, runs), place.array<std::int64_t>(runs.count())};
+  place.each({"merge weights"}, runs.count(),
+             SumRun{runs.list(), totals.data(), merged.weights.data()});
+  return merged;
+}
+
+void find_communities(Call& call) {
+  const Place place(call);
+  const Network network(place);
+  WeightedGraph level =
+      in_integers(place, undirected(place, network.edges(Network::Weights::magnitudes)));
+  const Array<int> community_of = numbers_below(place, network.nodes());
+  double modularity = 0;
+  for (int depth = 0;; ++depth) {
+    const Graph graph = level.graph.view();
+    const auto strengths = place.zeros<std::int64_t>(graph.nodes);
+    const auto totals = place.array<std::int64_t>(graph.nodes);
+    const Array<int> communities = numbers_below(place, graph.nodes);
+    Partition partition{graph, level.weights.data(), strengths.data(), totals.data(),
+                        communities.data()};
+    each_edge(place, "add strengths", graph, AddStrength{partition});
+    place.copy(totals.data(), strengths.data(), graph.nodes * sizeof(std::int64_t));
+    const auto whole = static_cast<double>(running_total(place, totals));
+    if (whole == 0) break;
+    place.copy(totals.data(), strengths.data(), graph.nodes * sizeof(std::int64_t));
+    partition.penalty = call.arguments().real("resolution") / whole;
+    modularity =
+        place.fold({"sum modularity"}, graph.nodes, SumModularity{partition}).of[0] / whole;
+    call.plot("modularity", modularity);
+    if (!move_nodes(place, partition,
+                    hashed(call.arguments().integer<std::uint64_t>("seed"), depth)))
+      break;
+
+    const Array<int> leader_of = leaders_of(place, communities);
+    const Array<int> leaders =
+        indices_where(place, {"find groups"}, graph.nodes, LeadsItself{leader_of.data()});
+    if (leaders.count() == graph.nodes) break;
+    place.each(
+        {"number groups"}, graph.nodes,
+        NumberByLeader{leader_of.data(), leaders.data(), leaders.count(), communities.data()}, 40);
+    place.each({"renumber"}, network.nodes(), Renumber{communities.data(), community_of.data()});
+    level = merged_graph(place, level, communities.data(), leaders.count());
+  }
+  call.figure("communities", network.make_groups("community", leaders_of(place, community_of)));
+  call.figure("modularity", modularity);
+}
+
+}  // namespace
+
+Operation louvain_communities() {
+  return {
+      .name = "communities",
+      .title = "Communities",
+      .summary =
+          "Finds groups of closely linked nodes by Louvain's method, whichever way the edges "
+          "point, and numbers them from 0.",
+      .inputs = {graph_input()},
+      .parameters = {real("resolution", 1)
+                         .range(1e-3, 1e3)
+                         .slider(0.1, 10)
+                         .logarithmic()
+                         .help("A higher one gives more and smaller communities."),
+                     integer("seed", 1).range(0, 0x1p53).slider(0, 100).help(
+                         "Chooses the order in which nodes move."),
+                     weighted_parameter()},
+      .layout = graph_layout,
+      .tolerance = kExact,
+      .error = node_error,
+      .cases =
+          [] {
+            return graph_cases({"", "resolution=2.5,seed=4,weighted=false"});
+          },
+      .variants =
+          cpu_and_gpu(find_communities, "Nodes take turns to move, on all cores.", "hash",
+                      "A thread for each edge votes in its node's hash table, and CUB merges "
+                      "the communities into the next level's nodes."),
+  };
+}
+
+}  // namespace warplight::ops

@@ -1,0 +1,8 @@
+#include "compute/ops/graph/pagerank/kernels.hpp"
+#include "compute/ops/portable/jobs.cuh"
+
+namespace warplight::ops {
+
+WARPLIGHT_FOLD(UpdateRank);
+
+}  // namespace warplight::ops

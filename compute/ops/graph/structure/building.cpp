@@ -1,0 +1,55 @@
+#include "compute/ops/graph/structure/building.hpp"
+
+#include "compute/core/limits.hpp"
+
+namespace warplight::ops {
+namespace {
+
+HeldGraph turned(const Place& place, const HeldGraph& from, bool keeps_forwards) {
+  const int keys_each = keeps_forwards ? 2 : 1;
+  if (from.heads.size() * keys_each > limits::kMaxSparseEntries)
+    throw Error("the graph has too many edges to be made undirected");
+  const EdgeKey key = edge_key_for(from.nodes());
+  const auto keys = place.array<std::uint64_t>(from.heads.size() * keys_each);
+  each_edge(place, "turn edges", from.view(), KeyTurnedEdge{key, keeps_forwards, keys.data()});
+  HeldGraph graph = graph_from(place, from.nodes(), runs_of(place, keys, 2 * key.bits),
+                               {from.weights.data(), 1, keys_each});
+  graph.heaviest = from.heaviest;
+  return graph;
+}
+
+}  // namespace
+
+Array<double> HeldGraph::all_weights(const Place& place) const {
+  if (weights.data() != nullptr) return weights;
+  Array<double> ones = place.array<double>(heads.size());
+  place.each(moving("read weights", ones.bytes()), ones.count(),
+             ReadMagnitude{nullptr, DType::f64, ones.data()});
+  return ones;
+}
+
+HeldGraph graph_from(const Place& place, int nodes, const Runs& runs, const WeightSource& source) {
+  HeldGraph graph{place.array<int>(nodes + 1), place.array<int>(runs.count())};
+  if (source.weights != nullptr) graph.weights = place.array<double>(runs.count());
+  const EdgeKey key = edge_key_for(nodes);
+  place.each(moving("place edges", 16.0 * runs.count()), runs.count(),
+             PlaceEdge{runs.list(), key, source, graph.heads.data(), graph.weights.data()});
+  place.each({"find offsets"}, nodes + 1, FindOffset{runs.list(), key, graph.offsets.data()}, 100);
+  return graph;
+}
+
+bool is_symmetric(const Place& place, const Graph& graph) {
+  const Array<int> is_found = place.zeros<int>(1);
+  each_edge(place, "test symmetry", graph, FindOneWay{graph, is_found.data()});
+  return place.read(is_found.data()) == 0;
+}
+
+HeldGraph reversed(const Place& place, const HeldGraph& graph) {
+  return is_symmetric(place, graph.view()) ? graph : turned(place, graph, false);
+}
+
+HeldGraph undirected(const Place& place, const HeldGraph& graph) {
+  return is_symmetric(place, graph.view()) ? graph : turned(place, graph, true);
+}
+
+}  // namespace warplight::ops

@@ -1,0 +1,18 @@
+#include "compute/ops/graph/structure/kernels.hpp"
+#include "compute/ops/graph/structure/traversal.cuh"
+
+namespace warplight::ops {
+
+WARPLIGHT_EACH(ReadIds);
+WARPLIGHT_EACH(NumberNodes);
+WARPLIGHT_EACH(KeyListedEdge);
+WARPLIGHT_EDGES(KeyTurnedEdge);
+WARPLIGHT_EACH(PlaceEdge);
+WARPLIGHT_EACH(FindOffset);
+WARPLIGHT_EDGES(FindOneWay);
+WARPLIGHT_EACH(ReadMagnitude);
+WARPLIGHT_FOLD(SurveyWeights);
+WARPLIGHT_EACH(Flag<LeadsItself>);
+WARPLIGHT_EACH(NumberByLeader);
+
+}  // namespace warplight::ops

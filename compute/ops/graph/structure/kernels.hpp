@@ -1,0 +1,174 @@
+#pragma once
+
+// The jobs that build graphs.
+
+#include "compute/ops/graph/structure/graph.hpp"
+#include "compute/ops/portable/primitives/kernels.hpp"
+#include "compute/ops/table/cells.hpp"
+
+namespace warplight::ops {
+
+/// Both ends of an edge in one key, by which edges sort into the order of a Graph.
+struct EdgeKey {
+  int bits;
+
+  WARPLIGHT_PORTABLE std::uint64_t of(std::uint64_t tail, std::uint64_t head) const {
+    return tail << bits | head;
+  }
+  WARPLIGHT_PORTABLE int head(std::uint64_t key) const {
+    return static_cast<int>(key & ((std::uint64_t{1} << bits) - 1));
+  }
+};
+
+/// Reads an id of an edge list as a key. Small whole numbers make short keys, which sort in fewer
+/// passes.
+struct ReadIds {
+  ConstCells list;
+  const int* ranks[2];  ///< For text.
+  bool is_short;
+  double least;
+  std::uint64_t* keys;
+
+  WARPLIGHT_PORTABLE void operator()(int end) const {
+    const double id = list.at(end / 2, end % 2);
+    keys[end] = ranks[0] != nullptr ? ranks[end % 2][static_cast<int>(id)]
+                : is_short          ? static_cast<std::uint64_t>(id - least)
+                                    : ordered_bits_of(id);
+  }
+};
+
+/// Each run of equal ids is a node.
+struct NumberNodes {
+  static constexpr int kStretch = 8;
+
+  RunList ids;
+  int* node_at;  ///< For each end of each edge.
+  std::uint64_t* id_of;
+
+  WARPLIGHT_PORTABLE void operator()(int stretch) const {
+    const int first = stretch * kStretch;
+    int node = bisect(0, ids.count, [&](int run) { return ids.end(run) <= first; });
+    for (int i = first; i < lesser(first + kStretch, ids.length); ++i) {
+      if (ids.end(node) == i) ++node;
+      if (ids.first(node) == i) id_of[node] = ids.keys[i];
+      node_at[ids.order[i]] = node;
+    }
+  }
+};
+
+struct KeyListedEdge {
+  const int* node_at;
+  EdgeKey key;
+  std::uint64_t* keys;
+
+  WARPLIGHT_PORTABLE void operator()(int edge) const {
+    keys[edge] = key.of(node_at[2 * edge], node_at[2 * edge + 1]);
+  }
+};
+
+/// Lists each edge backwards, and with `keeps_forwards` also as it is.
+struct KeyTurnedEdge {
+  EdgeKey key;
+  bool keeps_forwards;
+  std::uint64_t* keys;
+
+  WARPLIGHT_PORTABLE void operator()(Edge edge) const {
+    std::uint64_t* to = keys + (keeps_forwards ? 2 * edge.number : edge.number);
+    to[0] = key.of(edge.head, edge.tail);
+    if (keeps_forwards) to[1] = key.of(edge.tail, edge.head);
+  }
+};
+
+/// Where the weight of each key is, if anywhere.
+struct WeightSource {
+  const double* weights = nullptr;
+  int stride = 1;
+  int keys_each = 1;
+};
+
+/// Each run of equal keys is an edge, with the weight of the last.
+struct PlaceEdge {
+  RunList runs;
+  EdgeKey key;
+  WeightSource source;
+  int* heads;
+  double* weights;
+
+  WARPLIGHT_PORTABLE void operator()(int edge) const {
+    heads[edge] = key.head(runs.key(edge));
+    if (weights == nullptr) return;
+    const std::int64_t last = runs.order[runs.end(edge) - 1] / source.keys_each;
+    weights[edge] = source.weights[last * source.stride];
+  }
+};
+
+struct FindOffset {
+  RunList runs;
+  EdgeKey key;
+  int* offsets;
+
+  WARPLIGHT_PORTABLE void operator()(int node) const {
+    offsets[node] = bisect(0, runs.count, [&](int run) { return runs.key(run) < key.of(node, 0); });
+  }
+};
+
+struct FindOneWay {
+  Graph graph;
+  int* is_found;
+
+  WARPLIGHT_PORTABLE void operator()(Edge edge) const {
+    if (load_atomically(is_found) != 0) return;
+    const int back = graph.edge_between(edge.head, edge.tail);
+    if (back < 0 || graph.weight(back) != graph.weight(edge.number)) store_atomically(is_found, 1);
+  }
+};
+
+/// Gives the magnitudes of a matrix's values as f64, or ones if there are none.
+struct ReadMagnitude {
+  const std::byte* values;
+  DType dtype;
+  double* weights;
+
+  WARPLIGHT_PORTABLE void operator()(int edge) const {
+    weights[edge] = values != nullptr ? std::fabs(number_at<double>(values, dtype, edge)) : 1;
+  }
+};
+
+struct SurveyWeights {
+  struct Total {
+    double least = 0;
+    double most = 0;  ///< Infinite if one is not finite.
+
+    WARPLIGHT_PORTABLE void merge(const Total& other) {
+      least = lesser(least, other.least);
+      most = greater(most, other.most);
+    }
+  };
+
+  const std::byte* values;
+  DType dtype;
+
+  WARPLIGHT_PORTABLE void operator()(Total& total, Cell at) const {
+    const auto weight = number_at<double>(values, dtype, at.row);
+    total.merge({weight, std::isnan(weight) ? HUGE_VAL : std::fabs(weight)});
+  }
+};
+
+struct LeadsItself {
+  const int* leader_of;
+
+  WARPLIGHT_PORTABLE bool operator()(int node) const { return leader_of[node] == node; }
+};
+
+struct NumberByLeader {
+  const int* leader_of;
+  const int* leaders;
+  int count;
+  int* numbers;
+
+  WARPLIGHT_PORTABLE void operator()(int node) const {
+    numbers[node] = bisect(0, count, [&](int i) { return leaders[i] < leader_of[node]; });
+  }
+};
+
+}  // namespace warplight::ops

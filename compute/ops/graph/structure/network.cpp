@@ -1,0 +1,133 @@
+#include "compute/ops/graph/structure/network.hpp"
+
+namespace warplight::ops {
+namespace {
+
+Value adjacency_of(const Place& place) {
+  Call& call = place.call();
+  if (call.shape().kind == Kind::table) return read_edge_list(place);
+  Metadata metadata{.colour_space = ColourSpace::data, .row_labels = call.metadata().row_labels};
+  if (!metadata.row_labels) {
+    call.untimed([&] {
+      auto labels = std::make_shared<std::vector<std::string>>(call.shape().rows);
+      for (int node = 0; node < call.shape().rows; ++node) (*labels)[node] = std::to_string(node);
+      metadata.row_labels = std::move(labels);
+    });
+  }
+  const std::span<const Memory> arrays = call.input_data().arrays();
+  return Value({call.shape(), {arrays.begin(), arrays.end()}}, std::move(metadata));
+}
+
+}  // namespace
+
+Parameter directed_parameter() {
+  return boolean("directed", true).help("If off, each edge also leads back.");
+}
+
+Parameter weighted_parameter() {
+  return boolean("weighted", true)
+      .help("Uses a matrix's values, or an edge list's third column. If off, each edge counts 1.");
+}
+
+Network::Network(const Place& place)
+    : place_(place), adjacency_(*place.call().prepared({}, [&] { return adjacency_of(place); })) {}
+
+int Network::node_named(std::string_view parameter) const {
+  const std::string& id = place_.call().arguments().text(parameter);
+  if (id.empty()) return 0;
+  const auto found = std::ranges::find(ids(), id);
+  if (found == ids().end()) {
+    throw UsageError("there is no node \"{}\"; the ids go from {} to {}", id, ids().front(),
+                     ids().back());
+  }
+  return static_cast<int>(found - ids().begin());
+}
+
+HeldGraph Network::edges(Weights weights) const {
+  Call& call = place_.call();
+  const ConstStorage data =
+      adjacency_.fetch(place_.is_gpu() ? place_.device()->location() : Location::host, nullptr);
+  const ConstCsrView matrix = data.csr();
+  HeldGraph graph{{data.arrays()[0], matrix.rows + 1}, {data.arrays()[1], matrix.entries}};
+  if (weights == Weights::none || !call.arguments().boolean("weighted")) return graph;
+
+  const auto [least, most] =
+      place_.fold(moving("survey weights", 1.0 * size_of(matrix.dtype) * matrix.entries),
+                  matrix.entries, SurveyWeights{matrix.values, matrix.dtype});
+  if (std::isinf(most))
+    throw Error("an edge's weight is missing or infinite; mend it, or give weighted=false");
+  if (least < 0 && weights == Weights::lengths)
+    throw Error("an edge has the negative length {}; add an abs step, or give weighted=false",
+                least);
+  if (least < 0) call.note("some weights are negative, so their magnitudes were used");
+  graph.heaviest = most;
+  if (least >= 0 && matrix.dtype == DType::f64) {
+    graph.weights = {data.arrays()[2], matrix.entries};
+    return graph;
+  }
+  graph.weights = place_.array<double>(matrix.entries);
+  place_.each(moving("read weights", 2 * graph.weights.bytes()), matrix.entries,
+              ReadMagnitude{matrix.values, matrix.dtype, graph.weights.data()});
+  return graph;
+}
+
+HeldGraph Network::chosen_edges(Weights weights) const {
+  return place_.call().arguments().boolean("directed") ? edges(weights)
+                                                       : undirected(place_, edges(weights));
+}
+
+Storage Network::make(DType dtype, int columns, Depiction depiction) const {
+  Layout layout{Shape::matrix(dtype, nodes(), columns), adjacency_.metadata()};
+  depiction.graph = adjacency_;
+  layout.metadata.depiction = std::make_shared<const Depiction>(std::move(depiction));
+  return place_.call().make(0, layout);
+}
+
+double* Network::make_numbers(std::string quantity) const {
+  return make(DType::f64, 1, {.form = Depiction::Form::nodes, .quantity = std::move(quantity)})
+      .view()
+      .row<double>(0);
+}
+
+int Network::make_groups(std::string quantity, const Array<int>& leader_of) const {
+  const Array<int> leaders = indices_where(place_, moving("find groups", 5.0 * nodes()), nodes(),
+                                           LeadsItself{leader_of.data()});
+  const Storage result = make(
+      DType::i32, 1,
+      {.form = Depiction::Form::nodes, .shows_classes = true, .quantity = std::move(quantity)});
+  place_.each(
+      moving("number groups", 8.0 * nodes()), nodes(),
+      NumberByLeader{leader_of.data(), leaders.data(), leaders.count(), result.view().row<int>(0)});
+  return leaders.count();
+}
+
+std::vector<Layout> graph_layout(const Request& request) {
+  const Shape& shape = request.shape();
+  if (shape.kind == Kind::sparse && shape.rows != shape.cols)
+    throw Error("a graph's matrix is square, but this is {}", size_text(shape));
+  return {};
+}
+
+double node_error(const Trial& trial) {
+  const Value& result = trial.results.front();
+  const Value& expected = trial.expected.front();
+  if (result.shape() != expected.shape() ||
+      *result.metadata().row_labels != *expected.metadata().row_labels)
+    return HUGE_VAL;
+  const ConstView got = result.host().view();
+  const ConstView wanted = expected.host().view();
+  double largest = 0;
+  double error = 0;
+  for (int node = 0; node < got.height; ++node) {
+    for (int x = 0; x < got.width; ++x) {
+      if (std::isnan(got.at(x, node))) return HUGE_VAL;
+      if (std::isfinite(wanted.at(x, node)))
+        largest = greater(largest, std::abs(wanted.at(x, node)));
+      if (got.at(x, node) != wanted.at(x, node))
+        error = greater(error, std::abs(got.at(x, node) - wanted.at(x, node)));
+    }
+  }
+  return largest > 0 ? error / largest : error;
+}
+
+}  // namespace warplight::ops

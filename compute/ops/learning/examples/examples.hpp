@@ -1,0 +1,51 @@
+#pragma once
+
+// How a table becomes examples for a model.
+
+#include "compute/ops/learning/examples/kernels.hpp"
+#include "compute/ops/table/statistics/statistics.hpp"
+
+namespace warplight::ops {
+
+enum class Task : std::uint8_t { automatic, classify, regress, explore };
+
+Parameter task_parameter();
+
+/// A model's own parameters, followed by those that all models have.
+std::vector<Parameter> with_example_parameters(std::vector<Parameter> own, Task task);
+
+struct Examples {
+  Examples(const Place& place, Task task);
+
+  ConstCells table;
+  int target = -1;               ///< Negative if a model that only explores was given none.
+  ColumnMoments target_moments;  ///< Over the training rows, like all that follows.
+  std::vector<double> classes;   ///< The target's numbers, in order. Empty unless classifying.
+
+  Array<std::uint8_t> roles;
+  bool holds_out = false;
+  int training_rows = 0;
+
+  /// A term for each column of numbers, centred, and one for each word of a column of text.
+  std::vector<Term> terms;
+  std::vector<std::string> term_names;
+  std::vector<ColumnMoments> term_moments;  ///< Those of a 0 and a 1, for a word.
+  std::vector<int> features;                ///< The columns that they read.
+  std::vector<double> typical_row;
+
+  int term_count() const { return static_cast<int>(terms.size()); }
+  RowChoice rows_in(Role role) const { return {roles.data(), role}; }
+  /// The terms with a standard deviation of 1. Those for words stay 0 or 1.
+  std::vector<Term> standard_terms() const;
+  /// For a model that takes a missing number as its column's mean.
+  void mention_gaps(Call& call) const;
+};
+
+/// A table for checks, with overlapping classes in `kind`, a `side` that is 0 or 1, an `amount`,
+/// and `features` numbers that they depend on, of which a few are missing.
+Value example_table(int rows, int features);
+
+/// Each of `settings` on small and larger example tables.
+TestCases example_cases(const std::vector<std::string>& settings);
+
+}  // namespace warplight::ops

@@ -1,0 +1,40 @@
+#pragma once
+
+// How what a model has learnt becomes results.
+
+#include "compute/ops/learning/examples/examples.hpp"
+
+namespace warplight::ops {
+
+/// Makes the first result: the input's `kept` columns, then `added` ones whose numbers are in
+/// `numbers`, and then `held_out` if any row is.
+void make_with_columns(const Place& place, const Examples& examples, const std::vector<int>& kept,
+                       const Columns& added, const Array<double>& numbers, Depiction depiction);
+
+/// Every column of the input.
+std::vector<int> all_columns(const Examples& examples);
+
+/// Makes a table whose first column is `names`. `numbers` has the other columns' rows.
+void make_named_rows(const Place& place, int result, const std::string& heading,
+                     const std::vector<std::string>& names, Columns columns,
+                     const std::vector<double>& numbers, std::optional<Depiction> depiction);
+
+/// Bars of the first column of numbers in make_named_rows' table.
+inline Depiction first_as_bars() { return {.form = Depiction::Form::bars, .x = 0, .y = 1}; }
+
+struct Learnt {
+  Array<double> predictions;       ///< For every row, in the target's numbers.
+  std::vector<double> importance;  ///< For each term, in any unit.
+  Predictor predict;
+};
+
+/// Reports the scores, and makes the results `predictions` and `importance`.
+void report_learnt(const Place& place, const Examples& examples, const Learnt& learnt);
+
+/// A Predictor that asks `answer(row)` about each row, on all cores.
+Predictor row_by_row(int columns, std::function<double(const double*)> answer);
+
+/// How far a result's accuracy or R² is from the expected one's, over all rows.
+double score_gap(const Trial& trial);
+
+}  // namespace warplight::ops

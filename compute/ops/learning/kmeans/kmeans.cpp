@@ -1,0 +1,160 @@
+#include "compute/core/limits.hpp"
+#include "compute/ops/learning/examples/outcome.hpp"
+#include "compute/ops/learning/kmeans/lloyd.hpp"
+
+namespace warplight::ops {
+namespace {
+
+/// Scales all the terms alike, so that the training rows lie within -1 to 1. Returns the factor.
+double shrink(const Examples& examples, std::vector<Term>& terms) {
+  double furthest = 0;
+  for (int i = 0; i < examples.term_count(); ++i) {
+    const ColumnMoments& moments = examples.term_moments[i];
+    if (moments.count == 0) continue;
+    furthest = greater(furthest, terms[i].scale * greater(moments.most - terms[i].centre,
+                                                          terms[i].centre - moments.least));
+  }
+  const double scale = scale_for(furthest);
+  for (Term& term : terms) term.scale *= scale;
+  return scale;
+}
+
+void make_centres(const Place& place, const Examples& examples, const std::vector<Term>& terms,
+                  const Clustering& found) {
+  Columns columns = {{.name = "cluster", .is_derived = true}};
+  for (const std::string& name : examples.term_names) add_column(columns, {name});
+  add_column(columns, {"size"});
+  std::vector<double> numbers;
+  for (int centre = 0; centre < found.centres.count(); ++centre) {
+    numbers.push_back(centre);
+    for (int i = 0; i < examples.term_count(); ++i)
+      numbers.push_back(terms[i].centre +
+                        (terms[i].scale > 0 ? found.centres[centre][i] / terms[i].scale : 0));
+    numbers.push_back(found.sizes[centre]);
+  }
+  make_table(place, 1,
+             table_layout(found.centres.count(), std::move(columns),
+                          Depiction{.x = 1, .y = 2, .colour = 0, .shows_classes = true}),
+             numbers);
+}
+
+void cluster_table(Call& call) {
+  const Place place(call);
+  const Examples examples(place, Task::explore);
+  const int rows = examples.table.rows;
+  const int width = examples.term_count();
+  if (call.arguments().integer("k") > examples.training_rows)
+    throw Error("there are only {} rows to make {} clusters of; lower k", examples.training_rows,
+                call.arguments().integer("k"));
+  std::vector<Term> terms =
+      call.arguments().boolean("standardise") ? examples.standard_terms() : examples.terms;
+  const PlacedPoints points{place.array<float>(std::int64_t{rows} * width), examples.roles, width,
+                            shrink(examples, terms)};
+  const Array<Term> placed = place.upload(terms);
+  place.cells(moving("read points", 3 * points.coordinates.bytes()), rows, width,
+              ReadPoint{{examples.table, placed.data(), width}, points.coordinates.data()});
+  const Clustering found = cluster(call, points);
+
+  const Array<double> labels = place.array<double>(rows);
+  place.each(moving("write labels", 12.0 * rows), rows,
+             WidenLabel{found.labels.data(), labels.data()}, 1);
+  const auto nearest = [terms, lanes = lanes_of(found.centres),
+                        count = found.centres.count()](const double* row) {
+    std::vector<float> point;
+    point.reserve(terms.size());
+    for (const Term& term : terms) point.push_back(static_cast<float>(term.of(row)));
+    return CentreGroups{lanes.data(), count, static_cast<int>(point.size())}
+        .nearest_to(point.data())
+        .centre;
+  };
+  const int label_column = examples.table.columns;
+  make_with_columns(place, examples, all_columns(examples),
+                    {{.name = "cluster", .is_derived = true}}, labels,
+                    {.x = examples.features[0],
+                     .y = examples.features.size() > 1 ? examples.features[1] : label_column,
+                     .colour = label_column,
+                     .shows_classes = true,
+                     .predict = row_by_row(examples.table.columns, nearest),
+                     .features = examples.features,
+                     .typical_row = examples.typical_row});
+  make_centres(place, examples, terms, found);
+  examples.mention_gaps(call);
+}
+
+void cluster_colours(Call& call) {
+  const ConstView image = call.in();
+  const std::int64_t count = std::int64_t{image.width} * image.height;
+  if (count > limits::kMaxSide) throw Error("it takes at most 2^30 pixels; resize the image first");
+  const Place place(call);
+  Pixels pixels{image, colour_channels(call.layout())};
+  const float brightest = is_integer(image.dtype)
+                              ? full_scale(image.dtype)
+                              : place
+                                    .fold(moving("find the range", image.bytes()),
+                                          static_cast<int>(count), FindBrightest{pixels})
+                                    .magnitude;
+  pixels.scale = static_cast<float>(clamp_to(scale_for(brightest), 0x1p-128, 0x1p126));
+  const PlacedPoints points{place.array<float>(count * pixels.colours),
+                            place.array<std::uint8_t>(count), pixels.colours,
+                            double{pixels.scale} * full_scale(image.dtype)};
+  place.cells(moving("read pixels", image.bytes() + points.coordinates.bytes()), image.height,
+              image.width, ReadPixel{pixels, points.coordinates.data(), points.roles.data()}, 20);
+  const Clustering found = cluster(call, points);
+  const Array<float> centres = place.upload(found.centres.coordinates);
+  place.cells(moving("paint pixels", 2 * image.bytes() + found.labels.bytes()), image.height,
+              image.width, PaintPixel{pixels, found.labels.data(), centres.data(), call.out()}, 20);
+}
+
+std::vector<Variant> variants_of(void (*run)(Call&)) {
+  return cpu_and_gpu(
+      run, "All cores assign points, to eight centres at a time with vector instructions.", "lloyd",
+      "A thread assigns each point, and only those that change cluster touch the sums.");
+}
+
+}  // namespace
+
+Operation cluster_rows() {
+  std::vector<Parameter> parameters = clustering_parameters("How many clusters.");
+  parameters.insert(
+      parameters.begin() + 1,
+      boolean("standardise", false).help("Gives every feature the same variance first."));
+  return {
+      .name = "kmeans",
+      .title = "k-means",
+      .summary = "Groups rows around k centres, and adds each row's cluster, from 0.",
+      .inputs = {table_input()},
+      .parameters = with_example_parameters(std::move(parameters), Task::explore),
+      .results = {"clusters", "centres"},
+      .layout = no_layout_yet,
+      // The points are f32.
+      .tolerance = {.twice = 1e-6},
+      .cases =
+          [] {
+            return example_cases({"k=3", "k=11,standardise=true,holdout=0.25", "k=4,shards=1",
+                                  "k=4,shards=3", "k=1,shards=8"});
+          },
+      .variants = variants_of(cluster_table),
+  };
+}
+
+Operation reduce_colours() {
+  std::vector<Parameter> parameters = clustering_parameters("How many colours.");
+  parameters.push_back(
+      integer("seed", 1).range(0, 0x1p53).slider(0, 100).help("Chooses the starts."));
+  return {
+      .name = "kmeans",
+      .title = "k-means",
+      .summary = "Redraws an image in the k colours that suit it best. Alpha stays as it is.",
+      .inputs = {image_input()},
+      .parameters = std::move(parameters),
+      .tolerance = kExact,
+      .cases =
+          [] {
+            return image_cases(
+                {"k=5,restarts=2,max_iterations=4", "k=9,restarts=1,max_iterations=2,shards=2"});
+          },
+      .variants = variants_of(cluster_colours),
+  };
+}
+
+}  // namespace warplight::ops

@@ -1,0 +1,26 @@
+#pragma once
+
+// A linear model needs one pass over the rows, for the products of their terms. What is left has
+// only a row and a column for each feature, and is done on the host.
+
+#include "compute/ops/learning/examples/outcome.hpp"
+#include "compute/ops/learning/linear/kernels.hpp"
+
+namespace warplight::ops {
+
+struct Eigenpairs {
+  std::vector<double> values;  ///< From the largest down.
+  SquareMatrix vectors;        ///< One in each row.
+};
+
+Eigenpairs eigenpairs_of(SquareMatrix symmetric);
+
+/// The shortest w with (DᵀD + ridge·I)·w = Dᵀy, given the products of D's terms followed by y.
+std::vector<double> least_squares(const SquareMatrix& products, double ridge);
+
+/// Predicts with weights on `terms`, the last of which is the constant, and makes the results
+/// `predictions`, `importance` and `coefficients`.
+void report_linear(const Place& place, const Examples& examples, const std::vector<Term>& terms,
+                   const std::vector<double>& weights);
+
+}  // namespace warplight::ops

@@ -1,0 +1,91 @@
+#include "compute/ops/learning/linear/linear.hpp"
+
+namespace warplight::ops {
+namespace {
+
+/// Minimises |w|²/2 + c·Σ max(0, 1 − y·w·x)² for one class against the rest. While the same rows
+/// lie within the margin that is a least-squares problem, so each of Newton's steps solves one.
+std::vector<double> separate(const Place& place, const Examples& examples, std::vector<Term> terms,
+                             double wanted) {
+  constexpr int kMostSteps = 100;
+  Call& call = place.call();
+  const double c = call.arguments().real("c");
+  const int rows = examples.table.rows;
+  const Array<Term> placed_terms = place.upload(terms);
+  const Array<double> placed_weights = place.array<double>(placed_terms.size());
+  const auto violates = place.array<std::uint8_t>(rows);
+  terms.push_back({Term::Form::is_word, examples.target, 0.5, 2, wanted});
+  const auto objective_at = [&](const std::vector<double>& weights) {
+    place.write(placed_weights.data(), weights);
+    const FindViolations job{examples.table,
+                             {placed_terms.data(), placed_terms.count(), placed_weights.data(), 1},
+                             terms.back(),
+                             examples.roles.data(),
+                             violates.data()};
+    return std::inner_product(weights.begin(), weights.end(), weights.begin(), 0.0) / 2 +
+           c * place
+                   .fold(moving("find violations", 8.0 * rows * placed_terms.count()), rows, job,
+                         4.0 * placed_terms.count())
+                   .of[0];
+  };
+
+  std::vector<double> weights(placed_terms.size());
+  double objective = objective_at(weights);
+  for (int step = 0; step < kMostSteps; ++step) {
+    call.progress(-1);
+    call.plot("loss", objective / (c * examples.training_rows));
+    std::vector<double> next =
+        least_squares(gram_of(place, terms, {violates.data(), 1}), 1 / (2 * c));
+    double lower = objective_at(next);
+    for (int halvings = 0; lower > objective * (1 + 1e-12) && halvings < 30; ++halvings) {
+      std::ranges::transform(next, weights, next.begin(),
+                             [](double a, double b) { return (a + b) / 2; });
+      lower = objective_at(next);
+    }
+    weights = std::move(next);
+    if (std::exchange(objective, lower) - lower <= 1e-12 * lower) return weights;
+  }
+  call.note("it had not converged after 100 steps; a lower c makes the problem easier");
+  return weights;
+}
+
+void fit(Call& call) {
+  const Place place(call);
+  const Examples examples(place, Task::classify);
+  std::vector<Term> terms = examples.standard_terms();
+  terms.push_back({Term::Form::one});
+  std::vector<double> weights;
+  for (const double wanted :
+       std::span(examples.classes).subspan(examples.classes.size() == 2 ? 1 : 0))
+    std::ranges::copy(separate(place, examples, terms, wanted), std::back_inserter(weights));
+  report_linear(place, examples, terms, weights);
+}
+
+}  // namespace
+
+Operation linear_svm() {
+  return {
+      .name = "svm",
+      .title = "Linear SVM",
+      .summary =
+          "Separates each class from the rest by a plane, with the squared hinge loss on "
+          "standardised features, and adds its predictions.",
+      .inputs = {table_input()},
+      .parameters = with_example_parameters(
+          {real("c", 1).range(1e-6, 1e6).slider(1e-3, 100).logarithmic().help(
+              "What a row within the margin costs. A lower one gives a wider margin.")},
+          Task::classify),
+      .results = {"predictions", "importance", "coefficients"},
+      .layout = no_layout_yet,
+      .tolerance = {.twice = 1e-8},
+      .cases =
+          [] {
+            return example_cases({"target=kind", "target=side,c=0.05,holdout=0.5"});
+          },
+      .variants = cpu_and_gpu(fit, "Newton's method, with each step's sums on all cores.", "newton",
+                              "Newton's method: one kernel finds the rows within the margin, and "
+                              "another sums their products in tiles."),
+  };
+}
+
+}  // namespace warplight::ops

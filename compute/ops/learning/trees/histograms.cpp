@@ -1,0 +1,255 @@
+#include "compute/ops/learning/trees/kernels.hpp"
+#include "compute/ops/learning/trees/training.hpp"
+
+namespace warplight::ops {
+namespace {
+
+struct TreeNode {
+  int feature = -1;     ///< Negative for a leaf.
+  float threshold = 0;  ///< Lower values go left.
+  bool missing_goes_left = false;
+  int left = 0;
+  float value = 0;
+};
+using Tree = std::vector<TreeNode>;
+
+float value_for(const Tree& tree, const float* features) {
+  const TreeNode* node = tree.data();
+  while (node->feature >= 0) {
+    const float value = features[node->feature];
+    node = &tree[node->left +
+                 ((std::isnan(value) ? node->missing_goes_left : value < node->threshold) ? 0 : 1)];
+  }
+  return node->value;
+}
+
+/// Gives each value a bin of its own if there are few, and otherwise cuts at quantiles.
+void find_cuts(std::vector<float> values, int bins, float* cuts) {
+  std::erase_if(values, [](float value) { return std::isnan(value); });
+  std::ranges::sort(values);
+  std::vector<float> starts;
+  std::ranges::unique_copy(values, std::back_inserter(starts));
+  if (std::ssize(starts) > bins) {
+    starts.resize(1);
+    for (std::size_t bin = 1; bin < static_cast<std::size_t>(bins); ++bin) {
+      const float quantile = values[bin * values.size() / bins];
+      if (quantile > starts.back()) starts.push_back(quantile);
+    }
+  }
+  if (!starts.empty()) std::copy(starts.begin() + 1, starts.end(), cuts);
+}
+
+/// The kernels count and sweep, and the host decides between them which leaves split.
+class HistogramTrainer final : public Trainer {
+ public:
+  explicit HistogramTrainer(const Lesson& lesson)
+      : lesson_(lesson),
+        place_(lesson.place),
+        settings_(lesson.settings),
+        rows_(lesson.examples.table.rows),
+        features_(lesson.examples.term_count()),
+        // Leaves of the last level need no histogram.
+        most_slots_(lesser(settings_.depth > 0 ? 1 << (settings_.depth - 1) : settings_.leaves,
+                           lesson.examples.training_rows)),
+        cuts_(static_cast<std::size_t>(features_) * kBins, HUGE_VALF),
+        bins_(place_.array<std::uint8_t>(std::int64_t{rows_} * features_)),
+        sums_(place_.array<Packed>(std::int64_t{most_slots_} * features_ * kBins)),
+        packed_(place_.array<Packed>(rows_)),
+        node_of_(place_.array<int>(rows_)),
+        forks_(place_.array<Fork>(most_slots_)),
+        slots_(place_.array<int>(most_slots_)),
+        splits_(place_.array<Split>(std::int64_t{most_slots_} * features_)),
+        values_(place_.array<float>(4 * most_slots_)),
+        importance_(features_) {
+    bin_features();
+  }
+
+  void add_round(int round, float steepest) override {
+    // As fine as it can be while the sums of all rows still fit 31 bits.
+    const auto units = static_cast<float>(
+        lesser(1 << greater(30 - bits_below(lesson_.examples.training_rows), 0), 1 << 22));
+    packing_ = {std::ldexp(units / 2, -std::ilogb(greater(steepest, 1e-20F))), units};
+    const int outputs = lesson_.objective.outputs;
+    for (int output = 0; output < outputs; ++output) {
+      seed_ = hashed(settings_.seed, round * outputs + output);
+      grow(lesson_.slopes.data() + std::int64_t{output} * rows_);
+      std::vector<float> values;
+      for (const TreeNode& node : trees_.back()) values.push_back(node.value);
+      place_.write(values_.data(), values);
+      place_.each(
+          moving("add leaves", 12.0 * rows_), rows_,
+          AddLeaf{node_of_.data(), values_.data(), outputs, lesson_.margins.data() + output});
+    }
+  }
+
+  std::vector<double> importance() const override { return importance_; }
+
+  MarginsOf model() const override {
+    return [trees = trees_, width = features_,
+            outputs = lesson_.objective.outputs](std::span<const float> features) {
+      const auto rows = static_cast<int>(features.size() / width);
+      std::vector<float> margins(static_cast<std::size_t>(rows) * outputs);
+      for_each_band(rows, 20.0 * static_cast<double>(trees.size()),
+                    [&](std::size_t first, std::size_t end) {
+                      for (std::size_t tree = 0; tree < trees.size(); ++tree) {
+                        for (std::size_t row = first; row < end; ++row)
+                          margins[row * outputs + tree % outputs] +=
+                              value_for(trees[tree], &features[row * width]);
+                      }
+                    });
+      return margins;
+    };
+  }
+
+ private:
+  /// One that has a histogram, and may yet split.
+  struct Leaf {
+    int node;
+    int slot;
+    int feature = -1;
+    Split split;
+  };
+
+  Histograms histograms() const { return {bins_.data(), features_, sums_.data()}; }
+  std::size_t slot_bytes() const { return sizeof(Packed) * features_ * kBins; }
+
+  float value_of(Packed sum) const {
+    const double weight = packing_.curvature_in(sum) + settings_.lambda;
+    return weight > 0 ? static_cast<float>(-settings_.rate * packing_.gradient_in(sum) / weight)
+                      : 0;
+  }
+
+  void bin_features() {
+    constexpr int kMostSampled = 16'384;
+    const Array<Term> terms = place_.upload(lesson_.examples.terms);
+    const Design design{lesson_.examples.table, terms.data(), features_};
+    const int count = lesser(rows_, kMostSampled);
+    const Array<float> drawn = place_.array<float>(std::int64_t{count} * features_);
+    place_.cells({"sample features"}, count, features_,
+                 SampleFeatures{design, lesson_.examples.roles.data(), count, drawn.data()});
+    const std::vector<float> sample = place_.download(drawn);
+    for_each_band(features_, 50.0 * count, [&](std::ptrdiff_t first, std::ptrdiff_t end) {
+      for (std::ptrdiff_t i = first; i < end; ++i)
+        find_cuts({sample.begin() + i * count, sample.begin() + (i + 1) * count}, settings_.bins,
+                  &cuts_[i * kBins]);
+    });
+    const Array<float> cuts = place_.upload(cuts_);
+    place_.cells(moving("bin features", 9 * bins_.bytes()), rows_, features_,
+                 BinFeature{design, cuts.data(), bins_.data()}, 40);
+  }
+
+  /// Finds each leaf's best split among a random share of the features.
+  void find_splits(std::span<Leaf> leaves) const {
+    std::vector<int> slots;
+    for (const Leaf& leaf : leaves) slots.push_back(leaf.slot);
+    place_.write(slots_.data(), slots);
+    place_.cells(moving("find splits", static_cast<double>(slot_bytes() * slots.size())),
+                 static_cast<int>(slots.size()), features_,
+                 FindSplit{histograms(), slots_.data(), packing_, settings_.lambda, splits_.data()},
+                 10.0 * kBins);
+    const std::vector<Split> splits =
+        place_.download(splits_.data(), std::ssize(slots) * features_);
+    for (std::size_t i = 0; i < leaves.size(); ++i) {
+      Leaf& leaf = leaves[i];
+      leaf.split = {.gain = 1e-6, .whole = splits[i * features_].whole};
+      int wanted = greater(static_cast<int>(settings_.column_share * features_), 1);
+      for (int feature = 0; feature < features_; ++feature) {
+        if (hashed_below(seed_ + leaf.node + 1, feature, features_ - feature) >= wanted) continue;
+        --wanted;
+        if (splits[i * features_ + feature].gain <= leaf.split.gain) continue;
+        leaf.split = splits[i * features_ + feature];
+        leaf.feature = feature;
+      }
+    }
+  }
+
+  /// Splits those of some neighbouring nodes that gain by it. Returns their children, unless those
+  /// are the last and need no histograms.
+  std::vector<Leaf> split(std::span<const Leaf> leaves, bool is_last) {
+    Tree& tree = trees_.back();
+    const int first_slot = used_slots_;
+    std::vector<Fork> forks(leaves.size());
+    std::vector<Leaf> children;
+    for (std::size_t i = 0; i < leaves.size(); ++i) {
+      const auto& [node, slot, feature, best] = leaves[i];
+      if (feature < 0) continue;
+      const auto left = static_cast<int>(tree.size());
+      const Packed right = best.whole - best.left;
+      tree[node] = {feature, cuts_[feature * kBins + best.last_bin], best.missing_goes_left, left};
+      tree.insert(tree.end(), {{.value = value_of(best.left)}, {.value = value_of(right)}});
+      importance_[feature] += best.gain;
+      forks[i] = {feature, best.last_bin, best.missing_goes_left, left, -1, used_slots_, slot};
+      if (is_last) continue;
+      const bool counts_left = packing_.curvature_in(best.left) <= packing_.curvature_in(right);
+      forks[i].counted_child = counts_left ? left : left + 1;
+      children.push_back({left, counts_left ? used_slots_ : slot});
+      children.push_back({left + 1, counts_left ? slot : used_slots_});
+      ++used_slots_;
+    }
+    if (std::ranges::all_of(forks, [](const Fork& fork) { return fork.feature < 0; })) return {};
+    const auto count = static_cast<int>(forks.size());
+    place_.write(forks_.data(), forks);
+    place_.fill(histograms().of(first_slot), slot_bytes() * (used_slots_ - first_slot));
+    place_.each({"route and count"}, rows_,
+                RouteRow{histograms(), forks_.data(), leaves.front().node, count, packed_.data(),
+                         node_of_.data()},
+                features_);
+    if (is_last) return {};
+    place_.cells({"subtract histograms"}, count, features_ * kBins,
+                 SubtractChild{histograms(), forks_.data()}, 2);
+    find_splits(children);
+    return children;
+  }
+
+  void grow(const Slope* slopes) {
+    used_slots_ = 1;
+    place_.fill(sums_.data(), slot_bytes());
+    place_.each(moving("count the root", bins_.bytes() + 21.0 * rows_), rows_,
+                PlantRow{histograms(), lesson_.examples.roles.data(), slopes, packing_, seed_,
+                         settings_.row_share, packed_.data(), node_of_.data()},
+                4.0 * features_);
+    std::vector<Leaf> open = {{0, 0}};
+    find_splits(open);
+    trees_.push_back({{.value = value_of(open.front().split.whole)}});
+    for (int depth = 1; depth <= settings_.depth && !open.empty(); ++depth)
+      open = split(open, depth == settings_.depth);
+    for (int leaves = 2; leaves <= settings_.leaves; ++leaves) {
+      const auto best =
+          std::ranges::max_element(open, {}, [](const Leaf& leaf) { return leaf.split.gain; });
+      if (best->feature < 0) return;
+      const std::vector<Leaf> children = split({best, 1}, leaves == settings_.leaves);
+      open.insert(open.erase(best), children.begin(), children.end());
+    }
+  }
+
+  const Lesson& lesson_;
+  const Place& place_;
+  const TreeSettings& settings_;
+  int rows_;
+  int features_;
+  int most_slots_;
+  std::vector<float> cuts_;
+  Array<std::uint8_t> bins_;
+  Array<Packed> sums_;
+  Array<Packed> packed_;
+  Array<int> node_of_;
+  Array<Fork> forks_;
+  Array<int> slots_;
+  Array<Split> splits_;
+  Array<float> values_;
+  std::vector<double> importance_;
+  std::vector<Tree> trees_;
+
+  // Of the tree that is growing.
+  Packing packing_{};
+  std::uint64_t seed_ = 0;
+  int used_slots_ = 0;
+};
+
+}  // namespace
+
+std::unique_ptr<Trainer> histogram_trainer(const Lesson& lesson) {
+  return std::make_unique<HistogramTrainer>(lesson);
+}
+
+}  // namespace warplight::ops

@@ -1,0 +1,17 @@
+#include "compute/ops/learning/trees/kernels.hpp"
+#include "compute/ops/portable/jobs.cuh"
+
+namespace warplight::ops {
+
+WARPLIGHT_EACH(ReadLabel);
+WARPLIGHT_FOLD(MeasureLoss);
+WARPLIGHT_EACH(AnswerRow);
+WARPLIGHT_CELLS(SampleFeatures);
+WARPLIGHT_CELLS(BinFeature);
+WARPLIGHT_EACH(PlantRow);
+WARPLIGHT_EACH(RouteRow);
+WARPLIGHT_CELLS(SubtractChild);
+WARPLIGHT_CELLS(FindSplit);
+WARPLIGHT_EACH(AddLeaf);
+
+}  // namespace warplight::ops

@@ -1,0 +1,165 @@
+#include <fmt/format.h>
+#include <xgboost/c_api.h>
+
+#include "compute/core/text.hpp"
+#include "compute/ops/learning/trees/training.hpp"
+
+namespace warplight::ops {
+namespace {
+
+using Handle = std::shared_ptr<void>;
+
+void check(int status) {
+  if (status != 0) throw Error("XGBoost failed: {}", split(XGBGetLastError(), '\n').front());
+}
+
+Handle matrix_of_features(std::span<const float> features, int width) {
+  DMatrixHandle matrix = nullptr;
+  check(XGDMatrixCreateFromMat_omp(features.data(), features.size() / width, width, NAN, &matrix,
+                                   thread_count()));
+  return {matrix, XGDMatrixFree};
+}
+
+/// They last until this thread next asks the booster for something.
+const float* margins_of(const Handle& booster, const Handle& matrix) {
+  const bst_ulong* shape = nullptr;
+  bst_ulong dimensions = 0;
+  const float* margins = nullptr;
+  check(XGBoosterPredictFromDMatrix(
+      booster.get(), matrix.get(),
+      R"({"type": 1, "training": false, "iteration_begin": 0, "iteration_end": 0, "strict_shape": false})",
+      &shape, &dimensions, &margins));
+  return margins;
+}
+
+class XgboostTrainer final : public Trainer {
+ public:
+  explicit XgboostTrainer(const Lesson& lesson) : lesson_(lesson) {
+    lesson.place.call().phase("XGDMatrixCreateFromMat");
+    for (int row = 0; row < lesson.examples.table.rows; ++row)
+      parts_[lesson.examples.roles.data()[row] == kTraining ? 0 : 1].rows.push_back(row);
+    std::vector<DMatrixHandle> matrices;
+    for (Part& part : parts_) {
+      if (!part.rows.empty()) matrices.push_back((part.matrix = matrix_for(part.rows)).get());
+    }
+    BoosterHandle booster = nullptr;
+    check(XGBoosterCreate(matrices.data(), matrices.size(), &booster));
+    booster_ = {booster, XGBoosterFree};
+    configure();
+
+    std::vector<float> labels;
+    for (const int row : parts_[0].rows) {
+      labels.push_back(lesson.labels.data()[row]);
+      for (int output = 0; lesson.settings.is_forest && output < lesson.objective.outputs; ++output)
+        gradients_.push_back(-lesson.objective.aim(labels.back(), output));
+    }
+    curvatures_.assign(gradients_.size(), 1);
+    check(XGDMatrixSetFloatInfo(matrices.front(), "label", labels.data(), labels.size()));
+  }
+
+  void add_round(int round, float /*steepest*/) override {
+    Call& call = lesson_.place.call();
+    call.phase("XGBoost's trees");
+    // A forest's trees all see the slopes at zero, and their values add up to an average.
+    check(lesson_.settings.is_forest
+              ? XGBoosterBoostOneIter(booster_.get(), parts_[0].matrix.get(), gradients_.data(),
+                                      curvatures_.data(), gradients_.size())
+              : XGBoosterUpdateOneIter(booster_.get(), round, parts_[0].matrix.get()));
+    call.phase("XGBoost's predictions");
+    const std::ptrdiff_t outputs = lesson_.objective.outputs;
+    for (const Part& part : parts_) {
+      if (part.rows.empty()) continue;
+      const float* margins = margins_of(booster_, part.matrix);
+      for_each_band(static_cast<int>(part.rows.size()), 4, [&](int first, int end) {
+        for (int i = first; i < end; ++i) {
+          for (int output = 0; output < outputs; ++output)
+            lesson_.margins.data()[part.rows[i] * outputs + output] = margins[i * outputs + output];
+        }
+      });
+    }
+  }
+
+  std::vector<double> importance() const override {
+    bst_ulong count = 0;
+    bst_ulong dimensions = 0;
+    const char** names = nullptr;
+    const bst_ulong* shape = nullptr;
+    const float* scores = nullptr;
+    check(XGBoosterFeatureScore(booster_.get(), R"({"importance_type": "total_gain"})", &count,
+                                &names, &dimensions, &shape, &scores));
+    std::vector<double> gains(lesson_.examples.terms.size());
+    for (bst_ulong i = 0; i < count; ++i)
+      gains.at(std::stoul(names[i] + 1)) = scores[i];  // "f0", "f1"…
+    return gains;
+  }
+
+  MarginsOf model() const override {
+    return [booster = booster_, width = lesson_.examples.term_count(),
+            outputs = lesson_.objective.outputs](std::span<const float> features) {
+      const float* margins = margins_of(booster, matrix_of_features(features, width));
+      return std::vector(margins, margins + features.size() / width * outputs);
+    };
+  }
+
+ private:
+  struct Part {
+    std::vector<int> rows;
+    Handle matrix;
+  };
+
+  Handle matrix_for(const std::vector<int>& rows) const {
+    const Examples& examples = lesson_.examples;
+    const Array<float> features =
+        lesson_.place.array<float>(std::ssize(rows) * examples.term_count());
+    for_each_band(static_cast<int>(rows.size()), 4.0 * examples.term_count(),
+                  [&](std::int64_t first, std::int64_t end) {
+                    float* to = features.data() + first * examples.term_count();
+                    for (std::int64_t i = first; i < end; ++i) {
+                      for (const Term& term : examples.terms)
+                        *to++ = tree_feature(term, examples.table.row(rows[i]));
+                    }
+                  });
+    return matrix_of_features({features.data(), static_cast<std::size_t>(features.size())},
+                              examples.term_count());
+  }
+
+  void configure() const {
+    const auto set = [&](const char* name, const auto& value) {
+      check(XGBoosterSetParam(booster_.get(), name, fmt::to_string(value).c_str()));
+    };
+    const TreeSettings& settings = lesson_.settings;
+    const int outputs = lesson_.objective.outputs;
+    const bool is_logistic = lesson_.objective.loss == Objective::Loss::logistic;
+    set("verbosity", 0);
+    set("nthread", thread_count());
+    set("tree_method", "hist");
+    set("objective", outputs > 1   ? "multi:softprob"
+                     : is_logistic ? "binary:logistic"
+                                   : "reg:squarederror");
+    if (outputs > 1) set("num_class", outputs);
+    set("base_score", is_logistic ? 0.5 : 0);  // A margin of 0.
+    set("grow_policy", settings.leaves > 0 ? "lossguide" : "depthwise");
+    set("max_depth", settings.depth);
+    set("max_leaves", settings.leaves);
+    set("max_bin", settings.bins);
+    set("eta", settings.rate);
+    set("lambda", settings.lambda);
+    set("subsample", settings.row_share);
+    set("colsample_bynode", settings.column_share);
+    set("seed", settings.seed);
+  }
+
+  const Lesson& lesson_;
+  std::array<Part, 2> parts_;  // The training rows, and the others.
+  Handle booster_;
+  std::vector<float> gradients_;
+  std::vector<float> curvatures_;
+};
+
+}  // namespace
+
+std::unique_ptr<Trainer> xgboost_trainer(const Lesson& lesson) {
+  return std::make_unique<XgboostTrainer>(lesson);
+}
+
+}  // namespace warplight::ops

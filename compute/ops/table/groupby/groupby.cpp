@@ -1,0 +1,143 @@
+#include "compute/ops/table/groupby/kernels.hpp"
+#include "compute/ops/table/keys/keys.hpp"
+
+namespace warplight::ops {
+namespace {
+
+constexpr std::array<std::string_view, 5> kStatistics = {"count", "sum", "mean", "min", "max"};
+
+/// What the result holds.
+struct Plan {
+  std::vector<int> keys;
+  std::vector<int> tallied;
+  std::vector<GroupColumn> sources;
+  Columns columns;
+
+  bool wants(Statistic statistic) const {
+    return std::ranges::count(sources, statistic, &GroupColumn::statistic) > 0;
+  }
+};
+
+Plan plan_of(const Request& request) {
+  const Columns& columns = columns_of(request);
+  Plan plan{.keys = listed_columns(request, "by")};
+  if (plan.keys.empty()) {
+    const auto text = std::ranges::find_if(columns, &Column::is_text);
+    plan.keys = {text != columns.end() ? static_cast<int>(text - columns.begin()) : 0};
+  }
+  for (const int key : plan.keys) {
+    plan.sources.push_back({Statistic::key, key});
+    plan.columns.push_back(columns[key]);
+  }
+  std::vector<Statistic> statistics;
+  for (const std::string& name : items_of(request, "what")) {
+    const auto index = std::ranges::find(kStatistics, name) - kStatistics.begin();
+    if (index == std::ssize(kStatistics))
+      throw UsageError("what= takes count, sum, mean, min and max, not \"{}\"", name);
+    if (index > 0) {
+      statistics.push_back(static_cast<Statistic>(index));
+    } else {
+      plan.sources.push_back({Statistic::count, 0});
+      add_column(plan.columns, {name});
+    }
+  }
+  if (!statistics.empty()) plan.tallied = listed_numbers(request, "of", plan.keys);
+  for (int i = 0; i < std::ssize(plan.tallied); ++i) {
+    for (const Statistic statistic : statistics) {
+      plan.sources.push_back({statistic, i});
+      add_column(plan.columns, {fmt::format("{}_{}", columns[plan.tallied[i]].name,
+                                            kStatistics[static_cast<int>(statistic)])});
+    }
+  }
+  return plan;
+}
+
+/// With too many groups for a copy on each core, each core takes the rows of a range of them.
+void tally_by_range(Call& call, const TallyRow& job) {
+  call.phase("tally rows");
+  const int ranges = thread_count();
+  for_each_band(ranges, job.table.rows, [&](std::int64_t first, std::int64_t end) {
+    const std::int64_t low = first * job.into.groups / ranges;
+    const std::int64_t high = end * job.into.groups / ranges;
+    for (int row = 0; row < job.table.rows; ++row) {
+      if (const int group = job.group_of(row); group >= low && group < high) job({row, 0, 0});
+    }
+  });
+}
+
+void group(Call& call) {
+  const Plan plan = plan_of(call);
+  const Place place(call);
+  const ConstCells table = cells_of(call.in());
+  KeyList list(place, 0);
+  for (const int key : plan.keys) list.add(key);
+  const Array<int> leader_of = group_by_hash(place, list.keys()).leader_of;
+  const Array<int> leaders =
+      sorted_rows(place, list.keys(),
+                  indices_where(place, moving("find groups", 5.0 * table.rows), table.rows,
+                                IsLeader{leader_of.data()}));
+  const int groups = leaders.count();
+  const Array<int> group_led_by = place.array<int>(table.rows);
+  place.each({"number groups"}, groups, NumberGroups{leaders.data(), group_led_by.data()});
+
+  const Array<int> tallied = place.upload(plan.tallied);
+  const int stride = round_up(groups, 16);
+  const double copy_bytes = (4.0 + 1.0 * sizeof(Tally) * tallied.count()) * stride;
+  const bool goes_by_range = !place.is_gpu() && copy_bytes * thread_count() > table.bytes() + 1e6;
+  const int copies = goes_by_range ? 1 : place.copies_of(copy_bytes);
+  const Array<int> sizes = place.zeros<int>(std::int64_t{copies} * stride);
+  const Array<Tally> room = place.zeros<Tally>(sizes.size() * tallied.size());
+  const Tallies tallies{sizes.data(), room.data(), groups, stride, tallied.count(), copies};
+  const TallyRow job{table,
+                     leader_of.data(),
+                     group_led_by.data(),
+                     tallied.data(),
+                     tallies,
+                     plan.wants(Statistic::sum) || plan.wants(Statistic::mean),
+                     plan.wants(Statistic::min) || plan.wants(Statistic::max)};
+  if (goes_by_range) {
+    tally_by_range(call, job);
+  } else {
+    place.cells(moving("tally rows", (8.0 * tallied.count() + 4) * table.rows), table.rows, 1, job);
+  }
+
+  const auto first_figure = static_cast<int>(lesser(plan.keys.size(), plan.columns.size() - 1));
+  const Depiction bars{.form = Depiction::Form::bars, .x = 0, .y = first_figure};
+  const Cells out = cells_of(call.make(0, table_layout(groups, plan.columns, bars)).view());
+  const Array<GroupColumn> sources = place.upload(plan.sources);
+  place.cells({"finish groups"}, groups, out.columns,
+              FinishGroup{table, leaders.data(), tallies, sources.data(), out}, 4.0 * copies);
+  call.figure("groups", groups);
+}
+
+}  // namespace
+
+Operation group_rows() {
+  return {
+      .name = "groupby",
+      .title = "Group rows",
+      .summary =
+          "Gives a row of statistics for each distinct key, in the keys' order. Missing keys "
+          "make a group, and other missing cells are skipped.",
+      .inputs = {table_input()},
+      .parameters =
+          {text("by").help("The key columns. If none is given, the first that holds text."),
+           text("what", "count;mean").help("Any of count, sum, mean, min and max."),
+           text("of").help("The columns to summarise. If none is given, all other numbers.")},
+      .layout = no_layout_yet,
+      .cases =
+          [] {
+            return table_cases(
+                       {"", "by=level;kind,what=min;max;sum,of=a;b", "by=id,what=count;mean;max"}) +
+                   TestCases{{"by=a,what=count;sum",
+                              [] { return std::vector{mixed_table(300'000, 3)}; }}};
+          },
+      .variants = cpu_and_gpu(
+          group, "A shared hash table finds the groups, and each core keeps its own totals.",
+          "hash",
+          "Threads claim slots of a hash table, and then add their rows to one "
+          "of many copies of the totals."),
+  };
+}
+
+}  // namespace warplight::ops

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "compute/ops/table/statistics/kernels.hpp"
+#include "compute/ops/table/tables.hpp"
+
+namespace warplight::ops {
+
+/// Of some columns of the first input.
+std::vector<ColumnMoments> moments_of(const Place& place, const std::vector<int>& columns,
+                                      const RowChoice& rows = {});
+
+/// A small square matrix on the host.
+struct SquareMatrix {
+  int side = 0;
+  std::vector<double> numbers = std::vector<double>(static_cast<std::size_t>(side) * side);
+
+  double& operator()(int row, int column) { return numbers[row * side + column]; }
+  double operator()(int row, int column) const { return numbers[row * side + column]; }
+};
+
+/// The sum over some rows of the first input of each product of two terms.
+SquareMatrix gram_of(const Place& place, const std::vector<Term>& terms,
+                     const RowChoice& rows = {});
+
+}  // namespace warplight::ops

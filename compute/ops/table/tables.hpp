@@ -1,0 +1,47 @@
+#pragma once
+
+// What the declarations of operations on tables have in common.
+
+#include "compute/core/depiction.hpp"
+#include "compute/ops/matrix/layouts.hpp"
+#include "compute/ops/portable/primitives/primitives.hpp"
+#include "compute/ops/table/cells.hpp"
+
+namespace warplight::ops {
+
+using Columns = std::vector<Column>;
+
+inline const Columns& columns_of(const Request& request, int input = 0) {
+  return *request.metadata(input).columns;
+}
+
+/// The items of a parameter that is a list, without the spaces around them.
+std::vector<std::string> items_of(const Request& request, std::string_view parameter);
+
+/// The column of that name, or else of that number from 1.
+std::optional<int> find_column(const Columns& columns, std::string_view name);
+/// The same, but throws UsageError, saying which there are.
+int column_named(const Columns& columns, std::string_view name);
+/// The columns of the first input that a parameter lists.
+std::vector<int> listed_columns(const Request& request, std::string_view parameter);
+/// The same, which must all hold numbers. If it lists none, all that do, but for `others`.
+std::vector<int> listed_numbers(const Request& request, std::string_view parameter,
+                                std::span<const int> others = {});
+
+/// Adds a column, with a number after its name if that is taken.
+void add_column(Columns& columns, Column column);
+
+Layout table_layout(std::int64_t rows, Columns columns, std::optional<Depiction> depiction = {});
+
+/// Makes a small result from numbers on the host, given row by row.
+void make_table(const Place& place, int result, const Layout& layout,
+                const std::vector<double>& numbers);
+
+/// A table for checks, whose columns are `kind` (text), `level` (0 to 6), `a` and `b` (from -1 to
+/// 1) and `id` (whole numbers, of which some repeat). Each has a few missing cells.
+Value mixed_table(int rows, std::uint64_t seed);
+
+/// Each of `settings` on mixed tables of awkward sizes.
+TestCases table_cases(const std::vector<std::string>& settings, int inputs = 1);
+
+}  // namespace warplight::ops
