@@ -9,6 +9,13 @@ bool is_split(const Scene& scene) {
   return scene.other.picture && scene.arrangement == Arrangement::side_by_side;
 }
 
+/// The size of the main subject in cells. A plot has one for each pixel of its pane.
+Point extent_of(const Scene& scene) {
+  const Picture& picture = *scene.main.picture;
+  if (!picture.plot) return {1.0 * picture.shape().cols, 1.0 * picture.shape().rows};
+  return {is_split(scene) ? scene.width / 2.0 - 1 : scene.width, 1.0 * scene.height};
+}
+
 /// A resized copy is drawn over the same area as its original; anything else, cell for cell.
 double cells_per_main_cell(const Shape& shape, const Shape& main) {
   const double across = static_cast<double>(shape.cols) / main.cols;
@@ -17,7 +24,9 @@ double cells_per_main_cell(const Shape& shape, const Shape& main) {
 }
 
 Pane pane_of(const Scene& scene, const Subject& subject, Box box) {
-  const double ratio = cells_per_main_cell(subject.picture->shape(), scene.main.picture->shape());
+  const double ratio = subject.picture->plot ? 1
+                                             : cells_per_main_cell(subject.picture->shape(),
+                                                                   scene.main.picture->shape());
   const double step = ratio / scene.camera.zoom;
   // Whole screen pixels from the data's corner, so that 1:1 shows each cell unblended.
   const auto start = [&](double centre, int pixels) {
@@ -57,6 +66,7 @@ std::optional<Pane> Scene::pane_at(Point screen) const {
 
 Camera Scene::fitting_camera() const {
   if (!main.picture) return {};
+  if (main.picture->plot) return {{extent_of(*this).x / 2, extent_of(*this).y / 2}, 1};
   const Shape& shape = main.picture->shape();
   const double margin = 2 * 14 * scale;
   const double across =
@@ -80,13 +90,13 @@ void Scene::zoom_about(Point screen, double factor) {
 void Scene::pan(double screen_dx, double screen_dy) {
   if (!main.picture) return;
   // The data can go to the edge of the window, but not out of it.
-  const auto moved = [&](double centre, double by, int cells, int pixels) {
+  const auto moved = [&](double centre, double by, double cells, int pixels) {
     const double slack = 0.45 * pixels / camera.zoom;
     return std::clamp(centre - by / camera.zoom, -slack, cells + slack);
   };
-  camera.centre = {moved(camera.centre.x, screen_dx, main.picture->shape().cols,
-                         is_split(*this) ? width / 2 : width),
-                   moved(camera.centre.y, screen_dy, main.picture->shape().rows, height)};
+  camera.centre = {
+      moved(camera.centre.x, screen_dx, extent_of(*this).x, is_split(*this) ? width / 2 : width),
+      moved(camera.centre.y, screen_dy, extent_of(*this).y, height)};
 }
 
 }  // namespace warplight::render

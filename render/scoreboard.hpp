@@ -13,6 +13,8 @@ struct Scoreboard {
     double largest = 0;  ///< The largest difference, in stored values.
     double share = 0;    ///< The same as a share of the range.
     bool within_rounding = false;
+    /// For two models that may rightly differ in single answers: how far their scores are apart.
+    std::optional<double> score_gap;
   };
 
   bool is_visible = true;

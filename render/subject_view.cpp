@@ -1,6 +1,7 @@
 #include "render/subject_view.hpp"
 
 #include "render/hud/hud.hpp"
+#include "render/plot/framing.hpp"
 
 namespace warplight::render {
 
@@ -8,11 +9,17 @@ void SubjectView::draw(const Tools& tools, const Pane& pane, const Look& look, S
                        bool is_annotated) {
   const auto& [pen, painter, device, status] = tools;
   const Picture& picture = *pane.subject->picture;
-  if (picture.is_vector()) {
+  if (picture.is_vector() || (picture.plot && picture.plot->form == Plot::Form::bars)) {
     status.route = !picture.is_on_gpu()      ? Route::cpu
                    : status.obstacle.empty() ? Route::interop
                                              : Route::copy;
-    return draw_curve(pen, pane, look, device);
+    return picture.plot ? draw_bars(pen, pane) : draw_curve(pen, pane, look, device);
+  }
+  if (picture.plot) {
+    const Projection projection = projection_of(pane, pen.scale);
+    layer_.show(picture, shading, pane.window, device, status, projection);
+    painter.paint(pane, shading, 1);
+    return draw_plot_marks(pen, pane, projection);
   }
   const double gain = std::exp2(look.exposure);
   if (const PicturePointer& below = pane.subject->underlay) {
@@ -27,6 +34,7 @@ void SubjectView::draw(const Tools& tools, const Pane& pane, const Look& look, S
   painter.paint(pane, shading, gain);
   if (!is_annotated) return;
   draw_cell_values(pen, pane, shading, device);
+  if (picture.shape().kind == Kind::table) draw_column_names(pen, pane);
   draw_legend(pen, pane, shading, gain, layer_.density());
 }
 

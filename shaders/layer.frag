@@ -2,7 +2,7 @@
 // Colours one layer. Its texture has one texel for each pixel of the pane, with values scaled so
 // that 0 and 1 are the ends of the display range, and multiplied by alpha.
 
-const int kColour = 0, kMapped = 1, kSparse = 2, kLabels = 3;
+const int kColour = 0, kMapped = 1, kSparse = 2, kLabels = 3, kPlot = 4;
 const vec3 kNotANumber = vec3(1.0, 0.0, 0.8);
 
 uniform sampler2D layer;
@@ -52,7 +52,9 @@ void main() {
 
   ivec2 square = at / int(8.0 * scale);
   vec3 checker = vec3((square.x + square.y) % 2 == 0 ? 0.40 : 0.52);
-  if (style == kLabels) {
+  if (style == kPlot) {
+    colour = texel;
+  } else if (style == kLabels) {
     colour = outlined(at, texel.r);
   } else if (any(isnan(texel))) {
     colour = vec4(kNotANumber, 1.0);

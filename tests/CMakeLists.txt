@@ -6,7 +6,7 @@ add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-O0;-fPIC>")
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
 add_library(warplight_test_support STATIC ${support_sources})
 target_link_libraries(warplight_test_support PUBLIC warplight_core GTest::gtest GTest::gmock
-                      PRIVATE warplight_engine warplight_ops)
+                      PRIVATE warplight_engine warplight_io warplight_ops)
 set_source_files_properties(support/fixtures.cpp PROPERTIES COMPILE_DEFINITIONS
                             WARPLIGHT_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 warplight_precompile(warplight_test_support gmock/gmock.h)

@@ -38,6 +38,7 @@ session::BatchRequest request_of(const Options& options, const Streams& streams)
 Json result_json(const session::BatchResult& result) {
   Json json = {{"file", result.source.path}, {"page", result.page()}, {"ok", result.error.empty()}};
   if (!result.output.empty()) json["output"] = result.output.string();
+  if (result.gpu) json["gpu"] = *result.gpu;
   if (!result.error.empty()) json["error"] = result.error;
   if (!result.notes.empty()) json["notes"] = result.notes;
   return json;

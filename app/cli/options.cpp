@@ -37,7 +37,8 @@ class Grammar {
   }
 
   void takes_device(CLI::App& app) {
-    app.add_option("--device", options_.device, "auto, cpu, gpu or gpu:N")->type_name("DEVICE");
+    app.add_option("--device", options_.device, "auto, cpu, gpu, gpu:N, gpu:N,M or gpu:all")
+        ->type_name("DEVICE");
   }
 
   void takes_files(CLI::App& app, const std::string& name, const std::string& summary) {

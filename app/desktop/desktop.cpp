@@ -1,6 +1,7 @@
 #include "app/desktop/desktop.hpp"
 
 #include <QApplication>
+#include <QTimer>
 #include <future>
 #include <iostream>
 
@@ -9,6 +10,7 @@
 #include "app/desktop/widgets/theme.hpp"
 #include "app/desktop/window/main_window.hpp"
 #include "app/session/samples.hpp"
+#include "compute/core/error.hpp"
 
 namespace warplight::desktop {
 namespace {
@@ -22,6 +24,30 @@ void report_qt_message(QtMsgType type, const QMessageLogContext& /*context*/,
 }
 
 }  // namespace
+
+void allow_device_changes(std::unique_ptr<MainWindow>& window, bool remembers) {
+  const auto change = [&window, remembers](const session::DeviceChoice& choice) {
+    try {
+      session::OpenDevice device = session::open_device(choice);
+      const MainWindow::Handover handover = window->hand_over();
+      const bool quits = QApplication::quitOnLastWindowClosed();
+      QApplication::setQuitOnLastWindowClosed(false);
+      window.reset();
+      window = std::make_unique<MainWindow>(std::move(device), handover.session, remembers);
+      window->take_over(handover);
+      allow_device_changes(window, remembers);
+      window->show();
+      QApplication::setQuitOnLastWindowClosed(quits);
+    } catch (const Error& error) {
+      if (!window) throw;
+      window->banner().complain(error.what());
+    }
+  };
+  // The menu that asks is part of the window that goes.
+  window->change_device = [change](const session::DeviceChoice& choice) {
+    QTimer::singleShot(0, [change, choice] { change(choice); });
+  };
+}
 
 int run(Launch launch) {
   require_display();
@@ -48,14 +74,16 @@ int run(Launch launch) {
     document.sources = {{session::samples().front().path}};
   session::anchor_paths(document, ".");
 
-  MainWindow window(device.get(), launch.session, !launch.script.is_unattended());
-  for (const std::string& operand : launch.operands) window.files().note_opened(operand);
-  if (const auto& size = launch.script.size) window.resize(size->width, size->height);
-  window.show();
+  const bool is_attended = !launch.script.is_unattended();
+  auto window = std::make_unique<MainWindow>(device.get(), launch.session, is_attended);
+  for (const std::string& operand : launch.operands) window->files().note_opened(operand);
+  if (const auto& size = launch.script.size) window->resize(size->width, size->height);
+  window->show();
+  if (!is_attended) return run_script(*window, launch.script, std::cout);
+  allow_device_changes(window, true);
   // With no window manager, nothing else would give it the keyboard.
-  if (!launch.script.is_unattended()) window.activateWindow();
-  return launch.script.is_unattended() ? run_script(window, launch.script, std::cout)
-                                       : QApplication::exec();
+  window->activateWindow();
+  return QApplication::exec();
 }
 
 }  // namespace warplight::desktop

@@ -6,6 +6,12 @@
 
 namespace warplight::desktop {
 
+class MainWindow;
+
+/// Lets the Device menu replace `window` by one on another device, since every picture and cached
+/// result belongs to the GPU that made it. The document, its undo history and the view carry over.
+void allow_device_changes(std::unique_ptr<MainWindow>& window, bool remembers);
+
 /// What the command line says about the window. This header shows no Qt.
 struct Launch {
   session::Session session;  ///< With no files and no steps, a sample opens.

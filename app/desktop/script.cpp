@@ -88,6 +88,8 @@ instruments::FrameTimes measure_frames(MainWindow& window, int frames) {
 }
 
 void save_screenshot(MainWindow& window, const std::string& path) {
+  while (window.evaluator().is_moving())
+    QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents);
   QCoreApplication::processEvents();
   QBuffer png;
   window.viewport().screenshot().convertToFormat(QImage::Format_RGB888).save(&png, "PNG");

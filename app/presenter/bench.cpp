@@ -4,6 +4,7 @@
 #include "compute/core/error.hpp"
 #include "compute/core/text.hpp"
 #include "compute/ops/operations.hpp"
+#include "render/plot/plot.hpp"
 
 namespace warplight::presenter {
 
@@ -91,7 +92,10 @@ ConstView Bench::on_host(const Value& value) const {
 
 Still Bench::still(const Value& value, const render::Look& look,
                    std::optional<render::Range> range) const {
-  return {{render::prepare_picture(value, device_)}, look, range};
+  return {{value.shape().kind == Kind::table ? render::prepare_table_picture(value, {}, device_)
+                                             : render::prepare_picture(value, device_)},
+          look,
+          range};
 }
 
 Tile Bench::tile(const Run& run, const render::Look& look) const {

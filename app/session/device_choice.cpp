@@ -5,6 +5,7 @@
 
 #include "compute/core/error.hpp"
 #include "compute/core/parallel.hpp"
+#include "compute/core/text.hpp"
 #include "compute/cuda/devices.hpp"
 
 namespace warplight::session {
@@ -13,23 +14,33 @@ DeviceChoice parse_device(std::string_view text) {
   using enum DeviceChoice::Mode;
   if (text == "auto") return {automatic};
   if (text == "cpu") return {cpu};
-  if (text == "gpu" || (text == "gpu:all" && cuda::survey().gpus.size() < 2)) return {gpu};
-  if (text.starts_with("gpu:")) {
-    int ordinal = -1;
-    const auto [end, error] = std::from_chars(text.begin() + 4, text.end(), ordinal);
-    if (ordinal >= 0 && end == text.end()) return {gpu, ordinal};
-    if (text == "gpu:all" || (ordinal >= 0 && *end == ',')) {
-      throw UsageError("--device {}: work runs on one GPU at a time; choose gpu:N", text);
-    }
+  DeviceChoice choice{gpu};
+  if (text == "gpu:all") {
+    for (const DeviceInfo& found : cuda::survey().gpus) choice.ordinals.push_back(found.ordinal);
   }
-  throw UsageError("--device must be auto, cpu, gpu or gpu:N, not \"{}\"", text);
+  if (text == "gpu" || text == "gpu:all") return choice;
+  constexpr std::size_t kMostGpus = 64;
+  for (const std::string& part : split(text.starts_with("gpu:") ? text.substr(4) : "?", ',')) {
+    int& ordinal = choice.ordinals.emplace_back(-1);
+    const char* const last = part.data() + part.size();
+    if (std::from_chars(part.data(), last, ordinal).ptr != last || ordinal < 0 ||
+        choice.ordinals.size() > kMostGpus)
+      throw UsageError("--device must be auto, cpu, gpu, gpu:N, gpu:N,M or gpu:all, not \"{}\"",
+                       text);
+  }
+  return choice;
 }
 
 std::string OpenDevice::id() const {
-  return gpu ? fmt::format("gpu:{}", gpu->info().ordinal) : "cpu";
+  if (!gpu) return "cpu";
+  std::string text = fmt::format("gpu:{}", gpu->info().ordinal);
+  for (const auto& partner : gpu->partners()) text += fmt::format(",{}", partner->info().ordinal);
+  return text;
 }
 
 std::string OpenDevice::title() const {
+  if (gpu && gpu->info().partners > 0)
+    return fmt::format("{} and {} more", gpu->info().name, gpu->info().partners);
   return gpu ? gpu->info().name
              : fmt::format("CPU, {} thread{}", thread_count(), thread_count() == 1 ? "" : "s");
 }
@@ -41,7 +52,11 @@ OpenDevice open_device(const DeviceChoice& choice) {
   if (survey.gpus.empty() && !insists) return {.problem = survey.problem};
   try {
     const int first = survey.gpus.empty() ? 0 : survey.gpus.front().ordinal;
-    return {cuda::open_gpu(choice.ordinal.value_or(first)), insists};
+    std::unique_ptr<Device> gpu =
+        cuda::open_gpu(choice.ordinals.empty() ? first : choice.ordinals.front());
+    for (std::size_t i = 1; i < choice.ordinals.size(); ++i)
+      gpu->add_partner(cuda::open_gpu(choice.ordinals[i]));
+    return {std::move(gpu), insists};
   } catch (const UsageError&) {
     throw;
   } catch (const Error& error) {

@@ -12,7 +12,8 @@ struct DeviceChoice {
   enum class Mode : std::uint8_t { automatic, cpu, gpu };
 
   Mode mode = Mode::automatic;
-  std::optional<int> ordinal;  ///< The first usable GPU if unset.
+  /// The first leads, and the others are its partners. If there are none, the first usable GPU.
+  std::vector<int> ordinals;
 };
 
 /// Throws UsageError.
@@ -27,7 +28,7 @@ struct OpenDevice {
   std::string why_no_gpu() const {
     return gpu ? "" : problem.empty() ? "--device cpu was given" : problem;
   }
-  /// "cpu" or "gpu:0".
+  /// "cpu", "gpu:0" or "gpu:0,1".
   std::string id() const;
   /// The card's name, or the number of CPU threads.
   std::string title() const;

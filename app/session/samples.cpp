@@ -9,6 +9,8 @@
 #include "compute/core/noise.hpp"
 #include "compute/core/parallel.hpp"
 #include "compute/core/text.hpp"
+#include "compute/engine/runner.hpp"
+#include "compute/ops/operations.hpp"
 
 namespace warplight::session {
 namespace {
@@ -137,6 +139,35 @@ Value heated_plate() {
                                            .right_hand_side = std::make_shared<const Value>(heat)});
 }
 
+/// Three arms that wind about each other, which no plane can separate, and a feature of no use.
+Value spirals() {
+  constexpr int kRows = 3000;
+  const Storage storage = Storage::allocate(Shape::table(kRows, 4));
+  for (int row = 0; row < kRows; ++row) {
+    const auto noise = [&](int which) {
+      return hashed_fraction(which, row) + hashed_fraction(which + 4, row) - 1;
+    };
+    const double radius = 0.12 + std::sqrt(hashed_fraction(0, row));
+    const double turn = 5.5 * radius + row % 3 * 2 * std::numbers::pi / 3;
+    std::ranges::copy(
+        std::array{radius * std::cos(turn) + 0.16 * noise(1),
+                   radius * std::sin(turn) + 0.16 * noise(2), noise(3), 1.0 * (row % 3)},
+        storage.view().row<double>(row));
+  }
+  const std::vector<Column> columns = {
+      {"east"}, {"north"}, {"noise"}, {"arm", true, {"first", "second", "third"}}};
+  return Value(storage, {.colour_space = ColourSpace::data,
+                         .columns = std::make_shared<const std::vector<Column>>(columns)});
+}
+
+Value random_network() {
+  const engine::Outcome outcome =
+      engine::Runner(ops::catalog(), nullptr, {})
+          .run({{}, {parse_spec("network:nodes=900,edges=3600,communities=7")}});
+  outcome.require_success();
+  return outcome.result;
+}
+
 struct Recipe {
   Sample sample;
   Value (*make)();
@@ -158,6 +189,9 @@ std::vector<Recipe> recipes() {
       {{"sample:ripples", "Ripples, a dense matrix", {"transpose", "matmul:with=@input"}}, ripples},
       {{"sample:mesh", "Mesh Laplacian, a sparse matrix", {"matmul:with=@input"}}, small_mesh},
       {{"sample:plate", "Heated plate, a sparse system", {"reorder", "cg"}}, heated_plate},
+      {{"sample:spirals", "Spirals, a table to learn from", {"boost:target=arm,trees=40"}},
+       spirals},
+      {{"sample:network", "Network, a list of edges", {"communities"}}, random_network},
   };
 }
 

@@ -30,6 +30,8 @@ struct Depiction {
   std::vector<int> features;
   std::vector<double> typical_row;
 
+  int last_key = -1;  ///< Bars are named by the columns from `x` to this one.
+
   Value graph;           ///< A sparse matrix, with a row for each row of the value.
   std::string quantity;  ///< What the number for each node is.
 };

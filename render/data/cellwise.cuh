@@ -6,7 +6,7 @@
 namespace warplight::render {
 
 template <class Job>
-__global__ void visit_cells(int width, int height, Job job) {
+__global__ void visit_cells(int width, int height, const __grid_constant__ Job job) {
   const int x = cuda::thread_x();
   const int y = cuda::thread_y();
   if (x < width && y < height) job(x, y);

@@ -158,8 +158,8 @@ struct Enclose {
   }
 };
 
-/// Compiled in cellwise.cu for the jobs above and those of survey.hpp, and in raster.cu for those
-/// of raster.hpp.
+/// Compiled in cellwise.cu for the jobs above and those of survey.hpp, and for other jobs in the
+/// .cu file of their header's name.
 template <class Job>
 void launch_cellwise(cuda::Queue& queue, int width, int height, const Job& job);
 

@@ -60,7 +60,7 @@ std::vector<T> collect(Device* gpu, std::size_t count, const Job& job) {
 
 bool Picture::is_vector() const {
   constexpr int kShortest = 13;
-  return shape().kind == Kind::matrix && std::min(shape().rows, shape().cols) == 1 &&
+  return !plot && shape().kind == Kind::matrix && std::min(shape().rows, shape().cols) == 1 &&
          shape().samples() >= kShortest;
 }
 

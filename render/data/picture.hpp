@@ -5,6 +5,8 @@
 
 namespace warplight::render {
 
+struct Plot;
+
 /// A value made ready to draw. Making one reads all of the data, so it is done on a worker; after
 /// that, any view of it costs about as much as the screen has pixels.
 struct Picture {
@@ -12,6 +14,8 @@ struct Picture {
   /// The data, then copies of half the size each, down to one that fits a small window.
   std::vector<ConstStorage> levels;
   Summary summary;
+  /// If set, this is what is drawn, and the value is only the one column that the inspector shows.
+  std::shared_ptr<const Plot> plot;
 
   const Shape& shape() const { return value.shape(); }
   const ConstStorage& data() const { return levels.front(); }

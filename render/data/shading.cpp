@@ -39,6 +39,7 @@ Shading shading_of(const Picture& picture, const Look& look) {
   const Shape& shape = picture.shape();
   const Metadata& metadata = picture.value.metadata();
   const Summary& summary = picture.summary;
+  if (picture.plot) return {.style = Style::plot};
   if (metadata.is_labels) return {.style = Style::labels};
 
   const bool solo = look.channel >= 0 && look.channel < shape.channels && shape.channels > 1;
@@ -78,6 +79,10 @@ Shading shading_of(const Picture& picture, const Look& look) {
         range.low == 0 ? Range{0, 1} : Range{std::min(range.low, 0.0), std::max(range.high, 0.0)};
   }
 
+  if (shape.kind == Kind::table && look.contrast == Contrast::automatic && !shading.logarithmic) {
+    range = {-1, 1};  // The only table that is drawn cell by cell holds correlations.
+    if (look.colour_map == ColourMap::automatic) shading.colour_map = ColourMap::diverging;
+  }
   if (shape.kind == Kind::sparse) {
     shading.style = Style::sparse;
   } else if (shading.colours == 1 && (is_data || shading.colour_map != ColourMap::grey)) {

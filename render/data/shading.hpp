@@ -27,7 +27,7 @@ struct Look {
 };
 
 /// In the order of layer.frag's constants.
-enum class Style : std::uint8_t { colour, mapped, sparse, labels };
+enum class Style : std::uint8_t { colour, mapped, sparse, labels, plot };
 
 /// What a Look comes to for one picture.
 struct Shading {

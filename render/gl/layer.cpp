@@ -5,9 +5,9 @@
 namespace warplight::render {
 
 void Layer::show(const Picture& picture, const Shading& shading, const Window& window,
-                 Device* device, DisplayStatus& status) {
+                 Device* device, DisplayStatus& status, const Projection& projection) {
   bind_texture(texture_, GL_NEAREST);
-  const Content wanted{picture.value.id(), picture.is_on_gpu(), shading, window};
+  const Content wanted{picture.value.id(), picture.is_on_gpu(), shading, window, projection};
   if (wanted == content_) return;
   if (window.width != content_.window.width || window.height != content_.window.height) {
     shared_.reset();
@@ -16,6 +16,7 @@ void Layer::show(const Picture& picture, const Shading& shading, const Window& w
   }
   content_ = {.window = window};  // Nothing valid, should what follows throw.
   const auto fill = [&](const Canvas& canvas) {
+    if (picture.plot) return rasterise_plot(picture, projection, window, canvas, device);
     density_ = rasterise(picture, shading, window, canvas, device);
   };
 

@@ -5,6 +5,7 @@
 #include "render/data/rasteriser.hpp"
 #include "render/gl/interop.hpp"
 #include "render/gl/objects.hpp"
+#include "render/plot/plot.hpp"
 #include "render/route.hpp"
 
 namespace warplight::render {
@@ -14,9 +15,10 @@ namespace warplight::render {
 class Layer {
  public:
   /// Redraws the texture if anything has changed, by the best route, and leaves it bound. If
-  /// interop fails, the status says why and the copy route is taken from then on.
+  /// interop fails, the status says why and the copy route is taken from then on. A plot
+  /// also needs its `projection`.
   void show(const Picture& picture, const Shading& shading, const Window& window, Device* device,
-            DisplayStatus& status);
+            DisplayStatus& status, const Projection& projection = {});
 
   const std::optional<Density>& density() const { return density_; }
 
@@ -26,6 +28,7 @@ class Layer {
     bool on_gpu = false;
     Shading shading;
     Window window;
+    Projection projection;
 
     bool operator==(const Content&) const = default;
   };

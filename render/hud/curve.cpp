@@ -6,7 +6,7 @@
 namespace warplight::render {
 namespace {
 
-struct Plot {
+struct CurveArea {
   Point top_left;
   Point bottom_right;
   Range indices;
@@ -26,7 +26,7 @@ struct Plot {
   }
 };
 
-void draw_axes(const Pen& pen, const Plot& plot, const std::string& quantity) {
+void draw_axes(const Pen& pen, const CurveArea& plot, const std::string& quantity) {
   const Palette& palette = pen.palette;
   const auto rule = [&](Point from, Point to) {
     pen.list.AddLine(vec(from), vec(to), ink(palette.line));
@@ -76,11 +76,11 @@ void draw_curve(const Pen& pen, const Pane& pane, const Look& look, Device* devi
           ? 1
           : std::max({values.high / 20 - values.low / 20, std::abs(values.high) * 1e-9, 1e-300});
   const Box& box = pane.box;
-  const Plot plot{{box.x + pen.px(104), box.y + pen.px(40)},
-                  {box.x + box.width - pen.px(28), box.y + box.height - pen.px(56)},
-                  {0, static_cast<double>(length - 1)},
-                  {values.low - margin, values.high + margin},
-                  logarithmic};
+  const CurveArea plot{{box.x + pen.px(104), box.y + pen.px(40)},
+                       {box.x + box.width - pen.px(28), box.y + box.height - pen.px(56)},
+                       {0, static_cast<double>(length - 1)},
+                       {values.low - margin, values.high + margin},
+                       logarithmic};
   const auto buckets = static_cast<int>(
       std::min(static_cast<double>(length), plot.bottom_right.x - plot.top_left.x));
   if (buckets < 2) return;

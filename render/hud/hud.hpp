@@ -2,6 +2,7 @@
 
 #include "render/data/rasteriser.hpp"
 #include "render/hud/pen.hpp"
+#include "render/plot/dots.hpp"
 #include "render/scoreboard.hpp"
 
 // The parts of the HUD. `device` reads pictures that are on a GPU.
@@ -9,6 +10,10 @@ namespace warplight::render {
 
 /// The times as bars, the speed-up, and whether the results agree.
 void draw_scoreboard(const Pen& pen, const Scene& scene, const Scoreboard& board);
+
+/// On a plate whose bottom right is `corner`. `label_at` is asked about places from 0 to 1.
+void draw_colour_bar(const Pen& pen, Point corner, const std::string& title,
+                     const ColourStops& stops, const std::function<std::string(double)>& label_at);
 
 /// A colour bar, or the range of a stretched image.
 void draw_legend(const Pen& pen, const Pane& pane, const Shading& shading, double gain,
@@ -19,6 +24,15 @@ void draw_cell_values(const Pen& pen, const Pane& pane, const Shading& shading, 
 
 /// The captions, the wipe's handle, and the region, line and probe of the inspector.
 void draw_marks(const Pen& pen, const Scene& scene);
+
+/// The axes, the key and the nodes' ids that go with a plot's dots.
+void draw_plot_marks(const Pen& pen, const Pane& pane, const Projection& projection);
+
+/// The whole of a plot of bars.
+void draw_bars(const Pen& pen, const Pane& pane);
+
+/// Beside the heat map of a square table, whose rows stand for its columns.
+void draw_column_names(const Pen& pen, const Pane& pane);
 
 /// A vector as a curve, with labelled axes.
 void draw_curve(const Pen& pen, const Pane& pane, const Look& look, Device* device);

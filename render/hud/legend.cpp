@@ -30,12 +30,16 @@ void draw_legend(const Pen& pen, const Pane& pane, const Shading& shading, doubl
                             : of_magnitude
                                 ? shading.logarithmic ? "magnitude, log scale" : "magnitude"
                                 : "";
+  draw_colour_bar(pen, corner, title, stops_of(shading.colour_map), label_at);
+}
+
+void draw_colour_bar(const Pen& pen, Point corner, const std::string& title,
+                     const ColourStops& stops, const std::function<std::string(double)>& label_at) {
   const double width = pen.px(210);
   const double left = corner.x - pen.px(12) - width;
   const double top = corner.y - pen.px(38);
   pen.plate({left - pen.px(12), top - pen.px(title.empty() ? 11 : 26)}, corner);
   pen.text(pen.fonts.small, {left, top - pen.px(4)}, {0, 1}, ink(pen.palette.quiet), title);
-  const ColourStops& stops = stops_of(shading.colour_map);
   for (int i = 0; i < 8; ++i) {
     pen.list.AddRectFilledMultiColor(
         vec({left + width * i / 8, top}), vec({left + width * (i + 1) / 8, top + pen.px(12)}),

@@ -77,6 +77,11 @@ void draw_verdict(const Pen& pen, const Scoreboard& board) {
 
   const Scoreboard::Agreement& agreement = *board.agreement;
   if (agreement.largest == 0) return coloured(palette.text, "✓ The results are identical", opacity);
+  if (agreement.score_gap) {
+    return coloured(palette.text,
+                    fmt::format("The two models' scores are {:.4f} apart", *agreement.score_gap),
+                    opacity);
+  }
   if (agreement.within_rounding) coloured(palette.text, "✓ The results agree", opacity);
   coloured(palette.quiet,
            fmt::format("Largest difference: {} ({}% of the range)",

@@ -3,6 +3,7 @@
 #include <QHeaderView>
 
 #include "app/desktop/widgets/text.hpp"
+#include "compute/core/depiction.hpp"
 #include "compute/core/error.hpp"
 
 namespace warplight::desktop {
@@ -83,6 +84,8 @@ QVariant GridModel::headerData(int section, Qt::Orientation orientation, int rol
   const Metadata& metadata = value_.metadata();
   const bool is_table = value_.shape().kind == Kind::table;
   if (across && is_table) return qt(metadata.columns->at(section).name);
+  if (const Depiction* nodes = across ? graph_depiction(value_) : nullptr)
+    return nodes->form == Depiction::Form::nodes ? qt(nodes->quantity) : section == 0 ? "x" : "y";
   if (!across && metadata.row_labels && section < std::ssize(*metadata.row_labels))
     return qt((*metadata.row_labels)[section]);
   return QString::number(is_table ? section + 1 : section);
@@ -100,6 +103,12 @@ GridView::GridView(Device* device) : model_(device) {
 void GridView::set_value(const Value& value) {
   const std::uint64_t id = value ? value.id() : 0;
   if (std::exchange(value_id_, id) != id) model_.set_value(value);
+  constexpr int kMostFitted = 200;
+  const bool has_names = value && (value.shape().kind == Kind::table || value.metadata().depiction);
+  for (int column = 0; has_names && column < std::min(model_.columnCount({}), kMostFitted);
+       ++column)
+    setColumnWidth(column, std::max(columnWidth(column),
+                                    std::min(horizontalHeader()->sectionSizeHint(column), 320)));
   setVisible(id != 0);
 }
 

@@ -19,6 +19,10 @@ std::string facts_of(const render::Picture& picture, const render::Summary& summ
                      bool is_whole) {
   const Shape& shape = picture.shape();
   const render::ChannelSummary& first = summary.channels.front();
+  if (picture.plot) {
+    return first.non_finite > 0 ? fmt::format("{} missing or infinite, left out.", first.non_finite)
+                                : "";
+  }
   std::string facts;
   if (picture.value.metadata().is_labels) {
     if (is_whole) facts = fmt::format("{:.0f} objects", first.most);
@@ -87,19 +91,25 @@ Inspector::Inspector(Device* device)
 void Inspector::inspect(const Frame& frame, const render::Scene& scene) {
   ++request_;
   const render::PicturePointer& picture = frame.main.picture;
-  texels_->inspect(frame, scene.probe, device_);
-  if (!picture || !scene.line) {
+  const bool has_cells = picture && !picture->plot;
+  texels_->inspect(frame, has_cells ? scene.probe : std::nullopt, device_);
+  if (!has_cells || !scene.line) {
     profile_heading_->hide();
     profile_->set_content({});
   }
-  const auto region = picture ? within(scene.region, picture->shape()) : std::nullopt;
+  const auto region = has_cells ? within(scene.region, picture->shape()) : std::nullopt;
   if (!region) first_wanted_ = request_;
-  describe_structure(region ? nullptr : picture);
+  describe_structure(region || !has_cells ? nullptr : picture);
   if (!picture) {
     heading_->hide();
     histogram_->set_content({});
     statistics_->set_rows({});
     return show_text(*facts_, "The histogram and statistics of the picture appear here.");
+  }
+  if (picture->plot) {
+    return show_summary(*picture, picture->summary,
+                        fmt::format("{}, over {} {}", picture->plot->subject, picture->shape().rows,
+                                    picture->plot->graph ? "nodes" : "rows"));
   }
   if (scene.line) show_profile(*picture, scene);
   if (region) return summarise_region(picture, *region);

@@ -20,7 +20,7 @@ ParameterPanel::ParameterPanel(Workspace& workspace)
   figures_->setTextInteractionFlags(Qt::TextSelectableByMouse);
   column_->setContentsMargins(12, 10, 12, 10);
   for (QWidget* widget :
-       std::initializer_list<QWidget*>{title_, summary_, series_, error_, figures_, notes_, idea_})
+       std::initializer_list<QWidget*>{title_, summary_, series_, figures_, error_, notes_, idea_})
     column_->addWidget(widget);
   source_->setObjectName("source");
   column_->addWidget(source_, 0, Qt::AlignLeft);
@@ -103,15 +103,23 @@ void ParameterPanel::show_findings(const Step* step) {
   show_text(*error_, failed && !editor_tells ? frame_->failure->message : "");
   show_text(*figures_, editor_tells ? "" : figures);
   show_text(*notes_, notes);
-  show_series(findings.series.empty() ? Series{} : findings.series.front());
+  show_series(findings.series);
 }
 
-void ParameterPanel::show_series(const Series& series) {
-  if (series.values.empty()) return series_->set_content({});
-  series_->set_content({.curves = {{series.values}},
-                        .across = {1, static_cast<double>(series.values.size())},
-                        .across_name = series.name + " by iteration",
-                        .logarithmic = std::ranges::min(series.values) > 0});
+void ParameterPanel::show_series(const std::vector<Series>& series) {
+  if (series.empty()) return series_->set_content({});
+  const bool is_alone = series.size() == 1;
+  Plot::Content content{
+      .across = {1, static_cast<double>(series.front().values.size())},
+      .across_name = is_alone ? series.front().name + " by iteration" : "iteration",
+      .logarithmic = true};
+  for (const auto& [name, values] :
+       std::span(series).first(std::min<std::size_t>(series.size(), 2))) {
+    const int channel = content.curves.empty() ? 2 : 0;
+    content.curves.push_back(is_alone ? Plot::Curve{values} : Plot::Curve{values, channel, name});
+    content.logarithmic = content.logarithmic && std::ranges::min(values) > 0;
+  }
+  series_->set_content(std::move(content));
 }
 
 }  // namespace warplight::desktop

@@ -17,7 +17,7 @@ class ParameterPanel : public QWidget {
   explicit ParameterPanel(Workspace& workspace);
 
   void set_frame(FramePointer frame);
-  void show_series(const Series& series);
+  void show_series(const std::vector<Series>& series);
 
  Q_SIGNALS:
   void refused(const std::string& reason);

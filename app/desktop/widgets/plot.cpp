@@ -92,6 +92,9 @@ void Plot::paintEvent(QPaintEvent* /*event*/) {
     painter.setRenderHint(QPainter::Antialiasing);
     painter.setPen(QPen(colour_of(colour), 1));
     painter.drawPolyline(line);
+    // A loss falls, which leaves this corner free.
+    painter.drawText(area.adjusted(5, 0, 0, -2 - 13.0 * static_cast<double>(c)),
+                     Qt::AlignLeft | Qt::AlignBottom, qt(content_.curves[c].name));
     if (!content_.is_histogram) continue;
     painter.setRenderHint(QPainter::Antialiasing, false);
     painter.setPen(Qt::NoPen);

@@ -13,6 +13,7 @@ class Plot : public QWidget {
   struct Curve {
     std::vector<double> values;
     std::optional<int> channel;  ///< Picks its colour.
+    std::string name;            ///< Written in that colour.
   };
 
   struct Content {

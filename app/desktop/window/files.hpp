@@ -47,6 +47,18 @@ class Files : public QObject {
   const std::filesystem::path& session_path() const { return session_path_; }
   bool has_unsaved_changes() const;
 
+  /// The session's file and what is in it, to pass to another window.
+  struct Saved {
+    std::filesystem::path path;
+    session::Document document;
+  };
+  Saved saved() const { return {session_path_, saved_}; }
+  void adopt(const Saved& saved) {
+    session_path_ = saved.path;
+    saved_ = saved.document;
+    Q_EMIT session_changed();
+  }
+
   /// These wait for the result of the latest edit.
   void export_result(const std::filesystem::path& path);
   void copy_result();

@@ -12,6 +12,7 @@
 #include "app/desktop/editor/code_docks.hpp"
 #include "app/desktop/editor/trust.hpp"
 #include "app/desktop/measure/instruments.hpp"
+#include "app/desktop/panels/axis_bar.hpp"
 #include "app/desktop/panels/data_panel.hpp"
 #include "app/desktop/panels/display_panel.hpp"
 #include "app/desktop/panels/grid_view.hpp"
@@ -69,6 +70,7 @@ MainWindow::MainWindow(session::OpenDevice device, const session::Session& sessi
   view_bar_ = new ViewBar(workspace_, no_gpu_);
   viewport_ = new Viewport(display_device_.get());
   grid_ = new GridView(display_device_.get());
+  axis_bar_ = new AxisBar;
   status_ = new StatusBar(device_, no_gpu_);
   build_docks();
   files_.emplace(Files::Parts{
@@ -99,13 +101,18 @@ void MainWindow::build_docks() {
   auto* centre = new QWidget;
   auto* split = new QSplitter(Qt::Vertical);
   split->addWidget(viewport_);
-  split->addWidget(grid_);
+  split->addWidget(cells_ = new QWidget);
+  auto* below = new QVBoxLayout(cells_);
+  below->setContentsMargins(0, 0, 0, 0);
+  below->setSpacing(0);
+  below->addWidget(axis_bar_);
+  below->addWidget(grid_);
   split->setChildrenCollapsible(false);
-  split->setSizes({640, 360});
+  split->setSizes({700, 300});
   (new QVBoxLayout(centre))->addWidget(split);
   centre->layout()->setContentsMargins(0, 0, 0, 0);
   banner_ = new Banner(centre);
-  grid_->hide();
+  cells_->hide();
   setCentralWidget(centre);
   addToolBar(view_bar_);
   setStatusBar(status_);
@@ -152,6 +159,9 @@ void MainWindow::connect_work() {
     show_title();
   });
   connect(view_bar_, &ViewBar::order_changed, this, &MainWindow::evaluate);
+  connect(axis_bar_, &AxisBar::changed, this, &MainWindow::evaluate);
+  connect(&evaluator_, &Evaluator::moved, this,
+          [this] { viewport_->set_frame(*evaluator_.frame(), true); });
   connect(parameters_, &ParameterPanel::source_wanted, code_, &CodeDocks::show_code);
   connect(&code_->editor(), &EditorPanel::refused, this, complain);
   connect(&*files_, &Files::changed_on_disk, this, &MainWindow::evaluate);
@@ -215,7 +225,8 @@ void MainWindow::start_remembering() {
 void MainWindow::reset_layout() { restoreState(first_layout_); }
 
 void MainWindow::evaluate() {
-  evaluator_.submit({workspace_.document(), view_bar_->mode(), view_bar_->comparison()});
+  evaluator_.submit(
+      {workspace_.document(), view_bar_->mode(), view_bar_->comparison(), axis_bar_->choice()});
 }
 
 bool MainWindow::is_up_to_date() const {
@@ -226,19 +237,33 @@ bool MainWindow::is_up_to_date() const {
 ViewState MainWindow::view() const {
   const render::Scene& scene = viewport_->scene();
   return {view_bar_->comparison(), scene.wipe,
-          viewport_->is_fitting() ? std::nullopt : std::optional(scene.camera), scene.look};
+          viewport_->is_fitting() ? std::nullopt : std::optional(scene.camera), scene.look,
+          axis_bar_->choice()};
 }
 
 void MainWindow::set_view(const ViewState& view) {
   viewport_->set_wipe(view.wipe);
   viewport_->set_camera(view.camera, true);
   display_->set_look(view.look);
+  axis_bar_->set_choice(view.axes);
   view_bar_->set_comparison(view.comparison);
 }
 
 session::Session MainWindow::snapshot() const {
   if (remembers_) remember_trusted_code(workspace_.document());
   return {workspace_.document(), to_settings(view(), workspace_.document())};
+}
+
+MainWindow::Handover MainWindow::hand_over() {
+  if (autosave_) autosave_->finish();
+  return {snapshot(), workspace_.history(), files_->saved(), saveGeometry(), saveState()};
+}
+
+void MainWindow::take_over(const Handover& handover) {
+  workspace_.adopt(handover.history);
+  files_->adopt(handover.saved);
+  restoreGeometry(handover.geometry);
+  restoreState(handover.layout);
 }
 
 void MainWindow::show_frame() {
@@ -277,6 +302,8 @@ void MainWindow::show_cells() {
   grid_->set_value(frame.table                         ? frame.table
                    : shows_grid_ && frame.main.picture ? frame.main.picture->value
                                                        : Value());
+  axis_bar_->set_table(frame.table);
+  cells_->setVisible(frame.table || (shows_grid_ && frame.main.picture));
   viewport_->setVisible(frame.main.picture || !frame.table);
   if (viewport_->isHidden()) drawn_number_ = frame.number;
 }

@@ -13,6 +13,7 @@
 
 namespace warplight::desktop {
 
+class AxisBar;
 class CodeDocks;
 class DataPanel;
 class DisplayPanel;
@@ -41,6 +42,22 @@ class MainWindow : public QMainWindow {
   Instruments& instruments() { return *instruments_; }
   const TimingsModel& timings() const { return timings_; }
 
+  /// All that a window on another device needs to go on where this one is.
+  struct Handover {
+    session::Session session;
+    session::History history;
+    Files::Saved saved;
+    QByteArray geometry;
+    QByteArray layout;
+  };
+  /// The window must be destroyed next.
+  Handover hand_over();
+  /// For a window that was made with the handover's session.
+  void take_over(const Handover& handover);
+  /// Called, if set, when the user chooses a device from the menu.
+  std::function<void(const session::DeviceChoice&)> change_device;
+
+  const session::OpenDevice& device() const { return device_; }
   /// Null if there is none.
   const DeviceInfo* gpu() const { return device_.gpu ? &device_.gpu->info() : nullptr; }
 
@@ -96,6 +113,8 @@ class MainWindow : public QMainWindow {
   ViewBar* view_bar_;
   Viewport* viewport_;
   GridView* grid_;
+  AxisBar* axis_bar_;
+  QWidget* cells_ = nullptr;  // Holds those two.
   Banner* banner_ = nullptr;
   StatusBar* status_;
   DataPanel* data_;

@@ -69,9 +69,8 @@ void build_file_menu(MainWindow& window, QMenu* menu) {
   add_command(menu, "&Export result…", "Ctrl+E", [&] { ask_to_export(window); });
   add_command(menu, "Apply to a &folder…", "Ctrl+B", [&] {
     const bool on_gpu = window.view_bar().mode() != Mode::cpu;
-    using Choice = session::DeviceChoice;
-    const Choice device =
-        on_gpu ? Choice{Choice::Mode::automatic, window.gpu()->ordinal} : Choice{Choice::Mode::cpu};
+    session::DeviceChoice device = session::parse_device(on_gpu ? window.device().id() : "cpu");
+    if (on_gpu) device.mode = session::DeviceChoice::Mode::automatic;
     const Value& result = window.evaluator().frame()->result;
     (new BatchDialog(window.workspace().document(), device,
                      result && result.shape().kind == Kind::table, &window))
@@ -193,6 +192,7 @@ void build_operation_menu(MainWindow& window, QMenu* menu) {
   });
   menu->addSeparator();
   menu->addActions(window.view_bar().mode_actions());
+  build_device_menu(window, menu->addMenu("De&vice"));
   add_switch(menu, "&Keep timing", "Ctrl+M", false,
              [&](bool on) { window.evaluator().set_continuous(on); });
 }

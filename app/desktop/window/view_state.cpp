@@ -42,6 +42,11 @@ Settings to_settings(const ViewState& view, const session::Document& document) {
                    {"shown", side_text(view.comparison.main, document)},
                    {"compared", side_text(view.comparison.other, document)},
                    {"wipe", fmt::to_string(view.wipe)}});
+  for (const auto& [key, column] : {std::pair{"plot_x", view.axes.x},
+                                    {"plot_y", view.axes.y},
+                                    {"plot_colour", view.axes.colour}}) {
+    if (!column.empty()) settings[key] = column;
+  }
   if (const auto& camera = view.camera) {
     settings.insert({{"zoom", fmt::to_string(camera->zoom)},
                      {"x", fmt::to_string(camera->centre.x)},
@@ -53,7 +58,9 @@ Settings to_settings(const ViewState& view, const session::Document& document) {
 ViewState view_from(const Settings& settings, const session::Document& document) {
   const auto text = std::bind_front(render::text_setting, std::cref(settings));
   const auto number = std::bind_front(render::number_setting, std::cref(settings));
-  ViewState view{.wipe = number("wipe", 0, 1, 0.5), .look = render::look_from(settings)};
+  ViewState view{.wipe = number("wipe", 0, 1, 0.5),
+                 .look = render::look_from(settings),
+                 .axes = {text("plot_x"), text("plot_y"), text("plot_colour")}};
   view.comparison.arrangement =
       render::choice_setting<render::Arrangement>(settings, "arrangement", kArrangements);
   view.comparison.main = side_from(text("shown"), document, view.comparison.main);

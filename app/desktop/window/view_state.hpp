@@ -10,6 +10,7 @@ struct ViewState {
   double wipe = 0.5;
   std::optional<render::Camera> camera;  ///< Unset to fit the window.
   render::Look look;
+  render::PlotChoice axes;
 
   bool operator==(const ViewState&) const = default;
 };

@@ -5,6 +5,8 @@
 
 #include "app/desktop/widgets/theme.hpp"
 #include "compute/core/error.hpp"
+#include "render/axis.hpp"
+#include "render/plot/framing.hpp"
 
 namespace warplight::desktop {
 
@@ -92,7 +94,11 @@ void Viewport::set_frame(const Frame& frame, bool is_latest) {
   keeps_camera_ = keeps_camera_ && !is_latest;
   if (old && frame.main.picture && !keeps_camera) {
     const Shape& shape = frame.main.picture->shape();
-    is_fitting_ = is_fitting_ || shape.rows != old->shape().rows || shape.cols != old->shape().cols;
+    const auto axes_of = [](const render::Picture& picture) {
+      return picture.plot ? picture.plot->x.name + '\n' + picture.plot->y.name : "";
+    };
+    is_fitting_ = is_fitting_ || shape.rows != old->shape().rows ||
+                  shape.cols != old->shape().cols || axes_of(*old) != axes_of(*frame.main.picture);
   }
   if (is_fitting_) scene_.camera = scene_.fitting_camera();
   surface_->request_frame();
@@ -150,6 +156,12 @@ std::string Viewport::reading() const {
   const std::optional<render::Pane> pane = pointer_ ? scene_.pane_at(*pointer_) : std::nullopt;
   if (!pane || pane->subject->picture->is_vector()) return {};
   const render::Picture& picture = *pane->subject->picture;
+  if (const auto& plot = picture.plot) {
+    if (plot->form != render::Plot::Form::scatter) return {};
+    const Point values = render::values_at(*plot, render::projection_of(*pane, scene_.scale),
+                                           {pointer_->x - pane->box.x, pointer_->y - pane->box.y});
+    return render::short_number(values.x, 5) + ", " + render::short_number(values.y, 5);
+  }
   const Shape& shape = picture.shape();
   const Point at = pane->to_data({pointer_->x + 0.5, pointer_->y + 0.5});
   if (at.x < 0 || at.y < 0 || at.x >= shape.cols || at.y >= shape.rows) return {};
@@ -211,9 +223,10 @@ void Viewport::drag_mark(Point screen) {
 void Viewport::mousePressEvent(QMouseEvent* event) {
   pointer_ = drag_start_ = on_screen(event->position());
   const bool left = event->button() == Qt::LeftButton;
-  drag_ = left && is_on_wipe(drag_start_) ? Drag::wipe
-          : left && tool_ != Tool::pan    ? Drag::mark
-                                          : Drag::pan;
+  const bool has_cells = scene_.main.picture && !scene_.main.picture->plot;
+  drag_ = left && is_on_wipe(drag_start_)           ? Drag::wipe
+          : left && has_cells && tool_ != Tool::pan ? Drag::mark
+                                                    : Drag::pan;
   if (drag_ == Drag::mark) drag_mark(drag_start_);
 }
 

@@ -8,6 +8,7 @@ namespace {
 constexpr double kGraceMs = 1000;
 constexpr int kSettleMs = 200;
 constexpr int kRepeatGapMs = 25;
+constexpr int kMoveGapMs = 14;
 
 /// About half a second's worth of runs, and none for steps that are slow anyway.
 int repeats_for(const Frame& frame) {
@@ -24,20 +25,33 @@ Evaluator::Evaluator(Device* gpu, session::FileCache& files) : maker_(gpu, files
     Q_EMIT progressed(progress_);
   });
   repeat_timer_.setSingleShot(true);
-  connect(&repeat_timer_, &QTimer::timeout, this, &Evaluator::time_again);
+  connect(&repeat_timer_, &QTimer::timeout, this,
+          [this] { is_moving_ ? move_on() : time_again(); });
 }
 
 std::uint64_t Evaluator::submit(Order order) {
   repeat_timer_.stop();
   repeats_left_ = 0;
+  is_moving_ = false;
   if (!progress_timer_.isActive()) progress_timer_.start();
   const auto task = [this, number = ++submitted_,
                      order = std::move(order)](const std::stop_token& stop) {
     Stopwatch since_plot;
+    std::vector<Series> all;
     const auto plot = [&](const Series& series) {
+      auto known = std::ranges::find(all, series.name, &Series::name);
+      if (series.values.size() == 1) {
+        // A step's series start together, so any that is longer is an earlier step's.
+        std::erase_if(all, [&](const Series& old) {
+          return old.values.size() > 1 || old.name == series.name;
+        });
+        all.push_back(series);
+      } else if (known != all.end()) {
+        known->values.push_back(series.values.back());
+      }
       if (since_plot.elapsed_ms() < 50) return;
       since_plot = {};
-      QMetaObject::invokeMethod(this, [this, series] { Q_EMIT plotted(series); });
+      QMetaObject::invokeMethod(this, [this, all] { Q_EMIT plotted(all); });
     };
     progress_ = -1;
     auto frame = std::make_shared<Frame>(
@@ -51,6 +65,7 @@ std::uint64_t Evaluator::submit(Order order) {
 
 void Evaluator::cancel() {
   if (!is_busy()) return;
+  is_moving_ = false;
   worker_.cancel();
   delivered_ = submitted_;
   progress_timer_.stop();
@@ -65,7 +80,8 @@ void Evaluator::deliver(const FramePointer& frame) {
     progress_timer_.start();
   } else {
     repeats_left_ = repeats_for(*frame);
-    repeat_timer_.start(kSettleMs);
+    is_moving_ = frame->is_moving;
+    repeat_timer_.start(is_moving_ ? kMoveGapMs : kSettleMs);
   }
   Q_EMIT frame_ready();
 }
@@ -73,6 +89,28 @@ void Evaluator::deliver(const FramePointer& frame) {
 void Evaluator::set_continuous(bool continuous) {
   continuous_ = continuous;
   if (!is_active()) repeat_timer_.start(0);
+}
+
+void Evaluator::move_on() {
+  is_timing_ = true;
+  worker_.submit(
+      [this, number = submitted_, last = frame_](const std::stop_token& stop) {
+        auto frame = std::make_shared<Frame>(*last);
+        try {
+          *frame = maker_.move_on(*last, {.stop = stop});
+        } catch (const std::exception&) {
+          frame->is_moving =
+              false;  // It stays as it is, and the next order reports a fault that lasts.
+        }
+        QMetaObject::invokeMethod(this, [this, number, frame] {
+          if (number != submitted_) return;
+          frame_ = frame;
+          is_moving_ = frame->is_moving;
+          repeat_timer_.start(kMoveGapMs);
+          Q_EMIT moved();
+        });
+      },
+      kGraceMs);
 }
 
 void Evaluator::time_again() {

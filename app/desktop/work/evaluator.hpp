@@ -9,7 +9,8 @@
 namespace warplight::desktop {
 
 /// Carries out the newest order on a worker thread, and hands frames back on this one. Once the
-/// orders pause, it times the steps a few more times for a steady median, and then rests.
+/// orders pause, it finishes laying out a graph, times the steps a few more times for a steady
+/// median, and then rests.
 class Evaluator : public QObject {
   Q_OBJECT
 
@@ -23,7 +24,9 @@ class Evaluator : public QObject {
   /// Whether a frame is still to come.
   bool is_busy() const { return delivered_ != submitted_; }
   /// Whether any work, timing included, is under way or planned.
-  bool is_active() const { return is_busy() || repeats_left_ > 0; }
+  bool is_active() const { return is_busy() || is_moving_ || repeats_left_ > 0; }
+  /// Whether the frame's graph is still being laid out.
+  bool is_moving() const { return is_moving_; }
   const FramePointer& frame() const { return frame_; }
 
   /// Goes on timing until told otherwise.
@@ -32,13 +35,16 @@ class Evaluator : public QObject {
  Q_SIGNALS:
   void frame_ready();
   void timed_again(const std::vector<StepReport>& steps);
-  void plotted(const Series& series);
+  /// Only the frame's main picture has changed.
+  void moved();
+  void plotted(const std::vector<Series>& series);
   /// While an order takes long. The fraction is negative if it is unknown.
   void progressed(double fraction);
   void cancelled();
 
  private:
   void deliver(const FramePointer& frame);
+  void move_on();
   void time_again();
 
   FrameMaker maker_;
@@ -48,6 +54,7 @@ class Evaluator : public QObject {
   int repeats_left_ = 0;
   bool continuous_ = false;
   bool is_timing_ = false;
+  bool is_moving_ = false;
   std::atomic<double> progress_ = -1;
   QTimer progress_timer_;
   QTimer repeat_timer_;

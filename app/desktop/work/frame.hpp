@@ -2,6 +2,7 @@
 
 #include "app/session/document.hpp"
 #include "compute/engine/runner.hpp"
+#include "render/plot/plot.hpp"
 #include "render/scene.hpp"
 
 namespace warplight::desktop {
@@ -33,6 +34,7 @@ struct Order {
   session::Document document;
   Mode mode = Mode::gpu;
   Comparison comparison;
+  render::PlotChoice axes;
 };
 
 /// A finished order, ready to draw.
@@ -52,7 +54,9 @@ struct Frame {
   bool keeps_earlier_picture = false;
   render::Subject main;
   render::Subject other;
-  Value table;  ///< Set if what was asked for is a table; the picture is then what came before it.
+  /// Set if what was asked for is a table or a result for each node, which the grid then shows.
+  Value table;
+  bool is_moving = false;  ///< The picture is of a graph that is still being laid out.
 
   int shown_step_id = 0;  ///< The step that made the main picture.
   Value shown_step_input;

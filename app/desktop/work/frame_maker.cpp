@@ -3,21 +3,14 @@
 #include <algorithm>
 
 #include "app/session/code.hpp"
+#include "compute/core/depiction.hpp"
 #include "compute/core/error.hpp"
 #include "compute/ops/operations.hpp"
 #include "compute/user/run.hpp"
 
 namespace warplight::desktop {
-namespace {
-
-struct Link {
-  Value value;
-  const engine::StepOutcome* step;
-};
-
-/// The input, then what each step passes on, up to the side's step.
-std::vector<Link> chain_to(const Side& side, const engine::Outcome& outcome,
-                           const session::Document& document) {
+std::vector<FrameMaker::Link> FrameMaker::chain_to(const Side& side, const engine::Outcome& outcome,
+                                                   const session::Document& document) {
   const int position = document.position_of(side.step_id);
   const int last = side.step_id == Side::kInput ? -1
                    : position >= 0              ? position
@@ -31,21 +24,45 @@ std::vector<Link> chain_to(const Side& side, const engine::Outcome& outcome,
   return chain;
 }
 
-}  // namespace
-
 engine::Runner& FrameMaker::Lane::on(Device* device) {
   if (!runner || runner->device() != device)
     runner.emplace(ops::catalog(), device, engine::Runner::Policy{});
   return *runner;
 }
 
-render::PicturePointer FrameMaker::picture_of(const Value& value) {
-  for (const auto* list : {&pictures_, &earlier_pictures_}) {
-    for (render::PicturePointer picture : *list) {
-      if (picture->value.id() == value.id()) return pictures_.emplace_back(std::move(picture));
-    }
+FrameMaker::Shown FrameMaker::show_network(std::span<const Link> chain, LiveLayout& layout,
+                                           const Order& order, const Monitor& monitor) {
+  // The steps since the graph itself may each have given positions or colours. The latest count.
+  const Value& last = chain.back().value;
+  const Value& graph = graph_depiction(last)->graph;
+  std::uint64_t source_id = graph.id();
+  Value positions;
+  Value values;
+  for (std::size_t i = chain.size(); i-- > 0;) {
+    const auto& [value, step] = chain[i];
+    const Depiction* depiction = value ? graph_depiction(value) : nullptr;
+    if (depiction == nullptr || value.shape().rows != last.shape().rows) break;
+    Value& kept = depiction->form == Depiction::Form::positions ? positions : values;
+    if (!kept) kept = value;
+    if (step != nullptr && !step->inputs.empty()) source_id = step->inputs.front().id();
   }
-  return pictures_.emplace_back(render::prepare_picture(value, device_));
+  if (positions) return {{pictures_.of_network(positions, values)}, last};
+
+  layout.follow(graph, source_id, device_, monitor);
+  if (order.comparison.arrangement != render::Arrangement::single) layout.finish(monitor);
+  return {.subject = {pictures_.of_network(layout.positions(), values)},
+          .table = last,
+          .is_moving = layout.is_moving()};
+}
+
+Frame FrameMaker::move_on(Frame frame, const Monitor& monitor) {
+  LiveLayout& layout = comparisons_[0].layout;
+  layout.advance(monitor);
+  pictures_.begin_frame(device_);
+  frame.main.picture = pictures_.of_network(layout.positions(), frame.table);
+  pictures_.end_frame();
+  frame.is_moving = layout.is_moving();
+  return frame;
 }
 
 FrameMaker::Shown FrameMaker::show(const Side& side, Lane& spare, const engine::Job& job,
@@ -67,15 +84,29 @@ FrameMaker::Shown FrameMaker::show(const Side& side, Lane& spare, const engine::
   Shown shown;
   if (!chain.empty() && !chain.back().value)
     throw Error("that step's result was dropped to save GPU memory");
-  if (!chain.empty() && chain.back().value.shape().kind == Kind::table)
-    shown.table = chain.back().value;
+  if (!chain.empty() && graph_depiction(chain.back().value) != nullptr)
+    return show_network(chain, spare.layout, order, monitor);
+  spare.layout = {};
+  if (!chain.empty() && chain.back().value.shape().kind == Kind::table) {
+    const Value& table = shown.table = chain.back().value;
+    // Measurements of an image are best read beside that image.
+    const bool measures_image =
+        !table.metadata().depiction && std::ranges::any_of(chain, [](const Link& link) {
+          return link.value &&
+                 (link.value.shape().kind == Kind::image || link.value.metadata().is_labels);
+        });
+    if (!measures_image || render::applies_to(order.axes, table)) {
+      if (table.shape().rows > 0) shown.subject.picture = pictures_.of_table(table, order.axes);
+      return shown;
+    }
+  }
   std::erase_if(chain, [](const Link& link) {
     return !link.value || link.value.shape().kind == Kind::table;
   });
   if (chain.empty()) return shown;
 
   const auto& [value, step] = chain.back();
-  shown.subject.picture = picture_of(value);
+  shown.subject.picture = pictures_.of(value);
   if (step != nullptr) shown.step_id = step->step_id;
   if (step != nullptr && !step->inputs.empty()) shown.step_input = step->inputs.front();
   const auto source = std::ranges::find_if(chain, [&, size = value.shape()](const Link& link) {
@@ -83,7 +114,7 @@ FrameMaker::Shown FrameMaker::show(const Side& side, Lane& spare, const engine::
     return !link.value.metadata().is_labels && shape.rows == size.rows && shape.cols == size.cols;
   });
   if (value.metadata().is_labels && source != chain.end())
-    shown.subject.underlay = picture_of(source->value);
+    shown.subject.underlay = pictures_.of(source->value);
   return shown;
 }
 
@@ -93,6 +124,7 @@ void FrameMaker::compose(Frame& frame, const engine::Job& job, const Monitor& mo
   const Shown main = show(comparison.main, comparisons_[0], job, order, monitor);
   frame.main = main.subject;
   frame.table = main.table;
+  frame.is_moving = main.is_moving;
   frame.shown_step_id = main.step_id;
   frame.shown_step_input = main.step_input;
   const bool single = comparison.arrangement == render::Arrangement::single;
@@ -104,13 +136,19 @@ void FrameMaker::compose(Frame& frame, const engine::Job& job, const Monitor& mo
   other.caption = caption_of(comparison.other, order.document);
   if (!other.picture)
     throw Error("there is nothing to compare with: this pipeline has no input picture");
+  const bool is_plot = frame.main.picture->plot != nullptr;
+  if (is_plot != (other.picture->plot != nullptr))
+    throw Error(
+        "a plot can be compared only with another plot; choose another step to compare with");
+  if (is_plot && comparison.arrangement == render::Arrangement::difference)
+    throw Error("two plots have no difference; use Wipe or Side by side");
   if (comparison.arrangement != render::Arrangement::difference) {
     frame.other = std::move(other);
     return;
   }
   const Value difference =
       render::difference_of(other.picture->value, frame.main.picture->value, device_);
-  frame.main = {picture_of(difference), nullptr,
+  frame.main = {pictures_.of(difference), nullptr,
                 fmt::format("| {} − {} |", frame.main.caption, other.caption)};
   if (frame.main.picture->summary.channels.front().non_zero == 0 &&
       frame.main.picture->summary.channels.front().non_finite == 0) {
@@ -133,8 +171,10 @@ bool FrameMaker::only_code_has_changed(const Frame& frame) const {
 Frame FrameMaker::make(const Order& order, const Monitor& monitor) {
   Frame frame{.order = order};
   Device* device = order.mode == Mode::cpu ? nullptr : gpu_;
-  if (std::exchange(device_, device) != device) pictures_.clear();
-  earlier_pictures_ = std::exchange(pictures_, {});
+  if (std::exchange(device_, device) != device) {
+    for (Lane& lane : comparisons_) lane.layout = {};
+  }
+  pictures_.begin_frame(device_);
   outcome_ = {};
   const bool had_code =
       std::exchange(has_code_, std::ranges::any_of(order.document.steps, session::holds_code));
@@ -172,7 +212,7 @@ Frame FrameMaker::make(const Order& order, const Monitor& monitor) {
       frame.failure = {.message = error.what()};
     }
   }
-  earlier_pictures_.clear();
+  pictures_.end_frame();
   if (device_ != nullptr)
     std::ranges::move(device_->take_transfers(), std::back_inserter(frame.report.transfers));
   return frame;

@@ -1,6 +1,8 @@
 #pragma once
 
 #include "app/desktop/work/frame.hpp"
+#include "app/desktop/work/live_layout.hpp"
+#include "app/desktop/work/picture_store.hpp"
 #include "app/session/file_cache.hpp"
 
 namespace warplight::desktop {
@@ -15,6 +17,9 @@ class FrameMaker {
   /// Failures are part of the frame. Only Cancelled is thrown.
   Frame make(const Order& order, const Monitor& monitor);
 
+  /// The last frame, which `is_moving`, with its graph laid out a little further.
+  Frame move_on(Frame frame, const Monitor& monitor);
+
   /// Runs the last order's steps again for their times alone.
   std::vector<StepReport> time_again(const Monitor& monitor);
 
@@ -22,6 +27,7 @@ class FrameMaker {
   /// A runner that starts afresh when its device changes.
   struct Lane {
     std::optional<engine::Runner> runner;
+    LiveLayout layout;
     engine::Runner& on(Device* device);
   };
 
@@ -30,23 +36,32 @@ class FrameMaker {
     Value table;
     int step_id = 0;
     Value step_input;
+    bool is_moving = false;
   };
+
+  /// The input, or what a step passes on.
+  struct Link {
+    Value value;
+    const engine::StepOutcome* step;
+  };
+
+  static std::vector<Link> chain_to(const Side& side, const engine::Outcome& outcome,
+                                    const session::Document& document);
+  Shown show_network(std::span<const Link> chain, LiveLayout& layout, const Order& order,
+                     const Monitor& monitor);
 
   Shown show(const Side& side, Lane& spare, const engine::Job& job, const Order& order,
              const Monitor& monitor);
   /// Whether a step's code failed, and all else is as it was when it last worked.
   bool only_code_has_changed(const Frame& frame) const;
   void compose(Frame& frame, const engine::Job& job, const Monitor& monitor);
-  render::PicturePointer picture_of(const Value& value);
-
   Device* gpu_;
   session::FileCache& files_;
   Device* device_ = nullptr;  // Of the current order.
   Lane pipeline_;
   std::array<Lane, 2> comparisons_;
   engine::Outcome outcome_;
-  std::vector<render::PicturePointer> pictures_;
-  std::vector<render::PicturePointer> earlier_pictures_;
+  PictureStore pictures_;
 
   bool has_code_ = false;
   struct {

@@ -48,6 +48,11 @@ void Workspace::edit_step(int step_id, const std::string& title,
         title, [&](Document& changed) { change(changed.steps[position]); }, gesture);
 }
 
+void Workspace::adopt(session::History history) {
+  history_ = std::move(history);
+  announce(0);
+}
+
 void Workspace::undo() {
   const int position = document().position_of(selected_);
   history_.undo();

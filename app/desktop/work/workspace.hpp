@@ -17,6 +17,9 @@ class Workspace : public QObject {
   const session::Document& document() const { return history_.document(); }
   const session::History& history() const { return history_; }
 
+  /// Takes over the undo history of another window on the same document.
+  void adopt(session::History history);
+
   /// Every change goes through here. See History::apply for `gesture`.
   void edit(const std::string& title, const std::function<void(session::Document&)>& change,
             const std::string& gesture = {});

@@ -52,10 +52,14 @@ Still still_of(Bench& bench, const engine::Outcome& outcome, const render::Look&
   Value shown = outcome.input;
   for (const engine::StepOutcome& step : outcome.steps) {
     const Value& passed = &step == &outcome.steps.back() ? outcome.result : step.passed;
-    if (passed && passed.shape().kind != Kind::table) shown = passed;
+    // Measurements of an image leave that image on show.
+    const bool follows_picture = shown && shown.shape().kind != Kind::table;
+    if (passed &&
+        (passed.shape().kind != Kind::table || passed.metadata().depiction || !follows_picture))
+      shown = passed;
   }
-  if (!shown || shown.shape().kind == Kind::table)
-    throw Error("this session has only tables, and so no picture");
+  if (!shown || shown.shape().rows == 0)
+    throw Error("this session's table has no rows, and so no picture");
   Still still = bench.still(shown, look);
   still.is_annotated = true;
   if (shown.metadata().is_labels && outcome.input &&

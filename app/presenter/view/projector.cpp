@@ -14,8 +14,9 @@ using render::PenPainter;
 /// The whole of a picture, as large as fits, in the middle of an area.
 render::Pane pane_for(const render::Subject& subject, const Area& area) {
   const Shape& shape = subject.picture->shape();
-  const double step = std::max(shape.cols / area.width(), shape.rows / area.height());
-  const bool is_curve = subject.picture->is_vector();
+  const bool is_curve = subject.picture->is_vector() || subject.picture->plot;
+  const double step =
+      is_curve ? 1 : std::max(shape.cols / area.width(), shape.rows / area.height());
   const auto width = static_cast<int>(std::max(is_curve ? area.width() : shape.cols / step, 1.0));
   const auto height = static_cast<int>(std::max(is_curve ? area.height() : shape.rows / step, 1.0));
   const render::Box box{static_cast<int>(area.centre().x - width / 2.0),

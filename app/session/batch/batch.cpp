@@ -10,6 +10,7 @@
 #include "app/session/file_cache.hpp"
 #include "compute/core/error.hpp"
 #include "compute/core/parallel.hpp"
+#include "compute/cuda/devices.hpp"
 #include "compute/engine/runner.hpp"
 #include "compute/ops/operations.hpp"
 
@@ -18,23 +19,31 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// Lanes each decode a file, hand it to the one thread that owns the device, and encode the result.
+/// Lanes each decode a file, hand it to whichever device's thread is free, and encode the result.
 class Batch {
  public:
   Batch(const BatchPlan& plan, const OpenDevice& device, const std::stop_token& stop,
         const BatchObserver& observer)
-      : plan_(plan),
-        stop_(stop),
-        observer_(observer),
-        runner_(ops::catalog(), device.gpu.get(),
-                {.fall_back_to_cpu = !device.insists_on_gpu, .keep_steps = false}) {
+      : plan_(plan), stop_(stop), observer_(observer) {
+    const engine::Runner::Policy policy{.fall_back_to_cpu = !device.insists_on_gpu,
+                                        .keep_steps = false};
+    Device* first = device.gpu.get();
+    // Each GPU works on files of its own, so the first must not also split its work with the
+    // others.
+    if (first != nullptr && !first->partners().empty())
+      first = (lone_first_ = cuda::open_gpu(first->info().ordinal)).get();
+    runners_.emplace_back(ops::catalog(), first, policy);
+    if (lone_first_) {
+      for (const auto& partner : device.gpu->partners())
+        runners_.emplace_back(ops::catalog(), partner.get(), policy);
+    }
     for (const BatchItem& item : plan.items())
       results_.push_back({.source = item.source, .error = "cancelled"});
   }
 
   std::vector<BatchResult> run() && {
-    // One more lane than cores, since each also spends time waiting for the device or the disk.
-    const int lanes = std::min(thread_count() + 1, static_cast<int>(results_.size()));
+    // More lanes than cores, since each also spends time waiting for the device or the disk.
+    const int lanes = static_cast<int>(std::min(thread_count() + runners_.size(), results_.size()));
     const int threads_each = std::max(thread_count() / std::max(lanes, 1), 1);
     live_lanes_ = lanes;
     std::vector<std::jthread> threads;
@@ -45,12 +54,16 @@ class Batch {
         work_as_lane();
       });
     }
-    serve_lanes();
+    for (int index = 1; index < std::ssize(runners_); ++index)
+      threads.emplace_back([=, this] { serve_lanes(index); });
+    serve_lanes(0);
     threads.clear();
     return std::move(results_);
   }
 
  private:
+  /// It is given the number of the runner that takes it.
+  using Task = std::packaged_task<engine::Outcome(int)>;
   /// As many items at once as a quarter of the memory holds, going by the largest so far.
   bool has_room() const {
     const double memory =
@@ -78,26 +91,28 @@ class Batch {
     changed_.notify_all();
   }
 
-  void serve_lanes() {
+  void serve_lanes(int runner) {
     std::unique_lock lock(mutex_);
     while (true) {
       changed_.wait(lock, [&] { return !waiting_.empty() || live_lanes_ == 0; });
       if (waiting_.empty()) return;
-      std::packaged_task<engine::Outcome()> task = std::move(waiting_.front());
+      Task task = std::move(waiting_.front());
       waiting_.pop_front();
       lock.unlock();
-      task();
+      task(runner);
       lock.lock();
     }
   }
 
-  engine::Outcome compute(const Value& input) {
-    std::packaged_task<engine::Outcome()> task([&] {
+  engine::Outcome compute(const Value& input, BatchResult& result) {
+    Task task([&](int index) {
+      engine::Runner& runner = runners_[index];
+      if (runner.device() != nullptr) result.gpu = index;
       const auto open = [&](const std::string& path) { return others_.read({.path = path}).value; };
-      engine::Outcome outcome = runner_.run({input, plan_.request().steps, open}, {.stop = stop_});
+      engine::Outcome outcome = runner.run({input, plan_.request().steps, open}, {.stop = stop_});
       outcome.require_success();
-      runner_.download(outcome.result, outcome.report);
-      if (const Device* gpu = runner_.device()) {
+      runner.download(outcome.result, outcome.report);
+      if (const Device* gpu = runner.device()) {
         for (const Value& value : {input, outcome.result}) value.evict(gpu->location());
       }
       return outcome;
@@ -117,7 +132,7 @@ class Batch {
     try {
       io::Loaded loaded = read_source(item.source, stop_);
       if (!item.source.pages) result.notes = std::move(loaded.notes);
-      const engine::Outcome outcome = compute(loaded.value);
+      const engine::Outcome outcome = compute(loaded.value, result);
       for (const StepReport& step : outcome.report.steps) {
         for (const std::string& note : step.findings.notes)
           result.notes.push_back(step.operation + ": " + note);
@@ -146,12 +161,13 @@ class Batch {
   const BatchPlan& plan_;
   const std::stop_token& stop_;
   const BatchObserver& observer_;
-  engine::Runner runner_;
+  std::unique_ptr<Device> lone_first_;
+  std::deque<engine::Runner> runners_;
   FileCache others_;
 
   std::mutex mutex_;  // Guards all that follows.
   std::condition_variable changed_;
-  std::deque<std::packaged_task<engine::Outcome()>> waiting_;
+  std::deque<Task> waiting_;
   std::vector<BatchResult> results_;
   std::size_t next_ = 0;
   int finished_ = 0;

@@ -12,6 +12,7 @@ struct BatchResult {
   Value table;                   ///< Kept for the sheet.
   std::string error;
   std::vector<std::string> notes;
+  std::optional<int> gpu;  ///< Which of the chosen GPUs it ran on, from 0.
 
   int page() const { return source.pages ? source.pages->first : 1; }
 };
@@ -23,8 +24,8 @@ std::string outcome_text(const BatchResult& result);
 /// time.
 using BatchObserver = std::function<void(const BatchResult&, int finished)>;
 
-/// Runs a plan, and writes its sheet. Files are decoded and encoded on all cores while the calling
-/// thread keeps the device busy. An item that fails is reported and the rest go on. After a stop,
+/// Runs a plan, and writes its sheet. Files are decoded and encoded on all cores while one thread
+/// for each GPU keeps that busy. An item that fails is reported and the rest go on. After a stop,
 /// the items not done are marked "cancelled". The results are in the plan's order.
 std::vector<BatchResult> run_batch(const BatchPlan& plan, const OpenDevice& device,
                                    const std::stop_token& stop, const BatchObserver& observer);

@@ -1,5 +1,6 @@
 #include "app/session/batch/batch.hpp"
 
+#include "compute/cuda/devices.hpp"
 #include "tests/app/cli/command_line.hpp"
 #include "tests/support/pipelines.hpp"
 #include "tests/support/stack.hpp"
@@ -88,6 +89,24 @@ TEST_F(Batch, ShardsCoverEveryFileOnceFromZeroOrOne) {
   }
   EXPECT_EQ(call({"batch", "in", "--op", "invert", "--out-dir", "out", "--shard", "4/3"}).status,
             2);
+}
+
+TEST_F(Batch, SeveralGpusShareTheFiles) {
+  EXPECT_THAT(session::parse_device("gpu:2,0").ordinals, ElementsAre(2, 0));
+  for (const char* wrong : {"gpu:", "gpu:0,", "gpu:0,x", "gpu:-1", "gpu:0;1", "gpus"})
+    EXPECT_EQ(call({"run", "--op", "identity", "--device", wrong}).status, 2) << wrong;
+  if (cuda::survey().gpus.empty()) GTEST_SKIP() << "no GPU";
+
+  for (int i = 0; i < 60; ++i) write_image("in/" + std::to_string(i) + ".png", {1.0 * i, 0});
+  const nlohmann::json json = call({"batch", "in", "--op", "kmeans:k=2", "--op", "expr:code=1-a",
+                                    "--out-dir", "out", "--device", "gpu:0,0", "--json"})
+                                  .json();
+  EXPECT_EQ(json["device"], "gpu:0,0");
+  std::set<int> used;
+  for (const nlohmann::json& file : json["files"]) used.insert(file["gpu"].get<int>());
+  EXPECT_THAT(used, ElementsAre(0, 1));
+  for (int i = 0; i < 60; ++i)
+    EXPECT_EQ(rows_in("out/" + std::to_string(i) + ".png"), (Rows{{255.0 - i, 255}}));
 }
 
 TEST_F(Batch, ACancelledRunLeavesOnlyWholeFiles) {

@@ -8,14 +8,14 @@
 
 namespace warplight::ops {
 
-struct alignas(8) Position {
+struct alignas(8) NodePlace {
   float x;
   float y;
 };
 
 struct ScatterNodes {
   std::uint64_t seed;
-  Position* positions;
+  NodePlace* positions;
 
   WARPLIGHT_PORTABLE void operator()(int node) const {
     positions[node] = {static_cast<float>(2 * hashed_fraction(2 * seed, node) - 1),
@@ -35,7 +35,7 @@ struct Pyramid {
     std::int64_t y;
   };
   struct alignas(16) Body {
-    Position centre;
+    NodePlace centre;
     float mass;
   };
 
@@ -56,7 +56,7 @@ struct Pyramid {
 
 struct LoadNode {
   Graph graph;
-  const Position* positions;
+  const NodePlace* positions;
   Pyramid pyramid;
 
   WARPLIGHT_PORTABLE void operator()(int node) const {
@@ -93,22 +93,22 @@ struct WeighSquare {
 
 struct MoveByForces {
   Graph graph;
-  const Position* from;
+  const NodePlace* from;
   Pyramid pyramid;
   float repulsion;  ///< Over the mass of all nodes.
   float softening;  ///< Added to a squared distance, so that close pairs do not explode.
   float longest_step;
-  Position* to;
+  NodePlace* to;
 
-  WARPLIGHT_PORTABLE void add_push(Position& push, Position at, const Pyramid::Body& body) const {
+  WARPLIGHT_PORTABLE void add_push(NodePlace& push, NodePlace at, const Pyramid::Body& body) const {
     const float dx = at.x - body.centre.x;
     const float dy = at.y - body.centre.y;
     const float strength = body.mass / (dx * dx + dy * dy + softening);
     push = {push.x + dx * strength, push.y + dy * strength};
   }
 
-  WARPLIGHT_PORTABLE Position push_at(Position at) const {
-    Position push{};
+  WARPLIGHT_PORTABLE NodePlace push_at(NodePlace at) const {
+    NodePlace push{};
     for (int node = 0; node < graph.nodes && pyramid.finest == 0; ++node)
       add_push(push, at, {from[node], static_cast<float>(graph.degree(node) + 1)});
     for (int level = 2; level <= pyramid.finest; ++level) {
@@ -128,12 +128,12 @@ struct MoveByForces {
   }
 
   /// Towards the middle of the neighbours. A few dozen of a hub's stand for them all.
-  WARPLIGHT_PORTABLE Position pull_on(int node) const {
+  WARPLIGHT_PORTABLE NodePlace pull_on(int node) const {
     const int degree = graph.degree(node);
     const int stride = degree / 64 + 1;
-    Position sum{};
+    NodePlace sum{};
     for (int i = 0; i < degree; i += stride) {
-      const Position other = from[graph.heads[graph.offsets[node] + i]];
+      const NodePlace other = from[graph.heads[graph.offsets[node] + i]];
       sum = {sum.x + (other.x - from[node].x), sum.y + (other.y - from[node].y)};
     }
     const float share = static_cast<float>(stride) / static_cast<float>(degree + stride);
@@ -141,9 +141,9 @@ struct MoveByForces {
   }
 
   WARPLIGHT_PORTABLE void operator()(int node) const {
-    const Position at = from[node];
-    const Position push = push_at(at);
-    const Position pull = pull_on(node);
+    const NodePlace at = from[node];
+    const NodePlace push = push_at(at);
+    const NodePlace pull = pull_on(node);
     // Gravity grows with the distance, which keeps loose parts in a ring just outside the rest.
     const float gravity = 0.02F + 0.05F * (at.x * at.x + at.y * at.y);
     const float dx = pull.x + repulsion * push.x - gravity * at.x;

@@ -4,7 +4,7 @@
 namespace warplight::ops {
 namespace {
 
-void place_at_start(const Place& place, const Array<Position>& positions) {
+void place_at_start(const Place& place, const Array<NodePlace>& positions) {
   Call& call = place.call();
   if (call.input_count() == 1) {
     return place.each(
@@ -25,8 +25,8 @@ void arrange(Call& call) {
   const Network network(place);
   const HeldGraph held = undirected(place, network.edges());
   const Graph graph = held.view();
-  Array<Position> from = place.array<Position>(graph.nodes);
-  Array<Position> to = place.array<Position>(graph.nodes);
+  Array<NodePlace> from = place.array<NodePlace>(graph.nodes);
+  Array<NodePlace> to = place.array<NodePlace>(graph.nodes);
   place_at_start(place, from);
 
   const int finest =
@@ -56,7 +56,7 @@ void arrange(Call& call) {
     std::swap(from, to);
   }
   const Storage result = network.make(DType::f32, 2, {.form = Depiction::Form::positions});
-  place.copy(result.view().data, from.data(), graph.nodes * sizeof(Position));
+  place.copy(result.view().data, from.data(), graph.nodes * sizeof(NodePlace));
 }
 
 }  // namespace

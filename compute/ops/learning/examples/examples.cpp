@@ -124,7 +124,7 @@ Examples::Examples(const Place& place, Task task)
     const Column& column = columns[features[i]];
     if (!column.is_text) {
       const double mean = typical_row[features[i]] = moments[i].count > 0 ? moments[i].mean() : 0;
-      terms.push_back({Term::Form::number, features[i], mean});
+      terms.push_back({DesignTerm::Form::number, features[i], mean});
       term_names.push_back(column.name);
       term_moments.push_back(moments[i]);
       continue;
@@ -135,18 +135,18 @@ Examples::Examples(const Place& place, Task task)
     }
     typical_row[features[i]] = moments[i].origin;
     for (std::size_t word = 0; word < column.words.size(); ++word) {
-      terms.push_back({Term::Form::is_word, features[i], 0, 1, static_cast<double>(word)});
+      terms.push_back({DesignTerm::Form::is_word, features[i], 0, 1, static_cast<double>(word)});
       term_names.push_back(column.name + "=" + column.words[word]);
       term_moments.push_back({.count = 1.0 * training_rows, .least = 0, .most = 1});
     }
   }
 }
 
-std::vector<Term> Examples::standard_terms() const {
-  std::vector<Term> standard = terms;
+std::vector<DesignTerm> Examples::standard_terms() const {
+  std::vector<DesignTerm> standard = terms;
   for (int i = 0; i < term_count(); ++i) {
     const ColumnMoments& moments = term_moments[i];
-    if (terms[i].form == Term::Form::number)
+    if (terms[i].form == DesignTerm::Form::number)
       standard[i].scale =
           moments.most > moments.least ? std::sqrt(training_rows / moments.scatter()) : 0;
   }

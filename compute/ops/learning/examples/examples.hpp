@@ -27,7 +27,7 @@ struct Examples {
   int training_rows = 0;
 
   /// A term for each column of numbers, centred, and one for each word of a column of text.
-  std::vector<Term> terms;
+  std::vector<DesignTerm> terms;
   std::vector<std::string> term_names;
   std::vector<ColumnMoments> term_moments;  ///< Those of a 0 and a 1, for a word.
   std::vector<int> features;                ///< The columns that they read.
@@ -36,7 +36,7 @@ struct Examples {
   int term_count() const { return static_cast<int>(terms.size()); }
   RowChoice rows_in(Role role) const { return {roles.data(), role}; }
   /// The terms with a standard deviation of 1. Those for words stay 0 or 1.
-  std::vector<Term> standard_terms() const;
+  std::vector<DesignTerm> standard_terms() const;
   /// For a model that takes a missing number as its column's mean.
   void mention_gaps(Call& call) const;
 };

@@ -35,7 +35,7 @@ Depiction depiction_of(const Examples& examples, std::span<const int> by_importa
                       .typical_row = examples.typical_row};
   std::vector<int> axes;
   for (const int term : by_importance) {
-    if (examples.terms[term].form == Term::Form::number)
+    if (examples.terms[term].form == DesignTerm::Form::number)
       axes.push_back(examples.terms[term].column);
   }
   if (depiction.shows_classes && !axes.empty()) depiction.x = axes[0];

@@ -133,7 +133,7 @@ struct WidenLabel {
 };
 
 /// An image's colours as points. A pixel that cannot be seen has no say.
-struct Pixels {
+struct ImageColours {
   ConstView image;
   int colours;
   float scale;
@@ -155,7 +155,7 @@ struct FindBrightest {
     }
   };
 
-  Pixels pixels;
+  ImageColours pixels;
 
   WARPLIGHT_PORTABLE void operator()(Total& total, Cell at) const {
     for (int c = 0; c < pixels.colours; ++c) {
@@ -167,7 +167,7 @@ struct FindBrightest {
 };
 
 struct ReadPixel {
-  Pixels pixels;
+  ImageColours pixels;
   float* points;
   std::uint8_t* roles;
 
@@ -184,7 +184,7 @@ struct ReadPixel {
 };
 
 struct PaintPixel {
-  Pixels pixels;
+  ImageColours pixels;
   const int* labels;
   const float* centres;
   View out;

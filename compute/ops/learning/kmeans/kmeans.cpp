@@ -6,7 +6,7 @@ namespace warplight::ops {
 namespace {
 
 /// Scales all the terms alike, so that the training rows lie within -1 to 1. Returns the factor.
-double shrink(const Examples& examples, std::vector<Term>& terms) {
+double shrink(const Examples& examples, std::vector<DesignTerm>& terms) {
   double furthest = 0;
   for (int i = 0; i < examples.term_count(); ++i) {
     const ColumnMoments& moments = examples.term_moments[i];
@@ -15,12 +15,12 @@ double shrink(const Examples& examples, std::vector<Term>& terms) {
                                                           terms[i].centre - moments.least));
   }
   const double scale = scale_for(furthest);
-  for (Term& term : terms) term.scale *= scale;
+  for (DesignTerm& term : terms) term.scale *= scale;
   return scale;
 }
 
-void make_centres(const Place& place, const Examples& examples, const std::vector<Term>& terms,
-                  const Clustering& found) {
+void make_centres(const Place& place, const Examples& examples,
+                  const std::vector<DesignTerm>& terms, const Clustering& found) {
   Columns columns = {{.name = "cluster", .is_derived = true}};
   for (const std::string& name : examples.term_names) add_column(columns, {name});
   add_column(columns, {"size"});
@@ -46,11 +46,11 @@ void cluster_table(Call& call) {
   if (call.arguments().integer("k") > examples.training_rows)
     throw Error("there are only {} rows to make {} clusters of; lower k", examples.training_rows,
                 call.arguments().integer("k"));
-  std::vector<Term> terms =
+  std::vector<DesignTerm> terms =
       call.arguments().boolean("standardise") ? examples.standard_terms() : examples.terms;
   const PlacedPoints points{place.array<float>(std::int64_t{rows} * width), examples.roles, width,
                             shrink(examples, terms)};
-  const Array<Term> placed = place.upload(terms);
+  const Array<DesignTerm> placed = place.upload(terms);
   place.cells(moving("read points", 3 * points.coordinates.bytes()), rows, width,
               ReadPoint{{examples.table, placed.data(), width}, points.coordinates.data()});
   const Clustering found = cluster(call, points);
@@ -62,7 +62,7 @@ void cluster_table(Call& call) {
                         count = found.centres.count()](const double* row) {
     std::vector<float> point;
     point.reserve(terms.size());
-    for (const Term& term : terms) point.push_back(static_cast<float>(term.of(row)));
+    for (const DesignTerm& term : terms) point.push_back(static_cast<float>(term.of(row)));
     return CentreGroups{lanes.data(), count, static_cast<int>(point.size())}
         .nearest_to(point.data())
         .centre;
@@ -86,7 +86,7 @@ void cluster_colours(Call& call) {
   const std::int64_t count = std::int64_t{image.width} * image.height;
   if (count > limits::kMaxSide) throw Error("it takes at most 2^30 pixels; resize the image first");
   const Place place(call);
-  Pixels pixels{image, colour_channels(call.layout())};
+  ImageColours pixels{image, colour_channels(call.layout())};
   const float brightest = is_integer(image.dtype)
                               ? full_scale(image.dtype)
                               : place

@@ -100,7 +100,7 @@ std::vector<Parameter> clustering_parameters(std::string k_help) {
               .range(1, 1e4)
               .slider(1, 300)
               .help("It stops after this many rounds."),
-          integer("restarts", 10)
+          integer("restarts", 16)
               .range(1, 256)
               .slider(1, 32)
               .help("How many starts are tried on a sample of 2048 rows. The best goes on with "

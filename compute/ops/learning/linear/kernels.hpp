@@ -6,7 +6,7 @@ namespace warplight::ops {
 
 /// Weighted sums of a row's terms: one for each output.
 struct LinearModel {
-  const Term* terms;
+  const DesignTerm* terms;
   int term_count;
   const double* weights;  ///< Output after output.
   int outputs;
@@ -59,7 +59,7 @@ struct FindViolations {
 
   ConstCells table;
   LinearModel model;
-  Term label;  ///< 1 or -1.
+  DesignTerm label;  ///< 1 or -1.
   const std::uint8_t* roles;
   std::uint8_t* violates;
 

@@ -43,12 +43,12 @@ std::vector<double> least_squares(const SquareMatrix& products, double ridge) {
   return weights;
 }
 
-void report_linear(const Place& place, const Examples& examples, const std::vector<Term>& terms,
-                   const std::vector<double>& weights) {
+void report_linear(const Place& place, const Examples& examples,
+                   const std::vector<DesignTerm>& terms, const std::vector<double>& weights) {
   const auto count = static_cast<int>(terms.size());
   const int outputs = static_cast<int>(weights.size()) / count;
   const bool classifies = !examples.classes.empty();
-  const Array<Term> placed_terms = place.upload(terms);
+  const Array<DesignTerm> placed_terms = place.upload(terms);
   const Array<double> placed_weights = place.upload(weights);
   const Array<double> placed_classes = place.upload(examples.classes);
   Learnt learnt{place.array<double>(examples.table.rows), std::vector<double>(count - 1)};

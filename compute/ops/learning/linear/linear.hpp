@@ -20,7 +20,7 @@ std::vector<double> least_squares(const SquareMatrix& products, double ridge);
 
 /// Predicts with weights on `terms`, the last of which is the constant, and makes the results
 /// `predictions`, `importance` and `coefficients`.
-void report_linear(const Place& place, const Examples& examples, const std::vector<Term>& terms,
-                   const std::vector<double>& weights);
+void report_linear(const Place& place, const Examples& examples,
+                   const std::vector<DesignTerm>& terms, const std::vector<double>& weights);
 
 }  // namespace warplight::ops

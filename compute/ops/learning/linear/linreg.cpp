@@ -7,9 +7,9 @@ void fit(Call& call) {
   const Place place(call);
   const Examples examples(place, Task::regress);
   const double mean = examples.target_moments.mean();
-  std::vector<Term> terms = examples.standard_terms();
-  terms.push_back({Term::Form::one});
-  terms.push_back({Term::Form::number, examples.target, mean});
+  std::vector<DesignTerm> terms = examples.standard_terms();
+  terms.push_back({DesignTerm::Form::one});
+  terms.push_back({DesignTerm::Form::number, examples.target, mean});
   std::vector<double> weights =
       least_squares(gram_of(place, terms, examples.rows_in(kTraining)), 0);
   terms.pop_back();

@@ -29,9 +29,9 @@ double explained_share(const SquareMatrix& scatter, const Eigenpairs& pairs, int
   return whole > 0 ? explained / whole : 1;
 }
 
-void make_scores(const Place& place, const Examples& examples, const std::vector<Term>& terms,
+void make_scores(const Place& place, const Examples& examples, const std::vector<DesignTerm>& terms,
                  const std::vector<double>& weights, const Columns& added) {
-  const Array<Term> placed_terms = place.upload(terms);
+  const Array<DesignTerm> placed_terms = place.upload(terms);
   const Array<double> placed_weights = place.upload(weights);
   const auto components = static_cast<int>(added.size());
   const int rows = examples.table.rows;
@@ -58,9 +58,9 @@ void analyse(Call& call) {
   const Examples examples(place, Task::explore);
   const int count = examples.term_count();
   const int components = lesser(call.arguments().integer("components"), count);
-  std::vector<Term> terms =
+  std::vector<DesignTerm> terms =
       call.arguments().boolean("standardise") ? examples.standard_terms() : examples.terms;
-  terms.push_back({Term::Form::one});
+  terms.push_back({DesignTerm::Form::one});
   const SquareMatrix products = gram_of(place, terms, examples.rows_in(kTraining));
   std::vector<double> means(count);
   for (int i = 0; i < count; ++i) means[i] = products(i, count) / examples.training_rows;

@@ -5,16 +5,16 @@ namespace {
 
 /// Minimises |w|²/2 + c·Σ max(0, 1 − y·w·x)² for one class against the rest. While the same rows
 /// lie within the margin that is a least-squares problem, so each of Newton's steps solves one.
-std::vector<double> separate(const Place& place, const Examples& examples, std::vector<Term> terms,
-                             double wanted) {
+std::vector<double> separate(const Place& place, const Examples& examples,
+                             std::vector<DesignTerm> terms, double wanted) {
   constexpr int kMostSteps = 100;
   Call& call = place.call();
   const double c = call.arguments().real("c");
   const int rows = examples.table.rows;
-  const Array<Term> placed_terms = place.upload(terms);
+  const Array<DesignTerm> placed_terms = place.upload(terms);
   const Array<double> placed_weights = place.array<double>(placed_terms.size());
   const auto violates = place.array<std::uint8_t>(rows);
-  terms.push_back({Term::Form::is_word, examples.target, 0.5, 2, wanted});
+  terms.push_back({DesignTerm::Form::is_word, examples.target, 0.5, 2, wanted});
   const auto objective_at = [&](const std::vector<double>& weights) {
     place.write(placed_weights.data(), weights);
     const FindViolations job{examples.table,
@@ -33,7 +33,8 @@ std::vector<double> separate(const Place& place, const Examples& examples, std::
   double objective = objective_at(weights);
   for (int step = 0; step < kMostSteps; ++step) {
     call.progress(-1);
-    call.plot("loss", objective / (c * examples.training_rows));
+    call.plot(examples.classes.size() > 2 ? "each class's loss" : "loss",
+              objective / (c * examples.training_rows));
     std::vector<double> next =
         least_squares(gram_of(place, terms, {violates.data(), 1}), 1 / (2 * c));
     double lower = objective_at(next);
@@ -52,8 +53,8 @@ std::vector<double> separate(const Place& place, const Examples& examples, std::
 void fit(Call& call) {
   const Place place(call);
   const Examples examples(place, Task::classify);
-  std::vector<Term> terms = examples.standard_terms();
-  terms.push_back({Term::Form::one});
+  std::vector<DesignTerm> terms = examples.standard_terms();
+  terms.push_back({DesignTerm::Form::one});
   std::vector<double> weights;
   for (const double wanted :
        std::span(examples.classes).subspan(examples.classes.size() == 2 ? 1 : 0))

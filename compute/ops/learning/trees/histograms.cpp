@@ -121,7 +121,7 @@ class HistogramTrainer final : public Trainer {
 
   void bin_features() {
     constexpr int kMostSampled = 16'384;
-    const Array<Term> terms = place_.upload(lesson_.examples.terms);
+    const Array<DesignTerm> terms = place_.upload(lesson_.examples.terms);
     const Design design{lesson_.examples.table, terms.data(), features_};
     const int count = lesser(rows_, kMostSampled);
     const Array<float> drawn = place_.array<float>(std::int64_t{count} * features_);
@@ -201,7 +201,7 @@ class HistogramTrainer final : public Trainer {
     return children;
   }
 
-  void grow(const Slope* slopes) {
+  void grow(const LossSlope* slopes) {
     used_slots_ = 1;
     place_.fill(sums_.data(), slot_bytes());
     place_.each(moving("count the root", bins_.bytes() + 21.0 * rows_), rows_,

@@ -28,7 +28,7 @@ struct Packing {
   }
 
   /// With many rows a unit is coarse. Rounding up or down at random keeps the sums unbiased.
-  WARPLIGHT_PORTABLE Packed pack(Slope slope, std::uint64_t noise) const {
+  WARPLIGHT_PORTABLE Packed pack(LossSlope slope, std::uint64_t noise) const {
     const auto rounded = [](float units, std::uint64_t bits) {
       return static_cast<Packed>(std::floor(units + static_cast<double>(bits & 0xFFFF) / 0x10000));
     };
@@ -91,7 +91,7 @@ struct Histograms {
 struct PlantRow {
   Histograms histograms;
   const std::uint8_t* roles;
-  const Slope* slopes;
+  const LossSlope* slopes;
   Packing packing;
   std::uint64_t seed;
   double row_share;

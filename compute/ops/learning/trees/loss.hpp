@@ -7,13 +7,13 @@
 namespace warplight::ops {
 
 /// A feature as trees see it: unscaled, and NaN where it is missing.
-WARPLIGHT_PORTABLE float tree_feature(const Term& term, const double* row) {
+WARPLIGHT_PORTABLE float tree_feature(const DesignTerm& term, const double* row) {
   const double cell = row[term.column];
-  if (term.form == Term::Form::is_word) return cell == term.word ? 1 : 0;
+  if (term.form == DesignTerm::Form::is_word) return cell == term.word ? 1 : 0;
   return std::fabs(cell) < 3e38 ? static_cast<float>(cell) : NAN;
 }
 
-struct Slope {
+struct LossSlope {
   float gradient;
   float curvature;
 };
@@ -86,9 +86,9 @@ struct MeasureLoss {
   bool is_forest;
   float rescale;
   int rows;
-  Slope* slopes;  ///< Output after output. Null if they are not wanted.
+  LossSlope* slopes;  ///< Output after output. Null if they are not wanted.
 
-  WARPLIGHT_PORTABLE void keep(Total& total, int row, int output, Slope slope) const {
+  WARPLIGHT_PORTABLE void keep(Total& total, int row, int output, LossSlope slope) const {
     if (slopes == nullptr || roles[row] != kTraining) return;
     slopes[std::int64_t{output} * rows + row] = slope;
     total.steepest = greater(total.steepest, std::fabs(slope.gradient));

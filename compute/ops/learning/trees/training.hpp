@@ -25,8 +25,8 @@ struct Lesson {
   TreeSettings settings;
   Objective objective;
   Array<float> labels;
-  Array<float> margins;  ///< For every row and output, from the trees so far.
-  Array<Slope> slopes;   ///< Of the loss at those margins, if the trainer wants them.
+  Array<float> margins;     ///< For every row and output, from the trees so far.
+  Array<LossSlope> slopes;  ///< Of the loss at those margins, if the trainer wants them.
 };
 
 /// The margins of rows of features, each as tree_feature gives it.

@@ -40,7 +40,7 @@ Predictor predictor_of(const Examples& examples, Objective objective, MarginsOf 
           margins_of = std::move(margins_of)](std::span<const double> rows) {
     std::vector<float> features;
     for (std::size_t first = 0; first < rows.size(); first += columns) {
-      for (const Term& term : terms) features.push_back(tree_feature(term, &rows[first]));
+      for (const DesignTerm& term : terms) features.push_back(tree_feature(term, &rows[first]));
     }
     Objective on_host = objective;
     if (!classes.empty()) on_host.classes = classes.data();
@@ -65,7 +65,7 @@ void train(Call& call, bool is_forest, bool with_xgboost) {
                       objective,
                       place.array<float>(rows),
                       place.zeros<float>(margins),
-                      with_xgboost ? Array<Slope>() : place.array<Slope>(margins)};
+                      with_xgboost ? Array<LossSlope>() : place.array<LossSlope>(margins)};
   place.each({"read labels"}, rows,
              ReadLabel{examples.table, examples.target, objective, examples.roles.data(),
                        lesson.labels.data()});

@@ -115,7 +115,7 @@ class XgboostTrainer final : public Trainer {
                   [&](std::int64_t first, std::int64_t end) {
                     float* to = features.data() + first * examples.term_count();
                     for (std::int64_t i = first; i < end; ++i) {
-                      for (const Term& term : examples.terms)
+                      for (const DesignTerm& term : examples.terms)
                         *to++ = tree_feature(term, examples.table.row(rows[i]));
                     }
                   });

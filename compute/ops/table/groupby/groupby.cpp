@@ -102,7 +102,10 @@ void group(Call& call) {
   }
 
   const auto first_figure = static_cast<int>(lesser(plan.keys.size(), plan.columns.size() - 1));
-  const Depiction bars{.form = Depiction::Form::bars, .x = 0, .y = first_figure};
+  const Depiction bars{.form = Depiction::Form::bars,
+                       .x = 0,
+                       .y = first_figure,
+                       .last_key = static_cast<int>(plan.keys.size()) - 1};
   const Cells out = cells_of(call.make(0, table_layout(groups, plan.columns, bars)).view());
   const Array<GroupColumn> sources = place.upload(plan.sources);
   place.cells({"finish groups"}, groups, out.columns,

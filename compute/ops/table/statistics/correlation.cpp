@@ -14,14 +14,15 @@ void correlate(Call& call) {
   // present gives all such sums in one product. Without gaps, a column of ones does for them all.
   const bool has_gaps = std::ranges::any_of(
       moments, [&](const ColumnMoments& column) { return column.count < call.shape().rows; });
-  std::vector<Term> terms;
-  for (const Term::Form form : {Term::Form::number, Term::Form::is_present, Term::Form::square}) {
-    for (int i = 0; i < count && (has_gaps || form == Term::Form::number); ++i) {
+  std::vector<DesignTerm> terms;
+  for (const DesignTerm::Form form :
+       {DesignTerm::Form::number, DesignTerm::Form::is_present, DesignTerm::Form::square}) {
+    for (int i = 0; i < count && (has_gaps || form == DesignTerm::Form::number); ++i) {
       const double span = moments[i].most - moments[i].least;
       terms.push_back({form, chosen[i], moments[i].mean(), span > 0 ? 1 / span : 0});
     }
   }
-  if (!has_gaps) terms.push_back({Term::Form::one});
+  if (!has_gaps) terms.push_back({DesignTerm::Form::one});
   const SquareMatrix sums = gram_of(place, terms);
   const auto present = [&](int i) { return has_gaps ? count + i : count; };
   const auto scatter = [&](int i, int beside) {

@@ -30,7 +30,7 @@ __global__ void multiply_terms(Design design, RowChoice rows, double* products) 
        first += std::int64_t{kBatch} * gridDim.x) {
     for (int side = 0; side <= last_side; ++side) {
       const bool exists = first_terms[side] + member < design.count;
-      const Term term = design.terms[exists ? first_terms[side] + member : 0];
+      const DesignTerm term = design.terms[exists ? first_terms[side] + member : 0];
 #pragma unroll
       for (int i = 0; i < kBatch; i += kTeams) {
         const auto row =

@@ -90,7 +90,7 @@ struct ReadQuartiles {
 
 /// A number that is worked out from one cell. Where that is missing, a number or its square is 0,
 /// which after centring on the mean stands for the mean.
-struct Term {
+struct DesignTerm {
   enum class Form : std::uint8_t { number, square, is_present, is_word, one };
 
   Form form = Form::number;
@@ -112,7 +112,7 @@ struct Term {
 /// A table seen as a matrix of terms, which is never written out.
 struct Design {
   ConstCells table;
-  const Term* terms;
+  const DesignTerm* terms;
   int count;
 
   WARPLIGHT_PORTABLE double at(int row, int term) const { return terms[term].of(table.row(row)); }

@@ -18,7 +18,7 @@ WARPLIGHT_VECTORISED void add_products(const Design& design, const RowChoice& ro
       size += int{rows.has(row)};
     }
     for (int y = 0; y < design.count; ++y) {
-      const Term term = design.terms[y];
+      const DesignTerm term = design.terms[y];
       for (int i = 0; i < size; ++i) batch[y][i] = term.of(chosen[i]);
       std::fill(batch[y].begin() + size, batch[y].end(), 0);
     }
@@ -67,11 +67,12 @@ std::vector<ColumnMoments> moments_of(const Place& place, const std::vector<int>
                        placed.count(), FindMoments{table, placed.data(), rows}));
 }
 
-SquareMatrix gram_of(const Place& place, const std::vector<Term>& terms, const RowChoice& rows) {
+SquareMatrix gram_of(const Place& place, const std::vector<DesignTerm>& terms,
+                     const RowChoice& rows) {
   constexpr std::size_t kMostTerms = 4096;
   if (terms.size() > kMostTerms)
     throw Error("there are too many columns for it; keep fewer with a columns step");
-  const Array<Term> placed = place.upload(terms);
+  const Array<DesignTerm> placed = place.upload(terms);
   SquareMatrix products{placed.count()};
   multiply(place, {cells_of(place.call().in()), placed.data(), placed.count()}, rows, products);
   for (int y = 0; y < products.side; ++y) {

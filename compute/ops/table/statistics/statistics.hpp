@@ -19,7 +19,7 @@ struct SquareMatrix {
 };
 
 /// The sum over some rows of the first input of each product of two terms.
-SquareMatrix gram_of(const Place& place, const std::vector<Term>& terms,
+SquareMatrix gram_of(const Place& place, const std::vector<DesignTerm>& terms,
                      const RowChoice& rows = {});
 
 }  // namespace warplight::ops

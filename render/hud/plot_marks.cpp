@@ -1,0 +1,172 @@
+#include <fmt/format.h>
+
+#include "render/axis.hpp"
+#include "render/hud/hud.hpp"
+#include "render/plot/framing.hpp"
+
+namespace warplight::render {
+namespace {
+
+/// As much of a name as fits a width.
+std::string fitted(const Pen& pen, std::string text, double width) {
+  if (pen.size_of(pen.fonts.small, text).x <= width) return text;
+  text.resize(std::min<std::size_t>(text.size(), 200));
+  while (!text.empty() &&
+         (pen.size_of(pen.fonts.small, text + "…").x > width || (text.back() & 0x80) != 0))
+    text.pop_back();
+  return text + "…";
+}
+
+/// Calls `draw(share, label)` for the ticks between two values, with their share of the way.
+void for_each_tick(const Plot::Axis& axis, Range seen, int most,
+                   const std::function<void(double, const std::string&)>& draw) {
+  const bool is_text = !axis.words.empty();
+  for (const double value :
+       ticks_between(seen.low, seen.high, is_text ? 2 * most : most, is_text ? 1 : 0)) {
+    if (is_text && (value < 0 || value >= static_cast<double>(axis.words.size()))) continue;
+    const double closeness = std::abs(value) / (seen.high - seen.low);
+    const int digits = std::clamp(static_cast<int>(std::log10(closeness + 1)) + 3, 4, 9);
+    draw((value - seen.low) / (seen.high - seen.low),
+         is_text ? axis.words[static_cast<std::size_t>(value)] : short_number(value, digits));
+  }
+}
+
+void draw_axes(const Pen& pen, const Plot& plot, const Projection& projection, Point origin) {
+  const Palette& palette = pen.palette;
+  const Point low = values_at(plot, projection, {1.0 * projection.first_x, 1.0 * projection.end_y});
+  const Point high =
+      values_at(plot, projection, {1.0 * projection.end_x, 1.0 * projection.first_y});
+  const double left = origin.x + projection.first_x;
+  const double right = origin.x + projection.end_x;
+  const double top = origin.y + projection.first_y;
+  const double bottom = origin.y + projection.end_y;
+  const auto rule = [&](Point from, Point to) {
+    pen.list.AddLine(vec(from), vec(to), ink(palette.quiet, 0.14));
+  };
+  for_each_tick(plot.x, {low.x, high.x}, static_cast<int>((right - left) / pen.px(90)),
+                [&](double share, const std::string& label) {
+                  const double x = std::round(std::lerp(left, right, share));
+                  rule({x, top}, {x, bottom});
+                  pen.text(pen.fonts.small, {x, bottom + pen.px(5)}, {0.5, 0}, ink(palette.quiet),
+                           fitted(pen, label, pen.px(84)));
+                });
+  for_each_tick(plot.y, {low.y, high.y}, static_cast<int>((bottom - top) / pen.px(48)),
+                [&](double share, const std::string& label) {
+                  const double y = std::round(std::lerp(bottom, top, share));
+                  rule({left, y}, {right, y});
+                  pen.text(pen.fonts.small, {left - pen.px(7), y}, {1, 0.5}, ink(palette.quiet),
+                           fitted(pen, label, pen.px(66)));
+                });
+  pen.list.AddRect(vec({left, top}), vec({right, bottom}), ink(palette.line));
+  pen.text(pen.fonts.small, {left, top - pen.px(6)}, {0, 1}, ink(palette.text), plot.y.name);
+  pen.text(pen.fonts.small, {right, bottom + pen.px(25)}, {1, 0}, ink(palette.text), plot.x.name);
+}
+
+void draw_key(const Pen& pen, const Plot& plot, Point corner) {
+  const Plot::Key& key = plot.key;
+  if (key.name.empty()) return;
+  if (!key.shows_classes) {
+    ColourStops stops{};
+    for (int i = 0; i < std::ssize(stops); ++i) stops[i] = plot.colour_of(i * (kNoShade - 1) / 8);
+    return draw_colour_bar(
+        pen, corner, key.name + (key.logarithmic ? ", log scale" : ""), stops, [&](double place) {
+          return short_number(key.logarithmic
+                                  ? key.range.low * std::pow(key.range.high / key.range.low, place)
+                                  : std::lerp(key.range.low, key.range.high, place),
+                              3);
+        });
+  }
+  if (key.classes.empty())
+    return pen.tag(corner, {1, 1}, fmt::format("by {}; colours repeat", key.name));
+  const double line = pen.px(18);
+  double width = pen.size_of(pen.fonts.small, key.name).x;
+  for (const Plot::Key::Class& entry : key.classes)
+    width = std::max(width, pen.size_of(pen.fonts.small, entry.name).x + pen.px(16));
+  width = std::min(width, pen.px(180));
+  Point at{corner.x - pen.px(10) - width,
+           corner.y - pen.px(7) - line * (static_cast<double>(key.classes.size()) + 0.5)};
+  pen.plate({at.x - pen.px(10), at.y - line / 2 - pen.px(7)}, corner);
+  pen.text(pen.fonts.small, at, {0, 0.5}, ink(pen.palette.quiet), fitted(pen, key.name, width));
+  for (const Plot::Key::Class& entry : key.classes) {
+    at.y += line;
+    pen.list.AddCircleFilled(vec({at.x + pen.px(5), at.y}), static_cast<float>(pen.px(5)),
+                             ink(plot.colour_of(entry.shade)));
+    pen.text(pen.fonts.small, {at.x + pen.px(16), at.y}, {0, 0.5}, ink(pen.palette.text),
+             fitted(pen, entry.name, width - pen.px(15)));
+  }
+}
+
+}  // namespace
+
+void draw_plot_marks(const Pen& pen, const Pane& pane, const Projection& projection) {
+  const Plot& plot = *pane.subject->picture->plot;
+  const Point origin{1.0 * pane.box.x, 1.0 * pane.box.y};
+  const bool has_axes = plot.form == Plot::Form::scatter;
+  if (has_axes) draw_axes(pen, plot, projection, origin);
+  for (const auto& [text, at] : plot.labels) {
+    pen.text(pen.fonts.small,
+             {origin.x + projection.x_of(at.x) + 1.4 * projection.radius + pen.px(3),
+              origin.y + projection.y_of(at.y)},
+             {0, 0.5}, ink(pen.palette.text, 0.8), fitted(pen, text, pen.px(110)));
+  }
+  draw_key(pen, plot,
+           {origin.x + projection.end_x - pen.px(10), origin.y + projection.end_y - pen.px(10)});
+  pen.text(pen.fonts.small,
+           has_axes ? Point{origin.x + projection.first_x, origin.y + projection.end_y + pen.px(25)}
+                    : Point{origin.x + pen.px(12), origin.y + pen.px(10)},
+           {0, 0}, ink(pen.palette.quiet), plot.remark);
+}
+
+void draw_bars(const Pen& pen, const Pane& pane) {
+  const Plot& plot = *pane.subject->picture->plot;
+  const Box& box = pane.box;
+  // The times lie over the top right.
+  const double top = box.y + std::min(pen.px(104), box.height / 4.0);
+  const double room = box.y + box.height - pen.px(30) - top;
+  const int shown =
+      std::clamp(static_cast<int>(room / pen.px(16)), 1, static_cast<int>(plot.bars.size()));
+  const double line = std::min(room / shown, pen.px(34));
+  double name_width = pen.size_of(pen.fonts.small, plot.y.name).x;
+  for (const Plot::Bar& bar : plot.bars)
+    name_width = std::max(name_width, pen.size_of(pen.fonts.small, bar.name).x);
+  name_width = std::min(name_width, box.width / 3.0);
+  const double left = box.x + pen.px(32) + name_width;
+  const Normaliser<double> share(std::min(plot.x.range.low, 0.0), std::max(plot.x.range.high, 0.0));
+  const auto x_of = [&](double length) {
+    return std::round(std::lerp(left, box.x + box.width - pen.px(90), share(length)));
+  };
+
+  pen.text(pen.fonts.small, {left - pen.px(10), top - pen.px(6)}, {1, 1}, ink(pen.palette.quiet),
+           fitted(pen, plot.y.name, name_width));
+  pen.text(pen.fonts.small, {x_of(0), top - pen.px(6)}, {0, 1}, ink(pen.palette.quiet),
+           plot.x.name);
+  for (int i = 0; i < shown; ++i) {
+    const auto& [name, length] = plot.bars[i];
+    const double y = std::round(top + (i + 0.5) * line);
+    const double end = x_of(std::isfinite(length) ? length : 0);
+    pen.text(pen.fonts.small, {left - pen.px(10), y}, {1, 0.5}, ink(pen.palette.text),
+             fitted(pen, name, name_width));
+    pen.list.AddRectFilled(vec({std::min(end, x_of(0)), y - 0.34 * line}),
+                           vec({std::max(end, x_of(0)), y + 0.34 * line}), ink(pen.palette.accent));
+    pen.text(pen.fonts.small, {std::max(end, x_of(0)) + pen.px(7), y}, {0, 0.5},
+             ink(pen.palette.quiet), std::isnan(length) ? "none" : short_number(length));
+  }
+  pen.list.AddLine(vec({x_of(0), top}), vec({x_of(0), top + shown * line}), ink(pen.palette.line));
+  if (shown < std::ssize(plot.bars)) {
+    pen.text(pen.fonts.small, {x_of(0), top + shown * line + pen.px(4)}, {0, 0},
+             ink(pen.palette.quiet), fmt::format("and {} more", plot.bars.size() - shown));
+  }
+}
+
+void draw_column_names(const Pen& pen, const Pane& pane) {
+  const Value& table = pane.subject->picture->value;
+  const double side = 1 / pane.window.step;
+  if (side < pen.px(22)) return;
+  for (int column = 0; column < std::min(table.shape().cols, table.shape().rows); ++column) {
+    const Point at = pane.to_screen({0, column + 0.5});
+    pen.tag({std::max(at.x - pen.px(6), pane.visible.x + pen.px(150)), at.y}, {1, 0.5},
+            fitted(pen, (*table.metadata().columns)[column].name, pen.px(130)));
+  }
+}
+
+}  // namespace warplight::render

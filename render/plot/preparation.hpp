@@ -1,0 +1,27 @@
+#pragma once
+
+// What making a plot of a table and of a graph have in common.
+
+#include "render/data/dispatch.hpp"
+#include "render/plot/plot.hpp"
+
+namespace warplight::render {
+
+/// Runs `prepare(gpu)` on `device`, or on the host if that is null or has no room.
+PicturePointer on_device_or_host(Device* device, const std::function<Picture(Device*)>& prepare);
+
+inline Location location_of(const Device* gpu) {
+  return gpu != nullptr ? gpu->location() : Location::host;
+}
+
+/// One column of dense data as an f64 matrix, with its summary. A negative one numbers the rows.
+Picture column_of(const ConstStorage& data, int column, Device* gpu);
+
+/// Fills in a plot's key for a column of colours, which stand for `words` if there are any.
+Shader shader_for(Plot::Key& key, const Picture& colours, std::span<const std::string> words);
+
+/// Makes a plot's dots, once its axes are set. `colours` may be null.
+void make_dots(Plot& plot, const Picture& x, const Picture& y, const Picture* colours,
+               const Shader& shader, Device* gpu);
+
+}  // namespace warplight::render

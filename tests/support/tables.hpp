@@ -1,0 +1,18 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "compute/core/value.hpp"
+
+namespace warplight::testing {
+
+/// What a file with this text holds, as CSV.
+Value table_from(const std::string& csv);
+/// The CSV that a value on the host is exported as.
+std::string csv_of(const Value& value);
+
+/// A column of a table on the host, by name.
+std::vector<double> column_in(const Value& table, const std::string& name);
+
+}  // namespace warplight::testing
