@@ -39,9 +39,11 @@ HeldGraph graph_from(const Place& place, int nodes, const Runs& runs, const Weig
 }
 
 bool is_symmetric(const Place& place, const Graph& graph) {
-  const Array<int> is_found = place.zeros<int>(1);
-  each_edge(place, "test symmetry", graph, FindOneWay{graph, is_found.data()});
-  return place.read(is_found.data()) == 0;
+  constexpr int kStretch = WeighAsymmetry::kStretch;
+  const cuda::Label label = moving("test symmetry", 4.0 * graph.edges + 4.0 * graph.nodes);
+  return graph.edges == 0 ||
+         place.fold(label, divide_up(graph.edges, kStretch), WeighAsymmetry{graph}, 20.0 * kStretch)
+                 .balance == 0;
 }
 
 HeldGraph reversed(const Place& place, const HeldGraph& graph) {

@@ -9,7 +9,7 @@ WARPLIGHT_EACH(KeyListedEdge);
 WARPLIGHT_EDGES(KeyTurnedEdge);
 WARPLIGHT_EACH(PlaceEdge);
 WARPLIGHT_EACH(FindOffset);
-WARPLIGHT_EDGES(FindOneWay);
+WARPLIGHT_FOLD(WeighAsymmetry);
 WARPLIGHT_EACH(ReadMagnitude);
 WARPLIGHT_FOLD(SurveyWeights);
 WARPLIGHT_EACH(Flag<LeadsItself>);

@@ -112,14 +112,36 @@ struct FindOffset {
   }
 };
 
-struct FindOneWay {
-  Graph graph;
-  int* is_found;
+/// Adds a hash of each edge, and takes away that of its opposite. All cancels in a symmetric graph,
+/// and in any other with a chance of about 2^-64. Looking each opposite up would miss the cache.
+struct WeighAsymmetry {
+  /// The edges of one call. A hub's are shared out like any others.
+  static constexpr int kStretch = 32;
 
-  WARPLIGHT_PORTABLE void operator()(Edge edge) const {
-    if (load_atomically(is_found) != 0) return;
-    const int back = graph.edge_between(edge.head, edge.tail);
-    if (back < 0 || graph.weight(back) != graph.weight(edge.number)) store_atomically(is_found, 1);
+  struct Total {
+    std::uint64_t balance = 0;
+
+    WARPLIGHT_PORTABLE void merge(const Total& other) { balance += other.balance; }
+  };
+
+  Graph graph;
+
+  WARPLIGHT_PORTABLE void operator()(Total& total, Cell at) const {
+    const int first = at.row * kStretch;
+    const int end = lesser(first + kStretch, graph.edges);
+    int tail = 0;
+    for (int edge = first; edge < end; ++edge) {
+      if (graph.offsets[tail + 1] <= edge) tail = tail_of(edge, tail + 1);
+      const std::uint64_t weight = hashed(0, ordered_bits_of(graph.weight(edge)));
+      const auto from = static_cast<std::uint64_t>(tail);
+      const auto to = static_cast<std::uint64_t>(graph.heads[edge]);
+      total.balance += hashed(weight, from << 32 | to) - hashed(weight, to << 32 | from);
+    }
+  }
+
+  WARPLIGHT_PORTABLE int tail_of(int edge, int guess) const {
+    const auto ends_before = [&](int node) { return graph.offsets[node + 1] <= edge; };
+    return ends_before(guess) ? bisect(guess + 1, graph.nodes, ends_before) : guess;
   }
 };
 

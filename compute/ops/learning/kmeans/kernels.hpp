@@ -23,13 +23,16 @@ struct CentreGroups {
   int width;
 
   WARPLIGHT_PORTABLE Nearest nearest_to(const float* point) const {
-    Nearest nearest{0, HUGE_VALF};
+    // A distance's bits above its centre's number: the least of these takes no branch to find.
+    std::uint64_t nearest = std::uint64_t{std::bit_cast<std::uint32_t>(HUGE_VALF)} << 32;
     for (int first = 0; first < count; first += kGroup) {
       Lanes sums{};
       for (int axis = 0; axis < width; ++axis) {
-        const Lanes centres = lanes[first / kGroup * width + axis];
         const float coordinate = point[axis];
-#ifndef __CUDACC__
+#ifdef __CUDACC__
+        const Lanes centres = lanes[first / kGroup * width + axis];  // Two 16-byte loads.
+#else
+        const Lanes& centres = lanes[first / kGroup * width + axis];
 #pragma omp simd
 #endif
         for (int i = 0; i < kGroup; ++i)
@@ -37,11 +40,12 @@ struct CentreGroups {
       }
       WARPLIGHT_UNROLL
       for (int i = 0; i < kGroup; ++i) {
-        nearest.centre = sums.of[i] < nearest.squared_distance ? first + i : nearest.centre;
-        nearest.squared_distance = lesser(nearest.squared_distance, sums.of[i]);
+        const std::uint64_t distance = std::bit_cast<std::uint32_t>(sums.of[i]);
+        nearest = lesser(nearest, distance << 32 | static_cast<std::uint32_t>(first + i));
       }
     }
-    return nearest;
+    return {static_cast<int>(nearest & 0xFFFFFFFF),
+            std::bit_cast<float>(static_cast<std::uint32_t>(nearest >> 32))};
   }
 };
 

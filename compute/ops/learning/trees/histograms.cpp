@@ -59,6 +59,7 @@ class HistogramTrainer final : public Trainer {
         forks_(place_.array<Fork>(most_slots_)),
         slots_(place_.array<int>(most_slots_)),
         splits_(place_.array<Split>(std::int64_t{most_slots_} * features_)),
+        candidates_(place_.array<Split>(splits_.size() * FindSplit::kStretches)),
         values_(place_.array<float>(4 * most_slots_)),
         importance_(features_) {
     bin_features();
@@ -143,10 +144,14 @@ class HistogramTrainer final : public Trainer {
     std::vector<int> slots;
     for (const Leaf& leaf : leaves) slots.push_back(leaf.slot);
     place_.write(slots_.data(), slots);
-    place_.cells(moving("find splits", static_cast<double>(slot_bytes() * slots.size())),
-                 static_cast<int>(slots.size()), features_,
-                 FindSplit{histograms(), slots_.data(), packing_, settings_.lambda, splits_.data()},
-                 10.0 * kBins);
+    const auto count = static_cast<int>(slots.size());
+    place_.cells(
+        moving("find splits", static_cast<double>(slot_bytes() * count)), count,
+        features_ * FindSplit::kStretches,
+        FindSplit{histograms(), slots_.data(), packing_, settings_.lambda, candidates_.data()},
+        kBins);
+    place_.each({"keep the best splits"}, count * features_,
+                KeepBestSplit{candidates_.data(), splits_.data()}, FindSplit::kStretches);
     const std::vector<Split> splits =
         place_.download(splits_.data(), std::ssize(slots) * features_);
     for (std::size_t i = 0; i < leaves.size(); ++i) {
@@ -236,6 +241,7 @@ class HistogramTrainer final : public Trainer {
   Array<Fork> forks_;
   Array<int> slots_;
   Array<Split> splits_;
+  Array<Split> candidates_;
   Array<float> values_;
   std::vector<double> importance_;
   std::vector<Tree> trees_;

@@ -12,6 +12,7 @@ WARPLIGHT_EACH(PlantRow);
 WARPLIGHT_EACH(RouteRow);
 WARPLIGHT_CELLS(SubtractChild);
 WARPLIGHT_CELLS(FindSplit);
+WARPLIGHT_EACH(KeepBestSplit);
 WARPLIGHT_EACH(AddLeaf);
 
 }  // namespace warplight::ops

@@ -158,8 +158,12 @@ struct Split {
   bool missing_goes_left = false;
 };
 
-/// Sweeps one feature's histogram of one leaf.
+/// Sweeps a stretch of one feature's histogram of one leaf. The divisions take long, and a thread
+/// for a whole histogram would leave most of the GPU idle.
 struct FindSplit {
+  static constexpr int kStretches = 16;
+  static constexpr int kStretch = kBins / kStretches;
+
   Histograms histograms;
   const int* slots;
   Packing packing;
@@ -183,19 +187,36 @@ struct FindSplit {
   }
 
   WARPLIGHT_PORTABLE void operator()(Cell at) const {
-    const Packed* histogram = histograms.of(slots[at.row], at.column);
+    const Packed* histogram = histograms.of(slots[at.row], at.column / kStretches);
+    const int first = at.column % kStretches * kStretch;
     Split best;
-    for (int bin = 0; bin < kBins; ++bin) best.whole += histogram[bin];
-    const Packed missing = histogram[kMissingBin];
     Packed left = 0;
-    for (int bin = 0; bin < kMissingBin; ++bin) {
+    for (int bin = 0; bin < kBins; ++bin) {
+      best.whole += histogram[bin];
+      left += bin < first ? histogram[bin] : 0;
+    }
+    const Packed missing = histogram[kMissingBin];
+    for (int bin = first; bin < lesser(first + kStretch, kMissingBin); ++bin) {
       if (histogram[bin] == 0) continue;
       left += histogram[bin];
       consider(best, left, bin, false);
       if (missing != 0) consider(best, left + missing, bin, true);
     }
     if (best.gain > 0) best.gain -= merit(best.whole);
-    splits[std::int64_t{at.row} * histograms.features + at.column] = best;
+    splits[std::int64_t{at.row} * histograms.features * kStretches + at.column] = best;
+  }
+};
+
+/// Keeps the best of a histogram's stretches, and of equals the first.
+struct KeepBestSplit {
+  const Split* candidates;
+  Split* splits;
+
+  WARPLIGHT_PORTABLE void operator()(int histogram) const {
+    const Split* own = candidates + std::int64_t{histogram} * FindSplit::kStretches;
+    int best = 0;
+    for (int i = 1; i < FindSplit::kStretches; ++i) best = own[i].gain > own[best].gain ? i : best;
+    splits[histogram] = own[best];
   }
 };
 

@@ -42,6 +42,21 @@ TEST(Graph, ARepeatedEdgeCountsOnceWithItsLastWeight) {
             (Rows{{0, 1}, {1, 1}}));
 }
 
+TEST(Graph, OneEdgeWithoutItsOppositeIsNoticedWhereverItIs) {
+  Rows links;
+  for (int node = 0; node < 120; node += 3)
+    links.insert(links.end(), {{0, node + 3.0}, {node + 3.0, 0}});
+  const Value whole = result_of(matrix_of(links), {"graph"});
+  for (std::size_t gone = 0; gone < links.size(); ++gone) {
+    Rows rest = links;
+    rest.erase(rest.begin() + static_cast<std::ptrdiff_t>(gone));
+    EXPECT_EQ(rows_of(result_of(matrix_of(rest), {"graph:directed=false"})), rows_of(whole));
+  }
+  // In a ring, every node has as many edges in as out.
+  EXPECT_EQ(rows_of(result_of(matrix_of({{0, 1}, {1, 2}, {2, 0}}), {"graph:directed=false"})),
+            (Rows{{0, 1, 1}, {1, 0, 1}, {1, 1, 0}}));
+}
+
 TEST(Graph, SearchesFollowTheEdgesDirections) {
   EXPECT_THAT(by_node(routes(), {"bfs"}), ElementsAre(0, 1, 1, 2, kNever, kNever));
   EXPECT_THAT(by_node(routes(), {"sssp"}), ElementsAre(0, 1, 2, 4, kNever, kNever));
