@@ -15,8 +15,9 @@ std::string file_name(const std::string& stem, int major) {
 }
 
 void* try_open(const std::string& name) {
-  for (const char* folder : {"", WARPLIGHT_CUDA_LIBRARY_DIR "/", "/usr/local/cuda/lib64/",
-                             "/usr/local/cuda/lib/", "/usr/local/cuda/extras/CUPTI/lib64/"}) {
+  constexpr const char* kBuiltWith = WARPLIGHT_CUDA_LIBRARY_DIR "/";
+  for (const char* folder : {"", kBuiltWith, "/usr/local/cuda/lib64/", "/usr/local/cuda/lib/",
+                             "/usr/local/cuda/extras/CUPTI/lib64/"}) {
     if (void* handle = dlopen((folder + name).c_str(), RTLD_LAZY | RTLD_LOCAL)) return handle;
   }
   return nullptr;

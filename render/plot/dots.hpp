@@ -140,13 +140,12 @@ struct DropDot {
     const unsigned rank = ranks_by_shade ? weight : hashed_below(0, index, 1 << 22);
     const unsigned code = rank * kShades + dot.shade;
     if (radius == 0) return land(static_cast<int>(x), static_cast<int>(y), code, 1);
-    for (auto j = static_cast<int>(y - radius - 0.5F); j <= static_cast<int>(y + radius + 0.5F);
-         ++j) {
-      for (auto i = static_cast<int>(x - radius - 0.5F); i <= static_cast<int>(x + radius + 0.5F);
-           ++i) {
+    const float reach = radius + 0.5F;  // The rim is blended over one pixel.
+    for (auto j = static_cast<int>(y - reach); j <= static_cast<int>(y + reach); ++j) {
+      for (auto i = static_cast<int>(x - reach); i <= static_cast<int>(x + reach); ++i) {
         const float dx = static_cast<float>(i) + 0.5F - x;
         const float dy = static_cast<float>(j) + 0.5F - y;
-        land(i, j, code, radius + 0.5F - sqrtf(dx * dx + dy * dy));
+        land(i, j, code, reach - sqrtf(dx * dx + dy * dy));
       }
     }
   }

@@ -52,7 +52,7 @@ TEST(VariantSource, EveryKernelThatRunsIsFound) {
         if (!variant->on_gpu || !seen.insert(variant).second) continue;
         for (const Timing& row :
              engine::execute(binding, *variant, inputs, {.device = test_gpu()}).report.kernels) {
-          if (row.name == kWaitingRow) continue;
+          if (row.activity != Activity::kernel) continue;
           EXPECT_THAT(session::sources_of(operation, {{row}}).front().title, HasSubstr("Ran: "))
               << variant->name << ", " << row.name;
         }
