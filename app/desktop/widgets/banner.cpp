@@ -53,6 +53,8 @@ void Banner::inform(const std::string& message) {
   timer_.start(3000 + 45 * static_cast<int>(message.size()));
 }
 
+void Banner::announce(const std::string& message) { present(message, false); }
+
 void Banner::complain(const std::string& message) { present(message, true); }
 
 void Banner::complain_of_all(const std::vector<std::string>& messages) {

@@ -17,6 +17,8 @@ class Banner : public QFrame {
 
   /// Goes by itself after a few seconds.
   void inform(const std::string& message);
+  /// For work under way: it stays until the next message.
+  void announce(const std::string& message);
   /// Stays until it is dismissed or replaced.
   void complain(const std::string& message);
   /// A line for each. With none, the banner stays as it is.

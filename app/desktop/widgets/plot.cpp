@@ -38,6 +38,29 @@ render::Range extent_of(const std::vector<std::vector<double>>& curves, bool fro
   return extent.low <= extent.high ? extent : render::Range{};
 }
 
+render::Colour colour_for(const Plot::Curve& curve) {
+  return curve.channel ? theme().channels.at(*curve.channel) : theme().accent;
+}
+
+/// Names the curves in the corner that the fewest of their points lie in.
+void draw_key(QPainter& painter, const std::vector<Plot::Curve>& curves, const QRectF& area,
+              const QPolygonF& points) {
+  const QFontMetrics metrics = painter.fontMetrics();
+  QSizeF size(0, metrics.height() * static_cast<double>(curves.size()));
+  for (const Plot::Curve& curve : curves)
+    size.rwidth() = std::max(size.width(), metrics.horizontalAdvance(qt(curve.name)) + 10.0);
+  const std::array corners = {QRectF({area.right() - size.width(), area.top()}, size),
+                              QRectF({area.left(), area.bottom() - size.height()}, size)};
+  QRectF box = std::ranges::min(corners, {}, [&](const QRectF& corner) {
+    return std::ranges::count_if(points, [&](const QPointF& at) { return corner.contains(at); });
+  });
+  for (const Plot::Curve& curve : curves) {
+    painter.setPen(colour_of(colour_for(curve)));
+    painter.drawText(box, Qt::AlignHCenter | Qt::AlignTop, qt(curve.name));
+    box.translate(0, metrics.height());
+  }
+}
+
 }  // namespace
 
 void Plot::set_content(Content content) {
@@ -77,9 +100,9 @@ void Plot::paintEvent(QPaintEvent* /*event*/) {
   painter.drawText(beside, Qt::AlignRight | Qt::AlignBottom, down_label(extent.low));
 
   const render::Normaliser<double> normalised(extent.low, extent.high);
+  QPolygonF all_points;
   for (std::size_t c = 0; c < curves.size(); ++c) {
-    const std::optional<int> channel = content_.curves[c].channel;
-    const render::Colour colour = channel ? theme().channels.at(*channel) : theme().accent;
+    const render::Colour colour = colour_for(content_.curves[c]);
     QPolygonF line;
     const double gaps = std::max(static_cast<double>(curves[c].size()) - 1, 1.0);
     for (std::size_t i = 0; i < curves[c].size(); ++i) {
@@ -92,15 +115,14 @@ void Plot::paintEvent(QPaintEvent* /*event*/) {
     painter.setRenderHint(QPainter::Antialiasing);
     painter.setPen(QPen(colour_of(colour), 1));
     painter.drawPolyline(line);
-    // A loss falls, which leaves this corner free.
-    painter.drawText(area.adjusted(5, 0, 0, -2 - 13.0 * static_cast<double>(c)),
-                     Qt::AlignLeft | Qt::AlignBottom, qt(content_.curves[c].name));
+    all_points << line;
     if (!content_.is_histogram) continue;
     painter.setRenderHint(QPainter::Antialiasing, false);
     painter.setPen(Qt::NoPen);
     painter.setBrush(colour_of(colour, 0.22));
     painter.drawPolygon(line << area.bottomRight() << area.bottomLeft());
   }
+  if (!content_.is_histogram) draw_key(painter, content_.curves, area, all_points);
 }
 
 }  // namespace warplight::desktop

@@ -54,7 +54,7 @@ void build_measure_menu(MainWindow& window, QMenu* menu) {
     add_command(menu, text, "", [=, &window, &docks] {
       ask_for_path(window, "Export measurements", filter, ending,
                    [=, &window, &docks](const fs::path& path) {
-                     window.banner().inform("Measuring, for " + path.filename().string() + "…");
+                     window.banner().announce("Measuring, for " + path.filename().string() + "…");
                      docks.with_dossier([=, &window](const instruments::Dossier& dossier) {
                        write(window, path, format(dossier));
                      });

@@ -131,7 +131,10 @@ class XgboostTrainer final : public Trainer {
     const int outputs = lesson_.objective.outputs;
     const bool is_logistic = lesson_.objective.loss == Objective::Loss::logistic;
     set("verbosity", 0);
-    set("nthread", thread_count());
+    // Its threads meet several times for each level of a tree, which a small table does not repay.
+    constexpr std::size_t kWorthSharing = 50'000;
+    const std::size_t cells = parts_[0].rows.size() * lesson_.examples.terms.size();
+    set("nthread", cells < kWorthSharing ? 1 : thread_count());
     set("tree_method", "hist");
     set("objective", outputs > 1   ? "multi:softprob"
                      : is_logistic ? "binary:logistic"
