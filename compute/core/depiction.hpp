@@ -37,13 +37,23 @@ struct Depiction {
 };
 
 /// The depiction of a matrix that still has a row for each node of its graph, or null.
-inline const Depiction* graph_depiction(const Value& value) {
-  const Depiction* depiction = value.metadata().depiction.get();
-  const bool fits = depiction != nullptr && depiction->graph &&
-                    value.shape().kind == Kind::matrix &&
-                    value.shape().rows == depiction->graph.shape().rows &&
-                    value.shape().cols == (depiction->form == Depiction::Form::positions ? 2 : 1);
+inline const Depiction* graph_depiction(const Shape& shape, const Metadata& metadata) {
+  const Depiction* depiction = metadata.depiction.get();
+  const bool fits = depiction != nullptr && depiction->graph && shape.kind == Kind::matrix &&
+                    shape.rows == depiction->graph.shape().rows &&
+                    shape.cols == (depiction->form == Depiction::Form::positions ? 2 : 1);
   return fits ? depiction : nullptr;
+}
+
+inline const Depiction* graph_depiction(const Value& value) {
+  return graph_depiction(value.shape(), value.metadata());
+}
+
+/// The header of a matrix's column in a table or a file.
+inline std::string matrix_column_name(const Shape& shape, const Metadata& metadata, int column) {
+  const Depiction* nodes = graph_depiction(shape, metadata);
+  if (nodes == nullptr) return default_column_name(column);
+  return nodes->form == Depiction::Form::nodes ? nodes->quantity : column == 0 ? "x" : "y";
 }
 
 }  // namespace warplight

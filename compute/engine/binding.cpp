@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <ranges>
 
+#include "compute/core/depiction.hpp"
 #include "compute/core/error.hpp"
 #include "compute/core/text.hpp"
 
@@ -50,7 +51,8 @@ void require_numbers(const Input& input, const Layout& given) {
 
 Layout table_from(const Layout& matrix) {
   auto columns = std::make_shared<std::vector<Column>>();
-  for (int x = 0; x < matrix.shape.cols; ++x) columns->push_back({.name = default_column_name(x)});
+  for (int x = 0; x < matrix.shape.cols; ++x)
+    columns->push_back({.name = matrix_column_name(matrix.shape, matrix.metadata, x)});
   return {Shape::table(matrix.shape.rows, matrix.shape.cols),
           {.colour_space = ColourSpace::data,
            .columns = std::move(columns),

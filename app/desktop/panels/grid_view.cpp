@@ -84,8 +84,8 @@ QVariant GridModel::headerData(int section, Qt::Orientation orientation, int rol
   const Metadata& metadata = value_.metadata();
   const bool is_table = value_.shape().kind == Kind::table;
   if (across && is_table) return qt(metadata.columns->at(section).name);
-  if (const Depiction* nodes = across ? graph_depiction(value_) : nullptr)
-    return nodes->form == Depiction::Form::nodes ? qt(nodes->quantity) : section == 0 ? "x" : "y";
+  if (across && graph_depiction(value_) != nullptr)
+    return qt(matrix_column_name(value_.shape(), metadata, section));
   if (!across && metadata.row_labels && section < std::ssize(*metadata.row_labels))
     return qt((*metadata.row_labels)[section]);
   return QString::number(is_table ? section + 1 : section);

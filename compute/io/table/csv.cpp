@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "compute/core/depiction.hpp"
 #include "compute/io/format.hpp"
 #include "compute/io/kind.hpp"
 #include "compute/io/table/cells.hpp"
@@ -35,7 +36,8 @@ std::string header_line(const Value& value, char delimiter) {
   for (int x = 0; x < value.shape().cols; ++x) {
     if (x > 0 || metadata.row_labels) line += delimiter;
     const bool is_named = value.shape().kind == Kind::table && !(*metadata.columns)[x].name.empty();
-    const std::string name = is_named ? (*metadata.columns)[x].name : default_column_name(x);
+    const std::string name =
+        is_named ? (*metadata.columns)[x].name : matrix_column_name(value.shape(), metadata, x);
     line += number_from(name) ? quoted_cell(name) : table_cell(name, value.shape().cols == 1);
   }
   return line + '\n';

@@ -66,6 +66,22 @@ Ids ids_of(const Place& place, const ConstCells& list, const ColumnMoments& numb
   return ids;
 }
 
+void mention_misplaced_ends(Call& call) {
+  const Columns& columns = columns_of(call);
+  for (std::size_t i = 1; i < columns.size(); ++i) {
+    std::string name = columns[i].name;
+    for (char& letter : name)
+      letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+    const bool is_tail = name == "from" || name == "source" || name == "src";
+    const bool is_head = name == "to" || name == "target" || name == "dst";
+    if (!is_tail && !(is_head && i > 1)) continue;
+    return call.note(fmt::format(
+        "edges lead from \"{}\" to \"{}\", the first two columns; if \"{}\" belongs elsewhere, put "
+        "them in order with a columns step",
+        columns[0].name, columns[1].name, columns[i].name));
+  }
+}
+
 }  // namespace
 
 Value read_edge_list(const Place& place) {
@@ -76,6 +92,7 @@ Value read_edge_list(const Place& place) {
         "an edge list has a row for each edge, with the ids of its two ends, but this is a {}",
         describe(call.shape()));
   }
+  mention_misplaced_ends(call);
   std::vector<ColumnMoments> ends = moments_of(place, {0, 1});
   for (int end = 0; end < 2; ++end) {
     if (ends[end].count == list.rows) continue;

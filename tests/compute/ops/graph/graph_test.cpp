@@ -57,6 +57,21 @@ TEST(Graph, OneEdgeWithoutItsOppositeIsNoticedWhereverItIs) {
             (Rows{{0, 1, 1}, {1, 0, 1}, {1, 1, 0}}));
 }
 
+TEST(Graph, ColumnsThatSeemOutOfOrderAreMentioned) {
+  const auto notes_on = [](const Value& list) {
+    return outcome_of(list, {"bfs"}).report.steps.back().findings.notes;
+  };
+  EXPECT_THAT(notes_on(routes()), ElementsAre());
+  EXPECT_THAT(notes_on(table_from("km,Source,Target\n1,a,b\n")),
+              ElementsAre(HasSubstr("from \"km\" to \"Source\"")));
+}
+
+TEST(Graph, AResultKeepsItsNameInFilesAndTables) {
+  EXPECT_THAT(csv_of(result_of(routes(), {"communities"})), ::testing::StartsWith(",community\n"));
+  EXPECT_EQ(csv_of(result_of(routes(), {"components", "filter:where=component=1"})),
+            ",component\nx,1\ny,1\n");
+}
+
 TEST(Graph, SearchesFollowTheEdgesDirections) {
   EXPECT_THAT(by_node(routes(), {"bfs"}), ElementsAre(0, 1, 1, 2, kNever, kNever));
   EXPECT_THAT(by_node(routes(), {"sssp"}), ElementsAre(0, 1, 2, 4, kNever, kNever));
