@@ -18,6 +18,15 @@ inline constexpr std::int64_t kMaxSparseRows = std::int64_t{1} << 28;
 /// Stored entries of a sparse matrix, whose indices are 32-bit.
 inline constexpr std::int64_t kMaxSparseEntries = (std::int64_t{1} << 31) - 1024;
 
+/// A file of data: twice the largest matrix of the widest type.
+inline constexpr std::uint64_t kMaxFileBytes = std::uint64_t{1} << 38;
+
+inline constexpr std::uint64_t kMaxSessionBytes = std::uint64_t{16} << 20;
+inline constexpr std::uint64_t kMaxCodeBytes = std::uint64_t{1} << 20;
+
+/// Levels of JSON in a session, or of structs in a MATLAB file.
+inline constexpr int kMaxNesting = 16;
+
 inline constexpr int kMaxChannels = 4;
 inline constexpr int kMaxSteps = 256;
 
