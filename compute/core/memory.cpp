@@ -1,13 +1,13 @@
 #include "compute/core/memory.hpp"
 
 #include <algorithm>
+#include <atomic>
 #include <cstdlib>
 #include <vector>
 
 #include <sys/mman.h>
-#include <unistd.h>
 
-#include "compute/core/error.hpp"
+#include "compute/core/host_memory.hpp"
 #include "compute/core/pinning.hpp"
 #include "compute/core/portable.hpp"
 #include "compute/core/text.hpp"
@@ -18,20 +18,31 @@ namespace {
 constexpr std::size_t kMostIdleBlocks = 128;
 constexpr std::size_t kHugePage = std::size_t{2} << 20;
 
-std::size_t physical_memory() {
-  return static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE);
+std::atomic<std::size_t> held_bytes = 0;
+
+std::size_t room_in_budget() {
+  return host_memory_budget() - std::min<std::size_t>(held_bytes, host_memory_budget());
 }
 
 std::byte* acquire_host(std::size_t size) {
-  // Linux grants more than it has and kills the process on first use, so ask only for what exists.
-  if (size > physical_memory()) return nullptr;
+  // Asking reads several files, so it is kept for blocks that take far longer to fill.
+  constexpr std::size_t kWorthAsking = std::size_t{64} << 20;
+  if (size > room_in_budget()) return nullptr;
+  if (size >= kWorthAsking && size > read_host_memory().available) return nullptr;
   const bool huge = size >= 2 * kHugePage;
   void* data = nullptr;
   if (posix_memalign(&data, huge ? kHugePage : 64, size) != 0) return nullptr;
+  held_bytes += size;
   // Faulting in 4 KiB pages takes longer than most filters do.
   if (huge) madvise(data, size, MADV_HUGEPAGE);
-  if (huge) offer_for_pinning(static_cast<std::byte*>(data), size, physical_memory() / 8);
+  if (huge) offer_for_pinning(static_cast<std::byte*>(data), size, host_memory_bytes() / 8);
   return static_cast<std::byte*>(data);
+}
+
+void release_host(std::byte* data, std::size_t size) {
+  withdraw_from_pinning(data);
+  std::free(data);
+  held_bytes -= size;
 }
 
 }  // namespace
@@ -96,17 +107,17 @@ Memory allocate_host(std::size_t size) {
   static const auto pool = std::make_shared<BlockPool>(BlockPool::Source{
       .location = Location::host,
       .acquire = acquire_host,
-      .release =
-          [](std::byte* data, std::size_t) {
-            withdraw_from_pinning(data);
-            std::free(data);
-          },
-      .most_idle_bytes = kKeepIdle ? std::min(physical_memory() / 8, std::size_t{4} << 30) : 0});
+      .release = release_host,
+      .most_idle_bytes = kKeepIdle ? std::min(host_memory_bytes() / 8, std::size_t{4} << 30) : 0});
   Memory memory = pool->allocate(size);
   if (!memory) {
-    throw Error("out of memory: {} more is needed, and this machine has {} in all",
-                bytes_text(static_cast<double>(size)),
-                bytes_text(static_cast<double>(physical_memory())));
+    const std::size_t available = read_host_memory().available;
+    throw OutOfHostMemory(
+        "out of memory: {} more is needed, and {} is free{}; close other files or programs, or "
+        "use smaller data",
+        bytes_text(static_cast<double>(size)),
+        bytes_text(static_cast<double>(std::min(available, room_in_budget()))),
+        room_in_budget() < available ? " within WARPLIGHT_HOST_MEMORY_MB" : "");
   }
   return memory;
 }

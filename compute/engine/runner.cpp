@@ -4,6 +4,7 @@
 
 #include "compute/core/depiction.hpp"
 #include "compute/core/error.hpp"
+#include "compute/core/host_memory.hpp"
 
 namespace warplight::engine {
 namespace {
@@ -33,7 +34,8 @@ bool lies_under(const Value& source, const Value& value) {
   } catch (const UsageError& error) {
     throw UsageError("{}: {}", step.operation, error.what());
   } catch (const std::bad_alloc&) {
-    throw Error("{}: out of memory on the host", step.operation);
+    throw Error("{}: out of memory; close other files or programs, or use smaller data",
+                step.operation);
   } catch (const std::exception& error) {
     throw Error("{}: {}", step.operation, error.what());
   }
@@ -176,12 +178,17 @@ class Runner::Pass {
           step.binding, *step.variant, step.inputs,
           {.device = device(), .monitor = monitor_, .prepared = &runner_.prepared_[step.step_id]});
     };
-    try {
-      return attempt();
-    } catch (const OutOfDeviceMemory&) {
+    const auto make_room = [&] {
       frugal_ = true;
       runner_.clear();
       drop_steps();
+    };
+    try {
+      return attempt();
+    } catch (const OutOfHostMemory&) {
+      make_room();
+    } catch (const OutOfDeviceMemory&) {
+      make_room();
       const auto is_input = [&](const Value& value) { return value.id() == job_.input.id(); };
       if (job_.input && std::ranges::none_of(step.inputs, is_input))
         job_.input.evict(device()->location());

@@ -5,10 +5,10 @@
 #include <thread>
 
 #include <omp.h>
-#include <unistd.h>
 
 #include "app/session/file_cache.hpp"
 #include "compute/core/error.hpp"
+#include "compute/core/host_memory.hpp"
 #include "compute/core/parallel.hpp"
 #include "compute/cuda/devices.hpp"
 #include "compute/engine/runner.hpp"
@@ -66,8 +66,7 @@ class Batch {
   using Task = std::packaged_task<engine::Outcome(int)>;
   /// As many items at once as a quarter of the memory holds, going by the largest so far.
   bool has_room() const {
-    const double memory =
-        static_cast<double>(sysconf(_SC_PHYS_PAGES)) * static_cast<double>(sysconf(_SC_PAGESIZE));
+    const auto memory = static_cast<double>(std::min(host_memory_bytes(), host_memory_budget()));
     return in_flight_ == 0 ||
            (largest_bytes_ > 0 && (in_flight_ + 1) * 4 * largest_bytes_ < memory / 4);
   }

@@ -5,6 +5,7 @@
 #include <gmock/gmock.h>
 
 #include "compute/core/error.hpp"
+#include "compute/core/host_memory.hpp"
 #include "compute/cuda/devices.hpp"
 #include "compute/ops/operations.hpp"
 #include "tests/support/fixtures.hpp"
@@ -143,6 +144,18 @@ TEST_F(Pipelines, DropEarlierResultsBeforeGivingUpTheGpu) {
   const engine::Outcome outcome = run(runner, {"plus", "plus", "plus", "plus"});
   EXPECT_EQ(value_of(runner, outcome), 14);
   EXPECT_THAT(outcome.report.steps, ::testing::Each(::testing::Field(&StepReport::on_gpu, true)));
+}
+
+TEST(Runner, DropsEarlierResultsWhenTheHostIsShortOfMemory) {
+  const std::size_t usual = host_memory_budget();
+  set_host_memory_budget(250'000'000);  // Two of the results below.
+  engine::Runner runner(ops::catalog(), nullptr, {});
+  const engine::Outcome outcome =
+      runner.run({.steps = steps_of({"identity:size=5000,dtype=f32", "abs", "abs", "abs"})});
+  set_host_memory_budget(usual);
+  ASSERT_FALSE(outcome.failure) << outcome.failure->message;
+  EXPECT_TRUE(outcome.steps.front().results.empty());
+  EXPECT_EQ(outcome.result.host().view().at(4999, 4999), 1);
 }
 
 TEST_F(Pipelines, WorkThatDoesNotFitRunsOnTheCpuAndSaysSo) {

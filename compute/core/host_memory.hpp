@@ -1,0 +1,37 @@
+#pragma once
+
+// How much memory the host has to give. Linux grants more than it has, and kills the process on
+// first use. So large requests are held against these figures, and refused while that is possible.
+
+#include <cstddef>
+#include <filesystem>
+
+#include "compute/core/error.hpp"
+
+namespace warplight {
+
+/// From allocate_host. Smaller work may still fit.
+class OutOfHostMemory : public Error {
+ public:
+  using Error::Error;
+};
+
+struct HostMemory {
+  std::size_t total = 0;      ///< The machine's, or the container's if that is less.
+  std::size_t available = 0;  ///< With swap, and with the caches that the kernel would give up.
+};
+
+/// `root` is the folder that holds `proc` and `sys`.
+HostMemory read_host_memory(const std::filesystem::path& root = "/");
+
+/// The total, which is read once.
+std::size_t host_memory_bytes();
+
+/// Caps the data that allocate_host holds. It starts at WARPLIGHT_HOST_MEMORY_MB, or unlimited.
+void set_host_memory_budget(std::size_t bytes);
+std::size_t host_memory_budget();
+
+/// The bytes that a variable gives in megabytes; unlimited if it is unset. Throws UsageError.
+std::size_t budget_from_environment(const char* variable);
+
+}  // namespace warplight
