@@ -1,8 +1,10 @@
 #include "app/cli/commands.hpp"
 #include "app/cli/output.hpp"
 #include "app/cli/setup.hpp"
-#include "compute/core/error.hpp"
+#include "compute/core/host_memory.hpp"
+#include "compute/core/parallel.hpp"
 #include "compute/core/text.hpp"
+#include "compute/cuda/devices.hpp"
 #include "compute/engine/conformance.hpp"
 #include "compute/ops/operations.hpp"
 
@@ -49,6 +51,17 @@ void print_verdict(std::ostream& out, const std::string& name, const engine::Ver
   out.flush();
 }
 
+/// How many cases run at once. Most are too small to fill a GPU or to share among many cores.
+std::size_t lanes_for(const Device* gpu) {
+  constexpr std::size_t kBytesForEach = 1'000'000'000;
+  // Collectives that several threads start on the same GPUs can wait for each other for ever.
+  if (gpu != nullptr && gpu->info().partners > 0) return 1;
+  std::size_t bytes = std::min(host_memory_bytes() / 2, host_memory_budget());
+  if (gpu != nullptr)
+    bytes = std::min({bytes, gpu->info().memory_bytes / 2, cuda::memory_budget()});
+  return std::clamp<std::size_t>(bytes / kBytesForEach, 1, std::min(thread_count(), 8));
+}
+
 }  // namespace
 
 int check(const Options& options, const Streams& streams) {
@@ -62,23 +75,31 @@ int check(const Options& options, const Streams& streams) {
   const Stopwatch watch;
   Totals totals;
   Json rows = Json::array();
-  for (const Operation* operation : operations) {
-    const std::string inputs = inputs_text(*operation);
-    const bool overloaded = catalog.overloads(operation->name).size() > 1;
+  const auto hear = [&](const Operation& operation, const std::vector<engine::Verdict>& verdicts) {
+    const std::string inputs = inputs_text(operation);
+    const bool overloaded = catalog.overloads(operation.name).size() > 1;
     const std::string name =
-        overloaded ? fmt::format("{} ({})", operation->name, inputs) : operation->name;
-    for (const engine::Verdict& verdict :
-         engine::check(*operation, device.gpu.get(), {options.small})) {
+        overloaded ? fmt::format("{} ({})", operation.name, inputs) : operation.name;
+    for (const engine::Verdict& verdict : verdicts) {
       Totals counts;
       counts.add(verdict);
       totals.add(verdict);
       if (!options.json) print_verdict(streams.out, name, verdict, counts);
-      Json row = {{"op", operation->name}, {"inputs", inputs}, {"variant", verdict.variant->name}};
+      Json row = {{"op", operation.name}, {"inputs", inputs}, {"variant", verdict.variant->name}};
       row.update(counts.json());
-      row.update({{"largest_error", verdict.worst_error}, {"failures", verdict.failures}});
+      row.update({{"largest_error", verdict.worst_error},
+                  {"failures", verdict.failures},
+                  {"ms", verdict.ms}});
       rows.push_back(std::move(row));
     }
+  };
+  std::vector<std::unique_ptr<Device>> more_streams(lanes_for(device.gpu.get()) - 1);
+  std::vector<Device*> lanes = {device.gpu.get()};
+  for (std::unique_ptr<Device>& stream : more_streams) {
+    if (device.gpu) stream = cuda::open_gpu(device.gpu->info().ordinal);
+    lanes.push_back(stream.get());
   }
+  engine::check_all(operations, lanes, {options.small}, hear);
   if (options.json) {
     Json json = totals.json();
     json.update({{"device", device.id()}, {"variants", rows}});

@@ -1,8 +1,13 @@
 #include "compute/engine/conformance.hpp"
 
 #include <algorithm>
+#include <future>
+#include <thread>
+
+#include <omp.h>
 
 #include "compute/core/error.hpp"
+#include "compute/core/parallel.hpp"
 #include "compute/engine/comparison.hpp"
 #include "compute/engine/execution.hpp"
 #include "compute/engine/guards.hpp"
@@ -54,40 +59,98 @@ double attempt(const Problem& problem, const Variant& variant, Device* device, b
   return error;
 }
 
+std::vector<Verdict> blank_verdicts(const Operation& operation) {
+  std::vector<Verdict> verdicts;
+  for (const Variant& variant : operation.variants) verdicts.push_back({.variant = &variant});
+  return verdicts;
+}
+
+std::vector<Verdict> check_case(const Operation& operation, const TestCase& test, Device* device,
+                                const CheckOptions& options) {
+  std::vector<Verdict> verdicts = blank_verdicts(operation);
+  Stopwatch watch;
+  std::vector<Value> inputs = test.inputs ? test.inputs() : std::vector<Value>{};
+  const auto is_large = [](const Value& value) {
+    return value.shape().samples() > kMostSmallSamples;
+  };
+  if (options.small && std::ranges::any_of(inputs, is_large)) return verdicts;
+  const Problem problem = prepare(operation, test, std::move(inputs));
+
+  for (Verdict& verdict : verdicts) {
+    const Variant& variant = *verdict.variant;
+    Device* place = variant.on_gpu ? device : nullptr;
+    if (variant.on_gpu && device == nullptr) {
+      ++verdict.skipped;
+    } else if (variant.lack(problem.binding.request, place ? place->info() : DeviceInfo{})) {
+      ++verdict.unsupported;
+    } else {
+      try {
+        verdict.worst_error = attempt(problem, variant, place, !options.small);
+        ++verdict.passed;
+      } catch (const std::exception& error) {
+        verdict.failures.push_back(fmt::format("{}: {}", problem.title, error.what()));
+      }
+    }
+    verdict.ms = std::exchange(watch, {}).elapsed_ms();
+  }
+  return verdicts;
+}
+
+void add(std::vector<Verdict>& totals, const std::vector<Verdict>& verdicts) {
+  for (std::size_t i = 0; i < totals.size(); ++i) {
+    Verdict& total = totals[i];
+    total.passed += verdicts[i].passed;
+    total.skipped += verdicts[i].skipped;
+    total.unsupported += verdicts[i].unsupported;
+    total.worst_error = std::max(total.worst_error, verdicts[i].worst_error);
+    total.ms += verdicts[i].ms;
+    std::ranges::copy(verdicts[i].failures, std::back_inserter(total.failures));
+  }
+}
+
 }  // namespace
 
 std::vector<Verdict> check(const Operation& operation, Device* device,
                            const CheckOptions& options) {
-  std::vector<Verdict> verdicts;
-  for (const Variant& variant : operation.variants) verdicts.push_back({.variant = &variant});
+  std::vector<Verdict> totals = blank_verdicts(operation);
+  for (const TestCase& test : operation.cases())
+    add(totals, check_case(operation, test, device, options));
+  return totals;
+}
 
-  for (const TestCase& test : operation.cases()) {
-    std::vector<Value> inputs = test.inputs ? test.inputs() : std::vector<Value>{};
-    const auto is_large = [](const Value& value) {
-      return value.shape().samples() > kMostSmallSamples;
-    };
-    if (options.small && std::ranges::any_of(inputs, is_large)) continue;
-    const Problem problem = prepare(operation, test, std::move(inputs));
-
-    for (Verdict& verdict : verdicts) {
-      const Variant& variant = *verdict.variant;
-      Device* place = variant.on_gpu ? device : nullptr;
-      if (variant.on_gpu && device == nullptr) {
-        ++verdict.skipped;
-      } else if (variant.lack(problem.binding.request, place ? place->info() : DeviceInfo{})) {
-        ++verdict.unsupported;
-      } else {
-        try {
-          const double error = attempt(problem, variant, place, !options.small);
-          verdict.worst_error = std::max(verdict.worst_error, error);
-          ++verdict.passed;
-        } catch (const std::exception& error) {
-          verdict.failures.push_back(fmt::format("{}: {}", problem.title, error.what()));
-        }
-      }
+void check_all(std::span<const Operation* const> operations, std::span<Device* const> devices,
+               const CheckOptions& options,
+               const std::function<void(const Operation&, const std::vector<Verdict>&)>& hear) {
+  using Task = std::packaged_task<std::vector<Verdict>(Device*)>;
+  std::vector<Task> tasks;
+  std::vector<std::vector<std::future<std::vector<Verdict>>>> answers;
+  for (const Operation* operation : operations) {
+    auto& of_operation = answers.emplace_back();
+    for (TestCase& test : operation->cases()) {
+      tasks.emplace_back([operation, test = std::move(test), &options](Device* device) {
+        return check_case(*operation, test, device, options);
+      });
+      of_operation.push_back(tasks.back().get_future());
     }
   }
-  return verdicts;
+
+  // With two threads at least, each case still exercises the way in which the CPU shares its work.
+  const int threads = std::max(thread_count() / static_cast<int>(devices.size()), 2);
+  std::atomic<std::size_t> next = 0;
+  std::vector<std::jthread> lanes;
+  lanes.reserve(devices.size());
+  for (Device* device : devices) {
+    lanes.emplace_back([&, device](const std::stop_token& stop) {
+      omp_set_num_threads(threads);
+      for (std::size_t i = next++; i < tasks.size() && !stop.stop_requested(); i = next++)
+        tasks[i](device);
+    });
+  }
+  for (std::size_t i = 0; i < operations.size(); ++i) {
+    std::vector<Verdict> totals = blank_verdicts(*operations[i]);
+    for (auto& answer : answers[i]) add(totals, answer.get());
+    hear(*operations[i], totals);
+  }
 }
 
 }  // namespace warplight::engine

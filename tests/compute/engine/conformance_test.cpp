@@ -37,6 +37,35 @@ TEST(Check, PassesARightAnswer) {
   EXPECT_EQ(verdict_on([](Call&) {}).passed, 1);
 }
 
+TEST(Check, SharesCasesAmongThreadsAndReportsThemInOrder) {
+  const auto spoil_odd_widths = [](Call& call) {
+    copy_input(call);
+    if (call.in().width % 2 == 1) call.out().row<float>(0)[0] = 7;
+  };
+  const auto widths = [] {
+    std::vector<TestCase> cases;
+    for (int width = 1; width <= 6; ++width)
+      cases.push_back(
+          {"", [=] { return std::vector{noise_of(Shape::image(DType::f32, width, 900, 1), 1)}; }});
+    return cases;
+  };
+  const Operation bad{.name = "bad",
+                      .inputs = {image_input()},
+                      .reference = copy_input,
+                      .cases = widths,
+                      .variants = {{.name = "cpu", .run = spoil_odd_widths}}};
+  Operation good = bad;
+  good.variants.front().run = copy_input;
+  std::vector<engine::Verdict> heard;
+  engine::check_all(std::array<const Operation*, 2>{&bad, &good}, std::array<Device*, 3>{}, {},
+                    [&](const Operation&, const auto& verdicts) { heard.push_back(verdicts[0]); });
+  ASSERT_EQ(heard.size(), 2);
+  EXPECT_EQ(heard[0].passed, 3);
+  EXPECT_THAT(heard[0].failures,
+              ElementsAre(HasSubstr("1×900"), HasSubstr("3×900"), HasSubstr("5×900")));
+  EXPECT_EQ(heard[1].passed, 6);
+}
+
 TEST(Check, CatchesEachKindOfFault) {
   const auto failures = [](const std::function<void(Call&)>& mischief) {
     return verdict_on(mischief).failures;
