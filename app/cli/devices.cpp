@@ -6,12 +6,28 @@
 #include "compute/core/error.hpp"
 #include "compute/core/parallel.hpp"
 #include "compute/core/text.hpp"
+#include "compute/cuda/diagnosis.hpp"
 
 namespace warplight::cli {
 namespace {
 
 std::string capability_text(const DeviceInfo& gpu) {
   return fmt::format("{}.{}", gpu.compute_capability / 10, gpu.compute_capability % 10);
+}
+
+std::vector<cuda::Diagnosis> diagnoses_of_this_machine() {
+  std::vector<cuda::Diagnosis> all = cuda::diagnose(cuda::gather_facts());
+  std::ranges::move(cuda::missing_libraries(), std::back_inserter(all));
+  return all;
+}
+
+void print_diagnoses(std::ostream& out, std::span<const cuda::Diagnosis> all) {
+  for (std::size_t i = 0; i < all.size(); ++i) {
+    if (i == 0 || all[i - 1].cure != all[i].cure) out << '\n';
+    out << "Problem: " << all[i].problem << ".\n";
+    if (i + 1 == all.size() || all[i + 1].cure != all[i].cure)
+      out << "Cure:    " << all[i].cure << ".\n";
+  }
 }
 
 Json survey_json(const cuda::Survey& survey) {
@@ -22,7 +38,10 @@ Json survey_json(const cuda::Survey& survey) {
                {"gpus", Json::array()},
                {"problem", text_or_null(survey.problem)},
                {"cuda_driver", text_or_null(survey.driver_version)},
-               {"cuda_runtime", text_or_null(survey.runtime_version)}};
+               {"cuda_runtime", text_or_null(survey.runtime_version)},
+               {"diagnoses", Json::array()}};
+  for (const auto& [topic, problem, cure] : diagnoses_of_this_machine())
+    json["diagnoses"].push_back({{"topic", topic}, {"problem", problem}, {"cure", cure}});
   for (const DeviceInfo& gpu : survey.gpus) {
     json["gpus"].push_back({{"index", gpu.ordinal},
                             {"name", gpu.name},
@@ -57,12 +76,13 @@ int list_devices(const Options& options, const Streams& streams) {
                                gpu.peak_f64_gigaflops)});
   }
   if (survey.gpus.empty()) {
-    table.add({"no GPU", survey.problem});
+    table.add({"no GPU", "so everything runs on the CPU"});
   } else {
     table.add({"CUDA", fmt::format("driver {}, runtime {}", survey.driver_version,
                                    survey.runtime_version)});
   }
   table.print(streams.out);
+  print_diagnoses(streams.out, diagnoses_of_this_machine());
   return 0;
 }
 

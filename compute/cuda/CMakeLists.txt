@@ -5,6 +5,9 @@ warplight_library(cuda LAYERS core PUBLIC ${runtime} PRIVATE ${CMAKE_DL_LIBS})
 set_source_files_properties(library.cpp PROPERTIES COMPILE_DEFINITIONS
                             WARPLIGHT_CUDA_LIBRARY_DIR="${CUDAToolkit_LIBRARY_DIR}")
 if(WARPLIGHT_HAS_CUDA)
+  list(JOIN CMAKE_CUDA_ARCHITECTURES "," architectures)
+  set_source_files_properties(survey.cuda.cpp PROPERTIES COMPILE_DEFINITIONS
+                              WARPLIGHT_ARCHITECTURES="${architectures}")
   # Some toolkits keep CUPTI apart, and some leave it out.
   find_path(WARPLIGHT_CUPTI cupti.h HINTS ${CUDAToolkit_INCLUDE_DIRS}
             "${CUDAToolkit_LIBRARY_ROOT}/extras/CUPTI/include")

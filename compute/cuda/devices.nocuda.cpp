@@ -1,12 +1,16 @@
 #include "compute/cuda/devices.hpp"
 
 #include "compute/core/error.hpp"
+#include "compute/cuda/diagnosis.hpp"
 
 namespace warplight::cuda {
 
+Facts gather_facts() { return {.machine = read_machine()}; }
+
+std::vector<Diagnosis> missing_libraries() { return {}; }
+
 const Survey& survey() {
-  static const Survey none{
-      .problem = "this build has no CUDA support; install the CUDA toolkit and build again"};
+  static const Survey none{.problem = reason_for_no_gpu(gather_facts())};
   return none;
 }
 

@@ -6,6 +6,7 @@
 
 #include "compute/core/error.hpp"
 #include "compute/cuda/gpu.hpp"
+#include "compute/cuda/installed.hpp"
 #include "compute/cuda/library.hpp"
 
 namespace warplight::cuda {
@@ -45,6 +46,11 @@ struct PlanKey {
 };
 
 }  // namespace
+
+bool has_cufft() {
+  static const bool exists = Library::exists("cufft", CUFFT_VER_MAJOR);
+  return exists;
+}
 
 struct FftPlan {
   FftPlan() { check_cufft(cufft().create(&handle), "starting"); }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "compute/core/error.hpp"
+#include "compute/cuda/fault.hpp"
 
 namespace warplight::cuda {
 namespace {
@@ -33,6 +34,8 @@ std::string symbol_of([[maybe_unused]] const void* kernel) {
 }  // namespace
 
 std::unique_ptr<Device> open_gpu(int ordinal, Priority priority) {
+  if (!fault().empty())
+    throw Error("the GPU has stopped, and works again once Warplight restarts: {}", fault());
   const Survey& found = survey();
   if (found.gpus.empty()) throw Error("no GPU: {}", found.problem);
   const auto gpu = std::ranges::find(found.gpus, ordinal, &DeviceInfo::ordinal);
@@ -120,7 +123,8 @@ std::vector<Timing> Gpu::finish() {
 }
 
 void Gpu::abandon() noexcept {
-  static_cast<void>(cudaStreamSynchronize(stream()));
+  // A fault within one of NVIDIA's libraries is reported in that library's terms, and shows here.
+  note_if_fatal(cudaStreamSynchronize(stream()), "waiting for the GPU");
   static_cast<void>(cudaGetLastError());
   reset();
 }

@@ -4,6 +4,8 @@
 
 namespace warplight::cuda {
 
+std::string file_name_of(const std::string& stem, int major);
+
 /// One of NVIDIA's shared libraries, opened on first use and never closed. Linking them would add
 /// seconds to every start, and stop the program from starting where they are missing.
 class Library {
@@ -13,6 +15,9 @@ class Library {
 
   /// Whether the library can be opened. This loads it, so ask only when about to use it.
   static bool exists(const std::string& stem, int major);
+
+  /// Whether its file is where opening would look. This loads nothing.
+  static bool is_on_disk(const std::string& stem, int major);
 
   /// Where it was found.
   std::string folder() const;

@@ -10,6 +10,9 @@ namespace warplight::cuda {
 /// Throws unless `status` is success: OutOfDeviceMemory, or an Error that starts with `doing`.
 void check(cudaError_t status, std::string_view doing);
 
+/// For code that may not throw: makes an error that ends all work on the GPU known to fault().
+void note_if_fatal(cudaError_t status, std::string_view doing);
+
 /// Owns a runtime handle. Errors on release are dropped: after a fault every call fails.
 template <class Handle, auto Release>
 struct Releaser {

@@ -1,16 +1,10 @@
-#include <fmt/core.h>
-
+#include "compute/core/text.hpp"
 #include "compute/cuda/devices.hpp"
+#include "compute/cuda/diagnosis.hpp"
 #include "compute/cuda/status.hpp"
 
 namespace warplight::cuda {
 namespace {
-
-constexpr int kOldestCapability = 75;
-
-std::string version_text(int version) {
-  return fmt::format("{}.{}", version / 1000, version % 1000 / 10);
-}
 
 struct Lanes {
   int f32;
@@ -47,44 +41,47 @@ DeviceInfo describe_gpu(int ordinal) {
           .peak_f64_gigaflops = 2 * gigacycles * lanes_of(capability).f64};
 }
 
-std::string explain(cudaError_t status, const Survey& found) {
-  if (found.driver_version.empty()) return "no NVIDIA driver is installed";
-  if (status == cudaErrorInsufficientDriver) {
-    return fmt::format("the NVIDIA driver supports CUDA {}, but this build needs {}; update it",
-                       found.driver_version, found.runtime_version);
+Facts::Start start_from(cudaError_t status) {
+  switch (status) {
+    case cudaSuccess: return Facts::Start::started;
+    case cudaErrorNoDevice: return Facts::Start::no_card;
+    case cudaErrorSystemDriverMismatch:
+    case cudaErrorCompatNotSupportedOnDevice: return Facts::Start::mixed_driver;
+    default: return Facts::Start::failed;
   }
-  if (status == cudaErrorNoDevice || status == cudaSuccess) {
-    return "the NVIDIA driver finds no card; check nvidia-smi and CUDA_VISIBLE_DEVICES";
-  }
-  return fmt::format("CUDA cannot start: {}", cudaGetErrorString(status));
 }
 
 Survey ask_driver() {
-  Survey found{.runtime_version = version_text(CUDART_VERSION)};
-  int driver = 0;
-  if (cudaDriverGetVersion(&driver) == cudaSuccess && driver > 0) {
-    found.driver_version = version_text(driver);
+  const Facts facts = gather_facts();
+  Survey found{.driver_version = facts.driver_version > 0 ? version_text(facts.driver_version) : "",
+               .runtime_version = version_text(facts.runtime_version)};
+  for (int ordinal = 0; ordinal < std::ssize(facts.cards); ++ordinal) {
+    if (!diagnose_card(facts.cards[ordinal], facts)) found.gpus.push_back(describe_gpu(ordinal));
   }
-  int count = 0;
-  const cudaError_t status = cudaGetDeviceCount(&count);
-  if (status != cudaSuccess || count == 0) {
-    found.problem = explain(status, found);
-    return found;
-  }
-  for (int ordinal = 0; ordinal < count; ++ordinal) {
-    DeviceInfo gpu = describe_gpu(ordinal);
-    if (gpu.compute_capability >= kOldestCapability) {
-      found.gpus.push_back(std::move(gpu));
-    } else {
-      found.problem = fmt::format("{} has compute capability {:.1f}, and 7.5 or later is needed",
-                                  gpu.name, gpu.compute_capability / 10.0);
-    }
-  }
-  if (!found.gpus.empty()) found.problem.clear();
+  if (found.gpus.empty()) found.problem = reason_for_no_gpu(facts);
   return found;
 }
 
 }  // namespace
+
+Facts gather_facts() {
+  Facts facts{.machine = read_machine(),
+              .runtime_version = CUDART_VERSION,
+              .architectures = split(WARPLIGHT_ARCHITECTURES, ',')};
+  int count = 0;
+  const cudaError_t status = cudaGetDeviceCount(&count);
+  // The toolkit has a stand-in for the driver's library, which serves only to link against.
+  if (status != cudaErrorStubLibrary)
+    static_cast<void>(cudaDriverGetVersion(&facts.driver_version));
+  facts.start = start_from(status);
+  facts.start_error = cudaGetErrorString(status);
+  for (int ordinal = 0; status == cudaSuccess && ordinal < count; ++ordinal) {
+    cudaDeviceProp properties{};
+    check(cudaGetDeviceProperties(&properties, ordinal), "asking about the GPU");
+    facts.cards.push_back({properties.name, properties.major * 10 + properties.minor});
+  }
+  return facts;
+}
 
 const Survey& survey() {
   static const Survey found = ask_driver();

@@ -1,16 +1,11 @@
 #pragma once
 
-#include <filesystem>
 #include <functional>
 #include <string>
 
 namespace warplight::render {
 
-/// Whether the NVIDIA driver is loaded while another maker's GPU drives the screen. `root` is the
-/// folder that holds `proc` and `sys`.
-bool has_hybrid_graphics(const std::filesystem::path& root = "/");
-
-/// On such a laptop, asks for NVIDIA's OpenGL, without which there is no interop. A child process
+/// On a hybrid laptop, asks for NVIDIA's OpenGL, without which there is no interop. A child process
 /// tries it first, since a bad offload kills the process that attempts it: there `opengl_vendor`
 /// makes a context and says whose it is. Call this before any toolkit or thread starts.
 void prefer_nvidia_opengl(const std::function<std::string()>& opengl_vendor);

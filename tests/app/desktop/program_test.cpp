@@ -5,7 +5,6 @@
 #include <QProcess>
 #include <QStandardPaths>
 
-#include "render/gl/offload.hpp"
 #include "tests/app/desktop/window.hpp"
 #include "tests/support/pipelines.hpp"
 
@@ -100,21 +99,6 @@ TEST_F(Program, RecoveredCodeWaitsToBeSwitchedOn) {
                            [](session::Document& document) { document.steps[1].enabled = true; });
   settle();
   EXPECT_THAT(rows_of(result()), ::testing::Each(::testing::Each(51)));
-}
-
-TEST(Graphics, AreHybridWhenAnotherGpuDrivesTheScreen) {
-  const TemporaryFolder root;
-  const auto put = [&](const std::filesystem::path& file, const char* text) {
-    std::filesystem::create_directories((root / file).parent_path());
-    root.write(file, text);
-  };
-  put("sys/class/drm/card0/device/vendor", "0x8086\n");
-  put("sys/class/drm/card0/device/boot_vga", "1\n");
-  EXPECT_FALSE(render::has_hybrid_graphics(root.path()));
-  put("proc/driver/nvidia/version", "580\n");
-  EXPECT_TRUE(render::has_hybrid_graphics(root.path()));
-  put("sys/class/drm/card0/device/boot_vga", "0\n");
-  EXPECT_FALSE(render::has_hybrid_graphics(root.path()));
 }
 
 }  // namespace

@@ -107,8 +107,9 @@ Operation bandpass() {
             return frequency_cases(
                 {"low=0.01", "low=0,high=0.3,order=5", "low=0.1,high=0,keep_mean=false"});
           },
-      .variants = cpu_and_gpu(run_bandpass, "OpenCV's real transforms on all cores.", "cufft",
-                              "cuFFT's real transforms; the filter is computed where it is used."),
+      .variants =
+          fourier_variants(run_bandpass, "OpenCV's real transforms on all cores.",
+                           "cuFFT's real transforms; the filter is computed where it is used."),
   };
 }
 

@@ -194,8 +194,9 @@ Operation deconvolve() {
           },
       .reference = deconvolve_exactly,
       .cases = deconvolve_cases,
-      .variants = cpu_and_gpu(run_deconvolve, "OpenCV's real transforms on all cores.", "cufft",
-                              "cuFFT's real transforms, with padding and division in one kernel."),
+      .variants =
+          fourier_variants(run_deconvolve, "OpenCV's real transforms on all cores.",
+                           "cuFFT's real transforms, with padding and division in one kernel."),
   };
 }
 

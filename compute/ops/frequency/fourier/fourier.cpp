@@ -2,6 +2,8 @@
 
 #include <numbers>
 
+#include "compute/cuda/installed.hpp"
+
 namespace warplight::ops::frequency {
 
 Fourier::Fourier(Call& call, DType real, int rows, int cols,
@@ -51,6 +53,14 @@ double Fourier::real_flops() const { return fft_flops(static_cast<double>(real_.
 
 void Fourier::begin_phase(const char* name) {
   if (!in_one_row_) call_.phase(name);
+}
+
+std::vector<Variant> fourier_variants(void (*run)(Call&), std::string cpu_idea,
+                                      std::string gpu_idea) {
+  std::vector<Variant> variants =
+      cpu_and_gpu(run, std::move(cpu_idea), "cufft", std::move(gpu_idea));
+  variants.back() = variants.back().needs(library_need<cuda::has_cufft>("cuFFT"));
+  return variants;
 }
 
 double fft_flops(double cells) { return 5 * cells * std::log2(cells); }

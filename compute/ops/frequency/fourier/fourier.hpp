@@ -55,6 +55,10 @@ class Fourier {
   bool in_one_row_ = false;
 };
 
+/// `run` as the variants `cpu` and `cufft`.
+std::vector<Variant> fourier_variants(void (*run)(Call&), std::string cpu_idea,
+                                      std::string gpu_idea);
+
 /// The usual count for a complex transform of `cells` numbers: 5 N log2 N.
 double fft_flops(double cells);
 

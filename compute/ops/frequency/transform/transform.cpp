@@ -109,8 +109,9 @@ TestCases transform_cases(const std::vector<DType>& dtypes) {
 }
 
 std::vector<Variant> transform_variants(void (*run)(Call&)) {
-  return cpu_and_gpu(run, "OpenCV's transform, with the rows and then the columns on all cores.",
-                     "cufft", "cuFFT, with its plan kept between runs; real data costs half.");
+  return fourier_variants(run,
+                          "OpenCV's transform, with the rows and then the columns on all cores.",
+                          "cuFFT, with its plan kept between runs; real data costs half.");
 }
 
 Operation fft_of(Input input, std::function<TestCases()> cases) {
