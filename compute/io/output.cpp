@@ -15,8 +15,14 @@ namespace fs = std::filesystem;
 
 constexpr std::size_t kBufferBytes = std::size_t{1} << 20;
 
+std::string folder_of(const fs::path& file) {
+  return file.has_parent_path() ? file.parent_path().string() : ".";
+}
+
+std::string link_to(const Descriptor& file) { return fmt::format("/proc/self/fd/{}", file.get()); }
+
 Error write_error(int code, const fs::path& target) {
-  const std::string folder = target.has_parent_path() ? target.parent_path().string() : ".";
+  const std::string folder = folder_of(target);
   switch (code) {
     case ENOENT: return Error("cannot write it: there is no folder {}; create it first", folder);
     case ENOSPC:
@@ -34,13 +40,21 @@ Output::Output(const fs::path& path) : target_(path) {
   if (exists) {
     if (!S_ISREG(old.st_mode)) throw Error("this is a folder or a device; choose another name");
     // A rename would replace a protected file, and a link rather than the file that it names.
-    if (access(path.c_str(), W_OK) != 0) throw Error("the file is read-only; choose another name");
+    if (access(path.c_str(), W_OK) != 0) {
+      if (errno == EROFS) throw write_error(errno, path);
+      throw Error("the file is read-only; choose another name");
+    }
     std::error_code failed;
     if (fs::path real = fs::canonical(path, failed); !failed) target_ = std::move(real);
   }
   std::random_device random;
   temporary_ = target_.parent_path() / fmt::format(".warplight-{:08x}{:08x}", random(), random());
-  file_ = Descriptor(open(temporary_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
+  // A file with no name leaves nothing behind if the process is killed. Not every file system has
+  // them, and giving one a name takes /proc.
+  file_ = Descriptor(open(folder_of(target_).c_str(), O_WRONLY | O_TMPFILE | O_CLOEXEC, 0666));
+  is_nameless_ = file_ && access(link_to(file_).c_str(), F_OK) == 0;
+  if (!is_nameless_)
+    file_ = Descriptor(open(temporary_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
   if (!file_) throw write_error(errno, target_);
   if (exists) fchmod(file_.get(), old.st_mode & 0777);
 }
@@ -99,6 +113,10 @@ Encoded Output::commit() {
     flush();
     // Without the sync, a power cut could leave the new name on a file with no content yet.
     if (failure_ == 0 && fdatasync(file_.get()) != 0 && errno != EINVAL) failure_ = errno;
+    if (failure_ == 0 && is_nameless_ &&
+        linkat(AT_FDCWD, link_to(file_).c_str(), AT_FDCWD, temporary_.c_str(), AT_SYMLINK_FOLLOW) !=
+            0)
+      failure_ = errno;
     if (failure_ == 0 && rename(temporary_.c_str(), target_.c_str()) != 0) failure_ = errno;
   }
   if (failure_ != 0) throw write_error(failure_, target_);

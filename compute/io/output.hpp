@@ -38,6 +38,7 @@ class Output {
   std::filesystem::path target_;
   std::filesystem::path temporary_;
   Descriptor file_;
+  bool is_nameless_ = false;  // Until commit(), nothing is called `temporary_`.
   Encoded result_;  // With a file, its bytes are those just before `position_` that are unwritten.
   std::uint64_t position_ = 0;
   std::uint64_t size_ = 0;
