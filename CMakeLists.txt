@@ -34,6 +34,8 @@ if(WARPLIGHT_DESKTOP)
   target_link_libraries(warplight PRIVATE warplight_desktop warplight_presenter)
 endif()
 
+add_subdirectory(packaging)
+
 if(WARPLIGHT_TESTS)
   enable_testing()
   add_subdirectory(tests)

@@ -1,9 +1,11 @@
 #include "app/cli/cli.hpp"
 
 #include "app/cli/commands.hpp"
+#include "app/cli/help/completion.hpp"
 #include "app/cli/output.hpp"
 #include "compute/core/error.hpp"
 #include "compute/core/text.hpp"
+#include "compute/cuda/fault.hpp"
 
 namespace warplight::cli {
 namespace {
@@ -34,6 +36,11 @@ int run_command_line(std::span<const std::string> arguments, const Streams& stre
     return status;
   };
   try {
+    // The words after it are half typed, so they must not be parsed.
+    if (!arguments.empty() && arguments.front() == "--complete") {
+      for (const std::string& word : completions(arguments.subspan(1))) streams.out << word << '\n';
+      return 0;
+    }
     const std::optional<Options> options = parse_options(arguments, streams.out);
     const int status = options ? dispatch(*options, streams, desktop) : 0;
     return streams.out.flush() ? status : fail("the output could not be written", 1);
@@ -42,7 +49,11 @@ int run_command_line(std::span<const std::string> arguments, const Streams& stre
   } catch (const std::bad_alloc&) {
     return fail("out of memory", 1);
   } catch (const std::exception& error) {
-    return fail(error.what(), 1);
+    if (cuda::fault().empty()) return fail(error.what(), 1);
+    return fail(
+        fmt::format("{}; the GPU has stopped, so run it again, or with --device cpu", error.what())
+            .c_str(),
+        1);
   }
 }
 

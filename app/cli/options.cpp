@@ -4,6 +4,8 @@
 
 #include <CLI/CLI.hpp>
 
+#include "app/cli/help/grammar.hpp"
+#include "app/cli/help/manual.hpp"
 #include "compute/core/error.hpp"
 #include "compute/core/text.hpp"
 
@@ -14,6 +16,9 @@ class Grammar {
  public:
   explicit Grammar(Options& options) : options_(options) {
     app_.set_version_flag("--version", "warplight " WARPLIGHT_VERSION);
+    app_.add_flag_callback(
+        "--manual", [] { throw CLI::CallForVersion(manual_page(), 0); },
+        "Print the manual page, in roff");
     app_.footer(
         "With no command, the window opens. A SPEC is name or name:key=value,key=value.\n"
         "Example: warplight run photo.png --op gaussian:sigma=3 --op sobel -o edges.png");
@@ -72,7 +77,7 @@ class Grammar {
   }
 
   void declare_desktop() {
-    takes_files(app_, "FILE", "Images, matrices or a .warplight session");
+    takes_files(app_, "FILE", "Images, matrices, tables or a .warplight session");
     takes_steps(app_);
     takes_window(app_);
     app_.add_flag("--json", options_.json, "Print one JSON document");
@@ -169,11 +174,12 @@ class Grammar {
   }
 
   void declare_questions() {
-    takes_files(command(Command::info, "info", "Describe a file"), "FILE", "An image or a matrix");
+    takes_files(command(Command::info, "info", "Describe a file"), "FILE",
+                "An image, a matrix or a table");
     CLI::App& ops = command(Command::ops, "ops", "List the operations, or describe one");
     ops.add_option("NAME", options_.operands, "An operation")->type_name("");
     ops.add_flag("--markdown", options_.markdown, "Print the reference page");
-    command(Command::devices, "devices", "List the GPUs, or say why there are none");
+    command(Command::devices, "devices", "List the GPUs, and diagnose what hinders them");
   }
 
   Options& options_;
@@ -194,7 +200,30 @@ void reject_mistyped_command(const std::string& first, CLI::App& app) {
       suggestion.empty() ? "; the commands are " + list_text(commands, "and") : suggestion);
 }
 
+CommandHelp help_of(const CLI::App& app, std::string name, std::string summary) {
+  CommandHelp command{std::move(name), std::move(summary)};
+  for (const CLI::Option* option : app.get_options()) {
+    const bool is_operand = option->get_positional();
+    FlagHelp& flag = command.flags.emplace_back(
+        FlagHelp{.summary = option->get_description(), .is_operand = is_operand});
+    if (is_operand) flag.names = {option->get_name()};
+    for (const std::string& letter : option->get_snames()) flag.names.push_back("-" + letter);
+    for (const std::string& word : option->get_lnames()) flag.names.push_back("--" + word);
+    if (option->get_items_expected_max() > 0) flag.value = option->get_type_name();
+  }
+  return command;
+}
+
 }  // namespace
+
+std::vector<CommandHelp> describe_commands() {
+  Options unused;
+  Grammar grammar(unused);
+  std::vector commands = {help_of(grammar.app(), "", "Open the window")};
+  for (const CLI::App* sub : grammar.app().get_subcommands({}))
+    commands.push_back(help_of(*sub, sub->get_name(), sub->get_description()));
+  return commands;
+}
 
 std::optional<Options> parse_options(std::span<const std::string> arguments, std::ostream& out) {
   Options options;

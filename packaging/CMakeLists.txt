@@ -1,0 +1,58 @@
+# What `cmake --install` puts in place, and the Debian package that CPack makes of it.
+
+include(GNUInstallDirs)
+set(share "${CMAKE_INSTALL_DATADIR}")
+
+# The manual page comes from the same declarations as --help.
+add_custom_command(OUTPUT warplight.1.gz DEPENDS warplight VERBATIM
+                   COMMAND $<TARGET_FILE:warplight> --manual > warplight.1
+                   COMMAND gzip -9nf warplight.1)
+add_custom_target(manual_page ALL DEPENDS warplight.1.gz)
+
+install(TARGETS warplight)
+install(FILES "${CMAKE_CURRENT_BINARY_DIR}/warplight.1.gz" DESTINATION "${CMAKE_INSTALL_MANDIR}/man1")
+install(FILES completion/warplight.bash DESTINATION "${share}/bash-completion/completions" RENAME warplight)
+install(FILES completion/warplight.zsh DESTINATION "${share}/zsh/vendor-completions" RENAME _warplight)
+install(FILES completion/warplight.fish DESTINATION "${share}/fish/vendor_completions.d")
+install(DIRECTORY ../docs DESTINATION "${CMAKE_INSTALL_DOCDIR}")
+install(FILES ../README.md ../LICENSE DESTINATION "${CMAKE_INSTALL_DOCDIR}")
+install(FILES ../assets/samples/CREDITS.md DESTINATION "${CMAKE_INSTALL_DOCDIR}/assets/samples")
+if(WARPLIGHT_DESKTOP)
+  install(FILES warplight.desktop DESTINATION "${share}/applications")
+  install(FILES warplight.svg DESTINATION "${share}/icons/hicolor/scalable/apps")
+  install(FILES warplight.xml DESTINATION "${share}/mime/packages")
+endif()
+
+# What is compiled into the program travels with its own licence.
+file(READ ../LICENSE licence)
+configure_file(copyright.in copyright @ONLY)
+install(FILES "${CMAKE_CURRENT_BINARY_DIR}/copyright" DESTINATION "${CMAKE_INSTALL_DOCDIR}")
+foreach(package fonts-inter libcli11-dev libeigen3-dev libfast-float-dev libimgui-dev nlohmann-json3-dev)
+  install(FILES /usr/share/doc/${package}/copyright OPTIONAL
+          DESTINATION "${CMAKE_INSTALL_DOCDIR}/licences" RENAME ${package})
+endforeach()
+
+set(CPACK_GENERATOR DEB)
+set(CPACK_PACKAGE_CONTACT "The Warplight project" CACHE STRING "The package's maintainer: Name <address>")
+set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "GPU workbench for images and matrices")
+set(CPACK_DEBIAN_PACKAGE_DESCRIPTION
+"Warplight chains operations on an image, a matrix, a table or a graph, and
+shows the result and the time of every CUDA kernel beside that of the CPU.
+Without an NVIDIA card or its driver, everything runs on the CPU.")
+set(CPACK_PACKAGE_DIRECTORY "${PROJECT_BINARY_DIR}")
+set(CPACK_STRIP_FILES ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_COMPRESSION_TYPE xz)
+set(CPACK_DEBIAN_PACKAGE_SECTION science)
+set(CPACK_DEBIAN_PACKAGE_CONTROL_STRICT_PERMISSION ON)
+# dpkg-shlibdeps finds what is linked. Named here is what is opened or started later.
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+if(WARPLIGHT_DESKTOP)
+  set(CPACK_DEBIAN_PACKAGE_DEPENDS "qt6-qpa-plugins, libgl1")
+endif()
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "g++, libgl1-mesa-dri")
+if(WARPLIGHT_HAS_CUDA)
+  set(CPACK_DEBIAN_PACKAGE_SUGGESTS
+      "cuda-drivers | nvidia-driver, cuda-libraries-${CUDAToolkit_VERSION_MAJOR}-${CUDAToolkit_VERSION_MINOR}")
+endif()
+include(CPack)
