@@ -1,10 +1,15 @@
 #include "app/desktop/desktop.hpp"
 
 #include <QApplication>
+#include <QSettings>
 #include <QTimer>
+#include <cstring>
 #include <future>
 #include <iostream>
 
+#include <unistd.h>
+
+#include "app/desktop/gpu_fault.hpp"
 #include "app/desktop/graphics.hpp"
 #include "app/desktop/script.hpp"
 #include "app/desktop/widgets/theme.hpp"
@@ -21,6 +26,35 @@ void report_qt_message(QtMsgType type, const QMessageLogContext& /*context*/,
   if (message.startsWith("QStandardPaths:")) return;
   std::cerr << "warplight: " << message.trimmed().toStdString() << '\n';
   if (type == QtFatalMsg) std::_Exit(1);
+}
+
+constexpr int kRestart = -1;  // As a status of the event loop.
+
+/// A step inside a library cannot be interrupted. Once all is saved, it is not worth waiting for.
+void close_without_lingering(std::unique_ptr<MainWindow>& window) {
+  constexpr std::chrono::seconds kPatience{2};
+  window->files().finish_writing();
+  QSettings().sync();
+  std::promise<void> closed;
+  const std::jthread watchdog([gone = closed.get_future(), kPatience] {
+    if (gone.wait_for(kPatience) == std::future_status::timeout) std::_Exit(0);
+  });
+  window.reset();
+  closed.set_value();
+}
+
+/// Nothing is released first, since calls to a GPU that has stopped may never return.
+[[noreturn]] void restart(MainWindow& window) {
+  window.files().finish_writing();
+  window.hand_over();
+  QSettings().sync();
+  const std::string program = QCoreApplication::applicationFilePath().toStdString();
+  const std::string device = window.gpu() != nullptr ? window.device().id() : "auto";
+  close_range(STDERR_FILENO + 1, ~0U, CLOSE_RANGE_CLOEXEC);
+  execl(program.c_str(), program.c_str(), rescued_session().c_str(), "--device", device.c_str(),
+        nullptr);
+  throw Error("cannot restart: {}; your work is in {}", std::strerror(errno),
+              rescued_session().string());
 }
 
 }  // namespace
@@ -47,6 +81,7 @@ void allow_device_changes(std::unique_ptr<MainWindow>& window, bool remembers) {
   window->change_device = [change](const session::DeviceChoice& choice) {
     QTimer::singleShot(0, [change, choice] { change(choice); });
   };
+  watch_for_gpu_fault(*window, [] { QCoreApplication::exit(kRestart); });
 }
 
 int run(Launch launch) {
@@ -64,6 +99,7 @@ int run(Launch launch) {
   const QApplication application(count, &argument);
   QCoreApplication::setOrganizationName("warplight");
   QCoreApplication::setApplicationName("warplight");
+  QGuiApplication::setDesktopFileName("warplight");
   require_opengl();
   install_style();
 
@@ -76,14 +112,20 @@ int run(Launch launch) {
 
   const bool is_attended = !launch.script.is_unattended();
   auto window = std::make_unique<MainWindow>(device.get(), launch.session, is_attended);
-  for (const std::string& operand : launch.operands) window->files().note_opened(operand);
+  for (const std::string& operand : launch.operands) {
+    // The next fault overwrites that file, so Save must ask for another name.
+    if (!is_attended || operand != rescued_session()) window->files().note_opened(operand);
+  }
   if (const auto& size = launch.script.size) window->resize(size->width, size->height);
   window->show();
   if (!is_attended) return run_script(*window, launch.script, std::cout);
   allow_device_changes(window, true);
   // With no window manager, nothing else would give it the keyboard.
   window->activateWindow();
-  return QApplication::exec();
+  const int status = QApplication::exec();
+  if (status == kRestart) restart(*window);
+  close_without_lingering(window);
+  return status;
 }
 
 }  // namespace warplight::desktop

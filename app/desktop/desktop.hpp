@@ -10,6 +10,7 @@ class MainWindow;
 
 /// Lets the Device menu replace `window` by one on another device, since every picture and cached
 /// result belongs to the GPU that made it. The document, its undo history and the view carry over.
+/// That is also how work goes on when a GPU stops.
 void allow_device_changes(std::unique_ptr<MainWindow>& window, bool remembers);
 
 /// What the command line says about the window. This header shows no Qt.

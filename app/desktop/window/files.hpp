@@ -62,6 +62,10 @@ class Files : public QObject {
   /// These wait for the result of the latest edit.
   void export_result(const std::filesystem::path& path);
   void copy_result();
+  /// Whether one of those is waiting, and would be dropped if the window closed.
+  bool awaits_result() const { return !awaiting_result_.empty(); }
+  /// Waits for the exports that have their result.
+  void finish_writing() { parts_.errands.finish(); }
 
   void copy_command_line();
 

@@ -4,7 +4,7 @@
 
 namespace warplight::desktop {
 
-Errands::~Errands() {
+void Errands::finish() {
   cancel();
   pool_.waitForDone();
 }

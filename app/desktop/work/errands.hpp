@@ -17,12 +17,14 @@ class Errands : public QObject {
   using Errand = std::function<std::function<void()>(const Monitor&)>;
 
   Errands() { pool_.setMaxThreadCount(1); }
-  ~Errands() override;
+  ~Errands() override { finish(); }
 
   void start(const std::string& title, Errand errand);
 
   /// Stops those that watch their monitor: reading does, and writing does not.
   void cancel();
+  /// Cancels, and waits for the rest.
+  void finish();
   bool is_busy() const { return pending_ > 0; }
 
  Q_SIGNALS:
