@@ -11,8 +11,6 @@ ReadPattern pattern_of(const Request& request) {
 }
 
 std::vector<Layout> gather_layout(const Request& request) {
-  if (request.shape().samples() > std::numeric_limits<int>::max())
-    throw Error("it takes fewer than 2³¹ elements; add a slice step before it");
   return {numbers_layout(request.shape())};
 }
 
