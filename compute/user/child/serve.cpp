@@ -33,6 +33,8 @@ std::unique_ptr<Backend> backend_for(int ordinal) {
 [[noreturn]] void serve(int ordinal) {
   const rlimit no_core_dump{};
   setrlimit(RLIMIT_CORE, &no_core_dump);
+  // The parent tells a crash by its signal, which a sanitizer would turn into an exit.
+  for (const int crash : {SIGSEGV, SIGBUS, SIGFPE}) std::signal(crash, SIG_DFL);
   // Lines that were printed before a crash must not be lost in a buffer.
   std::setvbuf(stdout, nullptr, _IOLBF, BUFSIZ);
   std::thread(die_with_parent).detach();
