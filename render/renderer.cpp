@@ -1,6 +1,7 @@
 #include "render/renderer.hpp"
 
 #include "render/hud/hud.hpp"
+#include "render/hud/pen_painter.hpp"
 #include "render/subject_view.hpp"
 
 namespace warplight::render {
@@ -63,9 +64,10 @@ void Renderer::draw(const Scene& scene, const Scoreboard& board) {
   }
   draw_marks(pen, scene);
   if (panes.empty()) {
-    pen.text(fonts.regular, {scene.width / 2.0, scene.height / 2.0}, {0.5, 0.5},
-             ink(scene.palette->quiet), board.placeholder);
+    PenPainter(pen, fonts.regular)
+        .notice({0, 0, 1.0 * scene.width, 1.0 * scene.height}, board.placeholder);
   }
+  draw_keyboard_marks(pen, scene);
   draw_scoreboard(pen, scene, board);
   parts_->hud.end_frame();
   PanePainter::end_frame();

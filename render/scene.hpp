@@ -61,6 +61,9 @@ struct Scene {
   std::optional<std::pair<Point, Point>> line;
   std::optional<Point> probe;
 
+  bool shows_focus = false;          ///< A ring says that the keys come here.
+  std::optional<Point> key_pointer;  ///< In screen pixels. It stands in for the mouse.
+
   /// The main subject's pane comes last. None if there is nothing to show.
   std::vector<Pane> panes() const;
   std::optional<Pane> pane_at(Point screen) const;

@@ -63,7 +63,8 @@ bool Show::move(int control, double place) {
 
 void Show::nudge(int direction) {
   constexpr int kNotches = 32;
-  if (slide().controls.empty()) return;
+  if (!performance_) code_turns += direction;
+  if (!performance_ || slide().controls.empty()) return;
   const double start = place_of(selected_control);
   for (int notch = 1; notch <= kNotches; ++notch) {
     if (move(selected_control, start + 1.0 * direction * notch / kNotches)) return;

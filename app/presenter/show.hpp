@@ -39,6 +39,7 @@ class Show {
   const render::Palette* palette;
   int selected_control = 0;
   bool is_paused = false;
+  int code_turns = 0;  ///< How far the keys have scrolled untrusted code since it was last drawn.
 
  private:
   void start();

@@ -20,8 +20,13 @@ void draw(Painter& painter, const Area& area, const BarChart& chart) {
   }
   double top = area.centre().y - pitch * count / 2;
   for (const BarChart::Bar& bar : chart.bars) {
-    const bool has_detail = !bar.detail.empty() && pitch >= 2.1 * em;
-    const double lines = (is_stacked ? 2.2 : 1) + (has_detail ? 1.05 : 0);
+    std::vector<std::string> details;
+    if (!bar.detail.empty() && pitch >= 2.1 * em) {
+      details = painter.wrapped(bar.detail, area.width());
+      if (details.size() > 2 || pitch < 4.4 * em)
+        details = {painter.elided(bar.detail, area.width())};
+    }
+    const double lines = (is_stacked ? 2.2 : 1) + 1.05 * static_cast<double>(details.size());
     const double text_y = top + (pitch - lines * em + em) / 2;
     const double bar_y = text_y + (is_stacked ? 1.1 * em : 0);
     const double left = area.left + (is_stacked ? 0 : names);
@@ -38,9 +43,9 @@ void draw(Painter& painter, const Area& area, const BarChart& chart) {
     painter.fill({left, bar_y - half, right, bar_y + half}, {&Palette::raised, 0.6});
     if (bar.value > 0) painter.fill({left, bar_y - half, x_of(bar.value), bar_y + half}, bar.ink);
     if (bar.most > 0) painter.line({x_of(bar.least), bar_y}, {x_of(bar.most), bar_y}, {}, em / 10);
-    if (has_detail)
-      painter.text({area.left, bar_y + 1.05 * em}, {0, 0.5}, {&Palette::quiet},
-                   painter.elided(bar.detail, area.width()));
+    double y = bar_y;
+    for (const std::string& line : details)
+      painter.text({area.left, y += 1.05 * em}, {0, 0.5}, {&Palette::quiet}, line);
     top += pitch;
   }
 }

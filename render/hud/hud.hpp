@@ -25,6 +25,9 @@ void draw_cell_values(const Pen& pen, const Pane& pane, const Shading& shading, 
 /// The captions, the wipe's handle, and the region, line and probe of the inspector.
 void draw_marks(const Pen& pen, const Scene& scene);
 
+/// The ring of the keyboard's focus, and the keyboard's pointer.
+void draw_keyboard_marks(const Pen& pen, const Scene& scene);
+
 /// The axes, the key and the nodes' ids that go with a plot's dots.
 void draw_plot_marks(const Pen& pen, const Pane& pane, const Projection& projection);
 

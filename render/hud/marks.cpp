@@ -36,6 +36,20 @@ void draw_measurements(const Pen& pen, const Scene& scene, const Pane& pane) {
 
 }  // namespace
 
+void draw_keyboard_marks(const Pen& pen, const Scene& scene) {
+  if (scene.shows_focus) {
+    const double inset = pen.px(2) / 2;
+    pen.list.AddRect(vec({inset, inset}), vec({scene.width - inset, scene.height - inset}),
+                     ink(pen.palette.accent), 0, 0, static_cast<float>(pen.px(2)));
+  }
+  const std::optional<Point>& at = scene.key_pointer;
+  if (!at) return;
+  for (const Point& way : {Point{1, 0}, Point{-1, 0}, Point{0, 1}, Point{0, -1}}) {
+    pen.stroke({at->x + way.x * pen.px(4), at->y + way.y * pen.px(4)},
+               {at->x + way.x * pen.px(14), at->y + way.y * pen.px(14)}, 0xFFFFFF);
+  }
+}
+
 void draw_marks(const Pen& pen, const Scene& scene) {
   const std::vector<Pane> panes = scene.panes();
   if (panes.empty()) return;

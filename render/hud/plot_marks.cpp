@@ -120,12 +120,12 @@ void draw_plot_marks(const Pen& pen, const Pane& pane, const Projection& project
 void draw_bars(const Pen& pen, const Pane& pane) {
   const Plot& plot = *pane.subject->picture->plot;
   const Box& box = pane.box;
-  // The times lie over the top right.
-  const double top = box.y + std::min(pen.px(104), box.height / 4.0);
+  // The times lie above.
+  const double top = box.y + pen.px(56);
   const double room = box.y + box.height - pen.px(30) - top;
   const int shown =
       std::clamp(static_cast<int>(room / pen.px(16)), 1, static_cast<int>(plot.bars.size()));
-  const double line = std::min(room / shown, pen.px(34));
+  const double line = std::clamp(room / shown, pen.px(16), pen.px(34));
   double name_width = pen.size_of(pen.fonts.small, plot.y.name).x;
   for (const Plot::Bar& bar : plot.bars)
     name_width = std::max(name_width, pen.size_of(pen.fonts.small, bar.name).x);

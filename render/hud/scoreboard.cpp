@@ -129,11 +129,41 @@ void draw_solver_race(const Pen& pen, const Scoreboard& board, const SolverRace&
   coloured(palette.text, race.verdict(), opacity);
 }
 
+/// All times on one line, which fits above a plot's frame.
+void draw_strip(const Pen& pen, double right, const std::vector<Bar>& bars) {
+  struct Piece {
+    const ImFont* font;
+    Colour colour;
+    std::string text;
+  };
+  std::vector<Piece> pieces;
+  for (const Bar& bar : bars) {
+    pieces.push_back(
+        {pen.fonts.regular, pen.palette.text, (pieces.empty() ? "" : "    ") + bar.label + "  "});
+    pieces.push_back(bar.ms ? Piece{pen.fonts.bold, bar.colour, duration_text(*bar.ms)}
+                            : Piece{pen.fonts.regular, pen.palette.quiet, bar.otherwise});
+  }
+  double x = right - pen.px(10);
+  for (const Piece& piece : pieces) x -= pen.size_of(piece.font, piece.text).x;
+  pen.plate({x - pen.px(10), pen.px(4)}, {right, pen.px(30)});
+  for (const auto& [font, colour, text] : pieces) {
+    pen.text(font, {x, pen.px(17)}, {0, 0.5}, ink(colour), text);
+    x += pen.size_of(font, text).x;
+  }
+}
+
 }  // namespace
 
 void draw_scoreboard(const Pen& pen, const Scene& scene, const Scoreboard& board) {
   const std::vector<Bar> bars = bars_of(board, pen.palette);
   if (!board.is_visible || bars.empty()) return;
+  // The full board would hide part of a plot, or much of a low picture. The strip leaves out why
+  // there is no GPU, which the status bar says too.
+  const PicturePointer& picture = scene.main.picture;
+  const bool is_tight =
+      scene.height < pen.px(480) || (picture && (picture->plot || picture->is_vector()));
+  if (is_tight && !board.is_race && (board.remark.empty() || !board.gpu_ms))
+    return draw_strip(pen, scene.width - pen.px(12), bars);
   double longest_ms = 0;
   for (const Bar& bar : bars)
     longest_ms = board.is_race ? std::max(longest_ms, bar.ms.value_or(0)) : 0;

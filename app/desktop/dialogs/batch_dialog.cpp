@@ -45,8 +45,10 @@ BatchDialog::BatchDialog(session::Document document, const session::DeviceChoice
     if (step.enabled) specs.push_back(step.operation);
   }
   summary_->setObjectName("summary");
+  log_->setAccessibleName("Finished files");
   log_->setReadOnly(true);
   log_->setPlaceholderText("Each file is listed here as it ends. No input is ever overwritten.");
+  progress_->setAccessibleName("Progress");
   progress_->setTextVisible(false);
   start_->setObjectName("Start");
   start_->setDefault(true);
@@ -70,6 +72,7 @@ QLineEdit* BatchDialog::add_path(QFormLayout& form, const QString& name, const Q
                                  const QString& when_empty, bool is_folder) {
   auto* line = new QLineEdit(initial);
   line->setObjectName(name);
+  line->setAccessibleName(name);
   line->setPlaceholderText(when_empty);
   auto* browse = new QPushButton("Browse…");
   browse->setAutoDefault(false);

@@ -28,18 +28,31 @@ std::optional<double> number_in(const QTableWidgetItem* cell) {
   return std::isfinite(value) && parts.size() <= 2 ? std::optional(value) : std::nullopt;
 }
 
+/// Tab goes from cell to cell, and out of the table from its last one.
+class Cells : public QTableWidget {
+ protected:
+  bool focusNextPrevChild(bool forward) override {
+    const int cell = currentRow() * columnCount() + currentColumn();
+    if (cell != (forward ? rowCount() * columnCount() - 1 : 0))
+      return QTableWidget::focusNextPrevChild(forward);
+    return QWidget::focusNextPrevChild(forward);  // NOLINT(bugprone-parent-virtual-call): it wraps
+  }
+};
+
 }  // namespace
 
 GridEditor::GridEditor(const QString& title, const NumberGrid& initial, QWidget* parent)
-    : QDialog(parent), grid_(initial), problem_(plain_label({}, "error")) {
+    : QDialog(parent), grid_(initial), cells_(new Cells), problem_(plain_label({}, "error")) {
   setWindowTitle(title);
   setAttribute(Qt::WA_DeleteOnClose);
+  cells_->setAccessibleName("Cells");
   cells_->horizontalHeader()->setDefaultSectionSize(64);
   cells_->verticalHeader()->setDefaultSectionSize(30);
   auto* size = new QHBoxLayout;
   for (const auto& [box, name] : {std::pair{rows_, "Rows"}, {cols_, "Columns"}}) {
     box->setRange(1, kLongestSide);
     box->setObjectName(name);
+    box->setAccessibleName(name);
     size->addWidget(new QLabel(name));
     size->addWidget(box);
   }
@@ -56,6 +69,7 @@ GridEditor::GridEditor(const QString& title, const NumberGrid& initial, QWidget*
   resize(440, 360);
   fill(initial.rows > 0 ? initial : NumberGrid{1, 1, {1}});
   problem_->hide();
+  cells_->setCurrentCell(0, 0);
   cells_->setFocus();
 
   for (QSpinBox* box : {rows_, cols_})

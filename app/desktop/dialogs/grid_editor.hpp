@@ -33,7 +33,7 @@ class GridEditor : public QDialog {
   NumberGrid grid_;
   QSpinBox* rows_ = new QSpinBox;
   QSpinBox* cols_ = new QSpinBox;
-  QTableWidget* cells_ = new QTableWidget;
+  QTableWidget* cells_;
   QLabel* problem_;
   QPushButton* accept_;
 };

@@ -24,31 +24,51 @@ void show_page(QMainWindow& window, const QString& title, const QString& html) {
   dialog->open();
 }
 
+using Section = QStringList;  // Rows of a table, the first of which is a heading.
+
+QString heading_row(const QString& title) {
+  return QString("<tr><td colspan=2 style='padding-top: 8px; color: %1'><b>%2</b></td></tr>")
+      .arg(colour_of(theme().accent).name(), title);
+}
+
 QString shortcut_row(const QString& what, const QString& how) {
   return QString("<tr><td>%1&nbsp;&nbsp;&nbsp;</td><td style='color: %2'>%3</td></tr>")
       .arg(what.toHtmlEscaped(), colour_of(theme().quiet).name(), how.toHtmlEscaped());
 }
 
+QList<Section> sections_of(const QMenuBar& bar) {
+  QList<Section> sections = {
+      {heading_row("On the picture"), shortcut_row("Zoom about the pointer", "Wheel"),
+       shortcut_row("Pan", "Drag, or arrows"), shortcut_row("Fit, or look closer", "Double click"),
+       shortcut_row("Move the wipe", "Shift+arrows"),
+       shortcut_row("Get a pointer for the arrows", "Space"),
+       shortcut_row("Start or end its drag", "Space")},
+      {heading_row("In code"), shortcut_row("Find", "Ctrl+F"),
+       shortcut_row("Next control", "Ctrl+Tab")}};
+  for (const QAction* menu : bar.actions()) {
+    Section& section = sections.emplace_back(heading_row(menu->text().remove('&')));
+    for (const QAction* action : menu->menu()->actions()) {
+      if (!action->shortcut().isEmpty())
+        section.append(shortcut_row(action->objectName(), action->shortcut().toString()));
+    }
+  }
+  return sections;
+}
+
 }  // namespace
 
 void show_shortcuts(QMainWindow& window) {
-  QStringList rows = {shortcut_row("Zoom about the pointer", "Wheel"),
-                      shortcut_row("Pan", "Drag, or arrows"),
-                      shortcut_row("Fit, or look closer", "Double click"),
-                      shortcut_row("Move the wipe", "Shift+arrows")};
-  for (const QAction* menu : window.menuBar()->actions()) {
-    for (const QAction* action : menu->menu()->actions()) {
-      if (!action->shortcut().isEmpty())
-        rows.append(shortcut_row(action->objectName(), action->shortcut().toString()));
-    }
+  constexpr qsizetype kRowsInColumn = 26;
+  QList<Section> columns(1);
+  for (const Section& section : sections_of(*window.menuBar())) {
+    if (columns.back().size() + section.size() > kRowsInColumn) columns.emplace_back();
+    columns.back() += section;
   }
-  QString html = "<table><tr>";
-  const qsizetype each = (rows.size() + 2) / 3;
-  for (qsizetype first = 0; first < rows.size(); first += each) {
-    html += "<td style='padding-right: 28px'><table cellspacing=5>" +
-            rows.mid(first, each).join("") + "</table></td>";
-  }
-  show_page(window, "Keys and mouse", html + "</tr></table>");
+  QString html;
+  for (const Section& column : columns)
+    html +=
+        "<td style='padding-right: 20px'><table cellspacing=3>" + column.join("") + "</table></td>";
+  show_page(window, "Keys and mouse", "<table><tr>" + html + "</tr></table>");
 }
 
 void show_about(QMainWindow& window) {

@@ -71,8 +71,10 @@ Palette::Palette(QWidget* parent) : QFrame(parent, Qt::Popup) {
   setAttribute(Qt::WA_DeleteOnClose);
   setFrameShape(QFrame::StyledPanel);
   query_->setPlaceholderText("Search the operations: blur, edges, solve…");
+  query_->setAccessibleName("Search");
+  list_->setAccessibleName("Operations");
   list_->setItemDelegate(new OperationDelegate(this));
-  list_->setFocusPolicy(Qt::NoFocus);
+  list_->setFocusProxy(query_);
   auto* column = new QVBoxLayout(this);
   column->addWidget(query_);
   column->addWidget(list_);
@@ -91,9 +93,11 @@ void Palette::search(const QString& query) {
     auto* item = new QListWidgetItem(qt(operation->title), list_);
     item->setData(kNameRole, qt(operation->name));
     item->setData(kSummaryRole, qt(operation->summary));
+    item->setToolTip(tooltip_text(operation->summary));
   }
   if (list_->count() == 0)
-    (new QListWidgetItem("No operation mentions that.", list_))->setFlags(Qt::NoItemFlags);
+    (new QListWidgetItem("No operation mentions that. Try fewer or other words.", list_))
+        ->setFlags(Qt::NoItemFlags);
   list_->setCurrentRow(0);
 }
 

@@ -11,6 +11,10 @@ namespace {
 
 using user::Block;
 
+constexpr const char* kWaiting = "Waiting…";
+
+std::string name_of(Block block) { return fmt::format("{}×{}", block.x, block.y); }
+
 std::vector<Block> blocks_for(const Step& step) {
   if (user::read_source(session::code_of(step)).block.y == 1)
     return {{32, 1}, {64, 1}, {128, 1}, {256, 1}, {512, 1}, {1024, 1}};
@@ -39,20 +43,27 @@ void BlockSweep::stop() {
 
 void BlockSweep::add(const Bar& bar) {
   std::vector<Bar> all = bars();
-  all.push_back(bar);
+  *std::ranges::find(all, std::string(kWaiting), &Bar::remark) = bar;
   set_bars(std::move(all));
 }
 
 void BlockSweep::start(const FramePointer& frame, int step_id, const DeviceInfo& gpu) {
-  stop();
+  const engine::Job job = job_of(frame, step_id);
+  std::vector<Bar> waiting;
+  for (const Block block : blocks_for(job.steps.back()))
+    waiting.push_back({.name = name_of(block), .remark = kWaiting});
+  set_bars(std::move(waiting));
   meter_.start(
       &gpu,
-      [this, job = job_of(frame, step_id)](Device* device, const std::stop_token& stop,
-                                           const Meter::Post& post) {
+      [this, job](Device* device, const std::stop_token& stop, const Meter::Post& post) {
         sweep(job, *device, stop, [&](const Bar& bar) { post([=, this] { add(bar); }); });
       },
       [this](const std::string& problem) {
-        if (!problem.empty()) add({.name = "Stopped", .remark = problem});
+        if (problem.empty()) return;
+        std::vector<Bar> done = bars();
+        std::erase_if(done, [](const Bar& bar) { return bar.remark == kWaiting; });
+        done.push_back({.name = "Stopped", .remark = problem});
+        set_bars(std::move(done));
       });
 }
 
@@ -66,7 +77,7 @@ void BlockSweep::sweep(engine::Job job, Device& device, const std::stop_token& s
   for (const Block block : blocks_for(job.steps.back())) {
     set_block(job.steps.back(), block);
     const engine::Outcome outcome = runner.run(job, {.stop = stop});
-    Bar bar{.name = fmt::format("{}×{}", block.x, block.y)};
+    Bar bar{.name = name_of(block)};
     if (outcome.failure) {
       const std::vector<user::Diagnostic> mistakes = user::diagnostics_in(outcome.failure->message);
       bar.remark = mistakes.empty() ? outcome.failure->message : mistakes[0].message;
@@ -77,7 +88,7 @@ void BlockSweep::sweep(engine::Job job, Device& device, const std::stop_token& s
         samples.push_back(own_ms(runner.time_again(outcome.steps.back(), {.stop = stop})));
       }
       bar.ms = spread_of(std::move(samples)).median;
-      bar.remark = "Double-click to take it.";
+      bar.remark = "Double-click or Enter takes it.";
       bar.apply = [=, this] {
         workspace_.edit_step(step_id, "Change the block",
                              [&](Step& step) { set_block(step, block); });

@@ -18,6 +18,7 @@ class BlockSweep : public TimeBars {
   bool is_running() const { return meter_.is_running(); }
 
  private:
+  /// Takes the place of the first bar that waits for its turn.
   void add(const Bar& bar);
   void sweep(engine::Job job, Device& device, const std::stop_token& stop,
              const std::function<void(const Bar&)>& report);

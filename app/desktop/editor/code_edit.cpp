@@ -30,7 +30,7 @@ QFont code_font() {
 
 CodeEdit::CodeEdit() {
   setFont(code_font());
-  setFrameShape(NoFrame);
+  setAccessibleName("Code");
   setLineWrapMode(NoWrap);
   setTabStopDistance(4 * fontMetrics().horizontalAdvance(' '));
   setViewportMargins(kGutterWidth, 0, 0, 0);
@@ -111,6 +111,12 @@ void CodeEdit::changeEvent(QEvent* event) {
 }
 
 void CodeEdit::keyPressEvent(QKeyEvent* event) {
+  // Tab indents, so Ctrl+Tab is the way on.
+  const bool goes_back = event->key() == Qt::Key_Backtab;
+  if (goes_back || event->keyCombination() == (Qt::ControlModifier | Qt::Key_Tab)) {
+    QWidget::focusNextPrevChild(!goes_back);  // NOLINT(bugprone-parent-virtual-call): it refuses
+    return;
+  }
   const QString line = textCursor().block().text();
   if (!isReadOnly() && event->text() == "}" && line.trimmed().isEmpty() && line.endsWith(kIndent) &&
       textCursor().atBlockEnd()) {
@@ -135,7 +141,7 @@ void CodeEdit::keyPressEvent(QKeyEvent* event) {
 
 void CodeEdit::resizeEvent(QResizeEvent* event) {
   QPlainTextEdit::resizeEvent(event);
-  gutter_->setGeometry(0, 0, kGutterWidth, viewport()->height());
+  gutter_->setGeometry(frameWidth(), frameWidth(), kGutterWidth, viewport()->height());
 }
 
 }  // namespace warplight::desktop

@@ -69,7 +69,7 @@ void EditTimes::show_step(int step_id) {
     };
     rows.push_back({fmt::format("Edit {}{}{}", version.number, tuning_of(version.step),
                                 version.on_gpu ? "" : ", CPU"),
-                    spread_of(version.samples).median, "Double-click to bring it back.",
+                    spread_of(version.samples).median, "Double-click or Enter brings it back.",
                     version.on_gpu, bring_back});
   }
   set_bars(std::move(rows));

@@ -9,6 +9,7 @@ namespace warplight::desktop {
 
 FindBar::FindBar(QPlainTextEdit& searched, QWidget& scope) : searched_(searched) {
   setObjectName("find");
+  setAccessibleName("Find");
   setPlaceholderText("Find: Enter for the next, Shift+Enter for the one before");
   hide();
   auto* open = new QAction("Find", &scope);

@@ -10,6 +10,8 @@
 namespace warplight::desktop {
 namespace {
 
+constexpr const char* kNothingSaid = "Mistakes and warnings appear here once the code is compiled.";
+
 /// A line from the compiler. Its colour is looked up when it is drawn, so it follows the theme.
 class Complaint : public QListWidgetItem {
  public:
@@ -31,7 +33,6 @@ QPlainTextEdit* listing_view(const char* name, const char* placeholder) {
   view->setPlaceholderText(placeholder);
   view->setReadOnly(true);
   view->setFont(code_font());
-  view->setFrameShape(QFrame::NoFrame);
   view->setLineWrapMode(QPlainTextEdit::NoWrap);
   view->setTabStopDistance(16);
   return view;
@@ -67,18 +68,23 @@ RunDetails::RunDetails(Workspace& workspace, CodeEdit& editor)
   messages_->setWordWrap(true);
   messages_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
   messages_->setTextElideMode(Qt::ElideNone);
+  messages_->addItem(kNothingSaid);
   setDocumentMode(true);
+  setUsesScrollButtons(false);
   addTab(messages_, "Compiler");
   addTab(console_, "Console");
   addTab(ptx_, "PTX");
   addTab(edits_, "Edits");
   addTab(blocks_, "Blocks");
-  connect(messages_, &QListWidget::itemClicked, this, [this](const QListWidgetItem* item) {
+  for (int tab = 0; tab < count(); ++tab) widget(tab)->setAccessibleName(tabText(tab));
+  const auto go_to_place = [this](const QListWidgetItem* item) {
     const std::vector<user::Diagnostic> places = user::diagnostics_in(item->text().toStdString());
     if (places.empty()) return;
     editor_.go_to(places[0].line, places[0].column);
     editor_.setFocus();
-  });
+  };
+  connect(messages_, &QListWidget::itemClicked, this, go_to_place);
+  connect(messages_, &QListWidget::itemActivated, this, go_to_place);
 }
 
 void RunDetails::show_run(const Frame& frame, int step_id) {
@@ -92,6 +98,7 @@ void RunDetails::show_run(const Frame& frame, int step_id) {
   editor_.mark(user::diagnostics_in(complaints));
   if (std::exchange(said_, complaints + resources) != complaints + resources) {
     messages_->clear();
+    if (said_.empty()) messages_->addItem(kNothingSaid);
     if (!resources.empty()) messages_->addItem(qt(resources));
     for (const std::string& line :
          complaints.empty() ? std::vector<std::string>{} : split(complaints, '\n')) {

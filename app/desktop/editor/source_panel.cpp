@@ -12,6 +12,8 @@ SourcePanel::SourcePanel(Workspace& workspace, Evaluator& evaluator)
     : workspace_(workspace), evaluator_(evaluator) {
   choice_->setObjectName("places");
   choice_->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+  choice_->setAccessibleName("Kernel or file");
+  choice_->hide();
   choice_->setMaxVisibleItems(20);
   view_->setObjectName("built-in source");
   view_->setReadOnly(true);
@@ -43,6 +45,7 @@ void SourcePanel::refresh() {
   choice_->clear();
   places_.clear();
   if (operation != nullptr) places_ = session::sources_of(*operation, report->kernels);
+  choice_->setVisible(!places_.empty());
   for (const session::SourcePlace& place : places_) {
     choice_->addItem(qt(
         place.title == place.path ? place.title : place.title + "  ·  " + std::string(place.path)));

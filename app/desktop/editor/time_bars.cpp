@@ -3,6 +3,7 @@
 #include <QPainter>
 #include <QStyledItemDelegate>
 
+#include "app/desktop/widgets/empty_hint.hpp"
 #include "app/desktop/widgets/text.hpp"
 #include "app/desktop/widgets/theme.hpp"
 #include "compute/core/text.hpp"
@@ -76,11 +77,7 @@ void TimeBars::set_bars(std::vector<Bar> bars) {
 
 void TimeBars::paintEvent(QPaintEvent* event) {
   QListWidget::paintEvent(event);
-  if (count() > 0) return;
-  QPainter painter(viewport());
-  painter.setPen(colour_of(theme().quiet));
-  painter.drawText(viewport()->rect().adjusted(12, 0, -12, 0), Qt::AlignCenter | Qt::TextWordWrap,
-                   placeholder_);
+  paint_hint_if_empty(*this, placeholder_);
 }
 
 }  // namespace warplight::desktop

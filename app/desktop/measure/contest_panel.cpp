@@ -27,8 +27,10 @@ ContestPanel::ContestPanel(Workspace& workspace, Evaluator& evaluator, const Dev
   add_button(pin_, "Pin as baseline", &ContestPanel::pin);
   column().insertLayout(0, row);
   parameter_->setObjectName("swept parameter");
+  parameter_->setAccessibleName("Parameter to sweep");
   parameter_->setSizeAdjustPolicy(QComboBox::AdjustToContents);
   values_->setObjectName("swept values");
+  values_->setAccessibleName("Values to sweep");
   values_->setPlaceholderText("Values, between commas");
   pin_->setToolTip("Later times are set against the selected row, or else the fastest.");
 
@@ -92,13 +94,16 @@ bool ContestPanel::stop() {
 void ContestPanel::start(const std::string& parameter, const std::vector<std::string>& values) {
   if (evaluator_.is_active()) {
     waiting_ = [=, this] { start(parameter, values); };
-    return;
+    return show_progress(0, 0);
   }
+  hide_progress();
   const FramePointer frame = evaluator_.frame();
   const Step* step = workspace_.selected_step();
   if (step == nullptr || frame->report_of(step->id) == nullptr)
     return set_remark("Select a step that has run.");
   subject_ = title_of(*step);
+  expected_ = static_cast<int>(
+      values.empty() ? frame->bindings.at(step->id).operation->variants.size() : values.size());
   contest_ = {parameter, {}, contest_.baseline};
   const DeviceInfo* gpu = frame->order.mode == Mode::cpu && parameter != "variant" ? nullptr : gpu_;
   meter_.start(
@@ -137,9 +142,12 @@ void ContestPanel::show_contest() {
   const auto& baseline = contest_.baseline;
   pin_->setText(baseline ? "Unpin baseline" : "Pin as baseline");
   pin_->setEnabled(baseline || !contest_.contenders.empty());
+  hide_progress();
+  if (const auto done = static_cast<int>(contest_.contenders.size()); is_running())
+    show_progress(done, done > 0 ? expected_ : 0);
   if (contest_.contenders.empty())
     return set_notice(
-        is_running() ? "Measuring…"
+        is_running() ? "Measuring… Esc stops it."
                      : "Select a step, and compare its variants or sweep one of its parameters.");
   constexpr std::size_t kMostQuoted = 80;
   present(chart_of(contest_), table_of(contest_),

@@ -39,6 +39,7 @@ class ContestPanel : public Reading {
   std::vector<Parameter> parameters_;
   instruments::Contest contest_;
   std::string subject_;
+  int expected_ = 0;  // Contenders.
   std::function<void()>
       waiting_;  // Until the window's own runs, which would disturb it, have ended.
   Meter meter_;

@@ -15,6 +15,7 @@ Instruments::Instruments(QMainWindow& window, QDockWidget& timings, Workspace& w
       complain_(std::move(complain)),
       contest_(new ContestPanel(workspace, evaluator, gpu)) {
   device_->setObjectName("device table");
+  device_->setAccessibleName("Device");
   const std::array<std::pair<const char*, QWidget*>, 4> parts = {{{"Timeline", timeline_},
                                                                   {"Roofline", roofline_},
                                                                   {"Compare", contest_},
@@ -77,8 +78,10 @@ void Instruments::schedule() {
                     *measured_ != std::pair(frame.result.id(), frame.order.mode))) {
     measured_.reset();
     meter_.stop();
-    for (Reading* reading : {timeline_, roofline_})
+    for (Reading* reading : {timeline_, roofline_}) {
+      reading->hide_progress();
       reading->set_remark("Measuring… This is from before the last edit.");
+    }
   }
   if (!measured_ && is_wanted()) pause_.start();
 }
@@ -90,6 +93,7 @@ void Instruments::measure() {
   if (frame->report.steps.empty())
     return show_profile("Add a step with Ctrl+K, and it is measured here.");
   measured_ = {frame->result.id(), frame->order.mode};
+  for (Reading* reading : {timeline_, roofline_}) reading->show_progress(0, 0);
   meter_.start(
       frame->order.mode == Mode::cpu ? nullptr : gpu_,
       [this, job = job_of(frame)](Device* device, const std::stop_token& stop,
@@ -103,6 +107,7 @@ void Instruments::measure() {
 
 void Instruments::show_profile(const std::string& problem) {
   problem_ = problem;
+  for (Reading* reading : {timeline_, roofline_}) reading->hide_progress();
   const std::vector<Use> waiting = std::exchange(waiting_, {});
   if (!problem.empty()) {
     for (Reading* reading : {timeline_, roofline_}) reading->set_notice(problem);
@@ -110,7 +115,7 @@ void Instruments::show_profile(const std::string& problem) {
     return;
   }
   timeline_->present(timeline_of(profile_->trace), totals_of(profile_->trace),
-                     profile_->trace.method + " The wheel zooms.");
+                     profile_->trace.method + " The wheel, or ↑ and ↓, zooms.");
   roofline_->present(roofline_of(*profile_), verdicts_of(*profile_), profile_->summary);
   const session::Source* source = evaluator_.frame()->order.document.current_source();
   for (const Use& use : waiting) {

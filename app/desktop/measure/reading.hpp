@@ -1,5 +1,6 @@
 #pragma once
 
+#include <QProgressBar>
 #include <QSplitter>
 #include <QVBoxLayout>
 
@@ -16,6 +17,12 @@ class Reading : public QWidget {
     setAttribute(Qt::WA_StyledBackground);
     chart_->setObjectName(name + " chart");
     table_->setObjectName(name + " table");
+    chart_->setAccessibleName(chart_->objectName());
+    table_->setAccessibleName(table_->objectName());
+    progress_->setObjectName(name + " progress");
+    progress_->setAccessibleName("Progress");
+    progress_->setTextVisible(false);
+    progress_->hide();
     auto* split = new QSplitter(orientation);
     split->addWidget(chart_);
     split->addWidget(table_);
@@ -25,6 +32,7 @@ class Reading : public QWidget {
     column_->setSpacing(0);
     column_->addWidget(split, 1);
     column_->addWidget(remark_);
+    column_->addWidget(progress_);
   }
 
   void present(render::Chart chart, const instruments::Table& table, const std::string& remark) {
@@ -41,6 +49,15 @@ class Reading : public QWidget {
   }
 
   void set_remark(const std::string& remark) { remark_->setText(qt(remark)); }
+
+  /// `total` is 0 if it is unknown.
+  void show_progress(int done, int total) {
+    progress_->setRange(0, total);
+    progress_->setValue(done);
+    progress_->show();
+  }
+  void hide_progress() { progress_->hide(); }
+
   const ChartView& chart() const { return *chart_; }
 
  protected:
@@ -51,6 +68,7 @@ class Reading : public QWidget {
   QVBoxLayout* column_ = new QVBoxLayout(this);
   ChartView* chart_ = new ChartView;
   TableView* table_ = new TableView;
+  QProgressBar* progress_ = new QProgressBar;
   QLabel* remark_ = plain_label({}, "quiet");
 };
 

@@ -19,10 +19,13 @@ DataPanel::DataPanel(Workspace& workspace)
   list_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
   list_->setMinimumHeight(28);
   page_->setObjectName("page");
+  page_->setAccessibleName("Page");
   page_->setPageStep(1);
   projection_->setObjectName("projection");
+  projection_->setAccessibleName("Projection");
   projection_->addItems({"One page", "Maximum of all pages", "Mean of all pages"});
   variable_->setObjectName("variable");
+  variable_->setAccessibleName("Variable");
   variable_->setPlaceholderText("Choose a variable");
   variable_->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
 
@@ -89,6 +92,7 @@ void DataPanel::list_sources() {
     }
   }
   list_->setCurrentRow(document.current);
+  list_->setVisible(!document.sources.empty());
 }
 
 void DataPanel::set_frame(const Frame& frame) {
@@ -106,7 +110,7 @@ void DataPanel::set_frame(const Frame& frame) {
   page_->setRange(1, input.pages);
   page_->setValue(source->pages ? source->pages->first : 1);
   page_->setEnabled(single);
-  page_label_->setText(qt(single ? fmt::format("{} of {}", page_->value(), input.pages)
+  page_label_->setText(qt(single ? fmt::format("Page {} of {}", page_->value(), input.pages)
                                  : fmt::format("{} pages", input.pages)));
   projection_->setCurrentIndex(static_cast<int>(source->projection));
   if (input.variables.size() < 2) return;

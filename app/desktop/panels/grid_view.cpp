@@ -2,6 +2,7 @@
 
 #include <QHeaderView>
 
+#include "app/desktop/widgets/empty_hint.hpp"
 #include "app/desktop/widgets/text.hpp"
 #include "compute/core/depiction.hpp"
 #include "compute/core/error.hpp"
@@ -96,6 +97,7 @@ GridView::GridView(Device* device) : model_(device) {
   setAccessibleName("Cells");
   setModel(&model_);
   setWordWrap(false);
+  setTabKeyNavigation(false);
   horizontalHeader()->setDefaultSectionSize(124);
   verticalHeader()->setDefaultSectionSize(24);
 }
@@ -110,6 +112,11 @@ void GridView::set_value(const Value& value) {
     setColumnWidth(column, std::max(columnWidth(column),
                                     std::min(horizontalHeader()->sectionSizeHint(column), 320)));
   setVisible(id != 0);
+}
+
+void GridView::paintEvent(QPaintEvent* event) {
+  QTableView::paintEvent(event);
+  paint_hint_if_empty(*this, "No rows are left. Loosen the step that leaves them out.");
 }
 
 }  // namespace warplight::desktop

@@ -34,6 +34,9 @@ class GridView : public QTableView {
 
   void set_value(const Value& value);
 
+ protected:
+  void paintEvent(QPaintEvent* event) override;
+
  private:
   GridModel model_;
   std::uint64_t value_id_ = 0;

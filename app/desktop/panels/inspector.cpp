@@ -69,6 +69,7 @@ std::optional<render::Region> within(const std::optional<render::Region>& region
 
 Inspector::Inspector(Device* device)
     : device_(device),
+      hint_(plain_label({}, "note")),
       profile_heading_(plain_label({}, "section")),
       heading_(plain_label({}, "section")),
       facts_(plain_label({}, "quiet")),
@@ -80,18 +81,22 @@ Inspector::Inspector(Device* device)
   auto* column = new QVBoxLayout(this);
   column->setContentsMargins(12, 10, 12, 10);
   for (QWidget* widget :
-       std::initializer_list<QWidget*>{texels_, profile_heading_, profile_, heading_, histogram_,
-                                       statistics_, facts_, structure_}) {
+       std::initializer_list<QWidget*>{hint_, texels_, profile_heading_, profile_, heading_,
+                                       histogram_, statistics_, facts_, structure_}) {
     column->addWidget(widget);
   }
   column->addStretch();
+  set_hint({});
   inspect({}, {});
 }
+
+void Inspector::set_hint(const std::string& hint) { show_text(*hint_, hint); }
 
 void Inspector::inspect(const Frame& frame, const render::Scene& scene) {
   ++request_;
   const render::PicturePointer& picture = frame.main.picture;
   const bool has_cells = picture && !picture->plot;
+  if (scene.region || scene.line || scene.probe) set_hint({});
   texels_->inspect(frame, has_cells ? scene.probe : std::nullopt, device_);
   if (!has_cells || !scene.line) {
     profile_heading_->hide();
@@ -104,7 +109,9 @@ void Inspector::inspect(const Frame& frame, const render::Scene& scene) {
     heading_->hide();
     histogram_->set_content({});
     statistics_->set_rows({});
-    return show_text(*facts_, "The histogram and statistics of the picture appear here.");
+    return show_text(*facts_, frame.input.value
+                                  ? "There is no picture to measure."
+                                  : "Open a file, and its histogram and statistics appear here.");
   }
   if (picture->plot) {
     return show_summary(*picture, picture->summary,

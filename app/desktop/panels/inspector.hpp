@@ -19,6 +19,8 @@ class Inspector : public QWidget {
 
   /// Follows the frame and the scene's marks.
   void inspect(const Frame& frame, const render::Scene& scene);
+  /// Says how to use the tool in hand, until the picture has a new mark.
+  void set_hint(const std::string& hint);
 
  private:
   void show_summary(const render::Picture& picture, const render::Summary& summary,
@@ -31,6 +33,7 @@ class Inspector : public QWidget {
   void show_profile(const render::Picture& picture, const render::Scene& scene);
 
   Device* device_;
+  QLabel* hint_;
   TexelView* texels_ = new TexelView;
   QLabel* profile_heading_;
   Plot* profile_ = new Plot;

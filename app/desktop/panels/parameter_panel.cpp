@@ -1,5 +1,7 @@
 #include "app/desktop/panels/parameter_panel.hpp"
 
+#include <QScrollArea>
+
 #include <fmt/format.h>
 
 #include "app/desktop/widgets/text.hpp"
@@ -59,6 +61,10 @@ void ParameterPanel::refresh() {
   }
   source_->setVisible(operation != nullptr);
   if (operation != operation_ || step_id != step_id_ || declared != declared_ || form_ == nullptr) {
+    // In its scroll area, another step's settings start from the top.
+    if (auto* area = parent() != nullptr ? qobject_cast<QScrollArea*>(parent()->parent()) : nullptr;
+        area != nullptr && (step_id != step_id_ || operation != operation_))
+      area->ensureVisible(0, 0);
     declared_ = declared;
     operation_ = operation;
     step_id_ = step_id;

@@ -7,6 +7,7 @@
 #include <QToolButton>
 #include <QVBoxLayout>
 
+#include "app/desktop/widgets/empty_hint.hpp"
 #include "app/desktop/widgets/text.hpp"
 #include "app/desktop/widgets/theme.hpp"
 #include "compute/core/text.hpp"
@@ -15,6 +16,14 @@ namespace warplight::desktop {
 namespace {
 
 constexpr const char* kStepMimeType = "application/x-warplight-step";
+
+class StepList : public QTreeView {
+ protected:
+  void paintEvent(QPaintEvent* event) override {
+    QTreeView::paintEvent(event);
+    paint_hint_if_empty(*this, "No steps yet. Add a blur, a product or a solver below.");
+  }
+};
 
 }  // namespace
 
@@ -98,7 +107,7 @@ bool PipelineModel::dropMimeData(const QMimeData* data, Qt::DropAction /*action*
 }
 
 PipelinePanel::PipelinePanel(Workspace& workspace, const TimingsModel& timings)
-    : model_(workspace, timings) {
+    : model_(workspace, timings), list_(new StepList) {
   list_->setObjectName("pipeline");
   list_->setAccessibleName("Pipeline");
   list_->setModel(&model_);
@@ -139,6 +148,7 @@ void PipelinePanel::set_actions(QAction* add, const QList<QAction*>& others) {
   for (QAction* action : others) {
     auto* button = new QToolButton;
     button->setDefaultAction(action);
+    button->setAccessibleName(action->objectName());
     row->addWidget(button);
   }
   list_->addActions(others);

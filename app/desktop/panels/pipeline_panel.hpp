@@ -48,7 +48,7 @@ class PipelinePanel : public QWidget {
 
  private:
   PipelineModel model_;
-  QTreeView* list_ = new QTreeView;
+  QTreeView* list_;
 };
 
 }  // namespace warplight::desktop

@@ -4,7 +4,7 @@
 #include <QPainter>
 #include <QStyledItemDelegate>
 
-#include "app/desktop/widgets/theme.hpp"
+#include "app/desktop/widgets/empty_hint.hpp"
 #include "app/instruments/roofline.hpp"
 
 namespace warplight::desktop {
@@ -72,11 +72,8 @@ TimingsView::TimingsView(TimingsModel& model) {
 
 void TimingsView::paintEvent(QPaintEvent* event) {
   QTreeView::paintEvent(event);
-  if (model()->rowCount() > 0) return;
-  QPainter painter(viewport());
-  painter.setPen(colour_of(theme().quiet));
-  painter.drawText(viewport()->rect(), Qt::AlignCenter,
-                   "Add a step with Ctrl+K, and its kernels are timed here.");
+  paint_hint_if_empty(*this,
+                      "The kernels of each step that runs are timed here. Ctrl+K adds a step.");
 }
 
 }  // namespace warplight::desktop

@@ -19,6 +19,7 @@ Banner::Banner(QWidget* parent) : QFrame(parent), label_(plain_label()) {
   label_->setTextInteractionFlags(Qt::TextSelectableByMouse);
   auto* close = new QToolButton;
   close->setText("×");
+  close->setAccessibleName("Dismiss");
   close->setToolTip("Dismiss (Esc)");
   auto* row = new QHBoxLayout(this);
   row->setContentsMargins(12, 6, 6, 6);
@@ -39,7 +40,7 @@ Banner::Banner(QWidget* parent) : QFrame(parent), label_(plain_label()) {
 
 void Banner::present(const std::string& message, bool is_error) {
   timer_.stop();
-  label_->setText(qt(message));
+  message_ = message;
   button_->hide();
   setProperty("error", is_error);
   style()->polish(this);
@@ -70,17 +71,29 @@ void Banner::offer(const std::string& message, const QString& verb, std::functio
 }
 
 void Banner::withdraw(const std::string& message) {
-  if (label_->text() == qt(message)) hide();
+  if (message_ == message) hide();
 }
 
 void Banner::place() {
   constexpr int kMargin = 12;
   constexpr int kScoreboardWidth = 320;
-  const int wanted = fontMetrics().size(0, label_->text()).width() + 70 +
-                     (button_->isHidden() ? 0 : button_->sizeHint().width() + 8);
+  constexpr int kShortest = 40;
+  constexpr int kWideLetter = 9;
+  const int around = 70 + (button_->isHidden() ? 0 : button_->sizeHint().width() + 8);
+  const int wanted = fontMetrics().size(0, qt(message_)).width() + around;
   const int width =
       std::min(wanted, std::clamp(parentWidget()->width() - kScoreboardWidth - kMargin, 280, 680));
-  setGeometry(kMargin, kMargin, width, layout()->totalHeightForWidth(width));
+  // What the parent has no room for is left to the tooltip.
+  QString text = breakable(qt(message_), (width - around) / kWideLetter);
+  label_->setText(text);
+  label_->setToolTip({});
+  const auto needed = [&] { return layout()->totalHeightForWidth(width); };
+  while (needed() > parentWidget()->height() - 2 * kMargin && text.size() > kShortest) {
+    text.truncate(text.size() * 4 / 5);
+    label_->setText(text + "…");
+    label_->setToolTip(tooltip_text(message_));
+  }
+  setGeometry(kMargin, kMargin, width, needed());
 }
 
 bool Banner::eventFilter(QObject* watched, QEvent* event) {

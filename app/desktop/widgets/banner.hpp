@@ -29,7 +29,7 @@ class Banner : public QFrame {
   void withdraw(const std::string& message);
 
   /// Empty while it is hidden.
-  std::string message() const { return isHidden() ? "" : label_->text().toStdString(); }
+  std::string message() const { return isHidden() ? "" : message_; }
 
  protected:
   bool eventFilter(QObject* watched, QEvent* event) override;
@@ -38,6 +38,7 @@ class Banner : public QFrame {
   void present(const std::string& message, bool is_error);
   void place();
 
+  std::string message_;
   QLabel* label_;
   QPushButton* button_ = new QPushButton;
   std::function<void()> action_;

@@ -85,6 +85,10 @@ QImage ChartView::picture() const {
 void ChartView::paintEvent(QPaintEvent* /*event*/) {
   QPainter painter(this);
   paint_on(painter);
+  if (!hasFocus()) return;
+  painter.setPen(colour_of(theme().accent));
+  painter.setBrush(Qt::NoBrush);
+  painter.drawRect(QRectF(rect()).adjusted(0.5, 0.5, -0.5, -0.5));
 }
 
 void ChartView::move_view(double factor, double about, double shift) {

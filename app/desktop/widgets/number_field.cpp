@@ -24,6 +24,7 @@ NumberField::NumberField(Parameter parameter)
   slider_->setSingleStep(std::max(positions_ / 100, 1));
   slider_->setPageStep(std::max(positions_ / 10, 1));
   slider_->setAccessibleName(qt(parameter_.name));
+  box_->setAccessibleName(qt(parameter_.name));
   box_->setAlignment(Qt::AlignRight);
   box_->setFixedWidth(parameter_.usual.most >= 1e6 ? 80 : 62);
   box_->setToolTip(tooltip_text(parameter_.expectation()));

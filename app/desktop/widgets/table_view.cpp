@@ -1,14 +1,41 @@
 #include "app/desktop/widgets/table_view.hpp"
 
 #include <QHeaderView>
+#include <QStyledItemDelegate>
 
 #include "app/desktop/widgets/text.hpp"
 
 namespace warplight::desktop {
 
+namespace {
+
+/// The last column holds sentences, which take up to three lines.
+class WrappingDelegate final : public QStyledItemDelegate {
+ public:
+  explicit WrappingDelegate(QTreeView* view) : QStyledItemDelegate(view), view_(*view) {}
+
+  QSize sizeHint(const QStyleOptionViewItem& option, const QModelIndex& index) const override {
+    constexpr int kPadding = 20;
+    const QFontMetrics& metrics = option.fontMetrics;
+    const QString text = index.data().toString();
+    const QRect room(0, 0, view_.columnWidth(index.column()) - kPadding, 0);
+    const bool wraps = index.column() + 1 == index.model()->columnCount();
+    const int height = wraps ? metrics.boundingRect(room, Qt::TextWordWrap, text).height() : 0;
+    return {metrics.horizontalAdvance(text) + kPadding,
+            std::clamp(height, metrics.height(), 3 * metrics.height()) + 9};
+  }
+
+ private:
+  const QTreeView& view_;
+};
+
+}  // namespace
+
 TableView::TableView() {
   setRootIsDecorated(false);
-  setUniformRowHeights(true);
+  setWordWrap(true);
+  setItemDelegate(new WrappingDelegate(this));
+  connect(header(), &QHeaderView::sectionResized, this, [this] { scheduleDelayedItemsLayout(); });
   setHeaderHidden(true);
 }
 
@@ -33,6 +60,9 @@ void TableView::set_table(const instruments::Table& table) {
     fill(row < topLevelItemCount() ? *topLevelItem(row) : *new QTreeWidgetItem(this),
          table.rows[row]);
   for (int column = 0; column + 1 < columns; ++column) {
+    setColumnHidden(column, std::ranges::all_of(table.rows, [&](const auto& cells) {
+                      return cells.at(column).empty();
+                    }));
     resizeColumnToContents(column);
     setColumnWidth(column, std::min(columnWidth(column), kWidestColumn));
   }

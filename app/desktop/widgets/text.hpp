@@ -19,6 +19,19 @@ inline QString tooltip_text(std::string_view text) {
 
 inline QString menu_text(std::string_view text) { return qt(text).replace('&', "&&"); }
 
+/// Lets a word that could be wider than its label, such as a long file name, break anywhere.
+inline QString breakable(const QString& text, int longest_word = 24) {
+  constexpr QChar kZeroWidthSpace(0x200B);
+  QString result;
+  int length = 0;
+  for (const QChar letter : text) {
+    length = letter.isSpace() || letter == '/' ? 0 : length + 1;
+    if (length > longest_word && letter.isLetterOrNumber()) result += kZeroWidthSpace;
+    result += letter;
+  }
+  return result;
+}
+
 /// A wrapping label. `role` picks its style: "heading", "quiet" or "error".
 inline QLabel* plain_label(std::string_view text = {}, const char* role = "") {
   auto* label = new QLabel;
@@ -31,7 +44,7 @@ inline QLabel* plain_label(std::string_view text = {}, const char* role = "") {
 
 /// Sets a label's text, and hides the label while it has none.
 inline void show_text(QLabel& label, std::string_view text) {
-  label.setText(qt(text));
+  label.setText(label.wordWrap() ? breakable(qt(text)) : qt(text));
   label.setVisible(!text.empty());
 }
 

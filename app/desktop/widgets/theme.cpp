@@ -6,6 +6,7 @@
 #include <QProxyStyle>
 #include <QStyleOption>
 
+#include "app/desktop/widgets/elision.hpp"
 #include "assets/assets.hpp"
 
 namespace warplight::desktop {
@@ -22,7 +23,8 @@ QDockWidget::title { background: @window; padding: 6px 10px; }
 QDockWidget::close-button { subcontrol-position: right; right: 6px; border: none; }
 QDockWidget::float-button { subcontrol-position: right; right: 24px; border: none; }
 QDockWidget > QWidget, QScrollArea > QWidget > QWidget { background: @panel; }
-QScrollArea, QAbstractItemView { border: none; }
+QScrollArea, QAbstractItemView, QPlainTextEdit { border: 1px solid @panel; }
+QScrollArea:focus, QAbstractItemView:focus, QPlainTextEdit:focus { border-color: @accent; }
 QAbstractItemView { outline: 0; }
 QListView::item, QTreeView::item { padding: 4px 6px; border: none; }
 QListView::item:selected, QTreeView::item:selected { background: @selection; color: @text; }
@@ -37,8 +39,9 @@ QToolButton { border: 1px solid transparent; border-radius: 5px; padding: 4px 8p
 QPushButton { background: @raised; border: 1px solid @line; border-radius: 5px; padding: 5px 12px; }
 QToolButton:hover, QPushButton:hover { background: @line; }
 QToolButton:checked { background: @selection; }
-QToolButton:focus, QPushButton:focus, QPushButton:default, QLineEdit:focus { border-color: @accent; }
 QLineEdit { background: @window; border: 1px solid @line; border-radius: 5px; padding: 3px 6px; }
+QToolButton:focus, QPushButton:focus, QPushButton:default, QLineEdit:focus { border-color: @accent; }
+QPushButton:focus { background: @selection; }
 QSlider { min-height: 22px; }
 QSlider::groove:horizontal { background: @line; height: 4px; border-radius: 2px; }
 QSlider::sub-page:horizontal { background: @accent; border-radius: 2px; }
@@ -50,27 +53,47 @@ QScrollBar::handle:horizontal { min-width: 24px; min-height: 6px; }
 QScrollBar::add-line, QScrollBar::sub-line { width: 0; height: 0; }
 QScrollBar::add-page, QScrollBar::sub-page { background: none; }
 QTabBar { qproperty-drawBase: 0; }
-QTabBar::tab { background: @window; color: @quiet; padding: 6px 12px; }
+QTabBar { outline: 0; }
+QTabBar::tab { background: @window; color: @quiet; border: 1px solid transparent; padding: 5px 9px; }
 QTabBar::tab:selected { background: @panel; color: @text; }
+QTabBar::tab:selected:focus { border-color: @accent; }
 QProgressBar { background: @raised; border: none; border-radius: 3px; max-height: 6px; }
 QProgressBar::chunk { background: @accent; border-radius: 3px; }
 QMenuBar::item { padding: 5px 10px; }
 QMenuBar::item:selected { background: @selection; }
 QStatusBar::item { border: none; }
-QStatusBar QLabel { color: @quiet; padding: 0 8px; }
+QStatusBar QLabel { color: @quiet; }
 QToolTip { background: @raised; color: @text; border: 1px solid @line; padding: 4px; }
 QLabel[role="heading"] { font-weight: 600; font-size: 15px; }
 QLabel[role="section"] { font-weight: 600; }
 QLabel[role="quiet"] { color: @quiet; }
 QLabel[role="error"] { color: @error; }
 QLabel[role="note"] { color: @transfer; }
-QFrame#banner { background: @raised; border-left: 3px solid @accent; }
+QFrame#palette QAbstractItemView { border-color: @panel; }
+QFrame#banner { background: @raised; border: 1px solid @line; border-left: 3px solid @accent; }
 QFrame#banner[error="true"] { border-left-color: @error; }
 )";
 
 class FlatStyle final : public QProxyStyle {
  public:
   FlatStyle() : QProxyStyle("Fusion") {}
+
+  using QProxyStyle::polish;
+  void polish(QWidget* widget) override {
+    QProxyStyle::polish(widget);
+    whole_text_.watch(*widget);
+  }
+
+  void drawControl(ControlElement element, const QStyleOption* option, QPainter* painter,
+                   const QWidget* widget) const override {
+    const auto* combo = qobject_cast<const QComboBox*>(widget);
+    if (element != CE_ComboBoxLabel || combo == nullptr)
+      return QProxyStyle::drawControl(element, option, painter, widget);
+    QStyleOptionComboBox label = *qstyleoption_cast<const QStyleOptionComboBox*>(option);
+    label.currentText =
+        label.fontMetrics.elidedText(label.currentText, Qt::ElideRight, text_room(*combo));
+    QProxyStyle::drawControl(element, &label, painter, widget);
+  }
 
   int styleHint(StyleHint hint, const QStyleOption* option, const QWidget* widget,
                 QStyleHintReturn* answer) const override {
@@ -108,9 +131,10 @@ class FlatStyle final : public QProxyStyle {
     const QRectF shape = QRectF(option->rect).adjusted(0.5, 0.5, -0.5, -0.5);
     painter->save();
     painter->setRenderHint(QPainter::Antialiasing);
-    painter->setPen(colour_of(ticked || focused ? theme().accent
-                              : box             ? theme().quiet
-                                                : theme().line));
+    painter->setPen(colour_of(ticked && focused   ? theme().text
+                              : ticked || focused ? theme().accent
+                              : box               ? theme().quiet
+                                                  : theme().line));
     painter->setBrush(colour_of(ticked ? theme().accent : theme().raised));
     painter->drawRoundedRect(shape, box ? 3 : 5, box ? 3 : 5);
     if (ticked) {
@@ -123,6 +147,9 @@ class FlatStyle final : public QProxyStyle {
     }
     painter->restore();
   }
+
+ private:
+  WholeText whole_text_;
 };
 
 QPalette widget_palette(const render::Palette& colours) {

@@ -1,10 +1,8 @@
 #include "app/desktop/window/main_window.hpp"
 
-#include <QDockWidget>
 #include <QDragEnterEvent>
 #include <QMessageBox>
 #include <QScreen>
-#include <QScrollArea>
 #include <QSettings>
 
 #include <fmt/format.h>
@@ -19,7 +17,6 @@
 #include "app/desktop/panels/inspector.hpp"
 #include "app/desktop/panels/parameter_panel.hpp"
 #include "app/desktop/panels/pipeline_panel.hpp"
-#include "app/desktop/panels/timings_view.hpp"
 #include "app/desktop/widgets/text.hpp"
 #include "app/desktop/widgets/theme.hpp"
 #include "app/desktop/window/menus.hpp"
@@ -31,16 +28,6 @@ namespace warplight::desktop {
 namespace {
 
 using Group = TimingsModel::Group;
-
-QWidget* scrolling(QWidget* content) {
-  auto* area = new QScrollArea;
-  area->setWidget(content);
-  area->setWidgetResizable(true);
-  area->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-  area->setFocusPolicy(Qt::NoFocus);
-  area->setMinimumWidth(250);
-  return area;
-}
 
 std::string notes_of(const Frame& frame) {
   std::string notes;
@@ -83,6 +70,7 @@ MainWindow::MainWindow(session::OpenDevice device, const session::Session& sessi
   build_menus(*this, remembers);
   setAcceptDrops(true);
   resize(QSize(1500, 920).boundedTo(screen()->availableSize()));
+  reset_layout();
   if (remembers) start_remembering();
   show_title();
   banner_->complain_of_all(session.notes);
@@ -95,61 +83,6 @@ MainWindow::~MainWindow() {
     sender->blockSignals(true);
   delete instruments_;
   while (auto* child = findChild<QWidget*>({}, Qt::FindDirectChildrenOnly)) delete child;
-}
-
-void MainWindow::build_docks() {
-  auto* centre = new QWidget;
-  auto* split = new QSplitter(Qt::Vertical);
-  split->addWidget(viewport_);
-  split->addWidget(cells_ = new QWidget);
-  auto* below = new QVBoxLayout(cells_);
-  below->setContentsMargins(0, 0, 0, 0);
-  below->setSpacing(0);
-  below->addWidget(axis_bar_);
-  below->addWidget(grid_);
-  split->setChildrenCollapsible(false);
-  split->setSizes({700, 300});
-  (new QVBoxLayout(centre))->addWidget(split);
-  centre->layout()->setContentsMargins(0, 0, 0, 0);
-  banner_ = new Banner(centre);
-  cells_->hide();
-  setCentralWidget(centre);
-  addToolBar(view_bar_);
-  setStatusBar(status_);
-
-  const auto dock = [&](const char* title, QWidget* content, Qt::DockWidgetArea area) {
-    auto* widget = new QDockWidget(title);
-    widget->setObjectName(title);
-    widget->setWidget(content);
-    addDockWidget(area, widget);
-    return widget;
-  };
-  QDockWidget* files = dock("Data", data_ = new DataPanel(workspace_), Qt::LeftDockWidgetArea);
-  QDockWidget* pipeline =
-      dock("Pipeline", pipeline_ = new PipelinePanel(workspace_, timings_), Qt::LeftDockWidgetArea);
-  QDockWidget* parameters =
-      dock("Parameters", scrolling(parameters_ = new ParameterPanel(workspace_)),
-           Qt::RightDockWidgetArea);
-  QDockWidget* inspector =
-      dock("Inspector", scrolling(inspector_ = new Inspector(display_device_.get())),
-           Qt::RightDockWidgetArea);
-  tabifyDockWidget(
-      inspector, dock("Display", scrolling(display_ = new DisplayPanel), Qt::RightDockWidgetArea));
-  inspector->raise();
-  QDockWidget* timings = dock("Timings", new TimingsView(timings_), Qt::BottomDockWidgetArea);
-  code_ = new CodeDocks(*this, *timings, workspace_, evaluator_, gpu());
-  instruments_ =
-      new Instruments(*this, *timings, workspace_, evaluator_, gpu(),
-                      [this](const std::string& message) { banner_->complain(message); });
-  setCorner(Qt::BottomRightCorner, Qt::RightDockWidgetArea);
-  resizeDocks({files, parameters}, {236, 300}, Qt::Horizontal);
-  resizeDocks({files, pipeline, parameters, inspector, timings}, {190, 420, 410, 400, 190},
-              Qt::Vertical);
-  first_layout_ = saveState();
-  connect(view_bar_, &ViewBar::tool_changed, inspector, [inspector, this] {
-    if (view_bar_->tool() != Tool::pan) inspector->show();
-    if (view_bar_->tool() != Tool::pan) inspector->raise();
-  });
 }
 
 void MainWindow::connect_work() {
@@ -221,8 +154,6 @@ void MainWindow::start_remembering() {
   banner_->offer("Warplight did not close properly last time. Your work was saved.", "Recover",
                  [this] { files_->open_session(Autosave::last_session(), Files::Origin::crash); });
 }
-
-void MainWindow::reset_layout() { restoreState(first_layout_); }
 
 void MainWindow::evaluate() {
   evaluator_.submit(
@@ -396,7 +327,7 @@ void MainWindow::back_out() {
   if (evaluator_.is_busy()) return evaluator_.cancel();
   if (instruments_->contest_panel().stop()) return;
   if (!banner_->message().empty()) return banner_->hide();
-  viewport_->clear_marks();
+  if (!viewport_->drop_key_pointer()) viewport_->clear_marks();
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {

@@ -79,10 +79,13 @@ class MainWindow : public QMainWindow {
   void set_grid_visible(bool visible);
   void reset_layout();
 
-  /// Stops work under way; with none, dismisses the banner; with none, clears the marks.
+  /// Stops work under way; with none, dismisses the banner; with none, takes the keyboard's
+  /// pointer away, or else the marks.
   void back_out();
 
  protected:
+  bool event(QEvent* event) override;
+  bool focusNextPrevChild(bool forward) override;
   void closeEvent(QCloseEvent* event) override;
   void dragEnterEvent(QDragEnterEvent* event) override;
   void dropEvent(QDropEvent* event) override;

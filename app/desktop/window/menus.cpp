@@ -14,6 +14,7 @@
 #include "app/desktop/dialogs/palette.hpp"
 #include "app/desktop/editor/code_docks.hpp"
 #include "app/desktop/panels/pipeline_panel.hpp"
+#include "app/desktop/widgets/focus.hpp"
 #include "app/desktop/widgets/text.hpp"
 #include "app/desktop/widgets/theme.hpp"
 #include "app/desktop/window/commands.hpp"
@@ -132,9 +133,17 @@ void build_view_menu(MainWindow& window, QMenu* menu, bool remembers) {
   add_switch(menu, "Full &screen", "F11", false, [&](bool on) {
     window.setWindowState(window.windowState().setFlag(Qt::WindowFullScreen, on));
   });
+  menu->addSeparator();
+  add_command(menu, "&Next panel", "F6", [&] { focus_next_panel(window, true); });
+  add_command(menu, "Pre&vious panel", "Shift+F6", [&] { focus_next_panel(window, false); });
+  QMenu* places = menu->addMenu("Go to pan&el");
   QMenu* panels = menu->addMenu("&Panels");
-  for (QDockWidget* dock : window.findChildren<QDockWidget*>())
+  for (QDockWidget* dock : window.findChildren<QDockWidget*>()) {
+    add_command(places, dock->windowTitle(), "", [dock] {
+      focus_panel(*dock);
+    })->setObjectName("Go to " + dock->windowTitle());
     panels->addAction(dock->toggleViewAction());
+  }
   panels->addSeparator();
   add_command(panels, "&Reset layout", "", [&] { window.reset_layout(); });
 }
@@ -165,6 +174,11 @@ void build_operation_menu(MainWindow& window, QMenu* menu) {
     QAction* action = add_command(menu, text, keys, [&workspace, change] {
       if (const Step* step = workspace.selected_step()) change(workspace, Step(*step));
     });
+    const auto follow_selection = [action, &workspace] {
+      action->setEnabled(workspace.selected_step() != nullptr);
+    };
+    follow_selection();
+    QObject::connect(&workspace, &Workspace::selection_changed, action, follow_selection);
     action->setIconText(symbol);
     action->setToolTip(QString("%1 (%2)").arg(action->objectName(), keys));
     return action;

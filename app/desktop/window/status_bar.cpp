@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "app/desktop/widgets/elision.hpp"
 #include "app/desktop/widgets/text.hpp"
 #include "compute/core/text.hpp"
 #include "compute/cuda/devices.hpp"
@@ -12,25 +13,25 @@ namespace warplight::desktop {
 StatusBar::StatusBar(const session::OpenDevice& device, const std::string& no_gpu)
     : device_(device),
       no_gpu_(no_gpu),
-      machine_(plain_label()),
-      activity_(plain_label()),
-      view_(plain_label()) {
+      machine_(new ElidedLabel),
+      activity_(new ElidedLabel),
+      view_(new ElidedLabel) {
   setSizeGripEnabled(false);
   setFixedHeight(28);
   machine_->setObjectName("machine");
   view_->setObjectName("reading");
   view_->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
-  for (QLabel* label : {machine_, activity_, view_}) label->setWordWrap(false);
-  // Their text changes all the time, and must not move the layout or widen the window.
-  for (QLabel* label : {machine_, view_})
-    label->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+  for (QLabel* label : {machine_, activity_, view_}) label->setContentsMargins(8, 0, 8, 0);
+  activity_->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
+  progress_->setAccessibleName("Progress");
   progress_->setFixedWidth(120);
   progress_->setTextVisible(false);
-  cancel_->setText("Cancel");
+  cancel_->setText("Cancel (Esc)");
   connect(cancel_, &QToolButton::clicked, this, &StatusBar::cancel_requested);
   addPermanentWidget(machine_, 3);
-  for (QWidget* widget : std::initializer_list<QWidget*>{activity_, progress_, cancel_})
-    addPermanentWidget(widget);
+  addPermanentWidget(activity_, 3);
+  addPermanentWidget(progress_);
+  addPermanentWidget(cancel_);
   addPermanentWidget(view_, 2);
   show_progress({}, 0);
   describe_display({});
@@ -52,7 +53,6 @@ void StatusBar::describe_display(const render::DisplayStatus& status) {
         bytes_text(static_cast<double>(std::min(gpu.memory_bytes, cuda::memory_budget()))));
   }
   machine_->setText(qt(text));
-  machine_->setToolTip(tooltip_text(text));
 }
 
 void StatusBar::describe_view(const Viewport& viewport) {

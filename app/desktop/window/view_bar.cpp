@@ -1,7 +1,5 @@
 #include "app/desktop/window/view_bar.hpp"
 
-#include <QAbstractItemView>
-
 #include "app/desktop/widgets/text.hpp"
 
 namespace warplight::desktop {
@@ -50,10 +48,10 @@ ViewBar::ViewBar(Workspace& workspace, const std::string& no_gpu)
   for (const auto& [combo, name, side] : {std::tuple{other_, "Compared with", &Comparison::other},
                                           {main_, "Shown", &Comparison::main}}) {
     combo->setObjectName(name);
+    combo->setAccessibleName(name);
     combo->setToolTip(name);
     combo->setFixedWidth(190);
     combo->setMaxVisibleItems(24);
-    combo->view()->setMinimumWidth(270);
     connect(combo, &QComboBox::activated, this, [this, member = side](int index) {
       comparison_.*member = sides_.at(index);
       Q_EMIT order_changed();

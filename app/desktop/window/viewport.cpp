@@ -1,6 +1,5 @@
 #include "app/desktop/window/viewport.hpp"
 
-#include <QMouseEvent>
 #include <QPainter>
 
 #include "app/desktop/widgets/theme.hpp"
@@ -44,6 +43,7 @@ void Viewport::follow_size() {
   scene_.width = wanted.width();
   scene_.height = wanted.height();
   scene_.scale = devicePixelRatioF();
+  drop_key_pointer();
   if (is_fitting_) scene_.camera = scene_.fitting_camera();
   Q_EMIT view_changed();
 }
@@ -121,6 +121,7 @@ void Viewport::set_wipe(double wipe) {
 
 void Viewport::set_tool(Tool tool) {
   tool_ = tool;
+  drag_ = Drag::none;
   setCursor(tool == Tool::pan ? Qt::ArrowCursor : Qt::CrossCursor);
 }
 
@@ -149,7 +150,8 @@ void Viewport::zoom_by(double factor) {
   const std::vector<render::Pane> panes = scene_.panes();
   if (panes.empty()) return;
   const render::Box& box = panes.back().box;
-  move_camera([&] { scene_.zoom_about({box.x + box.width / 2.0, box.height / 2.0}, factor); });
+  const Point about = scene_.key_pointer.value_or(Point{box.x + box.width / 2.0, box.height / 2.0});
+  move_camera([&] { scene_.zoom_about(about, factor); });
 }
 
 std::string Viewport::reading() const {
@@ -179,100 +181,6 @@ std::string Viewport::reading() const {
     return {};  // Drawing meets the same fault, and reports it.
   }
   return text;
-}
-
-Point Viewport::on_screen(QPointF logical) const {
-  return {logical.x() * devicePixelRatioF(), logical.y() * devicePixelRatioF()};
-}
-
-bool Viewport::is_on_wipe(Point screen) const {
-  return scene_.arrangement == render::Arrangement::wipe && scene_.other.picture &&
-         std::abs(screen.x - scene_.wipe * scene_.width) < 14 * scene_.scale;
-}
-
-void Viewport::drag_mark(Point screen) {
-  const std::vector<render::Pane> panes = scene_.panes();
-  if (panes.empty()) return;
-  const Shape& shape = scene_.main.picture->shape();
-  const auto cell_at = [&](Point point) {
-    const Point at = panes.back().to_data(point);
-    return Point{std::clamp(std::floor(at.x), 0.0, shape.cols - 1.0),
-                 std::clamp(std::floor(at.y), 0.0, shape.rows - 1.0)};
-  };
-  const Point from = cell_at(drag_start_);
-  const Point to = cell_at(screen);
-  // A click without a drag takes the mark away.
-  const bool is_drag = screen != drag_start_;
-  if (tool_ == Tool::texels) scene_.probe = to;
-  if (tool_ == Tool::line) {
-    scene_.line = is_drag ? std::optional(std::pair(Point{from.x + 0.5, from.y + 0.5},
-                                                    Point{to.x + 0.5, to.y + 0.5}))
-                          : std::nullopt;
-  }
-  if (tool_ == Tool::region) {
-    const render::Region region{static_cast<int>(std::min(from.x, to.x)),
-                                static_cast<int>(std::min(from.y, to.y)),
-                                static_cast<int>(std::abs(to.x - from.x)) + 1,
-                                static_cast<int>(std::abs(to.y - from.y)) + 1};
-    scene_.region = is_drag ? std::optional(region) : std::nullopt;
-  }
-  surface_->request_frame();
-  Q_EMIT marks_changed();
-}
-
-void Viewport::mousePressEvent(QMouseEvent* event) {
-  pointer_ = drag_start_ = on_screen(event->position());
-  const bool left = event->button() == Qt::LeftButton;
-  const bool has_cells = scene_.main.picture && !scene_.main.picture->plot;
-  drag_ = left && is_on_wipe(drag_start_)           ? Drag::wipe
-          : left && has_cells && tool_ != Tool::pan ? Drag::mark
-                                                    : Drag::pan;
-  if (drag_ == Drag::mark) drag_mark(drag_start_);
-}
-
-void Viewport::mouseMoveEvent(QMouseEvent* event) {
-  const Point now = on_screen(event->position());
-  const Point before = std::exchange(pointer_, now).value_or(now);
-  if (drag_ == Drag::pan)
-    return move_camera([&] { scene_.pan(now.x - before.x, now.y - before.y); });
-  if (drag_ == Drag::wipe) set_wipe(now.x / scene_.width);
-  if (drag_ == Drag::mark) drag_mark(now);
-  if (drag_ == Drag::none)
-    setCursor(is_on_wipe(now)      ? Qt::SplitHCursor
-              : tool_ == Tool::pan ? Qt::ArrowCursor
-                                   : Qt::CrossCursor);
-  Q_EMIT view_changed();
-}
-
-void Viewport::mouseReleaseEvent(QMouseEvent* /*event*/) { drag_ = Drag::none; }
-
-void Viewport::mouseDoubleClickEvent(QMouseEvent* event) {
-  if (tool_ != Tool::pan) return mousePressEvent(event);
-  if (!is_fitting_) return set_camera(std::nullopt);
-  move_camera([&] {
-    scene_.zoom_about(on_screen(event->position()), std::max(1 / scene_.camera.zoom, 2.0));
-  });
-}
-
-void Viewport::wheelEvent(QWheelEvent* event) {
-  constexpr double kPerNotch = 1.25;
-  pointer_ = on_screen(event->position());
-  move_camera(
-      [&] { scene_.zoom_about(*pointer_, std::pow(kPerNotch, event->angleDelta().y() / 120.0)); });
-}
-
-void Viewport::keyPressEvent(QKeyEvent* event) {
-  const int key = event->key();
-  const double dx = key == Qt::Key_Left ? 1 : key == Qt::Key_Right ? -1 : 0;
-  const double dy = key == Qt::Key_Up ? 1 : key == Qt::Key_Down ? -1 : 0;
-  if (dx == 0 && dy == 0) return QWidget::keyPressEvent(event);
-  if (event->modifiers().testFlag(Qt::ShiftModifier)) return set_wipe(scene_.wipe - dx / 25);
-  move_camera([&] { scene_.pan(dx * 60 * scene_.scale, dy * 60 * scene_.scale); });
-}
-
-void Viewport::leaveEvent(QEvent* /*event*/) {
-  pointer_.reset();
-  Q_EMIT view_changed();
 }
 
 }  // namespace warplight::desktop

@@ -33,6 +33,8 @@ class Viewport : public QWidget {
   bool is_fitting() const { return is_fitting_; }
   void zoom_by(double factor);
   void clear_marks();
+  /// Space brings up a pointer that the arrows move. Returns whether there was one.
+  bool drop_key_pointer();
 
   const render::Scene& scene() const { return scene_; }
   render::DisplayStatus status() const {
@@ -64,12 +66,18 @@ class Viewport : public QWidget {
   void wheelEvent(QWheelEvent* event) override;
   void keyPressEvent(QKeyEvent* event) override;
   void leaveEvent(QEvent* event) override;
+  void focusInEvent(QFocusEvent* event) override;
+  void focusOutEvent(QFocusEvent* event) override;
 
  private:
   enum class Drag : std::uint8_t { none, pan, wipe, mark };
 
   render::Point on_screen(QPointF logical) const;
   bool is_on_wipe(render::Point screen) const;
+  void press(render::Point screen, bool is_left);
+  void move_pointer(render::Point screen);
+  void press_key_pointer();
+  void move_key_pointer(double dx, double dy);
   void drag_mark(render::Point screen);
   void move_camera(const std::function<void()>& change);
   void follow_size();

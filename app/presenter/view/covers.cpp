@@ -49,6 +49,8 @@ void draw_list(const render::Pen& pen, const Area& screen, Show& show) {
   const Area room = begin_cover(pen, screen, "Slides");
   const int first = show.position() / (2 * kRows) * (2 * kRows);
   PenPainter painter(pen, pen.fonts.regular);
+  painter.text({room.right, room.top - pen.px(32)}, {1, 0.5}, {&Palette::quiet},
+               "Click one, or choose with ↑ and ↓ and press Enter.");
   begin_panel("list", screen, ImGuiWindowFlags_NoScrollbar);
   for (int i = first; i < std::min<int>(first + 2 * kRows, static_cast<int>(show.talk().size()));
        ++i) {
@@ -82,12 +84,14 @@ void ask_about_code(const render::Pen& pen, const Area& screen, Show& show) {
                painter.elided(show.slide().name, room.width() / 2) +
                    " holds code, which would run with your rights.");
   painter.text({room.left, room.bottom}, {0, 1}, {},
-               "Press Y to trust and run it, or → to skip it. The wheel scrolls.");
+               "Press Y to trust and run it, or → to skip it. The wheel, or + and −, scrolls.");
   const Area page{room.left, room.top + pen.px(30), room.right, room.bottom - pen.px(30)};
   painter.fill(page, {&Palette::panel});
   // Lines wrap, so that none can hide its end beyond the edge.
   ImGui::PushStyleColor(ImGuiCol_Text, render::ink(pen.palette.text));
   begin_panel("code", page, ImGuiWindowFlags_AlwaysVerticalScrollbar);
+  if (const int turns = std::exchange(show.code_turns, 0); turns != 0)
+    ImGui::SetScrollY(ImGui::GetScrollY() + static_cast<float>(turns * page.height() * 0.8));
   ImGui::PushFont(pen.fonts.small);
   ImGui::PushTextWrapPos(0);
   const std::string& code = show.slide().untrusted_code;

@@ -145,7 +145,13 @@ Board Projector::draw(Show& show, instruments::WindowSize size, const Pointer& p
   const Area screen{0, 0, 1.0 * size.width, 1.0 * size.height};
 
   if (show.cover != Show::Cover::none || show.performance() == nullptr) {
-    draw_cover(pen, screen, show);
+    // ImGui scrolls in the frame after it is asked to, and an idle program draws none.
+    if (show.code_turns != 0) {
+      draw_cover(pen, screen, show);
+      parts_->imgui.discard_frame();
+      parts_->imgui.begin_frame(size.width, size.height, scale);
+    }
+    draw_cover({*ImGui::GetBackgroundDrawList(), fonts, *show.palette, scale}, screen, show);
   } else {
     const Area page{pen.px(18), pen.px(8), screen.right - pen.px(18), screen.bottom - pen.px(8)};
     const Area room{page.left - pen.px(4), page.top + pen.px(42), page.right + pen.px(4),

@@ -62,7 +62,11 @@ TEST_F(Measuring, TheTimelineAndTheRooflineFollowTheEdits) {
 TEST_F(Measuring, VariantsAndSweepsAreSetAgainstAPinnedBaseline) {
   start_on_noise();
   window->workspace().select_step(window->workspace().document().steps[0].id);
-  measure("Compare variants");
+  find<QAction>("Compare variants").trigger();
+  const auto& progress = find<QProgressBar>("contest progress");
+  wait_for([&] { return !window->instruments().is_measuring(); });
+  EXPECT_EQ(progress.maximum(), 5);
+  EXPECT_FALSE(progress.isVisible());
   EXPECT_THAT(column_of("contest", 0),
               ::testing::ElementsAre("cpu", "naive", "texture", "shared", "tuned"));
   auto& table = find<QTreeWidget>("contest table");

@@ -9,6 +9,7 @@
 #include "app/presenter/unattended.hpp"
 #include "compute/cuda/devices.hpp"
 #include "compute/io/io.hpp"
+#include "tests/render/lettering.hpp"
 #include "tests/support/fixtures.hpp"
 #include "tests/support/pipelines.hpp"
 
@@ -20,6 +21,9 @@ using ::testing::HasSubstr;
 using ::testing::Not;
 
 constexpr instruments::WindowSize kSize{1280, 720};
+// A slide scales with its pixels, whatever the desktop's scale factor. Old projectors are 4:3.
+constexpr std::pair<const char*, instruments::WindowSize> kScreens[] = {
+    {"1366x768", {1366, 768}}, {"1920x1080", {1920, 1080}}, {"1024x768", {1024, 768}}};
 
 /// A talk on the screen, which the test steers.
 struct Room {
@@ -27,13 +31,22 @@ struct Room {
       : screen({.size = kSize, .is_hidden = is_hidden, .waits_for_refresh = false}),
         show(talk_of(operands, {}, crew.gpu()), crew, false) {}
 
+  /// Checks the lettering on each screen and in both themes, and saves the pictures if
+  /// WARPLIGHT_SCREENSHOTS names a folder.
   void photograph(const std::string& name) {
     const char* place = std::getenv("WARPLIGHT_SCREENSHOTS");
-    if (place == nullptr) return;
-    if (show.performance() != nullptr) theatre.settle_on(show.position(), 1.2);
-    constexpr instruments::WindowSize kFullHd{1920, 1080};
-    io::write_file(std::filesystem::path(place) / (name + ".png"),
-                   Screen::capture(kFullHd, [&] { projector.draw(show, kFullHd); }));
+    if (place != nullptr && show.performance() != nullptr) theatre.settle_on(show.position(), 1.2);
+    for (const auto& [size_name, size] : kScreens) {
+      for (int theme = 0; theme < 2; ++theme, show.press(Key::theme)) {
+        const Value picture =
+            Screen::capture(size, [&, size = size] { projector.draw(show, size); });
+        const std::string view = fmt::format(
+            "{}-{}-{}", size_name, show.palette == &render::kDarkPalette ? "dark" : "light", name);
+        EXPECT_THAT(lettering_faults(), ::testing::IsEmpty()) << view;
+        if (place != nullptr)
+          io::write_file(std::filesystem::path(place) / (view + ".png"), picture);
+      }
+    }
   }
 
   void click(double x, double y) {
@@ -206,6 +219,22 @@ TEST_F(Sessions, CodeRunsOnlyOnceItIsTrusted) {
   room.theatre.settle_on(0);
   EXPECT_EQ(room.theatre.capture().host().view().at(400, 330, 1), 51);
   EXPECT_EQ(room.show.slide().controls.at(0).name, "sigma");
+}
+
+TEST_F(Sessions, TheKeysScrollLongCodeToItsEnd) {
+  std::string code;
+  for (int line = 0; line < 60; ++line) code += "a +\\n";
+  Room room({write("long.warplight",
+                   R"({"op": "expr", "parameters": {"code": ")" + code + R"(last"}})")});
+  const auto shows_the_end = [&] {
+    room.projector.draw(room.show, kSize);
+    return std::ranges::count(phrases_drawn(), "last", &Phrase::text) == 1;
+  };
+  EXPECT_FALSE(shows_the_end());
+  for (int turn = 0; turn < 4; ++turn) room.show.press(Key::more);
+  EXPECT_TRUE(shows_the_end());
+  room.show.press(Key::less);
+  EXPECT_FALSE(shows_the_end());
 }
 
 TEST_F(Sessions, AHandoutHasPicturesSourceAndTimingsWithDeviceAndDate) {

@@ -1,0 +1,126 @@
+// Where the parts of the main window lie, and how the keyboard goes between them.
+
+#include <QKeyEvent>
+#include <QPlainTextEdit>
+#include <QScrollArea>
+
+#include "app/desktop/editor/code_docks.hpp"
+#include "app/desktop/measure/instruments.hpp"
+#include "app/desktop/panels/axis_bar.hpp"
+#include "app/desktop/panels/data_panel.hpp"
+#include "app/desktop/panels/display_panel.hpp"
+#include "app/desktop/panels/grid_view.hpp"
+#include "app/desktop/panels/inspector.hpp"
+#include "app/desktop/panels/parameter_panel.hpp"
+#include "app/desktop/panels/pipeline_panel.hpp"
+#include "app/desktop/panels/timings_view.hpp"
+#include "app/desktop/widgets/focus.hpp"
+#include "app/desktop/window/main_window.hpp"
+#include "app/desktop/window/status_bar.hpp"
+
+namespace warplight::desktop {
+namespace {
+
+QWidget* scrolling(QWidget* content) {
+  auto* area = new QScrollArea;
+  area->setWidget(content);
+  area->setWidgetResizable(true);
+  area->setFocusPolicy(Qt::TabFocus);
+  area->setMinimumWidth(250);
+  return area;
+}
+
+std::string hint_for(Tool tool) {
+  constexpr std::array kDeeds = {"", "Drag a rectangle on the picture",
+                                 "Drag a line on the picture", "Click a pixel of the picture"};
+  return tool == Tool::pan ? ""
+                           : std::string(kDeeds.at(static_cast<std::size_t>(tool))) +
+                                 ", or press Space for a pointer that the arrows move.";
+}
+
+}  // namespace
+
+void MainWindow::build_docks() {
+  auto* centre = new QWidget;
+  auto* split = new QSplitter(Qt::Vertical);
+  split->addWidget(viewport_);
+  split->addWidget(cells_ = new QWidget);
+  auto* below = new QVBoxLayout(cells_);
+  below->setContentsMargins(0, 0, 0, 0);
+  below->setSpacing(0);
+  below->addWidget(axis_bar_);
+  below->addWidget(grid_);
+  split->setChildrenCollapsible(false);
+  split->setSizes({700, 300});
+  (new QVBoxLayout(centre))->addWidget(split);
+  centre->layout()->setContentsMargins(0, 0, 0, 0);
+  banner_ = new Banner(centre);
+  cells_->hide();
+  setCentralWidget(centre);
+  addToolBar(view_bar_);
+  setStatusBar(status_);
+
+  const auto dock = [&](const char* title, QWidget* content, Qt::DockWidgetArea area) {
+    auto* widget = new QDockWidget(title);
+    widget->setObjectName(title);
+    widget->setWidget(content);
+    content->setAccessibleName(title);
+    addDockWidget(area, widget);
+    return widget;
+  };
+  dock("Data", data_ = new DataPanel(workspace_), Qt::LeftDockWidgetArea);
+  dock("Pipeline", pipeline_ = new PipelinePanel(workspace_, timings_), Qt::LeftDockWidgetArea);
+  dock("Parameters", scrolling(parameters_ = new ParameterPanel(workspace_)),
+       Qt::RightDockWidgetArea);
+  QDockWidget* inspector =
+      dock("Inspector", scrolling(inspector_ = new Inspector(display_device_.get())),
+           Qt::RightDockWidgetArea);
+  tabifyDockWidget(
+      inspector, dock("Display", scrolling(display_ = new DisplayPanel), Qt::RightDockWidgetArea));
+  inspector->raise();
+  QDockWidget* timings = dock("Timings", new TimingsView(timings_), Qt::BottomDockWidgetArea);
+  code_ = new CodeDocks(*this, *timings, workspace_, evaluator_, gpu());
+  instruments_ =
+      new Instruments(*this, *timings, workspace_, evaluator_, gpu(),
+                      [this](const std::string& message) { banner_->complain(message); });
+  setCorner(Qt::BottomRightCorner, Qt::RightDockWidgetArea);
+  first_layout_ = saveState();
+  connect(view_bar_, &ViewBar::tool_changed, inspector, [inspector, this] {
+    viewport_->setFocus();
+    inspector_->set_hint(hint_for(view_bar_->tool()));
+    if (view_bar_->tool() == Tool::pan) return;
+    inspector->show();
+    inspector->raise();
+    const int roomy = height() / 2;
+    if (inspector->height() < roomy) resizeDocks({inspector}, {roomy}, Qt::Vertical);
+  });
+}
+
+void MainWindow::reset_layout() {
+  restoreState(first_layout_);
+  const auto dock = [this](const char* name) { return findChild<QDockWidget*>(name); };
+  // Docks whose heights add up to more than there is would take it all from the last one.
+  const int column = height() - 100;
+  const int strip = std::min(column / 4, 190);
+  resizeDocks({dock("Data"), dock("Parameters")}, {236, 300}, Qt::Horizontal);
+  resizeDocks(
+      {dock("Data"), dock("Pipeline"), dock("Parameters"), dock("Inspector"), dock("Timings")},
+      {strip, column - 2 * strip, column * 11 / 20, column * 9 / 20, strip}, Qt::Vertical);
+}
+
+bool MainWindow::focusNextPrevChild(bool forward) { return focus_next_control(*this, forward); }
+
+bool MainWindow::event(QEvent* event) {
+  // In a grid or in code, Page Up and Page Down turn its pages, and not the folder's files.
+  if (event->type() == QEvent::ShortcutOverride) {
+    const int key = static_cast<QKeyEvent*>(event)->key();
+    if ((key == Qt::Key_PageUp || key == Qt::Key_PageDown) &&
+        (focusWidget() == grid_ || qobject_cast<QPlainTextEdit*>(focusWidget()) != nullptr)) {
+      event->accept();
+      return true;
+    }
+  }
+  return QMainWindow::event(event);
+}
+
+}  // namespace warplight::desktop
