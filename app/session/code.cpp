@@ -7,16 +7,19 @@
 #include "app/session/samples.hpp"
 #include "assets/assets.hpp"
 #include "compute/core/error.hpp"
+#include "compute/core/limits.hpp"
 #include "compute/ops/operations.hpp"
 
 namespace warplight::session {
 
 std::string read_code(const std::string& path) {
-  constexpr std::uintmax_t kMostBytes = 1 << 20;
   std::error_code failure;
   const std::uintmax_t size = std::filesystem::file_size(path, failure);
   if (failure) throw Error("{} cannot be read: {}", path, failure.message());
-  if (size > kMostBytes) throw Error("{} is too large for a kernel: the limit is 1 MiB", path);
+  if (size > limits::kMaxCodeBytes) {
+    throw Error("{} is too large for a kernel: the limit is {} MiB", path,
+                limits::kMaxCodeBytes >> 20);
+  }
   std::string text(size, '\0');
   if (!std::ifstream(path, std::ios::binary).read(text.data(), std::ssize(text)))
     throw Error("{} cannot be read", path);

@@ -85,6 +85,7 @@ std::string suggestion_text(std::string_view word, std::span<const std::string> 
   std::size_t least = std::min<std::size_t>(word.size() / 2, 2) + 1;
   for (const std::string& candidate : known) {
     const bool begins = word.size() >= 3 && candidate.starts_with(word);
+    if (!begins && word.size() >= candidate.size() + least) continue;
     const std::size_t distance = begins ? 1 : edit_distance(word, candidate);
     if (distance < least) {
       least = distance;

@@ -61,7 +61,8 @@ inline const std::uint8_t* unsigned_data(std::string_view bytes) {
 
 /// Refuses a header that promises more than `stored_bytes` could hold at the format's best ratio.
 inline void require_plausible(double promised_bytes, std::uint64_t stored_bytes, double ratio = 1) {
-  if (promised_bytes > static_cast<double>(stored_bytes) * ratio) throw truncated_error();
+  if (promised_bytes <= static_cast<double>(stored_bytes) * ratio) return;
+  throw ratio == 1 ? truncated_error() : overstated_error();
 }
 
 }  // namespace warplight::io

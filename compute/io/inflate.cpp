@@ -9,44 +9,65 @@
 
 namespace warplight::io {
 
-void inflate_pieces(std::string_view packed, Wrapping wrapping, Input& input,
-                    const std::function<bool(std::string_view)>& take) {
-  constexpr std::size_t kStep = std::size_t{1} << 17;
+struct Inflater::State {
+  State() {}  // Leaves `piece` unfilled, which would take longer than a small file does.
+
   z_stream stream{};
+  std::array<char, std::size_t{1} << 17> piece;
+};
+
+Inflater::Inflater(std::string_view packed, Wrapping wrapping, Input& input)
+    : state_(std::make_unique<State>()),
+      rest_(packed),
+      packed_bytes_(packed.size()),
+      wrapping_(wrapping),
+      input_(input) {
   const int window = wrapping == Wrapping::none   ? -MAX_WBITS
                      : wrapping == Wrapping::zlib ? MAX_WBITS
                                                   : MAX_WBITS + 16;
-  if (inflateInit2(&stream, window) != Z_OK) throw std::bad_alloc();
-  const std::unique_ptr<z_stream, decltype(&inflateEnd)> owner(&stream, inflateEnd);
-  std::vector<char> piece(kStep);
-  for (std::string_view rest = packed;;) {
-    const std::size_t offered = std::min(rest.size(), kStep);
-    stream.next_in = unsigned_data(rest);
+  if (inflateInit2(&state_->stream, window) != Z_OK) throw std::bad_alloc();
+}
+
+Inflater::~Inflater() { inflateEnd(&state_->stream); }
+
+std::string_view Inflater::next() {
+  z_stream& stream = state_->stream;
+  auto& piece = state_->piece;
+  while (!has_ended_) {
+    const std::size_t offered = std::min(rest_.size(), piece.size());
+    stream.next_in = unsigned_data(rest_);
     stream.avail_in = static_cast<uInt>(offered);
     stream.next_out = reinterpret_cast<Bytef*>(piece.data());
-    stream.avail_out = kStep;
+    stream.avail_out = static_cast<uInt>(piece.size());
     const int status = inflate(&stream, Z_NO_FLUSH);
     if (status == Z_BUF_ERROR) throw truncated_error();
     if (status != Z_OK && status != Z_STREAM_END) {
       throw damaged_error("compressed", stream.msg != nullptr ? stream.msg : zError(status));
     }
-    rest.remove_prefix(offered - stream.avail_in);
-    if (!take({piece.data(), kStep - stream.avail_out})) return;
-    input.progress(1 - static_cast<double>(rest.size()) / static_cast<double>(packed.size()));
+    rest_.remove_prefix(offered - stream.avail_in);
+    input_.progress(1 - static_cast<double>(rest_.size()) / static_cast<double>(packed_bytes_));
+    const std::size_t size = piece.size() - stream.avail_out;
     if (status == Z_STREAM_END) {
       // Parallel compressors write several gzip members, one after another.
-      if (wrapping != Wrapping::gzip || !is_gzip(rest)) return;
+      has_ended_ = wrapping_ != Wrapping::gzip || !is_gzip(rest_);
       inflateReset(&stream);
     }
+    if (size > 0) return {piece.data(), size};
   }
+  return {};
+}
+
+void inflate_pieces(std::string_view packed, Wrapping wrapping, Input& input,
+                    const std::function<bool(std::string_view)>& take) {
+  Inflater inflater(packed, wrapping, input);
+  for (std::string_view piece; !(piece = inflater.next()).empty() && take(piece);) continue;
 }
 
 std::string inflated(std::string_view packed, Wrapping wrapping, Input& input,
                      std::size_t likely_bytes) {
-  // Growing the buffer needs twice the room for a moment, and the parsed value needs some too.
-  const std::size_t most_bytes = sysconf(_SC_PHYS_PAGES) / 3 * sysconf(_SC_PAGESIZE);
+  const std::size_t most_bytes = most_streamed_bytes();
   std::string bytes;
-  bytes.reserve(std::min(likely_bytes, packed.size() * 16));
+  bytes.reserve(std::min({likely_bytes, packed.size() * 16, most_bytes}));
   inflate_pieces(packed, wrapping, input, [&](std::string_view piece) {
     if (bytes.size() + piece.size() > most_bytes) {
       throw Error("it unpacks to more than {}, a third of the memory; unpack it to disk first",

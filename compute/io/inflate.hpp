@@ -9,6 +9,30 @@ inline constexpr double kMostDeflateRatio = 1032;
 
 enum class Wrapping : std::uint8_t { none, zlib, gzip };
 
+/// Decompresses a piece at a time, as the current stage of `input`.
+class Inflater {
+ public:
+  /// The caller keeps `packed` alive.
+  Inflater(std::string_view packed, Wrapping wrapping, Input& input);
+  ~Inflater();
+  Inflater(const Inflater&) = delete;
+  Inflater& operator=(const Inflater&) = delete;
+
+  /// Valid until the next call, and empty only at the end. Throws if the data is damaged or
+  /// incomplete.
+  std::string_view next();
+
+ private:
+  struct State;
+
+  std::unique_ptr<State> state_;
+  std::string_view rest_;
+  std::size_t packed_bytes_;
+  Wrapping wrapping_;
+  Input& input_;
+  bool has_ended_ = false;
+};
+
 /// Decompresses as the current stage of `input`, and passes each piece to `take` until that returns
 /// false. Throws if the data is damaged or incomplete.
 void inflate_pieces(std::string_view packed, Wrapping wrapping, Input& input,

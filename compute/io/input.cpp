@@ -8,6 +8,9 @@
 #include <fcntl.h>
 #include <sys/stat.h>
 
+#include "compute/core/host_memory.hpp"
+#include "compute/core/limits.hpp"
+#include "compute/core/text.hpp"
 #include "compute/io/text/encoding.hpp"
 
 namespace warplight::io {
@@ -17,7 +20,7 @@ constexpr std::size_t kHeadBytes = 4096;
 constexpr std::size_t kBlockBytes = std::size_t{4} << 20;
 
 // A pipe has no size and cannot be read twice.
-std::string drain(const Descriptor& pipe, Input& input) {
+std::string drain(const Descriptor& pipe, std::size_t most_bytes, Input& input) {
   fcntl(pipe.get(), F_SETFL, 0);
   std::string bytes;
   std::vector<char> block(std::size_t{1} << 16);
@@ -26,6 +29,12 @@ std::string drain(const Descriptor& pipe, Input& input) {
     const ssize_t count = ::read(pipe.get(), block.data(), block.size());
     if (count == 0) return bytes;
     if (count > 0) {
+      if (bytes.size() + count > most_bytes) {
+        throw Error(
+            "the pipe goes on past {}, which is all that is held in memory; save it to a file "
+            "first",
+            bytes_text(static_cast<double>(most_bytes)));
+      }
       bytes.append(block.data(), count);
     } else if (errno != EINTR) {
       throw Error("cannot read it: {}", system_reason(errno));
@@ -39,6 +48,17 @@ Error truncated_error() {
   return Error("the file is truncated; copy it again, or wait until it is completely written");
 }
 
+Error overstated_error() {
+  return Error(
+      "the file is truncated, or its header claims far more than it can hold; get a fresh copy of "
+      "it");
+}
+
+std::size_t most_streamed_bytes() {
+  // Growing a buffer needs twice the room for a moment, and the parsed value needs some too.
+  return std::min<std::size_t>(host_memory_bytes() / 3, limits::kMaxFileBytes);
+}
+
 Error damaged_error(std::string_view format, std::string_view detail) {
   return Error("the {} data is damaged ({}); get a fresh copy of the file", format, detail);
 }
@@ -46,7 +66,7 @@ Error damaged_error(std::string_view format, std::string_view detail) {
 Input::Input(std::string name, const ReadOptions& options)
     : name_(std::move(name)), options_(options) {}
 
-void Input::open(const std::filesystem::path& path) {
+void Input::open(const std::filesystem::path& path, std::size_t most_piped_bytes) {
   // Without O_NONBLOCK, opening a pipe that nobody writes to would wait for ever.
   Descriptor file(::open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
   struct stat status {};
@@ -56,8 +76,12 @@ void Input::open(const std::filesystem::path& path) {
                 path.has_parent_path() ? path.parent_path().string() : "the current folder");
   }
   if (S_ISDIR(status.st_mode)) throw Error("this is a folder; choose a file inside it");
-  if (S_ISFIFO(status.st_mode)) return replace(drain(file, *this));
+  if (S_ISFIFO(status.st_mode)) return replace(drain(file, most_piped_bytes, *this));
   if (!S_ISREG(status.st_mode)) throw Error("this is a device; choose an ordinary file");
+  if (static_cast<std::uint64_t>(status.st_size) > limits::kMaxFileBytes) {
+    throw Error("the file is too large: the limit is {} GiB; split it",
+                limits::kMaxFileBytes >> 30);
+  }
   path_ = path;
   file_ = std::move(file);
   size_ = status.st_size;

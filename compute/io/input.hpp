@@ -24,6 +24,12 @@ class LineError : public Error {
 /// The file ends before its content does.
 Error truncated_error();
 
+/// Even compressed, the content that a header describes cannot fit in the file.
+Error overstated_error();
+
+/// The most that is held in memory of data whose size shows only at its end.
+std::size_t most_streamed_bytes();
+
 /// A decoder gave up for the reason `detail`.
 Error damaged_error(std::string_view format, std::string_view detail);
 
@@ -34,7 +40,9 @@ class Input {
   /// `options` must outlive this.
   Input(std::string name, const ReadOptions& options);
 
-  void open(const std::filesystem::path& path);
+  /// A pipe is read to its end at once, which must come within `most_piped_bytes`.
+  void open(const std::filesystem::path& path,
+            std::size_t most_piped_bytes = most_streamed_bytes());
   /// The content is `bytes` from now on. The caller keeps them alive.
   void borrow(std::string_view bytes);
   /// The content is `bytes` from now on, such as those of the file once it is decompressed.

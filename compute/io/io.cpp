@@ -46,7 +46,7 @@ bool unpacks_to_stack(const Input& packed) {
   Input head(packed.name(), packed.options());
   inflate_pieces(packed.head(), Wrapping::gzip, head, [&](std::string_view piece) {
     head.replace(std::string(piece));
-    return piece.empty();
+    return false;
   });
   return format_of(head).open_stack != nullptr;
 }

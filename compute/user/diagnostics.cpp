@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <climits>
 #include <optional>
 
 #include <fmt/format.h>
@@ -59,7 +60,10 @@ std::vector<Diagnostic> read_compiler_log(std::string_view log, std::string_view
   std::optional<Diagnostic> led_there;
   for (std::size_t i = 0; i < lines.size() && found.size() < kMost; ++i) {
     const std::string& line = lines[i];
-    const std::optional<Diagnostic> place = place_in(line);
+    std::optional<Diagnostic> place = place_in(line);
+    // An unclosed bracket or a #line of the user's own can lead past their last line.
+    const bool is_own = place.has_value();
+    if (place && place->line > end.line) place.reset();
     const std::size_t severity = std::min(
         {line.find(": error"), line.find(": fatal error"), line.find(": catastrophic error"),
          line.find(": warning"), line.find("ptxas error"), line.find("ptxas fatal")});
@@ -70,8 +74,8 @@ std::vector<Diagnostic> read_compiler_log(std::string_view log, std::string_view
       continue;
     }
     const bool is_warning = line.compare(severity, 9, ": warning") == 0;
-    if (is_warning && !place) continue;
-    Diagnostic diagnostic = place && place->line <= end.line ? *place : led_there.value_or(end);
+    if (is_warning && !is_own) continue;
+    Diagnostic diagnostic = place.value_or(led_there.value_or(end));
     if (diagnostic.column == 0) {
       diagnostic.column =
           own.empty() ? 1 : column_under(std::span(lines).subspan(i + 1), own[diagnostic.line - 1]);
@@ -88,7 +92,7 @@ int spilled_bytes_in(std::string_view log) {
   for (const std::string& part : split(log, ',')) {
     std::string_view rest = part;
     const int bytes = take_number(rest, " ");
-    if (rest.starts_with(" bytes spill stores")) total += bytes;
+    if (rest.starts_with(" bytes spill stores")) total += std::min(bytes, INT_MAX - total);
   }
   return total;
 }

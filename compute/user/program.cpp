@@ -3,9 +3,11 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <utility>
 
 #include <fmt/format.h>
 
+#include "compute/core/limits.hpp"
 #include "compute/core/text.hpp"
 #include "compute/user/protocol.hpp"
 #include "compute/user/tokens.hpp"
@@ -58,8 +60,10 @@ class Reader {
 
   Program source() && {
     read_signature();
+    int hoisted_line = 0;
     for (const Token& token : code_) {
-      if (token.text == "#include") hoist(token);
+      if (token.text == "#include" && std::exchange(hoisted_line, token.line) != token.line)
+        hoist(token);
     }
     for (const Token& comment : comments_) {
       const Words words = words_of(comment.text.substr(2));
@@ -181,10 +185,11 @@ class Reader {
   }
 
   void read_slider(const Token& comment, const Words& words) {
+    const auto first = std::ranges::lower_bound(code_, comment.line, {}, &Token::line);
     std::vector<Token> line;
-    std::ranges::copy_if(code_, std::back_inserter(line), [&](const Token& token) {
-      return token.line == comment.line && token.text != "const";
-    });
+    for (auto token = first; token != code_.end() && token->line == comment.line; ++token) {
+      if (token->text != "const") line.push_back(*token);
+    }
     std::string literal;
     for (std::size_t i = 3; i + 1 < line.size(); ++i) literal += line[i].text;
     const bool is_whole = !line.empty() && line[0].text == "int";
@@ -221,7 +226,7 @@ class Reader {
     const auto help = words.begin() + (is_logarithmic ? 4 : 3);
     slider.summary = fmt::format("{}", fmt::join(help, words.end(), " "));
     program_.sliders.push_back(std::move(slider));
-    remove_from(*std::ranges::find(code_, comment.line, &Token::line));
+    remove_from(*first);
   }
 
   std::string_view source_;
@@ -232,12 +237,24 @@ class Reader {
   int textures_ = 0;
 };
 
+Program too_long(Level level) {
+  return {.level = level,
+          .problems = {{.message = fmt::format("the code is too long: the limit is {} MiB",
+                                               limits::kMaxCodeBytes >> 20)}}};
+}
+
 }  // namespace
 
 bool Program::needs_second_input() const { return std::ranges::count(arguments, Slot::b) > 0; }
 
-Program read_formula(std::string_view text) { return Reader(Level::formula, text).formula(); }
+Program read_formula(std::string_view text) {
+  if (text.size() > limits::kMaxCodeBytes) return too_long(Level::formula);
+  return Reader(Level::formula, text).formula();
+}
 
-Program read_source(std::string_view text) { return Reader(Level::pixel, text).source(); }
+Program read_source(std::string_view text) {
+  if (text.size() > limits::kMaxCodeBytes) return too_long(Level::pixel);
+  return Reader(Level::pixel, text).source();
+}
 
 }  // namespace warplight::user

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <charconv>
 
 #include <fmt/format.h>
 
@@ -23,6 +24,15 @@ Words words_of(std::string_view text, std::string_view separators) {
   return words;
 }
 
+/// The number with which `text` begins. Inline assembly can hold anything, so it is 0 if there is
+/// none that fits, and the assembler is left to complain.
+template <class Number>
+Number leading_number(std::string_view text) {
+  Number number = 0;
+  std::from_chars(text.data(), text.data() + text.size(), number);
+  return number;
+}
+
 std::vector<Space> spaces_among(const Words& qualifiers) {
   std::vector<Space> spaces;
   for (const std::string& qualifier : qualifiers) {
@@ -41,7 +51,7 @@ int size_by(const Words& qualifiers) {
     const std::size_t digit = qualifier.find_first_of("123456789");
     if (digit == std::string::npos) continue;
     const std::string letters = qualifier.substr(0, digit);
-    const int number = std::stoi(qualifier.substr(digit));
+    const int number = leading_number<std::uint8_t>(qualifier.substr(digit));
     if (letters == "v") lanes = number;
     if (letters == "b" || letters == "u" || letters == "s" || letters == "f" || letters == "bf")
       bytes = number / 8 * (qualifier.ends_with("x2") ? 2 : 1);
@@ -63,8 +73,13 @@ std::optional<Variable> variable_in(std::string_view statement) {
   const std::vector<Space> spaces = spaces_among(words);
   if (spaces.empty()) return std::nullopt;
   const Words parts = words_of(declarator, "[]");
-  Variable variable{spaces.front(), parts.front(), size_by(words)};
-  for (const std::string& count : std::span(parts).subspan(1)) *variable.size *= std::stoll(count);
+  if (parts.empty()) return std::nullopt;
+  std::int64_t size = size_by(words);
+  for (const std::string& count : std::span(parts).subspan(1)) {
+    if (__builtin_mul_overflow(size, leading_number<std::int64_t>(count), &size))
+      return std::nullopt;
+  }
+  Variable variable{spaces.front(), parts.front(), size};
   if (declarator.ends_with("[]")) variable.size.reset();
   return variable;
 }
@@ -74,7 +89,8 @@ std::vector<Access> accesses_in(std::string_view statement) {
   if (statement.find('[') == std::string_view::npos) return {};
   const Words words = words_of(statement, "\t");
   const bool is_guarded = words.front().starts_with('@');
-  const Words opcode = split(words.at(is_guarded ? 1 : 0), '.');
+  if (words.size() < 2 && is_guarded) return {};
+  const Words opcode = split(words[is_guarded ? 1 : 0], '.');
   const std::string& name = opcode.front();
   const auto is_among = [&](std::initializer_list<std::string_view> names) {
     return std::ranges::count(names, name) > 0;
@@ -110,7 +126,7 @@ LineTracker::LineTracker(std::string_view ptx, std::string_view file) {
   for (std::size_t at = ptx.find(".file"); at != std::string_view::npos;
        at = ptx.find(".file", at + 1)) {
     const Words words = words_of(ptx.substr(at, ptx.find('\n', at) - at), "\t\"/,");
-    if (std::ranges::count(words, file) > 0) file_number_ = words.at(1);
+    if (words.size() > 1 && std::ranges::count(words, file) > 0) file_number_ = words[1];
   }
 }
 
@@ -123,7 +139,7 @@ void LineTracker::read(std::string_view statement) {
   };
   if (words.size() < 4) return;
   if (words[1] == file_number_) {
-    if (words[2] != "0") line_ = std::stoi(words[2]);
+    if (words[2] != "0") line_ = leading_number<int>(words[2]);
   } else if (const auto caller = callers_.find(place_at(words.end() - 3));
              words.size() > 4 && caller != callers_.end()) {
     line_ = caller->second;

@@ -100,6 +100,7 @@ Value read_bmp(Input& input) {
     require_plausible(shape.bytes(), bytes.size(), 1 << 16);
     return finish_image(decode_runs(bytes, header, shape), metadata);
   }
+  if (header.bits == 0) throw Error("it holds a JPEG or PNG, or is damaged; convert it to PNG");
   const std::int64_t row_bits = header.width * header.bits;
   const auto stride = static_cast<double>(round_up<std::int64_t>(row_bits, 32)) / 8;
   require_plausible(

@@ -41,6 +41,8 @@ class InputStream : public Imf::IStream {
       return work();
     } catch (const Iex::BaseExc& error) {
       throw ended_early_ ? truncated_error() : damaged_error("EXR", error.what());
+    } catch (const std::logic_error& error) {
+      throw damaged_error("EXR", error.what());
     }
   }
 
@@ -115,8 +117,15 @@ Storage allocate_for(const Imf::Header& header, std::int64_t channels, Input& in
   const Imath::Box2i& window = header.dataWindow();
   const Shape shape = Shape::image(DType::f32, std::int64_t{window.max.x} - window.min.x + 1,
                                    std::int64_t{window.max.y} - window.min.y + 1, channels);
-  constexpr double kMostRatio = 1 << 18;  // DWA shrinks a flat image in three stages
-  require_plausible(shape.bytes(), input.size(), kMostRatio);
+  // DWA shrinks a flat image in three stages. The others deflate it at best, from halves of which
+  // the colours may be at half resolution.
+  const double ratio = header.compression() >= Imf::DWAA_COMPRESSION ? 1 << 18 : 1 << 13;
+  require_plausible(shape.bytes(), input.size(), ratio);
+  if (header.hasTileDescription()) {
+    constexpr double kUsualTile = 1 << 20;  // which may be larger than a small image
+    const Imf::TileDescription& tile = header.tileDescription();
+    require_plausible(1.0 * tile.xSize * tile.ySize - kUsualTile, input.size(), ratio);
+  }
   if (window != header.displayWindow()) {
     input.note("read the data window, which differs from the display window");
   }
@@ -162,7 +171,30 @@ Value read_part(Imf::MultiPartInputFile& file, int index, Input& input) {
   return finish_image(std::move(image), selection.metadata);
 }
 
+// OpenEXR makes room for an attribute before it finds that the file does not hold it.
+void check_attributes(const Input& input) {
+  constexpr std::uint64_t kLongestPrefix = 2 * 256 + 4;  // a name, a type and a size
+  constexpr std::uint32_t kHasParts = 1 << 12;
+  const bool has_parts = (little_endian<std::uint32_t>(input.head(), 4) & kHasParts) != 0;
+  bool is_header_empty = true;
+  for (std::uint64_t offset = 8;;) {
+    if (offset >= input.size()) throw truncated_error();
+    const std::string prefix = input.read(offset, std::min(kLongestPrefix, input.size() - offset));
+    if (prefix[0] == '\0') {  // ends a header, and an empty header ends the list of parts
+      if (!has_parts || std::exchange(is_header_empty, true)) return;
+      ++offset;
+      continue;
+    }
+    const std::size_t name_end = prefix.find('\0');
+    const std::size_t type_end = prefix.find('\0', name_end + 1);
+    if (type_end == std::string::npos) throw truncated_error();
+    offset += type_end + 5 + little_endian<std::uint32_t>(prefix, type_end + 1);
+    is_header_empty = false;
+  }
+}
+
 Stack open_exr(Input& input) {
+  check_attributes(input);
   const auto stream = std::make_shared<InputStream>(input);
   // The deleter holds on to the stream, which must outlive the file.
   const std::shared_ptr<Imf::MultiPartInputFile> file(

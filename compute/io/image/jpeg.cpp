@@ -89,6 +89,13 @@ void rgb_from_cmyk(std::span<const JSAMPLE> cmyk, bool stores_paper, JSAMPLE* rg
   }
 }
 
+// A scan of a few bytes costs a pass over the whole image, and real files have about ten.
+void limit_scans(j_common_ptr common) {
+  constexpr int kMostScans = 500;
+  if (reinterpret_cast<j_decompress_ptr>(common)->input_scan_number <= kMostScans) return;
+  static_cast<LongJump*>(common->client_data)->fail("it has more than 500 scans");
+}
+
 Value read_jpeg(Input& input) {
   const std::string_view bytes = input.all();
   Decoder decoder;
@@ -104,14 +111,17 @@ Value read_jpeg(Input& input) {
   const Shape shape = Shape::image(DType::u8, state.image_width, state.image_height,
                                    is_cmyk ? 3 : state.num_components);
   // Huffman coding spends at least a bit on each block of 8×8 pixels.
-  if (state.arith_code == FALSE)
-    require_plausible(1.0 * shape.rows * shape.cols, bytes.size(), 512);
+  // Arithmetic coding has no such bound, but only a blank image comes near this one.
+  require_plausible(1.0 * shape.rows * shape.cols, bytes.size(),
+                    state.arith_code == FALSE ? 512 : 1 << 14);
   if (is_cmyk) input.note("CMYK is converted to RGB without a colour profile");
   const Metadata metadata{.icc_profile = is_cmyk ? nullptr : profile_of(decoder)};
 
   Storage image = Storage::allocate(shape);
   const View view = image.view();
   std::vector<JSAMPLE> inks(is_cmyk ? 4 * view.width : 0);
+  jpeg_progress_mgr monitor{.progress_monitor = limit_scans};
+  state.progress = &monitor;
   decoding(decoder, [&] {
     jpeg_start_decompress(&state);
     for (int y = 0; y < view.height; ++y) {

@@ -49,6 +49,9 @@ Shape shape_of(const Chunks& chunks) {
   if (chunks.header.size() != 13) throw damaged_error("PNG", "it has no header");
   const int bits = big_endian<std::uint8_t>(chunks.header, 8);
   const int type = big_endian<std::uint8_t>(chunks.header, 9);
+  if (bits > 16 || !std::has_single_bit(1U * bits)) {
+    throw damaged_error("PNG", fmt::format("its samples have {} bits", bits));
+  }
   const int colours = (type & PNG_COLOR_MASK_COLOR) != 0 ? 3 : 1;
   const bool has_alpha = (type & PNG_COLOR_MASK_ALPHA) != 0;
   const Shape shape =

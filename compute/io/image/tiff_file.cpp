@@ -29,7 +29,16 @@ void TiffFile::open(const char* mode) {
       this);
   // Instruments add tags of their own, and libtiff warns of each.
   TIFFOpenOptionsSetWarningHandlerExtR(
-      options.get(), [](TIFF*, void*, const char*, const char*, va_list) { return 1; }, nullptr);
+      options.get(),
+      [](TIFF*, void* handle, const char*, const char* format, va_list arguments) {
+        std::array<char, 32> start{};
+        std::vsnprintf(start.data(), start.size(), format, arguments);
+        const std::string_view warning = start.data();
+        file_of(handle).lacks_pixels_ |=
+            warning.starts_with("Premature EOF") || warning.starts_with("Premature end");
+        return 1;
+      },
+      this);
   handle_.reset(TIFFClientOpenExt(
       "TIFF", mode, this,
       [](void* handle, void* to, tmsize_t count) { return file_of(handle).read(to, count); },
@@ -43,11 +52,12 @@ void TiffFile::open(const char* mode) {
 void TiffFile::forget_failure() {
   reason_[0] = '\0';
   ended_early_ = false;
+  lacks_pixels_ = false;
 }
 
 Error TiffFile::failure() const {
   if (output_ != nullptr) return Error("cannot encode it as TIFF: {}", reason_.data());
-  if (ended_early_) return truncated_error();
+  if (ended_early_ || lacks_pixels_) return truncated_error();
   return damaged_error("TIFF", has_failed() ? reason_.data() : "it cannot be decoded");
 }
 

@@ -27,6 +27,8 @@ class TiffFile {
   }
 
   bool has_failed() const { return reason_[0] != '\0'; }
+  /// Whether a codec ran out of data. Some only warn of that, and leave the rest unfilled.
+  bool lacks_pixels() const { return lacks_pixels_; }
   void forget_failure();
   /// What to tell the user once a call to libtiff has failed.
   Error failure() const;
@@ -42,6 +44,7 @@ class TiffFile {
   Output* output_ = nullptr;
   std::uint64_t position_ = 0;
   bool ended_early_ = false;
+  bool lacks_pixels_ = false;
   std::array<char, 256> reason_{};
   std::unique_ptr<TIFF, void (*)(TIFF*)> handle_{nullptr, TIFFClose};
 };

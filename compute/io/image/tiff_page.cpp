@@ -58,16 +58,20 @@ void require_decodable(const TiffFile& file, const Page& page, const Input& inpu
   }
   if (page.block_width == 0 || page.block_height == 0) throw file.failure();
   const std::uint32_t blocks = (page.is_tiled ? TIFFNumberOfTiles : TIFFNumberOfStrips)(file.get());
-  // The other codecs, such as those for faxes, have no useful bound.
+  // The other codecs, such as those for faxes, have no useful bound. Only a blank page comes near
+  // this one, which counts a sample as the byte or more that it becomes.
+  constexpr double kOtherRatio = 1 << 17;
   const double ratio = page.compression == COMPRESSION_NONE            ? 1
                        : page.compression == COMPRESSION_PACKBITS      ? 64
                        : page.compression == COMPRESSION_ADOBE_DEFLATE ? kMostDeflateRatio
                        : page.compression == COMPRESSION_LZW           ? 4096
-                                                                       : 1 << 18;
+                                                                       : kOtherRatio;
   const double samples = page.photometric == PHOTOMETRIC_YCBCR ? 1 : page.samples;
-  require_plausible(page.bits / 8.0 * samples * std::max(page.width, page.block_width) *
-                        std::max(page.height, page.block_height),
-                    input.size(), ratio);
+  const int bits = ratio == kOtherRatio ? std::max(page.bits, 8) : page.bits;
+  const double row = bits / 8.0 * samples * std::max(page.width, page.block_width);
+  require_plausible(row * std::max(page.height, page.block_height), input.size(), ratio);
+  // Decoding one row takes many times its size.
+  require_plausible(row, input.size(), std::min(ratio, 4096.0));
   for (std::uint32_t block = 0; block < blocks; ++block) {
     require_plausible(static_cast<double>(TIFFGetStrileOffset(file.get(), block)) +
                           static_cast<double>(TIFFGetStrileByteCount(file.get(), block)),
@@ -142,7 +146,7 @@ Storage read_samples(TiffFile& file, const Page& page, const Shape& shape, doubl
             page.is_tiled
                 ? TIFFReadTile(tiff, block->data, x, y, 0, sample)
                 : TIFFReadEncodedStrip(tiff, TIFFComputeStrip(tiff, y, sample), block->data, -1);
-        if (decoded < rows * stride) throw file.failure();
+        if (decoded < rows * stride || file.lacks_pixels()) throw file.failure();
         for (int row = 0; row < rows; ++row) {
           converter.convert(reinterpret_cast<const char*>(block->data) + row * stride, pixels,
                             plane, view.row(y + row) + left * view.channels * size_of(view.dtype));
@@ -213,7 +217,8 @@ Storage read_converted_colours(TiffFile& file, const Page& page, int orientation
   // Asking for the file's own orientation leaves the rows as they are stored.
   if (TIFFReadRGBAImageOriented(file.get(), page.width, page.height,
                                 reinterpret_cast<std::uint32_t*>(pixels->data), orientation,
-                                1) == 0) {
+                                1) == 0 ||
+      file.lacks_pixels()) {
     throw file.failure();
   }
   const View view = image.view();

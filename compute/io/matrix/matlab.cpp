@@ -5,8 +5,8 @@
 
 #include "compute/io/bytes.hpp"
 #include "compute/io/format.hpp"
-#include "compute/io/inflate.hpp"
 #include "compute/io/matrix/array.hpp"
+#include "compute/io/matrix/matlab_checks.hpp"
 #include "compute/io/matrix/sparse.hpp"
 #include "compute/io/text/encoding.hpp"
 
@@ -15,76 +15,6 @@ namespace {
 
 using Family = NumberType::Family;
 using Variable = std::unique_ptr<matvar_t, decltype(&Mat_VarFree)>;
-
-constexpr std::size_t kHeaderBytes = 128;
-
-// Files since MATLAB 5 begin with text, a version and a byte-order mark.
-bool has_header(std::string_view head) {
-  if (head.size() < kHeaderBytes) return false;
-  const std::string_view mark = head.substr(126, 2);
-  const int version = load<std::uint16_t>(&head[124], mark == "MI");
-  return (mark == "IM" || mark == "MI") && (version == 0x100 || version == 0x200);
-}
-
-// In files of MATLAB 4, each matrix begins with its type, size and name. Returns the bytes that
-// the matrix takes, or 0 if `head` is not such a beginning.
-double version_4_bytes(std::string_view head) {
-  constexpr std::size_t kFixedBytes = 20;
-  if (head.size() <= kFixedBytes) return 0;
-  const bool is_big_endian = head[0] == 0 && head[2] != 0;
-  const auto word = [&](std::size_t i) { return load<std::uint32_t>(&head[4 * i], is_big_endian); };
-  const std::uint32_t type = word(0) - (is_big_endian ? 1000 : 0);
-  const std::uint32_t parts = word(3) + 1;
-  const std::uint32_t name_bytes = word(4);
-  if (type > 52 || type % 10 > 2 || parts - 1 > 1 || name_bytes < 2 || name_bytes > 64) return 0;
-  constexpr double kNumberBytes[] = {8, 4, 4, 2, 2, 1};
-  return kNumberBytes[type / 10] * word(1) * word(2) * parts + kFixedBytes + name_bytes;
-}
-
-void check_version_4(const Input& input) {
-  for (std::uint64_t offset = 0; offset < input.size();) {
-    const double bytes = version_4_bytes(input.read(offset, 21));
-    if (bytes == 0) throw damaged_error("MATLAB", "a matrix has no valid header");
-    require_plausible(bytes, input.size() - offset);
-    offset += static_cast<std::uint64_t>(bytes);
-  }
-}
-
-bool is_matlab(std::string_view head) {
-  return has_header(head) || head.starts_with("MATLAB 5.0 MAT") || version_4_bytes(head) > 0;
-}
-
-// matio fills in for data that is missing, and looks at no checksum. Returns the unpacked size.
-double check_elements(Input& input) {
-  const std::string head = input.head();
-  const auto size = static_cast<double>(input.size());
-  if (!has_header(head)) {
-    if (head.starts_with("MATLAB") && head.size() < kHeaderBytes) throw truncated_error();
-    check_version_4(input);
-    return size;
-  }
-  const bool is_big_endian = head[126] == 'M';
-  if (load<std::uint16_t>(&head[124], is_big_endian) == 0x200) return size * kMostDeflateRatio;
-  double unpacked = 0;
-  for (std::uint64_t offset = kHeaderBytes; offset < input.size();) {
-    const std::string tag = input.read(offset, 8);
-    const std::uint64_t bytes = load<std::uint32_t>(&tag[4], is_big_endian);
-    const std::uint64_t end = offset + tag.size() + bytes;
-    if (end > input.size()) throw truncated_error();
-    if (load<std::uint32_t>(tag.data(), is_big_endian) == MAT_T_COMPRESSED) {
-      input.begin_stage(0.4 * static_cast<double>(offset) / size,
-                        0.4 * static_cast<double>(end) / size);
-      inflate_pieces(input.read(end - bytes, bytes), Wrapping::zlib, input,
-                     [&](std::string_view piece) {
-                       unpacked += static_cast<double>(piece.size());
-                       return true;
-                     });
-    }
-    offset = end;
-  }
-  input.begin_share(0.3);
-  return size + unpacked;
-}
 
 // An open file. matio has one error handler for the whole process, so one is open at a time.
 class MatFile {
@@ -155,7 +85,9 @@ double elements_of(const matvar_t& variable) {
 using Visitor = std::function<void(const std::string&, const matvar_t&)>;
 
 // Visits the variable if it is a numeric array, or those in its fields, as "Problem.A".
-void visit_arrays(const std::string& name, matvar_t& variable, const Visitor& visit) {
+void visit_arrays(const std::string& name, matvar_t& variable, const Visitor& visit,
+                  int depth = 0) {
+  require_matlab_depth(depth);
   if (elements_of(variable) == 0) return;
   if (variable.class_type >= MAT_C_SPARSE && variable.class_type <= MAT_C_UINT64) {
     visit(name, variable);
@@ -166,7 +98,7 @@ void visit_arrays(const std::string& name, matvar_t& variable, const Visitor& vi
   for (unsigned i = 0; i < Mat_VarGetNumberOfFields(&variable); ++i) {
     matvar_t* field = Mat_VarGetStructFieldByIndex(&variable, i, 0);
     if (field != nullptr && fields[i] != nullptr)
-      visit_arrays(name + '.' + fields[i], *field, visit);
+      visit_arrays(name + '.' + fields[i], *field, visit, depth + 1);
   }
 }
 
@@ -268,7 +200,7 @@ Value with_right_hand_side(const Value& matrix, Value b) {
 }
 
 Value read_matlab(Input& input) {
-  const double unpacked_bytes = check_elements(input);
+  const double unpacked_bytes = check_matlab(input);
   MatFile file(input);
   std::vector<std::string> names;
   std::string natural;
@@ -277,7 +209,7 @@ Value read_matlab(Input& input) {
     visit_arrays(variable->name, *variable, [&](const std::string& name, const matvar_t& array) {
       // A stored number takes at least a byte, and matio allocates before it reads.
       if (array.class_type != MAT_C_SPARSE && elements_of(array) > unpacked_bytes) {
-        throw truncated_error();
+        throw overstated_error();
       }
       names.push_back(name);
       if (name == "Problem.A" || (natural.empty() && elements_of(array) > 1)) natural = name;

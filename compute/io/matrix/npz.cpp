@@ -103,7 +103,8 @@ class SciPyReader {
   }
 
   void add_block(std::int64_t row, std::int64_t column, std::int64_t block) {
-    if (column < 0 || column >= shape_.cols || block < 0) throw inconsistent();
+    if (column < 0 || column >= shape_.cols || block < 0 || values_.size(2) == 0)
+      throw inconsistent();
     for (std::int64_t y = 0; y < values_.size(1); ++y) {
       for (std::int64_t x = 0; x < values_.size(2); ++x) {
         add(row * values_.size(1) + y, column * values_.size(2) + x, values_.at(block, y, x));

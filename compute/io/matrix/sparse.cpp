@@ -90,18 +90,15 @@ Storage with_repeats_summed(const Storage& sorted, int repeats) {
   return result;
 }
 
-}  // namespace
-
-Complex element_at(const std::byte* data, DType dtype, std::ptrdiff_t index) {
-  if (!is_complex(dtype)) return number_at<double>(data, dtype, index);
-  const DType part = dtype == DType::c64 ? DType::f32 : DType::f64;
-  return {number_at<double>(data, part, 2 * index), number_at<double>(data, part, 2 * index + 1)};
-}
-
-Storage assemble_sparse(const Shape& shape, std::vector<Entries> parts, Input& input) {
+std::int64_t count_of(const std::vector<Entries>& parts) {
   std::int64_t count = 0;
   for (const Entries& part : parts) count += std::ssize(part.list);
-  Storage storage = Storage::allocate(Shape::sparse(shape.dtype, shape.rows, shape.cols, count));
+  return count;
+}
+
+Storage compressed_rows(const Shape& shape, std::vector<Entries> parts, Input& input) {
+  Storage storage =
+      Storage::allocate(Shape::sparse(shape.dtype, shape.rows, shape.cols, count_of(parts)));
   with_element_type(shape.dtype, [&]<class Element>(Element) {
     input.begin_share(0.6);
     scatter<Element>(parts, storage.csr(), input);
@@ -114,6 +111,29 @@ Storage assemble_sparse(const Shape& shape, std::vector<Entries> parts, Input& i
   return storage;
 }
 
+}  // namespace
+
+Complex element_at(const std::byte* data, DType dtype, std::ptrdiff_t index) {
+  if (!is_complex(dtype)) return number_at<double>(data, dtype, index);
+  const DType part = dtype == DType::c64 ? DType::f32 : DType::f64;
+  return {number_at<double>(data, part, 2 * index), number_at<double>(data, part, 2 * index + 1)};
+}
+
+void require_in_proportion(std::int64_t lines, const char* noun, std::int64_t entries) {
+  constexpr std::int64_t kMostOfAny = 1 << 24;
+  constexpr std::int64_t kMostForEntry = 1024;
+  if (lines <= std::max(kMostOfAny, entries * kMostForEntry)) return;
+  throw Error(
+      "{} {} are too many for {} entries: past {}, the limit is {} for each entry; leave out the "
+      "empty ones",
+      lines, noun, entries, kMostOfAny, kMostForEntry);
+}
+
+Storage assemble_sparse(const Shape& shape, std::vector<Entries> parts, Input& input) {
+  require_in_proportion(shape.rows, "rows", count_of(parts));
+  return compressed_rows(shape, std::move(parts), input);
+}
+
 Value sparse_from(const Value& dense, Input& input) {
   const ConstView view = dense.host().view();
   std::vector<Entries> parts(1, Entries(view.dtype));
@@ -123,7 +143,7 @@ Value sparse_from(const Value& dense, Input& input) {
       if (value != 0.0) parts[0].add(y, x, value);
     }
   }
-  return Value(assemble_sparse(dense.shape(), std::move(parts), input), dense.metadata());
+  return Value(compressed_rows(dense.shape(), std::move(parts), input), dense.metadata());
 }
 
 Value dense_from(const Value& sparse) {

@@ -39,7 +39,12 @@ struct Entries {
   std::vector<double> imaginary;
 };
 
+/// Throws at far more rows or columns than entries. An empty one costs memory, and nothing in a
+/// file.
+void require_in_proportion(std::int64_t lines, const char* noun, std::int64_t entries);
+
 /// The matrix with the size and type of `shape` and these entries, with duplicates summed.
+/// Throws if its rows are out of all proportion to them.
 Storage assemble_sparse(const Shape& shape, std::vector<Entries> parts, Input& input);
 
 /// The non-zero elements of a dense matrix.

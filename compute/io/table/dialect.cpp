@@ -39,6 +39,18 @@ std::vector<Record> sample_of(std::string_view text, char delimiter, bool hash_n
   return sample;
 }
 
+// As a,"b is, once a,"b;c" has been split at the semicolon.
+bool is_half_a_quoted_cell(const Cell& cell) {
+  const std::string_view text = cell.text;
+  if (cell.quote != 0 || std::ranges::count(text, '"') % 2 == 0) return false;
+  const auto is_delimiter = [](char c) { return c == ',' || c == ';' || c == '|' || c == '\t'; };
+  const auto are_quote_and_delimiter = [&](char a, char b) {
+    return (a == '"' && is_delimiter(b)) || (b == '"' && is_delimiter(a));
+  };
+  return text.starts_with('"') ||
+         std::ranges::adjacent_find(text, are_quote_and_delimiter) != text.end();
+}
+
 // The right delimiter gives the rows one length, and leaves numbers in the cells.
 double merit_of(const Dialect& dialect) {
   const int size = usual_size(dialect.sample);
@@ -47,7 +59,7 @@ double merit_of(const Dialect& dialect) {
   double numbers = 0;
   double cells = 0;
   for (const Record& record : dialect.sample) {
-    if (record.size() != size) continue;
+    if (record.size() != size || std::ranges::any_of(record.cells, is_half_a_quoted_cell)) continue;
     ++regular;
     for (const Cell& cell : std::span(record.cells).first(std::min(size, 64))) {
       if (cell.text.empty()) continue;

@@ -37,6 +37,12 @@ class Judge {
     return std::ranges::any_of(record.cells, [&](const Cell& cell) { return is_number(cell); });
   }
 
+  // NaN also stands for a missing word.
+  bool has_known_numbers(const Record& record) const {
+    return std::ranges::any_of(
+        record.cells, [&](const Cell& cell) { return is_number(cell) && !is_missing_word(cell); });
+  }
+
   // Whether it has numbers, and no words, where the rows below have numbers.
   bool is_data(const Record& record) const {
     if (!has_words(record)) return true;
@@ -164,7 +170,12 @@ std::optional<std::size_t> find_header(std::span<const Record> above, std::span<
 Start find_start(const Dialect& dialect, const Judge& judge) {
   const std::span<const Record> sample = dialect.sample;
   const std::size_t top = count_settings(sample, judge);
-  std::size_t data = top;
+  // Among nothing but words, a row of missing values does not show where the data begins.
+  const bool is_all_words =
+      judge.has_words(sample[top]) && sample[top].size() == usual_size(sample) &&
+      std::ranges::none_of(sample,
+                           [&](const Record& record) { return judge.has_known_numbers(record); });
+  std::size_t data = is_all_words ? sample.size() : top;
   while (data < sample.size() && !judge.is_data(sample[data])) ++data;
   if (data + 1 < sample.size() && judge.is_numeric_header(sample[data], sample[data + 1]) &&
       (data == top || sample[data - 1].filled() <= 1)) {
@@ -217,8 +228,8 @@ void remove_footer(Layout& layout, const Judge& judge, Input& input) {
     if (end == std::string_view::npos) return;
     std::string_view line = rest.substr(end + 1);
     rest = rest.substr(0, end);
+    if (std::ranges::count(line, '"') % 2 != 0) return;  // It may end a cell of several lines.
     if (is_comment(line, layout.delimiter)) continue;
-    if (std::ranges::count(line, '"') % 2 != 0) return;
     take_record(line, layout.delimiter, record);
     if (record.extent() == 0 && footer != nullptr) {
       input.note(

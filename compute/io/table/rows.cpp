@@ -134,6 +134,14 @@ struct Plan {
       starts[i + 1] = std::min(lines, piece.size() / layout.fewest_cells + 1) * layout.columns;
     });
     std::partial_sum(starts.begin(), starts.end(), starts.begin());
+    // Rows may leave out their last cells, so one long line could make every short one cost as
+    // much.
+    constexpr std::size_t kFreeCells = 1 << 22;
+    constexpr std::size_t kMostCellsInByte = 16;
+    if (starts.back() > std::max(kFreeCells, kMostCellsInByte * layout.body.size())) {
+      throw Error("the first row has {} cells, and most others far fewer; remove its empty cells",
+                  layout.columns);
+    }
     room = allocate_host(starts.back() * sizeof(double));
   }
 

@@ -61,14 +61,22 @@ bool ends_lines_in_cr(std::string_view text) {
          text.substr(0, cr).find('\n') == std::string_view::npos;
 }
 
+// Strictly so, since JSON has no place for a surrogate or for a longer spelling than is needed.
 bool is_utf8(std::string_view bytes) {
-  int due = 0;
-  for (const unsigned char byte : bytes) {
-    const int ones = std::countl_one(byte);
-    if ((ones == 1) != (due > 0) || ones > 4) return false;
-    due = ones == 1 ? due - 1 : std::max(ones - 1, 0);
+  constexpr char32_t kLeast[] = {0, 0, 0x80, 0x800, 0x10000};
+  for (std::size_t at = 0; at < bytes.size();) {
+    const auto lead = static_cast<unsigned char>(bytes[at++]);
+    const int length = std::countl_one(lead);
+    if (length == 0) continue;
+    if (length == 1 || length > 4) return false;
+    char32_t code = lead & 0x7f >> length;
+    for (int i = 1; i < length; ++i, ++at) {
+      if (at == bytes.size() || (bytes[at] & 0xc0) != 0x80) return false;
+      code = code << 6 | (bytes[at] & 0x3f);
+    }
+    if (code < kLeast[length] || code > 0x10ffff || code >> 11 == 0x1b) return false;
   }
-  return due == 0;
+  return true;
 }
 
 }  // namespace
