@@ -1,4 +1,6 @@
 find_package(GTest REQUIRED)
+find_package(rapidcheck REQUIRED)
+find_package(ZLIB REQUIRED)
 include(GoogleTest)
 
 # The test programs share this library's precompiled header, so all take the same options.
@@ -6,7 +8,7 @@ add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-O0;-fPIC>")
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
 add_library(warplight_test_support STATIC ${support_sources})
 target_link_libraries(warplight_test_support PUBLIC warplight_core GTest::gtest GTest::gmock
-                      PRIVATE warplight_engine warplight_io warplight_ops)
+                      PRIVATE warplight_engine warplight_io warplight_ops rapidcheck ZLIB::ZLIB)
 set_source_files_properties(support/fixtures.cpp PROPERTIES COMPILE_DEFINITIONS
                             WARPLIGHT_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 warplight_precompile(warplight_test_support gmock/gmock.h)
@@ -14,13 +16,14 @@ warplight_precompile(warplight_test_support gmock/gmock.h)
 add_library(warplight_test_main STATIC support/main/main.cpp)
 target_link_libraries(warplight_test_main PRIVATE warplight_user GTest::gtest)
 
-# One test program for each folder of the product, made from the folder of the same name here.
+# One test program for each folder here. It tests the product's folder of that name, if there is one.
 function(warplight_test folder)
   cmake_path(GET folder FILENAME name)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
   add_executable(${name}_tests ${sources})
   set_target_properties(${name}_tests PROPERTIES POSITION_INDEPENDENT_CODE OFF)
-  target_link_libraries(${name}_tests PRIVATE warplight_${name} warplight_test_support ${ARGN})
+  target_link_libraries(${name}_tests PRIVATE $<TARGET_NAME_IF_EXISTS:warplight_${name}>
+                        warplight_test_support ${ARGN})
   target_precompile_headers(${name}_tests REUSE_FROM warplight_test_support)
   set(properties TIMEOUT 600)
   # Windows on one screen share its focus and clipboard, and each makes the others redraw when it
@@ -33,12 +36,14 @@ function(warplight_test folder)
 endfunction()
 
 warplight_test(compute/core warplight_test_main)
+warplight_test(compute/cuda warplight_test_main)
 warplight_test(compute/io warplight_test_main nlohmann_json::nlohmann_json)
 warplight_test(compute/user warplight_test_main warplight_session)
 warplight_test(compute/ops warplight_test_main warplight_engine warplight_io)
 warplight_test(compute/engine warplight_test_main)
 warplight_test(app/session warplight_test_main)
 warplight_test(app/cli warplight_test_main nlohmann_json::nlohmann_json)
+warplight_test(fuzz warplight_test_main warplight_session nlohmann_json::nlohmann_json)
 if(WARPLIGHT_DESKTOP)
   find_package(Qt6 REQUIRED COMPONENTS Test)
   warplight_test(render warplight_test_main)

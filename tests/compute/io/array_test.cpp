@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 #include <matio.h>
-#include <zlib.h>
 
 #include "compute/io/matrix/sparse.hpp"
 #include "tests/compute/io/samples.hpp"
@@ -11,6 +10,8 @@ namespace warplight::io {
 namespace {
 
 using namespace std::string_literals;
+using testing::npy_integers;
+using testing::npz_file;
 
 TEST(Npy, ReadsFortranOrder) {
   EXPECT_EQ(rows_in(npy_file("<f8", "(2, 3)", bytes_of<double>({1, 4, 2, 5, 3, 6}), true), "a.npy"),
@@ -69,35 +70,10 @@ TEST(Npy, IsWrittenAsNumPyWritesIt) {
   EXPECT_EQ(file.substr(127), '\n' + bytes_of<float>({1, 2, 3}));
 }
 
-using Arrays = std::vector<std::pair<std::string, std::string>>;
-
-// A ZIP archive with no compression.
-std::string npz_file(const Arrays& arrays) {
-  const auto words = [](const std::vector<std::size_t>& numbers) {
-    return bytes_of(std::vector<std::uint32_t>(numbers.begin(), numbers.end()));
-  };
-  std::string body;
-  std::string directory;
-  for (const auto& [stem, data] : arrays) {
-    const std::string name = stem + ".npy";
-    const std::size_t crc = crc32_z(0, reinterpret_cast<const Bytef*>(data.data()), data.size());
-    const std::string fields =
-        std::string(10, '\0') + words({crc, data.size(), data.size(), name.size()});
-    directory += fmt::format("PK\1\2\24\3{}{}{}{}", fields, std::string(10, '\0'),
-                             words({body.size()}), name);
-    body += fmt::format("PK\3\4{}{}{}", fields, name, data);
-  }
-  return body + directory + "PK\5\6" + words({0, 0, directory.size(), body.size()}) + "\0\0"s;
-}
-
-std::string integers(const std::vector<std::int32_t>& numbers, const std::string& shape = "") {
-  return npy_file("<i4", shape.empty() ? fmt::format("({},)", numbers.size()) : shape,
-                  bytes_of(numbers));
-}
-
 TEST(Npz, OffersItsArraysByName) {
-  std::string file = npz_file(
-      {{"label", npy_file("|S2", "()", "hi")}, {"n", integers({7})}, {"x", integers({1, 2})}});
+  std::string file = npz_file({{"label", npy_file("|S2", "()", "hi")},
+                               {"n", npy_integers({7})},
+                               {"x", npy_integers({1, 2})}});
   const Loaded natural = read_string(file, "a.npz");
   EXPECT_EQ(rows_of(natural.value), (Rows{{1}, {2}}));
   EXPECT_THAT(natural.variables, ElementsAre("n", "x"));
@@ -108,35 +84,17 @@ TEST(Npz, OffersItsArraysByName) {
   EXPECT_THAT(error_in(file, "a.npz"), HasSubstr("CRC"));
 }
 
-std::string scipy_file(const std::string& format, Arrays arrays) {
-  arrays.emplace_back("format", npy_file("|S3", "()", format));
-  arrays.emplace_back("shape", integers({2, 3}));
-  return npz_file(arrays);
-}
-
 TEST(Npz, ReadsEverySciPyFormat) {
-  const std::string files[] = {
-      scipy_file("csr", {{"data", integers({2, 1, 3})},
-                         {"indices", integers({2, 0, 1})},
-                         {"indptr", integers({0, 2, 3})}}),
-      scipy_file("csc", {{"data", integers({1, 3, 2})},
-                         {"indices", integers({0, 1, 0})},
-                         {"indptr", integers({0, 1, 2, 3})}}),
-      scipy_file("coo", {{"data", integers({3, 1, 2})},
-                         {"row", integers({1, 0, 0})},
-                         {"col", integers({1, 0, 2})}}),
-      scipy_file("dia",
-                 {{"data", integers({1, 3, 9, 9, 9, 2}, "(2, 3)")}, {"offsets", integers({0, 2})}}),
-      scipy_file("bsr", {{"data", integers({1, 0, 2, 0, 3, 0}, "(1, 2, 3)")},
-                         {"indices", integers({0})},
-                         {"indptr", integers({0, 1})}})};
-  for (const std::string& file : files) {
-    const Value value = read_string(file, "a.npz").value;
+  for (const testing::Arrays& arrays : testing::scipy_examples()) {
+    const Value value = read_string(npz_file(arrays, true), "a.npz").value;
     EXPECT_EQ(value.shape().kind, Kind::sparse);
     EXPECT_EQ(rows_of(value), (Rows{{1, 0, 2}, {0, 3, 0}}));
   }
-  const std::string outside =
-      scipy_file("coo", {{"data", integers({1})}, {"row", integers({2})}, {"col", integers({0})}});
+  const std::string outside = npz_file({{"format", npy_file("|S3", "()", "coo")},
+                                        {"shape", npy_integers({2, 3})},
+                                        {"data", npy_integers({1})},
+                                        {"row", npy_integers({2})},
+                                        {"col", npy_integers({0})}});
   EXPECT_THAT(error_in(outside, "a.npz"), HasSubstr("do not fit together"));
 }
 

@@ -6,6 +6,7 @@ namespace warplight::io {
 namespace {
 
 using namespace std::string_literals;
+using testing::bmp_file;
 
 TEST(Pnm, SixteenBitsAreBigEndian) {
   EXPECT_EQ(rows_in("P5\n1 1\n65535\n\1\2", "a.pgm"), Rows{{258}});
@@ -34,15 +35,6 @@ TEST(Hdr, ReadsFlatRowsAndRuns) {
   const std::string runs = header + "-Y 1 +X 8\n\2\2\0\10\x88\x80\x88\x80\x88\x80\x88\x82"s;
   EXPECT_EQ(rows_in(runs, "a.hdr"), Rows(1, std::vector<double>(24, 2)));
   EXPECT_THAT(error_in(runs.substr(0, runs.size() - 1), "a.hdr"), HasSubstr("truncated"));
-}
-
-std::string bmp_file(std::uint32_t width, std::uint32_t bits, std::uint32_t compression,
-                     const std::string& palette, const std::string& pixels) {
-  const auto offset = static_cast<std::uint32_t>(54 + palette.size());
-  return "BM" +
-         bytes_of<std::uint32_t>(
-             {0, 0, offset, 40, width, 2, 1 | bits << 16, compression, 0, 0, 0, 0, 0}) +
-         palette + pixels;
 }
 
 TEST(Bmp, ReadsPlainRowsAndRuns) {

@@ -2,8 +2,6 @@
 
 #include <random>
 
-#include <fmt/core.h>
-
 namespace warplight::io {
 
 Loaded read_string(std::string_view bytes, const std::string& name, const ReadOptions& options) {
@@ -33,15 +31,6 @@ Value noise(const Shape& shape, const Metadata& metadata) {
   std::uniform_real_distribution<double> level(0, full_scale(shape.dtype));
   return filled(
       shape, [&](int, int, int) { return level(random); }, metadata);
-}
-
-std::string npy_file(std::string_view type, std::string_view shape, std::string_view data,
-                     bool is_fortran_order) {
-  const std::string header = fmt::format("{{'descr': '{}', 'fortran_order': {}, 'shape': {}, }}\n",
-                                         type, is_fortran_order ? "True" : "False", shape);
-  return fmt::format("\x93NUMPY{}{}{}",
-                     bytes_of<std::uint16_t>({1, static_cast<std::uint16_t>(header.size())}),
-                     header, data);
 }
 
 }  // namespace warplight::io

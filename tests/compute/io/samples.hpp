@@ -3,16 +3,19 @@
 #include <gmock/gmock.h>
 
 #include "compute/io/io.hpp"
+#include "tests/support/file_builders.hpp"
 #include "tests/support/fixtures.hpp"
 
 namespace warplight::io {
 
+using testing::bytes_of;
 using ::testing::Contains;
 using ::testing::ElementsAre;
 using testing::error_from;
 using testing::filled;
 using ::testing::HasSubstr;
 using ::testing::IsEmpty;
+using testing::npy_file;
 using testing::Rows;
 using testing::rows_of;
 using ::testing::StartsWith;
@@ -29,14 +32,5 @@ Value round_trip(const std::string& name, const Value& value, const ReadOptions&
 
 /// Random samples that fill the type's range, or 0..1 for floats.
 Value noise(const Shape& shape, const Metadata& metadata = {});
-
-/// The bytes of these numbers, as they are in memory.
-template <class T>
-std::string bytes_of(const std::vector<T>& numbers) {
-  return {reinterpret_cast<const char*>(numbers.data()), numbers.size() * sizeof(T)};
-}
-
-std::string npy_file(std::string_view type, std::string_view shape, std::string_view data,
-                     bool is_fortran_order = false);
 
 }  // namespace warplight::io
