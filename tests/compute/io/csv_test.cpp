@@ -87,6 +87,14 @@ TEST(Csv, ReadsTextAndMissingValues) {
   EXPECT_THAT(lines_in("colour,n\n#ff0000,1\n#00ff00,2\n"),
               ElementsAre("colour|n|", "#ff0000|1|", "#00ff00|2|"));
   EXPECT_THAT(lines_in("a,b\nx,y\nz,w\n"), ElementsAre("a|b|", "x|y|", "z|w|"));
+  EXPECT_THAT(lines_in("name\nx\nNaN\ny\n"), ElementsAre("name|", "x|", "|", "y|"));
+  EXPECT_THAT(lines_in("a,b\n\"x\ny\",\"\n#z\"\n"), ElementsAre("a|b|", "x\ny|\n#z|"));
+}
+
+TEST(Csv, AMarkWithinQuotesIsNotTheDelimiter) {
+  EXPECT_THAT(lines_in("film,\"tag;tag\"\nUp,\"a;b\"\n"), ElementsAre("film|tag;tag|", "Up|a;b|"));
+  EXPECT_THAT(lines_in("n\tjson\n1\t{\"a\":\"b\",\"c\":2}\n"),
+              ElementsAre("n|json|", "1|{\"a\":\"b\",\"c\":2}|"));
 }
 
 TEST(Csv, DoubtsNameTheLine) {

@@ -1,0 +1,198 @@
+// Each variant against its reference, on sizes and settings that no one has chosen.
+
+#include <cstring>
+
+#include <fmt/format.h>
+#include <gtest/gtest.h>
+
+#include "compute/core/error.hpp"
+#include "compute/core/noise.hpp"
+#include "compute/core/slider.hpp"
+#include "compute/engine/conformance.hpp"
+#include "compute/ops/operations.hpp"
+#include "tests/support/pipelines.hpp"
+#include "tests/support/properties.hpp"
+
+namespace warplight::testing {
+namespace {
+
+/// Parameters that only add work stop here, to keep the test quick.
+double ceiling_of(const Parameter& parameter) {
+  static const std::map<std::string, double> ceilings = {
+      {"bodies", 300}, {"cols", 150},   {"count", 5000},   {"degree", 40},
+      {"edges", 1000}, {"height", 150}, {"iterations", 8}, {"megabytes", 1},
+      {"nodes", 300},  {"restarts", 3}, {"rounds", 40},    {"rows", 150},
+      {"size", 40},    {"steps", 10},   {"trees", 6},      {"width", 150}};
+  const auto found = ceilings.find(parameter.name);
+  return found != ceilings.end() ? found->second : INFINITY;
+}
+
+/// The trees of the CPU and the GPU differ, and score alike only on enough of the same rows.
+bool grows_trees(const Operation& operation) {
+  return operation.name == "boost" || operation.name == "forest";
+}
+
+/// Text and grids must suit the model's data, and some tolerances are stated for the model's
+/// settings.
+bool is_left_to_the_model(const Operation& operation, const Parameter& parameter) {
+  const bool ends_a_solver = operation.inputs.size() == 2 &&
+                             (parameter.name == "tol" || parameter.name == "max_iterations" ||
+                              parameter.name == "restart");
+  return parameter.type == Parameter::Type::text || parameter.type == Parameter::Type::grid ||
+         ends_a_solver || (grows_trees(operation) && parameter.name.ends_with("_share"));
+}
+
+std::string draw_setting(Parameter parameter) {
+  if (parameter.type == Parameter::Type::boolean) return draw_flag() ? "true" : "false";
+  if (parameter.type == Parameter::Type::choice) return draw_from(parameter.choices);
+  if (const double ceiling = ceiling_of(parameter); ceiling < parameter.usual.most) {
+    parameter = parameter.slider(parameter.allowed.least, ceiling);
+    parameter.is_logarithmic = false;
+  }
+  return number_text(parameter, value_along(parameter, draw_real(0, 1)));
+}
+
+void draw_span(Settings& settings, const char* start_key, const char* length_key, int side) {
+  const int start = draw(0, side - 1);
+  settings[start_key] = std::to_string(start);
+  settings[length_key] = std::to_string(draw(0, side - start));
+}
+
+std::string draw_settings(const Operation& operation, const TestCase& model,
+                          const std::vector<Value>& inputs) {
+  Step step{.settings = settings_of(model)};
+  for (const Parameter& parameter : operation.parameters) {
+    // Some values switch others off, as a width does a scale, so each is sometimes left alone.
+    if (!is_left_to_the_model(operation, parameter) && draw(0, 2) > 0)
+      step.settings[parameter.name] = draw_setting(parameter);
+  }
+  // Hardly any window that is drawn from the sliders lies within the input.
+  if (const bool crops = operation.name == "crop"; crops || operation.name == "slice") {
+    draw_span(step.settings, crops ? "x" : "col", crops ? "width" : "cols", inputs[0].shape().cols);
+    draw_span(step.settings, crops ? "y" : "row", crops ? "height" : "rows",
+              inputs[0].shape().rows);
+  }
+  return step.settings.empty() ? "" : to_spec(step).substr(1);
+}
+
+/// The top left corner, repeated if the value is too small.
+Value dense_part(const Value& value, int rows, int cols) {
+  Shape shape = value.shape();
+  shape.rows = rows;
+  shape.cols = cols;
+  Storage part = Storage::allocate(shape);
+  const ConstView from = value.host().view();
+  const std::size_t size = std::size_t{1} * shape.channels * size_of(shape.dtype);
+  for (int y = 0; y < rows; ++y) {
+    for (int x = 0; x < cols; ++x) {
+      std::memcpy(part.view().row(y) + x * size, from.row(y % from.height) + x % from.width * size,
+                  size);
+    }
+  }
+  Metadata metadata = value.metadata();
+  metadata.row_labels.reset();
+  return Value(std::move(part), metadata);
+}
+
+Value sparse_part(const Value& value, int rows, int cols) {
+  const ConstCsrView from = value.host().csr();
+  const auto is_inside = [&](int column) { return column < cols; };
+  const auto entries = std::count_if(from.columns, from.columns + from.offsets[rows], is_inside);
+  Storage part = Storage::allocate(Shape::sparse(from.dtype, rows, cols, entries));
+  const CsrView to = part.csr();
+  const std::size_t size = size_of(from.dtype);
+  int count = to.offsets[0] = 0;
+  for (int y = 0; y < rows; to.offsets[++y] = count) {
+    for (int k = from.offsets[y]; k < from.offsets[y + 1] && is_inside(from.columns[k]); ++k) {
+      to.columns[count] = from.columns[k];
+      std::memcpy(to.values + count++ * size, from.values + k * size, size);
+    }
+  }
+  return Value(std::move(part), {.colour_space = ColourSpace::data});
+}
+
+std::vector<Value> draw_images_like(std::vector<Value> inputs) {
+  const int cols = draw(1, 140);
+  const int rows = draw(1, std::min(3000 / cols, 140));
+  for (Value& input : inputs) {
+    Shape shape = input.shape();
+    const bool is_too_plain = std::min(shape.rows, shape.cols) < 8 && shape.kind == Kind::image;
+    shape.rows = rows;
+    shape.cols = cols;
+    input = is_too_plain ? noise_of(shape, draw(1, 1000), input.metadata())
+                         : dense_part(input, rows, cols);
+  }
+  return inputs;
+}
+
+/// Cuts the inputs down so that equal sides stay equal and the longer stays no shorter. Factors
+/// then still fit together, and a definite matrix stays definite.
+std::vector<Value> draw_parts_of(std::vector<Value> inputs, int shortest) {
+  std::map<int, int> sides;
+  for (const Value& input : inputs) {
+    sides[input.shape().rows] = 0;
+    if (input.shape().kind != Kind::table) sides[input.shape().cols] = 0;
+  }
+  const int longest = inputs[0].shape().kind == Kind::matrix ? 300 : 3000;
+  for (auto& [side, cut] : sides) {
+    if (side > 0) shortest = cut = draw(shortest, std::min(side, longest));
+  }
+  for (Value& input : inputs) {
+    const Shape shape = input.shape();
+    const int cols = shape.kind == Kind::table ? shape.cols : sides[shape.cols];
+    input = (shape.kind == Kind::sparse ? sparse_part : dense_part)(input, sides[shape.rows], cols);
+  }
+  return inputs;
+}
+
+TestCase draw_case(const Operation& operation, const TestCase& model) {
+  std::vector<Value> inputs = model.inputs ? model.inputs() : std::vector<Value>{};
+  const auto is_image = [](const Value& value) { return value.shape().kind == Kind::image; };
+  if (!inputs.empty()) {
+    inputs = is_image(inputs[0]) ? draw_images_like(inputs)
+                                 : draw_parts_of(inputs, grows_trees(operation) ? 1000 : 1);
+  }
+  return {draw_settings(operation, model, inputs), [inputs] { return inputs; }};
+}
+
+void check_drawn_case(Operation operation, const std::vector<TestCase>& models) {
+  const TestCase drawn = draw_case(operation, draw_from(models));
+  operation.cases = [&] { return std::vector{drawn}; };
+  std::vector<engine::Verdict> verdicts;
+  try {
+    verdicts = engine::check(operation, test_gpu(), {});
+  } catch (const Error& refusal) {
+    discard(refusal.what());  // The reference's, since a variant's is in its verdict.
+  }
+  for (const engine::Verdict& verdict : verdicts) {
+    require(verdict.failures.empty(),
+            fmt::format("{}: {}", verdict.variant->name, fmt::join(verdict.failures, "\n")));
+    require(verdict.skipped == 0 || test_gpu() == nullptr, "a GPU variant was skipped");
+  }
+  require(verdicts.front().passed == 1, "the cpu variant did not run");
+}
+
+class AnyCase : public ::testing::TestWithParam<std::string> {};
+
+TEST_P(AnyCase, AgreesWithTheReference) {
+  for (const Operation* operation : ops::catalog().overloads(GetParam())) {
+    SCOPED_TRACE(inputs_text(*operation));
+    const std::vector<TestCase> models = operation->cases();
+    check_property(12, [&] { check_drawn_case(*operation, models); });
+  }
+}
+
+std::vector<std::string> built_in_names() {
+  std::vector<std::string> names = ops::catalog().names();
+  // Each case of a user's code would be a compilation.
+  std::erase_if(names, [](const std::string& name) {
+    return !ops::catalog().find(name)->code_parameter.empty();
+  });
+  return names;
+}
+
+INSTANTIATE_TEST_SUITE_P(Property, AnyCase, ::testing::ValuesIn(built_in_names()),
+                         [](const auto& named) { return named.param; });
+
+}  // namespace
+}  // namespace warplight::testing
