@@ -26,8 +26,10 @@ CodeDocks::CodeDocks(QMainWindow& window, QDockWidget& timings, Workspace& works
 }
 
 void CodeDocks::show_code() {
-  bring_up_roomy(window_, editor_->step_id() != 0 ? *editor_dock_ : *source_dock_);
-  if (editor_->step_id() != 0) editor_->findChild<QPlainTextEdit*>("code")->setFocus();
+  const bool is_own = editor_->step_id() != 0;
+  QDockWidget& dock = is_own ? *editor_dock_ : *source_dock_;
+  bring_up_roomy(window_, dock);
+  dock.findChild<QPlainTextEdit*>(is_own ? "code" : "built-in source")->setFocus();
 }
 
 bool CodeDocks::is_editing(int step_id) const {

@@ -1,6 +1,7 @@
 #include "app/desktop/measure/instruments.hpp"
 
 #include "app/desktop/widgets/docks.hpp"
+#include "app/desktop/widgets/focus.hpp"
 #include "app/instruments/device_page.hpp"
 
 namespace warplight::desktop {
@@ -14,6 +15,9 @@ Instruments::Instruments(QMainWindow& window, QDockWidget& timings, Workspace& w
       gpu_(gpu),
       complain_(std::move(complain)),
       contest_(new ContestPanel(workspace, evaluator, gpu)) {
+  // It takes the keys that zoom it even before it has been measured, and its lanes need the room.
+  timeline_->findChild<QWidget*>("timeline chart")->setFocusPolicy(Qt::StrongFocus);
+  timeline_->findChild<QSplitter*>()->setSizes({600, 400});
   device_->setObjectName("device table");
   device_->setAccessibleName("Device");
   const std::array<std::pair<const char*, QWidget*>, 4> parts = {{{"Timeline", timeline_},
@@ -48,7 +52,9 @@ Instruments::Instruments(QMainWindow& window, QDockWidget& timings, Workspace& w
 }
 
 void Instruments::bring_up(Tab tab) {
-  bring_up_roomy(window_, *docks_.at(static_cast<std::size_t>(tab)));
+  QDockWidget& dock = *docks_.at(static_cast<std::size_t>(tab));
+  bring_up_roomy(window_, dock);
+  focus_panel(dock);
 }
 
 bool Instruments::is_in_view(Tab tab) const { return in_view_.at(static_cast<std::size_t>(tab)); }

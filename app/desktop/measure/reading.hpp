@@ -22,6 +22,9 @@ class Reading : public QWidget {
     progress_->setObjectName(name + " progress");
     progress_->setAccessibleName("Progress");
     progress_->setTextVisible(false);
+    QSizePolicy steady = progress_->sizePolicy();
+    steady.setRetainSizeWhenHidden(true);
+    progress_->setSizePolicy(steady);
     progress_->hide();
     auto* split = new QSplitter(orientation);
     split->addWidget(chart_);

@@ -76,7 +76,7 @@ void Banner::withdraw(const std::string& message) {
 
 void Banner::place() {
   constexpr int kMargin = 12;
-  constexpr int kScoreboardWidth = 320;
+  constexpr int kScoreboardWidth = 350;
   constexpr int kShortest = 40;
   constexpr int kWideLetter = 9;
   const int around = 70 + (button_->isHidden() ? 0 : button_->sizeHint().width() + 8);

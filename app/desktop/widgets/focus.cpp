@@ -81,10 +81,12 @@ bool focus_next_control(QMainWindow& window, bool forward) {
   for (QWidget* part : parts) controls += controls_in(*part);
   if (controls.empty()) return false;
   const qsizetype place = controls.indexOf(window.focusWidget());
-  // Qt also asks when the control in focus is hidden or disabled. The focus then stays near it.
-  const qsizetype holder = place < 0 ? place_of_holder(parts, window.focusWidget()) : -1;
-  if (const QWidgetList near = holder >= 0 ? controls_in(*parts[holder]) : QWidgetList();
-      !near.empty()) {
+  // Qt also asks when the control in focus is hidden or disabled. The focus then stays in its
+  // panel, or else goes to the picture, where a stray key changes nothing.
+  if (place < 0 && window.focusWidget() != nullptr) {
+    const qsizetype holder = place_of_holder(parts, window.focusWidget());
+    QWidgetList near = holder >= 0 ? controls_in(*parts[holder]) : QWidgetList();
+    near << controls_in(*window.centralWidget()) << controls;
     near.front()->setFocus(Qt::OtherFocusReason);
     return true;
   }

@@ -61,7 +61,7 @@ void TableView::set_table(const instruments::Table& table) {
          table.rows[row]);
   for (int column = 0; column + 1 < columns; ++column) {
     setColumnHidden(column, std::ranges::all_of(table.rows, [&](const auto& cells) {
-                      return cells.at(column).empty();
+                      return column >= std::ssize(cells) || cells[column].empty();
                     }));
     resizeColumnToContents(column);
     setColumnWidth(column, std::min(columnWidth(column), kWidestColumn));

@@ -98,6 +98,7 @@ void MainWindow::build_docks() {
 
 void MainWindow::reset_layout() {
   restoreState(first_layout_);
+  viewport_->setFocus();
   const auto dock = [this](const char* name) { return findChild<QDockWidget*>(name); };
   // Docks whose heights add up to more than there is would take it all from the last one.
   const int column = height() - 100;

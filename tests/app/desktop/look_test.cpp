@@ -1,7 +1,9 @@
 // A tour of every view, on each kind of screen and in both themes.
 
 #include <QDialog>
+#include <QDockWidget>
 #include <QLineEdit>
+#include <QMenuBar>
 #include <QProcess>
 
 #include "app/desktop/dialogs/palette.hpp"
@@ -9,6 +11,7 @@
 #include "app/desktop/measure/instruments.hpp"
 #include "app/desktop/widgets/theme.hpp"
 #include "app/desktop/window/status_bar.hpp"
+#include "compute/ops/operations.hpp"
 #include "tests/app/desktop/audit.hpp"
 #include "tests/app/desktop/window.hpp"
 #include "tests/render/lettering.hpp"
@@ -35,6 +38,12 @@ struct Display {
 
 constexpr const char* kLongName =
     "2024_plate07_wellB12_DAPI_40x_flatfield_corrected_and_registered_to_the_first_frame.tif";
+
+/// A layout that changes asks its parent's to change in the next round.
+void finish_layouts() {
+  for (int round = 0; round < 4; ++round)
+    QCoreApplication::sendPostedEvents(nullptr, QEvent::LayoutRequest);
+}
 
 class Look : public Window, public ::testing::WithParamInterface<Display> {
  protected:
@@ -77,20 +86,21 @@ class Look : public Window, public ::testing::WithParamInterface<Display> {
     wait_for([&] { return !window->instruments().is_measuring(); });
   }
 
+  static std::string name_of(const std::string& view) {
+    const bool is_light = &theme() == &render::kLightPalette;
+    return fmt::format("{}-{}-{}", GetParam().name, is_light ? "light" : "dark", view);
+  }
+
   /// Checks the main window or a dialog, and photographs it.
   void visit(const std::string& view, QWidget* dialog = nullptr) {
-    const bool is_light = &theme() == &render::kLightPalette;
-    const std::string name =
-        fmt::format("{}-{}-{}", GetParam().name, is_light ? "light" : "dark", view);
+    const std::string name = name_of(view);
     SCOPED_TRACE(name);
     QWidget& shown = dialog != nullptr ? *dialog : *window;
     if (shown.windowType() != Qt::Popup && !shown.isActiveWindow()) {
       shown.activateWindow();
       wait_for([&] { return shown.isActiveWindow(); });
     }
-    // A layout that changes asks its parent's to change in the next round.
-    for (int round = 0; round < 4; ++round)
-      QCoreApplication::sendPostedEvents(nullptr, QEvent::LayoutRequest);
+    finish_layouts();
     QCoreApplication::processEvents();
     if (dialog == nullptr && window->viewport().isVisible()) {
       EXPECT_FALSE(phrases_drawn().empty() && window->scoreboard().is_visible);
@@ -230,11 +240,37 @@ class Look : public Window, public ::testing::WithParamInterface<Display> {
     visit_dialog("grid-editor", "New matrix");
     visit_dialog("keys", "Keys and mouse");
     visit_dialog("about", "About");
+    for (const QAction* menu : window->menuBar()->actions()) {
+      EXPECT_LE(menu->menu()->sizeHint().height(), window->height()) << menu->text().toStdString();
+      photograph(name_of("menu-" + menu->text().remove('&').toStdString()).c_str(), menu->menu());
+    }
+    // This one is Qt's, or the desktop's.
+    command("Open");
+    photograph(name_of("open").c_str(), &find<QDialog>());
+    find<QDialog>().reject();
   }
 
  private:
   std::set<std::string> focus_seen_;
 };
+
+TEST_F(Window, TheSettingsOfEveryOperationFitTheirPanel) {
+  start({});
+  auto& panel = find<QDockWidget>("Parameters");
+  for (const std::string& name : ops::catalog().names()) {
+    SCOPED_TRACE(name);
+    window->workspace().edit("Try", [&](session::Document& document) {
+      document.steps.clear();
+      document.insert({.operation = name, .enabled = false});
+    });
+    QCoreApplication::sendPostedEvents();
+    finish_layouts();
+    ASSERT_TRUE(find<QWidget>("variant").isVisible());
+    EXPECT_THAT(geometry_faults(panel, {300, window->height()}), IsEmpty());
+    EXPECT_THAT(text_faults(panel), IsEmpty());
+    EXPECT_THAT(label_faults(panel), IsEmpty());
+  }
+}
 
 TEST_P(Look, NothingIsCutOffUnlabelledOrOutOfReach) {
   if (qApp->devicePixelRatio() != GetParam().scale) return run_again_at(GetParam().scale);
