@@ -75,20 +75,15 @@ std::string draw_settings(const Operation& operation, const TestCase& model,
   return step.settings.empty() ? "" : to_spec(step).substr(1);
 }
 
-/// The top left corner, repeated if the value is too small.
+/// The top left corner.
 Value dense_part(const Value& value, int rows, int cols) {
   Shape shape = value.shape();
   shape.rows = rows;
   shape.cols = cols;
   Storage part = Storage::allocate(shape);
   const ConstView from = value.host().view();
-  const std::size_t size = std::size_t{1} * shape.channels * size_of(shape.dtype);
-  for (int y = 0; y < rows; ++y) {
-    for (int x = 0; x < cols; ++x) {
-      std::memcpy(part.view().row(y) + x * size, from.row(y % from.height) + x % from.width * size,
-                  size);
-    }
-  }
+  const std::size_t row_bytes = std::size_t{1} * cols * shape.channels * size_of(shape.dtype);
+  for (int y = 0; y < rows; ++y) std::memcpy(part.view().row(y), from.row(y), row_bytes);
   Metadata metadata = value.metadata();
   metadata.row_labels.reset();
   return Value(std::move(part), metadata);
@@ -116,10 +111,10 @@ std::vector<Value> draw_images_like(std::vector<Value> inputs) {
   const int rows = draw(1, std::min(3000 / cols, 140));
   for (Value& input : inputs) {
     Shape shape = input.shape();
-    const bool is_too_plain = std::min(shape.rows, shape.cols) < 8 && shape.kind == Kind::image;
+    const bool is_too_small = shape.rows < rows || shape.cols < cols;
     shape.rows = rows;
     shape.cols = cols;
-    input = is_too_plain ? noise_of(shape, draw(1, 1000), input.metadata())
+    input = is_too_small ? noise_of(shape, draw(1, 1000), input.metadata())
                          : dense_part(input, rows, cols);
   }
   return inputs;
@@ -149,8 +144,9 @@ TestCase draw_case(const Operation& operation, const TestCase& model) {
   std::vector<Value> inputs = model.inputs ? model.inputs() : std::vector<Value>{};
   const auto is_image = [](const Value& value) { return value.shape().kind == Kind::image; };
   if (!inputs.empty()) {
-    inputs = is_image(inputs[0]) ? draw_images_like(inputs)
-                                 : draw_parts_of(inputs, grows_trees(operation) ? 1000 : 1);
+    inputs = std::ranges::all_of(inputs, is_image)
+                 ? draw_images_like(inputs)
+                 : draw_parts_of(inputs, grows_trees(operation) ? 1000 : 1);
   }
   return {draw_settings(operation, model, inputs), [inputs] { return inputs; }};
 }
