@@ -19,7 +19,7 @@ namespace {
 constexpr int kLarge = 46'592;
 constexpr int kSmall = 1024;
 constexpr int kPatch = 96;
-constexpr const char* kRefusal = "fewer than 2³¹";
+constexpr const char* kRefusal = "fewer than 2³¹|more than 2147418111 pixels";
 
 /// What the last corner of a large result is held against.
 enum class Witness : std::uint8_t { small_input, other_device };
@@ -54,11 +54,9 @@ const std::vector<Trial>& trials() {
       {"convolve"},
       {"sobel"},
       {"laplacian"},
-      {"canny"},
       {"erode|dilate"},
       {"open|close"},
       {"tophat"},
-      {"threshold|fill_holes"},
       {"invert|levels|exposure|gamma|tonemap"},
       {"add:with=@input|subtract|multiply|divide|blend:with=@input"},
       {"convert:dtype=u16|grayscale|channel"},
@@ -67,12 +65,7 @@ const std::vector<Trial>& trials() {
       {"equalize", 40, Witness::other_device},
       {"clahe", 40, Witness::other_device},
       {"noise", 40, Witness::other_device},
-      {"histogram", 40},
-      {"threshold|label"},
-      {"threshold|distance"},
-      {"threshold|watershed"},
-      {"regions"},
-      {"count"},
+      {"histogram"},
       {"gamma|compare:with=@input", 40, Witness::other_device},
       {"matmul:with=tall"},
       {"matmul:in=tall,with=wide"},
@@ -80,7 +73,7 @@ const std::vector<Trial>& trials() {
       {"imag|phase"},
       {"slice:row=1,col=1"},
       {"norm"},
-      {"reshape:cols=512"},
+      {"reshape:cols=512", 1},
       {"reduce"},
       {"reduce:axis=0"},
       {"reduce:axis=1"},
@@ -177,12 +170,13 @@ TEST(LargeData, IsTriedOrRefusedByEveryOperation) {
       if (tried.contains(name) || inputs.empty()) continue;
       ASSERT_TRUE(operation->layout) << name;
       const Request request(Arguments(operation->parameters, {}), inputs);
-      EXPECT_THAT(error_from([&] { operation->layout(request); }), ::testing::HasSubstr(kRefusal))
+      EXPECT_THAT(error_from([&] { operation->layout(request); }),
+                  ::testing::ContainsRegex(kRefusal))
           << name;
     }
   }
   EXPECT_THAT(error_from([] { result_of({}, {"blobs:rows=1000000000,cols=4"}); }),
-              ::testing::HasSubstr(kRefusal));
+              ::testing::ContainsRegex(kRefusal));
 }
 
 }  // namespace
