@@ -73,6 +73,7 @@ QVariant PipelineModel::data(const QModelIndex& index, int role) const {
   const std::optional<double> ms = timings_.total_ms([&](const TimingsModel::Row& row) {
     return row.group == TimingsModel::Group::pipeline && row.step_id == step.id;
   });
+  if (failed && !step.is_trusted) return "untrusted";
   return qt(failed ? "failed" : !step.enabled ? "off" : ms ? duration_text(*ms) : "");
 }
 

@@ -1,10 +1,12 @@
 #include "app/desktop/widgets/theme.hpp"
 
 #include <QApplication>
+#include <QFileDialog>
 #include <QFontDatabase>
 #include <QPainter>
 #include <QProxyStyle>
 #include <QStyleOption>
+#include <QTreeView>
 
 #include "app/desktop/widgets/elision.hpp"
 #include "assets/assets.hpp"
@@ -69,6 +71,8 @@ QLabel[role="section"] { font-weight: 600; }
 QLabel[role="quiet"] { color: @quiet; }
 QLabel[role="error"] { color: @error; }
 QLabel[role="note"] { color: @transfer; }
+QFileDialog QToolButton { padding: 2px; }
+QFileDialog QTreeView::item { padding: 3px 0; }
 QFrame#palette QAbstractItemView { border-color: @panel; }
 QFrame#banner { background: @raised; border: 1px solid @line; border-left: 3px solid @accent; }
 QFrame#banner[error="true"] { border-left-color: @error; }
@@ -82,6 +86,13 @@ class FlatStyle final : public QProxyStyle {
   void polish(QWidget* widget) override {
     QProxyStyle::polish(widget);
     whole_text_.watch(*widget);
+    // Qt's own file dialog starts with columns too narrow for a size, a type or a date.
+    const auto* files = qobject_cast<QFileDialog*>(widget);
+    if (auto* list = files != nullptr ? files->findChild<QTreeView*>() : nullptr) {
+      widget->setMinimumSize(780, 440);
+      for (const auto& [column, width] : {std::pair{1, 84}, {2, 110}, {3, 150}})
+        list->setColumnWidth(column, std::max(list->columnWidth(column), width));
+    }
   }
 
   void drawControl(ControlElement element, const QStyleOption* option, QPainter* painter,

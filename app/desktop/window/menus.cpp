@@ -167,7 +167,7 @@ void build_operation_menu(MainWindow& window, QMenu* menu) {
     QObject::connect(palette, &Palette::chosen, &workspace, &Workspace::add_step);
     palette->show();
   });
-  add_families(workspace, menu);
+  add_families(workspace, menu->addMenu("Add from a &family"));
   menu->addSeparator();
   const auto on_step = [&](const char* text, const char* keys, const char* symbol,
                            void (*change)(Workspace&, const Step&)) {

@@ -47,7 +47,7 @@ void finish_layouts() {
 
 class Look : public Window, public ::testing::WithParamInterface<Display> {
  protected:
-  ~Look() override { apply_theme(render::kDarkPalette); }
+  void TearDown() override { apply_theme(render::kDarkPalette); }
 
   /// Qt reads its scale factor once, so another one takes another process.
   static void run_again_at(double scale) {
