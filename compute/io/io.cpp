@@ -56,7 +56,7 @@ Stack stack_of(const Format& format, Input& input) {
   return {.read = [&](int) { return format.read(input); }};
 }
 
-Loaded load(Input& input) {
+Loaded read_input(Input& input) {
   input.progress(0);
   const ReadOptions& options = input.options();
   const Format& format = unpack_and_recognise(input);
@@ -90,7 +90,7 @@ Loaded read_file(const fs::path& path, const ReadOptions& options) {
   Input input(name_in_messages(path), options);
   return naming(input.name(), &input, [&] {
     input.open(path);
-    return load(input);
+    return read_input(input);
   });
 }
 
@@ -98,7 +98,7 @@ Loaded read_bytes(std::span<const std::byte> bytes, const std::string& name,
                   const ReadOptions& options) {
   Input input(name, options);
   input.borrow({reinterpret_cast<const char*>(bytes.data()), bytes.size()});
-  return naming(name, &input, [&] { return load(input); });
+  return naming(name, &input, [&] { return read_input(input); });
 }
 
 int page_count(const fs::path& path) {

@@ -15,8 +15,7 @@ Seeds csv_seeds() {
       "sep=;\r\nTitle\r\n\r\nx;y\r\nm;kg\r\n1,5;1.234,5\r\n2;-\r\nTotal;3\r\n\r\nSource: us\r\n",
       "# note\ntime (s)  size\n 1.5D+03   2 # remark\n 2   inf\n",
       "Run:\t5\n\n\"a\"\t\"b\"\n\"1\"\t1 234\t#N/A\n\"2\"\t1'234\t7\n",
-      "country|2019|2020|\n#ff|1|2|\nCura\xe7"
-      "ao|3|4|\n",
+      "country|2019|2020|\n#ff|1|2|\nMalm\xf6|3|4|\n",
       "\xff\xfe\x31\0,\0\x32\0\r\0\x33\0,\0\x34\0"s};
 }
 

@@ -22,13 +22,14 @@ using ::testing::ElementsAre;
 using ::testing::HasSubstr;
 
 class German : public Window {
- protected:
+ public:
   German() { QLocale::setDefault(QLocale(QLocale::German, QLocale::Germany)); }
   ~German() override {
     window.reset();
     QLocale::setDefault(QLocale::system());
   }
 
+ protected:
   std::string exported(const QString& what, const char* name) {
     command_with_file(what, folder / name);
     wait_for([&] { return std::filesystem::exists(folder / name); });
