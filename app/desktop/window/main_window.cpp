@@ -331,6 +331,12 @@ void MainWindow::back_out() {
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {
+  if (files_->awaits_result()) {
+    banner_->complain(
+        "An export or a copy is waiting for its result. Close again once it is done, or after "
+        "cancelling it with Esc.");
+    return event->ignore();
+  }
   if (autosave_ && files_->has_unsaved_changes()) {
     QMessageBox question(
         QMessageBox::NoIcon, "Warplight",

@@ -225,6 +225,15 @@ TEST_F(Faults, ClosingDuringLongWorkKeepsTheSession) {
   EXPECT_EQ(session::load_session(desktop::Autosave::last_session()).document, document);
 }
 
+TEST_F(Faults, ClosingDoesNotDropAnExportThatWaitsForItsResult) {
+  start_long_work();
+  window->files().export_result(folder / "out.png");
+  EXPECT_FALSE(window->close());
+  EXPECT_THAT(window->banner().message(), HasSubstr("waiting for its result"));
+  window->back_out();
+  EXPECT_TRUE(window->close());
+}
+
 TEST_F(Faults, ClosingFinishesAnExport) {
   start_on(picture(), {"resize:scale=30"});
   window->files().export_result(folder / "out.png");
