@@ -1,5 +1,6 @@
 #include "render/data/structure.hpp"
 
+#include "compute/core/error.hpp"
 #include "render/data/dispatch.hpp"
 #include "render/data/survey.hpp"
 
@@ -36,7 +37,7 @@ Symmetry symmetry_from(const Storage& breaches, const Shape& shape, Device* devi
 
 }  // namespace
 
-Structure structure_of(const Picture& matrix, Device* device) {
+Structure structure_of(const Picture& matrix, Device* device, const std::stop_token& stop) {
   const Shape& shape = matrix.shape();
   const bool is_sparse = shape.kind == Kind::sparse;
   Device* gpu = holder_of(matrix.data(), device);
@@ -47,15 +48,18 @@ Structure structure_of(const Picture& matrix, Device* device) {
   const Storage columns = zeros(gpu, sums_columns ? shape.cols : 1);
   const Storage breaches = zeros(gpu, Survey::kPropertyCount);
 
-  const Survey survey{.from = is_sparse ? Cells{.sparse = matrix.data().csr()}
-                                        : Cells{.dense = matrix.data().view()},
-                      .count = is_sparse ? shape.entries : shape.samples(),
-                      .is_square = shape.rows == shape.cols,
-                      .row_sums = sums_rows ? rows.view().row<double>(0) : nullptr,
-                      .column_sums = sums_columns ? columns.view().row<double>(0) : nullptr,
-                      .breaches = breaches.view().row<double>(0)};
-  if (survey.count > 0) {
-    for_each_cell(gpu, static_cast<int>(divide_up<std::int64_t>(survey.count, Survey::kStretch)), 1,
+  Survey survey{.from = is_sparse ? Cells{.sparse = matrix.data().csr()}
+                                  : Cells{.dense = matrix.data().view()},
+                .count = is_sparse ? shape.entries : shape.samples(),
+                .is_square = shape.rows == shape.cols,
+                .row_sums = sums_rows ? rows.view().row<double>(0) : nullptr,
+                .column_sums = sums_columns ? columns.view().row<double>(0) : nullptr,
+                .breaches = breaches.view().row<double>(0)};
+  constexpr std::int64_t kAtOnce = std::int64_t{Survey::kStretch} << 19;
+  for (; survey.start < survey.count; survey.start += kAtOnce) {
+    if (stop.stop_requested()) throw Cancelled();
+    const std::int64_t count = std::min(survey.count - survey.start, kAtOnce);
+    for_each_cell(gpu, static_cast<int>(divide_up<std::int64_t>(count, Survey::kStretch)), 1,
                   survey, 32.0 * Survey::kStretch);
   }
   const Range& extent = matrix.summary.extent;

@@ -14,6 +14,7 @@ struct Structure {
 };
 
 /// Reads all of a dense or sparse matrix where it is. `device` is needed if that is a GPU.
-Structure structure_of(const Picture& matrix, Device* device);
+/// That can take minutes on the CPU, so it throws Cancelled once asked to stop.
+Structure structure_of(const Picture& matrix, Device* device, const std::stop_token& stop = {});
 
 }  // namespace warplight::render

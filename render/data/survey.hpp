@@ -42,6 +42,7 @@ struct Survey {
   enum Property : std::uint8_t { kSymmetric, kHermitian, kSkew, kPattern, kPropertyCount };
 
   Cells from;
+  std::int64_t start = 0;  ///< Where stretch 0 begins.
   std::int64_t count;
   bool is_square;
   double* row_sums;  ///< Either may be null.
@@ -60,7 +61,7 @@ struct Survey {
   WARPLIGHT_PORTABLE void operator()(int stretch, int /*row*/) const {
     const ConstCsrView& sparse = from.sparse;
     const bool is_dense = from.dense.data != nullptr;
-    const std::int64_t first = std::int64_t{stretch} * kStretch;
+    const std::int64_t first = start + std::int64_t{stretch} * kStretch;
     RunningTotal rows(row_sums);
     RunningTotal columns(column_sums);
     bool broken[kPropertyCount] = {};

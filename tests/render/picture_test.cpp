@@ -87,6 +87,20 @@ TEST(Structure, TellsTheKindsOfSymmetryApart) {
   EXPECT_EQ(structure_in(hermitian).one_norm, 7);
 }
 
+TEST(Structure, ReadsALargeMatrixToItsEndUnlessStopped) {
+  constexpr int kSide = 6000;  // More than is read between two looks at the token.
+  Storage numbers = Storage::allocate(Shape::matrix(DType::f32, kSide, kSide));
+  std::fill_n(numbers.view().row<float>(0), kSide * kSide, 1.0F);
+  numbers.view().set(kSide - 2, kSide - 1, 0, 5.0);
+  const PicturePointer picture = prepare_picture(Value(std::move(numbers)), test_gpu());
+  const Structure found = structure_of(*picture, test_gpu());
+  EXPECT_EQ(found.one_norm, kSide + 4);
+  EXPECT_EQ(found.symmetry, Symmetry::none);
+  std::stop_source stop;
+  stop.request_stop();
+  EXPECT_EQ(error_from([&] { structure_of(*picture, test_gpu(), stop.get_token()); }), "cancelled");
+}
+
 TEST(Structure, GivesTheLargestColumnAndRowSums) {
   const auto norms_of = [](const Value& matrix) {
     const Structure structure = structure_in(matrix);

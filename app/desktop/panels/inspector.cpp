@@ -142,7 +142,7 @@ void Inspector::summarise_region(const render::PicturePointer& picture,
                                  const render::Region& region) {
   const std::string heading =
       fmt::format("Region {}×{} at {}, {}", region.width, region.height, region.x, region.y);
-  read_in_background(picture, [=, this](Device* device) {
+  read_in_background(picture, [=, this](Device* device, const std::stop_token&) {
     return [=, this,
             summary = render::summarise(picture->data(), picture->value.metadata().alpha, device,
                                         region)] { show_summary(*picture, summary, heading); };
@@ -152,30 +152,34 @@ void Inspector::summarise_region(const render::PicturePointer& picture,
 void Inspector::describe_structure(const render::PicturePointer& picture) {
   if (!picture || picture->shape().kind == Kind::image || picture->value.metadata().is_labels) {
     structure_id_ = 0;
+    worker_.cancel();  // Or it would go on reading, and holding, a matrix that is gone.
     return structure_->hide();
   }
   if (structure_id_ == picture->value.id()) return;
   structure_id_ = 0;
   structure_->setEnabled(false);
-  read_in_background(picture, [=, this, request = request_](Device* device) {
-    return [=, this, structure = render::structure_of(*picture, device)] {
-      if (request != request_) return;
-      structure_id_ = picture->value.id();
-      structure_->setEnabled(true);
-      show_text(*structure_, structure_text(structure, picture->shape()));
-    };
-  });
+  read_in_background(picture,
+                     [=, this, request = request_](Device* device, const std::stop_token& stop) {
+                       return [=, this, structure = render::structure_of(*picture, device, stop)] {
+                         if (request != request_) return;
+                         structure_id_ = picture->value.id();
+                         structure_->setEnabled(true);
+                         show_text(*structure_, structure_text(structure, picture->shape()));
+                       };
+                     });
 }
 
-void Inspector::read_in_background(const render::PicturePointer& picture,
-                                   std::function<std::function<void()>(Device*)> read) {
+void Inspector::read_in_background(const render::PicturePointer& picture, Read read) {
   const auto task = [picture, this, read = std::move(read),
-                     request = request_](const std::stop_token&) {
+                     request = request_](const std::stop_token& stop) {
     std::function<void()> show;
     try {
       if (picture->is_on_gpu() && !worker_device_)
         worker_device_ = cuda::open_gpu(device_->info().ordinal);
-      show = read(worker_device_.get());
+      show = read(worker_device_.get(), stop);
+    } catch (const Cancelled&) {
+      if (worker_device_) worker_device_->abandon();
+      return;
     } catch (const Error& error) {
       if (worker_device_) worker_device_->abandon();
       show = [this, message = std::string(error.what())] { show_text(*facts_, message); };

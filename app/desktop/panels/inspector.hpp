@@ -23,13 +23,14 @@ class Inspector : public QWidget {
   void set_hint(const std::string& hint);
 
  private:
+  using Read = std::function<std::function<void()>(Device*, const std::stop_token&)>;
+
   void show_summary(const render::Picture& picture, const render::Summary& summary,
                     const std::string& heading);
   void summarise_region(const render::PicturePointer& picture, const render::Region& region);
   void describe_structure(const render::PicturePointer& picture);
   /// Reads a picture on the worker. What `read` returns is then called on the UI thread.
-  void read_in_background(const render::PicturePointer& picture,
-                          std::function<std::function<void()>(Device*)> read);
+  void read_in_background(const render::PicturePointer& picture, Read read);
   void show_profile(const render::Picture& picture, const render::Scene& scene);
 
   Device* device_;

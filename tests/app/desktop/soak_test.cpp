@@ -12,6 +12,7 @@
 #include "compute/core/slider.hpp"
 #include "compute/cuda/condition.hpp"
 #include "compute/cuda/devices.hpp"
+#include "compute/engine/conformance.hpp"
 #include "compute/ops/operations.hpp"
 #include "tests/app/desktop/window.hpp"
 #include "tests/support/pipelines.hpp"
@@ -143,6 +144,11 @@ TEST_F(Soak, RandomEditsLeaveMemoryFlat) {
          {"sample:chart", "sample:nuclei", "sample:plate", "sample:spirals", "sample:network"})
       first.sources.push_back({name});
   }
+  // Kernels and NVIDIA's libraries load on first use and stay, which would look like growth.
+  for (const std::string& name : is_long ? ops::catalog().names() : std::vector<std::string>{}) {
+    for (const Operation* operation : ops::catalog().overloads(name))
+      engine::check(*operation, test_gpu(), {.small = true});
+  }
   start(first);
   for (int i = 0; i < std::ssize(first.sources); ++i) {
     window->workspace().edit("Show", [&](Document& document) { document.current = i; });
@@ -166,7 +172,7 @@ TEST_F(Soak, RandomEditsLeaveMemoryFlat) {
                      now.driver_mb)
               << std::endl;
   }
-  // The first half loads libraries and kernels, and fills the undo history.
+  // The first half fills the undo history, and the caches of fonts and plans.
   const Footprint& middle = rounds[kRounds / 2 - 1];
   EXPECT_GT(results, 0);
   EXPECT_LT(rounds.back().heap_mb - middle.heap_mb, is_long ? 50 : 8);
