@@ -26,7 +26,7 @@ Shading shading_in(const Scene& scene, const Picture& picture) {
 
 struct Renderer::Parts {
   PanePainter painter;
-  std::array<SubjectView, 2> views;
+  std::array<std::optional<SubjectView>, 2> views;  ///< Each holds textures, so only while shown.
   ImGuiBackend hud;
 };
 
@@ -51,11 +51,14 @@ void Renderer::draw(const Scene& scene, const Scoreboard& board) {
   // An ImGui frame that has begun must end, so a failure waits until it has.
   std::exception_ptr failure;
   const std::vector<Pane> panes = scene.panes();
+  for (std::size_t i = panes.size(); i < parts_->views.size(); ++i) parts_->views[i].reset();
   for (std::size_t i = 0; i < panes.size(); ++i) {
     pen.clip_to(panes[i].visible);
     try {
-      parts_->views.at(i).draw({pen, parts_->painter, device_, status_}, panes[i], scene.look,
-                               shading_in(scene, *panes[i].subject->picture));
+      std::optional<SubjectView>& view = parts_->views.at(i);
+      if (!view) view.emplace();
+      view->draw({pen, parts_->painter, device_, status_}, panes[i], scene.look,
+                 shading_in(scene, *panes[i].subject->picture));
     } catch (const std::exception&) {
       failure = std::current_exception();
       if (device_ != nullptr) device_->abandon();

@@ -9,6 +9,7 @@ void SubjectView::draw(const Tools& tools, const Pane& pane, const Look& look, S
                        bool is_annotated) {
   const auto& [pen, painter, device, status] = tools;
   const Picture& picture = *pane.subject->picture;
+  if (!pane.subject->underlay) underlay_.reset();
   if (picture.is_vector() || (picture.plot && picture.plot->form == Plot::Form::bars)) {
     status.route = !picture.is_on_gpu()      ? Route::cpu
                    : status.obstacle.empty() ? Route::interop
@@ -24,7 +25,8 @@ void SubjectView::draw(const Tools& tools, const Pane& pane, const Look& look, S
   const double gain = std::exp2(look.exposure);
   if (const PicturePointer& below = pane.subject->underlay) {
     const Shading shading_below = shading_of(*below, look);
-    underlay_.show(*below, shading_below, pane.window, device, status);
+    if (!underlay_) underlay_.emplace();
+    underlay_->show(*below, shading_below, pane.window, device, status);
     painter.paint(pane, shading_below, gain);
   }
   layer_.show(picture, shading, pane.window, device, status);

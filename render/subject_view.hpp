@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include "render/gl/layer.hpp"
 #include "render/gl/pane_painter.hpp"
 #include "render/hud/pen.hpp"
@@ -22,7 +24,7 @@ class SubjectView {
 
  private:
   Layer layer_;
-  Layer underlay_;
+  std::optional<Layer> underlay_;
 };
 
 }  // namespace warplight::render

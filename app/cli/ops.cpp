@@ -48,7 +48,9 @@ std::string meaning_of(const Parameter& parameter) {
 
 std::string meaning_of(const Variant& variant) {
   std::vector<std::string> needs;
-  for (const Variant::Need& need : variant.requirements) needs.push_back(need.text);
+  // A closing ", which…" tells why the need is unmet, and so belongs in a refusal only.
+  for (const Variant::Need& need : variant.requirements)
+    needs.push_back(need.text.substr(0, need.text.find(", which ")));
   return variant.idea + (needs.empty() ? "" : " Needs " + list_text(needs, "and") + ".");
 }
 

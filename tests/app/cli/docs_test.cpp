@@ -76,7 +76,8 @@ TEST(Docs, EveryCommandHasValidFlagsAndSteps) {
       const std::vector<std::string> arguments(words.we_wordv, words.we_wordv + words.we_wordc);
       wordfree(&words);
       std::ostringstream unused;
-      for (const std::string& spec : cli::parse_options(arguments, unused).value().specs) {
+      const cli::Options options = cli::parse_options(arguments, unused).value();
+      for (const std::string& spec : options.specs) {
         const Step step = parse_spec(spec);
         // The parameters of a kernel are in its file.
         if (!step.settings.contains("file")) ops::catalog().validate(step);
