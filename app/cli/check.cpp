@@ -52,8 +52,11 @@ void print_verdict(std::ostream& out, const std::string& name, const engine::Ver
 }
 
 /// How many cases run at once. Most are too small to fill a GPU or to share among many cores.
-std::size_t lanes_for(const Device* gpu) {
+std::size_t lanes_for(const Device* gpu, bool is_small) {
   constexpr std::size_t kBytesForEach = 1'000'000'000;
+  // The small cases are for compute-sanitizer. A fault fails every stream at once, so only a case
+  // that runs alone can be named as its cause.
+  if (gpu != nullptr && is_small) return 1;
   // Collectives that several threads start on the same GPUs can wait for each other for ever.
   if (gpu != nullptr && gpu->info().partners > 0) return 1;
   std::size_t bytes = std::min(host_memory_bytes() / 2, host_memory_budget());
@@ -93,7 +96,7 @@ int check(const Options& options, const Streams& streams) {
       rows.push_back(std::move(row));
     }
   };
-  std::vector<std::unique_ptr<Device>> more_streams(lanes_for(device.gpu.get()) - 1);
+  std::vector<std::unique_ptr<Device>> more_streams(lanes_for(device.gpu.get(), options.small) - 1);
   std::vector<Device*> lanes = {device.gpu.get()};
   for (std::unique_ptr<Device>& stream : more_streams) {
     if (device.gpu) stream = cuda::open_gpu(device.gpu->info().ordinal);
