@@ -16,6 +16,12 @@ warplight_precompile(warplight_test_support gmock/gmock.h)
 add_library(warplight_test_main STATIC support/main/main.cpp)
 target_link_libraries(warplight_test_main PRIVATE warplight_user GTest::gtest)
 
+add_library(warplight_sanitizer_defaults OBJECT support/sanitizers/defaults.cpp)
+if(WARPLIGHT_SANITIZE)
+  target_link_libraries(warplight PRIVATE warplight_sanitizer_defaults)
+  link_libraries(warplight_sanitizer_defaults)
+endif()
+
 # One test program for each folder here. It tests the product's folder of that name, if there is one.
 function(warplight_test folder)
   cmake_path(GET folder FILENAME name)
