@@ -16,11 +16,14 @@ warplight_precompile(warplight_test_support gmock/gmock.h)
 add_library(warplight_test_main STATIC support/main/main.cpp)
 target_link_libraries(warplight_test_main PRIVATE warplight_user GTest::gtest)
 
-add_library(warplight_sanitizer_defaults OBJECT support/sanitizers/defaults.cpp)
-if(WARPLIGHT_SANITIZE)
-  target_link_libraries(warplight PRIVATE warplight_sanitizer_defaults)
-  link_libraries(warplight_sanitizer_defaults)
-endif()
+# What a sanitizer must know of the system's libraries goes into every program of its build.
+foreach(sanitizer address thread)
+  add_library(warplight_for_${sanitizer} OBJECT support/sanitizers/${sanitizer}.cpp)
+  if(WARPLIGHT_SANITIZE MATCHES ${sanitizer})
+    target_link_libraries(warplight PRIVATE warplight_for_${sanitizer})
+    link_libraries(warplight_for_${sanitizer})
+  endif()
+endforeach()
 
 # One test program for each folder here. It tests the product's folder of that name, if there is one.
 function(warplight_test folder)

@@ -1,4 +1,4 @@
-// Linked into every program of a sanitizer build, so that what is reported is ours.
+// Keeps the system's libraries out of ASan's report of leaks, so that what is left is ours.
 
 #include <string_view>
 
