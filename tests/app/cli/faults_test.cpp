@@ -57,7 +57,7 @@ class Saving : public CommandLine {
       if (!make_private_mounts()) return "no mounts";
       folder.write("disk/old.npy", "old");
       harm();
-      const Answer answer = call(kWrite);
+      const Answer answer = call(writing);
       return fmt::format("{}status {}, {} file, which holds {}", answer.messages, answer.status,
                          files_in("disk"), contents_of("disk/old.npy"));
     };
@@ -68,7 +68,7 @@ class Saving : public CommandLine {
     return std::distance(std::filesystem::directory_iterator(name), {});
   }
 
-  inline static const std::vector<std::string> kWrite = {
+  inline static const std::vector<std::string> writing = {
       "run", "--device", "cpu", "--op", "identity:size=40", "-o", "disk/old.npy"};
 };
 
@@ -95,7 +95,7 @@ TEST_F(Saving, AKillInTheMiddleKeepsTheOldFile) {
     std::signal(SIGXFSZ, [](int) { raise(SIGKILL); });
     const rlimit most{1000, 1000};
     setrlimit(RLIMIT_FSIZE, &most);
-    return call(kWrite).messages;
+    return call(writing).messages;
   });
   ASSERT_TRUE(WIFSIGNALED(ending.status)) << ending.report;
   EXPECT_EQ(WTERMSIG(ending.status), SIGKILL);
