@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "compute/cuda/pool.hpp"
+
 namespace warplight::engine {
 namespace {
 
@@ -12,7 +14,12 @@ constexpr std::size_t kBand = 4096;
 }  // namespace
 
 Guards::Guards(Device* device, bool with_bands) : device_(device), band_(with_bands ? kBand : 0) {
-  if (device_ != nullptr) device_->set_scratch_allocator(allocator());
+  if (device_ == nullptr) return;
+  device_->set_scratch_allocator(allocator());
+  // A reused block can be longer than was asked for, and a sanitizer would allow all of it.
+  if constexpr (kBuiltWithCuda) {
+    if (!with_bands) cuda::DevicePool::release_all_idle();
+  }
 }
 
 Guards::~Guards() {
