@@ -34,6 +34,20 @@ io::Loaded FileCache::read(const Source& source, const Monitor& monitor) {
   }
 }
 
+void FileCache::evict_unused(const Document& document, Location gpu) {
+  std::vector<Source> used;
+  if (const Source* current = document.current_source()) used.push_back(*current);
+  for (const Step& step : document.steps) {
+    for (const std::string& input : {step.in, step.with}) {
+      if (step.enabled && names_a_file(input)) used.push_back({.path = input});
+    }
+  }
+  const std::scoped_lock lock(mutex_);
+  for (const Entry& entry : entries_) {
+    if (std::ranges::count(used, entry.source) == 0) entry.loaded.value.evict(gpu);
+  }
+}
+
 void FileCache::keep(Entry entry) {
   // Two always stay, however large, since a step may need both its inputs at every edit.
   constexpr double kMostBytes = 1e9;

@@ -2,7 +2,7 @@
 
 #include <list>
 
-#include "app/session/source.hpp"
+#include "app/session/document.hpp"
 #include "compute/core/call.hpp"
 
 namespace warplight::session {
@@ -13,6 +13,9 @@ class FileCache {
   /// Reads the file unless it is here and unchanged on disk. If it has changed and can no longer
   /// be read, as when it is half written or gone, the last good content comes with a note.
   io::Loaded read(const Source& source, const Monitor& monitor = {});
+
+  /// Drops what a GPU holds of the files that `document` does not read now.
+  void evict_unused(const Document& document, Location gpu);
 
  private:
   struct Stamp {

@@ -168,6 +168,15 @@ bool FrameMaker::only_code_has_changed(const Frame& frame) const {
   return before == frame.order.document && last_good_.order.comparison == frame.order.comparison;
 }
 
+void FrameMaker::forget_results() {
+  for (Lane* lane : {&pipeline_, &comparisons_.front(), &comparisons_.back()}) {
+    lane->runner.reset();
+    lane->layout = {};
+  }
+  last_good_ = {};
+  pictures_.end_frame();
+}
+
 Frame FrameMaker::make(const Order& order, const Monitor& monitor) {
   Frame frame{.order = order};
   Device* device = order.mode == Mode::cpu ? nullptr : gpu_;
@@ -179,12 +188,16 @@ Frame FrameMaker::make(const Order& order, const Monitor& monitor) {
   const bool had_code =
       std::exchange(has_code_, std::ranges::any_of(order.document.steps, session::holds_code));
   if (had_code && !has_code_) user::release_children();
+  if (gpu_ != nullptr) files_.evict_unused(order.document, gpu_->location());
   engine::Job job{{}, order.document.steps, [&](const std::string& path) {
                     return frame.other_files[path] = files_.read({.path = path}, monitor).value;
                   }};
   try {
     const session::Source* source = order.document.current_source();
-    if (source == nullptr && order.document.steps.empty()) return frame;
+    if (source == nullptr && order.document.steps.empty()) {
+      forget_results();
+      return frame;
+    }
     if (source != nullptr) frame.input = files_.read(*source, monitor);
     job.input = frame.input.value;
     outcome_ = pipeline_.on(device_).run(job, monitor);

@@ -55,6 +55,8 @@ class FrameMaker {
   /// Whether a step's code failed, and all else is as it was when it last worked.
   bool only_code_has_changed(const Frame& frame) const;
   void compose(Frame& frame, const engine::Job& job, const Monitor& monitor);
+  void forget_results();
+
   Device* gpu_;
   session::FileCache& files_;
   Device* device_ = nullptr;  // Of the current order.

@@ -151,6 +151,26 @@ TEST_F(Faults, WhatDoesNotFitOnTheGpuRunsOnTheCpu) {
   EXPECT_TRUE(window->evaluator().frame()->report.steps.at(0).on_gpu);
 }
 
+TEST_F(Faults, AFileThatIsNotShownTakesNoRoomOnTheGpu) {
+  if (test_gpu() == nullptr) GTEST_SKIP() << "no GPU";
+  start_on(picture(), {"invert"});
+  const Value first = window->evaluator().frame()->input.value;
+  ASSERT_TRUE(first.is_at(test_gpu()->location()));
+  io::write_file(folder / "second.npy", picture(32));
+  window->files().open({folder / "second.npy"});
+  wait_for([&] { return window->is_up_to_date() && result().shape().rows == 32; });
+  EXPECT_FALSE(first.is_at(test_gpu()->location()));
+}
+
+TEST_F(Faults, AnEmptyWindowHoldsNoResult) {
+  start_on(picture(), {"invert"});
+  const std::weak_ptr block = window->evaluator().frame()->result.nearest().arrays().front();
+  ASSERT_FALSE(block.expired());
+  window->workspace().edit("Close", [](session::Document& document) { document = {}; });
+  settle();
+  wait_for([&] { return block.expired(); });
+}
+
 TEST_F(Faults, WhatDoesNotFitOnTheHostIsRefusedAndCanBeUndone) {
   start_on(picture(), {"invert"});
   const Rows before = rows_of(result());

@@ -95,15 +95,25 @@ class Soak : public Window {
     }
   }
 
-  /// With the first document on show again, and with the pools' idle blocks given back.
-  Footprint footprint(const Document& first) {
-    window->view_bar().set_comparison({});
-    window->workspace().edit("Start again", [&](Document& document) { document = first; });
+  /// Shows a document, and has the pools give their idle blocks back.
+  void show_alone(const Document& shown) {
+    constexpr std::size_t kTooMuch = std::size_t{1} << 50;
+    window->workspace().edit("Start again", [&](Document& document) { document = shown; });
     settle();
     wait_for([&] { return !window->evaluator().is_active(); });
     QCoreApplication::sendPostedEvents(nullptr, QEvent::DeferredDelete);
-    constexpr std::size_t kTooMuch = std::size_t{1} << 50;
     EXPECT_THROW(allocate_host(kTooMuch), Error);
+    if (Device* gpu = test_gpu()) {
+      EXPECT_THROW(gpu->allocate(kTooMuch), OutOfDeviceMemory);
+    }
+  }
+
+  /// With the first document on show again.
+  Footprint footprint(const Document& first) {
+    window->view_bar().set_comparison({});
+    // A reused block may be larger than is needed, so the first document must start on new ones.
+    show_alone({});
+    show_alone(first);
     malloc_trim(0);
     const auto heap = mallinfo2();
     double pages = 0;
@@ -112,7 +122,6 @@ class Soak : public Window {
                   pages * static_cast<double>(sysconf(_SC_PAGESIZE)) / 1e6};
     if constexpr (kBuiltWithCuda) {
       if (Device* gpu = test_gpu()) {
-        EXPECT_THROW(gpu->allocate(kTooMuch), OutOfDeviceMemory);
         const int ordinal = gpu->info().ordinal;
         now.pools_mb = static_cast<double>(cuda::memory_use(ordinal).bytes) / 1e6;
         now.driver_mb =

@@ -9,6 +9,7 @@
 #include "compute/ops/operations.hpp"
 #include "tests/support/fixtures.hpp"
 #include "tests/support/pipelines.hpp"
+#include "tests/support/small_device.hpp"
 
 namespace warplight::testing {
 namespace {
@@ -16,6 +17,7 @@ namespace {
 using namespace session;
 using ::testing::ElementsAre;
 using ::testing::HasSubstr;
+using ::testing::Not;
 
 Document blurring(int sigma) {
   return {.steps = steps_of({"gaussian:sigma=" + std::to_string(sigma)})};
@@ -128,6 +130,27 @@ TEST(FileCache, ReloadsAChangeAndKeepsTheLastGoodContent) {
   std::filesystem::remove(source.path);
   EXPECT_EQ(rows_of(cache.read(source).value), (Rows{{3, 4, 5}}));
   EXPECT_THAT(cache.read(source).notes, ElementsAre(HasSubstr("earlier content")));
+}
+
+TEST(FileCache, LeavesOnTheGpuOnlyWhatTheDocumentReads) {
+  const TemporaryFolder folder;
+  SmallDevice gpu(4);
+  FileCache cache;
+  std::vector<Value> values;
+  for (const char* name : {"other.csv", "shown.csv", "second.csv", "off.csv"}) {
+    values.push_back(cache.read({folder.write(name, "1,2\n")}).value);
+    values.back().fetch(gpu.location(), &gpu);
+  }
+  cache.evict_unused(
+      {.sources = {{folder / "other.csv"}, {folder / "shown.csv"}},
+       .current = 1,
+       .steps = {{.operation = "add", .with = folder / "second.csv"},
+                 {.operation = "add", .with = folder / "off.csv", .enabled = false}}},
+      gpu.location());
+  const auto is_on_gpu =
+      ::testing::Truly([&](const Value& value) { return value.is_at(gpu.location()); });
+  EXPECT_THAT(values, ElementsAre(Not(is_on_gpu), is_on_gpu, is_on_gpu, Not(is_on_gpu)));
+  EXPECT_EQ(rows_of(values.front()), (Rows{{1, 2}}));
 }
 
 TEST(Samples, EachRunsItsSteps) {

@@ -1,7 +1,5 @@
 #include "compute/engine/runner.hpp"
 
-#include <cstring>
-
 #include <gmock/gmock.h>
 
 #include "compute/core/error.hpp"
@@ -10,41 +8,13 @@
 #include "compute/ops/operations.hpp"
 #include "tests/support/fixtures.hpp"
 #include "tests/support/pipelines.hpp"
+#include "tests/support/small_device.hpp"
 
 namespace warplight::testing {
 namespace {
 
 using ::testing::ElementsAre;
 using ::testing::HasSubstr;
-
-/// Host memory that poses as a GPU with room for a few blocks.
-class SmallDevice final : public Device {
- public:
-  explicit SmallDevice(int most_blocks) : Device({}), most_blocks_(most_blocks) {}
-  Memory allocate(std::size_t size) override {
-    if (blocks_.use_count() > most_blocks_) throw OutOfDeviceMemory("out of GPU memory");
-    const Memory real = allocate_host(size);
-    return {new Block{real->data, size, location()},
-            [real, counted = blocks_](const Block* block) { delete block; }};
-  }
-  void set_scratch_allocator(Allocator /*allocator*/) override {}
-  void upload(std::byte* to, const std::byte* from, std::size_t size) override {
-    std::memcpy(to, from, size);
-  }
-  void download(std::byte* to, const std::byte* from, std::size_t size) override {
-    std::memcpy(to, from, size);
-  }
-  std::vector<Timing> finish() override { return {}; }
-  void abandon() noexcept override {}
-  void untimed(const std::function<void()>& work) override { work(); }
-  void flush_cache() override {}
-
- private:
-  void prepare_transfer(std::size_t /*size*/) override {}
-
-  int most_blocks_;
-  std::shared_ptr<int> blocks_ = std::make_shared<int>();
-};
 
 /// A catalog with `plus`, which adds `amount` and any second input, and also gives its negative.
 class Pipelines : public ::testing::Test {

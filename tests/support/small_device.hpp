@@ -1,0 +1,39 @@
+#pragma once
+
+#include <cstring>
+
+#include "compute/core/device.hpp"
+#include "compute/core/error.hpp"
+
+namespace warplight::testing {
+
+/// Host memory that poses as a GPU with room for a few blocks.
+class SmallDevice final : public Device {
+ public:
+  explicit SmallDevice(int most_blocks) : Device({}), most_blocks_(most_blocks) {}
+  Memory allocate(std::size_t size) override {
+    if (blocks_.use_count() > most_blocks_) throw OutOfDeviceMemory("out of GPU memory");
+    const Memory real = allocate_host(size);
+    return {new Block{real->data, size, location()},
+            [real, counted = blocks_](const Block* block) { delete block; }};
+  }
+  void set_scratch_allocator(Allocator /*allocator*/) override {}
+  void upload(std::byte* to, const std::byte* from, std::size_t size) override {
+    std::memcpy(to, from, size);
+  }
+  void download(std::byte* to, const std::byte* from, std::size_t size) override {
+    std::memcpy(to, from, size);
+  }
+  std::vector<Timing> finish() override { return {}; }
+  void abandon() noexcept override {}
+  void untimed(const std::function<void()>& work) override { work(); }
+  void flush_cache() override {}
+
+ private:
+  void prepare_transfer(std::size_t /*size*/) override {}
+
+  int most_blocks_;
+  std::shared_ptr<int> blocks_ = std::make_shared<int>();
+};
+
+}  // namespace warplight::testing
