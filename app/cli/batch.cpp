@@ -31,7 +31,7 @@ session::BatchRequest request_of(const Options& options, const Streams& streams)
                                 .out_dir = options.out_dir,
                                 .format = options.format,
                                 .table = options.table};
-  if (!options.shard.empty()) session::parse_shard(options.shard, request);
+  if (!options.shard.empty()) request.shard = session::parse_shard(options.shard);
   return request;
 }
 

@@ -4,6 +4,7 @@
 #include "app/cli/commands.hpp"
 #include "app/cli/output.hpp"
 #include "app/cli/setup.hpp"
+#include "app/session/flag_values.hpp"
 #include "compute/core/error.hpp"
 #include "compute/core/text.hpp"
 #include "compute/engine/solver_race.hpp"
@@ -12,32 +13,19 @@
 namespace warplight::cli {
 namespace {
 
-struct Sweep {
-  std::size_t step = 0;
-  std::string key;
-  std::vector<std::string> values;
-};
-
-/// STEP is a name from `as=`, an operation, or a position from 1. Without it, the sweep is of the
-/// first step that has the parameter.
-Sweep parse_sweep(const std::string& text, const Pipeline& steps) {
-  const std::size_t equals = text.find('=');
-  if (equals == std::string::npos)
-    throw UsageError("--sweep takes [STEP.]KEY=A,B,..., not \"{}\"", text);
-  const std::vector<std::string> target = split(text.substr(0, equals), '.');
-  Sweep sweep{.key = target.back(), .values = split(text.substr(equals + 1), ',')};
-  for (; sweep.step < steps.size(); ++sweep.step) {
-    const Step& step = steps[sweep.step];
+/// The position of the first step that has the sweep's parameter, and its name if it gives one.
+std::size_t swept_step(const session::Sweep& sweep, const Pipeline& steps) {
+  for (std::size_t position = 0; position < steps.size(); ++position) {
+    const Step& step = steps[position];
     const std::vector<Parameter> parameters =
         ops::catalog().parameters(step.operation, step.settings);
     const bool has_key =
         sweep.key == "variant" || std::ranges::count(parameters, sweep.key, &Parameter::name) > 0;
-    const bool is_named = target.size() == 1 || target[0] == step.name ||
-                          target[0] == step.operation ||
-                          target[0] == std::to_string(sweep.step + 1);
-    if (has_key && is_named && step.enabled) return sweep;
+    const bool is_named = !sweep.step || sweep.step == step.name || sweep.step == step.operation ||
+                          sweep.step == std::to_string(position + 1);
+    if (has_key && is_named && step.enabled) return position;
   }
-  throw UsageError("--sweep: no step has {}", text.substr(0, equals));
+  throw UsageError("--sweep: no step has {}{}", sweep.step ? *sweep.step + "." : "", sweep.key);
 }
 
 /// Times the step's variant, or all that can run it.
@@ -64,12 +52,13 @@ void time_step(const engine::StepOutcome& step, bool every_variant, const BenchR
 int bench_pipeline(const Options& options, const Streams& streams) {
   const session::Document document = document_of(options, streams);
   if (document.steps.empty()) throw UsageError("bench needs --op SPEC or --suite peers");
-  const Sweep sweep =
-      options.sweep.empty() ? Sweep{.values = {""}} : parse_sweep(options.sweep, document.steps);
+  const session::Sweep sweep =
+      options.sweep.empty() ? session::Sweep{.values = {""}} : session::parse_sweep(options.sweep);
+  const std::size_t swept = sweep.key.empty() ? 0 : swept_step(sweep, document.steps);
   std::vector<Pipeline> pipelines;
   for (const std::string& value : sweep.values) {
     Pipeline& steps = pipelines.emplace_back(document.steps);
-    if (!sweep.key.empty()) assign(steps[sweep.step], sweep.key, value);
+    if (!sweep.key.empty()) assign(steps[swept], sweep.key, value);
     ops::catalog().validate(steps);
   }
   const session::OpenDevice device = device_of(options, streams);

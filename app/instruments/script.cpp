@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "app/session/flag_values.hpp"
 #include "compute/core/error.hpp"
 #include "compute/core/text.hpp"
 #include "compute/cuda/devices.hpp"
@@ -14,14 +15,8 @@ Script script_of(const std::string& size, const std::string& screenshot, int fra
     throw UsageError("--screenshot writes a PNG, so its name must end in .png");
   Script script{std::nullopt, screenshot, frames, json};
   if (size.empty()) return script;
-  const std::vector<std::string> sides = split(size, 'x');
-  const auto side = [&](const std::string& part) {
-    const double pixels = parse_number(part).value_or(0);
-    if (sides.size() != 2 || !(pixels >= 200 && pixels <= 16384))
-      throw UsageError("--size must be like 1600x900, not \"{}\"", size);
-    return static_cast<int>(pixels);
-  };
-  script.size = {side(sides.front()), side(sides.back())};
+  const auto [width, height] = session::parse_size(size);
+  script.size = {width, height};
   return script;
 }
 

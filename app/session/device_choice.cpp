@@ -1,11 +1,10 @@
 #include "app/session/device_choice.hpp"
 
-#include <charconv>
 #include <fstream>
 
+#include "app/session/flag_values.hpp"
 #include "compute/core/error.hpp"
 #include "compute/core/parallel.hpp"
-#include "compute/core/text.hpp"
 #include "compute/cuda/devices.hpp"
 
 namespace warplight::session {
@@ -19,16 +18,7 @@ DeviceChoice parse_device(std::string_view text) {
     for (const DeviceInfo& found : cuda::survey().gpus) choice.ordinals.push_back(found.ordinal);
   }
   if (text == "gpu" || text == "gpu:all") return choice;
-  constexpr std::size_t kMostGpus = 64;
-  for (const std::string& part : split(text.starts_with("gpu:") ? text.substr(4) : "?", ',')) {
-    int& ordinal = choice.ordinals.emplace_back(-1);
-    const char* const last = part.data() + part.size();
-    if (std::from_chars(part.data(), last, ordinal).ptr != last || ordinal < 0 ||
-        choice.ordinals.size() > kMostGpus)
-      throw UsageError("--device must be auto, cpu, gpu, gpu:N, gpu:N,M or gpu:all, not \"{}\"",
-                       text);
-  }
-  return choice;
+  return {gpu, parse_gpu_list(text)};
 }
 
 std::string OpenDevice::id() const {

@@ -25,6 +25,7 @@ struct Target {
 std::vector<Target> image_targets();
 std::vector<Target> matrix_targets();
 std::vector<Target> text_targets();
+std::vector<Target> flag_targets();
 std::vector<Target> code_targets();
 std::vector<Target> all_targets();
 

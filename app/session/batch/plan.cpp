@@ -147,7 +147,7 @@ BatchPlan::BatchPlan(BatchRequest request) : request_(std::move(request)) {
       require_not_an_input(item.output_stem.string() +
                            (request_.format.empty() ? own : request_.format));
     }
-    if (static_cast<int>(i % request_.shards) == request_.shard) items_.push_back(item);
+    if (static_cast<int>(i % request_.shard.count) == request_.shard.index) items_.push_back(item);
   }
 }
 
@@ -165,18 +165,6 @@ fs::path BatchPlan::output_for(const BatchItem& item, const Shape& result) const
     throw UsageError("{} is also the name of the sheet; give --table another", output.string());
   }
   return output;
-}
-
-void parse_shard(std::string_view text, BatchRequest& request) {
-  const std::vector<std::string> parts = split(text, '/');
-  const double index = parse_number(parts.front()).value_or(-1);
-  const double count = parts.size() == 2 ? parse_number(parts.back()).value_or(0) : 0;
-  if (!(count >= 1 && count <= 1e6 && index >= 0 && index <= count) || index != std::floor(index) ||
-      count != std::floor(count)) {
-    throw UsageError("--shard must be I/N, with I from 1 to N, not \"{}\"", text);
-  }
-  request.shards = static_cast<int>(count);
-  request.shard = (static_cast<int>(index) + request.shards - 1) % request.shards;
 }
 
 }  // namespace warplight::session

@@ -3,6 +3,7 @@
 #include <set>
 
 #include "app/session/document.hpp"
+#include "app/session/flag_values.hpp"
 
 namespace warplight::session {
 
@@ -13,8 +14,7 @@ struct BatchRequest {
   std::filesystem::path out_dir;  ///< Empty to write no file for each input.
   std::string format;             ///< An extension; empty to choose one for each result.
   std::filesystem::path table;    ///< Empty for no sheet.
-  int shard = 0;                  ///< From 0.
-  int shards = 1;
+  Shard shard;
 };
 
 /// One page of one file.
@@ -44,9 +44,5 @@ class BatchPlan {
   std::vector<BatchItem> items_;
   std::set<std::filesystem::path> protected_;
 };
-
-/// Reads `I/N` into the request. I runs from 1 to N, and 0 stands for N, so that job arrays that
-/// count from either cover every file once.
-void parse_shard(std::string_view text, BatchRequest& request);
 
 }  // namespace warplight::session
