@@ -102,7 +102,8 @@ int check(const Options& options, const Streams& streams) {
     if (device.gpu) stream = cuda::open_gpu(device.gpu->info().ordinal);
     lanes.push_back(stream.get());
   }
-  engine::check_all(operations, lanes, {options.small}, hear);
+  engine::check_all(operations, lanes, {.small = options.small, .is_for_sanitizer = options.small},
+                    hear);
   if (options.json) {
     Json json = totals.json();
     json.update({{"device", device.id()}, {"variants", rows}});

@@ -85,7 +85,7 @@ std::vector<Verdict> check_case(const Operation& operation, const TestCase& test
       ++verdict.unsupported;
     } else {
       try {
-        verdict.worst_error = attempt(problem, variant, place, !options.small);
+        verdict.worst_error = attempt(problem, variant, place, !options.is_for_sanitizer);
         ++verdict.passed;
       } catch (const std::exception& error) {
         verdict.failures.push_back(fmt::format("{}: {}", problem.title, error.what()));

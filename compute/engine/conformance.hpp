@@ -16,8 +16,9 @@ struct Verdict {
 };
 
 struct CheckOptions {
-  /// For runs under a sanitizer: only the small cases, and no guard bands to hide a stray read.
-  bool small = false;
+  bool small = false;  ///< Only the small cases.
+  /// Blocks of exactly the size asked for, with no guard bands to hide a stray read.
+  bool is_for_sanitizer = false;
 };
 
 /// Runs every variant on every case, and compares with the reference. Where the operation has
