@@ -1,7 +1,6 @@
 #include "app/desktop/window/menus.hpp"
 
 #include <QClipboard>
-#include <QDockWidget>
 #include <QFile>
 #include <QGuiApplication>
 #include <QMenuBar>
@@ -14,11 +13,11 @@
 #include "app/desktop/dialogs/palette.hpp"
 #include "app/desktop/editor/code_docks.hpp"
 #include "app/desktop/panels/pipeline_panel.hpp"
-#include "app/desktop/widgets/focus.hpp"
 #include "app/desktop/widgets/text.hpp"
 #include "app/desktop/widgets/theme.hpp"
 #include "app/desktop/window/commands.hpp"
 #include "app/desktop/window/main_window.hpp"
+#include "app/desktop/window/panel_commands.hpp"
 #include "compute/ops/operations.hpp"
 
 namespace warplight::desktop {
@@ -134,18 +133,7 @@ void build_view_menu(MainWindow& window, QMenu* menu, bool remembers) {
     window.setWindowState(window.windowState().setFlag(Qt::WindowFullScreen, on));
   });
   menu->addSeparator();
-  add_command(menu, "&Next panel", "F6", [&] { focus_next_panel(window, true); });
-  add_command(menu, "Pre&vious panel", "Shift+F6", [&] { focus_next_panel(window, false); });
-  QMenu* places = menu->addMenu("Go to pan&el");
-  QMenu* panels = menu->addMenu("&Panels");
-  for (QDockWidget* dock : window.findChildren<QDockWidget*>()) {
-    add_command(places, dock->windowTitle(), "", [dock] {
-      focus_panel(*dock);
-    })->setObjectName("Go to " + dock->windowTitle());
-    panels->addAction(dock->toggleViewAction());
-  }
-  panels->addSeparator();
-  add_command(panels, "&Reset layout", "", [&] { window.reset_layout(); });
+  add_panel_commands(window, menu);
 }
 
 void add_families(Workspace& workspace, QMenu* menu) {

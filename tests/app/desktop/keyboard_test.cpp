@@ -1,5 +1,6 @@
 // Work with no mouse. Keys go to the window, and from there to whatever has the focus.
 
+#include <QApplication>
 #include <QDockWidget>
 #include <QTableView>
 
@@ -58,6 +59,40 @@ TEST_F(Keyboard, GoesThroughPanelsAndControlsInTheOrderOfTheLayout) {
   window->findChild<QDockWidget*>("Display")->hide();
   EXPECT_TRUE(window->viewport().hasFocus());
   EXPECT_THAT(stops_of("Ctrl+Shift+T", 1), ElementsAre("timeline chart"));
+}
+
+TEST_F(Keyboard, ResizesMovesAndFloatsPanels) {
+  start_on_ramp({"gaussian"});
+  press("Alt+Shift+Up");
+  EXPECT_THAT(window->banner().message(), HasSubstr("Go to a panel first"));
+  press("Esc");
+
+  command("Go to Pipeline");
+  auto& dock = find<QDockWidget>("Pipeline");
+  const QSize first = dock.size();
+  press("Alt+Shift+Right Alt+Shift+Right Alt+Shift+Left Alt+Shift+Down");
+  EXPECT_EQ(dock.size(), first + QSize(40, -40));
+  press("Alt+Shift+Up");
+  EXPECT_EQ(dock.height(), first.height());
+
+  for (const char* name : {"Timings", "Inspector"}) {
+    command(QString("Go to ") + name);
+    const int height = find<QDockWidget>(name).height();
+    press("Alt+Shift+Up");
+    EXPECT_EQ(find<QDockWidget>(name).height(), height + 40) << name;
+  }
+
+  command("Go to Pipeline");
+  press("Alt+V H");
+  photograph("arrange-panel", QApplication::activePopupWidget());
+  press("R");
+  EXPECT_EQ(window->dockWidgetArea(&dock), Qt::RightDockWidgetArea);
+  photograph("panel-moved");
+  for (const bool floats : {true, false}) {
+    press("Ctrl+Shift+P");
+    EXPECT_EQ(dock.isFloating(), floats);
+    wait_for([&] { return dock.isAncestorOf(QApplication::focusWidget()); });
+  }
 }
 
 TEST_F(Keyboard, ReordersAndChangesSteps) {
