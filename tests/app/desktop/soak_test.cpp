@@ -1,6 +1,7 @@
 // Random edits must leave nothing behind. WARPLIGHT_SOAK_EDITS=10000 makes this the long test, on
 // large data and with every operation.
 
+#include <QPixmapCache>
 #include <fstream>
 #include <iostream>
 #include <random>
@@ -114,6 +115,7 @@ class Soak : public Window {
     // A reused block may be larger than is needed, so the first document must start on new ones.
     show_alone({});
     show_alone(first);
+    QPixmapCache::clear();  // The style fills it slowly, up to Qt's cap of 10 MB.
     malloc_trim(0);
     const auto heap = mallinfo2();
     double pages = 0;
@@ -154,9 +156,11 @@ TEST_F(Soak, RandomEditsLeaveMemoryFlat) {
       first.sources.push_back({name});
   }
   // Kernels and NVIDIA's libraries load on first use and stay, which would look like growth.
-  for (const std::string& name : is_long ? ops::catalog().names() : std::vector<std::string>{}) {
-    for (const Operation* operation : ops::catalog().overloads(name))
-      engine::check(*operation, test_gpu(), {.small = true});
+  if (is_long || test_gpu() != nullptr) {
+    for (const std::string& name : ops::catalog().names()) {
+      for (const Operation* operation : ops::catalog().overloads(name))
+        engine::check(*operation, test_gpu(), {.small = true});
+    }
   }
   start(first);
   for (int i = 0; i < std::ssize(first.sources); ++i) {
