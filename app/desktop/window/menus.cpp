@@ -17,7 +17,6 @@
 #include "app/desktop/widgets/theme.hpp"
 #include "app/desktop/window/commands.hpp"
 #include "app/desktop/window/main_window.hpp"
-#include "app/desktop/window/panel_commands.hpp"
 #include "compute/ops/operations.hpp"
 
 namespace warplight::desktop {

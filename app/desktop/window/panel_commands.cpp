@@ -1,4 +1,4 @@
-#include "app/desktop/window/panel_commands.hpp"
+// The commands that go to, show, move and resize the docks.
 
 #include <QApplication>
 #include <QDockWidget>
