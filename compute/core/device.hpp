@@ -69,7 +69,8 @@ class Device {
   /// The timings of the transfers since this was last called.
   std::vector<Timing> take_transfers() { return std::exchange(transfers_, {}); }
 
-  /// Waits for the work so far, and returns the timings of its kernels in order.
+  /// Waits for the work so far, and returns the timings of its kernels in order. Of many hundreds,
+  /// the earlier ones may come summed by name.
   virtual std::vector<Timing> finish() = 0;
 
   /// Waits for the work so far after a failure, and forgets its timings and working memory.

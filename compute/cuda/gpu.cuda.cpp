@@ -57,7 +57,8 @@ Gpu::Gpu(const DeviceInfo& info, Priority priority)
     : Device(info),
       stream_(make_stream(info.ordinal, priority)),
       pool_(info.ordinal),
-      staging_(stream_.get()) {
+      staging_(stream_.get()),
+      clock_(stream_.get()) {
   check(cudaDeviceGetAttribute(&shared_bytes_limit_, cudaDevAttrMaxSharedMemoryPerBlockOptin,
                                info.ordinal),
         "asking about the GPU");
@@ -83,42 +84,10 @@ void Gpu::download(std::byte* to, const std::byte* from, std::size_t size) {
   staging_.download(to, from, size);
 }
 
-void Gpu::begin(const Label& label) {
-  if (span_depth_++ > 0) return;
-  if (span_count_ == spans_.size()) spans_.push_back({make_event(), make_event(), {}});
-  Span& span = spans_[span_count_];
-  span.timing = {.name = label.name, .cost = label.cost};
-  check(cudaEventRecord(span.start.get(), stream()), label.name);
-}
-
-void Gpu::end() {
-  if (--span_depth_ > 0) return;
-  const Span& span = spans_[span_count_++];
-  check(cudaEventRecord(span.stop.get(), stream()), span.timing.name);
-}
-
-void Gpu::untimed(const std::function<void()>& work) {
-  ++span_depth_;
-  work();
-  --span_depth_;
-}
-
 std::vector<Timing> Gpu::finish() {
   make_current();
-  const std::string doing = span_count_ > 0 ? spans_[span_count_ - 1].timing.name : "the GPU";
-  check(cudaStreamSynchronize(stream()), doing);
-  const auto between = [&](const Event& from, const Event& to) {
-    float ms = 0;
-    check(cudaEventElapsedTime(&ms, from.get(), to.get()), doing);
-    return ms;
-  };
-  std::vector<Timing> timings;
-  for (const Span& span : std::span(spans_).first(span_count_)) {
-    Timing& timing = timings.emplace_back(span.timing);
-    timing.ms = between(span.start, span.stop);
-    timing.start_ms = between(spans_.front().start, span.start);
-  }
-  reset();
+  std::vector<Timing> timings = clock_.finish();
+  retained_.clear();
   return timings;
 }
 
@@ -126,12 +95,7 @@ void Gpu::abandon() noexcept {
   // A fault within one of NVIDIA's libraries is reported in that library's terms, and shows here.
   note_if_fatal(cudaStreamSynchronize(stream()), "waiting for the GPU");
   static_cast<void>(cudaGetLastError());
-  reset();
-}
-
-void Gpu::reset() {
-  span_count_ = 0;
-  span_depth_ = 0;
+  clock_.forget();
   retained_.clear();
 }
 
@@ -231,9 +195,7 @@ void Gpu::load(const void* kernel, int shared_bytes) {
 void Gpu::check_launch(const char* name) {
   check(cudaGetLastError(), name);
   const LoadedKernel* launched = std::exchange(last_loaded_, nullptr);
-  if (launched == nullptr || launched->symbol.empty() || span_count_ == spans_.size()) return;
-  std::vector<std::string>& symbols = spans_[span_count_].timing.symbols;
-  if (std::ranges::count(symbols, launched->symbol) == 0) symbols.push_back(launched->symbol);
+  if (launched != nullptr) clock_.add_symbol(launched->symbol);
 }
 
 }  // namespace warplight::cuda

@@ -4,6 +4,7 @@
 #include <typeindex>
 
 #include "compute/cuda/devices.hpp"
+#include "compute/cuda/launch_clock.hpp"
 #include "compute/cuda/pool.hpp"
 #include "compute/cuda/staging.hpp"
 
@@ -41,7 +42,7 @@ class Gpu final : public Device, public Queue {
   void download(std::byte* to, const std::byte* from, std::size_t size) override;
   std::vector<Timing> finish() override;
   void abandon() noexcept override;
-  void untimed(const std::function<void()>& work) override;
+  void untimed(const std::function<void()>& work) override { clock_.untimed(work); }
   void flush_cache() override;
 
   CUstream_st* stream() const override { return stream_.get(); }
@@ -58,32 +59,23 @@ class Gpu final : public Device, public Queue {
   void check_launch(const char* name) override;
 
  private:
-  struct Span {
-    Event start;
-    Event stop;
-    Timing timing;
-  };
-
   struct LoadedKernel {
     int allowed_shared_bytes = 0;
     std::string symbol;
   };
 
   void prepare_transfer(std::size_t size) override;
-  void begin(const Label& label) override;
-  void end() override;
+  void begin(const Label& label) override { clock_.begin(label); }
+  void end() override { clock_.end(); }
   std::byte* scratch_bytes(std::size_t size) override;
   const void* table_bytes(const void* data, std::size_t size) override;
-  void reset();
 
   Stream stream_;
   DevicePool pool_;
   Staging staging_;
+  LaunchClock clock_;
   int shared_bytes_limit_ = 0;
   Allocator scratch_allocator_;
-  std::vector<Span> spans_;  // Kept for their events; only the first `span_count_` are in use.
-  std::size_t span_count_ = 0;
-  int span_depth_ = 0;
   std::map<const void*, LoadedKernel> loaded_kernels_;
   const LoadedKernel* last_loaded_ = nullptr;
   std::map<std::type_index, std::shared_ptr<void>> attachments_;

@@ -4,6 +4,7 @@
 #include <iostream>
 
 #include <gmock/gmock.h>
+#include <malloc.h>
 
 #include "tests/support/fixtures.hpp"
 
@@ -38,6 +39,11 @@ double peak_megabytes() {
 void expect_cheap_refusal(const std::function<void()>& work, const std::string& reason) {
   GTEST_FLAG_SET(death_test_style, "threadsafe");
   EXPECT_EXIT(measure_and_exit(work), ::testing::ExitedWithCode(0), ::testing::HasSubstr(reason));
+}
+
+double heap_mb() {
+  const auto heap = mallinfo2();
+  return static_cast<double>(heap.uordblks + heap.hblkhd) / 1e6;
 }
 
 }  // namespace warplight::testing

@@ -9,4 +9,7 @@ namespace warplight::testing {
 /// a new process, which first repeats the test up to this call.
 void expect_cheap_refusal(const std::function<void()>& work, const std::string& reason);
 
+/// What this process has from malloc and has not freed.
+double heap_mb();
+
 }  // namespace warplight::testing
