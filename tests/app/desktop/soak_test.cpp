@@ -16,12 +16,15 @@
 #include "compute/engine/conformance.hpp"
 #include "compute/ops/operations.hpp"
 #include "tests/app/desktop/window.hpp"
+#include "tests/support/cost.hpp"
 #include "tests/support/pipelines.hpp"
 
 namespace warplight::testing {
 namespace {
 
 using session::Document;
+
+constexpr int kRounds = 10;
 
 struct Footprint {
   double heap_mb = 0;
@@ -117,11 +120,9 @@ class Soak : public Window {
     show_alone(first);
     QPixmapCache::clear();  // The style fills it slowly, up to Qt's cap of 10 MB.
     malloc_trim(0);
-    const auto heap = mallinfo2();
     double pages = 0;
     std::ifstream("/proc/self/statm") >> pages >> pages;
-    Footprint now{static_cast<double>(heap.uordblks + heap.hblkhd) / 1e6,
-                  pages * static_cast<double>(sysconf(_SC_PAGESIZE)) / 1e6};
+    Footprint now{heap_mb(), pages * static_cast<double>(sysconf(_SC_PAGESIZE)) / 1e6};
     if constexpr (kBuiltWithCuda) {
       if (Device* gpu = test_gpu()) {
         const int ordinal = gpu->info().ordinal;
@@ -133,17 +134,48 @@ class Soak : public Window {
     return now;
   }
 
+  /// Makes all the edits in a new window, and measures after each round.
+  std::vector<Footprint> play(const Document& first) {
+    constexpr int kPatienceMs = 60;  // After that, the next edit overtakes the work.
+    random_.seed(1);                 // NOLINT(cert-msc51-cpp): the same edits each time
+    start(first);
+    for (int i = 0; i < std::ssize(first.sources); ++i) {
+      window->workspace().edit("Show", [&](Document& document) { document.current = i; });
+      settle();
+    }
+
+    std::vector<Footprint> rounds;
+    int results = 0;
+    for (int round = 1; round <= kRounds; ++round) {
+      for (int i = 0; i < edits / kRounds; ++i) {
+        edit_at_random();
+        if (is_rehearsed) settle();  // The next edit depends on the result, and must repeat.
+        const Stopwatch watch;
+        while (!window->is_up_to_date() && watch.elapsed_ms() < kPatienceMs) QTest::qWait(1);
+        results += window->is_up_to_date() && !window->evaluator().frame()->failure ? 1 : 0;
+      }
+      const Footprint& now = rounds.emplace_back(footprint(first));
+      std::cout << fmt::format(
+                       "{} edits, {} shown: heap {:.1f} MB, resident {:.0f}, GPU pools {:.1f}, GPU "
+                       "in all {:.0f}",
+                       round * edits / kRounds, results, now.heap_mb, now.resident_mb, now.pools_mb,
+                       now.driver_mb)
+                << std::endl;
+    }
+    EXPECT_GT(results, 0);
+    return rounds;
+  }
+
   const int edits = std::max(qEnvironmentVariableIntValue("WARPLIGHT_SOAK_EDITS"), 400);
   const bool is_long = edits > 400;
+  const bool is_rehearsed = !is_long && test_gpu() != nullptr;
 
  private:
-  std::mt19937 random_{1};  // NOLINT(cert-msc51-cpp): the same edits each time
+  std::mt19937 random_;  // NOLINT(cert-msc51-cpp): each play seeds it
   std::size_t usual_budget_ = cuda::memory_budget();
 };
 
 TEST_F(Soak, RandomEditsLeaveMemoryFlat) {
-  constexpr int kRounds = 10;
-  constexpr int kPatienceMs = 60;  // After that, the next edit overtakes the work.
   cuda::set_memory_budget(6'000'000'000);
   const int side = is_long ? 1024 : 96;
   io::write_file(folder / "image.npy", noise_of(Shape::image(DType::u8, 3 * side, 2 * side, 3), 1));
@@ -155,39 +187,20 @@ TEST_F(Soak, RandomEditsLeaveMemoryFlat) {
          {"sample:chart", "sample:nuclei", "sample:plate", "sample:spirals", "sample:network"})
       first.sources.push_back({name});
   }
-  // Kernels and NVIDIA's libraries load on first use and stay, which would look like growth.
-  if (is_long || test_gpu() != nullptr) {
+  // Kernels load on first use and stay, which would look like growth, and NVIDIA's libraries have
+  // others for each size and type. The long soak meets those in its first half. The short one is
+  // played twice, and all that belongs to a window or its streams starts anew.
+  if (is_long) {
     for (const std::string& name : ops::catalog().names()) {
       for (const Operation* operation : ops::catalog().overloads(name))
         engine::check(*operation, test_gpu(), {.small = true});
     }
   }
-  start(first);
-  for (int i = 0; i < std::ssize(first.sources); ++i) {
-    window->workspace().edit("Show", [&](Document& document) { document.current = i; });
-    settle();
-  }
+  if (is_rehearsed) play(first);
 
-  std::vector<Footprint> rounds;
-  int results = 0;
-  for (int round = 1; round <= kRounds; ++round) {
-    for (int i = 0; i < edits / kRounds; ++i) {
-      edit_at_random();
-      const Stopwatch watch;
-      while (!window->is_up_to_date() && watch.elapsed_ms() < kPatienceMs) QTest::qWait(1);
-      results += window->is_up_to_date() && !window->evaluator().frame()->failure ? 1 : 0;
-    }
-    const Footprint& now = rounds.emplace_back(footprint(first));
-    std::cout << fmt::format(
-                     "{} edits, {} shown: heap {:.1f} MB, resident {:.0f}, GPU pools {:.1f}, GPU "
-                     "in all {:.0f}",
-                     round * edits / kRounds, results, now.heap_mb, now.resident_mb, now.pools_mb,
-                     now.driver_mb)
-              << std::endl;
-  }
+  const std::vector<Footprint> rounds = play(first);
   // The first half fills the undo history, and the caches of fonts and plans.
   const Footprint& middle = rounds[kRounds / 2 - 1];
-  EXPECT_GT(results, 0);
   EXPECT_LT(rounds.back().heap_mb - middle.heap_mb, is_long ? 50 : 8);
   EXPECT_LT(rounds.back().pools_mb - middle.pools_mb, 1);
   EXPECT_LT(rounds.back().driver_mb - middle.driver_mb, 100);
