@@ -11,6 +11,8 @@
 namespace warplight::desktop {
 namespace {
 
+constexpr int kStep = 40;  // Of one key press, in pixels.
+
 QDockWidget* dock_in_focus() {
   for (QWidget* widget = QApplication::focusWidget(); widget != nullptr;
        widget = widget->parentWidget()) {
@@ -53,6 +55,15 @@ void grow(QMainWindow& window, QDockWidget& dock, QSize change) {
   window.resizeDocks(docks, lengths, is_across ? Qt::Horizontal : Qt::Vertical);
 }
 
+void float_or_dock(const QMainWindow& window, QDockWidget& dock) {
+  if (dock.isFloating()) return dock.setFloating(false);
+  // Left in its place, it would look as it did before.
+  const QPoint inwards = window.rect().center() - dock.geometry().center();
+  const QPoint place = dock.mapToGlobal(QPoint());
+  dock.setFloating(true);
+  dock.move(place + QPoint(inwards.x() < 0 ? -kStep : kStep, inwards.y() < 0 ? -kStep : kStep));
+}
+
 /// What a mouse does by dragging a dock's title or its edges.
 void add_arranging_commands(MainWindow& window, QMenu* menu) {
   const auto on_dock = [&](const char* text, const char* keys,
@@ -75,7 +86,6 @@ void add_arranging_commands(MainWindow& window, QMenu* menu) {
       window.addDockWidget(area, &dock);
     });
   };
-  constexpr int kStep = 40;
   resizing("&Wider", "Alt+Shift+Right", {kStep, 0});
   resizing("&Narrower", "Alt+Shift+Left", {-kStep, 0});
   resizing("&Taller", "Alt+Shift+Up", {0, kStep});
@@ -85,7 +95,7 @@ void add_arranging_commands(MainWindow& window, QMenu* menu) {
   moving("Move to the &right", Qt::RightDockWidgetArea);
   moving("Move to the &bottom", Qt::BottomDockWidgetArea);
   on_dock("&Float or dock", "Ctrl+Shift+P",
-          [](QDockWidget& dock) { dock.setFloating(!dock.isFloating()); });
+          [&window](QDockWidget& dock) { float_or_dock(window, dock); });
 }
 
 }  // namespace

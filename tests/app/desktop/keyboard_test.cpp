@@ -88,9 +88,11 @@ TEST_F(Keyboard, ResizesMovesAndFloatsPanels) {
   press("R");
   EXPECT_EQ(window->dockWidgetArea(&dock), Qt::RightDockWidgetArea);
   photograph("panel-moved");
+  const int docked_x = dock.mapToGlobal(QPoint()).x();
   for (const bool floats : {true, false}) {
     press("Ctrl+Shift+P");
     EXPECT_EQ(dock.isFloating(), floats);
+    EXPECT_EQ(dock.mapToGlobal(QPoint()).x(), floats ? docked_x - 40 : docked_x);
     wait_for([&] { return dock.isAncestorOf(QApplication::focusWidget()); });
   }
 }
