@@ -22,7 +22,8 @@ void pass_alpha_on(const ConstView& in, const View& out, int colours);
 
 /// Calls `work(padded, first)` on all cores, for strips of rows. `padded` is a copy of the strip
 /// that starts at row `first`, with `margin` pixels more on each side, by the call's border.
-/// It reports progress. A sample takes about `sample_cost` simple operations.
+/// It reports progress. A sample takes about `sample_cost` simple operations. A wide strip can
+/// take seconds, so slow work should look at the stop token itself, and may throw Cancelled.
 void for_each_padded_strip(const Call& call, int margin, double sample_cost,
                            const std::function<void(const ConstView&, int)>& work);
 

@@ -1,6 +1,7 @@
 #include <bit>
 #include <numbers>
 
+#include "compute/core/error.hpp"
 #include "compute/ops/filter/denoise/kernels.hpp"
 #include "compute/ops/filter/neighbourhood.hpp"
 
@@ -217,6 +218,7 @@ void denoise_on_cpu(const Call& call, const Falloff& falloff) {
   for_each_padded_strip(call, margin, sample_cost, [&](const ConstView& padded, int first) {
     const View out = job.out.band(first, padded.height - 2 * margin);
     for (int left = 0; left < out.width; left += kTileWidth) {
+      if (call.stop_token().stop_requested()) throw Cancelled();
       denoise_tile(job, padded, out, left, lesser(kTileWidth, out.width - left));
     }
   });

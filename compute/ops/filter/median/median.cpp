@@ -3,6 +3,7 @@
 
 #include <opencv2/imgproc.hpp>
 
+#include "compute/core/error.hpp"
 #include "compute/ops/common/opencv.hpp"
 #include "compute/ops/filter/median/kernels.hpp"
 #include "compute/ops/filter/neighbourhood.hpp"
@@ -85,12 +86,14 @@ WARPLIGHT_VECTORISED void median_of_tile(const ConstView padded, const View out,
   }
 }
 
-void median_by_ranks(const ConstView& padded, const View& out, int side) {
+void median_by_ranks(const ConstView& padded, const View& out, int side,
+                     const std::stop_token& stop) {
   const int tile = greater(48, 3 * side);
   with_pixel_type(out.dtype, [&]<class T>(T) {
     for (int y = 0; y < out.height; y += tile) {
       const int rows = lesser(tile, out.height - y);
       for (int x = 0; x < out.width; x += tile) {
+        if (stop.stop_requested()) throw Cancelled();
         for (int c = 0; c < out.channels; ++c) {
           median_of_tile<T>(padded.band(y, rows + side - 1), out.band(y, rows), side,
                             x * out.channels + c, lesser(tile, out.width - x));
@@ -107,7 +110,7 @@ void median_on_cpu(Call& call) {
   const double sample_cost = job.radius <= 2 ? side : 200 + 10 * side;
   for_each_padded_strip(call, job.radius, sample_cost, [&](const ConstView& padded, int first) {
     const View out = job.out.band(first, padded.height - side + 1);
-    if (!suits_opencv) return median_by_ranks(padded, out, side);
+    if (!suits_opencv) return median_by_ranks(padded, out, side, call.stop_token());
     const Storage whole =
         Storage::allocate(Shape::image(out.dtype, padded.width, padded.height, out.channels));
     const cv::Mat medians = as_mat(whole.view());

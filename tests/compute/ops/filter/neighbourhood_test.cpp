@@ -3,7 +3,10 @@
 
 #include <gmock/gmock.h>
 
+#include "compute/core/error.hpp"
 #include "compute/core/noise.hpp"
+#include "compute/engine/execution.hpp"
+#include "compute/ops/operations.hpp"
 #include "tests/support/fixtures.hpp"
 #include "tests/support/pipelines.hpp"
 
@@ -167,6 +170,18 @@ TEST(Canny, DrawsAStraightStepOnePixelWide) {
   const Value step =
       filled(Shape::image(DType::u8, 8, 5, 3), [](int x, int, int) { return x < 4 ? 20 : 200; });
   EXPECT_THAT(rows_of(result_of(step, {"canny"}))[2], ElementsAre(0, 0, 0, 255, 0, 0, 0, 0));
+}
+
+TEST(SlowFilters, StopWithinAStripWhenCancelled) {
+  const Value strip = noise_of(Shape::image(DType::u16, 600, 8, 1), 1);
+  for (const Step& step : steps_of({"nlmeans", "bilateral", "median:radius=9"})) {
+    const std::stop_source source;
+    const Monitor monitor{.stop = source.get_token(),
+                          .progress = [&](double) { source.request_stop(); }};
+    EXPECT_THROW(engine::execute(ops::catalog(), step, {&strip, 1}, {.monitor = monitor}, false),
+                 Cancelled)
+        << step.operation;
+  }
 }
 
 }  // namespace
