@@ -188,8 +188,8 @@ TEST_F(Soak, RandomEditsLeaveMemoryFlat) {
       first.sources.push_back({name});
   }
   // Kernels load on first use and stay, which would look like growth, and NVIDIA's libraries have
-  // others for each size and type. The long soak meets those in its first half. The short one is
-  // played twice, and all that belongs to a window or its streams starts anew.
+  // others for each size and type. The long soak's limit leaves room for those that come late. On a
+  // GPU the short one is played twice, and all that belongs to a window or its streams starts anew.
   if (is_long) {
     for (const std::string& name : ops::catalog().names()) {
       for (const Operation* operation : ops::catalog().overloads(name))
