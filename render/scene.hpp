@@ -54,7 +54,7 @@ struct Scene {
   Arrangement arrangement = Arrangement::single;
   double wipe = 0.5;
   Camera camera;
-  Look look;
+  DisplaySettings look;
 
   // Marks, in the main subject's cells.
   std::optional<Region> region;

@@ -5,8 +5,8 @@
 
 namespace warplight::render {
 
-void SubjectView::draw(const Tools& tools, const Pane& pane, const Look& look, Shading shading,
-                       bool is_annotated) {
+void SubjectView::draw(const Tools& tools, const Pane& pane, const DisplaySettings& look,
+                       Shading shading, bool is_annotated) {
   const auto& [pen, painter, device, status] = tools;
   const Picture& picture = *pane.subject->picture;
   if (!pane.subject->underlay) underlay_.reset();

@@ -19,7 +19,7 @@ class SubjectView {
   };
 
   /// Annotations are the legend, and the numbers in large cells.
-  void draw(const Tools& tools, const Pane& pane, const Look& look, Shading shading,
+  void draw(const Tools& tools, const Pane& pane, const DisplaySettings& look, Shading shading,
             bool is_annotated = true);
 
  private:

@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "compute/core/column.hpp"
 #include "compute/core/statistics.hpp"
 
 namespace warplight::cli {
@@ -36,7 +37,7 @@ std::string cell_text(const Value& value, const ConstView& view, int x, int y) {
   const double number = view.at(x, y);
   if (value.shape().kind == Kind::table) {
     if (std::isnan(number)) return "";
-    const Column& column = value.metadata().columns->at(x);
+    const Column& column = value.facts().columns->at(x);
     if (column.is_text) return column.words.at(static_cast<std::size_t>(number));
   }
   return fmt::format("{:.7g}", number);
@@ -57,7 +58,7 @@ void print_cells(std::ostream& out, const Value& value) {
   for (int y = table ? -1 : 0; y < std::min(shape.rows, kMostRows); ++y) {
     std::vector<std::string> row(1);
     for (int x = 0; x < cols; ++x) {
-      row.push_back(y < 0 ? value.metadata().columns->at(x).name
+      row.push_back(y < 0 ? value.facts().columns->at(x).name
                           : cell_text(value, data.view(), x, y));
     }
     cells.add(std::move(row));
@@ -112,7 +113,7 @@ Json to_json(const Value& value) {
     json.update({{"rows", shape.rows}, {"cols", shape.cols}});
   }
   if (shape.kind == Kind::table) {
-    for (const Column& column : *value.metadata().columns) json["columns"].push_back(column.name);
+    for (const Column& column : *value.facts().columns) json["columns"].push_back(column.name);
   } else if (shape.kind != Kind::image) {
     const ChannelStatistics& all = channels.front();
     json.update({{"nnz", all.non_zero}, {"sum", all.sum}, {"frobenius", all.norm}});

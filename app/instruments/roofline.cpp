@@ -150,7 +150,7 @@ render::LineChart roofline_of(const Peaks& peaks, std::span<const Timing> rows) 
   return chart;
 }
 
-render::Role role_of(Activity activity) {
+render::PaletteRole role_of(Activity activity) {
   if (activity == Activity::cpu) return &Palette::cpu;
   return activity == Activity::kernel ? &Palette::gpu : &Palette::transfer;
 }

@@ -34,6 +34,6 @@ std::optional<Verdict> verdict_of(const Timing& row, const Peaks& peaks);
 /// The roofs, and a mark for each row that has both bytes and arithmetic.
 render::LineChart roofline_of(const Peaks& peaks, std::span<const Timing> rows);
 
-render::Role role_of(Activity activity);
+render::PaletteRole role_of(Activity activity);
 
 }  // namespace warplight::instruments

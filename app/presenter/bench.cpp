@@ -90,7 +90,7 @@ ConstView Bench::on_host(const Value& value) const {
   return value.fetch(Location::host, device_).view();
 }
 
-Still Bench::still(const Value& value, const render::Look& look,
+Still Bench::still(const Value& value, const render::DisplaySettings& look,
                    std::optional<render::Range> range) const {
   return {{value.shape().kind == Kind::table ? render::prepare_table_picture(value, {}, device_)
                                              : render::prepare_picture(value, device_)},
@@ -98,7 +98,7 @@ Still Bench::still(const Value& value, const render::Look& look,
           range};
 }
 
-Tile Bench::tile(const Run& run, const render::Look& look) const {
+Tile Bench::tile(const Run& run, const render::DisplaySettings& look) const {
   return {still(run.value(), look), duration_text(run.ms), run.role()};
 }
 

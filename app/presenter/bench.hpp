@@ -23,7 +23,7 @@ struct Run {
   double ms = 0;  ///< The median of the last few runs under its label.
 
   const Value& value() const { return results.front(); }
-  render::Role role() const {
+  render::PaletteRole role() const {
     return report.on_gpu ? &render::Palette::gpu : &render::Palette::cpu;
   }
   double gigabytes_per_second() const { return report.cost.bytes / ms * 1e-6; }
@@ -89,10 +89,10 @@ class Bench {
     return *static_cast<T*>(state_.get());
   }
 
-  Still still(const Value& value, const render::Look& look = {},
+  Still still(const Value& value, const render::DisplaySettings& look = {},
               std::optional<render::Range> range = {}) const;
   /// A run's picture, with its time.
-  Tile tile(const Run& run, const render::Look& look = {}) const;
+  Tile tile(const Run& run, const render::DisplaySettings& look = {}) const;
   /// A run's bar, whose length is its time. A spec that names a variant needs the GPU, and says so
   /// without one.
   render::BarChart::Bar bar(const std::string& label, const std::string& spec,

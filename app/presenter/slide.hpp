@@ -10,7 +10,7 @@ class Bench;
 
 struct Still {
   render::Subject subject;
-  render::Look look;
+  render::DisplaySettings look;
   std::optional<render::Range> range;  ///< In place of the picture's own.
   bool is_annotated = false;
 };
@@ -19,7 +19,7 @@ struct Still {
 struct Tile {
   std::variant<std::monostate, Still, render::Chart> body;
   std::string readout;  ///< Beside the pane's title: usually a time.
-  render::Role role = &render::Palette::text;
+  render::PaletteRole role = &render::Palette::text;
   std::string remark;  ///< Under the body, or in place of it.
 };
 

@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "assets/assets.hpp"
+#include "compute/core/column.hpp"
 #include "compute/core/error.hpp"
 #include "compute/core/noise.hpp"
 #include "compute/core/parallel.hpp"
@@ -88,7 +89,7 @@ Value ripples() {
     for (int x = 0; x < kSide; ++x)
       view.set(x, y, 0, wave(std::hypot(x - 330, y - 440)) + wave(std::hypot(x - 660, y - 600)));
   });
-  return Value(std::move(storage), {.colour_space = ColourSpace::data});
+  return Value(std::move(storage), {.role = Role::measurement});
 }
 
 /// The five-point Laplacian of a square mesh, whose points have the given numbers, row by row.
@@ -125,7 +126,7 @@ std::vector<int> numbers_below(int count) {
 
 Value small_mesh() {
   constexpr int kSide = 12;
-  return Value(laplacian(kSide, numbers_below(kSide * kSide)), {.colour_space = ColourSpace::data});
+  return Value(laplacian(kSide, numbers_below(kSide * kSide)), {.role = Role::measurement});
 }
 
 /// An evenly heated plate with cold edges, meshed in no order, as a mesh generator might leave it.
@@ -135,8 +136,8 @@ Value heated_plate() {
   std::ranges::sort(numbers, {}, [](int point) { return hashed_fraction(1, point); });
   const Storage heat = Storage::allocate(Shape::matrix(DType::f64, kSide * kSide, 1));
   std::fill_n(heat.view().row<double>(0), kSide * kSide, 0.01);
-  return Value(laplacian(kSide, numbers), {.colour_space = ColourSpace::data,
-                                           .right_hand_side = std::make_shared<const Value>(heat)});
+  return Value(laplacian(kSide, numbers),
+               {.role = Role::measurement, .right_hand_side = std::make_shared<const Value>(heat)});
 }
 
 /// Three arms that wind about each other, which no plane can separate, and a feature of no use.
@@ -156,7 +157,7 @@ Value spirals() {
   }
   const std::vector<Column> columns = {
       {"east"}, {"north"}, {"noise"}, {"arm", true, {"first", "second", "third"}}};
-  return Value(storage, {.colour_space = ColourSpace::data,
+  return Value(storage, {.role = Role::measurement,
                          .columns = std::make_shared<const std::vector<Column>>(columns)});
 }
 

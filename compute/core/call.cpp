@@ -12,13 +12,11 @@ Call::Call(Request request, std::vector<ConstStorage> inputs, Context context)
 
 Storage Call::make(int result, const Layout& layout) {
   if (result >= std::ssize(results_)) results_.resize(result + 1);
-  results_[result] = {temporary(layout.shape), layout.metadata};
+  results_[result] = {temporary(layout.shape), layout.facts};
   return results_[result].storage;
 }
 
-void Call::set_metadata(int result, Metadata metadata) {
-  results_.at(result).metadata = std::move(metadata);
-}
+void Call::set_facts(int result, Facts facts) { results_.at(result).facts = std::move(facts); }
 
 Storage Call::temporary(const Shape& shape) const {
   return Storage::allocate(shape, context_.allocator);
@@ -101,7 +99,7 @@ Call::Finished Call::run(const std::function<void(Call&)>& variant, std::string 
                     .counted = counted_};
   if (merges_rows_) finished.timings = merged(finished.timings);
   for (Result& result : results_) {
-    finished.results.emplace_back(std::move(result.storage), std::move(result.metadata));
+    finished.results.emplace_back(std::move(result.storage), std::move(result.facts));
   }
   return finished;
 }

@@ -12,7 +12,7 @@ namespace warplight {
 /// A value without its data.
 struct Layout {
   Shape shape;
-  Metadata metadata;
+  Facts facts;
 };
 
 /// What is known about a step before any data is touched.
@@ -25,7 +25,7 @@ class Request {
   int input_count() const { return static_cast<int>(inputs_.size()); }
   const Layout& layout(int input = 0) const { return inputs_.at(input); }
   const Shape& shape(int input = 0) const { return layout(input).shape; }
-  const Metadata& metadata(int input = 0) const { return layout(input).metadata; }
+  const Facts& facts(int input = 0) const { return layout(input).facts; }
 
  private:
   Arguments arguments_;
@@ -68,7 +68,7 @@ class Call : public Request {
   /// Allocates a result whose size depends on the data.
   Storage make(int result, const Layout& layout);
   /// Replaces what a result's numbers mean, where that depends on the data.
-  void set_metadata(int result, Metadata metadata);
+  void set_facts(int result, Facts facts);
 
   /// Working memory where the variant runs.
   Storage temporary(const Shape& shape) const;
@@ -124,7 +124,7 @@ class Call : public Request {
  private:
   struct Result {
     Storage storage;
-    Metadata metadata;
+    Facts facts;
   };
 
   std::shared_ptr<const void> recall(std::span<const std::string_view> parameters,

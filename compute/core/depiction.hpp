@@ -1,5 +1,6 @@
 #pragma once
 
+#include "compute/core/column.hpp"
 #include "compute/core/value.hpp"
 
 namespace warplight {
@@ -37,8 +38,8 @@ struct Depiction {
 };
 
 /// The depiction of a matrix that still has a row for each node of its graph, or null.
-inline const Depiction* graph_depiction(const Shape& shape, const Metadata& metadata) {
-  const Depiction* depiction = metadata.depiction.get();
+inline const Depiction* graph_depiction(const Shape& shape, const Facts& facts) {
+  const Depiction* depiction = facts.depiction.get();
   const bool fits = depiction != nullptr && depiction->graph && shape.kind == Kind::matrix &&
                     shape.rows == depiction->graph.shape().rows &&
                     shape.cols == (depiction->form == Depiction::Form::positions ? 2 : 1);
@@ -46,12 +47,12 @@ inline const Depiction* graph_depiction(const Shape& shape, const Metadata& meta
 }
 
 inline const Depiction* graph_depiction(const Value& value) {
-  return graph_depiction(value.shape(), value.metadata());
+  return graph_depiction(value.shape(), value.facts());
 }
 
 /// The header of a matrix's column in a table or a file.
-inline std::string matrix_column_name(const Shape& shape, const Metadata& metadata, int column) {
-  const Depiction* nodes = graph_depiction(shape, metadata);
+inline std::string matrix_column_name(const Shape& shape, const Facts& facts, int column) {
+  const Depiction* nodes = graph_depiction(shape, facts);
   if (nodes == nullptr) return default_column_name(column);
   return nodes->form == Depiction::Form::nodes ? nodes->quantity : column == 0 ? "x" : "y";
 }

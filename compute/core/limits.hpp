@@ -27,7 +27,7 @@ inline constexpr std::uint64_t kMaxCodeBytes = std::uint64_t{1} << 20;
 /// Levels of JSON in a session, or of structs in a MATLAB file.
 inline constexpr int kMaxNesting = 16;
 
-inline constexpr int kMaxChannels = 4;
+inline constexpr int kMaxChannels = 4096;
 inline constexpr int kMaxSteps = 256;
 
 }  // namespace warplight::limits

@@ -4,7 +4,7 @@
 
 namespace warplight {
 
-Value noise_of(const Shape& shape, std::uint64_t seed, Metadata metadata) {
+Value noise_of(const Shape& shape, std::uint64_t seed, Facts facts) {
   Storage storage = Storage::allocate(shape);
   const View view = storage.view();
   const int parts = is_complex(shape.dtype) ? 2 : 1;
@@ -19,8 +19,7 @@ Value noise_of(const Shape& shape, std::uint64_t seed, Metadata metadata) {
       set_number(view.row(y), dtype, i, low + span * hashed_fraction(seed, y * count + i));
     }
   });
-  if (shape.kind != Kind::image) metadata.colour_space = ColourSpace::data;
-  return Value(std::move(storage), std::move(metadata));
+  return Value(std::move(storage), std::move(facts));
 }
 
 }  // namespace warplight

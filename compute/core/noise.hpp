@@ -7,6 +7,6 @@ namespace warplight {
 
 /// Uniform noise on the host, for checks and benchmarks: an image over its full scale, or a
 /// matrix from -1 to 1.
-Value noise_of(const Shape& shape, std::uint64_t seed, Metadata metadata = {});
+Value noise_of(const Shape& shape, std::uint64_t seed, Facts facts = {});
 
 }  // namespace warplight

@@ -4,6 +4,7 @@
 
 #include "compute/core/call.hpp"
 #include "compute/core/device.hpp"
+#include "compute/core/effects.hpp"
 
 namespace warplight {
 
@@ -114,6 +115,7 @@ struct Operation {
   std::string title;
   std::string summary;
   std::vector<Input> inputs;
+  Effects effects;
   std::vector<Parameter> parameters;
   /// The parameter that holds a user's code, if one does.
   std::string code_parameter;

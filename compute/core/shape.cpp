@@ -25,6 +25,14 @@ Shape checked(Kind kind, DType dtype, std::int64_t rows, std::int64_t cols, std:
   return {kind, dtype, static_cast<int>(rows), static_cast<int>(cols), static_cast<int>(channels)};
 }
 
+std::vector<Dimension> dimensions_of(const Shape& shape) {
+  using enum Dimension;
+  std::vector dimensions = {t, z, y, x, c};
+  std::erase_if(dimensions,
+                [&](Dimension one) { return one != y && one != x && shape.extent(one) == 1; });
+  return dimensions;
+}
+
 }  // namespace
 
 const char* name_of(Kind kind) {
@@ -61,8 +69,25 @@ Shape Shape::table(std::int64_t rows, std::int64_t cols) {
   return checked(Kind::table, DType::f64, rows, cols, 1);
 }
 
+int Shape::extent(Dimension dimension) const {
+  return std::array{times, planes, rows, cols, channels}[static_cast<int>(dimension)];
+}
+
+std::string Shape::axes() const {
+  std::string letters;
+  for (const Dimension dimension : dimensions_of(*this))
+    letters += "TZYXC"[static_cast<int>(dimension)];
+  return letters;
+}
+
+std::vector<int> Shape::extents() const {
+  std::vector<int> lengths;
+  for (const Dimension dimension : dimensions_of(*this)) lengths.push_back(extent(dimension));
+  return lengths;
+}
+
 std::int64_t Shape::samples() const {
-  return kind == Kind::sparse ? entries : std::int64_t{rows} * cols * channels;
+  return kind == Kind::sparse ? entries : std::int64_t{rows} * grids() * cols * channels;
 }
 
 double Shape::bytes() const {
@@ -77,7 +102,7 @@ std::ptrdiff_t Shape::stride() const {
 }
 
 std::vector<std::size_t> Shape::array_sizes() const {
-  if (kind != Kind::sparse) return {static_cast<std::size_t>(stride() * rows)};
+  if (kind != Kind::sparse) return {static_cast<std::size_t>(stride() * rows * grids())};
   const auto count = static_cast<std::size_t>(entries);
   return {(static_cast<std::size_t>(rows) + 1) * sizeof(std::int32_t), count * sizeof(std::int32_t),
           count * size_of(dtype)};
@@ -86,6 +111,20 @@ std::vector<std::size_t> Shape::array_sizes() const {
 Shape Shape::with_dtype(DType other) const {
   Shape shape = *this;
   shape.dtype = other;
+  return shape;
+}
+
+Shape Shape::stacked(std::int64_t times_along_t, std::int64_t planes_along_z) const {
+  // All rows together must be few enough for one view.
+  const std::int64_t most_grids = limits::kMaxSide / rows;
+  if (times_along_t < 1 || planes_along_z < 1 || times_along_t > most_grids / planes_along_z) {
+    throw Error("an image cannot have {} times of {} planes of {} rows", times_along_t,
+                planes_along_z, rows);
+  }
+  checked(kind, dtype, rows * times_along_t * planes_along_z, cols, channels);
+  Shape shape = *this;
+  shape.times = static_cast<int>(times_along_t);
+  shape.planes = static_cast<int>(planes_along_z);
   return shape;
 }
 

@@ -33,7 +33,7 @@ ConstCsrView ConstStorage::csr() const {
 struct Value::Data {
   std::uint64_t id = 0;
   Shape shape;
-  Metadata metadata;
+  Facts facts;
   std::mutex mutex;  // Guards `copies`, and is never held during a transfer.
   std::vector<ConstStorage> copies;
 
@@ -46,17 +46,22 @@ struct Value::Data {
   }
 };
 
-Value::Value(Storage storage, Metadata metadata) : data_(std::make_shared<Data>()) {
+Value::Value(Storage storage, Facts facts) : data_(std::make_shared<Data>()) {
   static std::atomic<std::uint64_t> last_id = 0;
   data_->id = ++last_id;
   data_->shape = storage.shape;
-  data_->metadata = std::move(metadata);
+  // Only an image, or an array of the types that images have, knows a white.
+  const DType dtype = storage.shape.dtype;
+  const bool has_white =
+      storage.shape.kind == Kind::image || dtype == DType::u8 || dtype == DType::u16;
+  if (facts.role == Role::picture && !has_white) facts.role = Role::measurement;
+  data_->facts = std::move(facts);
   data_->copies.emplace_back(std::move(storage));
 }
 
 std::uint64_t Value::id() const { return data_->id; }
 const Shape& Value::shape() const { return data_->shape; }
-const Metadata& Value::metadata() const { return data_->metadata; }
+const Facts& Value::facts() const { return data_->facts; }
 bool Value::is_at(Location location) const { return data_->find(location).has_value(); }
 ConstStorage Value::host() const { return fetch(Location::host, nullptr); }
 
@@ -87,6 +92,11 @@ void Value::evict(Location location) const {
   if (location == Location::host || !is_at(Location::host)) return;
   const std::scoped_lock lock(data_->mutex);
   std::erase_if(data_->copies, [&](const auto& copy) { return copy.location() == location; });
+}
+
+Value Value::with_facts(Facts facts) const {
+  const ConstStorage data = is_at(Location::host) ? host() : nearest();
+  return Value({shape(), {data.arrays().begin(), data.arrays().end()}}, std::move(facts));
 }
 
 Value matrix_of(const std::vector<std::vector<double>>& rows, DType dtype) {

@@ -2,8 +2,8 @@
 
 #include <span>
 
+#include "compute/core/facts.hpp"
 #include "compute/core/memory.hpp"
-#include "compute/core/metadata.hpp"
 #include "compute/core/shape.hpp"
 
 namespace warplight {
@@ -46,14 +46,17 @@ class Value {
  public:
   Value() = default;
   /// Takes storage that has been filled. Nothing writes to it afterwards.
-  explicit Value(Storage storage, Metadata metadata = {});
+  explicit Value(Storage storage, Facts facts = {});
 
   explicit operator bool() const { return data_ != nullptr; }
 
   /// Never the same for two values, so caches use it as a key.
   std::uint64_t id() const;
   const Shape& shape() const;
-  const Metadata& metadata() const;
+  const Facts& facts() const;
+
+  /// Another value with the same numbers, which are not copied.
+  Value with_facts(Facts facts) const;
 
   bool is_at(Location location) const;
 

@@ -11,13 +11,13 @@ constexpr int kOldestCapability = 75;
 constexpr const char* kBuildHere = "build it on this machine, in a new build folder";
 
 /// The oldest release of NVIDIA's driver that runs a build.
-std::string driver_needed(const Facts& facts) {
+std::string driver_needed(const MachineFacts& facts) {
   const int major = facts.runtime_version / 1000;
   if (major > 13) return fmt::format("for CUDA {}", major);
   return major == 13 ? "580 or later" : "525 or later";
 }
 
-std::string driver_cure(const Facts& facts) {
+std::string driver_cure(const MachineFacts& facts) {
   if (facts.machine.is_wsl) {
     return fmt::format("install NVIDIA's driver {} in Windows, and none inside WSL2",
                        driver_needed(facts));
@@ -25,12 +25,12 @@ std::string driver_cure(const Facts& facts) {
   return fmt::format("install NVIDIA's driver {} and restart the machine", driver_needed(facts));
 }
 
-std::optional<Diagnosis> diagnose_driver(const Facts& facts) {
+std::optional<Diagnosis> diagnose_driver(const MachineFacts& facts) {
   const Machine& machine = facts.machine;
   const auto fault = [](std::string problem, std::string cure) {
     return Diagnosis{"driver", std::move(problem), std::move(cure)};
   };
-  if (facts.start == Facts::Start::started && !facts.cards.empty()) return std::nullopt;
+  if (facts.start == MachineFacts::Start::started && !facts.cards.empty()) return std::nullopt;
   if (machine.card_driver == "nouveau")
     return fault("the card is held by the nouveau driver, which has no CUDA", driver_cure(facts));
   if (facts.driver_version == 0) {
@@ -48,7 +48,7 @@ std::optional<Diagnosis> diagnose_driver(const Facts& facts) {
                                                   version_text(facts.driver_version) + " toolkit"
                                             : ""));
   }
-  if (facts.start == Facts::Start::mixed_driver) {
+  if (facts.start == MachineFacts::Start::mixed_driver) {
     return fault("the NVIDIA driver's library and its kernel module are of different releases",
                  "restart the machine, as is needed after an update of the driver");
   }
@@ -56,7 +56,7 @@ std::optional<Diagnosis> diagnose_driver(const Facts& facts) {
     return fault("the NVIDIA driver's kernel module is not loaded",
                  "run \"sudo modprobe nvidia\"; with Secure Boot, the module must be signed");
   }
-  if (facts.start == Facts::Start::failed) {
+  if (facts.start == MachineFacts::Start::failed) {
     return fault("CUDA cannot start: " + facts.start_error,
                  "see whether nvidia-smi works, and restart the machine");
   }
@@ -87,7 +87,7 @@ std::string version_text(int version) {
   return fmt::format("{}.{}", version / 1000, version % 1000 / 10);
 }
 
-std::optional<Diagnosis> diagnose_card(const Card& card, const Facts& facts) {
+std::optional<Diagnosis> diagnose_card(const Card& card, const MachineFacts& facts) {
   const std::string has =
       fmt::format("{} has compute capability {:.1f}", card.name, card.compute_capability / 10.0);
   if (card.compute_capability < kOldestCapability) {
@@ -107,7 +107,7 @@ std::optional<Diagnosis> diagnose_card(const Card& card, const Facts& facts) {
                    fmt::format("update the driver, or {}", kBuildHere)};
 }
 
-std::vector<Diagnosis> diagnose(const Facts& facts) {
+std::vector<Diagnosis> diagnose(const MachineFacts& facts) {
   if (facts.runtime_version == 0) {
     return {{"build", "this build has no CUDA support",
              "install the CUDA 12 or 13 toolkit and build again"}};
@@ -131,7 +131,7 @@ std::vector<Diagnosis> diagnose(const Facts& facts) {
   return found;
 }
 
-std::string reason_for_no_gpu(const Facts& facts) {
+std::string reason_for_no_gpu(const MachineFacts& facts) {
   const Diagnosis first = diagnose(facts).at(0);
   // Most machines without the driver have no card either, and need no advice on every run.
   const bool is_ordinary = facts.runtime_version > 0 && facts.driver_version == 0 &&

@@ -16,7 +16,7 @@ struct Card {
   int compute_capability = 0;
 };
 
-struct Facts {
+struct MachineFacts {
   enum class Start : std::uint8_t { started, no_card, mixed_driver, failed };
 
   Machine machine;
@@ -30,7 +30,7 @@ struct Facts {
 };
 
 /// This machine's.
-Facts gather_facts();
+MachineFacts gather_facts();
 
 /// "13.0" for 13000.
 std::string version_text(int version);
@@ -42,13 +42,13 @@ struct Diagnosis {
 };
 
 /// Why this card cannot be used, if it cannot.
-std::optional<Diagnosis> diagnose_card(const Card& card, const Facts& facts);
+std::optional<Diagnosis> diagnose_card(const Card& card, const MachineFacts& facts);
 
 /// Where no GPU can be used, the first is the reason.
-std::vector<Diagnosis> diagnose(const Facts& facts);
+std::vector<Diagnosis> diagnose(const MachineFacts& facts);
 
 /// That reason, for the messages of a machine that has no usable GPU.
-std::string reason_for_no_gpu(const Facts& facts);
+std::string reason_for_no_gpu(const MachineFacts& facts);
 
 /// NVIDIA's libraries that this build would use, but does not find. None is loaded for this.
 std::vector<Diagnosis> missing_libraries();

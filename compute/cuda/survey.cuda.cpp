@@ -41,18 +41,18 @@ DeviceInfo describe_gpu(int ordinal) {
           .peak_f64_gigaflops = 2 * gigacycles * lanes_of(capability).f64};
 }
 
-Facts::Start start_from(cudaError_t status) {
+MachineFacts::Start start_from(cudaError_t status) {
   switch (status) {
-    case cudaSuccess: return Facts::Start::started;
-    case cudaErrorNoDevice: return Facts::Start::no_card;
+    case cudaSuccess: return MachineFacts::Start::started;
+    case cudaErrorNoDevice: return MachineFacts::Start::no_card;
     case cudaErrorSystemDriverMismatch:
-    case cudaErrorCompatNotSupportedOnDevice: return Facts::Start::mixed_driver;
-    default: return Facts::Start::failed;
+    case cudaErrorCompatNotSupportedOnDevice: return MachineFacts::Start::mixed_driver;
+    default: return MachineFacts::Start::failed;
   }
 }
 
 Survey ask_driver() {
-  const Facts facts = gather_facts();
+  const MachineFacts facts = gather_facts();
   Survey found{.driver_version = facts.driver_version > 0 ? version_text(facts.driver_version) : "",
                .runtime_version = version_text(facts.runtime_version)};
   for (int ordinal = 0; ordinal < std::ssize(facts.cards); ++ordinal) {
@@ -64,10 +64,10 @@ Survey ask_driver() {
 
 }  // namespace
 
-Facts gather_facts() {
-  Facts facts{.machine = read_machine(),
-              .runtime_version = CUDART_VERSION,
-              .architectures = split(WARPLIGHT_ARCHITECTURES, ',')};
+MachineFacts gather_facts() {
+  MachineFacts facts{.machine = read_machine(),
+                     .runtime_version = CUDART_VERSION,
+                     .architectures = split(WARPLIGHT_ARCHITECTURES, ',')};
   int count = 0;
   const cudaError_t status = cudaGetDeviceCount(&count);
   // The toolkit has a stand-in for the driver's library, which serves only to link against.

@@ -42,7 +42,7 @@ std::optional<DType> promoted(const Input& input, DType dtype, DType partner) {
 
 void require_numbers(const Input& input, const Layout& given) {
   if (given.shape.rows == 0) refuse(input, given.shape, "it has no rows");
-  for (const Column& column : *given.metadata.columns) {
+  for (const Column& column : *given.facts.columns) {
     if (column.is_text) {
       refuse(input, given.shape, fmt::format("its column \"{}\" holds text", column.name));
     }
@@ -52,11 +52,11 @@ void require_numbers(const Input& input, const Layout& given) {
 Layout table_from(const Layout& matrix) {
   auto columns = std::make_shared<std::vector<Column>>();
   for (int x = 0; x < matrix.shape.cols; ++x)
-    columns->push_back({.name = matrix_column_name(matrix.shape, matrix.metadata, x)});
+    columns->push_back({.name = matrix_column_name(matrix.shape, matrix.facts, x)});
   return {Shape::table(matrix.shape.rows, matrix.shape.cols),
-          {.colour_space = ColourSpace::data,
+          {.role = Role::measurement,
            .columns = std::move(columns),
-           .row_labels = matrix.metadata.row_labels}};
+           .rows = {.labels = matrix.facts.rows.labels}}};
 }
 
 /// The layout in which `given` reaches the variants.
@@ -81,7 +81,7 @@ Layout adapt(const Input& input, const Layout& given, DType partner) {
     if (shape.channels > 1) refuse(input, shape, "add a grayscale or channel step before it");
     if (shape.kind == Kind::table) require_numbers(input, given);
   }
-  const Metadata numbers{.colour_space = ColourSpace::data};
+  const Facts numbers{.role = Role::measurement};
   if (input.kind == Kind::image) {
     if (is_complex(shape.dtype)) refuse(input, shape, kMakeReal);
     if (!accepts(input, DType::f32)) refuse(input, shape, "add a convert step before it");
@@ -89,7 +89,7 @@ Layout adapt(const Input& input, const Layout& given, DType partner) {
   }
   const std::optional<DType> dtype = promoted(input, shape.dtype, partner);
   if (!dtype) refuse(input, shape, is_complex(shape.dtype) ? kMakeReal : "");
-  if (input.kind == shape.kind) return {shape.with_dtype(*dtype), given.metadata};
+  if (input.kind == shape.kind) return {shape.with_dtype(*dtype), given.facts};
   return {Shape::matrix(*dtype, shape.rows, shape.cols), numbers};
 }
 
@@ -124,13 +124,12 @@ Binding bind_step(const Operation& operation, const Settings& settings,
   std::vector<Layout> layouts;
   for (std::size_t i = 0; i < inputs.size(); ++i) {
     const DType partner = inputs[inputs.size() - 1 - i].shape().dtype;
-    layouts.push_back(
-        adapt(operation.inputs[i], {inputs[i].shape(), inputs[i].metadata()}, partner));
+    layouts.push_back(adapt(operation.inputs[i], {inputs[i].shape(), inputs[i].facts()}, partner));
   }
   std::optional<DType> unweighted_type;
-  if (operation.weights_by_alpha && layouts.front().metadata.alpha == Alpha::straight) {
+  if (operation.weights_by_alpha && layouts.front().facts.alpha == Alpha::straight) {
     unweighted_type = std::exchange(layouts.front().shape.dtype, DType::f32);
-    layouts.front().metadata.alpha = Alpha::premultiplied;
+    layouts.front().facts.alpha = Alpha::premultiplied;
   }
   return {&operation,
           Request(Arguments(operation.parameters_for(settings), settings), std::move(layouts)),

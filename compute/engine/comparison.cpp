@@ -78,7 +78,7 @@ Difference difference_between(const Value& got, const Value& expected) {
 
   Difference total{.same_size = true};
   std::mutex mutex;
-  const bool by_alpha = got.metadata().alpha == Alpha::straight;
+  const bool by_alpha = got.facts().alpha == Alpha::straight;
   const double row_cost = 8.0 * static_cast<double>(shape.samples()) / std::max(shape.rows, 1);
   for_each_band(shape.rows, row_cost, [&](int first, int end) {
     Difference part;

@@ -28,7 +28,7 @@ Problem prepare(const Operation& operation, const TestCase& test, std::vector<Va
   std::string title = test.settings;
   for (const Value& input : inputs) {
     title += fmt::format("{}{}{}", title.empty() ? "" : ", ", describe(input.shape()),
-                         input.metadata().alpha == Alpha::straight ? " and transparency" : "");
+                         input.facts().alpha == Alpha::straight ? " and transparency" : "");
   }
   Binding binding = bind_step(operation, settings_of(test), inputs);
   std::vector<Value> expected =

@@ -139,11 +139,11 @@ Execution run(const Binding& binding, const Variant& variant, std::span<const Va
 
   if (binding.unweighted_type) {
     Value& result = finished.results.front();
-    Metadata metadata = result.metadata();
-    metadata.alpha = Alpha::straight;
+    Facts facts = result.facts();
+    facts.alpha = Alpha::straight;
     const Shape shape = result.shape().with_dtype(exact ? DType::f64 : *binding.unweighted_type);
     const ConstStorage weighted = result.nearest();
-    result = Value(converter.copy(weighted, shape, Conversion::unpremultiply, opaque), metadata);
+    result = Value(converter.copy(weighted, shape, Conversion::unpremultiply, opaque), facts);
     append(report.kernels, gpu != nullptr ? gpu->finish() : converter.take_timings());
   }
   return {std::move(finished.results), std::move(report)};

@@ -60,7 +60,7 @@ Value Guards::place(const Value& value) {
     write(placed.arrays.emplace_back(allocate(array->size))->data, content);
     areas_.back().content = std::move(content);
   }
-  return Value(std::move(placed), value.metadata());
+  return Value(std::move(placed), value.facts());
 }
 
 std::string Guards::damage() const {

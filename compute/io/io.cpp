@@ -111,19 +111,20 @@ int page_count(const fs::path& path) {
   });
 }
 
-std::vector<std::string> write_file(const fs::path& path, const Value& value) {
+std::vector<std::string> write_file(const fs::path& path, const Value& value,
+                                    const WriteOptions& options) {
   const std::string name = name_in_messages(path);
   return naming(name, nullptr, [&] {
     const Format& format = format_that_holds(value, name);
-    Output output(path);
+    Output output(path, options);
     format.write(value, output);
     return output.commit().notes;
   });
 }
 
-Encoded write_bytes(const std::string& name, const Value& value) {
+Encoded write_bytes(const std::string& name, const Value& value, const WriteOptions& options) {
   return naming(name, nullptr, [&] {
-    Output output;
+    Output output(options);
     format_that_holds(value, name).write(value, output);
     return output.commit();
   });

@@ -18,6 +18,17 @@ enum class Projection : std::uint8_t { maximum, mean };
 /// As `last_page`: however many pages there are.
 inline constexpr int kAllPages = std::numeric_limits<int>::max();
 
+enum class DateOrder : std::uint8_t { day_first, month_first };
+
+/// Settles what a text table leaves open. Whatever is unset is worked out from the file.
+struct TableOptions {
+  std::optional<bool> has_header;       ///< `--header yes|no`
+  std::optional<DateOrder> date_order;  ///< `--dates dmy|mdy`
+  std::optional<char> decimal_mark;     ///< `--decimal point|comma`
+
+  bool operator==(const TableOptions&) const = default;
+};
+
 struct ReadOptions {
   int page = 1;              ///< From 1, in a file that has several.
   std::string variable;      ///< In a file that has several; empty for the natural choice.
@@ -26,6 +37,20 @@ struct ReadOptions {
   std::function<void(double)> progress;  ///< Told the fraction done, on the calling thread.
   int last_page = 0;  ///< If not 0, the pages from `page` to this one are projected.
   Projection projection = Projection::maximum;
+  std::optional<Role> role;  ///< What an image's numbers are, whatever its file suggests.
+  TableOptions table;
+};
+
+/// Which notes of origin reach a written file.
+enum class KeptMetadata : std::uint8_t {
+  keep,  ///< All but the camera's location and embedded previews.
+  all,   ///< The location too.
+  none,
+};
+
+struct WriteOptions {
+  std::optional<int> quality;  ///< From 1 to 100, for the formats that can be lossy.
+  KeptMetadata metadata = KeptMetadata::keep;
 };
 
 struct Loaded {
@@ -48,7 +73,8 @@ int page_count(const std::filesystem::path& path);
 
 /// Writes a host value in the format that the extension names. The file appears whole or not at
 /// all. Returns a note for each thing that the format could not keep, such as depth or range.
-std::vector<std::string> write_file(const std::filesystem::path& path, const Value& value);
+std::vector<std::string> write_file(const std::filesystem::path& path, const Value& value,
+                                    const WriteOptions& options = {});
 
 struct Encoded {
   std::vector<std::byte> bytes;
@@ -56,7 +82,7 @@ struct Encoded {
 };
 
 /// What write_file would write to a file called `name`, which may be a bare extension: ".png".
-Encoded write_bytes(const std::string& name, const Value& value);
+Encoded write_bytes(const std::string& name, const Value& value, const WriteOptions& options = {});
 
 /// Throws UsageError unless write_file knows the extension, so that work can fail before it starts.
 void require_writable_format(const std::filesystem::path& path);

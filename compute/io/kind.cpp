@@ -2,23 +2,24 @@
 
 #include <algorithm>
 
+#include "compute/core/column.hpp"
 #include "compute/io/image/pixels.hpp"
 #include "compute/io/matrix/sparse.hpp"
 
 namespace warplight::io {
 namespace {
 
-Value converted(const ConstView& from, const Shape& shape, Metadata metadata) {
+Value converted(const ConstView& from, const Shape& shape, Facts facts) {
   Storage storage = Storage::allocate(shape);
   convert_samples(from, storage.view());
-  return Value(std::move(storage), std::move(metadata));
+  return Value(std::move(storage), std::move(facts));
 }
 
 Value matrix_from_table(const Value& table) {
-  const std::vector<Column>& columns = *table.metadata().columns;
-  Metadata metadata{.colour_space = ColourSpace::data, .row_labels = table.metadata().row_labels};
+  const std::vector<Column>& columns = *table.facts().columns;
+  Facts facts{.role = Role::measurement, .rows = {.labels = table.facts().rows.labels}};
   ConstView numbers = table.host().view();
-  const bool takes_labels = columns.size() > 1 && columns[0].is_text && !metadata.row_labels;
+  const bool takes_labels = columns.size() > 1 && columns[0].is_text && !facts.rows.labels;
   for (const Column& column : std::span(columns).subspan(takes_labels ? 1 : 0)) {
     if (column.is_text) {
       throw Error("column \"{}\" holds text, so this is only a table; leave out --kind",
@@ -32,11 +33,11 @@ Value matrix_from_table(const Value& table) {
       const double word = numbers.at(0, y);
       if (!std::isnan(word)) (*labels)[y] = columns[0].words[static_cast<std::size_t>(word)];
     }
-    metadata.row_labels = std::move(labels);
+    facts.rows.labels = std::move(labels);
     numbers.data += sizeof(double);
     --numbers.width;
   }
-  return converted(numbers, shape, metadata);
+  return converted(numbers, shape, facts);
 }
 
 Value as_matrix(const Value& value) {
@@ -52,7 +53,7 @@ Value as_matrix(const Value& value) {
       }
       const DType dtype = shape.dtype == DType::f32 ? DType::f32 : DType::f64;
       return converted(value.host().view(), Shape::matrix(dtype, shape.rows, shape.cols),
-                       {.colour_space = ColourSpace::data});
+                       {.role = Role::measurement});
   }
   return value;
 }
@@ -72,14 +73,14 @@ Value as_kind(const Value& value, Kind kind, Input& input) {
   if (kind == Kind::image) {
     if (shape.dtype == DType::f64) input.note("f64 values are rounded to f32 in an image");
     return converted(matrix.host().view(), Shape::image(DType::f32, shape.cols, shape.rows, 1),
-                     {.colour_space = ColourSpace::data});
+                     {.role = Role::measurement});
   }
   auto columns = std::make_shared<std::vector<Column>>();
   for (int x = 0; x < shape.cols; ++x) columns->push_back({.name = default_column_name(x)});
   return converted(matrix.host().view(), Shape::table(shape.rows, shape.cols),
-                   {.colour_space = ColourSpace::data,
+                   {.role = Role::measurement,
                     .columns = std::move(columns),
-                    .row_labels = matrix.metadata().row_labels});
+                    .rows = {.labels = matrix.facts().rows.labels}});
 }
 
 }  // namespace warplight::io

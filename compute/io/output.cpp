@@ -34,7 +34,8 @@ Error write_error(int code, const fs::path& target) {
 
 }  // namespace
 
-Output::Output(const fs::path& path) : target_(path) {
+Output::Output(const fs::path& path, const WriteOptions& options)
+    : options_(options), target_(path) {
   struct stat old {};
   const bool exists = stat(path.c_str(), &old) == 0;
   if (exists) {

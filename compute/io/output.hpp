@@ -11,12 +11,14 @@ namespace warplight::io {
 class Output {
  public:
   /// Writes to memory.
-  Output() = default;
+  explicit Output(const WriteOptions& options = {}) : options_(options) {}
   /// Writes to a hidden file beside `path`, which goes away unless commit() succeeds.
-  explicit Output(const std::filesystem::path& path);
+  explicit Output(const std::filesystem::path& path, const WriteOptions& options = {});
   ~Output();
   Output(const Output&) = delete;
   Output& operator=(const Output&) = delete;
+
+  const WriteOptions& options() const { return options_; }
 
   /// C libraries call this, so it does not throw. commit() reports the first failure.
   void write(const void* data, std::size_t count) noexcept;
@@ -35,6 +37,7 @@ class Output {
   void flush() noexcept;
   void write_through(const std::byte* data, std::size_t count, std::uint64_t offset) noexcept;
 
+  WriteOptions options_;
   std::filesystem::path target_;
   std::filesystem::path temporary_;
   Descriptor file_;

@@ -24,27 +24,27 @@ Value project(const Stack& stack, int first, int last, Input& input) {
   const Projection projection = input.options().projection;
   const double count = last - first + 1;
   Shape shape;
-  Metadata metadata;
+  Facts facts;
   Storage totals;
   for (int number = first; number <= last; ++number) {
     input.begin_stage((number - first) / count, (number - first + 1) / count);
     const Value page = stack.read(number);
     if (number == first) {
       shape = page.shape();
-      metadata = page.metadata();
+      facts = page.facts();
       totals = Storage::allocate(shape.with_dtype(DType::f64));
     } else if (page.shape() != shape) {
       throw Error("page {} is a {}, but page {} is a {}; choose pages that match with --page",
                   number, describe(page.shape()), first, describe(shape));
     }
-    if (metadata.alpha == Alpha::opaque) metadata.alpha = page.metadata().alpha;
+    if (facts.alpha == Alpha::opaque) facts.alpha = page.facts().alpha;
     fold_page(page.host().view(), totals.view(), projection, number == first);
   }
   const bool is_mean = projection == Projection::mean;
   Storage result =
       Storage::allocate(is_mean && is_integer(shape.dtype) ? shape.with_dtype(DType::f32) : shape);
   convert_samples(totals.view(), result.view(), is_mean ? count * full_scale(shape.dtype) : 1);
-  return finish_image(std::move(result), metadata);
+  return finish_image(std::move(result), facts);
 }
 
 }  // namespace

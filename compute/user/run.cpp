@@ -110,7 +110,7 @@ void choose_launch(Order& order, const Program& program, Block block) {
 
 Message<Order> order_for(const Call& call, const Program& program, const RunOptions& options) {
   const Types types{input_type(call, program), call.out().dtype, call.out().channels,
-                    call.metadata().alpha != Alpha::none};
+                    call.facts().alpha != Alpha::none};
   Message<Order> order{{.fast_math = options.fast_math,
                         .checks_addresses = options.check_addresses && call.device() != nullptr,
                         .uses_textures = program.uses_textures,

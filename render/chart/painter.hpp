@@ -9,10 +9,10 @@
 namespace warplight::render {
 
 /// A colour by its meaning, so that one chart suits both themes.
-using Role = Colour Palette::*;
+using PaletteRole = Colour Palette::*;
 
 struct Ink {
-  Role role = &Palette::text;
+  PaletteRole role = &Palette::text;
   double opacity = 1;
 };
 

@@ -20,7 +20,7 @@ double number_setting(const Settings& settings, const char* key, double least, d
   return value >= least && value <= most ? value : otherwise;
 }
 
-Settings to_settings(const Look& look) {
+Settings to_settings(const DisplaySettings& look) {
   const auto name = [](const auto& names, auto value) {
     return std::string(names.at(static_cast<std::size_t>(value)));
   };
@@ -31,7 +31,7 @@ Settings to_settings(const Look& look) {
           {"colour_map", name(kColourMaps, look.colour_map)}};
 }
 
-Look look_from(const Settings& settings) {
+DisplaySettings look_from(const Settings& settings) {
   return {static_cast<int>(number_setting(settings, "channel", -1, 3, -1)),
           number_setting(settings, "exposure", -40, 40, 0),
           choice_setting<Contrast>(settings, "contrast", kContrasts),

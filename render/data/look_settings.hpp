@@ -8,8 +8,8 @@
 // A view as a session stores it. A setting that makes no sense takes its default.
 namespace warplight::render {
 
-Settings to_settings(const Look& look);
-Look look_from(const Settings& settings);
+Settings to_settings(const DisplaySettings& look);
+DisplaySettings look_from(const Settings& settings);
 
 inline std::string text_setting(const Settings& settings, const char* key) {
   return settings.contains(key) ? settings.at(key) : "";

@@ -10,8 +10,7 @@ namespace {
 
 constexpr int kSmallestLevel = 256;
 
-std::vector<ConstStorage> pyramid_of(const ConstStorage& data, const Metadata& metadata,
-                                     Device* gpu) {
+std::vector<ConstStorage> pyramid_of(const ConstStorage& data, const Facts& facts, Device* gpu) {
   std::vector<ConstStorage> levels = {data};
   Shape shape = data.shape();
   if (is_complex(shape.dtype)) shape.dtype = DType::f64;
@@ -24,7 +23,7 @@ std::vector<ConstStorage> pyramid_of(const ConstStorage& data, const Metadata& m
     with_reader(from.dtype, [&]<class Read>(Read) {
       for_each_cell(gpu, shape.cols, shape.rows,
                     Halve<Read>{from, half.view(), shape.kind != Kind::image,
-                                metadata.alpha == Alpha::straight});
+                                facts.alpha == Alpha::straight});
     });
     levels.emplace_back(half);
   }
@@ -34,8 +33,8 @@ std::vector<ConstStorage> pyramid_of(const ConstStorage& data, const Metadata& m
 PicturePointer prepare_at(const Value& value, Location location, Device* device) {
   const ConstStorage data = value.fetch(location, device);
   Device* gpu = holder_of(data, device);
-  auto picture = std::make_shared<Picture>(Picture{value, pyramid_of(data, value.metadata(), gpu)});
-  picture->summary = summarise(data, value.metadata().alpha, gpu);
+  auto picture = std::make_shared<Picture>(Picture{value, pyramid_of(data, value.facts(), gpu)});
+  picture->summary = summarise(data, value.facts().alpha, gpu);
   if (gpu != nullptr) gpu->finish();
   return picture;
 }
@@ -98,7 +97,7 @@ Value difference_of(const Value& first, const Value& second, Device* device) {
       Subtract{from.view(), to.view(),
                images ? double{full_scale(b.dtype)} / full_scale(a.dtype) : 1, result.view()});
   if (device != nullptr) device->finish();
-  return Value(std::move(result), {.colour_space = ColourSpace::data});
+  return Value(std::move(result), {.role = Role::measurement});
 }
 
 std::vector<Reading> read_cells(const ConstStorage& data, const Lattice& lattice, Device* device) {

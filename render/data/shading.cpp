@@ -6,9 +6,9 @@ namespace {
 Contrast natural_contrast(const Picture& picture) {
   const Shape& shape = picture.shape();
   const Range& extent = picture.summary.extent;
-  const ColourSpace space = picture.value.metadata().colour_space;
-  if (shape.kind != Kind::image || space == ColourSpace::data) return Contrast::extent;
-  if (shape.dtype == DType::u8 || space == ColourSpace::linear) return Contrast::type;
+  const Facts& facts = picture.value.facts();
+  if (facts.role == Role::measurement) return Contrast::extent;
+  if (shape.dtype == DType::u8 || facts.colour.is_linear) return Contrast::type;
   // Cameras on microscopes fill only 10 to 14 of the 16 bits, which would look black.
   if (shape.dtype == DType::u16)
     return extent.high < 0x4000 && extent.high > extent.low ? Contrast::robust : Contrast::type;
@@ -35,25 +35,25 @@ bool spans_many_decades(const Picture& picture) {
 
 }  // namespace
 
-Shading shading_of(const Picture& picture, const Look& look) {
+Shading shading_of(const Picture& picture, const DisplaySettings& look) {
   const Shape& shape = picture.shape();
-  const Metadata& metadata = picture.value.metadata();
+  const Facts& facts = picture.value.facts();
   const Summary& summary = picture.summary;
   if (picture.plot) return {.style = Style::plot};
-  if (metadata.is_labels) return {.style = Style::labels};
+  if (facts.is_labels()) return {.style = Style::labels};
 
   const bool solo = look.channel >= 0 && look.channel < shape.channels && shape.channels > 1;
   const Contrast contrast =
       look.contrast == Contrast::automatic ? natural_contrast(picture) : look.contrast;
-  const bool is_data = shape.kind != Kind::image || metadata.colour_space == ColourSpace::data;
+  const bool is_data = facts.role == Role::measurement;
   Shading shading{
       .range = range_of(picture, contrast, solo ? look.channel : 0),
       .logarithmic = look.spacing == Spacing::logarithmic ||
                      (look.spacing == Spacing::automatic && spans_many_decades(picture)),
       .first_channel = solo ? look.channel : 0,
       .colours = solo ? 1 : std::min(summary.colours, 3),
-      .alpha = solo ? Alpha::none : metadata.alpha,
-      .linear_light = metadata.colour_space == ColourSpace::linear,
+      .alpha = solo ? Alpha::none : facts.alpha,
+      .linear_light = facts.colour.is_linear,
       .colour_map = look.colour_map,
       .is_stretched = contrast != Contrast::type};
 

@@ -16,20 +16,20 @@ enum class Contrast : std::uint8_t {
 enum class Spacing : std::uint8_t { automatic, linear, logarithmic };
 
 /// The user's choices of how data is shown. None of them changes the data.
-struct Look {
+struct DisplaySettings {
   int channel = -1;     ///< One channel alone, or all if negative.
   double exposure = 0;  ///< In stops.
   Contrast contrast = Contrast::automatic;
   Spacing spacing = Spacing::automatic;
   ColourMap colour_map = ColourMap::automatic;
 
-  bool operator==(const Look&) const = default;
+  bool operator==(const DisplaySettings&) const = default;
 };
 
 /// In the order of layer.frag's constants.
 enum class Style : std::uint8_t { colour, mapped, sparse, labels, plot };
 
-/// What a Look comes to for one picture.
+/// What the display settings come to for one picture.
 struct Shading {
   Style style = Style::colour;
   Range range;  ///< In stored values; of magnitudes, if logarithmic.
@@ -44,7 +44,7 @@ struct Shading {
   bool operator==(const Shading&) const = default;
 };
 
-Shading shading_of(const Picture& picture, const Look& look);
+Shading shading_of(const Picture& picture, const DisplaySettings& look);
 
 /// Nine evenly spaced colours, as 0xRRGGBB.
 using ColourStops = std::array<std::uint32_t, 9>;

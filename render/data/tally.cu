@@ -1,4 +1,4 @@
-#include "compute/core/limits.hpp"
+#include "compute/core/shape.hpp"
 #include "compute/cuda/launch.cuh"
 #include "render/data/tally.hpp"
 
@@ -37,7 +37,7 @@ __global__ void find_extremes(ConstView view, Tally* parts) {
 template <class Read>
 __global__ void find_spread(ConstView view, Normaliser<typename Read::Real> normalised,
                             Tally* parts, unsigned* histogram) {
-  __shared__ unsigned bins[limits::kMaxChannels * kHistogramBins];
+  __shared__ unsigned bins[kKernelChannels * kHistogramBins];
   const int bin_count = view.channels * kHistogramBins;
   for (int i = threadIdx.x; i < bin_count; i += kTallyThreads) bins[i] = 0;
   __syncthreads();

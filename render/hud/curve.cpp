@@ -59,7 +59,7 @@ void draw_axes(const Pen& pen, const CurveArea& plot, const std::string& quantit
 
 }  // namespace
 
-void draw_curve(const Pen& pen, const Pane& pane, const Look& look, Device* device) {
+void draw_curve(const Pen& pen, const Pane& pane, const DisplaySettings& look, Device* device) {
   const Picture& picture = *pane.subject->picture;
   const Summary& summary = picture.summary;
   const std::int64_t length = picture.shape().samples();

@@ -38,6 +38,6 @@ void draw_bars(const Pen& pen, const Pane& pane);
 void draw_column_names(const Pen& pen, const Pane& pane);
 
 /// A vector as a curve, with labelled axes.
-void draw_curve(const Pen& pen, const Pane& pane, const Look& look, Device* device);
+void draw_curve(const Pen& pen, const Pane& pane, const DisplaySettings& look, Device* device);
 
 }  // namespace warplight::render

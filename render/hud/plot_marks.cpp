@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include "compute/core/column.hpp"
 #include "render/axis.hpp"
 #include "render/hud/hud.hpp"
 #include "render/plot/framing.hpp"
@@ -165,7 +166,7 @@ void draw_column_names(const Pen& pen, const Pane& pane) {
   for (int column = 0; column < std::min(table.shape().cols, table.shape().rows); ++column) {
     const Point at = pane.to_screen({0, column + 0.5});
     pen.tag({std::max(at.x - pen.px(6), pane.visible.x + pen.px(150)), at.y}, {1, 0.5},
-            fitted(pen, (*table.metadata().columns)[column].name, pen.px(130)));
+            fitted(pen, (*table.facts().columns)[column].name, pen.px(130)));
   }
 }
 

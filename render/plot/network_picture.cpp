@@ -34,7 +34,7 @@ void add_labels(Plot& plot, const std::vector<std::string>& ids, Device* gpu) {
 PicturePointer prepare_network_picture(const Value& positions, const Value& values,
                                        Device* device) {
   return on_device_or_host(device, [&](Device* gpu) {
-    const Value& graph = positions.metadata().depiction->graph;
+    const Value& graph = positions.facts().depiction->graph;
     const ConstStorage places = positions.fetch(location_of(gpu), device);
     const Picture x = column_of(places, 0, gpu);
     const Picture y = column_of(places, 1, gpu);
@@ -46,14 +46,14 @@ PicturePointer prepare_network_picture(const Value& positions, const Value& valu
     Picture picture = y;
     Shader shader{{{0, 1}, false}, false, 0};
     if (values) {
-      const Depiction& depiction = *values.metadata().depiction;
+      const Depiction& depiction = *values.facts().depiction;
       picture = column_of(values.fetch(location_of(gpu), device), 0, gpu);
       plot.subject = depiction.quantity;
       plot.key = {depiction.quantity, depiction.shows_classes};
       shader = shader_for(plot.key, picture, {});
     }
     make_dots(plot, x, y, values ? &picture : nullptr, shader, gpu);
-    add_labels(plot, *graph.metadata().row_labels, gpu);
+    add_labels(plot, *graph.facts().rows.labels, gpu);
 
     // More lines than this would only make the picture grey, and slow.
     const int most_edges = gpu != nullptr ? 100'000 : 30'000;

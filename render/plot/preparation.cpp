@@ -23,9 +23,8 @@ Picture column_of(const ConstStorage& data, int column, Device* gpu) {
                                             gpu != nullptr ? gpu->allocator() : allocate_host);
   for_each_cell(gpu, rows, 1, TakeColumn{data.view(), column, numbers.view().row<double>(0)}, 4);
   const ConstStorage filled(numbers);
-  return {Value(numbers, {.colour_space = ColourSpace::data}),
-          {filled},
-          summarise(filled, Alpha::none, gpu)};
+  return {
+      Value(numbers, {.role = Role::measurement}), {filled}, summarise(filled, Alpha::none, gpu)};
 }
 
 Shader shader_for(Plot::Key& key, const Picture& colours, std::span<const std::string> words) {

@@ -17,8 +17,8 @@ int index_of(const Columns& columns, const std::string& name, int otherwise) {
 /// negative `x` for the row's number and a negative `colour` for none.
 Depiction settled_depiction(const Value& table, const PlotChoice& choice) {
   constexpr int kMostBars = 100;
-  const Columns& columns = *table.metadata().columns;
-  Depiction chosen = table.metadata().depiction ? *table.metadata().depiction : Depiction{};
+  const Columns& columns = *table.facts().columns;
+  Depiction chosen = table.facts().depiction ? *table.facts().depiction : Depiction{};
   const int colour = index_of(columns, choice.colour, chosen.colour);
   if (colour != chosen.colour) chosen = {chosen.form, chosen.x, chosen.y, colour};
   chosen.x = index_of(columns, choice.x, chosen.x);
@@ -98,7 +98,7 @@ void add_regions(Plot& plot, const Depiction& depiction, const Shader& shader, D
 
 Picture scatter_of(const Value& table, const ConstStorage& data, const Depiction& depiction,
                    Device* gpu) {
-  const Columns& columns = *table.metadata().columns;
+  const Columns& columns = *table.facts().columns;
   const Picture x = column_of(data, depiction.x, gpu);
   Picture y = column_of(data, depiction.y, gpu);
   Plot plot{.x = axis_for(columns, depiction.x, x),
@@ -120,7 +120,7 @@ Picture scatter_of(const Value& table, const ConstStorage& data, const Depiction
 
 Picture bars_of(const Value& table, const ConstStorage& data, const Depiction& depiction,
                 Device* gpu) {
-  const Columns& columns = *table.metadata().columns;
+  const Columns& columns = *table.facts().columns;
   Picture lengths = column_of(data, depiction.y, gpu);
   const int rows = table.shape().rows;
   const int width = std::max(depiction.x, depiction.y) + 1;
@@ -148,7 +148,7 @@ Picture bars_of(const Value& table, const ConstStorage& data, const Depiction& d
 }  // namespace
 
 bool applies_to(const PlotChoice& choice, const Value& table) {
-  const Columns& columns = *table.metadata().columns;
+  const Columns& columns = *table.facts().columns;
   return std::max({index_of(columns, choice.x, -1), index_of(columns, choice.y, -1),
                    index_of(columns, choice.colour, -1)}) >= 0;
 }

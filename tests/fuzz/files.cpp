@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "compute/core/column.hpp"
 #include "compute/core/error.hpp"
 #include "compute/core/noise.hpp"
 #include "compute/io/io.hpp"
@@ -35,11 +36,11 @@ void check_table(const ConstView& cells, const std::vector<Column>& columns) {
 }
 
 void check_value(const Value& value) {
-  const Metadata& metadata = value.metadata();
-  ensure(!metadata.row_labels || std::ssize(*metadata.row_labels) == value.shape().rows,
+  const Facts& facts = value.facts();
+  ensure(!facts.rows.labels || std::ssize(*facts.rows.labels) == value.shape().rows,
          "each row has one label");
   if (value.shape().kind == Kind::sparse) check_sparse(value.host().csr());
-  if (value.shape().kind == Kind::table) check_table(value.host().view(), *metadata.columns);
+  if (value.shape().kind == Kind::table) check_table(value.host().view(), *facts.columns);
 }
 
 }  // namespace

@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "app/session/session_json.hpp"
+#include "compute/core/column.hpp"
 #include "compute/io/text/encoding.hpp"
 #include "compute/io/text/scanning.hpp"
 #include "compute/ops/table/rows/clause.hpp"

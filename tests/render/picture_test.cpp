@@ -20,7 +20,8 @@ namespace {
 using namespace render;
 using ::testing::ElementsAre;
 
-std::vector<Texel> texels_of(const Value& value, const Window& window, const Look& look = {}) {
+std::vector<Texel> texels_of(const Value& value, const Window& window,
+                             const DisplaySettings& look = {}) {
   const PicturePointer picture = prepare_picture(value, test_gpu());
   std::vector<Texel> texels(static_cast<std::size_t>(window.width) * window.height);
   const Memory room = allocate_on(test_gpu(), texels.size() * sizeof(Texel));
@@ -137,7 +138,7 @@ TEST(Display, DoesNotMultiplyAPremultipliedImageAgain) {
                              [](int x, int, int c) { return x == 0   ? 0.5
                                                             : c == 0 ? 1
                                                                      : 0; },
-                             {.alpha = Alpha::premultiplied, .colour_space = ColourSpace::linear});
+                             {.alpha = Alpha::premultiplied, .colour = {.is_linear = true}});
   const std::vector<Texel> texels = texels_of(value, {0, 0, 1, 2, 1});
   EXPECT_EQ(texels[0].r, 0.5);
   EXPECT_EQ(texels[0].a, 0.5);

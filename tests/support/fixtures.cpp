@@ -50,7 +50,7 @@ std::string error_from(const std::function<void()>& work) {
 }
 
 Value filled(const Shape& shape, const std::function<double(int, int, int)>& sample,
-             const Metadata& metadata) {
+             const Facts& facts) {
   Storage storage = Storage::allocate(shape);
   const View view = storage.view();
   for (int y = 0; y < view.height; ++y) {
@@ -59,7 +59,7 @@ Value filled(const Shape& shape, const std::function<double(int, int, int)>& sam
       view.set(x, y, i % view.channels, sample(x, y, i % view.channels));
     }
   }
-  return Value(std::move(storage), metadata);
+  return Value(std::move(storage), facts);
 }
 
 Rows rows_of(const Value& value) {

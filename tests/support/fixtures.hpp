@@ -38,7 +38,7 @@ std::string error_from(const std::function<void()>& work);
 
 /// An image or matrix whose samples are `sample(x, y, channel)`.
 Value filled(const Shape& shape, const std::function<double(int, int, int)>& sample,
-             const Metadata& metadata = {});
+             const Facts& facts = {});
 
 /// Each row of a host value, channels side by side, and with a sparse matrix's zeros filled in.
 using Rows = std::vector<std::vector<double>>;

@@ -1,5 +1,6 @@
 #include "tests/support/tables.hpp"
 
+#include "compute/core/column.hpp"
 #include "compute/io/io.hpp"
 #include "tests/support/fixtures.hpp"
 
@@ -16,7 +17,7 @@ std::string csv_of(const Value& value) {
 }
 
 std::vector<double> column_in(const Value& table, const std::string& name) {
-  const std::vector<Column>& columns = *table.metadata().columns;
+  const std::vector<Column>& columns = *table.facts().columns;
   const auto index = std::ranges::find(columns, name, &Column::name) - columns.begin();
   std::vector<double> cells;
   for (const std::vector<double>& row : rows_of(table)) cells.push_back(row.at(index));

@@ -3,6 +3,7 @@
 #include <QHBoxLayout>
 
 #include "app/desktop/widgets/text.hpp"
+#include "compute/core/column.hpp"
 
 namespace warplight::desktop {
 
@@ -33,7 +34,7 @@ void AxisBar::set_table(const Value& table) {
   setVisible(is_table);
   if (!is_table) return;
   QStringList names;
-  for (const Column& column : *table.metadata().columns) names.append(qt(column.name));
+  for (const Column& column : *table.facts().columns) names.append(qt(column.name));
   if (std::exchange(names_, names) == names) return;
   for (const Field& field : fields_) {
     field.combo->clear();

@@ -12,7 +12,7 @@ namespace warplight::desktop {
 
 QStringList channel_names_of(const Value& value) {
   const int channels = value.shape().channels;
-  const bool has_alpha = value.metadata().alpha != Alpha::none;
+  const bool has_alpha = value.facts().alpha != Alpha::none;
   if (channels == 1) return {is_complex(value.shape().dtype) ? "Magnitude" : "Value"};
   if (channels == 2)
     return has_alpha ? QStringList{"Grey", "Alpha"} : QStringList{"First", "Second"};
@@ -57,7 +57,7 @@ DisplayPanel::DisplayPanel()
   set_look({});
 }
 
-void DisplayPanel::set_look(const render::Look& look) {
+void DisplayPanel::set_look(const render::DisplaySettings& look) {
   look_ = look;
   channel_->setCurrentIndex(look.channel + 1 < channel_->count() ? look.channel + 1 : 0);
   exposure_->set_text(fmt::format("{:g}", look.exposure));

@@ -14,8 +14,8 @@ class DisplayPanel : public QWidget {
  public:
   DisplayPanel();
 
-  const render::Look& look() const { return look_; }
-  void set_look(const render::Look& look);
+  const render::DisplaySettings& look() const { return look_; }
+  void set_look(const render::DisplaySettings& look);
 
   /// Names the channels after the picture's.
   void set_picture(const render::Picture* picture);
@@ -24,7 +24,7 @@ class DisplayPanel : public QWidget {
   void changed();
 
  private:
-  render::Look look_;
+  render::DisplaySettings look_;
   QStringList channel_names_;
   QComboBox* channel_ = new QComboBox;
   NumberField* exposure_;

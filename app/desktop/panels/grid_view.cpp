@@ -53,7 +53,7 @@ const render::Reading& GridModel::reading_at(int row, int column) const {
 
 QVariant GridModel::data(const QModelIndex& index, int role) const {
   if (!index.isValid()) return {};
-  const auto& columns = value_.metadata().columns;
+  const auto& columns = value_.facts().columns;
   const bool is_table = value_.shape().kind == Kind::table;
   const bool is_text = is_table && columns->at(index.column()).is_text;
   if (role == Qt::TextAlignmentRole)
@@ -82,13 +82,13 @@ QVariant GridModel::headerData(int section, Qt::Orientation orientation, int rol
   if (role != Qt::DisplayRole || section < 0 ||
       section >= (across ? columnCount({}) : rowCount({})))
     return {};
-  const Metadata& metadata = value_.metadata();
+  const Facts& facts = value_.facts();
   const bool is_table = value_.shape().kind == Kind::table;
-  if (across && is_table) return qt(metadata.columns->at(section).name);
+  if (across && is_table) return qt(facts.columns->at(section).name);
   if (across && graph_depiction(value_) != nullptr)
-    return qt(matrix_column_name(value_.shape(), metadata, section));
-  if (!across && metadata.row_labels && section < std::ssize(*metadata.row_labels))
-    return qt((*metadata.row_labels)[section]);
+    return qt(matrix_column_name(value_.shape(), facts, section));
+  if (!across && facts.rows.labels && section < std::ssize(*facts.rows.labels))
+    return qt((*facts.rows.labels)[section]);
   return QString::number(is_table ? section + 1 : section);
 }
 
@@ -106,7 +106,7 @@ void GridView::set_value(const Value& value) {
   const std::uint64_t id = value ? value.id() : 0;
   if (std::exchange(value_id_, id) != id) model_.set_value(value);
   constexpr int kMostFitted = 200;
-  const bool has_names = value && (value.shape().kind == Kind::table || value.metadata().depiction);
+  const bool has_names = value && (value.shape().kind == Kind::table || value.facts().depiction);
   for (int column = 0; has_names && column < std::min(model_.columnCount({}), kMostFitted);
        ++column)
     setColumnWidth(column, std::max(columnWidth(column),

@@ -24,7 +24,7 @@ std::string facts_of(const render::Picture& picture, const render::Summary& summ
                                 : "";
   }
   std::string facts;
-  if (picture.value.metadata().is_labels) {
+  if (picture.value.facts().is_labels()) {
     if (is_whole) facts = fmt::format("{:.0f} objects", first.most);
   } else if (shape.kind != Kind::image) {
     facts = fmt::format("{} non-zeros", first.non_zero);
@@ -144,13 +144,13 @@ void Inspector::summarise_region(const render::PicturePointer& picture,
       fmt::format("Region {}×{} at {}, {}", region.width, region.height, region.x, region.y);
   read_in_background(picture, [=, this](Device* device, const std::stop_token&) {
     return [=, this,
-            summary = render::summarise(picture->data(), picture->value.metadata().alpha, device,
+            summary = render::summarise(picture->data(), picture->value.facts().alpha, device,
                                         region)] { show_summary(*picture, summary, heading); };
   });
 }
 
 void Inspector::describe_structure(const render::PicturePointer& picture) {
-  if (!picture || picture->shape().kind == Kind::image || picture->value.metadata().is_labels) {
+  if (!picture || picture->shape().kind == Kind::image || picture->value.facts().is_labels()) {
     structure_id_ = 0;
     worker_.cancel();  // Or it would go on reading, and holding, a matrix that is gone.
     return structure_->hide();

@@ -33,7 +33,7 @@ std::string with_notes(std::string message, const std::vector<std::string>& note
 Value on_host(const Value& value) {
   if (value.is_at(Location::host)) return value;
   const ConstStorage data = value.nearest();
-  return Value(cuda::open_gpu(static_cast<int>(data.location()))->transfer(data), value.metadata());
+  return Value(cuda::open_gpu(static_cast<int>(data.location()))->transfer(data), value.facts());
 }
 
 }  // namespace

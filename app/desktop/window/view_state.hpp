@@ -9,7 +9,7 @@ struct ViewState {
   Comparison comparison;
   double wipe = 0.5;
   std::optional<render::Camera> camera;  ///< Unset to fit the window.
-  render::Look look;
+  render::DisplaySettings look;
   render::PlotChoice axes;
 
   bool operator==(const ViewState&) const = default;

@@ -109,7 +109,7 @@ void Viewport::set_scoreboard(render::Scoreboard board) {
   surface_->request_frame();
 }
 
-void Viewport::set_look(const render::Look& look) {
+void Viewport::set_look(const render::DisplaySettings& look) {
   scene_.look = look;
   surface_->request_frame();
 }

@@ -23,7 +23,7 @@ class Viewport : public QWidget {
   /// A frame is not the latest if another has been asked for since.
   void set_frame(const Frame& frame, bool is_latest);
   void set_scoreboard(render::Scoreboard board);
-  void set_look(const render::Look& look);
+  void set_look(const render::DisplaySettings& look);
   void set_tool(Tool tool);
   void set_wipe(double wipe);
 

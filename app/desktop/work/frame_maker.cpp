@@ -91,9 +91,9 @@ FrameMaker::Shown FrameMaker::show(const Side& side, Lane& spare, const engine::
     const Value& table = shown.table = chain.back().value;
     // Measurements of an image are best read beside that image.
     const bool measures_image =
-        !table.metadata().depiction && std::ranges::any_of(chain, [](const Link& link) {
+        !table.facts().depiction && std::ranges::any_of(chain, [](const Link& link) {
           return link.value &&
-                 (link.value.shape().kind == Kind::image || link.value.metadata().is_labels);
+                 (link.value.shape().kind == Kind::image || link.value.facts().is_labels());
         });
     if (!measures_image || render::applies_to(order.axes, table)) {
       if (table.shape().rows > 0) shown.subject.picture = pictures_.of_table(table, order.axes);
@@ -111,9 +111,9 @@ FrameMaker::Shown FrameMaker::show(const Side& side, Lane& spare, const engine::
   if (step != nullptr && !step->inputs.empty()) shown.step_input = step->inputs.front();
   const auto source = std::ranges::find_if(chain, [&, size = value.shape()](const Link& link) {
     const Shape& shape = link.value.shape();
-    return !link.value.metadata().is_labels && shape.rows == size.rows && shape.cols == size.cols;
+    return !link.value.facts().is_labels() && shape.rows == size.rows && shape.cols == size.cols;
   });
-  if (value.metadata().is_labels && source != chain.end())
+  if (value.facts().is_labels() && source != chain.end())
     shown.subject.underlay = pictures_.of(source->value);
   return shown;
 }

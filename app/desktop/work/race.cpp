@@ -61,7 +61,7 @@ std::vector<Timing> Race::time_transfers(const Frame& frame, Value& downloaded) 
   for (const auto& [path, value] : frame.other_files) device_->transfer(value.host());
   const ConstStorage result = frame.result.nearest();
   if (result.location() != Location::host)
-    downloaded = Value(device_->transfer(result), frame.result.metadata());
+    downloaded = Value(device_->transfer(result), frame.result.facts());
   return device_->take_transfers();
 }
 

@@ -8,7 +8,7 @@ namespace {
 struct Engine {
   const char* name;
   const char* title;
-  render::Role role;
+  render::PaletteRole role;
 };
 
 constexpr std::array<Engine, 2> kEngines = {

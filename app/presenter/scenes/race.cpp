@@ -13,7 +13,7 @@ struct Lap {
   Value picture;
   double ms = 0;
   std::string progress;
-  render::Look look;
+  render::DisplaySettings look;
   std::optional<render::Range> range;
 };
 

@@ -48,21 +48,21 @@ struct Player {
   engine::Runner runner;
 };
 
-Still still_of(Bench& bench, const engine::Outcome& outcome, const render::Look& look) {
+Still still_of(Bench& bench, const engine::Outcome& outcome, const render::DisplaySettings& look) {
   Value shown = outcome.input;
   for (const engine::StepOutcome& step : outcome.steps) {
     const Value& passed = &step == &outcome.steps.back() ? outcome.result : step.passed;
     // Measurements of an image leave that image on show.
     const bool follows_picture = shown && shown.shape().kind != Kind::table;
     if (passed &&
-        (passed.shape().kind != Kind::table || passed.metadata().depiction || !follows_picture))
+        (passed.shape().kind != Kind::table || passed.facts().depiction || !follows_picture))
       shown = passed;
   }
   if (!shown || shown.shape().rows == 0)
     throw Error("this session's table has no rows, and so no picture");
   Still still = bench.still(shown, look);
   still.is_annotated = true;
-  if (shown.metadata().is_labels && outcome.input &&
+  if (shown.facts().is_labels() && outcome.input &&
       outcome.input.shape().rows == shown.shape().rows &&
       outcome.input.shape().cols == shown.shape().cols)
     still.subject.underlay = bench.still(outcome.input).subject.picture;

@@ -53,7 +53,7 @@ bool mipmaps_round(Bench& bench) {
       "{:.8g};0 1 {:.8g}",
       kWidth, kHeight, kWidth / 2, kWidth / 2, -kWidth / 2.0 * shift, -horizon,
       far + horizon * shift, -shift);
-  const render::Look grey{.colour_map = render::ColourMap::grey};
+  const render::DisplaySettings grey{.colour_map = render::ColourMap::grey};
   for (const auto& [pane, filter] : {std::pair{0, "bilinear"}, {1, "mipmap"}})
     bench.show(
         pane,

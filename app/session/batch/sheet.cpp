@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "app/session/batch/batch.hpp"
+#include "compute/core/column.hpp"
 
 namespace warplight::session {
 namespace {
@@ -11,7 +12,7 @@ namespace {
 std::vector<std::string> headings_of(const Value& table) {
   std::set<std::string> taken = {"file", "page", "error"};
   std::vector<std::string> headings;
-  for (const Column& column : *table.metadata().columns) {
+  for (const Column& column : *table.facts().columns) {
     std::string name = column.name;
     for (int number = 2; !taken.insert(name).second; ++number)
       name = fmt::format("{}_{}", column.name, number);
@@ -53,7 +54,7 @@ std::string sheet_of(std::span<const BatchResult> results) {
       for (const std::string& name : headings) {
         const auto column = static_cast<int>(std::ranges::find(own, name) - own.begin());
         if (column < std::ssize(own))
-          sheet += sheet_cell(result.table.metadata().columns->at(column), cells.at(column, row));
+          sheet += sheet_cell(result.table.facts().columns->at(column), cells.at(column, row));
         sheet += ',';
       }
       sheet += (result.error.empty() ? "" : io::csv_cell(result.error)) + '\n';

@@ -94,11 +94,11 @@ Value read_bmp(Input& input) {
   const std::string_view bytes = input.all();
   const Header header = parse_header(bytes);
   const Shape shape = Shape::image(DType::u8, header.width, header.height, 3);
-  const Metadata metadata{.alpha = Alpha::straight, .icc_profile = profile_of(bytes, header)};
+  const Facts facts{.alpha = Alpha::straight, .colour = {.profile = profile_of(bytes, header)}};
   if (header.has_runs) {
     // Two bytes can skip a whole row, so no ratio is a strict bound, but no real file comes near.
     require_plausible(shape.bytes(), bytes.size(), 1 << 16);
-    return finish_image(decode_runs(bytes, header, shape), metadata);
+    return finish_image(decode_runs(bytes, header, shape), facts);
   }
   if (header.bits == 0) throw Error("it holds a JPEG or PNG, or is damaged; convert it to PNG");
   const std::int64_t row_bits = header.width * header.bits;
@@ -106,7 +106,7 @@ Value read_bmp(Input& input) {
   require_plausible(
       header.pixel_offset + stride * (shape.rows - 1) + static_cast<double>(row_bits) / 8,
       bytes.size());
-  return finish_image(require_from_stb(bytes, header.width, header.height, "BMP"), metadata);
+  return finish_image(require_from_stb(bytes, header.width, header.height, "BMP"), facts);
 }
 
 // Two letters alone would also match a table whose first column is BMI.

@@ -66,7 +66,7 @@ class OutputStream : public Imf::OStream {
 
 struct Selection {
   std::vector<std::string> channels;
-  Metadata metadata{.alpha = Alpha::premultiplied, .colour_space = ColourSpace::linear};
+  Facts facts{.alpha = Alpha::premultiplied, .colour = {.is_linear = true}};
 };
 
 // The plain colours if there are any, else the first layer's, else the first few channels.
@@ -94,7 +94,7 @@ Selection select_channels(const Imf::ChannelList& list, Input& input) {
   }
   if (chosen.empty()) {
     chosen.assign(all.begin(), all.begin() + std::min<std::ptrdiff_t>(std::ssize(all), 4));
-    selection.metadata.alpha = Alpha::none;
+    selection.facts.alpha = Alpha::none;
   }
   if (chosen.size() < all.size()) {
     input.note(
@@ -149,7 +149,7 @@ Value read_luminance_and_chroma(Input& input) {
     }
     input.progress((y + 1.0) / view.height);
   }
-  return finish_image(std::move(image), Selection().metadata);
+  return finish_image(std::move(image), Selection().facts);
 }
 
 Value read_part(Imf::MultiPartInputFile& file, int index, Input& input) {
@@ -168,7 +168,7 @@ Value read_part(Imf::MultiPartInputFile& file, int index, Input& input) {
     part.readPixels(window.min.y + y, window.min.y + end - 1);
     input.progress(1.0 * end / image.shape.rows);
   }
-  return finish_image(std::move(image), selection.metadata);
+  return finish_image(std::move(image), selection.facts);
 }
 
 // OpenEXR makes room for an attribute before it finds that the file does not hold it.
@@ -207,7 +207,7 @@ Stack open_exr(Input& input) {
 
 void write_exr(const Value& value, Output& output) {
   require_real(value, "EXR");
-  if (value.metadata().icc_profile) output.note("EXR holds no ICC profile; .tif keeps it");
+  if (value.facts().colour.profile) output.note("EXR holds no ICC profile; .tif keeps it");
   const Value image = fit_to_linear(value, output);
   const ConstView view = image.host().view();
   std::vector<std::string> channels = {"R", "G", "B", "A"};

@@ -20,8 +20,8 @@ class StraightPixels {
  public:
   explicit StraightPixels(const Value& value)
       : view_(value.host().view()),
-        has_alpha_(value.metadata().alpha != Alpha::none && view_.channels % 2 == 0),
-        premultiplied_(has_alpha_ && value.metadata().alpha == Alpha::premultiplied),
+        has_alpha_(value.facts().alpha != Alpha::none && view_.channels % 2 == 0),
+        premultiplied_(has_alpha_ && value.facts().alpha == Alpha::premultiplied),
         scale_(full_scale(view_.dtype)) {}
 
   const ConstView& view() const { return view_; }
@@ -92,7 +92,7 @@ Range range_for(const StraightPixels& pixels, DType dtype, const char* format, O
 }
 
 void note_alpha_loss(const IntegerFormat& format, const Value& value, Output& output) {
-  const Alpha alpha = value.metadata().alpha;
+  const Alpha alpha = value.facts().alpha;
   if (value.shape().channels % 2 == 1 || alpha == Alpha::opaque) return;
   if (!format.has_alpha) {
     output.note(fmt::format(
@@ -113,7 +113,7 @@ void require_real(const Value& value, const char* format) {
 Value fit_to(const IntegerFormat& format, const Value& value, Output& output) {
   require_real(value, format.name);
   const Shape& shape = value.shape();
-  const Metadata& metadata = value.metadata();
+  const Facts& facts = value.facts();
   if (std::max(shape.rows, shape.cols) > format.longest_side) {
     throw Error("{} holds at most {} pixels along a side, but this is {}; use .tif or .png",
                 format.name, format.longest_side, size_text(shape));
@@ -121,7 +121,7 @@ Value fit_to(const IntegerFormat& format, const Value& value, Output& output) {
   const bool is_unsigned = shape.dtype <= DType::u16;
   const DType dtype = std::min(shape.dtype, format.deepest);
   const int channels = shape.channels - int{!format.has_alpha && shape.channels % 2 == 0};
-  const bool encodes = metadata.colour_space == ColourSpace::linear;
+  const bool encodes = facts.colour.is_linear;
   note_alpha_loss(format, value, output);
   if (encodes) output.note("linear light is encoded as sRGB; .exr keeps it linear");
   if (is_unsigned && dtype != shape.dtype) {
@@ -129,7 +129,7 @@ Value fit_to(const IntegerFormat& format, const Value& value, Output& output) {
         fmt::format("{} has 8 bits, so u16 values are rounded; .png keeps 16", format.name));
   }
   if (dtype == shape.dtype && channels == shape.channels && !encodes &&
-      metadata.alpha != Alpha::premultiplied) {
+      facts.alpha != Alpha::premultiplied) {
     return value;
   }
 
@@ -157,9 +157,8 @@ Value fit_to(const IntegerFormat& format, const Value& value, Output& output) {
 
 Value fit_to_linear(const Value& value, Output& output) {
   const Shape& shape = value.shape();
-  const bool decodes =
-      shape.kind == Kind::image && value.metadata().colour_space == ColourSpace::srgb;
-  const bool multiplies = value.metadata().alpha == Alpha::straight;
+  const bool decodes = shape.kind == Kind::image && value.facts().is_encoded();
+  const bool multiplies = value.facts().alpha == Alpha::straight;
   if (decodes) output.note("sRGB values are converted to linear light; .tif keeps them unchanged");
   if (multiplies) output.note("colours are multiplied by alpha, and are lost where it is 0");
   if (shape.dtype == DType::f64 || shape.dtype == DType::i32) {
@@ -186,7 +185,7 @@ Value fit_to_linear(const Value& value, Output& output) {
 }
 
 std::span<const std::uint8_t> profile_for(const Value& value, int channels, Output& output) {
-  const auto& profile = value.metadata().icc_profile;
+  const auto& profile = value.facts().colour.profile;
   if (!profile) return {};
   constexpr std::size_t kHeaderBytes = 128;
   constexpr std::size_t kColourModelOffset = 16;

@@ -82,7 +82,7 @@ Value read_hdr(Input& input) {
     input.progress((y + 1.0) / view.height);
   }
   return finish_image(upright(std::move(image), header.orientation),
-                      {.colour_space = ColourSpace::linear});
+                      {.colour = {.is_linear = true}});
 }
 
 bool is_hdr(std::string_view head) {

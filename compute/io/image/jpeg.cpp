@@ -115,7 +115,7 @@ Value read_jpeg(Input& input) {
   require_plausible(1.0 * shape.rows * shape.cols, bytes.size(),
                     state.arith_code == FALSE ? 512 : 1 << 14);
   if (is_cmyk) input.note("CMYK is converted to RGB without a colour profile");
-  const Metadata metadata{.icc_profile = is_cmyk ? nullptr : profile_of(decoder)};
+  const Facts facts{.colour = {.profile = is_cmyk ? nullptr : profile_of(decoder)}};
 
   Storage image = Storage::allocate(shape);
   const View view = image.view();
@@ -131,7 +131,7 @@ Value read_jpeg(Input& input) {
       input.progress((y + 1.0) / view.height);
     }
   });
-  return finish_image(upright(std::move(image), orientation_of(state)), metadata);
+  return finish_image(upright(std::move(image), orientation_of(state)), facts);
 }
 
 // Passes libjpeg's bytes on to an Output.

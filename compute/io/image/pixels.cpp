@@ -70,13 +70,13 @@ void convert_samples(const ConstView& from, const View& to, double divisor) {
   }
 }
 
-Value finish_image(Storage image, Metadata metadata) {
-  if (image.shape.channels % 2 == 1) metadata.alpha = Alpha::none;
+Value finish_image(Storage image, Facts facts) {
+  if (image.shape.channels % 2 == 1) facts.alpha = Alpha::none;
   const auto opaque = [&]<class Sample>(Sample) { return is_opaque<Sample>(image.view()); };
-  if (metadata.alpha != Alpha::none && with_pixel_type(image.shape.dtype, opaque)) {
-    metadata.alpha = Alpha::opaque;
+  if (facts.alpha != Alpha::none && with_pixel_type(image.shape.dtype, opaque)) {
+    facts.alpha = Alpha::opaque;
   }
-  return Value(std::move(image), std::move(metadata));
+  return Value(std::move(image), std::move(facts));
 }
 
 int exif_orientation(std::string_view exif) {

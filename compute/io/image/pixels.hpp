@@ -20,9 +20,9 @@ Storage from_packed_rows(const Shape& shape, const void* rows);
 /// Copies real numbers between grids of one size and any types, dividing them on the way.
 void convert_samples(const ConstView& from, const View& to, double divisor = 1);
 
-/// The image as a value. `metadata.alpha` says what a second or fourth channel would be; it becomes
+/// The image as a value. `facts.alpha` says what a second or fourth channel would be; it becomes
 /// `none` if there is no such channel, and `opaque` if that is full everywhere.
-Value finish_image(Storage image, Metadata metadata = {.alpha = Alpha::straight});
+Value finish_image(Storage image, Facts facts = {.alpha = Alpha::straight});
 
 /// The orientation in an EXIF block, from 1 to 8. It is 1 if the block has none.
 int exif_orientation(std::string_view exif);

@@ -160,7 +160,7 @@ Value read_png(Input& input) {
   // libpng has no limit on size, and says more exactly what is wrong with a bad file.
   if (!image) image = decode_with_libpng(bytes, shape, input);
   return finish_image(upright(*std::move(image), exif_orientation(chunks.exif)),
-                      {.alpha = Alpha::straight, .icc_profile = std::move(profile)});
+                      {.alpha = Alpha::straight, .colour = {.profile = std::move(profile)}});
 }
 
 void write_png(const Value& value, Output& output) {

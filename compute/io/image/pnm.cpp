@@ -126,8 +126,8 @@ Value read_floats(const char* data, const Header& header) {
       view.row<float>(y)[i] = load<float>(data, header.is_big_endian);
     }
   }
-  return finish_image(std::move(image), {.colour_space = view.channels == 3 ? ColourSpace::linear
-                                                                            : ColourSpace::data});
+  return finish_image(std::move(image), view.channels == 3 ? Facts{.colour = {.is_linear = true}}
+                                                           : Facts{.role = Role::measurement});
 }
 
 Value read_binary(std::string_view bytes, const Header& header, Input& input) {

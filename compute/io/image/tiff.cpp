@@ -55,7 +55,7 @@ Stack open_tiff(Input& input) {
 
 void set_fields(TIFF* tiff, const Value& value, DType dtype, int rows_in_strip, Output& output) {
   const Shape& shape = value.shape();
-  const Metadata& metadata = value.metadata();
+  const Facts& facts = value.facts();
   TIFFSetField(tiff, TIFFTAG_IMAGEWIDTH, shape.cols);
   TIFFSetField(tiff, TIFFTAG_IMAGELENGTH, shape.rows);
   TIFFSetField(tiff, TIFFTAG_SAMPLESPERPIXEL, shape.channels);
@@ -71,12 +71,12 @@ void set_fields(TIFF* tiff, const Value& value, DType dtype, int rows_in_strip, 
   // There is a predictor for floats too, but ImageJ and plain tifffile cannot undo it.
   if (is_integer(dtype)) TIFFSetField(tiff, TIFFTAG_PREDICTOR, PREDICTOR_HORIZONTAL);
   if (shape.channels % 2 == 0) {
-    const std::uint16_t meaning = metadata.alpha == Alpha::none            ? EXTRASAMPLE_UNSPECIFIED
-                                  : metadata.alpha == Alpha::premultiplied ? EXTRASAMPLE_ASSOCALPHA
-                                                                           : EXTRASAMPLE_UNASSALPHA;
+    const std::uint16_t meaning = facts.alpha == Alpha::none            ? EXTRASAMPLE_UNSPECIFIED
+                                  : facts.alpha == Alpha::premultiplied ? EXTRASAMPLE_ASSOCALPHA
+                                                                        : EXTRASAMPLE_UNASSALPHA;
     TIFFSetField(tiff, TIFFTAG_EXTRASAMPLES, 1, &meaning);
   }
-  if (metadata.colour_space == ColourSpace::linear) {
+  if (facts.colour.is_linear) {
     TIFFSetField(tiff, TIFFTAG_IMAGEDESCRIPTION, kLinearDescription);
   }
   if (const auto profile = profile_for(value, shape.channels, output); !profile.empty()) {

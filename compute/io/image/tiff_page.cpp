@@ -230,26 +230,26 @@ Storage read_converted_colours(TiffFile& file, const Page& page, int orientation
   return image;
 }
 
-Metadata metadata_of(const TiffFile& file, const Page& page, DType dtype) {
-  Metadata metadata;
+Facts facts_of(const TiffFile& file, const Page& page, DType dtype) {
+  Facts facts;
   std::uint16_t extras = 0;
   const std::uint16_t* meanings = nullptr;
   TIFFGetField(file.get(), TIFFTAG_EXTRASAMPLES, &extras, &meanings);
   if (extras > 0 && std::min(page.samples, 4) == page.colours() + 1) {
-    if (meanings[0] == EXTRASAMPLE_ASSOCALPHA) metadata.alpha = Alpha::premultiplied;
-    if (meanings[0] == EXTRASAMPLE_UNASSALPHA) metadata.alpha = Alpha::straight;
+    if (meanings[0] == EXTRASAMPLE_ASSOCALPHA) facts.alpha = Alpha::premultiplied;
+    if (meanings[0] == EXTRASAMPLE_UNASSALPHA) facts.alpha = Alpha::straight;
   }
   const std::string_view description = file.field<const char*>(TIFFTAG_IMAGEDESCRIPTION, "");
   if (description == kLinearDescription) {
-    metadata.colour_space = ColourSpace::linear;
+    facts.colour.is_linear = true;
   } else if (dtype == DType::f32 && page.colours() == 1) {
-    metadata.colour_space = ColourSpace::data;
+    facts.role = Role::measurement;
   }
   std::uint32_t profile_bytes = 0;
   const void* profile = nullptr;
   TIFFGetField(file.get(), TIFFTAG_ICCPROFILE, &profile_bytes, &profile);
-  metadata.icc_profile = profile_from(profile, profile_bytes);
-  return metadata;
+  facts.colour.profile = profile_from(profile, profile_bytes);
+  return facts;
 }
 
 }  // namespace
@@ -273,12 +273,12 @@ Value read_tiff_page(TiffFile& file, Input& input) {
       page.photometric == PHOTOMETRIC_MINISBLACK) {
     const Shape shape = Shape::matrix(DType::f64, page.height, page.width);
     return Value(upright(read_samples(file, page, shape, 1, input), orientation),
-                 {.colour_space = ColourSpace::data});
+                 {.role = Role::measurement});
   }
   Storage image = page.photometric == PHOTOMETRIC_PALETTE ? read_palette_colours(file, page, input)
                                                           : read_intensities(file, page, input);
-  const Metadata metadata = metadata_of(file, page, image.shape.dtype);
-  return finish_image(upright(std::move(image), orientation), metadata);
+  const Facts facts = facts_of(file, page, image.shape.dtype);
+  return finish_image(upright(std::move(image), orientation), facts);
 }
 
 }  // namespace warplight::io

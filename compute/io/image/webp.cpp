@@ -39,9 +39,9 @@ Value read_webp(Input& input) {
     throw damaged_error("WebP", "its pixels cannot be decoded");
   }
   const std::string_view profile = chunk_of(*file, "ICCP");
-  return finish_image(
-      upright(std::move(image), exif_orientation(chunk_of(*file, "EXIF"))),
-      {.alpha = Alpha::straight, .icc_profile = profile_from(profile.data(), profile.size())});
+  return finish_image(upright(std::move(image), exif_orientation(chunk_of(*file, "EXIF"))),
+                      {.alpha = Alpha::straight,
+                       .colour = {.profile = profile_from(profile.data(), profile.size())}});
 }
 
 void fill_picture(const ConstView& view, WebPPicture& picture) {

@@ -180,7 +180,7 @@ Value value_of(const Array& array, Input& input) {
   });
   if (!is_exact) input.note("integers beyond 2^53 are rounded to f64");
   return Value(std::move(storage),
-               {.colour_space = is_integer(shape.dtype) ? ColourSpace::srgb : ColourSpace::data});
+               {.role = is_integer(shape.dtype) ? Role::picture : Role::measurement});
 }
 
 std::string choose_variable(const std::vector<std::string>& names, const std::string& natural,

@@ -175,8 +175,7 @@ Value sparse_value(const matvar_t& variable, Input& input) {
       input.progress((column + 1.0) / shape.cols);
     }
   }
-  return Value(assemble_sparse(shape, std::move(parts), input),
-               {.colour_space = ColourSpace::data});
+  return Value(assemble_sparse(shape, std::move(parts), input), {.role = Role::measurement});
 }
 
 // Nothing if `variable` has no such array.
@@ -193,10 +192,10 @@ Value value_named(const std::string& wanted, matvar_t& variable, Input& input) {
 Value with_right_hand_side(const Value& matrix, Value b) {
   if (!b || b.shape().kind == Kind::image || b.shape().rows != matrix.shape().rows) return matrix;
   if (b.shape().kind == Kind::sparse && b.shape().cols == 1) b = dense_from(b);
-  Metadata metadata = matrix.metadata();
-  metadata.right_hand_side = std::make_shared<const Value>(std::move(b));
+  Facts facts = matrix.facts();
+  facts.right_hand_side = std::make_shared<const Value>(std::move(b));
   const ConstStorage data = matrix.host();
-  return Value({data.shape(), {data.arrays().begin(), data.arrays().end()}}, std::move(metadata));
+  return Value({data.shape(), {data.arrays().begin(), data.arrays().end()}}, std::move(facts));
 }
 
 Value read_matlab(Input& input) {

@@ -294,7 +294,7 @@ Value read_matrix_market(Input& input) {
   const auto read = header.is_sparse    ? read_coordinates
                     : header.parts == 2 ? read_array<Complex>
                                         : read_array<double>;
-  return Value(read(pieces, header, input), {.colour_space = ColourSpace::data});
+  return Value(read(pieces, header, input), {.role = Role::measurement});
 }
 
 void print_element(const std::byte* data, DType dtype, int index, std::string& text) {
@@ -306,7 +306,7 @@ void print_element(const std::byte* data, DType dtype, int index, std::string& t
 
 void write_matrix_market(const Value& value, Output& output) {
   const Shape& shape = value.shape();
-  if (value.metadata().row_labels) output.note("the row labels are left out; .csv keeps them");
+  if (value.facts().rows.labels) output.note("the row labels are left out; .csv keeps them");
   const bool is_sparse = shape.kind == Kind::sparse;
   const char* field = is_complex(shape.dtype)   ? "complex"
                       : is_integer(shape.dtype) ? "integer"

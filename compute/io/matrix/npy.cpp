@@ -1,5 +1,6 @@
 #include "compute/io/matrix/npy.hpp"
 
+#include "compute/core/column.hpp"
 #include "compute/core/text.hpp"
 #include "compute/io/bytes.hpp"
 #include "compute/io/format.hpp"
@@ -50,13 +51,13 @@ Value read_npy(Input& input) {
 void write_npy(const Value& value, Output& output) {
   constexpr const char* kTypes[] = {"|u1", "<u2", "<i4", "<f4", "<f8", "<c8", "<c16"};
   if (value.shape().kind == Kind::table) {
-    for (const Column& column : *value.metadata().columns) {
+    for (const Column& column : *value.facts().columns) {
       if (column.is_text)
         throw Error("NumPy cannot hold the text of \"{}\"; use .csv", column.name);
     }
     output.note("the column names are left out; .csv keeps them");
   }
-  if (value.metadata().row_labels) output.note("the row labels are left out; .csv keeps them");
+  if (value.facts().rows.labels) output.note("the row labels are left out; .csv keeps them");
   const ConstView view = value.host().view();
   std::string header =
       fmt::format("{{'descr': '{}', 'fortran_order': False, 'shape': ({}, {}{}), }}",

@@ -89,8 +89,7 @@ class SciPyReader {
     }
     std::vector<Entries> parts;
     parts.push_back(std::move(entries_));
-    return Value(assemble_sparse(shape_, std::move(parts), input_),
-                 {.colour_space = ColourSpace::data});
+    return Value(assemble_sparse(shape_, std::move(parts), input_), {.role = Role::measurement});
   }
 
  private:

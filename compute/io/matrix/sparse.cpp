@@ -143,7 +143,7 @@ Value sparse_from(const Value& dense, Input& input) {
       if (value != 0.0) parts[0].add(y, x, value);
     }
   }
-  return Value(compressed_rows(dense.shape(), std::move(parts), input), dense.metadata());
+  return Value(compressed_rows(dense.shape(), std::move(parts), input), dense.facts());
 }
 
 Value dense_from(const Value& sparse) {
@@ -157,7 +157,7 @@ Value dense_from(const Value& sparse) {
       std::memcpy(view.row(y) + csr.columns[k] * size, csr.values + k * size, size);
     }
   }
-  return Value(std::move(dense), sparse.metadata());
+  return Value(std::move(dense), sparse.facts());
 }
 
 }  // namespace warplight::io

@@ -31,13 +31,13 @@ std::string table_cell(std::string_view text, bool is_alone) {
 
 // Always with a name for each column, since without them labels would read back as data.
 std::string header_line(const Value& value, char delimiter) {
-  const Metadata& metadata = value.metadata();
+  const Facts& facts = value.facts();
   std::string line;
   for (int x = 0; x < value.shape().cols; ++x) {
-    if (x > 0 || metadata.row_labels) line += delimiter;
-    const bool is_named = value.shape().kind == Kind::table && !(*metadata.columns)[x].name.empty();
+    if (x > 0 || facts.rows.labels) line += delimiter;
+    const bool is_named = value.shape().kind == Kind::table && !(*facts.columns)[x].name.empty();
     const std::string name =
-        is_named ? (*metadata.columns)[x].name : matrix_column_name(value.shape(), metadata, x);
+        is_named ? (*facts.columns)[x].name : matrix_column_name(value.shape(), facts, x);
     line += number_from(name) ? quoted_cell(name) : table_cell(name, value.shape().cols == 1);
   }
   return line + '\n';
@@ -64,17 +64,16 @@ void write_delimited(const Value& value, char delimiter, Output& output) {
   if (is_complex(view.dtype)) {
     throw Error("a cell cannot hold a complex number; use .mtx or .npy, or add an abs step");
   }
-  const Metadata& metadata = value.metadata();
+  const Facts& facts = value.facts();
   const bool is_table = value.shape().kind == Kind::table;
-  if (is_table || metadata.row_labels) output.write(header_line(value, delimiter));
+  if (is_table || facts.rows.labels) output.write(header_line(value, delimiter));
   print_in_parallel(view.height, view.samples(), output, [&](int y, std::string& text) {
-    if (metadata.row_labels) {
-      if (y < std::ssize(*metadata.row_labels)) text += csv_cell((*metadata.row_labels)[y]);
+    if (facts.rows.labels) {
+      if (y < std::ssize(*facts.rows.labels)) text += csv_cell((*facts.rows.labels)[y]);
       text += delimiter;
     }
     if (is_table) {
-      print_table_row(std::span(view.row<double>(y), view.width), *metadata.columns, delimiter,
-                      text);
+      print_table_row(std::span(view.row<double>(y), view.width), *facts.columns, delimiter, text);
     } else {
       for (int x = 0; x < view.width; ++x) {
         if (x > 0) text += delimiter;

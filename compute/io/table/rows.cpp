@@ -5,6 +5,7 @@
 #include <numeric>
 #include <unordered_map>
 
+#include "compute/core/column.hpp"
 #include "compute/io/kind.hpp"
 #include "compute/io/table/cells.hpp"
 #include "compute/io/table/layout.hpp"
@@ -273,17 +274,17 @@ Value read_csv(Input& input) {
   const bool is_table = !layout.names.empty() || std::ranges::count(layout.is_text, true) > 0;
   const Shape shape = is_table ? Shape::table(first_rows.back(), width)
                                : Shape::matrix(DType::f64, first_rows.back(), width);
-  Metadata metadata{.colour_space = ColourSpace::data};
-  if (layout.has_row_labels) metadata.row_labels = labels_of(parts, layout.columns);
+  Facts facts{.role = Role::measurement};
+  if (layout.has_row_labels) facts.rows.labels = labels_of(parts, layout.columns);
   if (is_table) {
     auto columns = std::make_shared<std::vector<Column>>();
     for (int x = kept.first; x < kept.second; ++x) {
       columns->push_back({name_of_column(layout, x, kept.first), layout.is_text[x]});
       if (layout.is_text[x]) columns->back().words = merge_words(parts, x, layout.columns);
     }
-    metadata.columns = std::move(columns);
+    facts.columns = std::move(columns);
   }
-  if (shape.array_sizes()[0] == plan.room->size) return Value({shape, {plan.room}}, metadata);
+  if (shape.array_sizes()[0] == plan.room->size) return Value({shape, {plan.room}}, facts);
 
   Storage storage = Storage::allocate(shape);
   const View view = storage.view();
@@ -295,7 +296,7 @@ Value read_csv(Input& input) {
       std::copy_n(&cells[from], width, view.row<double>(y++));
     }
   });
-  return Value(std::move(storage), std::move(metadata));
+  return Value(std::move(storage), std::move(facts));
 }
 
 }  // namespace warplight::io

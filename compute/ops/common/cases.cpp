@@ -18,12 +18,12 @@ constexpr std::array kPixelTypes = {DType::u8, DType::u16, DType::f32};
 
 }  // namespace
 
-TestCase noise_case(std::string settings, std::vector<Shape> shapes, Metadata metadata) {
-  return {std::move(settings), [shapes = std::move(shapes), metadata = std::move(metadata)] {
+TestCase noise_case(std::string settings, std::vector<Shape> shapes, Facts facts) {
+  return {std::move(settings), [shapes = std::move(shapes), facts = std::move(facts)] {
             std::vector<Value> inputs;
             inputs.reserve(shapes.size());
             for (const Shape& shape : shapes) {
-              inputs.push_back(noise_of(shape, inputs.size() + 1, metadata));
+              inputs.push_back(noise_of(shape, inputs.size() + 1, facts));
             }
             return inputs;
           }};

@@ -7,7 +7,7 @@ namespace warplight::ops {
 using TestCases = std::vector<TestCase>;
 
 /// A case whose inputs are uniform noise of these shapes, with fixed seeds.
-TestCase noise_case(std::string settings, std::vector<Shape> shapes, Metadata metadata = {});
+TestCase noise_case(std::string settings, std::vector<Shape> shapes, Facts facts = {});
 
 /// Noise images on which kernels tend to go wrong: a single pixel, row and column, sizes one more
 /// and one less than a block, and several tiles. The settings take turns, so that each meets every

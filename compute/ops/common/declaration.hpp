@@ -10,6 +10,8 @@
 
 namespace warplight::ops {
 
+using Numbers = Effects::Numbers;
+
 inline Variant cpu(void (*run)(Call&), std::string idea) {
   return {.name = "cpu", .idea = std::move(idea), .run = run};
 }
@@ -53,15 +55,15 @@ inline Border border_of(const Request& request) {
 /// beyond the edge make an opaque image partly transparent.
 inline Layout bordered_layout(const Request& request) {
   Layout layout = request.layout();
-  if (layout.metadata.alpha == Alpha::opaque && border_of(request) == Border::zero) {
-    layout.metadata.alpha = Alpha::straight;
+  if (layout.facts.alpha == Alpha::opaque && border_of(request) == Border::zero) {
+    layout.facts.alpha = Alpha::straight;
   }
   return layout;
 }
 
 /// How many of an image's channels are colours, which is all of them unless the last is alpha.
 inline int colour_channels(const Layout& layout) {
-  return layout.shape.channels - (layout.metadata.alpha == Alpha::none ? 0 : 1);
+  return layout.shape.channels - (layout.facts.alpha == Alpha::none ? 0 : 1);
 }
 
 inline double samples_of(const Request& request) {

@@ -9,14 +9,12 @@
 namespace warplight::ops {
 
 /// A result that holds plain numbers.
-inline Layout numbers_layout(const Shape& shape) {
-  return {shape, {.colour_space = ColourSpace::data}};
-}
+inline Layout numbers_layout(const Shape& shape) { return {shape, {.role = Role::measurement}}; }
 
 /// A result whose rows stand for the same things as those of the first input.
 inline Layout same_rows_layout(const Request& request, const Shape& shape) {
   Layout layout = numbers_layout(shape);
-  layout.metadata.row_labels = request.metadata().row_labels;
+  layout.facts.rows.labels = request.facts().rows.labels;
   return layout;
 }
 

@@ -2,6 +2,7 @@
 
 #include <climits>
 
+#include "compute/core/column.hpp"
 #include "compute/core/noise.hpp"
 
 namespace warplight::ops {
@@ -43,7 +44,7 @@ Value first_channel_as_matrix(const Value& image, DType dtype) {
   const ConstView in = image.host().view();
   const Storage storage = Storage::allocate(Shape::matrix(dtype, in.height, in.width));
   set_each_sample(storage.view(), [&](int x, int y, int) { return in.at(x, y); });
-  return Value(storage, {.colour_space = ColourSpace::data});
+  return Value(storage, {.role = Role::measurement});
 }
 
 }  // namespace
@@ -66,21 +67,21 @@ void require_mask(const Request& request) {
 Layout labels_layout(const Request& request) {
   require_mask(request);
   return {Shape::matrix(DType::i32, request.shape().rows, request.shape().cols),
-          {.colour_space = ColourSpace::data, .is_labels = true}};
+          {.role = Role::labels}};
 }
 
 Layout table_layout(int rows, const std::vector<std::string>& columns) {
   auto described = std::make_shared<std::vector<Column>>();
   for (const std::string& name : columns) described->push_back({.name = name});
   return {Shape::table(rows, std::ssize(columns)),
-          {.colour_space = ColourSpace::data, .columns = std::move(described)}};
+          {.role = Role::measurement, .columns = std::move(described)}};
 }
 
 std::string channel_name(const Layout& layout, int channel) {
   const int colours = colour_channels(layout);
   if (channel == colours) return "alpha";
   if (colours == 1) return "gray";
-  if (colours == 3 && layout.metadata.colour_space != ColourSpace::data) {
+  if (colours == 3 && layout.facts.role != Role::measurement) {
     return std::array{"red", "green", "blue"}[channel];
   }
   return fmt::format("channel_{}", channel);

@@ -135,7 +135,7 @@ std::vector<Tap> taps_from(const TexelWeights& weights, const Value& input, Bord
 
 /// Multiplies the colours of a texel by its alpha, or divides them, as the engine does.
 Texel weighted_by_alpha(Texel texel, const Value& input, bool undo) {
-  if (input.metadata().alpha != Alpha::straight) return texel;
+  if (input.facts().alpha != Alpha::straight) return texel;
   const int last = input.shape().channels - 1;
   const double alpha = texel[last] / full_scale(input.shape().dtype);
   for (int c = 0; c < last; ++c) texel[c] *= !undo ? alpha : alpha > 0 ? 1 / alpha : 0;

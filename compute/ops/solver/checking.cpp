@@ -66,7 +66,7 @@ Value dense_matrix_with(const Shape& shape, const ElementFunction& element) {
       }
     }
   });
-  return Value(storage, {.colour_space = ColourSpace::data});
+  return Value(storage, {.role = Role::measurement});
 }
 
 Value symmetric_noise(DType dtype, int side, double shift) {

@@ -21,7 +21,7 @@ void refuse_singular(std::string_view cure) {
 
 Layout solution_layout(const Request& request) {
   const Shape& a = request.shape();
-  const Value* from_file = request.metadata().right_hand_side.get();
+  const Value* from_file = request.facts().right_hand_side.get();
   const Shape b = request.input_count() > 1 ? request.shape(1)
                   : from_file != nullptr    ? from_file->shape()
                                             : Shape::matrix(a.dtype, a.rows, 1);
@@ -37,8 +37,8 @@ Layout solution_layout(const Request& request) {
 
 std::optional<ConstStorage> given_right_hand_side(const Call& call) {
   if (call.input_count() > 1) return call.input_data(1);
-  if (call.metadata().right_hand_side == nullptr) return std::nullopt;
-  return call.metadata().right_hand_side->fetch(call.input_data().location(), call.device());
+  if (call.facts().right_hand_side == nullptr) return std::nullopt;
+  return call.facts().right_hand_side->fetch(call.input_data().location(), call.device());
 }
 
 std::vector<double> probe_solutions(int rows) {

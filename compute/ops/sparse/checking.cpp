@@ -39,7 +39,7 @@ Value noise_matrix(const NoiseMatrix& matrix, DType dtype, std::uint64_t seed) {
     storage = Storage::allocate(Shape::sparse(dtype, matrix.rows, matrix.cols, entries));
     return storage.csr();
   });
-  return Value(std::move(storage), dense.metadata());
+  return Value(std::move(storage), dense.facts());
 }
 
 }  // namespace

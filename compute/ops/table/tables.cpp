@@ -48,9 +48,8 @@ void add_column(Columns& columns, Column column) {
 
 Layout table_layout(std::int64_t rows, Columns columns, std::optional<Depiction> depiction) {
   Layout layout = numbers_layout(Shape::table(rows, std::ssize(columns)));
-  layout.metadata.columns = std::make_shared<const Columns>(std::move(columns));
-  if (depiction)
-    layout.metadata.depiction = std::make_shared<const Depiction>(*std::move(depiction));
+  layout.facts.columns = std::make_shared<const Columns>(std::move(columns));
+  if (depiction) layout.facts.depiction = std::make_shared<const Depiction>(*std::move(depiction));
   return layout;
 }
 
@@ -76,7 +75,7 @@ Value mixed_table(int rows, std::uint64_t seed) {
     for (int column = 0; column < cells.columns; ++column)
       cells.at(row, column) = draw(5 + column) < 0.04 ? NAN : numbers[column];
   }
-  return Value(std::move(storage), layout.metadata);
+  return Value(std::move(storage), layout.facts);
 }
 
 TestCases table_cases(const std::vector<std::string>& settings, int inputs) {

@@ -12,7 +12,7 @@ namespace warplight::ops {
 using Columns = std::vector<Column>;
 
 inline const Columns& columns_of(const Request& request, int input = 0) {
-  return *request.metadata(input).columns;
+  return *request.facts(input).columns;
 }
 
 /// The items of a parameter that is a list, without the spaces around them.

@@ -71,7 +71,7 @@ TEST_F(Jobs, CountTouchingNucleiAsScikitImageDoes) {
   count_nuclei_in(folder / "nuclei.tif");
   EXPECT_EQ(find<QTableView>("grid").model()->index(0, 0).data().toInt(), nuclei_count(1));
   const render::Subject& shown = window->viewport().scene().main;
-  EXPECT_TRUE(shown.picture->value.metadata().is_labels);
+  EXPECT_TRUE(shown.picture->value.facts().is_labels());
   EXPECT_EQ(shown.underlay->shape().dtype, DType::u16);
   photograph("job-nuclei");
 }

@@ -148,8 +148,8 @@ TEST(Export, CsvReadsBackAndHoldsNoFormula) {
   EXPECT_THAT(csv, Not(HasSubstr(",\"=")));
   const Value table = io::read_bytes(std::as_bytes(std::span(csv)), "t.csv").value;
   ASSERT_EQ(table.shape().rows, 3);
-  EXPECT_THAT(table.metadata().columns->at(2).words, ElementsAre(name));
-  EXPECT_EQ(table.metadata().columns->at(12).name, "gb_per_s");
+  EXPECT_THAT(table.facts().columns->at(2).words, ElementsAre(name));
+  EXPECT_EQ(table.facts().columns->at(12).name, "gb_per_s");
   EXPECT_EQ(table.host().view().at(12, 0), 500);
 }
 

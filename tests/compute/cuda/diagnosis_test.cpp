@@ -8,7 +8,7 @@
 namespace warplight::testing {
 namespace {
 
-using cuda::Facts;
+using cuda::MachineFacts;
 using ::testing::AllOf;
 using ::testing::ElementsAre;
 using ::testing::HasSubstr;
@@ -21,17 +21,17 @@ class Diagnosis : public ::testing::Test {
     return ::testing::FieldsAre(topic, HasSubstr(problem), HasSubstr(cure));
   }
 
-  void fail_to_start(int driver_version, Facts::Start start = Facts::Start::failed) {
+  void fail_to_start(int driver_version, MachineFacts::Start start = MachineFacts::Start::failed) {
     facts.driver_version = driver_version;
     facts.start = start;
     facts.cards.clear();
   }
 
-  Facts facts{.machine = {.has_nvidia_card = true, .card_driver = "nvidia"},
-              .runtime_version = 13000,
-              .driver_version = 13000,
-              .architectures = {"75-real", "86-real", "90-virtual"},
-              .cards = {{"RTX 4060", 89}}};
+  MachineFacts facts{.machine = {.has_nvidia_card = true, .card_driver = "nvidia"},
+                     .runtime_version = 13000,
+                     .driver_version = 13000,
+                     .architectures = {"75-real", "86-real", "90-virtual"},
+                     .cards = {{"RTX 4060", 89}}};
 };
 
 TEST_F(Diagnosis, FindsNothingOnAHealthyMachine) { EXPECT_THAT(diagnose(facts), IsEmpty()); }
@@ -47,9 +47,9 @@ TEST_F(Diagnosis, NamesTheDriverThatAnOldOneMustBecome) {
 }
 
 TEST_F(Diagnosis, TellsTheWaysOfHavingNoDriverApart) {
-  fail_to_start(13000, Facts::Start::mixed_driver);
+  fail_to_start(13000, MachineFacts::Start::mixed_driver);
   EXPECT_THAT(diagnose(facts), ElementsAre(says("driver", "different releases", "restart")));
-  fail_to_start(13000, Facts::Start::no_card);
+  fail_to_start(13000, MachineFacts::Start::no_card);
   EXPECT_THAT(diagnose(facts), ElementsAre(says("driver", "no card", "CUDA_VISIBLE_DEVICES")));
   facts.machine.card_driver = "";
   EXPECT_THAT(diagnose(facts), ElementsAre(says("driver", "not loaded", "Secure Boot")));

@@ -42,7 +42,7 @@ TEST(Npy, ReadsEveryNumericType) {
     const Value value = read_string(npy_file(type, "(1,)", data), "a.npy").value;
     ASSERT_EQ(value.shape(), Shape::matrix(dtype, 1, 1)) << type;
     EXPECT_EQ(element_at(value.host().view().data, dtype, 0), number) << type;
-    EXPECT_EQ(value.metadata().colour_space, ColourSpace::data);
+    EXPECT_EQ(value.facts().role, Role::measurement);
   };
   check("|b1", "\1", DType::f64, 1);
   check("|i1", "\xfe", DType::f64, -2);
@@ -133,8 +133,8 @@ TEST(Matlab, FindsTheProblemAndItsRightHandSide) {
     EXPECT_EQ(loaded.value.shape().kind, Kind::sparse);
     EXPECT_EQ(rows_of(loaded.value), (Rows{{1, 0}, {2, 3}}));
     EXPECT_THAT(loaded.variables, ::testing::UnorderedElementsAre("z", "Problem.b", "Problem.A"));
-    ASSERT_NE(loaded.value.metadata().right_hand_side, nullptr);
-    EXPECT_EQ(rows_of(*loaded.value.metadata().right_hand_side), (Rows{{5}, {6}}));
+    ASSERT_NE(loaded.value.facts().right_hand_side, nullptr);
+    EXPECT_EQ(rows_of(*loaded.value.facts().right_hand_side), (Rows{{5}, {6}}));
     const Value z =
         read_string(testing::contents_of(folder / "a.mat"), "a.mat", {.variable = "z"}).value;
     EXPECT_EQ(element_at(z.host().view().data, DType::c128, 1), Complex(6, 2));

@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 #include <nlohmann/json.hpp>
 
+#include "compute/core/column.hpp"
 #include "compute/core/statistics.hpp"
 #include "compute/io/io.hpp"
 #include "compute/io/matrix/sparse.hpp"
@@ -78,7 +79,7 @@ void check_table(const Loaded& loaded, const Json& expected) {
   ASSERT_EQ(loaded.value.shape(), Shape::table(expected["rows"], expected["cols"]));
   const ConstView view = loaded.value.host().view();
   for (int x = 0; x < view.width; ++x) {
-    const Column& column = loaded.value.metadata().columns->at(x);
+    const Column& column = loaded.value.facts().columns->at(x);
     EXPECT_EQ(column.name, expected["columns"][x]);
     int missing = 0;
     double sum = 0;

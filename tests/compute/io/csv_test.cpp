@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "compute/core/column.hpp"
 #include "compute/core/text.hpp"
 #include "tests/compute/io/samples.hpp"
 
@@ -10,14 +11,14 @@ namespace {
 
 // The names, and then each row, with bars between the cells. A row's label precedes a colon.
 std::vector<std::string> lines_of(const Value& table) {
-  const Metadata& metadata = table.metadata();
-  if (!metadata.columns) return {"not a table"};
+  const Facts& facts = table.facts();
+  if (!facts.columns) return {"not a table"};
   std::vector<std::string> lines(1);
-  for (const Column& column : *metadata.columns) lines[0] += column.name + '|';
+  for (const Column& column : *facts.columns) lines[0] += column.name + '|';
   for (const std::vector<double>& row : rows_of(table)) {
-    std::string line = metadata.row_labels ? metadata.row_labels->at(lines.size() - 1) + ':' : "";
+    std::string line = facts.rows.labels ? facts.rows.labels->at(lines.size() - 1) + ':' : "";
     for (std::size_t x = 0; x < row.size(); ++x) {
-      const Column& column = metadata.columns->at(x);
+      const Column& column = facts.columns->at(x);
       if (!std::isnan(row[x])) {
         line +=
             column.is_text ? column.words.at(static_cast<int>(row[x])) : fmt::format("{}", row[x]);

@@ -25,7 +25,7 @@ TEST(Pfm, RowsRunFromTheBottom) {
   EXPECT_EQ(rows_in("Pf\n1 2\n-1.0\n" + bytes_of<float>({0.25, 0.75}), "a.pfm"),
             (Rows{{0.75}, {0.25}}));
   const Value colour = read_string("PF 1 1 -1\n" + bytes_of<float>({1, 2, 3}), "a.pfm").value;
-  EXPECT_EQ(colour.metadata().colour_space, ColourSpace::linear);
+  EXPECT_TRUE(colour.facts().colour.is_linear);
 }
 
 TEST(Hdr, ReadsFlatRowsAndRuns) {

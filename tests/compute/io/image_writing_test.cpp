@@ -5,10 +5,10 @@
 namespace warplight::io {
 namespace {
 
-Value pixel_of(DType dtype, std::vector<double> samples, const Metadata& metadata) {
+Value pixel_of(DType dtype, std::vector<double> samples, const Facts& facts) {
   return filled(
       Shape::image(dtype, 1, 1, std::ssize(samples)),
-      [&](int, int, int channel) { return samples[channel]; }, metadata);
+      [&](int, int, int channel) { return samples[channel]; }, facts);
 }
 
 void expect_exact(const std::string& name, const Value& image) {
@@ -23,8 +23,8 @@ TEST(Images, ReturnExactlyFromLosslessFormats) {
   for (const auto& [width, height] : {std::pair{1, 1}, {1, 40}, {33, 9}, {32, 300}}) {
     for (int channels = 1; channels <= 4; ++channels) {
       for (const DType dtype : {DType::u8, DType::u16, DType::f32}) {
-        const Value image = noise(Shape::image(dtype, width, height, channels),
-                                  {.colour_space = ColourSpace::data});
+        const Value image =
+            noise(Shape::image(dtype, width, height, channels), {.role = Role::measurement});
         expect_exact("a.tif", image);
         expect_exact("a.npy", image);
         expect_exact(dtype == DType::f32 ? "a.exr" : "a.png", image);
@@ -37,7 +37,7 @@ TEST(Images, ReturnExactlyFromLosslessFormats) {
 TEST(Images, SayWhatTheirAlphaIs) {
   const auto alpha_after = [](const char* name, double alpha, Alpha meaning) {
     return round_trip(name, pixel_of(DType::u8, {1, 2, 3, alpha}, {.alpha = meaning}))
-        .metadata()
+        .facts()
         .alpha;
   };
   EXPECT_EQ(alpha_after("a.png", 255, Alpha::straight), Alpha::opaque);
@@ -51,10 +51,10 @@ TEST(Images, SayWhatTheirAlphaIs) {
 }
 
 TEST(Images, PremultipliedColourIsNotMultipliedAgain) {
-  const Metadata exr{.alpha = Alpha::premultiplied, .colour_space = ColourSpace::linear};
+  const Facts exr{.alpha = Alpha::premultiplied, .colour = {.is_linear = true}};
   const Value half = round_trip("a.exr", pixel_of(DType::f32, {0.5, 0.5, 0.5, 0.5}, exr));
   EXPECT_EQ(rows_of(half), (Rows{{0.5, 0.5, 0.5, 0.5}}));
-  EXPECT_EQ(half.metadata().colour_space, ColourSpace::linear);
+  EXPECT_TRUE(half.facts().colour.is_linear);
   EXPECT_EQ(rows_of(round_trip("a.png", half)), (Rows{{65535, 65535, 65535, 32768}}));
   const Value glow = pixel_of(DType::f32, {1, 0, 0, 0}, exr);
   EXPECT_EQ(rows_of(round_trip("a.exr", glow)), (Rows{{1, 0, 0, 0}}));
@@ -62,9 +62,9 @@ TEST(Images, PremultipliedColourIsNotMultipliedAgain) {
 }
 
 TEST(Images, ConvertBetweenLinearLightAndSrgb) {
-  const Value linear = pixel_of(DType::f32, {0.5, 0, 1}, {.colour_space = ColourSpace::linear});
+  const Value linear = pixel_of(DType::f32, {0.5, 0, 1}, {.colour = {.is_linear = true}});
   EXPECT_EQ(rows_of(round_trip("a.webp", linear)), (Rows{{188, 0, 255}}));
-  EXPECT_EQ(round_trip("a.tif", linear).metadata().colour_space, ColourSpace::linear);
+  EXPECT_TRUE(round_trip("a.tif", linear).facts().colour.is_linear);
   EXPECT_NEAR(rows_of(round_trip("a.exr", pixel_of(DType::u8, {188}, {})))[0][0], 0.5029, 1e-4);
 }
 
@@ -108,15 +108,15 @@ std::shared_ptr<const std::vector<std::uint8_t>> rgb_profile() {
 }
 
 TEST(Images, KeepTheirProfileWhereTheFormatCan) {
-  const Metadata metadata{.icc_profile = rgb_profile()};
-  const Value image = noise(Shape::image(DType::u8, 4, 4, 3), metadata);
+  const Facts facts{.colour = {.profile = rgb_profile()}};
+  const Value image = noise(Shape::image(DType::u8, 4, 4, 3), facts);
   for (const char* name : {"a.png", "a.jpg", "a.tif", "a.webp"}) {
     const Value read = round_trip(name, image);
-    ASSERT_NE(read.metadata().icc_profile, nullptr) << name;
-    EXPECT_TRUE(*read.metadata().icc_profile == *metadata.icc_profile) << name;
+    ASSERT_NE(read.facts().colour.profile, nullptr) << name;
+    EXPECT_TRUE(*read.facts().colour.profile == *facts.colour.profile) << name;
   }
   EXPECT_THAT(write_bytes("a.exr", image).notes, Contains(HasSubstr("ICC")));
-  const Value grey = noise(Shape::image(DType::u8, 4, 4, 1), metadata);
+  const Value grey = noise(Shape::image(DType::u8, 4, 4, 1), facts);
   EXPECT_THAT(write_bytes("a.png", grey).notes, Contains(HasSubstr("ICC")));
 }
 

@@ -176,7 +176,7 @@ TEST(Reading, ConvertsToAnotherKind) {
   const Value labelled =
       read_string("car,hp\nA,90\nB,110\n", "a.csv", {.kind = Kind::matrix}).value;
   EXPECT_EQ(rows_of(labelled), (Rows{{90}, {110}}));
-  EXPECT_THAT(*labelled.metadata().row_labels, ElementsAre("A", "B"));
+  EXPECT_THAT(*labelled.facts().rows.labels, ElementsAre("A", "B"));
   EXPECT_THAT(error_in("n,city\n1,Oslo\n", "a.csv", {.kind = Kind::matrix}),
               HasSubstr("\"city\" holds text"));
   EXPECT_THAT(error_in("P3 1 1 255 1 2 3", "a.ppm", {.kind = Kind::matrix}),

@@ -180,7 +180,7 @@ TEST(Limits, BlankImagesThatWeWriteAreWithinThem) {
   const Shape shape = Shape::image(DType::u8, 2048, 1024, 3);
   Storage black = Storage::allocate(shape);
   std::ranges::fill(std::span(black.arrays[0]->data, black.arrays[0]->size), std::byte{});
-  const Value blank(black, {.colour_space = ColourSpace::data});
+  const Value blank(black, {.role = Role::measurement});
   for (const char* name : {"a.png", "a.jpg", "a.tif", "a.exr", "a.webp"}) {
     EXPECT_EQ(size_text(round_trip(name, blank).shape()), size_text(shape)) << name;
   }

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "compute/core/column.hpp"
 #include "compute/core/noise.hpp"
 #include "compute/core/text.hpp"
 #include "compute/io/matrix/sparse.hpp"
@@ -18,9 +19,9 @@ using testing::draw_from;
 using testing::require;
 
 Value draw_image(const std::vector<DType>& dtypes, const std::vector<int>& channels,
-                 const Metadata& metadata = {}) {
+                 const Facts& facts = {}) {
   const Shape shape{Kind::image, draw_from(dtypes), draw(1, 40), draw(1, 70), draw_from(channels)};
-  return noise_of(shape, draw(0, 1000), metadata);
+  return noise_of(shape, draw(0, 1000), facts);
 }
 
 double draw_number() {
@@ -80,7 +81,7 @@ TEST(Property, LosslessImagesReadBack) {
   check_property(60, [] {
     require_kept("a.png", draw_image({u8, u16}, {1, 2, 3, 4}));
     require_kept("a.tif", draw_image({u8, u16, f32}, {1, 2, 3, 4}));
-    require_kept("a.exr", draw_image({f32}, {1, 2, 3, 4}, {.colour_space = ColourSpace::linear}));
+    require_kept("a.exr", draw_image({f32}, {1, 2, 3, 4}, {.colour = {.is_linear = true}}));
     require_kept("a.webp", draw_image({u8}, {3, 4}));
     require_kept("a.npy", draw_image({u8, u16, f32}, {1, 2, 3, 4}), {.kind = Kind::image});
   });
@@ -158,21 +159,21 @@ Value draw_table() {
       view.row<double>(y)[x] = is_missing ? NAN : column.is_text ? y : testing::draw_finite();
     }
   }
-  Metadata metadata{.columns = std::make_shared<std::vector<Column>>(columns)};
+  Facts facts{.columns = std::make_shared<std::vector<Column>>(columns)};
   if (draw(0, 3) == 3) {
     std::vector<std::string> labels(view.height);
     std::ranges::generate(labels, draw_word);
-    metadata.row_labels = std::make_shared<std::vector<std::string>>(labels);
+    facts.rows.labels = std::make_shared<std::vector<std::string>>(labels);
   }
-  return Value(std::move(storage), metadata);
+  return Value(std::move(storage), facts);
 }
 
 std::vector<std::string> cells_of(const Value& table) {
   std::vector<std::string> cells;
-  if (table.metadata().row_labels) cells = *table.metadata().row_labels;
+  if (table.facts().rows.labels) cells = *table.facts().rows.labels;
   const ConstView view = table.host().view();
   for (int x = 0; x < view.width; ++x) {
-    const Column& column = table.metadata().columns->at(x);
+    const Column& column = table.facts().columns->at(x);
     cells.push_back(column.name);
     for (int y = 0; y < view.height; ++y) {
       const double cell = view.at(x, y);

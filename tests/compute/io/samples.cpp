@@ -26,11 +26,11 @@ Value round_trip(const std::string& name, const Value& value, const ReadOptions&
   return read_string(encoded(name, value), name, options).value;
 }
 
-Value noise(const Shape& shape, const Metadata& metadata) {
+Value noise(const Shape& shape, const Facts& facts) {
   std::mt19937 random(shape.rows + shape.cols);
   std::uniform_real_distribution<double> level(0, full_scale(shape.dtype));
   return filled(
-      shape, [&](int, int, int) { return level(random); }, metadata);
+      shape, [&](int, int, int) { return level(random); }, facts);
 }
 
 }  // namespace warplight::io

@@ -31,6 +31,6 @@ std::string encoded(const std::string& name, const Value& value);
 Value round_trip(const std::string& name, const Value& value, const ReadOptions& options = {});
 
 /// Random samples that fill the type's range, or 0..1 for floats.
-Value noise(const Shape& shape, const Metadata& metadata = {});
+Value noise(const Shape& shape, const Facts& facts = {});
 
 }  // namespace warplight::io

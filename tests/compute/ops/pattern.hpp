@@ -19,10 +19,10 @@ inline Value pattern_image(DType dtype, int width, int height, int channels = 1,
 
 /// An image of one row, with the channels of each pixel side by side in `samples`.
 inline Value row_image(DType dtype, const std::vector<double>& samples, int channels = 1,
-                       const Metadata& metadata = {}) {
+                       const Facts& facts = {}) {
   return filled(
       Shape::image(dtype, std::ssize(samples) / channels, 1, channels),
-      [&](int x, int, int c) { return samples[x * channels + c]; }, metadata);
+      [&](int x, int, int c) { return samples[x * channels + c]; }, facts);
 }
 
 inline Rows rows_after(const Value& input, const std::string& spec,

@@ -84,9 +84,9 @@ Value dense_part(const Value& value, int rows, int cols) {
   const ConstView from = value.host().view();
   const std::size_t row_bytes = std::size_t{1} * cols * shape.channels * size_of(shape.dtype);
   for (int y = 0; y < rows; ++y) std::memcpy(part.view().row(y), from.row(y), row_bytes);
-  Metadata metadata = value.metadata();
-  metadata.row_labels.reset();
-  return Value(std::move(part), metadata);
+  Facts facts = value.facts();
+  facts.rows.labels.reset();
+  return Value(std::move(part), facts);
 }
 
 Value sparse_part(const Value& value, int rows, int cols) {
@@ -103,7 +103,7 @@ Value sparse_part(const Value& value, int rows, int cols) {
       std::memcpy(to.values + count++ * size, from.values + k * size, size);
     }
   }
-  return Value(std::move(part), {.colour_space = ColourSpace::data});
+  return Value(std::move(part), {.role = Role::measurement});
 }
 
 std::vector<Value> draw_images_like(std::vector<Value> inputs) {
@@ -114,7 +114,7 @@ std::vector<Value> draw_images_like(std::vector<Value> inputs) {
     const bool is_too_small = shape.rows < rows || shape.cols < cols;
     shape.rows = rows;
     shape.cols = cols;
-    input = is_too_small ? noise_of(shape, draw(1, 1000), input.metadata())
+    input = is_too_small ? noise_of(shape, draw(1, 1000), input.facts())
                          : dense_part(input, rows, cols);
   }
   return inputs;

@@ -38,6 +38,7 @@ Operation box() {
       .title = "Box blur",
       .summary = "Replaces each pixel by the mean of the square around it.",
       .inputs = {image_input()},
+      .effects = each_channel(Numbers::blended),
       .parameters = {window_radius_parameter(3, 500), border_parameter()},
       .layout = [](const Request& request) { return std::vector{bordered_layout(request)}; },
       .flops = [](const Request& request) { return 6 * samples_of(request); },

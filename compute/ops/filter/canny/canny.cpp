@@ -14,7 +14,7 @@ Canny canny_of(const Call& call) {
   Canny canny{.in = call.in(),
               .out = call.out(),
               .weights = gaussian_weights(arguments.real("sigma")),
-              .alpha_unit = call.metadata().alpha == Alpha::straight ? unit : 0,
+              .alpha_unit = call.facts().alpha == Alpha::straight ? unit : 0,
               .low = lesser(arguments.single("low"), arguments.single("high")),
               .high = arguments.single("high")};
   const int colours = colour_channels(call.layout());
@@ -172,6 +172,7 @@ Operation canny() {
           "are "
           "never edges.",
       .inputs = {image_input()},
+      .effects = each_pixel(Numbers::mask),
       .parameters =
           {real("sigma", 1.4)
                .range(0.1, 64)

@@ -163,6 +163,7 @@ Operation convolve() {
           "copy of the kernel, centred on the weight at half its size, rounded down. With a "
           "negative weight the result is f32, in stored values. Alpha stays as it is.",
       .inputs = {image_input(), optional(matrix_input({DType::f64}))},
+      .effects = each_channel(Numbers::blended),
       .parameters = {grid("kernel", "0.2 0 0 0 0;0 0.2 0 0 0;0 0 0.2 0 0;0 0 0 0.2 0;0 0 0 0 0.2")
                          .help("The weights, unless with= names a matrix or an image of them."),
                      boolean("normalize", false).help("Divides the weights by their sum."),
@@ -190,6 +191,7 @@ Operation laplacian() {
           "Sums how much each neighbour exceeds a pixel, which is negative on bright spots. The "
           "result is f32, in stored values.",
       .inputs = {image_input()},
+      .effects = each_channel(Numbers::measured),
       .parameters = {choice("neighbours", {"4", "8"})
                          .help("Those that share a side with the pixel, or the diagonal ones too."),
                      border_parameter()},

@@ -32,7 +32,7 @@ Falloff nlmeans_falloff(const Request& request) {
 
 Denoising denoising_of(const Call& call, const Falloff& falloff) {
   // Colours that are already multiplied by alpha are right only if it is filtered with them.
-  const Alpha alpha = call.metadata().alpha;
+  const Alpha alpha = call.facts().alpha;
   const int colours =
       alpha == Alpha::premultiplied ? call.shape().channels : colour_channels(call.layout());
   const double terms = colours * std::pow(2 * falloff.patch_radius + 1, 2);
@@ -232,6 +232,7 @@ void denoise_on_gpu(Call& call, cuda::Queue& queue) {
 template <FalloffOf Falls>
 Operation with_weighted_means(Operation operation, std::string idea) {
   operation.inputs = {image_input()};
+  operation.effects = each_pixel(Numbers::blended);
   operation.flops = [](const Request& request) {
     const Falloff falloff = Falls(request);
     const double for_pixel = 3 + 4 * falloff.patch_radius;

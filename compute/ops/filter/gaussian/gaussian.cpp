@@ -73,6 +73,7 @@ Operation gaussian() {
       .title = "Gaussian blur",
       .summary = "Blurs with a Gaussian kernel of radius ceil(3σ).",
       .inputs = {image_input()},
+      .effects = each_channel(Numbers::blended),
       .parameters = {real("sigma", 2)
                          .range(0.1, 64)
                          .slider(0.3, 24)

@@ -66,6 +66,7 @@ Operation sobel() {
           "Finds edges with the 3×3 Sobel kernels. The result is f32, in unnormalised stored "
           "values.",
       .inputs = {image_input()},
+      .effects = each_channel(Numbers::measured),
       .parameters = {choice("output", {"magnitude", "x", "y"})
                          .help("The strength of the edge, or the rise to the right or downwards."),
                      border_parameter()},

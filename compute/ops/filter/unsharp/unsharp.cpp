@@ -73,6 +73,7 @@ Operation unsharp() {
           "Sharpens by adding the difference between the image and its Gaussian blur. Alpha stays "
           "as it is.",
       .inputs = {image_input()},
+      .effects = each_channel(Numbers::blended),
       .parameters =
           {real("sigma", 1.5)
                .range(0.1, 64)

@@ -9,10 +9,10 @@ std::vector<Layout> bandpass_layout(const Request& request) {
   Layout layout = request.layout();
   if (request.arguments().boolean("keep_mean")) return {layout};
   layout.shape.dtype = DType::f32;
-  layout.metadata.colour_space = ColourSpace::data;
-  layout.metadata.icc_profile = nullptr;
-  if (layout.metadata.alpha != Alpha::none) --layout.shape.channels;
-  layout.metadata.alpha = Alpha::none;
+  layout.facts.role = Role::measurement;
+  layout.facts.colour.profile = nullptr;
+  if (layout.facts.alpha != Alpha::none) --layout.shape.channels;
+  layout.facts.alpha = Alpha::none;
   return {layout};
 }
 
@@ -88,6 +88,7 @@ Operation bandpass() {
           "Keeps the detail between two frequencies, with Butterworth edges that pass half "
           "at each. The image is taken to repeat, and NaN and infinity count as 0.",
       .inputs = {image_input()},
+      .effects = each_channel(Numbers::measured),
       .parameters =
           {cut_off_parameter("low", 0.01, 0.1, "Slower changes are removed; 0 keeps them all."),
            cut_off_parameter("high", 0.15, 0.5, "Faster changes are removed; 0 keeps them all."),

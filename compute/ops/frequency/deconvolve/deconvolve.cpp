@@ -174,6 +174,7 @@ Operation deconvolve() {
           "is a Gaussian, or the second input scaled to a sum of 1. Negative values, NaN "
           "and infinity count as 0, and alpha stays as it is.",
       .inputs = {image_input(), optional(image_input())},
+      .effects = each_channel(Numbers::blended),
       .parameters = {real("sigma", 2)
                          .range(0.1, 64)
                          .slider(0.3, 10)

@@ -23,7 +23,7 @@ std::vector<Layout> complex_layout(const Request& request) {
                 describe(shape));
   }
   const DType dtype = real_type_of(shape.dtype) == DType::f64 ? DType::c128 : DType::c64;
-  return {{Shape::matrix(dtype, shape.rows, shape.cols), {.colour_space = ColourSpace::data}}};
+  return {{Shape::matrix(dtype, shape.rows, shape.cols), {.role = Role::measurement}}};
 }
 
 template <int Sign>
@@ -180,7 +180,7 @@ Operation spectrum() {
       .layout =
           [](const Request& request) {
             return std::vector<Layout>{{tone::gray_layout(request).shape.with_dtype(DType::f32),
-                                        {.colour_space = ColourSpace::data}}};
+                                        {.role = Role::measurement}}};
           },
       .flops = transform_flops,
       .reference = spectrum_exactly,

@@ -56,7 +56,7 @@ Value host_matrix(const Pattern& pattern) {
   } maker;
   maker.storage.shape = fullest_shape(pattern, DType::f64);
   assemble_on_cpu(pattern, maker.storage.shape.entries, maker);
-  return Value(std::move(maker.storage), {.colour_space = ColourSpace::data});
+  return Value(std::move(maker.storage), {.role = Role::measurement});
 }
 
 }  // namespace

@@ -10,7 +10,7 @@ void build(Call& call) {
   const Array<double> weights = graph.all_weights(place);
   const CsrView out =
       call.make(0, {Shape::sparse(DType::f64, graph.nodes(), graph.nodes(), weights.size()),
-                    network.adjacency().metadata()})
+                    network.adjacency().facts()})
           .csr();
   place.copy(out.offsets, graph.offsets.data(), graph.offsets.size() * sizeof(int));
   place.copy(out.columns, graph.heads.data(), graph.heads.size() * sizeof(int));

@@ -124,7 +124,7 @@ Value read_edge_list(const Place& place) {
   });
   return Value({Shape::sparse(DType::f64, nodes, nodes, graph.heads.size()),
                 {graph.offsets.memory(), graph.heads.memory(), weights.memory()}},
-               {.colour_space = ColourSpace::data, .row_labels = std::move(labels)});
+               {.role = Role::measurement, .rows = {.labels = std::move(labels)}});
 }
 
 }  // namespace warplight::ops

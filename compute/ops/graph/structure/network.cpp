@@ -6,16 +6,16 @@ namespace {
 Value adjacency_of(const Place& place) {
   Call& call = place.call();
   if (call.shape().kind == Kind::table) return read_edge_list(place);
-  Metadata metadata{.colour_space = ColourSpace::data, .row_labels = call.metadata().row_labels};
-  if (!metadata.row_labels) {
+  Facts facts{.role = Role::measurement, .rows = {.labels = call.facts().rows.labels}};
+  if (!facts.rows.labels) {
     call.untimed([&] {
       auto labels = std::make_shared<std::vector<std::string>>(call.shape().rows);
       for (int node = 0; node < call.shape().rows; ++node) (*labels)[node] = std::to_string(node);
-      metadata.row_labels = std::move(labels);
+      facts.rows.labels = std::move(labels);
     });
   }
   const std::span<const Memory> arrays = call.input_data().arrays();
-  return Value({call.shape(), {arrays.begin(), arrays.end()}}, std::move(metadata));
+  return Value({call.shape(), {arrays.begin(), arrays.end()}}, std::move(facts));
 }
 
 }  // namespace
@@ -77,9 +77,9 @@ HeldGraph Network::chosen_edges(Weights weights) const {
 }
 
 Storage Network::make(DType dtype, int columns, Depiction depiction) const {
-  Layout layout{Shape::matrix(dtype, nodes(), columns), adjacency_.metadata()};
+  Layout layout{Shape::matrix(dtype, nodes(), columns), adjacency_.facts()};
   depiction.graph = adjacency_;
-  layout.metadata.depiction = std::make_shared<const Depiction>(std::move(depiction));
+  layout.facts.depiction = std::make_shared<const Depiction>(std::move(depiction));
   return place_.call().make(0, layout);
 }
 
@@ -112,7 +112,7 @@ double node_error(const Trial& trial) {
   const Value& result = trial.results.front();
   const Value& expected = trial.expected.front();
   if (result.shape() != expected.shape() ||
-      *result.metadata().row_labels != *expected.metadata().row_labels)
+      *result.facts().rows.labels != *expected.facts().rows.labels)
     return HUGE_VAL;
   const ConstView got = result.host().view();
   const ConstView wanted = expected.host().view();

@@ -17,7 +17,7 @@ class Network {
   explicit Network(const Place& place);
 
   int nodes() const { return adjacency_.shape().rows; }
-  const std::vector<std::string>& ids() const { return *adjacency_.metadata().row_labels; }
+  const std::vector<std::string>& ids() const { return *adjacency_.facts().rows.labels; }
   /// The node whose id a parameter gives, or the first if it is empty.
   int node_named(std::string_view parameter) const;
 

@@ -179,7 +179,7 @@ Value example_table(int rows, int features) {
     cell[2] = 100 + cell[3] * cell[3] - 2 * cell[2 + features] + 0.3 * hashed_fraction(8, row);
     if (row % 53 == 52) cell[2 + features] = NAN;
   }
-  return Value(std::move(storage), layout.metadata);
+  return Value(std::move(storage), layout.facts);
 }
 
 TestCases example_cases(const std::vector<std::string>& settings) {

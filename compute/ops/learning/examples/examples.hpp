@@ -34,7 +34,7 @@ struct Examples {
   std::vector<double> typical_row;
 
   int term_count() const { return static_cast<int>(terms.size()); }
-  RowChoice rows_in(Role role) const { return {roles.data(), role}; }
+  RowChoice rows_in(RowUse role) const { return {roles.data(), role}; }
   /// The terms with a standard deviation of 1. Those for words stay 0 or 1.
   std::vector<DesignTerm> standard_terms() const;
   /// For a model that takes a missing number as its column's mean.

@@ -5,7 +5,7 @@
 namespace warplight::ops {
 
 /// What a row is for. A model predicts for all three.
-enum Role : std::uint8_t { kTraining, kHeldOut, kUnknown };
+enum RowUse : std::uint8_t { kTraining, kHeldOut, kUnknown };
 
 struct HoldOut {
   std::uint64_t seed;

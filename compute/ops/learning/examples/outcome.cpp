@@ -59,7 +59,7 @@ void make_with_columns(const Place& place, const Examples& examples, const std::
   for (const Column& column : added) add_column(columns, column);
   if (examples.holds_out) add_column(columns, {.name = "held_out", .is_derived = true});
   Layout layout = table_layout(examples.table.rows, std::move(columns), std::move(depiction));
-  layout.metadata.row_labels = call.metadata().row_labels;
+  layout.facts.rows.labels = call.facts().rows.labels;
   const Cells out = cells_of(call.make(0, layout).view());
   const Array<int> placed = place.upload(kept);
   place.cells(moving("write the table", 2 * out.bytes()), out.rows, out.columns,
@@ -123,7 +123,7 @@ Predictor row_by_row(int columns, std::function<double(const double*)> answer) {
 
 double score_gap(const Trial& trial) {
   const auto score = [&](const Value& result) {
-    const Depiction& depiction = *result.metadata().depiction;
+    const Depiction& depiction = *result.facts().depiction;
     const ConstCells cells = cells_of(result.host().view());
     std::vector<double> predictions(cells.rows);
     std::vector<std::uint8_t> roles(cells.rows);

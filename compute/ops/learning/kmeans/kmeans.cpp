@@ -146,6 +146,7 @@ Operation reduce_colours() {
       .title = "k-means",
       .summary = "Redraws an image in the k colours that suit it best. Alpha stays as it is.",
       .inputs = {image_input()},
+      .effects = each_pixel(Numbers::toned),
       .parameters = std::move(parameters),
       .tolerance = kExact,
       .cases =

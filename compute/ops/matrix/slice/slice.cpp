@@ -25,9 +25,9 @@ Layout window_layout(const Request& request) {
   Layout layout = numbers_layout(request.shape());
   layout.shape.rows = window.rows;
   layout.shape.cols = window.cols;
-  if (const auto& labels = request.metadata().row_labels) {
+  if (const auto& labels = request.facts().rows.labels) {
     const auto first = labels->begin() + window.top;
-    layout.metadata.row_labels =
+    layout.facts.rows.labels =
         std::make_shared<std::vector<std::string>>(first, first + window.rows);
   }
   return layout;

@@ -72,7 +72,7 @@ void distance_on_gpu(Call& call, cuda::Queue& queue) {
 std::vector<Layout> distance_layout(const Request& request) {
   require_mask(request);
   return {{Shape::image(DType::f32, request.shape().cols, request.shape().rows, 1),
-           {.colour_space = ColourSpace::data}}};
+           {.role = Role::measurement}}};
 }
 
 }  // namespace
@@ -110,6 +110,7 @@ Operation distance() {
           "Gives each pixel of a mask its exact Euclidean distance to the nearest zero, in f32 "
           "pixels. The edge of the image is not background, so with no zero it is infinite.",
       .inputs = {image_input()},
+      .effects = each_pixel(Numbers::measured),
       .layout = distance_layout,
       .tolerance = kExact,
       .cases = [] { return mask_cases({""}); },

@@ -153,6 +153,7 @@ Operation label() {
           "Numbers the connected objects of a mask from 1, in the order of their first pixels. "
           "Every pixel but zero is foreground. Given labels, it keeps touching ones apart.",
       .inputs = {image_input()},
+      .effects = each_pixel(Numbers::labels),
       .parameters = {connectivity_parameter(),
                      integer("min_area", 0)
                          .range(0, 2e9)

@@ -111,6 +111,7 @@ Operation watershed() {
           "Splits the objects of a mask at their necks, and labels the parts. It floods the "
           "distance to the background from its peaks. No object is lost, and labels never merge.",
       .inputs = {image_input()},
+      .effects = each_pixel(Numbers::labels),
       .parameters = {integer("min_distance", 7)
                          .range(1, 200)
                          .slider(1, 50)

@@ -66,6 +66,7 @@ Operation declare(const char* name, const char* title, const char* summary) {
       .title = title,
       .summary = summary,
       .inputs = {image_input()},
+      .effects = each_channel(Numbers::picked),
       .parameters = {window_radius_parameter(2, 500), border_parameter()},
       .layout = [](const Request& request) { return std::vector{bordered_layout(request)}; },
       .flops = [](const Request& request) { return 6 * kSteps * samples_of(request); },
@@ -151,6 +152,7 @@ Operation tophat() {
           "Keeps what is smaller than the square, and removes an uneven background: the image "
           "minus its opening, or its closing minus the image. Alpha stays as it is.",
       .inputs = {image_input()},
+      .effects = each_channel(Numbers::toned),
       .parameters = {window_radius_parameter(15, 500),
                      choice("objects", {"bright", "dark"})
                          .help("Whether the things to keep are brighter or darker than their "

@@ -36,6 +36,7 @@ Operation fill_holes() {
           "Fills the zeros of a mask that cannot reach the edge of the image by steps along rows "
           "and columns. The result is a u8 mask of 0 and 255.",
       .inputs = {image_input()},
+      .effects = each_pixel(Numbers::picked),
       .layout =
           [](const Request& request) {
             require_mask(request);

@@ -9,7 +9,7 @@ namespace warplight::ops {
 namespace {
 
 using namespace solver;
-using Numbers = std::vector<double>;
+using Reals = std::vector<double>;
 
 constexpr std::string_view kSparseCure = "gmres may still find a solution";
 
@@ -29,9 +29,9 @@ bool inspect_sparse(const ConstCsrView& a) {
 }
 
 /// A times each column of `x`.
-Numbers sparse_times(const ConstCsrView& a, const Numbers& x) {
+Reals sparse_times(const ConstCsrView& a, const Reals& x) {
   const auto* values = reinterpret_cast<const double*>(a.values);
-  Numbers product(x.size());
+  Reals product(x.size());
   for (std::size_t start = 0; start < x.size(); start += a.rows) {
     for (int row = 0; row < a.rows; ++row) {
       for (int entry = a.offsets[row]; entry < a.offsets[row + 1]; ++entry) {
@@ -42,7 +42,7 @@ Numbers sparse_times(const ConstCsrView& a, const Numbers& x) {
   return product;
 }
 
-double relative_distance(const Numbers& got, const Numbers& expected) {
+double relative_distance(const Reals& got, const Reals& expected) {
   double distance = 0;
   double size = 0;
   for (std::size_t i = 0; i < got.size(); ++i) {
@@ -53,12 +53,12 @@ double relative_distance(const Numbers& got, const Numbers& expected) {
 }
 
 /// Column by column.
-Numbers columns_of_b(const Call& call) {
+Reals columns_of_b(const Call& call) {
   const int rows = call.shape().rows;
   const std::optional<ConstStorage> given = given_right_hand_side(call);
-  if (!given) return sparse_times(call.input_data().csr(), Numbers(rows, 1));
+  if (!given) return sparse_times(call.input_data().csr(), Reals(rows, 1));
   const ConstView view = given->view();
-  Numbers b;
+  Reals b;
   for (int column = 0; column < view.width; ++column) {
     for (int row = 0; row < rows; ++row) b.push_back(view.at(column, row));
   }
@@ -72,17 +72,17 @@ void solve_directly(Call& call) {
   const ConstCsrView a = call.input_data().csr();
   call.phase("factorise");
   const bool is_symmetric = inspect_sparse(a);
-  const Numbers b = columns_of_b(call);
+  const Reals b = columns_of_b(call);
   const SparseInverse inverse = factorise_with_eigen(a, is_symmetric);
   if (!inverse) refuse_singular(kSparseCure);
-  const auto solved = [&](Numbers columns) {
+  const auto solved = [&](Reals columns) {
     for (std::size_t start = 0; start < columns.size(); start += a.rows) inverse(&columns[start]);
     return columns;
   };
 
   call.progress(0.9);
   call.phase("substitute");
-  const Numbers x = solved(b);
+  const Reals x = solved(b);
   const View out = call.out();
   for (int row = 0; row < a.rows; ++row) {
     for (int column = 0; column < out.width; ++column) {
@@ -90,7 +90,7 @@ void solve_directly(Call& call) {
     }
   }
   call.untimed([&] {
-    const Numbers known = probe_solutions(a.rows);
+    const Reals known = probe_solutions(a.rows);
     const double probe_error = relative_distance(solved(sparse_times(a, known)), known);
     if (means_singular(probe_error)) refuse_singular(kSparseCure);
     report_residual(call, relative_distance(sparse_times(a, x), b));

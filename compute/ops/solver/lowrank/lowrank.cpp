@@ -107,6 +107,7 @@ Operation lowrank_image() {
           "Keeps the strongest layers of the SVD, which gives the closest image or matrix of that "
           "rank. Each colour has its own, and alpha is kept. A new rank does not factorise again.",
       .inputs = {image_input()},
+      .effects = each_channel(Numbers::blended),
       .parameters = {integer("rank", 20)
                          .range(1, 1 << 16)
                          .slider(1, 512)

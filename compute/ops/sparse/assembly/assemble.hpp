@@ -7,15 +7,14 @@
 
 namespace warplight::ops {
 
-/// Makes a call's result: a sparse matrix with the size, type and metadata of `like`.
+/// Makes a call's result: a sparse matrix with the size, type and facts of `like`.
 class SparseResult final : public SparseMaker {
  public:
   SparseResult(Call& call, Layout like) : call_(call), like_(std::move(like)) {}
 
   CsrView make(std::int64_t entries) override {
     const Shape& shape = like_.shape;
-    return call_
-        .make(0, {Shape::sparse(shape.dtype, shape.rows, shape.cols, entries), like_.metadata})
+    return call_.make(0, {Shape::sparse(shape.dtype, shape.rows, shape.cols, entries), like_.facts})
         .csr();
   }
 

@@ -62,7 +62,7 @@ Operation to_dense(Kind from) {
           [](const Request& request) {
             const Shape& in = request.shape();
             return std::vector<Layout>{
-                {Shape::matrix(in.dtype, in.rows, in.cols), request.metadata()}};
+                {Shape::matrix(in.dtype, in.rows, in.cols), request.facts()}};
           },
       .reference = [](Call& call) { set_each_element(call.out(), PlainMatrix(call.input_data())); },
       .tolerance = kExact,

@@ -44,24 +44,24 @@ void permute_both_ways(const ConstCsrView& in, const std::vector<int>& order, co
 }
 
 /// The names of the rows and the file's b follow their rows.
-Metadata reordered_metadata(const Call& call, const std::vector<int>& order) {
-  Metadata metadata = call.metadata();
-  if (metadata.row_labels) {
+Facts reordered_facts(const Call& call, const std::vector<int>& order) {
+  Facts facts = call.facts();
+  if (facts.rows.labels) {
     std::vector<std::string> labels;
     labels.reserve(order.size());
-    for (const int row : order) labels.push_back(metadata.row_labels->at(row));
-    metadata.row_labels = std::make_shared<const std::vector<std::string>>(std::move(labels));
+    for (const int row : order) labels.push_back(facts.rows.labels->at(row));
+    facts.rows.labels = std::make_shared<const std::vector<std::string>>(std::move(labels));
   }
-  const std::shared_ptr<const Value> b = std::exchange(metadata.right_hand_side, nullptr);
+  const std::shared_ptr<const Value> b = std::exchange(facts.right_hand_side, nullptr);
   if (b && b->shape().kind == Kind::matrix) {
     const ConstView from = b->host().view();
     const Storage to = Storage::allocate(b->shape());
     for (int row = 0; row < from.height; ++row) {
       std::memcpy(to.view().row(row), from.row(order.at(row)), from.stride);
     }
-    metadata.right_hand_side = std::make_shared<const Value>(to, b->metadata());
+    facts.right_hand_side = std::make_shared<const Value>(to, b->facts());
   }
-  return metadata;
+  return facts;
 }
 
 void reorder_on_cpu(Call& call) {
@@ -70,7 +70,7 @@ void reorder_on_cpu(Call& call) {
   call.progress(0.7);
   permute_both_ways(in, order, call.result_data().csr());
   std::ranges::copy(order, call.out(1).row<std::int32_t>(0));
-  call.set_metadata(0, reordered_metadata(call, order));
+  call.set_facts(0, reordered_facts(call, order));
   call.figure("bandwidth before", bandwidth_of(in));
   call.figure("bandwidth after", bandwidth_of(ConstStorage(call.result_data()).csr()));
 }

@@ -102,7 +102,7 @@ void join(Call& call) {
   place.cells(moving("gather rows", 2 * out.bytes()), out.rows, out.columns,
               JoinCells{left.keys().table, right.keys().table, pairs.data(), sources.data(), out},
               4);
-  if (call.metadata(0).row_labels || call.metadata(1).row_labels)
+  if (call.facts(0).rows.labels || call.facts(1).rows.labels)
     call.note("row labels are left out of a join");
 }
 

@@ -18,7 +18,7 @@ std::vector<Layout> chosen_layout(const Request& request) {
   Columns columns;
   for (const int column : chosen_columns(request)) columns.push_back(columns_of(request)[column]);
   Layout layout = table_layout(request.shape().rows, std::move(columns));
-  layout.metadata.row_labels = request.metadata().row_labels;
+  layout.facts.rows.labels = request.facts().rows.labels;
   return {layout};
 }
 

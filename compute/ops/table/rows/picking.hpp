@@ -8,12 +8,12 @@ namespace warplight::ops {
 /// Makes the result from these rows of the input, with their labels.
 inline void make_from_rows(const Place& place, const Array<int>& rows) {
   Call& call = place.call();
-  Layout layout{Shape::table(rows.size(), call.shape().cols), call.metadata()};
-  if (const auto& labels = call.metadata().row_labels) {
+  Layout layout{Shape::table(rows.size(), call.shape().cols), call.facts()};
+  if (const auto& labels = call.facts().rows.labels) {
     call.untimed([&] {
       auto picked = std::make_shared<std::vector<std::string>>();
       for (const int row : place.download(rows)) picked->push_back(labels->at(row));
-      layout.metadata.row_labels = std::move(picked);
+      layout.facts.rows.labels = std::move(picked);
     });
   }
   const Cells out = cells_of(call.make(0, layout).view());

@@ -45,7 +45,7 @@ void correlate(Call& call) {
   }
   Layout layout =
       table_layout(count, std::move(columns), Depiction{.form = Depiction::Form::cells});
-  layout.metadata.row_labels = std::move(labels);
+  layout.facts.rows.labels = std::move(labels);
   make_table(place, 0, layout, numbers);
 }
 

@@ -41,7 +41,7 @@ void run_mix(Call& call, const Mix& mix) {
 }
 
 Mix luma_mix(const Call& call, const View& out, Luma luma, bool over_black) {
-  const Operand in{call.in(), call.metadata().alpha};
+  const Operand in{call.in(), call.facts().alpha};
   Mix mix{in, out, {}, over_black && in.alpha == Alpha::straight};
   if (in.colours() < 3 || luma == Luma::mean) {
     std::fill_n(mix.weights, in.colours(), 1 / static_cast<float>(in.colours()));
@@ -70,7 +70,7 @@ std::vector<Layout> channel_layout(const Request& request) {
   }
   Layout layout = gray_layout(request);
   // Alpha is a share, not light, and must not be encoded as light is.
-  if (index >= colour_channels(request.layout())) layout.metadata.colour_space = ColourSpace::srgb;
+  if (index >= colour_channels(request.layout())) layout.facts.colour = {};
   return {layout};
 }
 
@@ -89,11 +89,12 @@ ConstStorage brightness_of(Call& call, bool over_black) {
 }
 
 Layout gray_layout(const Request& request) {
-  Layout layout{request.shape(), {.colour_space = request.metadata().colour_space}};
+  Layout layout{request.shape(),
+                {.role = request.facts().role, .colour = {request.facts().colour.is_linear}}};
   layout.shape.channels = 1;
   // A profile for three colours does not describe one.
   if (colour_channels(request.layout()) == 1) {
-    layout.metadata.icc_profile = request.metadata().icc_profile;
+    layout.facts.colour.profile = request.facts().colour.profile;
   }
   return layout;
 }
@@ -109,6 +110,7 @@ Operation grayscale() {
           "Makes one channel, a weighted sum of the stored colours. Whatever is transparent "
           "becomes black.",
       .inputs = {image_input()},
+      .effects = each_pixel(Numbers::picked),
       .parameters = {choice("weights", {"rec709", "rec601", "mean"})
                          .help("The luma of sRGB (0.2126, 0.7152, 0.0722), that of JPEG and OpenCV "
                                "(0.299, 0.587, 0.114), or equal shares.")},
@@ -130,6 +132,7 @@ Operation channel() {
       .title = "Pick a channel",
       .summary = "Keeps one channel of an image, as it is stored.",
       .inputs = {image_input()},
+      .effects = each_pixel(Numbers::picked),
       .parameters = {integer("index", 0)
                          .range(0, 3)
                          .help("Which one, from 0: red, green, blue and alpha in a colour image.")},

@@ -63,7 +63,7 @@ void run_blend(Call& call) {
         Blend{{},
               call.arguments().choice<BlendMode>("mode"),
               call.arguments().single("opacity"),
-              call.metadata(1).alpha == Alpha::premultiplied});
+              call.facts(1).alpha == Alpha::premultiplied});
 }
 
 TestCases pair_cases(const std::vector<std::string>& settings) {
@@ -86,6 +86,7 @@ Operation arithmetic_of(const char* name, const char* title, const std::string& 
       .title = title,
       .summary = summary + " Integers count as 0..1, and saturate." + kPairingRules,
       .inputs = {image_input(), optional(image_input())},
+      .effects = each_channel(Numbers::toned),
       .parameters = {real("value", initial)
                          .range(-1e30, 1e30)
                          .slider(is_sum ? -1 : 0, is_sum ? 1 : 4)
@@ -131,6 +132,7 @@ Operation blend() {
       .summary = std::string("Lays a second image over the first, as far as its alpha covers it.") +
                  kPairingRules,
       .inputs = {image_input(), image_input()},
+      .effects = each_channel(Numbers::toned),
       .parameters =
           {real("opacity", 0.5).range(0, 1).help("How much of the second image shows."),
            choice("mode", modes).help("How the colours mix, as in CSS and image editors.")},

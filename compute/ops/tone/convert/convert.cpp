@@ -44,16 +44,17 @@ std::vector<Layout> converted_layout(const Request& request) {
     }
     const bool was_matrix = shape.kind == Kind::matrix;
     return {{Shape::matrix(dtype, shape.rows, shape.cols),
-             was_matrix ? request.metadata() : Metadata{.colour_space = ColourSpace::data}}};
+             was_matrix ? request.facts() : Facts{.role = Role::measurement}}};
   }
-  Metadata metadata =
-      shape.kind == Kind::image ? request.metadata() : Metadata{.colour_space = ColourSpace::data};
+  Facts facts = shape.kind == Kind::image ? request.facts() : Facts{.role = Role::measurement};
   if (space != TargetSpace::same) {
-    const auto wanted = space == TargetSpace::srgb ? ColourSpace::srgb : ColourSpace::linear;
+    const bool to_linear = space == TargetSpace::linear;
     // A profile describes the old encoding.
-    if (std::exchange(metadata.colour_space, wanted) != wanted) metadata.icc_profile = nullptr;
+    if (facts.is_encoded() == to_linear) facts.colour.profile = nullptr;
+    facts.role = Role::picture;
+    facts.colour.is_linear = to_linear;
   }
-  return {{Shape::image(dtype, shape.cols, shape.rows, shape.channels), metadata}};
+  return {{Shape::image(dtype, shape.cols, shape.rows, shape.channels), facts}};
 }
 
 void run_convert(Call& call) {
@@ -72,7 +73,7 @@ void run_convert(Call& call) {
     job.in.alpha = Alpha::none;
   }
 
-  const bool was_srgb = call.metadata().colour_space == ColourSpace::srgb;
+  const bool was_srgb = call.facts().is_encoded();
   const auto space = call.arguments().choice<TargetSpace>("space");
   const Transfer transfer{
       {}, was_srgb && space == TargetSpace::linear, !was_srgb && space == TargetSpace::srgb};
@@ -88,6 +89,7 @@ Operation conversion_of(Input input, std::function<TestCases()> cases) {
           "Changes the type of an image or a matrix, or goes between sRGB and linear light. "
           "White stays white: 255, 65535 and 1 stand for each other.",
       .inputs = {std::move(input)},
+      .effects = each_channel(Numbers::stated),
       .parameters = conversion_parameters(),
       .layout = converted_layout,
       .cases = std::move(cases),
@@ -102,7 +104,7 @@ Operation convert_image() {
   return tone::conversion_of(image_input(), [] {
     return tone::tone_cases({"dtype=u8", "dtype=u16,space=linear", "dtype=f32"}) +
            TestCases{noise_case("dtype=u16,space=srgb", {Shape::image(DType::f32, 33, 9, 3)},
-                                {.colour_space = ColourSpace::linear}),
+                                {.colour = {.is_linear = true}}),
                      noise_case("dtype=c64", {Shape::image(DType::u8, 33, 9, 1)})};
   });
 }

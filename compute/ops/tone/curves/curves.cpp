@@ -55,7 +55,7 @@ void run_tonemap(Call& call) {
         ToneMap{{},
                 call.arguments().choice<ToneCurve>("method"),
                 gain_of(call),
-                call.metadata().colour_space == ColourSpace::srgb});
+                call.facts().is_encoded()});
 }
 
 }  // namespace
@@ -70,6 +70,7 @@ Operation levels() {
           "Stretches the range from black to white over 0..1, cuts off the rest, and "
           "applies a gamma.",
       .inputs = {image_input()},
+      .effects = each_channel(Numbers::toned),
       .parameters = {level_parameter("black", 0.1,
                                      "The value that becomes 0; integers count as 0..1."),
                      level_parameter("white", 0.9, "The value that becomes 1."),
@@ -92,6 +93,7 @@ Operation exposure() {
           "Multiplies the stored colours by 2^stops. Convert to linear first to scale light "
           "as a camera would.",
       .inputs = {image_input()},
+      .effects = each_channel(Numbers::toned),
       .parameters = {stops_parameter(1)},
       .flops = samples_of,
       .cases =
@@ -109,6 +111,7 @@ Operation gamma() {
       .title = "Gamma",
       .summary = "Raises the colours to the power 1/gamma. Negative values keep their sign.",
       .inputs = {image_input()},
+      .effects = each_channel(Numbers::toned),
       .parameters = {gamma_parameter(2.2)},
       .flops = samples_of,
       .cases =
@@ -128,6 +131,7 @@ Operation tonemap() {
           "Fits light of any brightness into 0..1, colour by colour. An sRGB image is "
           "decoded first, and encoded again.",
       .inputs = {image_input()},
+      .effects = each_pixel(Numbers::toned),
       .parameters = {choice("method", {"aces", "reinhard"})
                          .help("Narkowicz's fit of the ACES film curve, or x / (1 + x)."),
                      stops_parameter(0)},
@@ -136,7 +140,7 @@ Operation tonemap() {
           [] {
             return tone_cases({"method=aces", "method=reinhard,stops=3"}) +
                    TestCases{noise_case("stops=4", {Shape::image(DType::f32, 33, 9, 3)},
-                                        {.colour_space = ColourSpace::linear})};
+                                        {.colour = {.is_linear = true}})};
           },
       .variants = pointwise_variants(run_tonemap),
   };

@@ -7,7 +7,7 @@ namespace {
 void invert_exactly(Call& call) {
   const ConstView in = call.in();
   const int colours = colour_channels(call.layout());
-  const bool premultiplied = call.metadata().alpha == Alpha::premultiplied;
+  const bool premultiplied = call.facts().alpha == Alpha::premultiplied;
   set_each_sample(call.out(), [&](int x, int y, int c) {
     const double white = premultiplied ? in.at(x, y, colours) : full_scale(in.dtype);
     return c < colours ? white - in.at(x, y, c) : in.at(x, y, c);
@@ -17,7 +17,7 @@ void invert_exactly(Call& call) {
 void invert_on_cpu(Call& call) {
   const ConstView in = call.in();
   const View out = call.out();
-  const Alpha alpha = call.metadata().alpha;
+  const Alpha alpha = call.facts().alpha;
   with_pixel_type(in.dtype, [&]<class T>(T) {
     with_channel_count(alpha == Alpha::none ? 1 : in.channels, [&](auto group) {
       for_each_row(in, [=](int y) {
@@ -31,7 +31,7 @@ void invert_on_cpu(Call& call) {
 }
 
 void invert_on_gpu(Call& call, cuda::Queue& queue) {
-  launch_invert(queue, call.in(), call.out(), call.metadata().alpha);
+  launch_invert(queue, call.in(), call.out(), call.facts().alpha);
 }
 
 }  // namespace
@@ -42,6 +42,7 @@ Operation invert() {
       .title = "Invert",
       .summary = "Makes the negative of an image. Alpha stays as it is.",
       .inputs = {image_input()},
+      .effects = each_channel(Numbers::negated),
       .flops = samples_of,
       .reference = invert_exactly,
       .cases =

@@ -134,8 +134,8 @@ void map_on_cpu(Pointwise job, FunctionTraits traits, const MapRun& map) {
 }
 
 Pointwise pointwise_of(const Call& call) {
-  Pointwise job{{call.in(), call.metadata().alpha}, call.out()};
-  if (call.input_count() > 1) job.other = {call.in(1), call.metadata(1).alpha};
+  Pointwise job{{call.in(), call.facts().alpha}, call.out()};
+  if (call.input_count() > 1) job.other = {call.in(1), call.facts(1).alpha};
   return job;
 }
 

@@ -138,6 +138,7 @@ Operation threshold() {
           "Makes a u8 mask with one channel: 255 where the image, as grayscale gives it, is "
           "above a level, and otherwise 0.",
       .inputs = {image_input()},
+      .effects = each_pixel(Numbers::mask),
       .parameters =
           {real("value", 0.5)
                .range(-1e30, 1e30)

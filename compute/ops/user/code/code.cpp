@@ -54,13 +54,12 @@ std::vector<Layout> code_layout(const Request& request) {
           describe(a), describe(b));
     }
   }
-  Layout layout{result_shape(program, request), request.metadata()};
-  layout.metadata.right_hand_side.reset();
-  if (layout.shape.kind != a.kind || layout.shape.rows != a.rows)
-    layout.metadata.row_labels.reset();
-  if (layout.shape.kind != a.kind) layout.metadata = {.colour_space = ColourSpace::data};
+  Layout layout{result_shape(program, request), request.facts()};
+  layout.facts.right_hand_side.reset();
+  if (layout.shape.kind != a.kind || layout.shape.rows != a.rows) layout.facts.rows.labels.reset();
+  if (layout.shape.kind != a.kind) layout.facts = {.role = Role::measurement};
   // Only a formula is sure to leave alpha alone.
-  if (!IsFormula && layout.metadata.alpha == Alpha::opaque) layout.metadata.alpha = Alpha::straight;
+  if (!IsFormula && layout.facts.alpha == Alpha::opaque) layout.facts.alpha = Alpha::straight;
   return {layout};
 }
 

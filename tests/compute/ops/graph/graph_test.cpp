@@ -26,7 +26,7 @@ std::vector<double> by_node(const Value& graph, const std::vector<std::string>& 
 
 TEST(Graph, IdsMayBeAnyWordsOrNumbers) {
   const auto ids_of = [](const Value& list) {
-    return *result_of(list, {"components"}).metadata().row_labels;
+    return *result_of(list, {"components"}).facts().rows.labels;
   };
   EXPECT_THAT(ids_of(routes()), ElementsAre("a", "b", "c", "d", "x", "y"));
   EXPECT_THAT(ids_of(matrix_of({{9e15, -4}, {10, 9}})),

@@ -168,7 +168,7 @@ TEST(Learning, DecisionRegionsComeFromTheModelThatPredicted) {
                               result_of(table, {"linreg:target=x1"})}) {
     const ConstView input = table.host().view();
     const std::vector<double> answers =
-        result.metadata().depiction->predict({input.row<double>(0), 600 * 4});
+        result.facts().depiction->predict({input.row<double>(0), 600 * 4});
     for (int row = 0; row < 600; ++row)
       ASSERT_NEAR(answers[row], result.host().view().at(4, row), 1e-12);
   }

@@ -1,5 +1,6 @@
 #include <gmock/gmock.h>
 
+#include "compute/core/column.hpp"
 #include "compute/core/statistics.hpp"
 #include "tests/support/fixtures.hpp"
 #include "tests/support/nuclei.hpp"
@@ -21,7 +22,7 @@ Rows measured(const Value& input, const std::vector<std::string>& specs,
 
 std::vector<std::string> column_names(const Value& table) {
   std::vector<std::string> names;
-  for (const Column& column : *table.metadata().columns) names.push_back(column.name);
+  for (const Column& column : *table.facts().columns) names.push_back(column.name);
   return names;
 }
 
@@ -40,7 +41,7 @@ TEST(Label, NumbersObjectsByTheirFirstPixels) {
                                            {0, 0, 0, 0, 0, 0},
                                            {0, 3, 3, 0, 4, 0},
                                            {0, 0, 0, 0, 0, 0}}));
-  EXPECT_TRUE(outcome.result.metadata().is_labels);
+  EXPECT_TRUE(outcome.result.facts().is_labels());
   EXPECT_EQ(figure_of(outcome, "objects"), 4);
   EXPECT_THAT(measured(shapes_mask(), {"label:connectivity=4"})[1], ElementsAre(2, 0, 0, 3, 0, 0));
 }

@@ -14,8 +14,7 @@ TEST(ToneCurves, FollowTheirFormulas) {
   EXPECT_EQ(rows_after(bytes, "levels:black=0.2,white=0.6"), (Rows{{0, 35, 195, 255}}));
   EXPECT_EQ(rows_after(bytes, "exposure:stops=1"), (Rows{{0, 130, 255, 255}}));
   EXPECT_EQ(rows_after(bytes, "gamma:gamma=2"), (Rows{{0, 129, 181, 255}}));
-  const Value light =
-      row_image(DType::f32, {-4, 0, 1, 9}, 1, {.colour_space = ColourSpace::linear});
+  const Value light = row_image(DType::f32, {-4, 0, 1, 9}, 1, {.colour = {.is_linear = true}});
   EXPECT_THAT(rows_after(light, "gamma:gamma=2")[0], is_near({-2, 0, 1, 3}));
   EXPECT_THAT(rows_after(light, "tonemap:method=reinhard")[0], is_near({0, 0, 0.5, 0.9}));
   EXPECT_THAT(rows_after(light, "tonemap")[0], is_near({0, 0, 2.54 / 3.16, 1}));
@@ -58,17 +57,17 @@ TEST(Grayscale, WeighsColoursAndDropsAlpha) {
 }
 
 TEST(Convert, KeepsWhiteAndTheMetadataRight) {
-  const Metadata tagged{.alpha = Alpha::straight,
-                        .icc_profile = std::make_shared<std::vector<std::uint8_t>>(4)};
+  const Facts tagged{.alpha = Alpha::straight,
+                     .colour = {.profile = std::make_shared<std::vector<std::uint8_t>>(4)}};
   const Value image = row_image(DType::u8, {128, 128, 255, 255}, 2, tagged);
   const Value deep = result_of(image, {"convert:dtype=u16"});
   EXPECT_EQ(rows_of(deep), (Rows{{32896, 32896, 65535, 65535}}));
-  EXPECT_NE(deep.metadata().icc_profile, nullptr);
+  EXPECT_NE(deep.facts().colour.profile, nullptr);
 
   const Value linear = result_of(image, {"convert:space=linear"});
   EXPECT_THAT(rows_of(linear)[0], is_near({0.2158605, 128 / 255.0, 1, 1}, 1e-6));
-  EXPECT_EQ(linear.metadata().colour_space, ColourSpace::linear);
-  EXPECT_EQ(linear.metadata().icc_profile, nullptr);
+  EXPECT_TRUE(linear.facts().colour.is_linear);
+  EXPECT_EQ(linear.facts().colour.profile, nullptr);
   EXPECT_EQ(rows_after(linear, "convert:space=linear"), rows_of(linear));
   EXPECT_EQ(rows_after(linear, "convert:space=srgb,dtype=u8"), rows_of(image));
 }

@@ -1,4 +1,4 @@
-#include "compute/core/metadata.hpp"
+#include "compute/core/column.hpp"
 
 #include <fmt/core.h>
 
