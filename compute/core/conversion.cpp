@@ -10,4 +10,12 @@ void convert(const ConstView& from, const View& to, Conversion conversion, float
   });
 }
 
+void copy_channels(const ChannelCopy& copy) {
+  with_pixel_type(copy.from.dtype, [&]<class T>(T) {
+    for_each_row(copy.from, [=](int y) {
+      for (int x = 0; x < copy.from.width; ++x) copy.copy_pixel<T>(x, y);
+    });
+  });
+}
+
 }  // namespace warplight

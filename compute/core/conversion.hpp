@@ -9,10 +9,11 @@ enum class Conversion : std::uint8_t {
   plain,          ///< Each keeps its value.
   premultiply,    ///< Colours are multiplied by alpha.
   unpremultiply,  ///< Colours are divided by alpha, and are zero where it is.
+  whiten,         ///< Whatever is not zero becomes white.
 };
 
 constexpr const char* name_of(Conversion conversion) {
-  constexpr const char* kNames[] = {"convert", "multiply by alpha", "divide by alpha"};
+  constexpr const char* kNames[] = {"convert", "multiply by alpha", "divide by alpha", "whiten"};
   return kNames[static_cast<int>(conversion)];
 }
 
@@ -31,6 +32,8 @@ WARPLIGHT_PORTABLE void convert_pixel(const ConstView& from, const View& to, int
                complex ? number_at<Real>(from.row(y), from_part, at + 1) : Real{0});
     return;
   }
+  if (conversion == Conversion::whiten)
+    return to.set(x, y, 0, from.at<Real>(x, y) != 0 ? full_scale(to.dtype) : 0);
   const int last = from.channels - 1;
   const Real alpha = from.at<Real>(x, y, last);
   Real factor = 1;
@@ -39,6 +42,26 @@ WARPLIGHT_PORTABLE void convert_pixel(const ConstView& from, const View& to, int
   for (int c = 0; c < last; ++c) to.set(x, y, c, from.at<Real>(x, y, c) * factor);
   to.set(x, y, last, alpha);
 }
+
+/// Copies `count` neighbouring channels between images of one size and type.
+struct ChannelCopy {
+  ConstView from;
+  View to;
+  int first_from;
+  int first_to;
+  int count;
+
+  template <class T>
+  WARPLIGHT_PORTABLE void copy_pixel(int x, int y) const {
+    const T* source = from.row<T>(y) + x * from.channels + first_from;
+    T* target = to.row<T>(y) + x * to.channels + first_to;
+    for (int c = 0; c < count; ++c) target[c] = source[c];
+  }
+
+  double bytes() const { return 2 * from.bytes() / from.channels * count; }
+};
+
+void copy_channels(const ChannelCopy& copy);
 
 /// Converts a whole grid on the host. Both have the same size and channels.
 void convert(const ConstView& from, const View& to, Conversion conversion = Conversion::plain,

@@ -38,6 +38,8 @@ struct Effects {
   enum class Channels : std::uint8_t {
     together,  ///< A result depends on several of them.
     apart,     ///< Each channel of the result comes from the same one of the input.
+    /// Together where they are colours. Those that have names, or are too many, go one by one.
+    as_colours,
   };
 
   Grid grid = Grid::made;
@@ -54,6 +56,11 @@ inline Effects each_channel(Effects::Numbers numbers) {
 /// For an operation that gives a result for each pixel or element, from all of its channels.
 inline Effects each_pixel(Effects::Numbers numbers) {
   return {Effects::Grid::kept, numbers, Effects::Channels::together};
+}
+
+/// For an operation that treats the colours of a pixel alike, and leaves their number as it is.
+inline Effects each_colour(Effects::Numbers numbers) {
+  return {Effects::Grid::kept, numbers, Effects::Channels::as_colours};
 }
 
 /// For a geometric operation.

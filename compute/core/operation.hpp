@@ -10,7 +10,7 @@ namespace warplight {
 
 /// What an operation accepts as its first input, or as `with=`.
 ///
-/// The engine converts what is close enough, as a timed row: a matrix to a one-channel f32 image,
+/// The engine converts what is close enough, as a timed row: a matrix to a one-channel image,
 /// a one-channel image or a table of numbers to a matrix, a matrix to a table, and a type to a
 /// wider one in `dtypes`.
 struct Input {
@@ -18,9 +18,14 @@ struct Input {
   std::vector<DType> dtypes;
   /// A first input is optional for an operation that can also start a pipeline.
   bool optional = false;
-  /// Where `with=` is absent, the pipeline's input stands in, if it is real, dense and as large as
-  /// the first input.
+  /// Where `with=` is absent, the pipeline's input stands in, moved onto the first input's grid.
   bool defaults_to_pipeline_input = false;
+  /// It is read under the first input's objects, so even a named one is moved onto their grid.
+  bool lies_under_first = false;
+  /// It is a matrix that stands for an image, so no table will do.
+  bool is_pixels = false;
+  /// The variants take more than kKernelChannels at once.
+  bool takes_any_channels = false;
   /// Besides a sparse matrix it takes a table that lists edges. Given a result for each node, it
   /// takes the graph which that came from.
   bool is_graph = false;

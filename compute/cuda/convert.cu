@@ -11,6 +11,13 @@ __global__ void convert_pixels(ConstView from, View to, Conversion conversion, f
   if (x < from.width && y < from.height) convert_pixel<Real>(from, to, x, y, conversion, opaque);
 }
 
+template <class T>
+__global__ void copy_pixel_channels(ChannelCopy copy) {
+  const int x = thread_x();
+  const int y = thread_y();
+  if (x < copy.from.width && y < copy.from.height) copy.copy_pixel<T>(x, y);
+}
+
 // Four pixels are three whole packs of four samples, so every access is aligned.
 template <class T>
 __global__ void pad_to_four_channels(ConstView from, View to) {
@@ -50,6 +57,13 @@ void convert(Queue& queue, const ConstView& from, const View& to, Conversion con
   const bool wide = is_double(from.dtype) && is_double(to.dtype);
   launch(queue, label, wide ? convert_pixels<double> : convert_pixels<float>,
          grid_over(from.width, from.height), from, to, conversion, opaque);
+}
+
+void copy_channels(Queue& queue, const ChannelCopy& copy) {
+  with_pixel_type(copy.from.dtype, [&]<class T>(T) {
+    launch(queue, {"copy channels", {.bytes = copy.bytes()}}, copy_pixel_channels<T>,
+           grid_over(copy.from.width, copy.from.height), copy);
+  });
 }
 
 void pad_to_four(Queue& queue, const ConstView& image, const View& padded) {

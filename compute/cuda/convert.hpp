@@ -16,4 +16,6 @@ void pad_to_four(Queue& queue, const ConstView& image, const View& padded);
 /// copied with a fourth channel, as a timed row.
 Texture texture_of(Queue& queue, const ConstView& image, TextureFilter filter, Border border);
 
+void copy_channels(Queue& queue, const ChannelCopy& copy);
+
 }  // namespace warplight::cuda

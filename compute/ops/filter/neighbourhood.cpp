@@ -51,7 +51,7 @@ Parameter window_radius_parameter(int initial, int most) {
 Layout signed_layout(const Request& request) {
   Layout layout = request.layout();
   layout.shape.dtype = DType::f32;
-  layout.facts.colour.profile = nullptr;
+  layout.facts.role = Role::measurement;
   return layout;
 }
 

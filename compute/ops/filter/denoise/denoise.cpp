@@ -232,7 +232,7 @@ void denoise_on_gpu(Call& call, cuda::Queue& queue) {
 template <FalloffOf Falls>
 Operation with_weighted_means(Operation operation, std::string idea) {
   operation.inputs = {image_input()};
-  operation.effects = each_pixel(Numbers::blended);
+  operation.effects = each_colour(Numbers::blended);
   operation.flops = [](const Request& request) {
     const Falloff falloff = Falls(request);
     const double for_pixel = 3 + 4 * falloff.patch_radius;

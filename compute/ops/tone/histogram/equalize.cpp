@@ -106,7 +106,7 @@ Operation equalize() {
                              "are no brighter; f32 values are first put in 65536 bins.") +
                  kColourRule,
       .inputs = {image_input()},
-      .effects = each_pixel(Numbers::toned),
+      .effects = each_colour(Numbers::toned),
       .cases = [] { return image_cases({""}); },
       .variants = cpu_and_gpu(
           run_equalize, "OpenCV for one channel of u8, and otherwise our own loops on all cores.",
@@ -124,7 +124,7 @@ Operation clahe() {
                              "that the image has.") +
                  kColourRule,
       .inputs = {image_input()},
-      .effects = each_pixel(Numbers::toned),
+      .effects = each_colour(Numbers::toned),
       .parameters = {real("clip", 2)
                          .range(0.01, 4096)
                          .slider(1, 16)
