@@ -55,8 +55,8 @@ Layout table_from(const Layout& matrix) {
     columns->push_back({.name = matrix_column_name(matrix.shape, matrix.facts, x)});
   return {Shape::table(matrix.shape.rows, matrix.shape.cols),
           {.role = Role::measurement,
-           .columns = std::move(columns),
-           .rows = {.labels = matrix.facts.rows.labels}}};
+           .rows = {.labels = matrix.facts.rows.labels},
+           .columns = std::move(columns)}};
 }
 
 /// The layout in which `given` reaches the variants.

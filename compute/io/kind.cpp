@@ -79,8 +79,8 @@ Value as_kind(const Value& value, Kind kind, Input& input) {
   for (int x = 0; x < shape.cols; ++x) columns->push_back({.name = default_column_name(x)});
   return converted(matrix.host().view(), Shape::table(shape.rows, shape.cols),
                    {.role = Role::measurement,
-                    .columns = std::move(columns),
-                    .rows = {.labels = matrix.facts().rows.labels}});
+                    .rows = {.labels = matrix.facts().rows.labels},
+                    .columns = std::move(columns)});
 }
 
 }  // namespace warplight::io
