@@ -38,7 +38,7 @@ std::string cell_text(const Value& value, const ConstView& view, int x, int y) {
   if (value.shape().kind == Kind::table) {
     if (std::isnan(number)) return "";
     const Column& column = value.facts().columns->at(x);
-    if (column.is_text) return column.words.at(static_cast<std::size_t>(number));
+    if (column.is_text()) return column.words.at(static_cast<std::size_t>(number));
   }
   return fmt::format("{:.7g}", number);
 }

@@ -156,7 +156,7 @@ Value spirals() {
         storage.view().row<double>(row));
   }
   const std::vector<Column> columns = {
-      {"east"}, {"north"}, {"noise"}, {"arm", true, {"first", "second", "third"}}};
+      {"east"}, {"north"}, {"noise"}, text_column("arm", {"first", "second", "third"})};
   return Value(storage, {.role = Role::measurement,
                          .columns = std::make_shared<const std::vector<Column>>(columns)});
 }

@@ -35,6 +35,11 @@ struct Depiction {
 
   Value graph;           ///< A sparse matrix, with a row for each row of the value.
   std::string quantity;  ///< What the number for each node is.
+
+  // A graph's matrix adds up the edges that its list repeats. These have the same entries, and are
+  // empty if none was repeated.
+  Value shortest_edges;
+  Value edge_counts;
 };
 
 /// The depiction of a matrix that still has a row for each node of its graph, or null.

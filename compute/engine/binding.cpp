@@ -43,7 +43,7 @@ std::optional<DType> promoted(const Input& input, DType dtype, DType partner) {
 void require_numbers(const Input& input, const Layout& given) {
   if (given.shape.rows == 0) refuse(input, given.shape, "it has no rows");
   for (const Column& column : *given.facts.columns) {
-    if (column.is_text) {
+    if (column.is_text()) {
       refuse(input, given.shape, fmt::format("its column \"{}\" holds text", column.name));
     }
   }

@@ -19,9 +19,9 @@ Value matrix_from_table(const Value& table) {
   const std::vector<Column>& columns = *table.facts().columns;
   Facts facts{.role = Role::measurement, .rows = {.labels = table.facts().rows.labels}};
   ConstView numbers = table.host().view();
-  const bool takes_labels = columns.size() > 1 && columns[0].is_text && !facts.rows.labels;
+  const bool takes_labels = columns.size() > 1 && columns[0].is_text() && !facts.rows.labels;
   for (const Column& column : std::span(columns).subspan(takes_labels ? 1 : 0)) {
-    if (column.is_text) {
+    if (column.is_text()) {
       throw Error("column \"{}\" holds text, so this is only a table; leave out --kind",
                   column.name);
     }

@@ -25,7 +25,7 @@ Depiction settled_depiction(const Value& table, const PlotChoice& choice) {
   chosen.y = index_of(columns, choice.y, chosen.y);
   const bool keeps_bars = chosen.form == Depiction::Form::bars && table.shape().rows <= kMostBars &&
                           index_of(columns, choice.x, -1) < 0 && chosen.colour < 0 &&
-                          !columns[chosen.y].is_text;
+                          !columns[chosen.y].is_text();
   if (keeps_bars || (chosen.form == Depiction::Form::cells && !applies_to(choice, table)))
     return chosen;
 
@@ -33,9 +33,9 @@ Depiction settled_depiction(const Value& table, const PlotChoice& choice) {
   const bool has_words = chosen.colour < 0;
   for (int column = 0; column < std::ssize(columns); ++column) {
     const bool is_free = column != chosen.x && column != chosen.y;
-    if (is_free && !columns[column].is_text && (chosen.x < 0 || chosen.y < 0))
+    if (is_free && !columns[column].is_text() && (chosen.x < 0 || chosen.y < 0))
       (chosen.x < 0 ? chosen.x : chosen.y) = column;
-    if (has_words && chosen.colour < 0 && columns[column].is_text &&
+    if (has_words && chosen.colour < 0 && columns[column].is_text() &&
         std::ssize(columns[column].words) <= kClassColours)
       chosen.colour = column;
   }
@@ -46,7 +46,7 @@ Depiction settled_depiction(const Value& table, const PlotChoice& choice) {
 Plot::Axis axis_for(const Columns& columns, int column, const Picture& numbers) {
   constexpr std::size_t kMostWords = 40;
   Plot::Axis axis{column >= 0 ? columns[column].name : "row", numbers.summary.extent};
-  if (column >= 0 && columns[column].is_text && columns[column].words.size() <= kMostWords)
+  if (column >= 0 && columns[column].is_text() && columns[column].words.size() <= kMostWords)
     axis.words = columns[column].words;
   if (!axis.words.empty() || axis.range.high <= axis.range.low) {
     const double margin = std::max(0.5, std::abs(axis.range.low) * 1e-6);
@@ -109,7 +109,7 @@ Picture scatter_of(const Value& table, const ConstStorage& data, const Depiction
   if (depiction.colour >= 0) {
     const Column& column = columns[depiction.colour];
     colours = column_of(data, depiction.colour, gpu);
-    plot.key = {column.name, column.is_text || depiction.shows_classes};
+    plot.key = {column.name, column.is_text() || depiction.shows_classes};
     shader = shader_for(plot.key, *colours, column.words);
   }
   make_dots(plot, x, y, colours ? &*colours : nullptr, shader, gpu);
@@ -135,9 +135,9 @@ Picture bars_of(const Value& table, const ConstStorage& data, const Depiction& d
          ++key) {
       const double cell = cells[row * width + key].numbers[0];
       name += (key > depiction.x ? ", " : "") +
-              (std::isnan(cell)       ? "missing"
-               : columns[key].is_text ? columns[key].words.at(static_cast<std::size_t>(cell))
-                                      : short_number(cell, 7));
+              (std::isnan(cell)         ? "missing"
+               : columns[key].is_text() ? columns[key].words.at(static_cast<std::size_t>(cell))
+                                        : short_number(cell, 7));
     }
     plot.bars.push_back({std::move(name), cells[row * width + depiction.y].numbers[0]});
   }

@@ -27,7 +27,7 @@ void check_sparse(const ConstCsrView& csr) {
 void check_table(const ConstView& cells, const std::vector<Column>& columns) {
   ensure(std::ssize(columns) == cells.width, "each column is described");
   for (int x = 0; x < cells.width; ++x) {
-    for (int y = 0; columns[x].is_text && y < cells.height; ++y) {
+    for (int y = 0; columns[x].is_text() && y < cells.height; ++y) {
       const double word = cells.at(x, y);
       ensure(std::isnan(word) || (word >= 0 && word < static_cast<double>(columns[x].words.size())),
              "a cell of text names a word");

@@ -100,7 +100,7 @@ Seeds session_seeds() {
 }
 
 void parse_condition(std::string_view text) {
-  const ops::Columns columns = {{"kind", true, {"pear", "", "écru"}}, {"mass"}, {"a<b"}};
+  const ops::Columns columns = {text_column("kind", {"pear", "", "écru"}), {"mass"}, {"a<b"}};
   const ops::Clause clause = ops::clause_of(text, columns);
   ensure(clause.column >= 0 && clause.column < std::ssize(columns), "a condition names a column");
   const Column& column = columns[clause.column];

@@ -55,7 +55,7 @@ QVariant GridModel::data(const QModelIndex& index, int role) const {
   if (!index.isValid()) return {};
   const auto& columns = value_.facts().columns;
   const bool is_table = value_.shape().kind == Kind::table;
-  const bool is_text = is_table && columns->at(index.column()).is_text;
+  const bool is_text = is_table && columns->at(index.column()).is_text();
   if (role == Qt::TextAlignmentRole)
     return static_cast<int>(Qt::AlignVCenter | (is_text ? Qt::AlignLeft : Qt::AlignRight));
   if (role != Qt::DisplayRole) return {};

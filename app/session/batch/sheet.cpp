@@ -23,8 +23,8 @@ std::vector<std::string> headings_of(const Value& table) {
 
 std::string sheet_cell(const Column& column, double number) {
   if (std::isnan(number)) return "";
-  return column.is_text ? io::csv_cell(column.words.at(static_cast<std::size_t>(number)))
-                        : fmt::to_string(number);
+  return column.is_text() ? io::csv_cell(column.words.at(static_cast<std::size_t>(number)))
+                          : fmt::to_string(number);
 }
 
 }  // namespace

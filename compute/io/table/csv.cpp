@@ -51,7 +51,7 @@ void print_table_row(std::span<const double> row, std::span<const Column> column
     if (x > 0) text += delimiter;
     if (std::isnan(row[x])) {
       if (is_blank) text += "NaN";
-    } else if (columns[x].is_text) {
+    } else if (columns[x].is_text()) {
       text += table_cell(columns[x].words[static_cast<std::size_t>(row[x])], row.size() == 1);
     } else {
       print_number(row[x], text);

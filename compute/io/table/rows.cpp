@@ -279,7 +279,8 @@ Value read_csv(Input& input) {
   if (is_table) {
     auto columns = std::make_shared<std::vector<Column>>();
     for (int x = kept.first; x < kept.second; ++x) {
-      columns->push_back({name_of_column(layout, x, kept.first), layout.is_text[x]});
+      columns->push_back({name_of_column(layout, x, kept.first),
+                          layout.is_text[x] ? ColumnType::text : ColumnType::real});
       if (layout.is_text[x]) columns->back().words = merge_words(parts, x, layout.columns);
     }
     facts.columns = std::move(columns);

@@ -1,25 +1,9 @@
 #include "compute/io/text/printing.hpp"
 
 #include <algorithm>
-#include <array>
 #include <atomic>
-#include <charconv>
 
 namespace warplight::io {
-
-void print_number(double value, std::string& text) {
-  if (std::isnan(value)) {
-    text += "NaN";
-    return;
-  }
-  std::array<char, 32> digits{};
-  // A count or an index of 100000 is shorter as 1e+05, but other programs expect an integer.
-  const bool is_whole = std::abs(value) < 1e15 && value == std::trunc(value);
-  char* const end = digits.data() + digits.size();
-  const auto result = is_whole ? std::to_chars(digits.data(), end, value, std::chars_format::fixed)
-                               : std::to_chars(digits.data(), end, value);
-  text.append(digits.data(), result.ptr);
-}
 
 void print_in_parallel(std::int64_t count, std::int64_t numbers, Output& output,
                        const std::function<void(int, std::string&)>& print) {

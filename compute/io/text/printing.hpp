@@ -1,11 +1,9 @@
 #pragma once
 
+#include "compute/core/cells/amounts.hpp"
 #include "compute/io/output.hpp"
 
 namespace warplight::io {
-
-/// Appends the shortest text that reads back as exactly `value`.
-void print_number(double value, std::string& text);
 
 /// Calls `print(index, text)` for each index below `count` on all cores, and writes the texts in
 /// order. `numbers` is about how many numbers they hold in all.

@@ -28,12 +28,12 @@ std::vector<int> listed_numbers(const Request& request, std::string_view paramet
   const Columns& columns = columns_of(request);
   std::vector<int> listed = listed_columns(request, parameter);
   for (const int column : listed) {
-    if (columns[column].is_text)
+    if (columns[column].is_text())
       throw UsageError("\"{}\" holds text, but {}= needs numbers", columns[column].name, parameter);
   }
   if (!listed.empty()) return listed;
   for (int column = 0; column < std::ssize(columns); ++column) {
-    if (!columns[column].is_text && std::ranges::count(others, column) == 0)
+    if (!columns[column].is_text() && std::ranges::count(others, column) == 0)
       listed.push_back(column);
   }
   return listed;
@@ -61,11 +61,12 @@ void make_table(const Place& place, int result, const Layout& layout,
 Value mixed_table(int rows, std::uint64_t seed) {
   // Each seed has its own words, in an order that is not the alphabet's.
   const Layout layout = table_layout(
-      rows, {{"kind", true, {"pear", "apple", seed % 2 == 0 ? "fig" : "Plum", "date", "cherry"}},
-             {"level"},
-             {"a"},
-             {"b"},
-             {"id"}});
+      rows,
+      {text_column("kind", {"pear", "apple", seed % 2 == 0 ? "fig" : "Plum", "date", "cherry"}),
+       {"level"},
+       {"a"},
+       {"b"},
+       {"id"}});
   Storage storage = Storage::allocate(layout.shape);
   const Cells cells = cells_of(storage.view());
   for (int row = 0; row < rows; ++row) {

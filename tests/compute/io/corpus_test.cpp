@@ -91,8 +91,8 @@ void check_table(const Loaded& loaded, const Json& expected) {
       }
     }
     EXPECT_EQ(missing, expected["missing"][x]);
-    ASSERT_EQ(column.is_text, expected["column_mean"][x].is_null());
-    if (column.is_text) continue;
+    ASSERT_EQ(column.is_text(), expected["column_mean"][x].is_null());
+    if (column.is_text()) continue;
     EXPECT_NEAR(sum / (view.height - missing), expected["column_mean"][x], 1e-5);
   }
 }

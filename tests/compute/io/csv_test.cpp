@@ -20,8 +20,8 @@ std::vector<std::string> lines_of(const Value& table) {
     for (std::size_t x = 0; x < row.size(); ++x) {
       const Column& column = facts.columns->at(x);
       if (!std::isnan(row[x])) {
-        line +=
-            column.is_text ? column.words.at(static_cast<int>(row[x])) : fmt::format("{}", row[x]);
+        line += column.is_text() ? column.words.at(static_cast<int>(row[x]))
+                                 : fmt::format("{}", row[x]);
       }
       line += '|';
     }

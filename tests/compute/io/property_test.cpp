@@ -152,11 +152,12 @@ Value draw_table() {
   const View view = storage.view();
   std::vector<Column> columns;
   for (int x = 0; x < view.width; ++x) {
-    Column& column = columns.emplace_back(Column{draw_word(), draw_flag()});
+    Column& column = columns.emplace_back(
+        Column{draw_word(), draw_flag() ? ColumnType::text : ColumnType::real});
     for (int y = 0; y < view.height; ++y) {
       const bool is_missing = y > 0 && draw(0, 5) == 5;
-      if (column.is_text) column.words.push_back(draw_word());
-      view.row<double>(y)[x] = is_missing ? NAN : column.is_text ? y : testing::draw_finite();
+      if (column.is_text()) column.words.push_back(draw_word());
+      view.row<double>(y)[x] = is_missing ? NAN : column.is_text() ? y : testing::draw_finite();
     }
   }
   Facts facts{.columns = std::make_shared<std::vector<Column>>(columns)};
@@ -177,8 +178,8 @@ std::vector<std::string> cells_of(const Value& table) {
     cells.push_back(column.name);
     for (int y = 0; y < view.height; ++y) {
       const double cell = view.at(x, y);
-      cells.push_back(column.is_text && !std::isnan(cell) ? column.words[static_cast<int>(cell)]
-                                                          : fmt::to_string(cell));
+      cells.push_back(column.is_text() && !std::isnan(cell) ? column.words[static_cast<int>(cell)]
+                                                            : fmt::to_string(cell));
     }
   }
   return cells;

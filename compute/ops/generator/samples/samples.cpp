@@ -9,7 +9,7 @@ std::vector<Layout> blobs_layout(const Request& request) {
   Columns columns;
   for (int x = 0; x < request.arguments().integer("cols"); ++x)
     columns.push_back({fmt::format("x{}", x + 1)});
-  Column& classes = columns.emplace_back(Column{"class", true});
+  Column& classes = columns.emplace_back(text_column("class", {}));
   for (int i = 0; i < request.arguments().integer("classes"); ++i)
     classes.words.push_back(i < 26 ? std::string(1, static_cast<char>('A' + i))
                                    : fmt::format("Z{}", i - 25));

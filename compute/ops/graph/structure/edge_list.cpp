@@ -34,7 +34,8 @@ Ids mixed_ids(const Place& place, const ConstCells& list) {
   for (int end = 0; end < 2 * list.rows; ++end) {
     const double id = ConstCells{cells.data(), list.rows, list.columns}.at(end / 2, end % 2);
     const Column& column = columns[end % 2];
-    ends.words.push_back(column.is_text ? column.words[static_cast<std::size_t>(id)] : id_text(id));
+    ends.words.push_back(column.is_text() ? column.words[static_cast<std::size_t>(id)]
+                                          : id_text(id));
   }
   std::vector<std::string> alphabet = alphabet_of({&ends});
   const std::vector<int> ranks = ranks_in(alphabet, ends);
@@ -44,12 +45,12 @@ Ids mixed_ids(const Place& place, const ConstCells& list) {
 
 Ids ids_of(const Place& place, const ConstCells& list, const ColumnMoments& numbers) {
   const Columns& columns = columns_of(place.call());
-  if (columns[0].is_text != columns[1].is_text) return mixed_ids(place, list);
+  if (columns[0].is_text() != columns[1].is_text()) return mixed_ids(place, list);
   Ids ids{place.array<std::uint64_t>(2 * list.rows)};
   const double span = numbers.most - numbers.least;
   ReadIds job{list, {}, numbers.are_whole && span < 0x1p52, numbers.least, ids.keys.data()};
   std::array<Array<int>, 2> ranks;
-  if (columns[0].is_text) {
+  if (columns[0].is_text()) {
     std::vector<std::string> alphabet = alphabet_of({&columns[0], &columns[1]});
     for (int end = 0; end < 2; ++end)
       job.ranks[end] = (ranks[end] = place.upload(ranks_in(alphabet, columns[end]))).data();
@@ -113,7 +114,7 @@ Value read_edge_list(const Place& place) {
   const Array<std::uint64_t> keys = place.array<std::uint64_t>(list.rows);
   place.each(moving("list edges", 2 * keys.bytes()), list.rows,
              KeyListedEdge{node_at.data(), key, keys.data()});
-  const bool has_weights = list.columns > 2 && !columns_of(call)[2].is_text;
+  const bool has_weights = list.columns > 2 && !columns_of(call)[2].is_text();
   const HeldGraph graph = graph_from(place, nodes, runs_of(place, keys, 2 * key.bits),
                                      {has_weights ? list.data + 2 : nullptr, list.columns});
   const Array<double> weights = graph.all_weights(place);

@@ -12,7 +12,7 @@ int target_of(const Request& request, Task task) {
   if (!name.empty()) return column_named(columns, name);
   if (task == Task::explore) return -1;
   for (int column = request.shape().cols - 1; column >= 0; --column) {
-    if (!columns[column].is_derived && !(task == Task::regress && columns[column].is_text))
+    if (!columns[column].is_derived && !(task == Task::regress && columns[column].is_text()))
       return column;
   }
   throw UsageError("no column can be the target; name one with target=");
@@ -25,7 +25,7 @@ std::vector<int> features_of(const Request& request, int target) {
   const Columns& columns = columns_of(request);
   for (int column = 0, listed = static_cast<int>(features.size());
        listed == 0 && column < std::ssize(columns); ++column) {
-    if (column != target && !columns[column].is_text && !columns[column].is_derived)
+    if (column != target && !columns[column].is_text() && !columns[column].is_derived)
       features.push_back(column);
   }
   if (features.empty())
@@ -37,12 +37,12 @@ std::vector<int> features_of(const Request& request, int target) {
 std::vector<double> classes_of(const Place& place, int target, Task task) {
   constexpr double kWidestAutomatic = 10;
   const Column& column = columns_of(place.call())[target];
-  if (task == Task::regress && column.is_text)
+  if (task == Task::regress && column.is_text())
     throw UsageError("\"{}\" holds text, which can be classified but not regressed", column.name);
   if (task == Task::regress) return {};
   const ColumnMoments all = moments_of(place, {target}).front();
   const double span = all.most - all.least;
-  if (task == Task::automatic && !column.is_text &&
+  if (task == Task::automatic && !column.is_text() &&
       !(all.are_whole && span > 0 && span < kWidestAutomatic))
     return {};
   if (!all.are_whole || span > 1e7) {
@@ -122,7 +122,7 @@ Examples::Examples(const Place& place, Task task)
 
   for (std::size_t i = 0; i < features.size(); ++i) {
     const Column& column = columns[features[i]];
-    if (!column.is_text) {
+    if (!column.is_text()) {
       const double mean = typical_row[features[i]] = moments[i].count > 0 ? moments[i].mean() : 0;
       terms.push_back({DesignTerm::Form::number, features[i], mean});
       term_names.push_back(column.name);
@@ -161,9 +161,9 @@ void Examples::mention_gaps(Call& call) const {
 }
 
 Value example_table(int rows, int features) {
-  Columns columns = {{"kind", true, {"low", "high", "wide"}},
-                     {"side", false, {}, true},
-                     {"amount", false, {}, true}};
+  Columns columns = {text_column("kind", {"low", "high", "wide"}),
+                     {.name = "side", .is_derived = true},
+                     {.name = "amount", .is_derived = true}};
   for (int i = 0; i < features; ++i) columns.push_back({fmt::format("x{}", i + 1)});
   const Layout layout = table_layout(rows, std::move(columns));
   Storage storage = Storage::allocate(layout.shape);

@@ -81,7 +81,7 @@ void make_named_rows(const Place& place, int result, const std::string& heading,
     for (std::size_t x = 0; x < columns.size(); ++x)
       cells.push_back(numbers[row * columns.size() + x]);
   }
-  Columns all = {{heading, true, names}};
+  Columns all = {text_column(heading, names)};
   for (Column& column : columns) add_column(all, std::move(column));
   make_table(place, result, table_layout(std::ssize(names), std::move(all), std::move(depiction)),
              cells);
@@ -98,9 +98,8 @@ void report_learnt(const Place& place, const Examples& examples, const Learnt& l
       order, {}, [&](int term) { return -std::round(1e9 * learnt.importance[term] / whole); });
 
   const Column& target = columns_of(place.call())[examples.target];
-  make_with_columns(place, examples, all_columns(examples),
-                    {{"prediction", target.is_text, target.words, true}}, learnt.predictions,
-                    depiction_of(examples, order, learnt.predict));
+  make_with_columns(place, examples, all_columns(examples), {derived_like(target, "prediction")},
+                    learnt.predictions, depiction_of(examples, order, learnt.predict));
   std::vector<std::string> names;
   std::vector<double> shares;
   for (const int term : order) {

@@ -79,9 +79,9 @@ void report_linear(const Place& place, const Examples& examples,
       intercept -= weight * terms[i].scale * terms[i].centre;
     }
     const double shown = outputs > 1 ? examples.classes[output] : 0;
-    columns.push_back({outputs == 1     ? "coefficient"
-                       : target.is_text ? target.words[static_cast<std::size_t>(shown)]
-                                        : fmt::format("class {}", shown)});
+    columns.push_back({outputs == 1       ? "coefficient"
+                       : target.is_text() ? target.words[static_cast<std::size_t>(shown)]
+                                          : fmt::format("class {}", shown)});
   }
   report_learnt(place, examples, learnt);
   std::vector<std::string> names = examples.term_names;

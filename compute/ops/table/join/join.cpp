@@ -26,7 +26,7 @@ std::vector<KeyPair> key_pairs(const Request& request) {
     const KeyPair pair = pairs.emplace_back(
         KeyPair{column_named(left, name.substr(0, sign)),
                 column_named(right, sign == std::string::npos ? name : name.substr(sign + 1))});
-    if (left[pair.left].is_text != right[pair.right].is_text) {
+    if (left[pair.left].is_text() != right[pair.right].is_text()) {
       throw Error("\"{}\" holds text in one table and numbers in the other, so no row would match",
                   name);
     }

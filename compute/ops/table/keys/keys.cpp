@@ -30,7 +30,7 @@ KeyList::KeyList(const Place& place, int input)
 void KeyList::add(int column, bool descending, const std::vector<std::string>* alphabet) {
   if (keys_.count == Keys::kMost) throw UsageError("it takes at most {} keys", Keys::kMost);
   Keys::Key& key = keys_.keys[keys_.count++] = {.column = column, .descending = descending};
-  if (!columns_[column].is_text) return;
+  if (!columns_[column].is_text()) return;
   std::vector<std::string> own;
   if (alphabet == nullptr) alphabet = &(own = alphabet_of({&columns_[column]}));
   key.ranks = ranks_.emplace_back(place_.upload(ranks_in(*alphabet, columns_[column]))).data();

@@ -19,7 +19,7 @@ void filter(Call& call) {
         conditions.emplace_back(Condition{clause.column, clause.comparator.passing});
     if (clause.value == "missing" && (symbol == "=" || symbol == "==" || symbol == "!=")) {
       condition.passing = symbol == "!=" ? kLess | kEqual | kMore : kMissing;
-    } else if (column.is_text) {
+    } else if (column.is_text()) {
       condition.outcomes = lookups.emplace_back(place.upload(outcomes_of(clause, column))).data();
     } else if (symbol == "~") {
       throw UsageError("~ looks within text, but \"{}\" holds numbers", column.name);

@@ -30,8 +30,16 @@ void summarise(Call& call) {
   const Columns& columns = columns_of(call);
   std::vector<int> all(columns.size());
   std::iota(all.begin(), all.end(), 0);
-  Columns out = {{"column", true}, {"count"}, {"missing"}, {"mean"}, {"std"},
-                 {"min"},          {"25%"},   {"50%"},     {"75%"},  {"max"}};
+  Columns out = {text_column("column", {}),
+                 {"count"},
+                 {"missing"},
+                 {"mean"},
+                 {"std"},
+                 {"min"},
+                 {"25%"},
+                 {"50%"},
+                 {"75%"},
+                 {"max"}};
   std::vector<double> numbers;
   const std::vector<ColumnMoments> found = moments_of(place, all);
   for (const int column : all) {
@@ -39,7 +47,7 @@ void summarise(Call& call) {
     const ColumnMoments& moments = found[column];
     out.front().words.push_back(columns[column].name);
     numbers.insert(numbers.end(), {1.0 * column, moments.count, call.shape().rows - moments.count});
-    if (!columns[column].is_text && moments.count > 0) {
+    if (!columns[column].is_text() && moments.count > 0) {
       const std::vector<double> quartiles =
           quartiles_of(place, column, static_cast<int>(moments.count));
       numbers.insert(numbers.end(),

@@ -1,0 +1,29 @@
+#pragma once
+
+// Text that looks the same is the same, however it was typed.
+
+#include <string>
+#include <string_view>
+
+namespace warplight {
+
+bool is_ascii(std::string_view text);
+
+/// With full-width letters and signs, and the digits of any script, as those of ASCII, and with
+/// each kind of space as a plain one.
+std::string narrowed(std::string_view text);
+
+/// What a word is compared by: narrowed, with its accents composed, and with none but plain spaces
+/// left at its ends.
+std::string key_form(std::string_view text);
+
+/// The same, in no letter case.
+std::string caseless(std::string_view text);
+
+/// How many bytes of a currency's sign begin `text`, if any.
+std::size_t currency_sign_size(std::string_view text);
+
+/// Whether three letters are the ISO 4217 code of a currency in use.
+bool is_currency_code(std::string_view text);
+
+}  // namespace warplight
