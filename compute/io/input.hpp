@@ -33,6 +33,13 @@ std::size_t most_streamed_bytes();
 /// A decoder gave up for the reason `detail`.
 Error damaged_error(std::string_view format, std::string_view detail);
 
+/// The whole numbers that an image file stores, where they need not fill the value's type.
+struct StoredIntegers {
+  int bits = 0;
+  bool is_signed = false;
+  double most = 0;  ///< The greatest that the file could hold.
+};
+
 /// One read in progress: the bytes, what the caller asked for, and what the caller will be told.
 /// Files are read and never mapped, because touching the map of a file that has shrunk is fatal.
 class Input {
@@ -81,6 +88,11 @@ class Input {
   const std::vector<std::string>& notes() const { return notes_; }
   void set_variables(std::vector<std::string> names) { variables_ = std::move(names); }
   const std::vector<std::string>& variables() const { return variables_; }
+  /// Says that the file's own tags gave the value's role, so that nobody need guess it.
+  void state_role() { role_is_stated_ = true; }
+  bool role_is_stated() const { return role_is_stated_; }
+  void set_stored_integers(const StoredIntegers& integers) { stored_integers_ = integers; }
+  const std::optional<StoredIntegers>& stored_integers() const { return stored_integers_; }
 
  private:
   std::string name_;
@@ -97,6 +109,8 @@ class Input {
   double reported_ = 0;
   std::vector<std::string> notes_;
   std::vector<std::string> variables_;
+  bool role_is_stated_ = false;
+  std::optional<StoredIntegers> stored_integers_;
 };
 
 /// Calls `work` for each index below `count` on all cores, as the current stage of `input`.

@@ -1,5 +1,7 @@
 #include "compute/io/bytes.hpp"
 #include "compute/io/format.hpp"
+#include "compute/io/image/looks.hpp"
+#include "compute/io/image/origin/carry.hpp"
 #include "compute/io/image/pixels.hpp"
 #include "compute/io/image/stb.hpp"
 
@@ -40,21 +42,41 @@ Header parse_header(std::string_view bytes) {
   return header;
 }
 
-// Run-length encoding, which stb_image refuses. Pixels that the file skips are black.
+Palette palette_of(std::string_view bytes, const Header& header) {
+  const std::size_t offset = kInfoOffset + header.info_bytes;
+  const std::size_t step = header.info_bytes == kOldestInfoBytes ? 3 : 4;
+  const std::string_view entries = slice(bytes, offset, header.pixel_offset - offset);
+  Palette palette(std::min(entries.size() / step, std::size_t{1} << header.bits));
+  for (std::size_t i = 0; i < palette.size(); ++i)
+    std::reverse_copy(&entries[step * i], &entries[step * i] + 3, palette[i].begin());
+  return palette;
+}
+
+Storage unpack_indices(std::string_view bytes, const Header& header, const Shape& shape) {
+  Storage image = Storage::allocate(shape);
+  const View view = image.view();
+  const std::int64_t stride = round_up<std::int64_t>(header.width * header.bits, 32) / 8;
+  for (int y = 0; y < view.height; ++y) {
+    const char* from = bytes.data() + header.pixel_offset + y * stride;
+    std::uint8_t* to = view.row<std::uint8_t>(header.is_top_down ? y : view.height - 1 - y);
+    for (int x = 0; x < view.width; ++x) {
+      to[x] = static_cast<std::uint8_t>(header.bits == 8 ? load<std::uint8_t>(from + x)
+                                                         : packed_sample(from, x, header.bits));
+    }
+  }
+  return image;
+}
+
+// Pixels that the file skips have the index 0.
 Storage decode_runs(std::string_view bytes, const Header& header, const Shape& shape) {
-  const std::size_t palette_offset = kInfoOffset + header.info_bytes;
-  const std::string_view palette =
-      slice(bytes, palette_offset, header.pixel_offset - palette_offset);
   Storage image = Storage::allocate(shape);
   const View view = image.view();
   std::memset(view.data, 0, view.stride * view.height);
   std::int64_t x = 0;
   std::int64_t y = 0;
-  const auto put = [&](std::size_t index) {
-    if (x < view.width && 4 * index + 3 <= palette.size()) {
-      char* row = view.row<char>(static_cast<int>(header.is_top_down ? y : view.height - 1 - y));
-      std::reverse_copy(&palette[4 * index], &palette[4 * index] + 3, row + 3 * x);
-    }
+  const auto put = [&](std::uint32_t index) {
+    const auto row = static_cast<int>(header.is_top_down ? y : view.height - 1 - y);
+    if (x < view.width) view.row<std::uint8_t>(row)[x] = static_cast<std::uint8_t>(index);
     ++x;
   };
   for (std::size_t at = header.pixel_offset; y < view.height;) {
@@ -84,21 +106,15 @@ Storage decode_runs(std::string_view bytes, const Header& header, const Shape& s
 Profile profile_of(std::string_view bytes, const Header& header) {
   const bool is_embedded = header.info_bytes == kLatestInfoBytes && slice(bytes, 70, 4) == "DEBM";
   if (!is_embedded) return nullptr;
-  const std::string_view profile =
-      slice(bytes, kInfoOffset + little_endian<std::uint32_t>(bytes, 126),
-            little_endian<std::uint32_t>(bytes, 130));
-  return profile_from(profile.data(), profile.size());
+  return profile_from(slice(bytes, kInfoOffset + little_endian<std::uint32_t>(bytes, 126),
+                            little_endian<std::uint32_t>(bytes, 130)));
 }
 
-Value read_bmp(Input& input) {
-  const std::string_view bytes = input.all();
-  const Header header = parse_header(bytes);
-  const Shape shape = Shape::image(DType::u8, header.width, header.height, 3);
-  const Facts facts{.alpha = Alpha::straight, .colour = {.profile = profile_of(bytes, header)}};
+void require_all_pixels(std::string_view bytes, const Header& header, const Shape& shape) {
   if (header.has_runs) {
     // Two bytes can skip a whole row, so no ratio is a strict bound, but no real file comes near.
-    require_plausible(shape.bytes(), bytes.size(), 1 << 16);
-    return finish_image(decode_runs(bytes, header, shape), facts);
+    require_plausible(3 * shape.bytes(), bytes.size(), 1 << 16);
+    return;
   }
   if (header.bits == 0) throw Error("it holds a JPEG or PNG, or is damaged; convert it to PNG");
   const std::int64_t row_bits = header.width * header.bits;
@@ -106,7 +122,33 @@ Value read_bmp(Input& input) {
   require_plausible(
       header.pixel_offset + stride * (shape.rows - 1) + static_cast<double>(row_bits) / 8,
       bytes.size());
-  return finish_image(require_from_stb(bytes, header.width, header.height, "BMP"), facts);
+}
+
+Value read_bmp(Input& input) {
+  const std::string_view bytes = input.all();
+  const Header header = parse_header(bytes);
+  const Shape shape = Shape::image(DType::u8, header.width, header.height, 1);
+  require_all_pixels(bytes, header, shape);
+  Facts facts{.alpha = Alpha::straight, .colour = {.profile = profile_of(bytes, header)}};
+  Origin origin;
+  if (header.info_bytes != kOldestInfoBytes) {
+    origin.resolution = dots_per_inch(little_endian<std::int32_t>(bytes, 38),
+                                      little_endian<std::int32_t>(bytes, 42), kInchesInMetre);
+  }
+  Storage image;
+  if (header.bits > 8) {
+    image = require_from_stb(bytes, header.width, header.height, "BMP");
+  } else {
+    image = (header.has_runs ? decode_runs : unpack_indices)(bytes, header, shape);
+    const Palette palette = palette_of(bytes, header);
+    if (palette.empty()) throw damaged_error("BMP", "its palette is missing");
+    if (is_ramp(palette)) {
+      facts.look = shared(look_of_palette(palette, DType::u8));
+    } else {
+      image = expanded(image.view(), palette);
+    }
+  }
+  return finish_photo(std::move(image), std::move(facts), std::move(origin), {});
 }
 
 // Two letters alone would also match a table whose first column is BMI.

@@ -1,94 +1,39 @@
 #include "compute/io/image/fit.hpp"
 
-#include <algorithm>
-
+#include "compute/core/colour.hpp"
 #include "compute/core/error.hpp"
+#include "compute/core/look.hpp"
+#include "compute/core/parallel.hpp"
+#include "compute/io/image/levels.hpp"
 
 namespace warplight::io {
 namespace {
 
-double srgb_from_linear(double value) {
-  return value <= 0.0031308 ? 12.92 * value : 1.055 * std::pow(value, 1 / 2.4) - 0.055;
+using Colour = std::array<double, 4>;
+
+// The first `colours` levels of a picture as linear light, with sRGB's primaries.
+void to_light(Colour& levels, int colours, const ColourTable* table, bool is_linear) {
+  if (table == nullptr) {
+    for (int c = 0; c < colours && !is_linear; ++c) levels[c] = linear_from_srgb(levels[c]);
+    return;
+  }
+  std::array<float, 3> rgb{};
+  for (int c = 0; c < 3; ++c) rgb[c] = static_cast<float>(levels[colours == 3 ? c : 0]);
+  table->lookup().apply(rgb.data());
+  std::copy_n(rgb.begin(), std::min(colours, 3), levels.begin());
 }
 
-double linear_from_srgb(double value) {
-  return value <= 0.04045 ? value / 12.92 : std::pow((value + 0.055) / 1.055, 2.4);
-}
-
-// Any image or matrix as colours that are not multiplied by alpha, with white at 1.
-class StraightPixels {
- public:
-  explicit StraightPixels(const Value& value)
-      : view_(value.host().view()),
-        has_alpha_(value.facts().alpha != Alpha::none && view_.channels % 2 == 0),
-        premultiplied_(has_alpha_ && value.facts().alpha == Alpha::premultiplied),
-        scale_(full_scale(view_.dtype)) {}
-
-  const ConstView& view() const { return view_; }
-  bool has_alpha() const { return has_alpha_; }
-  int colours() const { return view_.channels - int{has_alpha_}; }
-
-  double alpha(int x, int y) const { return has_alpha_ ? view_.at(x, y, colours()) / scale_ : 1; }
-
-  double colour(int x, int y, int channel) const {
-    const double stored = view_.at(x, y, channel) / scale_;
-    if (!premultiplied_) return stored;
-    return alpha(x, y) > 0 ? stored / alpha(x, y) : 0;
+void require_room(const IntegerFormat& format, const Value& value) {
+  require_real(value, format.name);
+  const Shape& shape = value.shape();
+  if (shape.channels > 4) {
+    throw Error("{} holds at most 4 channels, but this has {}; use .tif, .exr or .npy", format.name,
+                shape.channels);
   }
-
- private:
-  ConstView view_;
-  bool has_alpha_;
-  bool premultiplied_;
-  double scale_;
-};
-
-// The values that become black and white.
-struct Range {
-  double low = 0;
-  double high = 1;
-
-  // Halving first keeps the difference of two huge values finite.
-  double fraction(double value) const { return (value / 2 - low / 2) / (high / 2 - low / 2); }
-};
-
-Range range_for(const StraightPixels& pixels, DType dtype, const char* format, Output& output) {
-  const ConstView& view = pixels.view();
-  double least = INFINITY;
-  double most = -INFINITY;
-  std::int64_t non_finite = 0;
-#pragma omp parallel for reduction(min : least) reduction(max : most) reduction(+ : non_finite)
-  for (int y = 0; y < view.height; ++y) {
-    for (int x = 0; x < view.width; ++x) {
-      for (int channel = 0; channel < pixels.colours(); ++channel) {
-        const double value = pixels.colour(x, y, channel);
-        if (std::isfinite(value)) {
-          least = std::min(least, value);
-          most = std::max(most, value);
-        } else {
-          ++non_finite;
-        }
-      }
-    }
+  if (std::max(shape.rows, shape.cols) > format.longest_side) {
+    throw Error("{} holds at most {} pixels along a side, but this is {}; use .tif or .png",
+                format.name, format.longest_side, size_text(shape));
   }
-  if (non_finite > 0) {
-    output.note(fmt::format("{} cannot hold NaN or infinity, so {} such values are black or white",
-                            format, non_finite));
-  }
-  const double top = full_scale(dtype);
-  if (view.dtype == DType::i32 && least >= 0 && most <= top) {
-    output.note(fmt::format("i32 values are stored unchanged as {}", name_of(dtype)));
-    return {0, top};
-  }
-  // A filter's rounding can leave white a hair above 1, which is no reason to stretch.
-  constexpr double kSlack = 5e-6;
-  const bool fits = least >= -kSlack && most <= 1 + kSlack;
-  Range range = fits ? Range{} : Range{least, most};
-  if (range.low == range.high) range = {std::min(least, 0.0), std::max(most, 0.0)};
-  output.note(fmt::format("{} values {:g}..{:g} are {} to {}-bit 0..{}; .tif and .npy keep them",
-                          name_of(view.dtype), range.low, range.high,
-                          fits ? "rounded" : "stretched", 8 * size_of(dtype), top));
-  return range;
 }
 
 void note_alpha_loss(const IntegerFormat& format, const Value& value, Output& output) {
@@ -103,6 +48,72 @@ void note_alpha_loss(const IntegerFormat& format, const Value& value, Output& ou
   }
 }
 
+// What becomes of a picture's colours in a format.
+struct Recolouring {
+  const Look* palette = nullptr;  // to paint with
+  bool to_srgb = false;
+  std::shared_ptr<const ColourTable> table;
+};
+
+// Also leaves in `facts` the colour space of the result.
+Recolouring recolouring_for(const IntegerFormat& format, const Value& value, Facts& facts,
+                            Output& output) {
+  const ColourSpace space = std::exchange(facts.colour, {});
+  if (facts.role != Role::picture) return {};
+  if (value.shape().channels == 1 && facts.look && !facts.look->palette.empty() &&
+      !format.has_statement) {
+    output.note(fmt::format(
+        "{} has no palette, so its colours replace the numbers; .png keeps both", format.name));
+    return {.palette = value.facts().look.get()};
+  }
+  const int stored = value.shape().channels < 3 && format.has_grey ? 1 : 3;
+  if (!space.is_linear && colours_of(space.profile) == stored) {
+    facts.colour = space;
+    return {};
+  }
+  const auto table = colour_table(value.facts(), std::min(colours_in(value), 3));
+  if (space.is_linear) {
+    output.note("linear light is encoded as sRGB; .exr keeps it linear");
+  } else if (table) {
+    output.note(fmt::format("{} cannot hold this ICC profile, so the colours are converted to sRGB",
+                            format.name));
+  } else if (space.profile) {
+    output.note("the ICC profile is left out, because it describes other channels than these");
+  }
+  return {.to_srgb = space.is_linear || table, .table = table};
+}
+
+void fill_integers(const StraightPixels& pixels, const Levels& levels,
+                   const Recolouring& recolouring, bool is_linear, const View& to) {
+  const int colours = recolouring.palette != nullptr ? 3 : std::min(pixels.colours(), to.channels);
+  const double top = full_scale(to.dtype);
+  const auto fill_row = [&](int y) {
+    for (int x = 0; x < to.width; ++x) {
+      Colour colour{};
+      for (int c = 0; c < pixels.colours(); ++c)
+        colour[c] = levels.fraction(pixels.colour(x, y, c));
+      if (recolouring.palette != nullptr) {
+        const Look::Rgb painted = recolouring.palette->colour_at(colour[0]);
+        for (int c = 0; c < 3; ++c) colour[c] = painted[c] / 255.0;
+      }
+      if (recolouring.to_srgb) {
+        // A profile mixes the channels, so a NaN or an infinity in one would spoil all three.
+        for (double& level : colour) level = std::isnan(level) ? 0 : std::clamp(level, -1e6, 1e6);
+        to_light(colour, std::min(colours, 3), recolouring.table.get(), is_linear);
+      }
+      const double alpha = std::clamp(pixels.alpha(x, y), 0.0, 1.0);
+      for (int c = 0; c < colours; ++c) {
+        double level = std::clamp(colour[c], 0.0, 1.0);
+        if (recolouring.to_srgb && c < 3) level = srgb_from_linear(level);
+        if (colours == to.channels) level = level * alpha + (1 - alpha);
+        to.set(x, y, c, level * top);
+      }
+      if (colours < to.channels) to.set(x, y, colours, alpha * top);
+    }
+  };
+  for_each_row(to, fill_row, 20);
+}
+
 }  // namespace
 
 void require_real(const Value& value, const char* format) {
@@ -110,92 +121,86 @@ void require_real(const Value& value, const char* format) {
   throw Error("{} cannot hold complex numbers; use .npy or .mtx, or add an abs step", format);
 }
 
-Value fit_to(const IntegerFormat& format, const Value& value, Output& output) {
-  require_real(value, format.name);
-  const Shape& shape = value.shape();
-  const Facts& facts = value.facts();
-  if (std::max(shape.rows, shape.cols) > format.longest_side) {
-    throw Error("{} holds at most {} pixels along a side, but this is {}; use .tif or .png",
-                format.name, format.longest_side, size_text(shape));
-  }
-  const bool is_unsigned = shape.dtype <= DType::u16;
-  const DType dtype = std::min(shape.dtype, format.deepest);
-  const int channels = shape.channels - int{!format.has_alpha && shape.channels % 2 == 0};
-  const bool encodes = facts.colour.is_linear;
-  note_alpha_loss(format, value, output);
-  if (encodes) output.note("linear light is encoded as sRGB; .exr keeps it linear");
-  if (is_unsigned && dtype != shape.dtype) {
-    output.note(
-        fmt::format("{} has 8 bits, so u16 values are rounded; .png keeps 16", format.name));
-  }
-  if (dtype == shape.dtype && channels == shape.channels && !encodes &&
-      facts.alpha != Alpha::premultiplied) {
-    return value;
-  }
+int colours_in(const Value& value) { return StraightPixels(value).colours(); }
 
-  const StraightPixels pixels(value);
-  const Range range = is_unsigned ? Range{} : range_for(pixels, dtype, format.name, output);
-  Storage result = Storage::allocate(Shape::image(dtype, shape.cols, shape.rows, channels));
-  const View to = result.view();
-  const int colours = std::min(pixels.colours(), channels);
-  const double top = full_scale(dtype);
-#pragma omp parallel for
-  for (int y = 0; y < to.height; ++y) {
-    for (int x = 0; x < to.width; ++x) {
-      const double alpha = std::clamp(pixels.alpha(x, y), 0.0, 1.0);
-      for (int channel = 0; channel < colours; ++channel) {
-        double level = std::clamp(range.fraction(pixels.colour(x, y, channel)), 0.0, 1.0);
-        if (encodes) level = srgb_from_linear(level);
-        if (!format.has_alpha) level = level * alpha + (1 - alpha);
-        to.set(x, y, channel, level * top);
-      }
-      if (colours < channels) to.set(x, y, colours, alpha * top);
-    }
+std::string_view profile_bytes(const Value& value) {
+  const Profile& profile = value.facts().colour.profile;
+  if (!profile) return {};
+  return {reinterpret_cast<const char*>(profile->data()), profile->size()};
+}
+
+Value fit_to(const IntegerFormat& format, const Value& value, Output& output) {
+  require_room(format, value);
+  const Shape& shape = value.shape();
+  Facts facts = value.facts();
+  const Levels levels = levels_for(format, value, output);
+  note_alpha_loss(format, value, output);
+  const Recolouring recolouring = recolouring_for(format, value, facts, output);
+  const int channels = recolouring.palette != nullptr
+                           ? 3
+                           : shape.channels - int{!format.has_alpha && shape.channels % 2 == 0};
+  const bool keeps_numbers = levels.keeps_numbers() && !recolouring.to_srgb;
+  if (!keeps_numbers && facts.look) {
+    facts.look = std::make_shared<const Look>(
+        Look{.palette = facts.look->palette, .channel_colours = facts.look->channel_colours});
   }
-  return Value(std::move(result));
+  if (keeps_numbers && levels.dtype == shape.dtype && channels == shape.channels &&
+      facts.alpha != Alpha::premultiplied) {
+    return value.with_facts(facts);
+  }
+  Storage result = Storage::allocate(Shape::image(levels.dtype, shape.cols, shape.rows, channels));
+  fill_integers(StraightPixels(value), levels, recolouring, value.facts().colour.is_linear,
+                result.view());
+  if (facts.alpha == Alpha::premultiplied) facts.alpha = Alpha::straight;
+  return Value(std::move(result), std::move(facts));
 }
 
 Value fit_to_linear(const Value& value, Output& output) {
+  require_real(value, "EXR");
   const Shape& shape = value.shape();
-  const bool decodes = shape.kind == Kind::image && value.facts().is_encoded();
-  const bool multiplies = value.facts().alpha == Alpha::straight;
-  if (decodes) output.note("sRGB values are converted to linear light; .tif keeps them unchanged");
-  if (multiplies) output.note("colours are multiplied by alpha, and are lost where it is 0");
-  if (shape.dtype == DType::f64 || shape.dtype == DType::i32) {
-    output.note(fmt::format("{} values are rounded to f32; .npy keeps them", name_of(shape.dtype)));
-  }
-  if (shape.dtype == DType::f32 && !decodes && !multiplies) return value;
-
+  Facts facts = value.facts();
   const StraightPixels pixels(value);
+  if (shape.dtype == DType::f64 || shape.dtype == DType::i32) require_floats(value, output);
+  const bool is_picture = facts.role == Role::picture;
+  const bool has_primaries = facts.colour.is_linear && primaries_of(facts.colour.profile);
+  const auto table = has_primaries ? nullptr : colour_table(facts, pixels.colours());
+  const bool decodes = is_picture && pixels.colours() <= 3 && (!facts.colour.is_linear || table);
+  const bool multiplies = facts.alpha == Alpha::straight;
+  if (decodes) {
+    output.note(fmt::format("{} are converted to linear light; .tif keeps them unchanged",
+                            facts.colour.profile ? "the ICC profile's colours" : "sRGB values"));
+  }
+  if (multiplies) output.note("colours are multiplied by alpha, and are lost where it is 0");
+  const bool was_linear = std::exchange(facts.colour.is_linear, decodes || facts.colour.is_linear);
+  if (!has_primaries) facts.colour.profile = nullptr;
+  if (multiplies) facts.alpha = Alpha::premultiplied;
+  // Only a picture and a mask have a white. Counts and labels stay as they are.
+  const double white = is_picture || facts.role == Role::mask ? white_of(value) : 1;
+  if (decodes || white != 1) facts.look = nullptr;
+  if (shape.dtype == DType::f32 && !decodes && !multiplies && white == 1) {
+    return value.with_facts(facts);
+  }
+
   Storage result =
       Storage::allocate(Shape::image(DType::f32, shape.cols, shape.rows, shape.channels));
   const View to = result.view();
-#pragma omp parallel for
-  for (int y = 0; y < to.height; ++y) {
+  const auto fill_row = [&](int y) {
+    std::vector<double> numbers(pixels.colours());
     for (int x = 0; x < to.width; ++x) {
-      const double alpha = pixels.alpha(x, y);
-      for (int channel = 0; channel < pixels.colours(); ++channel) {
-        const double level = pixels.colour(x, y, channel);
-        to.set(x, y, channel, (decodes ? linear_from_srgb(level) : level) * alpha);
+      for (int c = 0; c < pixels.colours(); ++c) numbers[c] = pixels.colour(x, y, c) / white;
+      if (decodes) {
+        Colour colour{};
+        std::ranges::copy(numbers, colour.begin());
+        to_light(colour, pixels.colours(), table.get(), was_linear);
+        std::copy_n(colour.begin(), numbers.size(), numbers.begin());
       }
+      const double alpha = pixels.alpha(x, y);
+      for (int c = 0; c < pixels.colours(); ++c) to.set(x, y, c, numbers[c] * alpha);
       if (pixels.has_alpha()) to.set(x, y, pixels.colours(), alpha);
     }
-  }
-  return Value(std::move(result));
-}
-
-std::span<const std::uint8_t> profile_for(const Value& value, int channels, Output& output) {
-  const auto& profile = value.facts().colour.profile;
-  if (!profile) return {};
-  constexpr std::size_t kHeaderBytes = 128;
-  constexpr std::size_t kColourModelOffset = 16;
-  const std::string_view model = channels < 3 ? "GRAY" : "RGB ";
-  if (profile->size() > kHeaderBytes &&
-      std::equal(model.begin(), model.end(), profile->begin() + kColourModelOffset)) {
-    return *profile;
-  }
-  output.note("the ICC profile is left out, because it describes other channels than these");
-  return {};
+  };
+  for_each_row(to, fill_row, 20);
+  return Value(std::move(result), std::move(facts));
 }
 
 }  // namespace warplight::io

@@ -9,19 +9,27 @@ struct IntegerFormat {
   const char* name = "";
   DType deepest = DType::u8;
   bool has_alpha = true;
+  bool has_grey = true;
+  bool has_statement = false;  ///< It holds a look apart from the numbers.
+  bool is_lossy = false;
   int longest_side = 0;
 };
 
-/// An image or real matrix as an image that `format` can hold, with a note for each loss.
+/// An image or real matrix as an image that `format` can hold, with a note for each loss. The
+/// result's facts are true of its numbers, and its profile suits the format.
 Value fit_to(const IntegerFormat& format, const Value& value, Output& output);
 
-/// An image or real matrix as f32 in linear light, with premultiplied alpha.
+/// An image or real matrix as f32. A picture is in linear light, with premultiplied alpha, and
+/// keeps its profile only if that is one of primaries alone.
 Value fit_to_linear(const Value& value, Output& output);
 
 /// Throws if the value is complex, which no image format holds.
 void require_real(const Value& value, const char* format);
 
-/// The value's ICC profile if it describes a file of `channels` channels. Notes it if not.
-std::span<const std::uint8_t> profile_for(const Value& value, int channels, Output& output);
+/// The channels before any alpha.
+int colours_in(const Value& value);
+
+/// The value's ICC profile, or nothing.
+std::string_view profile_bytes(const Value& value);
 
 }  // namespace warplight::io

@@ -10,6 +10,7 @@
 #include "compute/io/format.hpp"
 #include "compute/io/image/fit.hpp"
 #include "compute/io/image/long_jump.hpp"
+#include "compute/io/image/origin/carry.hpp"
 #include "compute/io/image/pixels.hpp"
 
 namespace warplight::io {
@@ -18,6 +19,20 @@ namespace {
 constexpr int kQuality = 95;
 constexpr int kExifMarker = JPEG_APP0 + 1;
 constexpr int kProfileMarker = JPEG_APP0 + 2;
+constexpr std::string_view kExifPrefix("Exif\0\0", 6);
+constexpr std::string_view kXmpPrefix("http://ns.adobe.com/xap/1.0/\0", 29);
+constexpr std::size_t kMostMarkerBytes = 65533;
+
+// Whether the data of a scan went on after its last pixel. Some cameras pad a scan with a few
+// bytes, or with a run of one. More than that means that damage has thrown the decoder out of step.
+bool has_lost_step(j_common_ptr common) {
+  constexpr int kMostPadding = 8;
+  if (common->err->msg_code != JWRN_EXTRANEOUS_DATA) return false;
+  const auto* state = reinterpret_cast<j_decompress_ptr>(common);
+  if (state->input_scan_number == 0 || common->err->msg_parm.i[0] <= kMostPadding) return false;
+  const JOCTET* end = state->src->next_input_byte;
+  return !std::equal(end - kMostPadding, end - 1, end - kMostPadding + 1);
+}
 
 // libjpeg's state for one read or one write.
 template <class State>
@@ -30,7 +45,7 @@ struct Codec {
       // libjpeg only warns of these, and then makes up the missing pixels.
       const int code = common->err->msg_code;
       if (code == JWRN_JPEG_EOF || code == JWRN_HIT_MARKER || code == JWRN_HUFF_BAD_CODE ||
-          code == JWRN_MUST_RESYNC) {
+          code == JWRN_MUST_RESYNC || code == JWRN_ARITH_BAD_CODE || has_lost_step(common)) {
         fail(common);
       }
     };
@@ -63,12 +78,19 @@ void decoding(Decoder& decoder, const Work& work) {
   throw damaged_error("JPEG", decoder.jump.reason());
 }
 
-int orientation_of(const jpeg_decompress_struct& state) {
+ExifAdvice read_markers(const jpeg_decompress_struct& state, Origin& origin, Input& input) {
+  if (state.saw_JFIF_marker != FALSE && state.density_unit != 0) {
+    origin.resolution =
+        dots_per_inch(state.X_density, state.Y_density, state.density_unit == 1 ? 1 : 1 / 2.54);
+  }
+  std::string_view exif;
   for (auto* marker = state.marker_list; marker != nullptr; marker = marker->next) {
     const std::string_view data(reinterpret_cast<const char*>(marker->data), marker->data_length);
-    if (marker->marker == kExifMarker && data.starts_with("Exif")) return exif_orientation(data);
+    if (data.starts_with("Exif") && exif.empty()) exif = data;
+    if (data.starts_with(kXmpPrefix)) origin.xmp = data.substr(kXmpPrefix.size());
+    origin.had_previews |= data.starts_with("MPF");
   }
-  return 1;
+  return read_exif(exif, origin, input);
 }
 
 Profile profile_of(Decoder& decoder) {
@@ -76,17 +98,7 @@ Profile profile_of(Decoder& decoder) {
   unsigned size = 0;
   decoding(decoder, [&] { jpeg_read_icc_profile(&decoder.state, &data, &size); });
   const std::unique_ptr<JOCTET, decltype(&std::free)> owner(data, std::free);
-  return profile_from(data, size);
-}
-
-// Adobe's programs store how much paper shows, and others how much ink.
-void rgb_from_cmyk(std::span<const JSAMPLE> cmyk, bool stores_paper, JSAMPLE* rgb) {
-  const auto paper = [&](std::size_t i) { return stores_paper ? cmyk[i] : 255 - cmyk[i]; };
-  for (std::size_t i = 0; i < cmyk.size(); i += 4) {
-    for (std::size_t channel = 0; channel < 3; ++channel) {
-      *rgb++ = static_cast<JSAMPLE>((paper(i + channel) * paper(i + 3) + 127) / 255);
-    }
-  }
+  return profile_from({reinterpret_cast<const char*>(data), size});
 }
 
 // A scan of a few bytes costs a pass over the whole image, and real files have about ten.
@@ -108,30 +120,61 @@ Value read_jpeg(Input& input) {
     jpeg_read_header(&state, TRUE);
   });
   const bool is_cmyk = state.out_color_space == JCS_CMYK;
-  const Shape shape = Shape::image(DType::u8, state.image_width, state.image_height,
-                                   is_cmyk ? 3 : state.num_components);
+  const Shape shape =
+      Shape::image(DType::u8, state.image_width, state.image_height, state.num_components);
   // Huffman coding spends at least a bit on each block of 8×8 pixels.
   // Arithmetic coding has no such bound, but only a blank image comes near this one.
   require_plausible(1.0 * shape.rows * shape.cols, bytes.size(),
                     state.arith_code == FALSE ? 512 : 1 << 14);
-  if (is_cmyk) input.note("CMYK is converted to RGB without a colour profile");
-  const Facts facts{.colour = {.profile = is_cmyk ? nullptr : profile_of(decoder)}};
+  Facts facts{.colour = {.profile = profile_of(decoder)}};
+  Origin origin;
+  const ExifAdvice advice = read_markers(state, origin, input);
+  // Adobe's programs store how much paper shows, and others how much ink.
+  const bool stores_paper = is_cmyk && state.saw_Adobe_marker != FALSE;
 
   Storage image = Storage::allocate(shape);
   const View view = image.view();
-  std::vector<JSAMPLE> inks(is_cmyk ? 4 * view.width : 0);
   jpeg_progress_mgr monitor{.progress_monitor = limit_scans};
   state.progress = &monitor;
   decoding(decoder, [&] {
     jpeg_start_decompress(&state);
     for (int y = 0; y < view.height; ++y) {
-      JSAMPROW row = is_cmyk ? inks.data() : view.row<JSAMPLE>(y);
+      JSAMPROW row = view.row<JSAMPLE>(y);
       jpeg_read_scanlines(&state, &row, 1);
-      rgb_from_cmyk(inks, state.saw_Adobe_marker != FALSE, view.row<JSAMPLE>(y));
+      for (int i = 0; stores_paper && i < view.row_samples(); ++i) row[i] ^= 255;
       input.progress((y + 1.0) / view.height);
     }
   });
-  return finish_image(upright(std::move(image), orientation_of(state)), facts);
+  // Every pixel is there, so a file that merely lacks its last marker is whole.
+  if (!decoder.jump.attempt([&] { jpeg_finish_decompress(&state); }) &&
+      decoder.errors.msg_code == JWRN_EXTRANEOUS_DATA) {
+    throw damaged_error("JPEG", decoder.jump.reason());
+  }
+  if (is_cmyk) image = rgb_from_inks(view, std::exchange(facts.colour.profile, nullptr), input);
+  return finish_photo(std::move(image), std::move(facts), std::move(origin), advice);
+}
+
+// The contents of the APP1 markers.
+std::vector<std::string> markers_for(Origin origin, Output& output) {
+  Tags& image = origin.exif.image;
+  Tags& photo = origin.exif.photo;
+  const auto is_long = [](const auto& entry) { return entry.second.bytes.size() > 4096; };
+  if (kExifPrefix.size() + exif_block(origin).size() > kMostMarkerBytes) {
+    output.note("the longest EXIF tags do not fit in a JPEG and are left out; .png keeps them");
+    std::erase_if(image, is_long);
+    std::erase_if(photo, is_long);
+  }
+  std::vector<std::string> markers;
+  const auto add = [&](const char* what, std::string_view prefix, const std::string& content) {
+    if (prefix.size() + content.size() > kMostMarkerBytes) {
+      output.note(fmt::format("the {} data does not fit in a JPEG; .png keeps it", what));
+    } else if (!content.empty()) {
+      markers.push_back(std::string(prefix) + content);
+    }
+  };
+  add("EXIF", kExifPrefix, exif_block(origin));
+  add("XMP", kXmpPrefix, origin.xmp);
+  return markers;
 }
 
 // Passes libjpeg's bytes on to an Output.
@@ -161,9 +204,12 @@ struct Destination : jpeg_destination_mgr {
 
 void write_jpeg(const Value& value, Output& output) {
   const Value image = fit_to(
-      {.name = "JPEG", .has_alpha = false, .longest_side = JPEG_MAX_DIMENSION}, value, output);
+      {.name = "JPEG", .has_alpha = false, .is_lossy = true, .longest_side = JPEG_MAX_DIMENSION},
+      value, output);
   const ConstView view = image.host().view();
-  const std::span<const std::uint8_t> profile = profile_for(value, view.channels, output);
+  const std::string_view profile = profile_bytes(image);
+  const Origin origin = carried_origin({.name = "JPEG"}, image, output);
+  const std::vector<std::string> markers = markers_for(origin, output);
   Destination destination(output);
   Codec<jpeg_compress_struct> encoder;
   jpeg_compress_struct& state = encoder.state;
@@ -175,13 +221,22 @@ void write_jpeg(const Value& value, Output& output) {
     state.input_components = view.channels;
     state.in_color_space = view.channels == 1 ? JCS_GRAYSCALE : JCS_RGB;
     jpeg_set_defaults(&state);
-    jpeg_set_quality(&state, kQuality, TRUE);
+    jpeg_set_quality(&state, output.options().quality.value_or(kQuality), TRUE);
+    if (origin.resolution && std::max(origin.resolution->x, origin.resolution->y) <= 65535) {
+      state.density_unit = 1;
+      state.X_density = static_cast<UINT16>(std::lround(std::max(origin.resolution->x, 1.0)));
+      state.Y_density = static_cast<UINT16>(std::lround(std::max(origin.resolution->y, 1.0)));
+    }
     // Colour at half resolution would smear the thin outlines and edges that results often have.
     state.comp_info[0].h_samp_factor = 1;
     state.comp_info[0].v_samp_factor = 1;
     jpeg_start_compress(&state, TRUE);
+    for (const std::string& marker : markers) {
+      jpeg_write_marker(&state, kExifMarker, unsigned_data(marker),
+                        static_cast<unsigned>(marker.size()));
+    }
     if (!profile.empty()) {
-      jpeg_write_icc_profile(&state, profile.data(), static_cast<unsigned>(profile.size()));
+      jpeg_write_icc_profile(&state, unsigned_data(profile), static_cast<unsigned>(profile.size()));
     }
     for (int y = 0; y < view.height; ++y) {
       auto* row = const_cast<JSAMPLE*>(view.row<JSAMPLE>(y));  // libjpeg only reads it

@@ -1,12 +1,15 @@
 #include "compute/io/image/pixels.hpp"
 
-#include <libexif/exif-data.h>
-
 #include "compute/core/limits.hpp"
 #include "compute/io/bytes.hpp"
 
 namespace warplight::io {
 namespace {
+
+// Any file may have so many pixels, and so many more for each of its bytes. A photograph takes a
+// byte for every 5 to 100.
+constexpr double kFreePixels = 1 << 24;
+constexpr double kPixelsForByte = 1 << 12;
 
 template <class Sample>
 bool is_opaque(const ConstView& image) {
@@ -20,8 +23,9 @@ bool is_opaque(const ConstView& image) {
   return true;
 }
 
-template <class Pixel>
-void reorient(const ConstView& from, const View& to, int orientation) {
+// `size` is the bytes in a pixel, and is a constant for the usual pixels.
+template <class Size>
+void reorient(const ConstView& from, const View& to, int orientation, Size size) {
   const bool transposed = orientation >= 5;
   const bool from_right = orientation == 2 || orientation == 3 || orientation >= 7;
   const bool from_bottom =
@@ -33,8 +37,8 @@ void reorient(const ConstView& from, const View& to, int orientation) {
       for (int x = left; x < std::min(left + strip, to.width); ++x) {
         const int u = transposed ? y : x;
         const int v = transposed ? x : y;
-        to.row<Pixel>(y)[x] = from.row<Pixel>(from_bottom ? from.height - 1 - v
-                                                          : v)[from_right ? from.width - 1 - u : u];
+        const std::byte* row = from.row(from_bottom ? from.height - 1 - v : v);
+        std::memcpy(to.row(y) + x * size, row + (from_right ? from.width - 1 - u : u) * size, size);
       }
     }
   }
@@ -42,10 +46,35 @@ void reorient(const ConstView& from, const View& to, int orientation) {
 
 }  // namespace
 
-Profile profile_from(const void* data, std::size_t size) {
-  if (size == 0) return nullptr;
-  const auto* bytes = static_cast<const std::uint8_t*>(data);
-  return std::make_shared<const std::vector<std::uint8_t>>(bytes, bytes + size);
+Profile profile_from(std::string_view bytes) {
+  if (bytes.empty()) return nullptr;
+  return std::make_shared<const std::vector<std::uint8_t>>(bytes.begin(), bytes.end());
+}
+
+Storage rgb_from_inks(const ConstView& inks, const Profile& profile, Input& input) {
+  Storage image =
+      Storage::allocate(Shape::image(inks.dtype, inks.width, inks.height, inks.channels - 1));
+  const View view = image.view();
+  input.note(srgb_from_inks(inks, profile, view)
+                 ? "CMYK is converted to sRGB by its colour profile"
+                 : "CMYK is converted to RGB as ideal inks, since it has no colour profile");
+  for (int y = 0; y < view.height && view.channels == 4; ++y) {
+    for (int x = 0; x < view.width; ++x) view.set(x, y, 3, inks.at(x, y, 4));
+  }
+  return image;
+}
+
+void require_plausible_photo(double pixels, std::uint64_t file_bytes) {
+  if (pixels <= kFreePixels + kPixelsForByte * static_cast<double>(file_bytes)) return;
+  throw Error(
+      "the file claims {:.0f} megapixels in {} bytes, so it is blank, truncated or damaged; get a "
+      "fresh copy, or convert it to PNG",
+      pixels / 1e6, file_bytes);
+}
+
+std::size_t padding_for_photo(const Shape& shape, std::size_t file_bytes) {
+  const double due = std::ceil((1.0 * shape.rows * shape.cols - kFreePixels) / kPixelsForByte);
+  return static_cast<std::size_t>(std::max(due - static_cast<double>(file_bytes), 0.0));
 }
 
 Storage from_packed_rows(const Shape& shape, const void* rows) {
@@ -71,26 +100,12 @@ void convert_samples(const ConstView& from, const View& to, double divisor) {
 }
 
 Value finish_image(Storage image, Facts facts) {
-  if (image.shape.channels % 2 == 1) facts.alpha = Alpha::none;
+  if (image.shape.channels != 2 && image.shape.channels != 4) facts.alpha = Alpha::none;
   const auto opaque = [&]<class Sample>(Sample) { return is_opaque<Sample>(image.view()); };
   if (facts.alpha != Alpha::none && with_pixel_type(image.shape.dtype, opaque)) {
     facts.alpha = Alpha::opaque;
   }
   return Value(std::move(image), std::move(facts));
-}
-
-int exif_orientation(std::string_view exif) {
-  // libexif wants the prefix that JPEG has and that PNG and WebP usually leave out.
-  constexpr std::string_view kPrefix("Exif\0\0", 6);
-  std::string block(exif.starts_with(kPrefix) ? "" : kPrefix);
-  block += exif.substr(0, 65535);
-  const std::unique_ptr<ExifData, decltype(&exif_data_unref)> data(
-      exif_data_new_from_data(unsigned_data(block), static_cast<unsigned>(block.size())),
-      exif_data_unref);
-  if (!data) return 1;
-  const ExifEntry* entry = exif_content_get_entry(data->ifd[EXIF_IFD_0], EXIF_TAG_ORIENTATION);
-  if (entry == nullptr || entry->format != EXIF_FORMAT_SHORT || entry->size < 2) return 1;
-  return exif_get_short(entry->data, exif_data_get_byte_order(data.get()));
 }
 
 Storage upright(Storage image, int orientation) {
@@ -99,13 +114,15 @@ Storage upright(Storage image, int orientation) {
   if (orientation >= 5) std::swap(shape.rows, shape.cols);
   if (shape.cols > limits::kMaxSide / shape.channels) throw Error("it is too wide once upright");
   Storage result = Storage::allocate(shape);
-  if (shape.dtype == DType::f64) {
-    reorient<double>(image.view(), result.view(), orientation);
+  if (shape.kind != Kind::image || shape.channels > kKernelChannels) {
+    reorient(image.view(), result.view(), orientation,
+             std::size_t{1} * shape.channels * size_of(shape.dtype));
     return result;
   }
   with_pixel_type(shape.dtype, [&]<class Sample>(Sample) {
     with_channel_count(shape.channels, [&](auto channels) {
-      reorient<std::array<Sample, channels()>>(image.view(), result.view(), orientation);
+      reorient(image.view(), result.view(), orientation,
+               std::integral_constant<std::size_t, sizeof(Sample) * channels()>());
     });
   });
   return result;

@@ -1,13 +1,22 @@
 #pragma once
 
+#include "compute/core/colour.hpp"
 #include "compute/io/input.hpp"
 
 namespace warplight::io {
 
-using Profile = std::shared_ptr<const std::vector<std::uint8_t>>;
-
 /// Null if there are no bytes.
-Profile profile_from(const void* data, std::size_t size);
+Profile profile_from(std::string_view bytes);
+
+/// sRGB from four channels of ink. A fifth stays, as alpha.
+Storage rgb_from_inks(const ConstView& inks, const Profile& profile, Input& input);
+
+/// For the codecs that can describe a blank image of any size in a few bytes. Throws if there are
+/// more pixels than a file so short may claim.
+void require_plausible_photo(double pixels, std::uint64_t file_bytes);
+
+/// How many bytes a file of ours must grow by to pass that check.
+std::size_t padding_for_photo(const Shape& shape, std::size_t file_bytes);
 
 /// The bytes in one row, without padding.
 inline std::size_t row_bytes(const ConstView& view) {
@@ -24,10 +33,7 @@ void convert_samples(const ConstView& from, const View& to, double divisor = 1);
 /// `none` if there is no such channel, and `opaque` if that is full everywhere.
 Value finish_image(Storage image, Facts facts = {.alpha = Alpha::straight});
 
-/// The orientation in an EXIF block, from 1 to 8. It is 1 if the block has none.
-int exif_orientation(std::string_view exif);
-
-/// The image or f64 matrix with row 0 at the top and column 0 on the left.
+/// The image or matrix with row 0 at the top and column 0 on the left.
 Storage upright(Storage image, int orientation);
 
 }  // namespace warplight::io

@@ -1,5 +1,6 @@
 #include "compute/io/bytes.hpp"
 #include "compute/io/format.hpp"
+#include "compute/io/image/looks.hpp"
 #include "compute/io/image/pixels.hpp"
 #include "compute/io/text/encoding.hpp"
 #include "compute/io/text/scanning.hpp"
@@ -80,32 +81,28 @@ Header take_header(std::string_view& bytes, char variety) {
 
 // `stored(y, i)` gives sample i of row y, and is called in the file's order.
 template <class Stored>
-Storage scaled_image(const Header& header, Input& input, const Stored& stored) {
-  const auto top = static_cast<std::uint32_t>(full_scale(header.shape.dtype));
-  if (header.white != top && !header.is_bitmap) {
-    input.note(fmt::format("values 0..{} are scaled to 0..{}", header.white, top));
-  }
-  std::vector<std::uint16_t> levels(top + 1, static_cast<std::uint16_t>(top));
-  for (std::uint32_t value = 0; value <= header.white; ++value) {
-    const std::uint32_t light = header.is_bitmap ? 1 - value : value;
-    levels[value] = static_cast<std::uint16_t>((light * top + header.white / 2) / header.white);
-  }
+Value image_of(const Header& header, Input& input, const Stored& stored) {
   Storage image = Storage::allocate(header.shape);
   const View view = image.view();
   for (int y = 0; y < view.height; ++y) {
     with_pixel_type(view.dtype, [&]<class Sample>(Sample) {
       Sample* row = view.row<Sample>(y);
-      for (int i = 0; i < view.row_samples(); ++i)
-        row[i] = static_cast<Sample>(levels[stored(y, i)]);
+      for (int i = 0; i < view.row_samples(); ++i) {
+        const auto number = stored(y, i);
+        row[i] = static_cast<Sample>(header.is_bitmap ? 255 * (1 - number) : number);
+      }
     });
     input.progress((y + 1.0) / view.height);
   }
-  return image;
+  if (header.is_bitmap) return finish_image(std::move(image));
+  input.set_stored_integers(
+      {.bits = static_cast<int>(std::bit_width(header.white)), .most = 1.0 * header.white});
+  return finish_image(std::move(image), {.look = shared(look_of_depth(header.white, view.dtype))});
 }
 
 Value read_plain(std::string_view text, const Header& header, Input& input) {
   require_plausible(static_cast<double>(header.shape.samples()), text.size());
-  Storage image = scaled_image(header, input, [&](int, int) {
+  Value image = image_of(header, input, [&](int, int) {
     return whole_number(take_token(text, header.is_bitmap ? 1 : 64), "a value", 0, header.white);
   });
   skip_gaps(text);
@@ -115,7 +112,7 @@ Value read_plain(std::string_view text, const Header& header, Input& input) {
     throw LineError(text.data(), "there are more values than {} pixels need; correct the size",
                     size_text(header.shape));
   }
-  return finish_image(std::move(image));
+  return image;
 }
 
 Value read_floats(const char* data, const Header& header) {
@@ -142,12 +139,12 @@ Value read_binary(std::string_view bytes, const Header& header, Input& input) {
   if (bytes.substr(gap + size).starts_with('P'))
     input.note("read only the first image in the file");
   if (shape.dtype == DType::f32) return read_floats(data, header);
-  return finish_image(scaled_image(header, input, [&](int y, std::int64_t i) -> std::uint32_t {
+  return image_of(header, input, [&](int y, std::int64_t i) -> std::uint32_t {
     const char* row = data + y * stride;
     if (header.is_bitmap) return packed_sample(row, i, 1);
     return shape.dtype == DType::u8 ? load<std::uint8_t>(row + i)
                                     : load<std::uint16_t>(row + 2 * i, true);
-  }));
+  });
 }
 
 Value read_pnm(Input& input) {

@@ -6,6 +6,7 @@
 #include "compute/io/bytes.hpp"
 #include "compute/io/format.hpp"
 #include "compute/io/image/fit.hpp"
+#include "compute/io/image/origin/carry.hpp"
 #include "compute/io/image/pixels.hpp"
 
 namespace warplight::io {
@@ -30,18 +31,28 @@ Value read_webp(Input& input) {
     throw damaged_error("WebP", "it holds no image");
   }
   if (frame.num_frames > 1) input.note("read only the first frame of the animation");
-  Storage image = Storage::allocate(
-      Shape::image(DType::u8, frame.width, frame.height, frame.has_alpha != 0 ? 4 : 3));
+  // A frame of an animation may cover only a part of the canvas, whose rest is transparent.
+  const std::uint32_t width = WebPDemuxGetI(file.get(), WEBP_FF_CANVAS_WIDTH);
+  const std::uint32_t height = WebPDemuxGetI(file.get(), WEBP_FF_CANVAS_HEIGHT);
+  const bool is_covered = 1.0 * frame.width * frame.height == 1.0 * width * height;
+  const Shape shape =
+      Shape::image(DType::u8, width, height, frame.has_alpha != 0 || !is_covered ? 4 : 3);
+  require_plausible_photo(1.0 * width * height, bytes.size());
+  Storage image = Storage::allocate(shape);
   const View view = image.view();
+  if (!is_covered) std::memset(view.data, 0, view.stride * view.height);
   const auto decode = view.channels == 4 ? WebPDecodeRGBAInto : WebPDecodeRGBInto;
-  if (decode(frame.fragment.bytes, frame.fragment.size, view.row<std::uint8_t>(0),
-             view.stride * view.height, static_cast<int>(view.stride)) == nullptr) {
+  const std::ptrdiff_t corner = frame.y_offset * view.stride + frame.x_offset * view.channels;
+  if (decode(frame.fragment.bytes, frame.fragment.size, view.row<std::uint8_t>(0) + corner,
+             view.stride * view.height - corner, static_cast<int>(view.stride)) == nullptr) {
     throw damaged_error("WebP", "its pixels cannot be decoded");
   }
-  const std::string_view profile = chunk_of(*file, "ICCP");
-  return finish_image(upright(std::move(image), exif_orientation(chunk_of(*file, "EXIF"))),
-                      {.alpha = Alpha::straight,
-                       .colour = {.profile = profile_from(profile.data(), profile.size())}});
+  Origin origin{.xmp = std::string(chunk_of(*file, "XMP "))};
+  const ExifAdvice advice = read_exif(chunk_of(*file, "EXIF"), origin, input);
+  return finish_photo(
+      std::move(image),
+      {.alpha = Alpha::straight, .colour = {.profile = profile_from(chunk_of(*file, "ICCP"))}},
+      std::move(origin), advice);
 }
 
 void fill_picture(const ConstView& view, WebPPicture& picture) {
@@ -56,21 +67,36 @@ void fill_picture(const ConstView& view, WebPPicture& picture) {
   }
 }
 
-void write_with_profile(const WebPData& image, std::span<const std::uint8_t> profile,
-                        Output& output) {
-  const Owner<WebPMux> file(WebPMuxCreate(&image, 0), WebPMuxDelete);
-  const WebPData chunk{profile.data(), profile.size()};
+void write_container(const WebPData& encoded, const Value& image, Output& output) {
+  const Origin origin = carried_origin({.name = "WebP"}, image, output);
+  const std::string exif = exif_block(origin);
+  const Owner<WebPMux> file(WebPMuxCreate(&encoded, 0), WebPMuxDelete);
+  if (!file) throw std::bad_alloc();
+  const auto add = [&](const char* name, std::string_view content) {
+    const WebPData chunk{unsigned_data(content), content.size()};
+    if (!content.empty() && WebPMuxSetChunk(file.get(), name, &chunk, 0) != WEBP_MUX_OK) {
+      throw std::bad_alloc();
+    }
+  };
+  add("ICCP", profile_bytes(image));
+  add("EXIF", exif);
+  add("XMP ", origin.xmp);
+  // Readers pass over a chunk that they do not know.
+  const std::string padding(padding_for_photo(image.shape(), encoded.size), '\0');
+  add("JUNK", padding);
   WebPData bytes{};
   const Owner<WebPData> owner(&bytes, WebPDataClear);
-  if (!file || WebPMuxSetChunk(file.get(), "ICCP", &chunk, 0) != WEBP_MUX_OK ||
-      WebPMuxAssemble(file.get(), &bytes) != WEBP_MUX_OK) {
-    throw std::bad_alloc();
-  }
+  if (WebPMuxAssemble(file.get(), &bytes) != WEBP_MUX_OK) throw std::bad_alloc();
   output.write(bytes.bytes, bytes.size);
 }
 
 void write_webp(const Value& value, Output& output) {
-  const Value image = fit_to({.name = "WebP", .longest_side = WEBP_MAX_DIMENSION}, value, output);
+  const std::optional<int> quality = output.options().quality;
+  const Value image = fit_to({.name = "WebP",
+                              .has_grey = false,
+                              .is_lossy = quality.has_value(),
+                              .longest_side = WEBP_MAX_DIMENSION},
+                             value, output);
   const ConstView view = image.host().view();
   if (view.channels < 3) output.note("WebP has no grey, so the three colours are equal");
   WebPConfig config{};
@@ -78,8 +104,12 @@ void write_webp(const Value& value, Output& output) {
   if (WebPConfigInit(&config) == 0 || WebPPictureInit(&picture) == 0) {
     throw Error("libwebp is not the version that Warplight was built with; rebuild it");
   }
-  WebPConfigLosslessPreset(&config, 0);
-  config.exact = 1;  // keeps the colours of transparent pixels
+  if (quality) {
+    config.quality = static_cast<float>(*quality);
+  } else {
+    WebPConfigLosslessPreset(&config, 0);
+    config.exact = 1;  // keeps the colours of transparent pixels
+  }
   WebPMemoryWriter encoded{};
   WebPMemoryWriterInit(&encoded);
   const Owner<WebPMemoryWriter> encoded_owner(&encoded, WebPMemoryWriterClear);
@@ -91,13 +121,11 @@ void write_webp(const Value& value, Output& output) {
   picture.custom_ptr = &encoded;
   if (WebPPictureAlloc(&picture) == 0) throw std::bad_alloc();
   fill_picture(view, picture);
-  // With a valid size and lossless settings, only memory can fail.
-  if (WebPEncode(&config, &picture) == 0) throw std::bad_alloc();
-  if (const auto profile = profile_for(value, 3, output); !profile.empty()) {
-    write_with_profile({encoded.mem, encoded.size}, profile, output);
-  } else {
-    output.write(encoded.mem, encoded.size);
+  if (WebPEncode(&config, &picture) == 0) {
+    if (picture.error_code <= VP8_ENC_ERROR_BITSTREAM_OUT_OF_MEMORY) throw std::bad_alloc();
+    throw Error("it has too much detail for lossy WebP; lower --quality, or leave it out");
   }
+  write_container({encoded.mem, encoded.size}, image, output);
 }
 
 bool is_webp(std::string_view head) {

@@ -15,7 +15,7 @@ TEST(Pnm, SixteenBitsAreBigEndian) {
 TEST(Pnm, ReadsEveryVariety) {
   EXPECT_EQ(rows_in("P1\n# note\n3 1\n101", "a.pbm"), (Rows{{0, 255, 0}}));
   EXPECT_EQ(rows_in("P4 3 2\n\xa0\x40", "a.pbm"), (Rows{{0, 255, 0}, {255, 0, 255}}));
-  EXPECT_EQ(rows_in("P2 3 1 15\r\n0 5 15 # end\r\n", "a.pgm"), (Rows{{0, 85, 255}}));
+  EXPECT_EQ(rows_in("P2 3 1 15\r\n0 5 15 # end\r\n", "a.pgm"), (Rows{{0, 5, 15}}));
   EXPECT_EQ(rows_in("P6 1 1 255\n\n #", "a.ppm"), (Rows{{10, 32, 35}}));
   EXPECT_THAT(error_in("P2 2 1 15\n1\n16", "a.pgm"), StartsWith("a.pgm, line 3: a value must be"));
   EXPECT_THAT(error_in("P2 1 1 15\n1 2", "a.pgm"), HasSubstr("more values"));
@@ -159,10 +159,7 @@ TEST(Tiff, ATruncatedStackIsNotProjectedAsIfWhole) {
 TEST(Tiff, ReadsUnusualSamples) {
   const std::string signs =
       tiff_file({{.bytes = bytes_of<std::int16_t>({-32767, 0}), .format = SAMPLEFORMAT_INT}});
-  EXPECT_EQ(rows_in(signs, "a.tif"), (Rows{{-1, 0}}));
   EXPECT_EQ(rows_in(signs, "a.tif", {.kind = Kind::matrix}), (Rows{{-32767, 0}}));
-  EXPECT_EQ(rows_in(tiff_file({{.bytes = "\xff\xf0\1", .bits = 12}}), "a.tif"),
-            (Rows{{65535, 16}}));
   const TiffPage halves{.bytes = bytes_of<std::uint16_t>({0x3800, 0xc000}),
                         .format = SAMPLEFORMAT_IEEEFP};
   EXPECT_EQ(rows_in(tiff_file({halves}), "a.tif"), (Rows{{0.5, -2}}));

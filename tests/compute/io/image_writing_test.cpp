@@ -1,15 +1,9 @@
 #include <random>
 
-#include "tests/compute/io/samples.hpp"
+#include "tests/compute/io/image_samples.hpp"
 
 namespace warplight::io {
 namespace {
-
-Value pixel_of(DType dtype, std::vector<double> samples, const Facts& facts) {
-  return filled(
-      Shape::image(dtype, 1, 1, std::ssize(samples)),
-      [&](int, int, int channel) { return samples[channel]; }, facts);
-}
 
 void expect_exact(const std::string& name, const Value& image) {
   SCOPED_TRACE(name + ", " + describe(image.shape()));
@@ -76,12 +70,74 @@ TEST(Images, NeverLoseDepthOrRangeSilently) {
   check("a.png", matrix_of({{0, 0.25, 1}}), {{0, 16384, 65535}}, "rounded to 16-bit");
   check("a.png", matrix_of({{-1, 0, 4}}), {{0, 13107, 65535}}, "-1..4 are stretched");
   check("a.png", matrix_of({{-1e308, 1e308}}), {{0, 65535}}, "stretched");
-  check("a.png", matrix_of({{7, 7}}), {{65535, 65535}}, "0..7 are stretched");
+  check("a.png", matrix_of({{7.5, 7.5}}), {{65535, 65535}}, "0..7.5 are stretched");
   check("a.png", matrix_of({{NAN, 1, INFINITY}}), {{0, 65535, 65535}}, "NaN");
   check("a.png", matrix_of({{0, 3, 700}}, DType::i32), {{0, 3, 700}}, "unchanged");
-  check("a.tif", matrix_of({{0.1}}), {{0.1F}}, "rounded to f32");
+  check("a.png", matrix_of({{0, 3, 700}}), {{0, 3, 700}}, "unchanged");
+  check("a.exr", matrix_of({{0.1}}), {{0.1F}}, "rounded to f32");
   check("a.jpg", pixel_of(DType::u16, {257 * 80}, {}), {{80}}, "8 bits");
   check("a.jpg", pixel_of(DType::u8, {0, 51}, {.alpha = Alpha::straight}), {{204}}, "over white");
+}
+
+TEST(Images, PicturesClipWhereMeasurementsAreStretched) {
+  const auto grey_with_a_glint = [](const Facts& facts) {
+    return filled(
+        Shape::image(DType::f32, 2, 1, 1), [](int x, int, int) { return x == 0 ? 0.18 : 5000; },
+        facts);
+  };
+  const Value light = round_trip("a.exr", grey_with_a_glint({.colour = {.is_linear = true}}));
+  EXPECT_EQ(rows_of(round_trip("a.png", light)), (Rows{{30235, 65535}}));
+  EXPECT_EQ(rows_of(round_trip("a.webp", light)), (Rows{{118, 118, 118, 255, 255, 255}}));
+  EXPECT_EQ(rows_of(round_trip("a.png", grey_with_a_glint({}))), (Rows{{11796, 65535}}));
+  const Value heights = round_trip("a.exr", grey_with_a_glint({.role = Role::measurement}));
+  EXPECT_EQ(rows_of(round_trip("a.png", heights)), (Rows{{0, 65535}}));
+}
+
+TEST(Images, LabelsAreNeverMerged) {
+  const auto labels = [](double most, DType dtype) {
+    return matrix_of({{0, 1, most}}, dtype).with_facts({.role = Role::labels});
+  };
+  const auto expect_refused = [](const char* name, const Value& value, WriteOptions options = {}) {
+    EXPECT_THAT(error_from([&] { write_bytes(name, value, options); }), HasSubstr(".tif or .npy"));
+  };
+  for (const DType dtype : {DType::u16, DType::i32, DType::f32, DType::f64}) {
+    for (const char* name : {"a.png", "a.exr"}) {
+      const Value read = round_trip(name, labels(65535, dtype));
+      EXPECT_EQ(rows_of(read), (Rows{{0, 1, 65535}}));
+      EXPECT_EQ(read.facts().role, Role::labels);
+    }
+    EXPECT_EQ(rows_of(round_trip("a.webp", labels(255, dtype)))[0][3], 1);
+    expect_refused("a.webp", labels(256, dtype));
+    expect_refused("a.webp", labels(2, dtype), {.quality = 100});
+    expect_refused("a.jpg", labels(2, dtype));
+  }
+  expect_refused("a.png", labels(65536, DType::i32));
+  expect_refused("a.png", labels(-1, DType::i32));
+  expect_refused("a.exr", labels(16777217, DType::i32));
+}
+
+TEST(Images, MasksAreBlackAndWhite) {
+  const Value mask = matrix_of({{0, 1}}, DType::u8).with_facts({.role = Role::mask});
+  const Value read = round_trip("a.png", mask);
+  EXPECT_EQ(rows_of(read), (Rows{{0, 255}}));
+  EXPECT_EQ(read.facts().role, Role::mask);
+  std::string foreign = encoded("a.tif", mask);
+  foreign.replace(foreign.find("warplight="), 4, "some");
+  EXPECT_EQ(rows_in(foreign, "a.tif"), (Rows{{0, 255}}));
+}
+
+TEST(Images, ExrKeepsEveryChannelInItsOrder) {
+  const std::vector<std::string> names = {"Z", "R", "G", "B", "A", "normal.X"};
+  const Value image = noise(Shape::image(DType::f32, 3, 2, 6),
+                            {.role = Role::measurement,
+                             .channel_names = std::make_shared<std::vector<std::string>>(names)});
+  EXPECT_EQ(rows_of(round_trip("a.exr", image)), rows_of(image));
+  std::string foreign = encoded("a.exr", image);
+  for (std::size_t at = 0; (at = foreign.find("warplight")) != std::string::npos;)
+    foreign[at] = 'x';
+  const Value read = read_string(foreign, "a.exr").value;
+  EXPECT_THAT(*read.facts().channel_names, ElementsAre("R", "G", "B", "A", "Z", "normal.X"));
+  EXPECT_EQ(rows_of(read)[0][4], rows_of(image)[0][0]);
 }
 
 TEST(Images, JpegStaysClose) {

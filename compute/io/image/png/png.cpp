@@ -6,46 +6,17 @@
 #include "compute/io/image/fit.hpp"
 #include "compute/io/image/long_jump.hpp"
 #include "compute/io/image/pixels.hpp"
+#include "compute/io/image/png/chunks.hpp"
+#include "compute/io/image/statement.hpp"
 #include "compute/io/image/stb.hpp"
 #include "compute/io/inflate.hpp"
 
 namespace warplight::io {
 namespace {
 
-constexpr std::string_view kSignature = "\x89PNG\r\n\x1a\n";
 constexpr int kLongestSide = PNG_UINT_31_MAX;
 
-struct Chunks {
-  std::string_view header;
-  std::string_view profile;
-  std::string_view exif;
-  bool has_transparency = false;
-  std::uint64_t pixel_bytes = 0;
-};
-
-// stb_image checks no CRC, and would show a damaged file as a wrong picture.
-Chunks check_chunks(std::string_view bytes, Input& input) {
-  Chunks chunks;
-  for (std::size_t offset = kSignature.size();;) {
-    const std::size_t size = big_endian<std::uint32_t>(bytes, offset);
-    const std::string_view chunk = slice(bytes, offset + 4, size + 4);
-    if (crc_of(chunk) != big_endian<std::uint32_t>(bytes, offset + 8 + size)) {
-      throw damaged_error("PNG", fmt::format("the chunk at byte {} fails its CRC check", offset));
-    }
-    const std::string_view type = chunk.substr(0, 4);
-    if (type == "IEND") return chunks;
-    if (type == "IHDR") chunks.header = chunk.substr(4);
-    if (type == "iCCP") chunks.profile = chunk.substr(4);
-    if (type == "eXIf") chunks.exif = chunk.substr(4);
-    if (type == "tRNS") chunks.has_transparency = true;
-    if (type == "IDAT") chunks.pixel_bytes += size;
-    if (type == "acTL") input.note("read only the first frame of the animation");
-    offset += size + 12;
-    input.progress(0);
-  }
-}
-
-Shape shape_of(const Chunks& chunks) {
+Shape shape_of(const PngChunks& chunks) {
   if (chunks.header.size() != 13) throw damaged_error("PNG", "it has no header");
   const int bits = big_endian<std::uint8_t>(chunks.header, 8);
   const int type = big_endian<std::uint8_t>(chunks.header, 9);
@@ -62,27 +33,6 @@ Shape shape_of(const Chunks& chunks) {
   require_plausible(bits / 8.0 * stored * shape.cols * shape.rows, chunks.pixel_bytes,
                     kMostDeflateRatio);
   return shape;
-}
-
-Profile unpack_profile(std::string_view chunk, Input& input) {
-  constexpr std::size_t kMostBytes = std::size_t{64} << 20;
-  if (chunk.empty()) return nullptr;
-  try {
-    const std::size_t start = std::min(chunk.find('\0'), chunk.size() - 1) + 2;
-    std::string profile;
-    inflate_pieces(slice(chunk, start, chunk.size() - start), Wrapping::zlib, input,
-                   [&](std::string_view piece) {
-                     if (profile.size() > kMostBytes) throw Error("it is too large");
-                     profile += piece;
-                     return true;
-                   });
-    return profile_from(profile.data(), profile.size());
-  } catch (const Cancelled&) {
-    throw;
-  } catch (const Error&) {
-    input.note("the ICC profile is damaged and is left out");
-    return nullptr;
-  }
 }
 
 // libpng's state for one read or one write.
@@ -120,7 +70,8 @@ class Codec {
   Mode mode_;
 };
 
-Storage decode_with_libpng(std::string_view bytes, const Shape& shape, Input& input) {
+Storage decode_with_libpng(std::string_view bytes, const Shape& shape, bool keeps_indices,
+                           Input& input) {
   Storage image = Storage::allocate(shape);
   const View view = image.view();
   Codec codec(Codec::Mode::read);
@@ -131,7 +82,7 @@ Storage decode_with_libpng(std::string_view bytes, const Shape& shape, Input& in
   });
   const bool decoded = codec.jump.attempt([&] {
     png_read_info(codec.png, codec.info);
-    png_set_expand(codec.png);
+    (keeps_indices ? png_set_packing : png_set_expand)(codec.png);
     png_set_swap(codec.png);
     const int passes = png_set_interlace_handling(codec.png);
     png_read_update_info(codec.png, codec.info);
@@ -151,25 +102,45 @@ Storage decode_with_libpng(std::string_view bytes, const Shape& shape, Input& in
 
 Value read_png(Input& input) {
   const std::string_view bytes = input.all();
-  const Chunks chunks = check_chunks(bytes, input);
-  const Shape shape = shape_of(chunks);
   input.begin_share(0);
-  Profile profile = unpack_profile(chunks.profile, input);
+  PngChunks chunks = read_png_chunks(bytes, input);
+  Shape shape = shape_of(chunks);
+  Facts facts{.alpha = Alpha::straight,
+              .colour = {.profile = png_profile(chunks, shape.channels < 3 ? 1 : 3, input)}};
+  const ExifAdvice advice = read_exif(chunks.exif, chunks.origin, input);
+  const bool is_indexed = chunks.header[9] == PNG_COLOR_TYPE_PALETTE && !chunks.has_transparency;
+  const auto statement =
+      statement_in(chunks.statement, shape.cols, shape.rows, is_indexed ? 1 : shape.channels);
+  // Another program may have chosen a palette of its own for our grey, and kept the statement.
+  const bool is_ours = statement && statement->facts.look &&
+                       !statement->facts.look->palette.empty() &&
+                       colours_of_bytes(*statement->facts.look) == chunks.palette;
+  const bool keeps_indices = is_indexed && (is_ours || is_ramp(chunks.palette));
+  if (keeps_indices) {
+    shape.channels = 1;
+    facts.look = shared(look_of_palette(chunks.palette, DType::u8));
+  }
+  if (statement && (!is_indexed || is_ours)) statement->apply_to(facts, input);
   input.begin_share(1);
-  std::optional<Storage> image = decode_with_stb(bytes, shape);
+  std::optional<Storage> image = keeps_indices ? std::nullopt : decode_with_stb(bytes, shape);
   // libpng has no limit on size, and says more exactly what is wrong with a bad file.
-  if (!image) image = decode_with_libpng(bytes, shape, input);
-  return finish_image(upright(*std::move(image), exif_orientation(chunks.exif)),
-                      {.alpha = Alpha::straight, .colour = {.profile = std::move(profile)}});
+  if (!image) image = decode_with_libpng(bytes, shape, keeps_indices, input);
+  return finish_photo(*std::move(image), std::move(facts), std::move(chunks.origin), advice);
 }
 
 void write_png(const Value& value, Output& output) {
   constexpr int kTypes[] = {PNG_COLOR_TYPE_GRAY, PNG_COLOR_TYPE_GRAY_ALPHA, PNG_COLOR_TYPE_RGB,
                             PNG_COLOR_TYPE_RGB_ALPHA};
-  const Value image =
-      fit_to({.name = "PNG", .deepest = DType::u16, .longest_side = kLongestSide}, value, output);
+  const Value image = fit_to(
+      {.name = "PNG", .deepest = DType::u16, .has_statement = true, .longest_side = kLongestSide},
+      value, output);
   const ConstView view = image.host().view();
-  const std::span<const std::uint8_t> profile = profile_for(value, view.channels, output);
+  const Look* look = image.facts().look.get();
+  const bool is_indexed =
+      view.dtype == DType::u8 && view.channels == 1 && look != nullptr && !look->palette.empty();
+  const Palette palette = is_indexed ? colours_of_bytes(*look) : Palette();
+  const std::string_view profile = is_indexed ? "" : profile_bytes(image);
+  const std::vector<PngChunk> chunks = png_chunks_for(image, output);
   Codec codec(Codec::Mode::write);
   png_set_write_fn(
       codec.png, &output,
@@ -179,18 +150,25 @@ void write_png(const Value& value, Output& output) {
       [](png_structp) {});
   const bool encoded = codec.jump.attempt([&] {
     png_set_IHDR(codec.png, codec.info, view.width, view.height, 8 * size_of(view.dtype),
-                 kTypes[view.channels - 1], PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_DEFAULT,
-                 PNG_FILTER_TYPE_DEFAULT);
+                 is_indexed ? PNG_COLOR_TYPE_PALETTE : kTypes[view.channels - 1],
+                 PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
+    if (is_indexed) {
+      png_set_PLTE(codec.png, codec.info, reinterpret_cast<png_const_colorp>(palette.data()), 256);
+    }
     if (!profile.empty()) {
       png_set_option(codec.png, PNG_SKIP_sRGB_CHECK_PROFILE, PNG_OPTION_ON);
-      png_set_iCCP(codec.png, codec.info, "ICC profile", PNG_COMPRESSION_TYPE_BASE, profile.data(),
-                   static_cast<png_uint_32>(profile.size()));
+      png_set_iCCP(codec.png, codec.info, "ICC profile", PNG_COMPRESSION_TYPE_BASE,
+                   unsigned_data(profile), static_cast<png_uint_32>(profile.size()));
     }
     // Searching for long matches takes most of deflate's time and finds few in a photograph.
     png_set_compression_level(codec.png, Z_BEST_SPEED);
     png_set_compression_strategy(codec.png, Z_RLE);
     png_set_filter(codec.png, PNG_FILTER_TYPE_BASE, PNG_FILTER_UP);
     png_write_info(codec.png, codec.info);
+    for (const PngChunk& chunk : chunks) {
+      png_write_chunk(codec.png, unsigned_data(chunk.type), unsigned_data(chunk.data),
+                      chunk.data.size());
+    }
     png_set_swap(codec.png);
     for (int y = 0; y < view.height; ++y) png_write_row(codec.png, view.row<png_byte>(y));
     png_write_end(codec.png, nullptr);
@@ -205,7 +183,7 @@ void write_png(const Value& value, Output& output) {
 
 Format png_format() {
   return {.info = {.name = "PNG", .extensions = {".png"}, .writable = {Kind::image, Kind::matrix}},
-          .recognises = [](std::string_view head) { return head.starts_with(kSignature); },
+          .recognises = [](std::string_view head) { return head.starts_with(kPngSignature); },
           .read = read_png,
           .write = write_png};
 }

@@ -10,11 +10,12 @@
 #include <ImfOutputFile.h>
 #include <ImfRgbaFile.h>
 
-#include "compute/core/text.hpp"
 #include "compute/io/bytes.hpp"
 #include "compute/io/format.hpp"
+#include "compute/io/image/exr/attributes.hpp"
 #include "compute/io/image/fit.hpp"
 #include "compute/io/image/pixels.hpp"
+#include "compute/io/text/scanning.hpp"
 
 namespace warplight::io {
 namespace {
@@ -64,45 +65,6 @@ class OutputStream : public Imf::OStream {
   Output& output_;
 };
 
-struct Selection {
-  std::vector<std::string> channels;
-  Facts facts{.alpha = Alpha::premultiplied, .colour = {.is_linear = true}};
-};
-
-// The plain colours if there are any, else the first layer's, else the first few channels.
-Selection select_channels(const Imf::ChannelList& list, Input& input) {
-  std::vector<std::string> all;
-  for (auto channel = list.begin(); channel != list.end(); ++channel)
-    all.emplace_back(channel.name());
-  const auto has = [&](const std::string& name) { return list.findChannel(name) != nullptr; };
-  std::vector<std::string> layers = {""};
-  for (const std::string& name : all) {
-    if (name.ends_with(".R")) layers.push_back(name.substr(0, name.size() - 1));
-  }
-  Selection selection;
-  std::vector<std::string>& chosen = selection.channels;
-  for (const std::string& layer : layers) {
-    if (has(layer + 'R') && has(layer + 'G') && has(layer + 'B')) {
-      chosen = {layer + 'R', layer + 'G', layer + 'B'};
-    } else if (has(layer + 'Y') && !has(layer + 'X')) {
-      chosen = {layer + 'Y'};
-    } else {
-      continue;
-    }
-    if (has(layer + 'A')) chosen.push_back(layer + 'A');
-    break;
-  }
-  if (chosen.empty()) {
-    chosen.assign(all.begin(), all.begin() + std::min<std::ptrdiff_t>(std::ssize(all), 4));
-    selection.facts.alpha = Alpha::none;
-  }
-  if (chosen.size() < all.size()) {
-    input.note(
-        fmt::format("read {} of the file's {} channels", list_text(chosen, "and"), all.size()));
-  }
-  return selection;
-}
-
 Imf::FrameBuffer frame_buffer(const ConstView& view, std::span<const std::string> channels,
                               const Imath::Box2i& window) {
   Imf::FrameBuffer buffer;
@@ -149,7 +111,24 @@ Value read_luminance_and_chroma(Input& input) {
     }
     input.progress((y + 1.0) / view.height);
   }
-  return finish_image(std::move(image), Selection().facts);
+  Facts facts{.alpha = Alpha::premultiplied, .colour = {.is_linear = true}};
+  read_attributes(file.header(), image.shape, facts, input);
+  return finish_image(std::move(image), facts);
+}
+
+// OpenEXR has rounded any channel of whole numbers to f32.
+void require_exact_ids(const Imf::Header& header, std::span<const std::string> names,
+                       const ConstView& view) {
+  for (int c = 0; c < view.channels; ++c) {
+    if (header.channels()[names[c]].type != Imf::UINT) continue;
+    for (int y = 0; y < view.height; ++y) {
+      for (int x = 0; x < view.width; ++x) {
+        if (view.at(x, y, c) < 0x1p24) continue;
+        throw Error("channel {} has whole numbers past 2^24, which would merge; save it as a TIFF",
+                    excerpt(names[c]));
+      }
+    }
+  }
 }
 
 Value read_part(Imf::MultiPartInputFile& file, int index, Input& input) {
@@ -157,18 +136,20 @@ Value read_part(Imf::MultiPartInputFile& file, int index, Input& input) {
   if (index == 0 && header.channels().findChannel("RY") != nullptr) {
     return read_luminance_and_chroma(input);
   }
-  const Selection selection = select_channels(header.channels(), input);
-  Storage image = allocate_for(header, std::ssize(selection.channels), input);
+  ExrChannels channels = channels_in(header);
+  Storage image = allocate_for(header, std::ssize(channels.names), input);
+  read_attributes(header, image.shape, channels.facts, input);
   const Imath::Box2i& window = header.dataWindow();
   Imf::InputPart part(file, index);
-  part.setFrameBuffer(frame_buffer(image.view(), selection.channels, window));
+  part.setFrameBuffer(frame_buffer(image.view(), channels.names, window));
   constexpr int kRowsInBand = 256;  // a whole number of blocks, in every compression
   for (int y = 0; y < image.shape.rows; y += kRowsInBand) {
     const int end = std::min(y + kRowsInBand, image.shape.rows);
     part.readPixels(window.min.y + y, window.min.y + end - 1);
     input.progress(1.0 * end / image.shape.rows);
   }
-  return finish_image(std::move(image), selection.facts);
+  require_exact_ids(header, channels.names, image.view());
+  return finish_image(std::move(image), channels.facts);
 }
 
 // OpenEXR makes room for an attribute before it finds that the file does not hold it.
@@ -206,18 +187,12 @@ Stack open_exr(Input& input) {
 }
 
 void write_exr(const Value& value, Output& output) {
-  require_real(value, "EXR");
-  if (value.facts().colour.profile) output.note("EXR holds no ICC profile; .tif keeps it");
   const Value image = fit_to_linear(value, output);
   const ConstView view = image.host().view();
-  std::vector<std::string> channels = {"R", "G", "B", "A"};
-  if (view.channels < 3) channels = {"Y", "A"};
   try {
     Imf::Header header(view.width, view.height);
     header.zipCompressionLevel() = 1;
-    for (int c = 0; c < view.channels; ++c) {
-      header.channels().insert(channels[c], Imf::Channel(Imf::FLOAT));
-    }
+    const std::vector<std::string> channels = describe_in(header, image, output);
     OutputStream stream(output);
     Imf::OutputFile file(stream, header);
     file.setFrameBuffer(frame_buffer(view, channels, header.dataWindow()));

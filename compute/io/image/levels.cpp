@@ -1,0 +1,146 @@
+#include "compute/io/image/levels.hpp"
+
+#include <cfloat>
+
+#include "compute/core/error.hpp"
+#include "compute/core/look.hpp"
+
+namespace warplight::io {
+namespace {
+
+// Of the colours. The extremes are of the finite ones.
+struct Survey {
+  double least = 0;
+  double most = 0;
+  std::int64_t non_finite = 0;
+  std::int64_t fractions = 0;
+  std::int64_t past_f32 = 0;
+
+  bool is_whole_within(double top) const { return fractions == 0 && least >= 0 && most <= top; }
+  // A filter's rounding can leave white a hair above 1.
+  bool is_within_one() const { return least >= -5e-6 && most <= 1 + 5e-6; }
+};
+
+Survey survey_of(const Value& value) {
+  const StraightPixels pixels(value);
+  const ConstView& view = pixels.view();
+  double least = INFINITY;
+  double most = -INFINITY;
+  std::int64_t non_finite = 0;
+  std::int64_t fractions = 0;
+  std::int64_t past_f32 = 0;
+#pragma omp parallel for reduction(min : least) reduction(max : most) \
+    reduction(+ : non_finite, fractions, past_f32)
+  for (int y = 0; y < view.height; ++y) {
+    for (int x = 0; x < view.width; ++x) {
+      for (int channel = 0; channel < pixels.colours(); ++channel) {
+        const double number = pixels.colour(x, y, channel);
+        if (!std::isfinite(number)) {
+          ++non_finite;
+          continue;
+        }
+        least = std::min(least, number);
+        most = std::max(most, number);
+        fractions += std::abs(number) < 0x1p52 &&
+                     static_cast<double>(static_cast<std::int64_t>(number)) != number;
+        past_f32 += std::abs(number) > FLT_MAX || static_cast<float>(number) != number;
+      }
+    }
+  }
+  if (least > most) return {.non_finite = non_finite};
+  return {least, most, non_finite, fractions, past_f32};
+}
+
+Levels levels_of_labels(const IntegerFormat& format, const Value& value, DType dtype) {
+  if (format.is_lossy) {
+    throw Error("lossy {} would blend the labels into each other; use .tif or .npy", format.name);
+  }
+  const double top = full_scale(dtype);
+  if (value.shape().dtype == dtype) return {dtype, 0, top};
+  const Survey survey = survey_of(value);
+  if (!survey.is_whole_within(top) || survey.non_finite > 0) {
+    throw Error(
+        "{} holds whole labels from 0 to {}, but these run from {} to {}{}; use .tif or .npy",
+        format.name, top, survey.least, survey.most,
+        survey.non_finite > 0  ? " and have gaps"
+        : survey.fractions > 0 ? " and have fractions"
+                               : "");
+  }
+  return {dtype, 0, top};
+}
+
+Levels levels_of_measurement(const Survey& survey, DType from, DType dtype, Output& output) {
+  const double top = full_scale(dtype);
+  const bool are_fractions_of_one = !is_integer(from) && survey.is_within_one();
+  if (!are_fractions_of_one && survey.is_whole_within(top)) {
+    output.note(fmt::format("{} values are stored unchanged as {}", name_of(from), name_of(dtype)));
+    return {dtype, 0, top};
+  }
+  Levels levels = are_fractions_of_one ? Levels{dtype} : Levels{dtype, survey.least, survey.most};
+  if (levels.low == levels.high) {
+    levels = {dtype, std::min(survey.least, 0.0), std::max(survey.most, 0.0)};
+  }
+  output.note(fmt::format("{} values {:g}..{:g} are {} to {}-bit 0..{}; .tif and .npy keep them",
+                          name_of(from), levels.low, levels.high,
+                          are_fractions_of_one ? "rounded" : "stretched", 8 * size_of(dtype), top));
+  return levels;
+}
+
+}  // namespace
+
+Levels levels_for(const IntegerFormat& format, const Value& value, Output& output) {
+  const Facts& facts = value.facts();
+  const DType from = value.shape().dtype;
+  const DType dtype = std::min(from, format.deepest);
+  const double top = full_scale(dtype);
+  if (facts.role == Role::labels) return levels_of_labels(format, value, dtype);
+  const Survey survey =
+      is_integer(from) && facts.role == Role::picture ? Survey{} : survey_of(value);
+  if (survey.non_finite > 0) {
+    output.note(fmt::format("{} cannot hold NaN or infinity, so {} such values are black or white",
+                            format.name, survey.non_finite));
+  }
+  if (facts.role == Role::mask && (from > DType::u16 || from != dtype || survey.most <= 1)) {
+    return {.dtype = from == DType::u16 ? dtype : DType::u8, .is_binary = true};
+  }
+  // A display range is only a look, but a picture that must lose bits keeps those that are shown.
+  if (facts.look && facts.look->range &&
+      (facts.look->range_is_depth ||
+       (facts.role == Role::picture &&
+        (from != dtype || (!format.has_statement && !facts.look->palette.empty()))))) {
+    const auto [low, high] = *facts.look->range;
+    output.note(fmt::format("values {:g}..{:g} are scaled to {}-bit 0..{}; .tif and .npy keep them",
+                            low, high, 8 * size_of(dtype), top));
+    return {dtype, low, high};
+  }
+  if (from == dtype) return {dtype, 0, top};
+  if (facts.role != Role::picture) return levels_of_measurement(survey, from, dtype, output);
+  if (from == DType::u16) {
+    output.note(
+        fmt::format("{} has 8 bits, so u16 values are rounded; .png keeps 16", format.name));
+  } else {
+    output.note(fmt::format("{} values 0..1 are rounded to {}-bit 0..{}{}; .tif and .npy keep them",
+                            name_of(from), 8 * size_of(dtype), top,
+                            survey.is_within_one() ? "" : ", and the others clipped"));
+  }
+  return {dtype, 0, full_scale(from)};
+}
+
+void require_floats(const Value& value, Output& output) {
+  if (survey_of(value).past_f32 == 0) return;
+  if (value.facts().is_labels()) {
+    throw Error("EXR holds labels up to 2^24, and would merge these; use .tif or .npy");
+  }
+  output.note(fmt::format("{} values are rounded to f32; .tif and .npy keep them",
+                          name_of(value.shape().dtype)));
+}
+
+double white_of(const Value& value) {
+  const Facts& facts = value.facts();
+  if (facts.role == Role::mask) return std::max(survey_of(value).most, 1.0);
+  return facts.look && facts.look->range && facts.look->range_is_depth
+             ? facts.look->range->high
+             : full_scale(value.shape().dtype);
+}
+
+}  // namespace warplight::io

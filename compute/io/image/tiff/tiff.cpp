@@ -1,0 +1,59 @@
+#include "compute/io/format.hpp"
+#include "compute/io/image/tiff/page.hpp"
+
+namespace warplight::io {
+namespace {
+
+using namespace std::string_view_literals;
+
+Stack open_tiff(Input& input) {
+  const auto file = std::make_shared<TiffFile>(input);
+  TagReader reader(input);
+  const TiffDescription description(page_tags(*file, reader));
+  std::vector<std::uint64_t> offsets;
+  do {
+    // Thumbnails, the levels of a pyramid and masks are stored as pages too.
+    const auto type = file->field<std::uint32_t>(TIFFTAG_SUBFILETYPE);
+    if (offsets.empty() || (type & (FILETYPE_REDUCEDIMAGE | FILETYPE_MASK)) == 0) {
+      offsets.push_back(TIFFCurrentDirOffset(file->get()));
+    }
+    file->forget_failure();
+    input.progress(0);
+  } while (TIFFReadDirectory(file->get()) != 0);
+
+  const auto pages = static_cast<int>(offsets.size());
+  if (file->has_failed()) {
+    if (input.options().last_page == kAllPages) throw file->failure();
+    input.note(fmt::format("the file is truncated or damaged after page {}", pages));
+  } else if (const std::int64_t images = description.imagej_count("images"); images > pages) {
+    input.note(fmt::format(
+        "only {} of ImageJ's {} images are TIFF pages; save the stack as BigTIFF", pages, images));
+  }
+  if (const std::int64_t channels = description.imagej_count("channels");
+      channels > 1 && pages > 1) {
+    input.note(fmt::format("the pages take turns among {} channels", channels));
+  }
+  return {pages, [file, offsets, description, &input](int page) {
+            file->forget_failure();
+            if (TIFFSetSubDirectory(file->get(), offsets[page - 1]) == 0) throw file->failure();
+            return read_tiff_page(*file, description, page - 1, input);
+          }};
+}
+
+bool is_tiff(std::string_view head) {
+  constexpr std::string_view kSignatures[] = {"II*\0"sv, "MM\0*"sv, "II+\0"sv, "MM\0+"sv};
+  return std::ranges::count(kSignatures, head.substr(0, 4)) > 0;
+}
+
+}  // namespace
+
+Format tiff_format() {
+  return {.info = {.name = "TIFF",
+                   .extensions = {".tif", ".tiff", ".btf"},
+                   .writable = {Kind::image, Kind::matrix}},
+          .recognises = is_tiff,
+          .open_stack = open_tiff,
+          .write = write_tiff};
+}
+
+}  // namespace warplight::io
