@@ -9,7 +9,15 @@ add_custom_command(OUTPUT warplight.1.gz DEPENDS warplight VERBATIM
                    COMMAND gzip -9nf warplight.1)
 add_custom_target(manual_page ALL DEPENDS warplight.1.gz)
 
+set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME main)
 install(TARGETS warplight)
+# The program looks for its modules in ../lib/warplight, whatever the system calls its libraries' folder.
+set(modules "${CMAKE_INSTALL_BINDIR}/../lib/warplight")
+cmake_path(NORMAL_PATH modules)
+install(TARGETS warplight_avif_module warplight_jxl_module warplight_raw_module DESTINATION "${modules}")
+if(TARGET warplight_heic_module)
+  install(TARGETS warplight_heic_module DESTINATION "${modules}" COMPONENT heic)
+endif()
 install(FILES "${CMAKE_CURRENT_BINARY_DIR}/warplight.1.gz" DESTINATION "${CMAKE_INSTALL_MANDIR}/man1")
 install(FILES completion/warplight.bash DESTINATION "${share}/bash-completion/completions" RENAME warplight)
 install(FILES completion/warplight.zsh DESTINATION "${share}/zsh/vendor-completions" RENAME _warplight)
@@ -35,7 +43,7 @@ endforeach()
 set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_CONTACT "The Warplight project" CACHE STRING "The package's maintainer: Name <address>")
 set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "GPU workbench for images and matrices")
-set(CPACK_DEBIAN_PACKAGE_DESCRIPTION
+set(CPACK_DEBIAN_MAIN_DESCRIPTION
 "Warplight chains operations on an image, a matrix, a table or a graph, and
 shows the result and the time of every CUDA kernel beside that of the CPU.
 Without an NVIDIA card or its driver, everything runs on the CPU.")
@@ -48,11 +56,18 @@ set(CPACK_DEBIAN_PACKAGE_CONTROL_STRICT_PERMISSION ON)
 # dpkg-shlibdeps finds what is linked. Named here is what is opened or started later.
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 if(WARPLIGHT_DESKTOP)
-  set(CPACK_DEBIAN_PACKAGE_DEPENDS "qt6-qpa-plugins, libgl1")
+  set(CPACK_DEBIAN_MAIN_PACKAGE_DEPENDS "qt6-qpa-plugins, libgl1")
 endif()
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "g++, libgl1-mesa-dri")
+set(CPACK_DEBIAN_MAIN_PACKAGE_RECOMMENDS "g++, libgl1-mesa-dri")
+set(CPACK_DEBIAN_MAIN_PACKAGE_SUGGESTS warplight-heic)
 if(WARPLIGHT_HAS_CUDA)
-  set(CPACK_DEBIAN_PACKAGE_SUGGESTS
-      "cuda-drivers | nvidia-driver, cuda-libraries-${CUDAToolkit_VERSION_MAJOR}-${CUDAToolkit_VERSION_MINOR}")
+  string(APPEND CPACK_DEBIAN_MAIN_PACKAGE_SUGGESTS
+         ", cuda-drivers | nvidia-driver, cuda-libraries-${CUDAToolkit_VERSION_MAJOR}-${CUDAToolkit_VERSION_MINOR}")
 endif()
+
+# Debian's libheif links x265, which is GPL, so the HEIC module is a package of its own.
+set(CPACK_DEB_COMPONENT_INSTALL ON)
+set(CPACK_DEBIAN_MAIN_PACKAGE_NAME warplight)
+set(CPACK_DEBIAN_HEIC_PACKAGE_DEPENDS "warplight (= ${PROJECT_VERSION})")
+set(CPACK_DEBIAN_HEIC_DESCRIPTION "This module lets Warplight read HEIC photographs.")
 include(CPack)

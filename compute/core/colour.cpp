@@ -91,8 +91,10 @@ std::optional<ColourTable> sampled(const Profile& bytes, bool is_linear) {
     if (curve == nullptr) return std::nullopt;
     for (int i = 0; i < kPoints && !is_linear; ++i)
       curves[3 * i + c] = cmsEvalToneCurveFloat(curve, curves[3 * i + c]);
-    cmsWriteTag(profile.get(), kCurveTags[c], straight.get());
   }
+  // Only now, since the three tags may share one curve.
+  for (int c = 0; c < 3 && is_matrix(profile); ++c)
+    cmsWriteTag(profile.get(), kCurveTags[c], straight.get());
   const Transform transform =
       transform_of(profile, is_grey ? TYPE_GRAY_FLT : TYPE_RGB_FLT, linear_srgb, TYPE_RGB_FLT);
   if (!transform) return std::nullopt;

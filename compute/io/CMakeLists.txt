@@ -6,3 +6,28 @@ find_path(FAST_FLOAT_INCLUDE_DIR fast_float/fast_float.h REQUIRED)
 warplight_library(io LAYERS core PRIVATE PkgConfig::codecs PkgConfig::stb)
 target_include_directories(warplight_io SYSTEM PRIVATE "${FAST_FLOAT_INCLUDE_DIR}")
 target_compile_definitions(warplight_io PRIVATE ZLIB_CONST)
+
+# The readers of rare formats are opened on first use, from lib/warplight beside or above the program.
+get_target_property(sources warplight_io SOURCES)
+list(FILTER sources EXCLUDE REGEX "/io/modules/")
+set_target_properties(warplight_io PROPERTIES SOURCES "${sources}")
+target_link_libraries(warplight_io PRIVATE ${CMAKE_DL_LIBS})
+
+function(warplight_module name)
+  pkg_check_modules(${name} IMPORTED_TARGET ${ARGN})
+  if(NOT ${name}_FOUND)
+    return()
+  endif()
+  add_library(warplight_${name}_module MODULE modules/${name}.cpp)
+  set_target_properties(warplight_${name}_module PROPERTIES PREFIX "" OUTPUT_NAME ${name}
+                        LIBRARY_OUTPUT_DIRECTORY "${CMAKE_BINARY_DIR}/lib/warplight")
+  target_include_directories(warplight_${name}_module PRIVATE "${CMAKE_CURRENT_SOURCE_DIR}/../..")
+  target_link_libraries(warplight_${name}_module PRIVATE PkgConfig::${name})
+  add_dependencies(warplight_io warplight_${name}_module)
+endfunction()
+
+warplight_module(avif REQUIRED libavif)
+warplight_module(jxl REQUIRED libjxl libjxl_threads)
+warplight_module(raw REQUIRED libraw_r)
+# Debian's libheif links x265, which is GPL, so nothing else may need this one.
+warplight_module(heic libheif)

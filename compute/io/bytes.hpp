@@ -36,6 +36,11 @@ T big_endian(std::string_view bytes, std::uint64_t offset) {
   return load<T>(slice(bytes, offset, sizeof(T)).data(), true);
 }
 
+inline std::string big_endian_bytes(std::uint32_t number) {
+  const auto bytes = std::bit_cast<std::array<char, 4>>(number);
+  return {bytes.rbegin(), bytes.rend()};
+}
+
 /// Number `index` of a row of `bits`-wide numbers, packed from the high bit down.
 inline std::uint32_t packed_sample(const char* row, std::int64_t index, int bits) {
   std::uint32_t value = 0;

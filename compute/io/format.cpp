@@ -11,9 +11,10 @@ namespace {
 // In the order in which they are tried: the formats without a signature come last.
 const std::vector<Format>& all_formats() {
   static const std::vector<Format> all = {
-      png_format(),           jpeg_format(), tiff_format(),   exr_format(), webp_format(),
-      hdr_format(),           bmp_format(),  pnm_format(),    npy_format(), npz_format(),
-      matrix_market_format(), tga_format(),  matlab_format(), csv_format(), tsv_format()};
+      png_format(),  jpeg_format(),   tiff_format(), exr_format(), webp_format(),
+      avif_format(), jxl_format(),    heic_format(), raw_format(), hdr_format(),
+      bmp_format(),  pnm_format(),    npy_format(),  npz_format(), matrix_market_format(),
+      tga_format(),  matlab_format(), csv_format(),  tsv_format()};
   return all;
 }
 
@@ -34,6 +35,9 @@ std::string extension_of(const std::string& name) {
 
 const Format& format_of(Input& input) {
   if (input.size() == 0) throw Error("the file is empty");
+  for (const Format& format : all_formats()) {
+    if (format.claims != nullptr && format.claims(input)) return format;
+  }
   const std::string head = input.head();
   const Format* named = format_named_by(input.name());
   // An error page saved as photo.png is text, but nobody wants to see it as a table.

@@ -17,6 +17,8 @@ struct Format {
   FormatInfo info;
   /// Whether a file that begins with `head` has this format.
   bool (*recognises)(std::string_view head) = nullptr;
+  /// Whether a file has this format, even if its beginning and its name are those of another.
+  bool (*claims)(const Input&) = nullptr;
   Value (*read)(Input&) = nullptr;
   Stack (*open_stack)(Input&) = nullptr;  ///< Instead of `read`, where there can be pages.
   void (*write)(const Value&, Output&) = nullptr;
@@ -24,17 +26,21 @@ struct Format {
   bool has_signature = true;  ///< If not, `recognises` only guesses.
 };
 
+Format avif_format();
 Format bmp_format();
 Format csv_format();
 Format exr_format();
 Format hdr_format();
+Format heic_format();
 Format jpeg_format();
+Format jxl_format();
 Format matlab_format();
 Format matrix_market_format();
 Format npy_format();
 Format npz_format();
 Format png_format();
 Format pnm_format();
+Format raw_format();
 Format tga_format();
 Format tiff_format();
 Format tsv_format();

@@ -1,4 +1,8 @@
 #include "compute/io/bytes.hpp"
+#include "compute/io/image/origin/exif.hpp"
+#include "compute/io/image/origin/xmp.hpp"
+#include "compute/io/image/statement.hpp"
+#include "compute/io/image/tiff/description.hpp"
 #include "tests/fuzz/files.hpp"
 #include "tests/support/file_builders.hpp"
 
@@ -36,6 +40,11 @@ Seeds png_seeds() {
                            png_chunk("iCCP", "p\0\0"s + zlib_stream("profile")) +
                                png_chunk("PLTE", "abcdef") + png_chunk("tRNS", "a") +
                                png_chunk("eXIf", exif_block())));
+  seeds.push_back(
+      png_file(1, 1, 8, 0, "\0\1"s,
+               png_chunk("gAMA", big_endian_bytes(50000)) + png_chunk("cICP", "\11\20\0\1"s) +
+                   png_chunk("pHYs", "\0\0\1\0\0\0\1\0\1"s) +
+                   png_chunk("iTXt", "XML:com.adobe.xmp\0\1\0\0\0"s + zlib_stream("<a/>"))));
   return seeds;
 }
 
@@ -59,6 +68,86 @@ Seeds tiff_seeds() {
       tiff_file({{256, 2}, {257, 1}, {258, 16}, {259, 32773}, {262, 1}, {339, 2}}, "\xfd\7"));
   seeds.push_back(tiff_file({{256, 8}, {257, 8}, {258, 1}, {259, 4}, {262, 0}}, "\xff\0\x10\1"s));
   return seeds;
+}
+
+/// Two pixels, with what ImageJ, OME or GDAL add.
+Seeds described_tiff_seeds() {
+  using namespace io::tag_type;
+  using io::number_tag;
+  using io::text_tag;
+  const auto file_of = [](Tags tags) {
+    for (const auto& [id, number] : std::map<std::uint16_t, double>{
+             {256, 2}, {257, 1}, {258, 8}, {262, 1}, {273, 8}, {279, 2}})
+      tags[id] = number_tag(kShort, {number});
+    return io::tiff_header(10) + "ab" + io::directory_bytes(tags, 10);
+  };
+  return {file_of({{270, text_tag("ImageJ=1\nunit=nm\nchannels=2\nmin=1\nmax=9\n")},
+                   {282, number_tag(kRational, {0.3})},
+                   {io::kImagejCountsTag, number_tag(kLong, {12, 16})},
+                   {io::kImagejDataTag, {kByte, "JIJIgnar\1\0\0\0"s + bytes_of<double>({1, 2})}}}),
+          file_of({{270, text_tag("<OME><Image><Pixels PhysicalSizeX='1' PhysicalSizeY='2'>"
+                                  "<Channel Name='a' Color='-1'/></Pixels></Image></OME>")}}),
+          file_of({{33550, number_tag(kDouble, {1, 1, 0})},
+                   {33922, number_tag(kDouble, {0, 0, 0, 5, 6, 0})},
+                   {34735, number_tag(kShort, {1, 1, 0, 1, 3076, 0, 1, 9001})},
+                   {io::kNoDataTag, text_tag("97")}})};
+}
+
+/// Whatever can be read must also be fit to save, with all its facts.
+void read_and_save_tiff(std::string_view bytes) {
+  const Value value = io::read_bytes(std::as_bytes(std::span(bytes)), "a.tif").value;
+  if (value.shape().samples() > 1000) return;
+  const io::Encoded saved = io::write_bytes("a.tif", value, {.metadata = io::KeptMetadata::all});
+  try {
+    ensure(io::read_bytes(saved.bytes, "a.tif").value.shape() == value.shape(),
+           "a save keeps the shape");
+  } catch (const Error&) {
+    ensure(false, "a saved file opens");
+  }
+  io::write_bytes("a.png", value);
+}
+
+void rewrite_exif(std::string_view block) {
+  const io::ReadOptions options;
+  io::Input input("a", options);
+  Origin first;
+  Origin second;
+  io::read_exif(block, first, input);
+  io::read_exif(io::exif_block(first), second, input);
+  ensure(first.exif.image == second.exif.image && first.exif.photo == second.exif.photo &&
+             first.exif.location == second.exif.location,
+         "EXIF reads back as it is written");
+}
+
+Seeds exif_seeds() {
+  const Tag text = io::text_tag("some text");
+  return {exif_block(), io::exif_block({.exif = {{{315, text}}, {{36867, text}}, {{18, text}}},
+                                        .resolution = DotsPerInch{300, 72.5}})};
+}
+
+void correct_xmp(std::string_view packet) {
+  if (!io::corrected_xmp(packet, {.has_moved = true})) throw Error("it is not XML");
+}
+
+Seeds xmp_seeds() {
+  return {
+      "<x:xmpmeta><d t:Orientation='6' e:GPSLatitude='1'><e:PixelXDimension>2"
+      "</e:PixelXDimension><x:Thumbnails><i/></x:Thumbnails></d></x:xmpmeta>"};
+}
+
+void read_statement(std::string_view text) {
+  const auto statement = io::statement_in(text, 1, 1, 2);
+  if (!statement) throw Error("it is no statement");
+  const Shape shape = Shape::image(DType::u8, 1, 1, 2);
+  const std::string again = io::statement_text(*statement, shape);
+  ensure(io::statement_text(io::statement_in(again, 1, 1, 2).value(), shape) == again,
+         "a statement reads back as it is written");
+}
+
+Seeds statement_seeds() {
+  return {
+      "warplight=1\nsize=1 1 2\nrole=mask\nalpha=straight\nspacing=1 2 3 um\nname0=a%20b\n"
+      "range=0 9 depth\npalette=000000ffffff\ncolours=ff000000ff00\n"};
 }
 
 Seeds pnm_seeds() {
@@ -90,6 +179,10 @@ std::vector<Target> image_targets() {
   return {{"png", read_png_with_checksums_mended, png_seeds},
           file_target("jpeg", "a.jpg", jpeg_seeds),
           file_target("tiff", "a.tif", tiff_seeds),
+          {"tiff_facts", read_and_save_tiff, described_tiff_seeds},
+          {"exif", rewrite_exif, exif_seeds},
+          {"xmp", correct_xmp, xmp_seeds},
+          {"statement", read_statement, statement_seeds},
           file_target("exr", "a.exr", [] { return written_images(".exr"); }),
           file_target("webp", "a.webp", [] { return written_images(".webp"); }),
           file_target("pnm", "a.pnm", pnm_seeds),

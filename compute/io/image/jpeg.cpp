@@ -158,6 +158,11 @@ Value read_jpeg(Input& input) {
 std::vector<std::string> markers_for(Origin origin, Output& output) {
   Tags& image = origin.exif.image;
   Tags& photo = origin.exif.photo;
+  if (!photo.empty()) {
+    // EXIF asks a JPEG to say that its colours are Y, Cb and Cr, sampled at the pixels' centres.
+    photo[37121] = {tag_type::kOpaque, {1, 2, 3, 0}};
+    image[531] = number_tag(tag_type::kShort, {1});
+  }
   const auto is_long = [](const auto& entry) { return entry.second.bytes.size() > 4096; };
   if (kExifPrefix.size() + exif_block(origin).size() > kMostMarkerBytes) {
     output.note("the longest EXIF tags do not fit in a JPEG and are left out; .png keeps them");

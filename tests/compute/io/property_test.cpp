@@ -72,8 +72,9 @@ TEST(Property, EveryWritableFormatIsCoveredHere) {
   for (const FormatInfo& format : formats()) {
     if (!format.writable.empty()) writable.push_back(format.extensions.front());
   }
-  EXPECT_THAT(writable, ::testing::UnorderedElementsAre(".png", ".jpg", ".tif", ".exr", ".webp",
-                                                        ".npy", ".mtx", ".csv", ".tsv"));
+  EXPECT_THAT(writable,
+              ::testing::UnorderedElementsAre(".png", ".jpg", ".tif", ".exr", ".webp", ".avif",
+                                              ".jxl", ".npy", ".mtx", ".csv", ".tsv"));
 }
 
 TEST(Property, LosslessImagesReadBack) {
@@ -82,6 +83,7 @@ TEST(Property, LosslessImagesReadBack) {
     require_kept("a.png", draw_image({u8, u16}, {1, 2, 3, 4}));
     require_kept("a.tif", draw_image({u8, u16, f32}, {1, 2, 3, 4}));
     require_kept("a.exr", draw_image({f32}, {1, 2, 3, 4}, {.colour = {.is_linear = true}}));
+    require_kept("a.jxl", draw_image({u8, u16}, {1, 2, 3, 4}));
     require_kept("a.webp", draw_image({u8}, {3, 4}));
     require_kept("a.npy", draw_image({u8, u16, f32}, {1, 2, 3, 4}), {.kind = Kind::image});
   });

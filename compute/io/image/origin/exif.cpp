@@ -30,13 +30,13 @@ bool is_among(std::uint16_t id, std::initializer_list<int> ids) {
 // offset. These name the document, camera, program, date, author, computer, rating and rights, and
 // Windows' title, comment, author, keywords and subject.
 bool describes_image(std::uint16_t id) {
-  return is_among(id, {269, kDescription, 271, 272, 305, 306, kArtist, 316, 18246, 18249,
+  return is_among(id, {269, kDescription, kMake, kModel, 305, 306, kArtist, 316, 18246, 18249,
                        kCopyright, 40091, 40092, 40093, 40094, 40095});
 }
 
 // The ranges of EXIF's own tags, less those on compression.
 bool describes_photo(std::uint16_t id) {
-  return is_among(id, {33434, 33437, 34850, 34852, 34855, 34856, 37510}) ||
+  return is_among(id, {kExposure, kFNumber, 34850, 34852, kIso, 34856, 37510}) ||
          (id >= 34864 && id <= 34869) || (id >= 36864 && id <= 36882) ||
          (id >= 37377 && id <= 37396) || (id >= 37520 && id <= 37522) ||
          (id >= 37888 && id <= 37893) || (id >= 40960 && id <= kHeight) ||

@@ -6,9 +6,15 @@ namespace warplight::io {
 
 namespace exif_tag {
 inline constexpr std::uint16_t kDescription = 270;
+inline constexpr std::uint16_t kMake = 271;
+inline constexpr std::uint16_t kModel = 272;
 inline constexpr std::uint16_t kArtist = 315;
 inline constexpr std::uint16_t kCopyright = 33432;
+inline constexpr std::uint16_t kExposure = 33434;
+inline constexpr std::uint16_t kFNumber = 33437;
+inline constexpr std::uint16_t kIso = 34855;
 inline constexpr std::uint16_t kDateTaken = 36867;
+inline constexpr std::uint16_t kFocalLength = 37386;
 }  // namespace exif_tag
 
 /// What EXIF says of how to read the pixels. It is applied, and so is not carried.

@@ -48,7 +48,7 @@ void append_rational(std::string& bytes, double number) {
   constexpr double kMost = UINT32_MAX;
   std::array<double, 2> before = {0, 1};
   std::array<double, 2> best = {1, 0};
-  for (double rest = std::clamp(number, 1 / kMost, kMost);;) {
+  for (double rest = number > 0 ? std::min(number, kMost) : 0;;) {
     const double whole = std::floor(rest);
     const std::array next = {whole * best[0] + before[0], whole * best[1] + before[1]};
     if (!(next[0] <= kMost && next[1] <= kMost)) break;

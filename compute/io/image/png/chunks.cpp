@@ -67,10 +67,8 @@ void read_texts(const std::map<std::string_view, std::string_view>& chunks, Orig
   }
 }
 
-std::string big_endian_bytes(double number) {
-  const auto whole = static_cast<std::uint32_t>(std::lround(number));
-  auto bytes = std::bit_cast<std::array<char, 4>>(whole);
-  return {bytes.rbegin(), bytes.rend()};
+std::string dots_in_metre(double dots_in_inch) {
+  return big_endian_bytes(static_cast<std::uint32_t>(std::lround(dots_in_inch * kInchesInMetre)));
 }
 
 }  // namespace
@@ -147,8 +145,8 @@ std::vector<PngChunk> png_chunks_for(const Value& image, Output& output) {
                    statement_text({.facts = image.facts()}, image.shape())}};
   const Origin origin = carried_origin({.name = "PNG", .has_spacing = true}, image, output);
   if (origin.resolution && std::max(origin.resolution->x, origin.resolution->y) < 5e7) {
-    chunks.push_back({"pHYs", big_endian_bytes(origin.resolution->x * kInchesInMetre) +
-                                  big_endian_bytes(origin.resolution->y * kInchesInMetre) + '\1'});
+    chunks.push_back(
+        {"pHYs", dots_in_metre(origin.resolution->x) + dots_in_metre(origin.resolution->y) + '\1'});
   }
   if (std::string exif = exif_block(origin); !exif.empty())
     chunks.push_back({"eXIf", std::move(exif)});

@@ -6,21 +6,35 @@ namespace {
 
 using namespace std::string_view_literals;
 
+// Thumbnails, the levels of a pyramid and masks are stored as pages too.
+bool is_full_image(std::uint64_t type) {
+  return (type & (FILETYPE_REDUCEDIMAGE | FILETYPE_MASK)) == 0;
+}
+
+// The picture of which the page at `offset` is a thumbnail, or else that page.
+std::uint64_t full_image_below(std::uint64_t offset, TagReader& reader) {
+  const auto is_wanted = [](auto id) { return id == TIFFTAG_SUBIFD || id == TIFFTAG_SUBFILETYPE; };
+  const std::uint64_t below = count_of(reader.read(offset, is_wanted), TIFFTAG_SUBIFD);
+  return below != 0 && is_full_image(count_of(reader.read(below, is_wanted), TIFFTAG_SUBFILETYPE))
+             ? below
+             : offset;
+}
+
 Stack open_tiff(Input& input) {
   const auto file = std::make_shared<TiffFile>(input);
   TagReader reader(input);
   const TiffDescription description(page_tags(*file, reader));
+  const std::uint64_t first = TIFFCurrentDirOffset(file->get());
   std::vector<std::uint64_t> offsets;
   do {
-    // Thumbnails, the levels of a pyramid and masks are stored as pages too.
-    const auto type = file->field<std::uint32_t>(TIFFTAG_SUBFILETYPE);
-    if (offsets.empty() || (type & (FILETYPE_REDUCEDIMAGE | FILETYPE_MASK)) == 0) {
+    if (is_full_image(file->field<std::uint32_t>(TIFFTAG_SUBFILETYPE))) {
       offsets.push_back(TIFFCurrentDirOffset(file->get()));
     }
     file->forget_failure();
     input.progress(0);
   } while (TIFFReadDirectory(file->get()) != 0);
 
+  if (offsets.empty()) offsets.push_back(full_image_below(first, reader));
   const auto pages = static_cast<int>(offsets.size());
   if (file->has_failed()) {
     if (input.options().last_page == kAllPages) throw file->failure();

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "compute/io/image/fit.hpp"
+#include "compute/io/input.hpp"
+#include "compute/io/modules/codec.hpp"
+
+namespace warplight::io {
+
+struct Module {
+  const char* format = "";
+  const char* stem = "";     ///< Of its file.
+  const char* package = "";  ///< What a user who lacks it installs.
+};
+
+/// Opens the module, which then stays open. Throws if it or one of its libraries is missing.
+const Codec& codec_of(const Module& module);
+
+Value read_with(const Module& module, Input& input);
+
+/// `format` says what the module is given, and `quality` is as in an Encoding.
+void write_with(const Module& module, const IntegerFormat& format, int quality, const Value& value,
+                Output& output);
+
+}  // namespace warplight::io
