@@ -9,6 +9,7 @@ namespace warplight::io {
 struct Stack {
   int pages = 1;
   std::function<Value(int)> read;
+  int channels = 1;  ///< Among which the pages take turns.
 };
 
 /// Everything about one file format. Its functions throw errors without the file's name, which

@@ -4,6 +4,7 @@
 #include "compute/core/error.hpp"
 #include "compute/core/look.hpp"
 #include "compute/core/parallel.hpp"
+#include "compute/core/text.hpp"
 #include "compute/io/image/levels.hpp"
 
 namespace warplight::io {
@@ -29,6 +30,11 @@ void require_room(const IntegerFormat& format, const Value& value) {
   if (shape.channels > 4) {
     throw Error("{} holds at most 4 channels, but this has {}; use .tif, .exr or .npy", format.name,
                 shape.channels);
+  }
+  if (const Names& names = value.facts().channel_names;
+      names && shape.channels % 2 == 0 && value.facts().alpha == Alpha::none) {
+    throw Error("{} would take the channel {} for transparency; use .tif, .exr or .npy",
+                format.name, printable(names->back()));
   }
   if (std::max(shape.rows, shape.cols) > format.longest_side) {
     throw Error("{} holds at most {} pixels along a side, but this is {}; use .tif or .png",

@@ -11,13 +11,19 @@ namespace {
 struct Header {
   Shape shape;  // as stored
   int orientation = 1;
+  Primaries primaries{};
 };
 
 // Leaves the pixels in `bytes`.
 Header take_header(std::string_view& bytes) {
+  Primaries primaries = kSrgbPrimaries;
   for (std::string_view line; !(line = trimmed(take_line(bytes))).empty();) {
     if (line.starts_with("FORMAT=") && !line.ends_with("rgbe")) {
       throw Error("only RGBE pixels are supported, not {}; convert the file to EXR", excerpt(line));
+    }
+    if (line.starts_with("PRIMARIES=")) {
+      line.remove_prefix(line.find('=') + 1);
+      for (double& number : primaries) number = number_from(take_word(line)).value_or(0);
     }
   }
   if (bytes.find('\n') == std::string_view::npos) throw truncated_error();
@@ -31,7 +37,8 @@ Header take_header(std::string_view& bytes) {
                                         "+X-Y", "-X-Y", "-X+Y", "+X+Y"};
   const auto* found = std::ranges::find(kAxes, axes);
   if (!rows || !cols || found == std::end(kAxes)) throw damaged_error("HDR", "it has no size");
-  return {Shape::image(DType::f32, *cols, *rows, 3), static_cast<int>(found - kAxes) + 1};
+  return {Shape::image(DType::f32, *cols, *rows, 3), static_cast<int>(found - kAxes) + 1,
+          primaries};
 }
 
 // Fills `row` with four bytes for each pixel: three mantissas and their exponent.
@@ -81,8 +88,9 @@ Value read_hdr(Input& input) {
     }
     input.progress((y + 1.0) / view.height);
   }
-  return finish_image(upright(std::move(image), header.orientation),
-                      {.colour = {.is_linear = true}});
+  const Profile profile =
+      are_srgb(header.primaries) ? nullptr : make_profile(header.primaries, 1.0, 3);
+  return finish_image(upright(std::move(image), header.orientation), {.colour = {true, profile}});
 }
 
 bool is_hdr(std::string_view head) {

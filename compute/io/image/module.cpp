@@ -60,8 +60,9 @@ Decoded decode(const Module& module, Input& input, Reception& reception) {
   } catch (const CodecError& error) {
     input.progress(0);
     if (error.cause() == CodecError::Cause::truncated) throw truncated_error();
-    if (error.cause() == CodecError::Cause::damaged)
-      throw damaged_error(module.format, error.what());
+    if (error.cause() == CodecError::Cause::damaged) {
+      throw damaged_error(module.format, trimmed(error.what(), " \n"));
+    }
     throw Error("this kind of {} is not supported ({}); convert the file to TIFF", module.format,
                 error.what());
   }

@@ -70,9 +70,11 @@ Decoded decode(std::string_view file, Receiver& receiver) {
   const bool has_alpha = heif_image_handle_has_alpha_channel(handle) != 0;
   const int width = heif_image_handle_get_ispe_width(handle);
   const int height = heif_image_handle_get_ispe_height(handle);
-  receiver.expect(1.0 * width * height, is_deep ? 28 : 14);
-  // A grid of tiles states its size again.
-  heif_context_set_maximum_image_size_limit(context.get(), std::max({width, height, 1023}) + 1);
+  receiver.expect(1.0 * width * height, is_deep ? 22 : 11);
+  // The coded stream and a grid of tiles state sizes too, and libheif bounds those by a square.
+  const int side = std::max({width, height, 1024});
+  receiver.expect(1.0 * side * side, 0);
+  heif_context_set_maximum_image_size_limit(context.get(), side + 64);
   heif_context_set_max_decoding_threads(context.get(), receiver.threads());
 
   const heif_chroma layout =

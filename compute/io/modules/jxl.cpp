@@ -151,7 +151,8 @@ Decoded decode(std::string_view file, Receiver& receiver) {
     if (status == JXL_DEC_BASIC_INFO) {
       check(JxlDecoderGetBasicInfo(decoder, &info));
       const double planes = 3.0 + info.num_extra_channels;
-      receiver.expect(1.0 * info.xsize * info.ysize * std::max(planes / 4, 1.0), 32);
+      receiver.expect(1.0 * info.xsize * info.ysize * std::max(planes / 4, 1.0),
+                      info.uses_original_profile == JXL_TRUE || planes > 3 ? 24 : 12);
       read_header(decoder, info, decoded);
     } else if (status == JXL_DEC_COLOR_ENCODING) {
       dtype = dtype_for(decoder, info);

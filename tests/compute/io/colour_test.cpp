@@ -137,6 +137,20 @@ TEST(Colour, ExrKeepsItsChromaticities) {
               Pointwise(DoubleNear(0.6), by_little_cms(profile, {0.5, 0.25, 0.125})));
 }
 
+TEST(Colour, TiffAndHdrStatePrimariesToo) {
+  const Tags tags = {{TIFFTAG_PRIMARYCHROMATICITIES,
+                      number_tag(tag_type::kRational, {kP3.begin(), kP3.begin() + 6})},
+                     {TIFFTAG_WHITEPOINT, number_tag(tag_type::kRational, {kP3[6], kP3[7]})}};
+  const std::string tiff =
+      tagged_tiff({1, 1, 8, 3, SAMPLEFORMAT_UINT, PHOTOMETRIC_RGB}, "\xc8\x64\x32", tags);
+  EXPECT_THAT(as_srgb(read_string(tiff, "a.tif").value), ElementsAre(215, 93, 31));
+  const Value light =
+      read_string("#?RGBE\nPRIMARIES= .68 .32 .265 .69 .15 .06 .3127 .329\n\n-Y 1 +X 1\nabc\x80",
+                  "a")
+          .value;
+  EXPECT_THAT(primaries_of(light.facts().colour.profile).value(), Pointwise(DoubleNear(1e-4), kP3));
+}
+
 TEST(Colour, CmykGoesThroughItsProfile) {
   const Profile profile = tabulated_profile(4);
   const Tags tags = {{TIFFTAG_ICCPROFILE, {tag_type::kOpaque, bytes_of(*profile)}}};

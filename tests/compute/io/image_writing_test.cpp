@@ -5,6 +5,8 @@
 namespace warplight::io {
 namespace {
 
+using namespace std::string_literals;
+
 void expect_exact(const std::string& name, const Value& image) {
   SCOPED_TRACE(name + ", " + describe(image.shape()));
   EXPECT_THAT(write_bytes(name, image).notes, IsEmpty());
@@ -138,6 +140,27 @@ TEST(Images, ExrKeepsEveryChannelInItsOrder) {
   const Value read = read_string(foreign, "a.exr").value;
   EXPECT_THAT(*read.facts().channel_names, ElementsAre("R", "G", "B", "A", "Z", "normal.X"));
   EXPECT_EQ(rows_of(read)[0][4], rows_of(image)[0][0]);
+  const Value colour = read_string(foreign, "a.exr", {.variable = "colour"}).value;
+  EXPECT_EQ(colour.facts().alpha, Alpha::premultiplied);
+  EXPECT_EQ(rows_in(foreign, "a.exr", {.variable = "Z"})[0][0], rows_of(image)[0][0]);
+}
+
+TEST(Images, ExrKeepsWholeNumbersApart) {
+  const auto names = std::make_shared<std::vector<std::string>>(std::vector{"R"s, "id"s});
+  std::string file =
+      encoded("a.exr", pixel_of(DType::f32, {0, std::bit_cast<float>(0x40000001)},
+                                {.role = Role::measurement, .channel_names = names}));
+  file[file.find("id\0\2"s) + 3] = 0;  // The same bits, as a channel of whole numbers.
+  EXPECT_THAT(error_in(file, "a.exr"), HasSubstr("--variable"));
+  EXPECT_EQ(rows_in(file, "a.exr", {.variable = "id"}), Rows{{0x40000001}});
+}
+
+TEST(Images, ANamedChannelDoesNotBecomeAlpha) {
+  const auto names = std::make_shared<std::vector<std::string>>(std::vector{"DAPI"s, "GFP"s});
+  EXPECT_THAT(error_from([&] {
+                write_bytes("a.png", pixel_of(DType::u8, {1, 2}, {.channel_names = names}));
+              }),
+              HasSubstr("GFP for transparency"));
 }
 
 TEST(Images, JpegStaysClose) {

@@ -230,6 +230,31 @@ TEST(TiffChannels, AreAllReadWithTheirNames) {
   }
 }
 
+// One page is described, and the pixels of the others follow its own.
+std::string imagej_stack(const std::string& settings, const std::string& pixels) {
+  return tagged_tiff({.width = 1, .bits = 8}, pixels,
+                     {{TIFFTAG_IMAGEDESCRIPTION, text_tag("ImageJ=1.53t\n" + settings)},
+                      {TIFFTAG_STRIPBYTECOUNTS, shorts({1})}});
+}
+
+TEST(TiffStack, OfImagejNeedsOnlyItsFirstDirectory) {
+  const std::string stack = imagej_stack("images=4\nmin=0\nmax=51\n", "\1\2\11\4");
+  EXPECT_EQ(rows_in(stack, "a.tif", {.page = 4}), Rows{{4}});
+  EXPECT_EQ(rows_in(stack, "a.tif", {.last_page = kAllPages}), Rows{{9}});
+  const Value mean =
+      read_string(stack, "a.tif", {.last_page = 4, .projection = Projection::mean}).value;
+  EXPECT_EQ(mean.facts().look->range, (Look::Range{0, 0.2}));
+  EXPECT_THAT(error_in(imagej_stack("images=5\n", "abcd"), "a.tif", {.last_page = kAllPages}),
+              HasSubstr("truncated"));
+}
+
+TEST(TiffStack, IsProjectedWithItsChannelsApart) {
+  const std::string stack = imagej_stack("images=4\nchannels=2\n", "\1\2\11\4");
+  EXPECT_EQ(rows_in(stack, "a.tif", {.last_page = kAllPages}), (Rows{{9, 4}}));
+  EXPECT_EQ(rows_in(stack, "a.tif", {.page = 2, .last_page = 3}), (Rows{{9, 2}}));
+  EXPECT_THAT(error_in(stack, "a.tif", {.last_page = 3}), HasSubstr("a multiple of 2 pages"));
+}
+
 TEST(TiffSaving, BringsEveryFactBack) {
   const auto check = [](const Value& value) {
     const Value read = round_trip("a.tif", value);

@@ -7,9 +7,11 @@
 #include <ImfStandardAttributes.h>
 
 #include "compute/core/colour.hpp"
+#include "compute/core/limits.hpp"
 #include "compute/core/text.hpp"
 #include "compute/io/image/origin/carry.hpp"
 #include "compute/io/image/statement.hpp"
+#include "compute/io/matrix/array.hpp"
 
 namespace warplight::io {
 namespace {
@@ -95,22 +97,38 @@ void write_origin(Imf::Header& header, const Value& image, Output& output) {
 
 }  // namespace
 
-ExrChannels channels_in(const Imf::Header& header) {
+ExrChannels channels_in(const Imf::Header& header, Input& input) {
   const Imf::ChannelList& list = header.channels();
   Strings all;
   for (auto channel = list.begin(); channel != list.end(); ++channel)
     all.emplace_back(channel.name());
+  if (std::ssize(all) > limits::kMaxChannels) {
+    throw Error("it has {} channels, but the limit is {}", all.size(), limits::kMaxChannels);
+  }
   Strings names = colours_among(all, list);
-  const std::size_t colours = names.size();
+  const Strings colour_names = names;
+  std::size_t colours = names.size();
   for (const std::string& name : all) {
-    if (std::count(names.data(), names.data() + colours, name) == 0) names.push_back(name);
+    if (std::ranges::count(colour_names, name) == 0) names.push_back(name);
   }
   Strings stated = split(text_attribute(header, kOrderAttribute), '\n');
-  if (stated.size() == all.size() && std::ranges::is_permutation(stated, all)) names = stated;
+  const bool is_ours = stated.size() == all.size() && std::ranges::is_permutation(stated, all);
+  if (is_ours) names = stated;
+  if (!input.options().variable.empty() || (colours < all.size() && all.size() > 1 && !is_ours)) {
+    Strings variables = colours > 0 ? Strings{"all", "colour"} : Strings{"all"};
+    variables.insert(variables.end(), names.begin(), names.end());
+    const std::string chosen = choose_variable(variables, "all", input);
+    if (chosen == "colour" && colours > 0) {
+      names = colour_names;
+    } else if (chosen != "all") {
+      names = {chosen};
+      colours = 0;
+    }
+  }
   Facts facts{.role = colours > 0 ? Role::picture : Role::measurement,
-              .alpha = colours == all.size() ? Alpha::premultiplied : Alpha::none,
+              .alpha = colours == names.size() ? Alpha::premultiplied : Alpha::none,
               .colour = {.is_linear = colours > 0}};
-  if (colours < all.size()) facts.channel_names = std::make_shared<const Strings>(names);
+  if (colours < names.size()) facts.channel_names = std::make_shared<const Strings>(names);
   return {std::move(names), std::move(facts)};
 }
 

@@ -14,8 +14,9 @@ struct ExrChannels {
   Facts facts;
 };
 
-/// Every channel: the colours first, if there are any.
-ExrChannels channels_in(const Imf::Header& header);
+/// Every channel, with the colours first; or the colours or the one channel that the input's
+/// options ask for as a variable.
+ExrChannels channels_in(const Imf::Header& header, Input& input);
 
 /// Adds the primaries, the notes of origin and our own statement.
 void read_attributes(const Imf::Header& header, const Shape& shape, Facts& facts, Input& input);

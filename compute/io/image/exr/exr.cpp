@@ -66,10 +66,10 @@ class OutputStream : public Imf::OStream {
 };
 
 Imf::FrameBuffer frame_buffer(const ConstView& view, std::span<const std::string> channels,
-                              const Imath::Box2i& window) {
+                              const Imath::Box2i& window, Imf::PixelType type = Imf::FLOAT) {
   Imf::FrameBuffer buffer;
   for (int c = 0; c < view.channels; ++c) {
-    buffer.insert(channels[c], Imf::Slice::Make(Imf::FLOAT, view.row<float>(0) + c, window,
+    buffer.insert(channels[c], Imf::Slice::Make(type, view.row<float>(0) + c, window,
                                                 view.channels * sizeof(float), view.stride));
   }
   return buffer;
@@ -116,6 +116,13 @@ Value read_luminance_and_chroma(Input& input) {
   return finish_image(std::move(image), facts);
 }
 
+Storage widened_ids(const ConstView& ids) {
+  Storage matrix = Storage::allocate(Shape::matrix(DType::f64, ids.height, ids.width));
+  for (int y = 0; y < ids.height; ++y)
+    std::copy_n(ids.row<std::uint32_t>(y), ids.width, matrix.view().row<double>(y));
+  return matrix;
+}
+
 // OpenEXR has rounded any channel of whole numbers to f32.
 void require_exact_ids(const Imf::Header& header, std::span<const std::string> names,
                        const ConstView& view) {
@@ -124,8 +131,10 @@ void require_exact_ids(const Imf::Header& header, std::span<const std::string> n
     for (int y = 0; y < view.height; ++y) {
       for (int x = 0; x < view.width; ++x) {
         if (view.at(x, y, c) < 0x1p24) continue;
-        throw Error("channel {} has whole numbers past 2^24, which would merge; save it as a TIFF",
-                    excerpt(names[c]));
+        throw Error(
+            "channel {} has whole numbers past 2^24, which would merge; choose it alone, or the "
+            "colour, with --variable",
+            excerpt(names[c]));
       }
     }
   }
@@ -134,20 +143,27 @@ void require_exact_ids(const Imf::Header& header, std::span<const std::string> n
 Value read_part(Imf::MultiPartInputFile& file, int index, Input& input) {
   const Imf::Header& header = file.header(index);
   if (index == 0 && header.channels().findChannel("RY") != nullptr) {
+    if (!input.options().variable.empty()) {
+      throw Error("luminance and chroma are read together; leave out --variable");
+    }
     return read_luminance_and_chroma(input);
   }
-  ExrChannels channels = channels_in(header);
+  ExrChannels channels = channels_in(header, input);
   Storage image = allocate_for(header, std::ssize(channels.names), input);
   read_attributes(header, image.shape, channels.facts, input);
   const Imath::Box2i& window = header.dataWindow();
   Imf::InputPart part(file, index);
-  part.setFrameBuffer(frame_buffer(image.view(), channels.names, window));
+  const bool holds_ids =
+      channels.names.size() == 1 && header.channels()[channels.names[0]].type == Imf::UINT;
+  part.setFrameBuffer(
+      frame_buffer(image.view(), channels.names, window, holds_ids ? Imf::UINT : Imf::FLOAT));
   constexpr int kRowsInBand = 256;  // a whole number of blocks, in every compression
   for (int y = 0; y < image.shape.rows; y += kRowsInBand) {
     const int end = std::min(y + kRowsInBand, image.shape.rows);
     part.readPixels(window.min.y + y, window.min.y + end - 1);
     input.progress(1.0 * end / image.shape.rows);
   }
+  if (holds_ids) return Value(widened_ids(image.view()), channels.facts);
   require_exact_ids(header, channels.names, image.view());
   return finish_image(std::move(image), channels.facts);
 }
@@ -208,7 +224,8 @@ Format exr_format() {
   return {.info = {.name = "EXR", .extensions = {".exr"}, .writable = {Kind::image, Kind::matrix}},
           .recognises = [](std::string_view head) { return head.starts_with("v/1\x01"); },
           .open_stack = open_exr,
-          .write = write_exr};
+          .write = write_exr,
+          .has_variables = true};
 }
 
 }  // namespace warplight::io

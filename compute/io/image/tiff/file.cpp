@@ -64,7 +64,7 @@ Error TiffFile::failure() const {
 }
 
 tmsize_t TiffFile::read(void* to, tmsize_t count) {
-  const auto got = static_cast<tmsize_t>(input_.read_some(position_, to, count));
+  const auto got = static_cast<tmsize_t>(input_.read_some(position_ + shift_, to, count));
   position_ += got;
   ended_early_ |= got < count;
   return got;

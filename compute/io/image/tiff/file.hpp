@@ -24,6 +24,9 @@ class TiffFile {
     return absent;
   }
 
+  /// Makes libtiff find its data so many bytes further on.
+  void set_shift(std::uint64_t bytes) { shift_ = bytes; }
+
   /// Also true of damage that a codec only warns of.
   bool has_failed() const { return reason_[0] != '\0'; }
   void forget_failure();
@@ -37,6 +40,7 @@ class TiffFile {
 
   const Input& input_;
   std::uint64_t position_ = 0;
+  std::uint64_t shift_ = 0;
   bool ended_early_ = false;
   std::array<char, 256> reason_{};
   std::unique_ptr<TIFF, void (*)(TIFF*)> handle_{nullptr, TIFFClose};

@@ -151,6 +151,16 @@ Alpha alpha_of(const TiffPage& page, const Tags& tags) {
                                              : Alpha::none;
 }
 
+Profile profile_in(const TiffPage& page, const Tags& tags) {
+  if (tags.contains(TIFFTAG_ICCPROFILE)) return profile_from(bytes_of(tags, TIFFTAG_ICCPROFILE));
+  const std::vector<double> corners = numbers_of(tags, TIFFTAG_PRIMARYCHROMATICITIES);
+  const std::vector<double> white = numbers_of(tags, TIFFTAG_WHITEPOINT);
+  if (page.colours() != 3 || corners.size() != 6 || white.size() != 2) return nullptr;
+  Primaries primaries{};
+  std::ranges::copy(white, std::ranges::copy(corners, primaries.begin()).out);
+  return are_srgb(primaries) ? nullptr : make_profile(primaries, linear_from_srgb, 3);
+}
+
 // From the pixels of the upright image to those that are stored.
 PlaneMap stored_from_upright(const TiffPage& page, int orientation) {
   PlaneMap mirror;
@@ -183,8 +193,9 @@ Tags page_tags(const TiffFile& file, TagReader& reader) {
     constexpr std::uint16_t kWanted[] = {
         TIFFTAG_IMAGEDESCRIPTION, TIFFTAG_XRESOLUTION, TIFFTAG_YRESOLUTION,
         TIFFTAG_RESOLUTIONUNIT,   TIFFTAG_COLORMAP,    TIFFTAG_EXTRASAMPLES,
-        TIFFTAG_ICCPROFILE,       kGdalMetadataTag,    kNoDataTag,
-        kImagejCountsTag,         kImagejDataTag,      kStatementTag};
+        TIFFTAG_ICCPROFILE,       TIFFTAG_WHITEPOINT,  TIFFTAG_PRIMARYCHROMATICITIES,
+        kGdalMetadataTag,         kNoDataTag,          kImagejCountsTag,
+        kImagejDataTag,           kStatementTag};
     return std::ranges::count(kWanted, id) > 0 || is_geotiff_tag(id);
   });
 }
@@ -206,7 +217,7 @@ Value read_tiff_page(TiffFile& file, const TiffDescription& description, int ind
   Facts facts{
       .alpha = alpha_of(page, tags),
       .colour = {.is_linear = text_of(tags, TIFFTAG_IMAGEDESCRIPTION) == "Warplight: linear light",
-                 .profile = profile_from(bytes_of(tags, TIFFTAG_ICCPROFILE))}};
+                 .profile = profile_in(page, tags)}};
   Origin origin;
   ExifAdvice advice = read_exif(reader, TIFFCurrentDirOffset(file.get()), origin);
   advice.orientation = orientation;

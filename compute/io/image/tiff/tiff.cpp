@@ -20,6 +20,26 @@ std::uint64_t full_image_below(std::uint64_t offset, TagReader& reader) {
              : offset;
 }
 
+// Past 4 GB, ImageJ describes only the first image of a stack, and stores the others after it.
+struct Sequence {
+  std::uint64_t page_bytes = 0;
+  std::int64_t room = 0;  // for so many pages in the file
+};
+
+Sequence sequence_at(std::uint64_t offset, const TiffFile& file, const Input& input) {
+  if (TIFFSetSubDirectory(file.get(), offset) == 0) return {};
+  const TiffPage page(file);
+  const std::uint64_t bytes = TIFFVStripSize64(file.get(), page.height);
+  const std::uint64_t start = TIFFGetStrileOffset(file.get(), 0);
+  if (page.compression != COMPRESSION_NONE || page.is_tiled ||
+      (page.is_planar && page.samples > 1) || bytes == 0 || start > input.size()) {
+    return {};
+  }
+  const std::uint64_t end = offset > start ? offset : input.size();
+  return {bytes,
+          static_cast<std::int64_t>(std::min<std::uint64_t>((end - start) / bytes, INT32_MAX - 1))};
+}
+
 Stack open_tiff(Input& input) {
   const auto file = std::make_shared<TiffFile>(input);
   TagReader reader(input);
@@ -35,23 +55,29 @@ Stack open_tiff(Input& input) {
   } while (TIFFReadDirectory(file->get()) != 0);
 
   if (offsets.empty()) offsets.push_back(full_image_below(first, reader));
-  const auto pages = static_cast<int>(offsets.size());
-  if (file->has_failed()) {
-    if (input.options().last_page == kAllPages) throw file->failure();
+  const bool is_damaged = file->has_failed();
+  const std::int64_t images = description.imagej_count("images");
+  const Sequence sequence =
+      offsets.size() == 1 && images > 1 ? sequence_at(offsets[0], *file, input) : Sequence{};
+  const auto pages =
+      static_cast<int>(std::max(std::ssize(offsets), std::min(images, sequence.room)));
+  if (pages < images || (is_damaged && pages != images)) {
+    if (input.options().last_page == kAllPages) {
+      throw file->has_failed() ? file->failure() : truncated_error();
+    }
     input.note(fmt::format("the file is truncated or damaged after page {}", pages));
-  } else if (const std::int64_t images = description.imagej_count("images"); images > pages) {
-    input.note(fmt::format(
-        "only {} of ImageJ's {} images are TIFF pages; save the stack as BigTIFF", pages, images));
   }
-  if (const std::int64_t channels = description.imagej_count("channels");
-      channels > 1 && pages > 1) {
-    input.note(fmt::format("the pages take turns among {} channels", channels));
-  }
-  return {pages, [file, offsets, description, &input](int page) {
-            file->forget_failure();
-            if (TIFFSetSubDirectory(file->get(), offsets[page - 1]) == 0) throw file->failure();
-            return read_tiff_page(*file, description, page - 1, input);
-          }};
+  const auto read = [file, offsets, sequence, description, &input](int page) {
+    file->forget_failure();
+    file->set_shift(0);
+    const std::uint64_t offset = offsets[sequence.room > 0 ? 0 : page - 1];
+    if (TIFFSetSubDirectory(file->get(), offset) == 0) throw file->failure();
+    file->set_shift((page - 1) * sequence.page_bytes);
+    return read_tiff_page(*file, description, page - 1, input);
+  };
+  const std::int64_t channels =
+      std::clamp<std::int64_t>(description.imagej_count("channels"), 1, pages);
+  return {.pages = pages, .read = read, .channels = static_cast<int>(channels)};
 }
 
 bool is_tiff(std::string_view head) {
