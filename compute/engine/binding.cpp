@@ -59,6 +59,16 @@ Layout table_from(const Layout& matrix) {
            .columns = std::move(columns)}};
 }
 
+/// Whether it is an array of u8, u16 or booleans, which image steps take as they would a PNG.
+bool is_pixel_array(const Shape& shape) {
+  return shape.kind == Kind::matrix && (shape.dtype == DType::u8 || shape.dtype == DType::u16);
+}
+
+/// What is left of the facts of a grid that becomes another kind, or another type.
+Facts facts_of_numbers(const Facts& given) {
+  return {.role = Role::measurement, .is_shaded = given.is_shaded, .placement = given.placement};
+}
+
 /// The layout in which `given` reaches the variants.
 Layout adapt(const Input& input, const Layout& given, DType partner) {
   const Shape& shape = given.shape;
@@ -75,22 +85,29 @@ Layout adapt(const Input& input, const Layout& given, DType partner) {
     if (is_complex(shape.dtype)) refuse(input, shape, kMakeReal);
     return table_from(given);
   }
+  if (shape.kind == Kind::table && (input.kind == Kind::image || input.is_pixels)) {
+    refuse(image_input(), shape,
+           "put it before the step that makes the table, or read a file with --kind image");
+  }
   if (input.kind != shape.kind) {
     if (input.kind == Kind::sparse) refuse(input, shape, "add a sparse step before it");
     if (shape.kind == Kind::sparse) refuse(input, shape, "add a dense step before it");
     if (shape.channels > 1) refuse(input, shape, "add a grayscale or channel step before it");
     if (shape.kind == Kind::table) require_numbers(input, given);
   }
-  const Facts numbers{.role = Role::measurement};
   if (input.kind == Kind::image) {
     if (is_complex(shape.dtype)) refuse(input, shape, kMakeReal);
-    if (!accepts(input, DType::f32)) refuse(input, shape, "add a convert step before it");
-    return {Shape::image(DType::f32, shape.cols, shape.rows, 1), numbers};
+    const DType dtype = is_pixel_array(shape) ? shape.dtype : DType::f32;
+    if (!accepts(input, dtype)) refuse(input, shape, "add a convert step before it");
+    Facts facts = facts_of_numbers(given.facts);
+    facts.role = given.facts.role;
+    return {Shape::image(dtype, shape.cols, shape.rows, 1), facts};
   }
   const std::optional<DType> dtype = promoted(input, shape.dtype, partner);
   if (!dtype) refuse(input, shape, is_complex(shape.dtype) ? kMakeReal : "");
-  if (input.kind == shape.kind) return {shape.with_dtype(*dtype), given.facts};
-  return {Shape::matrix(*dtype, shape.rows, shape.cols), numbers};
+  if (input.kind == shape.kind && !is_pixel_array(shape))
+    return {shape.with_dtype(*dtype), given.facts};
+  return {Shape::matrix(*dtype, shape.rows, shape.cols), facts_of_numbers(given.facts)};
 }
 
 /// How far the inputs are from what an overload declares. The first input counts most.
@@ -101,13 +118,65 @@ int distance(const Operation& operation, const Step& step, std::span<const Value
   for (std::size_t i = 0; i < inputs.size(); ++i) {
     const Shape& shape = inputs[i].shape();
     const Input& input = operation.inputs[i];
-    const int mismatch = input.kind != shape.kind ? 10 : accepts(input, shape.dtype) ? 0 : 1;
-    // A table's numbers keep their precision as a matrix, and not as an image.
-    const bool narrows = shape.kind == Kind::table && input.kind == Kind::image;
-    total += (mismatch + (narrows ? 1 : 0)) * (i == 0 ? 2 : 1);
+    const Kind kind = is_pixel_array(shape) ? Kind::image : shape.kind;
+    const int mismatch = input.kind != kind ? 10 : accepts(input, shape.dtype) ? 0 : 1;
+    // Of two overloads that must both convert, one for images refuses a table.
+    const bool refuses = shape.kind == Kind::table && input.kind == Kind::image;
+    total += (mismatch + (refuses ? 1 : 0)) * (i == 0 ? 2 : 1);
   }
   const bool lacks_variant = step.variant != "auto" && !operation.find_variant(step.variant);
   return total + (lacks_variant ? 4 : 0);
+}
+
+/// How many of an image's channels the variants are given at a time.
+int channels_at_once(const Operation& operation, const Layout& image) {
+  const int channels = image.shape.channels;
+  const bool are_colours = channels <= kKernelChannels &&
+                           (!image.facts.channel_names || image.facts.alpha != Alpha::none);
+  switch (operation.effects.channels) {
+    case Effects::Channels::apart: return std::min(channels, kKernelChannels);
+    case Effects::Channels::as_colours: return are_colours ? channels : 1;
+    case Effects::Channels::together: break;
+  }
+  return channels;
+}
+
+/// Cuts the layouts down to one part, where the variants cannot take the images whole. Returns
+/// whether it did.
+bool cut_to_part(const Operation& operation, std::span<Layout> layouts) {
+  if (layouts.empty()) return false;
+  const Shape whole = layouts[0].shape;
+  const int at_once = channels_at_once(operation, layouts[0]);
+  const bool has_parts = at_once < whole.channels || whole.grids() > 1;
+  if (has_parts && operation.effects.grid == Effects::Grid::made)
+    throw Error("it takes one plane, but the image has the axes {}", whole.axes());
+  for (std::size_t i = 0; i < layouts.size(); ++i) {
+    Shape& shape = layouts[i].shape;
+    const bool planes_fit =
+        shape.grids() == 1 || (shape.planes == whole.planes && shape.times == whole.times);
+    if (!planes_fit) throw Error("the images' planes or times differ in number");
+    if (at_once < whole.channels && shape.channels > 1) {
+      if (shape.channels != whole.channels) {
+        throw Error("the images have {} and {} channels; add a channel step for the second",
+                    whole.channels, shape.channels);
+      }
+      shape.channels = at_once;
+      layouts[i].facts.alpha = Alpha::none;
+    }
+    shape.planes = shape.times = 1;
+    if (shape.channels > kKernelChannels && !operation.inputs[i].takes_any_channels) {
+      throw Error("it takes up to {} channels together, not {}; add a channel step before it",
+                  kKernelChannels, shape.channels);
+    }
+  }
+  return has_parts;
+}
+
+/// Whether each pixel of the result is a copy of one of the input.
+bool only_picks(const Operation& operation, const Request& request) {
+  const Effects& effects = operation.effects;
+  return effects.numbers == Effects::Numbers::picked &&
+         (!effects.movement || !effects.movement(request).blends);
 }
 
 }  // namespace
@@ -126,14 +195,23 @@ Binding bind_step(const Operation& operation, const Settings& settings,
     const DType partner = inputs[inputs.size() - 1 - i].shape().dtype;
     layouts.push_back(adapt(operation.inputs[i], {inputs[i].shape(), inputs[i].facts()}, partner));
   }
-  std::optional<DType> unweighted_type;
-  if (operation.weights_by_alpha && layouts.front().facts.alpha == Alpha::straight) {
-    unweighted_type = std::exchange(layouts.front().shape.dtype, DType::f32);
-    layouts.front().facts.alpha = Alpha::premultiplied;
+  const bool runs_in_parts = cut_to_part(operation, layouts);
+  const Arguments arguments(operation.parameters_for(settings), settings);
+  Binding binding{.operation = &operation,
+                  .request = Request(arguments, layouts),
+                  .settings = settings,
+                  .runs_in_parts = runs_in_parts};
+  if (inputs.empty()) return binding;
+  Layout& first = layouts.front();
+  binding.picks_labels = first.facts.is_labels() && inputs[0].shape().dtype == DType::i32 &&
+                         first.shape.dtype == DType::f32 && only_picks(operation, binding.request);
+  if (operation.weights_by_alpha && first.facts.alpha == Alpha::straight &&
+      !only_picks(operation, binding.request)) {
+    binding.unweighted_type = std::exchange(first.shape.dtype, DType::f32);
+    first.facts.alpha = Alpha::premultiplied;
+    binding.request = Request(arguments, std::move(layouts));
   }
-  return {&operation,
-          Request(Arguments(operation.parameters_for(settings), settings), std::move(layouts)),
-          unweighted_type};
+  return binding;
 }
 
 Binding bind_step(const Catalog& catalog, const Step& step, std::span<const Value> inputs) {

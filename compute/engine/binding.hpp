@@ -8,9 +8,15 @@ namespace warplight::engine {
 struct Binding {
   const Operation* operation = nullptr;
   Request request;
+  Settings settings;
   /// Set where the first input arrives multiplied by its alpha: the type that the result returns
   /// to.
   std::optional<DType> unweighted_type;
+  /// The first input is i32 labels, for variants that only pick among f32 pixels. They get the
+  /// labels' bits, which keep their order and stay exact past 2^24.
+  bool picks_labels = false;
+  /// The request is for one part of the images: a plane, with some of the channels.
+  bool runs_in_parts = false;
 };
 
 /// Picks the overload that needs the least conversion. Throws Error, naming the step that would

@@ -17,13 +17,16 @@ Value pick(const StepOutcome& step, const std::string& result) {
   return step.results.at(found - names.begin());
 }
 
-/// Whether `source` has a real pixel for each pixel of `value`.
-bool lies_under(const Value& source, const Value& value) {
-  if (!source) return false;
-  const Shape& shape = source.shape();
-  return (shape.kind == Kind::image || shape.kind == Kind::matrix) && !is_complex(shape.dtype) &&
-         shape.rows == value.shape().rows && shape.cols == value.shape().cols;
+bool have_one_size(const Value& first, const Value& second) {
+  return first.shape().rows == second.shape().rows && first.shape().cols == second.shape().cols;
 }
+
+/// What a step reads, and what it took to get that ready.
+struct Inputs {
+  std::vector<Value> values;
+  std::vector<Timing> timings;
+  std::vector<std::string> notes;
+};
 
 /// The same kind of error, with the operation's name before its message.
 [[noreturn]] void rethrow_for(const Step& step) {
@@ -117,24 +120,55 @@ class Runner::Pass {
     return value;
   }
 
-  std::vector<Value> inputs_of(const Step& step) const {
+  Inputs inputs_of(const Step& step) const {
     const std::vector<Input>& wanted = runner_.catalog_.overloads(step.operation).front()->inputs;
     if (wanted.empty() || (wanted.front().optional && step.in.empty() && !outcome_.result))
       return {};
-    std::vector<Value> inputs = {resolve(step.in)};
-    if (const Depiction* nodes = graph_depiction(inputs[0]); nodes && wanted.front().is_graph)
-      inputs[0] = Value(nodes->graph);
+    Inputs inputs{{resolve(step.in)}};
+    Value& first = inputs.values[0];
+    if (const Depiction* nodes = graph_depiction(first); nodes && wanted.front().is_graph)
+      first = Value(nodes->graph);
     if (!step.with.empty()) {
-      inputs.push_back(resolve(step.with));
-    } else if (wanted.back().defaults_to_pipeline_input && lies_under(job_.input, inputs.front())) {
-      inputs.push_back(job_.input);
+      add_named_input(step, wanted.back(), inputs);
+    } else if (wanted.back().defaults_to_pipeline_input && is_pixel_grid(job_.input)) {
+      add_pipeline_input(wanted.back(), inputs);
     }
     return inputs;
   }
 
-  StepOutcome obtain(const Step& step, std::vector<Value> inputs) {
+  void add_moved(const Value& value, const Moves& moves, Inputs& inputs) const {
+    inputs.values.push_back(
+        runner_.aligner_.moved(value, moves, device(), monitor_, &inputs.timings));
+  }
+
+  void add_named_input(const Step& step, const Input& wanted, Inputs& inputs) const {
+    const Value named = resolve(step.with);
+    const Value& first = inputs.values[0];
+    std::optional<Moves> moves;
+    if (wanted.lies_under_first) {
+      // Another file that already fits is taken at its word: pixel for pixel.
+      const bool fits = step.with != "@input" && have_one_size(named, first);
+      moves = fits ? moves_onto(named, first) : moves_under(named, first);
+    }
+    add_moved(named, moves.value_or(Moves{}), inputs);
+  }
+
+  void add_pipeline_input(const Input& wanted, Inputs& inputs) const {
+    const Value& first = inputs.values[0];
+    if (const std::optional<Moves> moves = moves_under(job_.input, first))
+      return add_moved(job_.input, *moves, inputs);
+    if (wanted.lies_under_first) {
+      inputs.notes.emplace_back(
+          "the objects do not lie on the input's pixels; with= names an image to measure");
+    } else if (have_one_size(job_.input, first)) {
+      inputs.values.push_back(job_.input);
+    }
+  }
+
+  StepOutcome obtain(const Step& step, Inputs given) {
+    std::vector<Value>& inputs = given.values;
+    std::vector<std::string>& notes = given.notes;
     Binding binding = bind_step(runner_.catalog_, step, inputs);
-    std::vector<std::string> notes;
     const Variant* variant =
         &choose_variant(binding, step.variant, device() ? &device()->info() : nullptr, notes);
     std::string key = step.operation + ":" + variant->name + binding.request.arguments().key();
@@ -152,6 +186,8 @@ class Runner::Pass {
       Execution execution = execute_within_memory(done, notes);
       done.results = std::move(execution.results);
       done.report = std::move(execution.report);
+      append(given.timings, done.report.kernels);
+      done.report.kernels = std::move(given.timings);
       std::ranges::move(notes, std::back_inserter(done.report.findings.notes));
     }
     done.report.step_id = step.id;
@@ -223,6 +259,8 @@ class Runner::Pass {
       return std::ranges::find(job_.steps, step_id, &Step::id) == job_.steps.end();
     };
     const bool whole = position_ == job_.steps.size() && !outcome_.failure;
+    runner_.aligner_.end_round();
+    if (frugal_) runner_.aligner_.clear();
     std::erase_if(runner_.prepared_, [&](const auto& entry) { return is_gone(entry.first); });
     std::erase_if(runner_.cache_, [&](const StepOutcome& old) {
       return whole || is_gone(old.step_id) || outcome_.find(old.step_id) != nullptr;
@@ -272,6 +310,7 @@ void Runner::download(const Value& value, Report& report) {
 void Runner::clear() {
   cache_.clear();
   prepared_.clear();
+  aligner_.clear();
 }
 
 }  // namespace warplight::engine

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "compute/engine/execution.hpp"
+#include "compute/engine/alignment.hpp"
 
 namespace warplight::engine {
 
@@ -52,7 +52,7 @@ class Runner {
 
   /// `device` is null for the CPU. Both it and the catalog must outlive the runner.
   Runner(const Catalog& catalog, Device* device, Policy policy)
-      : catalog_(catalog), device_(device), policy_(policy) {}
+      : catalog_(catalog), device_(device), policy_(policy), aligner_(catalog) {}
 
   Device* device() const { return device_; }
 
@@ -76,6 +76,7 @@ class Runner {
   Policy policy_;
   std::vector<StepOutcome> cache_;  // The steps of the last run, and nothing older.
   std::map<int, Prepared> prepared_;
+  Aligner aligner_;
 };
 
 }  // namespace warplight::engine

@@ -6,6 +6,7 @@
 #include "compute/io/format.hpp"
 #include "compute/io/inflate.hpp"
 #include "compute/io/kind.hpp"
+#include "compute/io/role.hpp"
 #include "compute/io/stack.hpp"
 
 namespace warplight::io {
@@ -67,9 +68,12 @@ Loaded read_input(Input& input) {
   const Stack stack = stack_of(format, input);
   Value value = read_pages(stack, input);
   if (options.kind) value = as_kind(value, *options.kind, input);
+  value = with_settled_role(value, input);
   input.begin_stage(0, 1);
   input.progress(1);
-  return {std::move(value), format.info.name, stack.pages, input.variables(), input.notes()};
+  const StoredIntegers stored = input.stored_integers().value_or(StoredIntegers{});
+  return {std::move(value), format.info.name, stack.pages,     input.variables(),
+          input.notes(),    stored.most,      stored.is_signed};
 }
 
 const Format& format_that_holds(const Value& value, const std::string& name) {

@@ -59,6 +59,9 @@ struct Loaded {
   int pages = 1;
   std::vector<std::string> variables;
   std::vector<std::string> notes;  ///< For the user: what was left unread, for instance.
+  /// For an image file of integers: the greatest that it could hold, and whether they have a sign.
+  double stored_most = 0;
+  bool is_stored_signed = false;
 };
 
 /// Reads a file, recognising its format by its content. Every Error starts with the file's name.

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "compute/core/column.hpp"
+#include "compute/core/conversion.hpp"
 #include "compute/io/image/pixels.hpp"
 #include "compute/io/matrix/sparse.hpp"
 
@@ -43,17 +44,20 @@ Value matrix_from_table(const Value& table) {
 Value as_matrix(const Value& value) {
   const Shape& shape = value.shape();
   switch (shape.kind) {
-    case Kind::matrix: break;
-    case Kind::sparse: return dense_from(value);
-    case Kind::table: return matrix_from_table(value);
+    case Kind::matrix:
+      if (!is_integer(shape.dtype)) break;
+      [[fallthrough]];
     case Kind::image:
       if (shape.channels > 1) {
         throw Error("a matrix has one channel, but this image has {}; add a grayscale step instead",
                     shape.channels);
       }
-      const DType dtype = shape.dtype == DType::f32 ? DType::f32 : DType::f64;
-      return converted(value.host().view(), Shape::matrix(dtype, shape.rows, shape.cols),
+      return converted(value.host().view(),
+                       Shape::matrix(shape.dtype == DType::f32 ? DType::f32 : DType::f64,
+                                     shape.rows, shape.cols),
                        {.role = Role::measurement});
+    case Kind::sparse: return dense_from(value);
+    case Kind::table: return matrix_from_table(value);
   }
   return value;
 }
@@ -61,7 +65,14 @@ Value as_matrix(const Value& value) {
 }  // namespace
 
 Value as_kind(const Value& value, Kind kind, Input& input) {
-  if (value.shape().kind == kind) return value;
+  const Shape& given = value.shape();
+  if (given.kind == kind && kind != Kind::matrix) return value;
+  if (kind == Kind::image && (given.dtype == DType::u8 || given.dtype == DType::u16)) {
+    Storage image = Storage::allocate(Shape::image(given.dtype, given.cols, given.rows, 1));
+    const bool is_boolean = value.facts().role == Role::mask;
+    convert(value.host().view(), image.view(), is_boolean ? Conversion::whiten : Conversion::plain);
+    return Value(std::move(image), value.facts());
+  }
   Value matrix = as_matrix(value);
   const Shape& shape = matrix.shape();
   if (kind == Kind::matrix) return matrix;

@@ -6,6 +6,8 @@
 
 #include "compute/core/text.hpp"
 #include "compute/io/bytes.hpp"
+#include "compute/io/image/pixels.hpp"
+#include "compute/io/role.hpp"
 #include "compute/io/text/scanning.hpp"
 
 namespace warplight::io {
@@ -41,8 +43,10 @@ Shape shape_of(const Array& array, Input& input) {
                 fmt::join(array.sizes, "×"));
   }
   const bool is_pixel = type.family == Family::unsigned_integer && type.bytes <= 2;
-  if (array.sizes.size() < 3 && !(is_pixel && input.options().kind == Kind::image)) {
-    return Shape::matrix(type.matrix_dtype(), size(0), size(1));
+  const DType pixel = type.bytes == 1 ? DType::u8 : DType::u16;
+  if (array.sizes.size() < 3) {
+    return Shape::matrix(is_pixel && array.sizes.size() == 2 ? pixel : type.matrix_dtype(), size(0),
+                         size(1));
   }
   if (type.family == Family::complex) {
     throw Error("an image cannot hold complex numbers; save each channel as a 2-D array");
@@ -50,8 +54,7 @@ Shape shape_of(const Array& array, Input& input) {
   if (!is_pixel && type.matrix_dtype() == DType::f64 && type.bytes > 2) {
     input.note(fmt::format("{}-bit values are rounded to f32 in an image", 8 * type.bytes));
   }
-  const DType dtype = !is_pixel ? DType::f32 : type.bytes == 1 ? DType::u8 : DType::u16;
-  return Shape::image(dtype, size(1), size(0), size(2));
+  return Shape::image(is_pixel && !type.is_boolean ? pixel : DType::f32, size(1), size(0), size(2));
 }
 
 // A rectangle of the result whose numbers lie in few runs of the file.
@@ -119,6 +122,14 @@ std::vector<Tile> tiles_of(const View& view, bool is_column_major) {
   return tiles;
 }
 
+/// Whether it is an array of wide integers that i32 should hold, so that they stay exact as labels.
+bool holds_labels(const Array& array, const Storage& numbers, const Input& input) {
+  const ReadOptions& options = input.options();
+  return array.type.family < Family::real && array.sizes.size() == 2 &&
+         numbers.shape.dtype == DType::f64 && options.kind.value_or(Kind::image) == Kind::image &&
+         options.role.value_or(Role::labels) == Role::labels && looks_like_labels(numbers.view());
+}
+
 }  // namespace
 
 DType NumberType::matrix_dtype() const {
@@ -179,8 +190,15 @@ Value value_of(const Array& array, Input& input) {
     }
   });
   if (!is_exact) input.note("integers beyond 2^53 are rounded to f64");
-  return Value(std::move(storage),
-               {.role = is_integer(shape.dtype) ? Role::picture : Role::measurement});
+  if (holds_labels(array, storage, input)) {
+    Storage labels = Storage::allocate(shape.with_dtype(DType::i32));
+    convert_samples(view, labels.view());
+    return Value(std::move(labels));
+  }
+  const Role role = !is_integer(shape.dtype) ? Role::measurement
+                    : type.is_boolean        ? Role::mask
+                                             : Role::picture;
+  return Value(std::move(storage), {.role = role});
 }
 
 std::string choose_variable(const std::vector<std::string>& names, const std::string& natural,

@@ -11,6 +11,7 @@ struct NumberType {
   Family family = Family::real;
   int bytes = 8;  ///< Of both parts, if complex.
   bool is_big_endian = false;
+  bool is_boolean = false;
 
   /// The matrix type that holds it best.
   DType matrix_dtype() const;
@@ -33,7 +34,8 @@ struct Array {
   void borrow(std::string_view bytes);
 };
 
-/// A matrix if the array has up to two dimensions, and an image if it has three.
+/// A matrix if the array has up to two dimensions, and an image if it has three. One of u8, u16 or
+/// booleans with two keeps its type, so that image steps can take it as they would a PNG.
 Value value_of(const Array& array, Input& input);
 
 /// The variable that the input's options ask for among `names`, else `natural`, else the first.

@@ -110,8 +110,9 @@ class Numbers {
     const bool is_unsigned = stored == MAT_T_UINT8 || stored == MAT_T_UINT16 ||
                              stored == MAT_T_UINT32 || stored == MAT_T_UINT64;
     type.family = stored == MAT_T_DOUBLE || stored == MAT_T_SINGLE ? Family::real
-                  : is_unsigned && variable.isLogical == 0         ? Family::unsigned_integer
+                  : is_unsigned                                    ? Family::unsigned_integer
                                                                    : Family::signed_integer;
+    type.is_boolean = variable.isLogical != 0;
     type.bytes = static_cast<int>(Mat_SizeOf(stored));
     if (data == nullptr || type.bytes == 0) throw MatFile::failure();
     const auto* parts = static_cast<const mat_complex_split_t*>(data);

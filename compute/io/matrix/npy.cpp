@@ -87,8 +87,9 @@ std::optional<NumberType> NpyHeader::number_type() const {
   const auto of = [&](Family family) {
     return NumberType{family, static_cast<int>(count), is_big_endian};
   };
-  // Booleans count as signed, so that a mask is 0 and 1 rather than a nearly black 8-bit image.
-  if ((code[0] == 'i' && count <= 8) || code == "b1") return of(Family::signed_integer);
+  if (code == "b1")
+    return NumberType{.family = Family::unsigned_integer, .bytes = 1, .is_boolean = true};
+  if (code[0] == 'i' && count <= 8) return of(Family::signed_integer);
   if (code[0] == 'u' && count <= 8) return of(Family::unsigned_integer);
   if (code[0] == 'f' && count >= 2 && count <= 16) return of(Family::real);
   if (code[0] == 'c' && count >= 8) return of(Family::complex);

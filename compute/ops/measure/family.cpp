@@ -11,11 +11,12 @@ Family measure_family() {
     family.push_back(on_matrices(operation, matrix_inputs));
   };
   add(WARPLIGHT_OPERATION(histogram));
-  add(WARPLIGHT_OPERATION(label));
-  add(WARPLIGHT_OPERATION(distance));
-  add(WARPLIGHT_OPERATION(watershed));
-  add(WARPLIGHT_OPERATION(regions));
-  add(WARPLIGHT_OPERATION(count));
+  for (const Operation& operation :
+       {WARPLIGHT_OPERATION(label), WARPLIGHT_OPERATION(distance), WARPLIGHT_OPERATION(watershed),
+        WARPLIGHT_OPERATION(regions), WARPLIGHT_OPERATION(count)}) {
+    family.push_back(operation);
+    family.push_back(on_matrix_masks(operation));
+  }
   add(WARPLIGHT_OPERATION(compare), 2);
   return family;
 }

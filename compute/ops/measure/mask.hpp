@@ -4,18 +4,27 @@
 
 namespace warplight::ops {
 
+/// Zero is background, and so is NaN, which stands for no data.
+template <class T>
+WARPLIGHT_PORTABLE bool is_object(T value) {
+  if constexpr (std::is_integral_v<T>) {
+    return value != 0;
+  } else {
+    return (value < 0) | (value > 0);
+  }
+}
+
 /// One channel, seen as objects on a background.
 struct Mask {
   ConstView pixels;
   bool inverted = false;  ///< The objects are the zeros.
+  bool by_value = false;  ///< The pixels are whole numbers that tell objects apart.
 
-  /// 0 for the background. Neighbours are of one object if their keys are equal. Only labels have
-  /// more than one key besides 0.
+  /// 0 for the background. Neighbours are of one object if their keys are equal.
   template <class T>
   WARPLIGHT_PORTABLE int key_of(T value) const {
-    if (inverted) return value == 0 ? 1 : 0;
-    if constexpr (std::is_same_v<T, std::int32_t>) return value;
-    return value != 0 ? 1 : 0;
+    if (by_value) return is_object(value) ? static_cast<int>(value) : 0;
+    return is_object(value) != inverted ? 1 : 0;
   }
 
   /// Beyond the edge lies background.

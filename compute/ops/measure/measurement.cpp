@@ -80,6 +80,7 @@ Layout table_layout(int rows, const std::vector<std::string>& columns) {
 std::string channel_name(const Layout& layout, int channel) {
   const int colours = colour_channels(layout);
   if (channel == colours) return "alpha";
+  if (layout.facts.channel_names) return layout.facts.channel_names->at(channel);
   if (colours == 1) return "gray";
   if (colours == 3 && layout.facts.role != Role::measurement) {
     return std::array{"red", "green", "blue"}[channel];
@@ -117,6 +118,12 @@ TestCases mask_cases(const std::vector<std::string>& settings) {
   add(333, 257, Pattern::discs);
   add(4201, 9, Pattern::dense);
   return cases;
+}
+
+Operation on_matrix_masks(Operation operation) {
+  operation = on_matrices(std::move(operation));
+  operation.inputs[0].is_pixels = true;
+  return operation;
 }
 
 Operation on_matrices(Operation operation, int inputs) {

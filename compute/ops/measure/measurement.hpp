@@ -28,4 +28,7 @@ TestCases mask_cases(const std::vector<std::string>& settings);
 /// It changes the first `inputs` inputs.
 Operation on_matrices(Operation operation, int inputs = 1);
 
+/// The same for an operation on masks or labels, which no table of numbers is.
+Operation on_matrix_masks(Operation operation);
+
 }  // namespace warplight::ops

@@ -88,7 +88,7 @@ Operation elementwise_operation(Operator sign, Variant on_cpu, Variant on_gpu) {
       .title = words.title,
       .summary = words.summary,
       .inputs = {matrix_input(kNumberTypes), optional(matrix_input(kNumberTypes))},
-      .effects = each_pixel(Numbers::measured),
+      .effects = each_pixel(Numbers::toned),
       .parameters = {operand_parameter(sign)},
       .layout =
           [sign](const Request& request) {

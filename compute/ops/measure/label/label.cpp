@@ -3,6 +3,7 @@
 
 #include "compute/ops/measure/label/kernels.hpp"
 #include "compute/ops/measure/measurement.hpp"
+#include "compute/ops/measure/objects/objects.hpp"
 
 namespace warplight::ops {
 namespace {
@@ -101,12 +102,9 @@ std::vector<std::int64_t> areas_of(const RunForest& forest, const Labelling& job
   return areas;
 }
 
-Labelling labelling_of(const Call& call) {
-  return {{call.in()},
-          call.out().row<int>(0),
-          joins_diagonals(call),
-          call.arguments().integer("min_area"),
-          call.arguments().boolean("clear_border")};
+Labelling labelling_of(Call& call) {
+  return {parting_of(call), call.out().row<int>(0), joins_diagonals(call),
+          call.arguments().integer("min_area"), call.arguments().boolean("clear_border")};
 }
 
 void label_on_cpu(Call& call) { call.figure("objects", label_by_runs(labelling_of(call))); }
@@ -151,7 +149,8 @@ Operation label() {
       .title = "Label objects",
       .summary =
           "Numbers the connected objects of a mask from 1, in the order of their first pixels. "
-          "Every pixel but zero is foreground. Given labels, it keeps touching ones apart.",
+          "Every pixel but zero is foreground. Different whole numbers stay apart where they "
+          "touch.",
       .inputs = {image_input()},
       .effects = each_pixel(Numbers::labels),
       .parameters = {connectivity_parameter(),
@@ -161,13 +160,14 @@ Operation label() {
                          .unit("px")
                          .help("Objects of fewer pixels are dropped."),
                      boolean("clear_border", false)
-                         .help("Drops the objects that touch the edge of the image.")},
+                         .help("Drops the objects that touch the edge of the image."),
+                     binary_parameter()},
       .layout = [](const Request& request) { return std::vector{labels_layout(request)}; },
       .tolerance = kExact,
       .cases =
           [] {
             return mask_cases({"", "connectivity=4", "min_area=5,clear_border=true",
-                               "connectivity=4,min_area=3"});
+                               "connectivity=4,min_area=3", "binary=true"});
           },
       .variants = {cpu(label_on_cpu,
                        "Union-find over runs of pixels, a band of rows on each core."),

@@ -8,31 +8,23 @@ using namespace cuda;
 
 constexpr int kRowsPerThread = 32;
 
-__global__ void find_highest_label(ConstView labels, int* highest) {
-  const int x = thread_x();
-  const int top = thread_y() * kRowsPerThread;
-  int most = 0;
-  for (int y = top; x < labels.width && y < lesser(top + kRowsPerThread, labels.height); ++y) {
-    most = greater(most, labels.row<int>(y)[x]);
-  }
-  for (int step = 1; step < kWarpSize; step *= 2) {
-    most = greater(most, __shfl_xor_sync(kWholeWarp, most, step));
-  }
-  if (threadIdx.x == 0 && most > 0) atomicMax(highest, most);
-}
-
 // A thread walks down a column and sums in registers, until the label changes. So there is one
-// atomic addition for each crossing of an object, and not for each pixel.
-__global__ void sum_regions(RegionSums regions) {
+// atomic addition for each crossing of an object, and not for each pixel. Only the pass that
+// starts at channel 0 adds the geometry.
+__global__ void sum_regions(RegionSums regions, int first_channel) {
+  constexpr int kGeometry = RegionSums::kGeometry;
+  constexpr int kSums = kGeometry + RegionSums::kAtOnce;
   const ConstView& labels = regions.labels;
   const int x = thread_x();
   const int top = thread_y() * kRowsPerThread;
-  double sums[RegionSums::kMost] = {};
+  double sums[kSums] = {};
   int current = 0;
   const auto hand_in = [&] {
 #pragma unroll
-    for (int i = 0; i < RegionSums::kMost; ++i) {
-      if (current > 0 && i < regions.columns()) atomicAdd(regions.of(current) + i, sums[i]);
+    for (int i = 0; i < kSums; ++i) {
+      const int column = first_channel + i;
+      const bool counts = i < kGeometry ? first_channel == 0 : column < regions.columns();
+      if (current > 0 && counts) atomicAdd(regions.of(current) + column, sums[i]);
       sums[i] = 0;
     }
   };
@@ -43,10 +35,9 @@ __global__ void sum_regions(RegionSums regions) {
     if (label <= 0) continue;
     sums[0] += 1, sums[1] += x, sums[2] += y;
 #pragma unroll
-    for (int c = 0; c < RegionSums::kMost - RegionSums::kGeometry; ++c) {
-      if (c < regions.intensity.channels) {
-        sums[RegionSums::kGeometry + c] += regions.intensity.at(x, y, c);
-      }
+    for (int c = 0; c < RegionSums::kAtOnce; ++c) {
+      if (first_channel + c < regions.intensity.channels)
+        sums[kGeometry + c] += regions.intensity.at(x, y, first_channel + c);
     }
   }
 
@@ -84,21 +75,12 @@ Grid column_grid(const ConstView& labels) {
 
 }  // namespace
 
-int launch_highest_label(Queue& queue, const ConstView& labels) {
-  int* highest = queue.scratch<int>(1);
-  const Label label{"find_highest_label", {.bytes = labels.bytes()}};
-  queue.timed(label, [&] {
-    queue.zero(highest, sizeof(int));
-    launch(queue, label, find_highest_label, column_grid(labels), labels, highest);
-  });
-  return queue.read(highest);
-}
-
 int launch_region_sums(Queue& queue, const RegionSums& regions) {
   const Label label{"sum_regions", {.bytes = regions.labels.bytes() + regions.intensity.bytes()}};
   queue.timed(label, [&] {
     queue.zero(regions.sums, sizeof(double) * regions.highest_label * regions.columns());
-    launch(queue, label, sum_regions, column_grid(regions.labels), regions);
+    for (int c = 0; c < greater(regions.intensity.channels, 1); c += RegionSums::kAtOnce)
+      launch(queue, label, sum_regions, column_grid(regions.labels), regions, c);
   });
   return Ranking(queue, "count regions", regions.highest_label, HasPixels{regions}).total();
 }

@@ -8,12 +8,15 @@ namespace warplight::ops {
 /// each channel of its intensity. They are whole numbers, and so exact, unless the image is f32.
 struct RegionSums {
   static constexpr int kGeometry = 3;
-  static constexpr int kMost = kGeometry + 4;
+  /// As many channels as one pass over the image adds up.
+  static constexpr int kAtOnce = 4;
 
   ConstView labels;
   ConstView intensity;  ///< With no channels if there is none.
   int highest_label;
   double* sums;
+  const int* numbers;  ///< What the user calls each label, or null for its own number.
+  double pixel_area;   ///< In the image's unit, or 0 if it has none.
 
   WARPLIGHT_PORTABLE int columns() const { return kGeometry + intensity.channels; }
   WARPLIGHT_PORTABLE double* of(int label) const {
@@ -21,13 +24,12 @@ struct RegionSums {
   }
 
   WARPLIGHT_PORTABLE void describe(int label, double* row) const {
-    row[0] = label;
+    row[0] = numbers != nullptr ? numbers[label - 1] : label;
     row[1] = of(label)[0];
     for (int i = 1; i < columns(); ++i) row[i + 1] = of(label)[i] / of(label)[0];
+    if (pixel_area > 0) row[columns() + 1] = of(label)[0] * pixel_area;
   }
 };
-
-int launch_highest_label(cuda::Queue& queue, const ConstView& labels);
 
 /// Fills the sums, which start as anything, and returns how many labels have any pixels.
 int launch_region_sums(cuda::Queue& queue, const RegionSums& regions);

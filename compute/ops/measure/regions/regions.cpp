@@ -4,20 +4,11 @@
 #include "compute/core/noise.hpp"
 #include "compute/ops/measure/label/kernels.hpp"
 #include "compute/ops/measure/measurement.hpp"
+#include "compute/ops/measure/objects/objects.hpp"
 #include "compute/ops/measure/regions/kernels.hpp"
 
 namespace warplight::ops {
 namespace {
-
-int highest_label_in(const ConstView& labels) {
-  std::vector<int> highest(labels.height);
-  for_each_row(labels, [&](int y) {
-    int most = 0;
-    for (const int label : std::span(labels.row<int>(y), labels.width)) most = greater(most, label);
-    highest[y] = most;
-  });
-  return std::ranges::max(highest);
-}
 
 template <class T>
 void add_row_to_sums(const RegionSums& regions, int y) {
@@ -27,13 +18,16 @@ void add_row_to_sums(const RegionSums& regions, int y) {
     while (end < regions.labels.width && row[end] == row[start]) ++end;
     if (row[start] <= 0) continue;
     const double length = end - start;
-    double sums[RegionSums::kMost] = {length, length * (start + end - 1) / 2, length * y};
+    double* sums = regions.of(row[start]);
+    const auto add = [&](double amount) {
+      std::atomic_ref(*sums++).fetch_add(amount, std::memory_order_relaxed);
+    };
+    for (const double amount : {length, length * (start + end - 1) / 2, length * y}) add(amount);
     for (int c = 0; c < channels; ++c) {
       const T* samples = regions.intensity.row<T>(y) + c;
-      for (int x = start; x < end; ++x) sums[RegionSums::kGeometry + c] += samples[x * channels];
-    }
-    for (int i = 0; i < regions.columns(); ++i) {
-      std::atomic_ref(regions.of(row[start])[i]).fetch_add(sums[i], std::memory_order_relaxed);
+      double sum = 0;
+      for (int x = start; x < end; ++x) sum += samples[x * channels];
+      add(sum);
     }
   }
 }
@@ -51,7 +45,6 @@ int sum_regions_on_cpu(const RegionSums& regions) {
 /// The steps of measuring, on the CPU.
 struct CpuSteps {
   static int label(const Labelling& job) { return label_by_runs(job); }
-  static int highest(const ConstView& labels) { return highest_label_in(labels); }
   static int sum(const RegionSums& regions) { return sum_regions_on_cpu(regions); }
   static void describe(const RegionSums& regions, const View& table) {
     for (int label = 1, row = 0; label <= regions.highest_label; ++label) {
@@ -65,7 +58,6 @@ struct GpuSteps {
   cuda::Queue& queue;
 
   int label(const Labelling& job) const { return launch_label(queue, job); }
-  int highest(const ConstView& labels) const { return launch_highest_label(queue, labels); }
   int sum(const RegionSums& regions) const { return launch_region_sums(queue, regions); }
   void describe(const RegionSums& regions, const View& table) const {
     launch_region_table(queue, regions, table);
@@ -75,7 +67,7 @@ struct GpuSteps {
 struct Census {
   RegionSums regions{};
   int objects = 0;
-  Storage labels;
+  DenseLabels labels;
   Storage sums;
 };
 
@@ -85,21 +77,19 @@ template <class Steps>
 Census take_census(Call& call, const Steps& steps, bool wants_sums) {
   Census census;
   RegionSums& regions = census.regions;
-  regions.labels = call.in();
   regions.intensity = call.input_count() > 1 ? call.in(1) : ConstView{.channels = 0};
-  const bool is_mask = regions.labels.dtype != DType::i32;
+  const Objects objects = objects_of(call);
+  const bool is_mask = !objects.mask.by_value;
   if (is_mask) {
-    census.labels = call.temporary(labels_layout(call).shape);
-    regions.labels = census.labels.view();
-    census.objects = steps.label({{call.in()}, census.labels.view().row<int>(0)});
+    const Storage storage = call.temporary(labels_layout(call).shape);
+    census.objects = steps.label({objects.mask, storage.view().row<int>(0)});
+    census.labels = {.labels = storage.view(), .highest = census.objects, .storage = storage};
+  } else {
+    census.labels = dense_labels_of(call, objects);
   }
-  regions.highest_label = is_mask ? census.objects : steps.highest(regions.labels);
-  constexpr std::int64_t kAlwaysAffordable = 1 << 20;
-  if (regions.highest_label > greater(regions.labels.samples(), kAlwaysAffordable)) {
-    throw Error(
-        "its labels go up to {}, which is more than it has pixels; add a label step before it",
-        regions.highest_label);
-  }
+  regions.labels = census.labels.labels;
+  regions.highest_label = census.labels.highest;
+  regions.numbers = census.labels.numbers.data();
   if (regions.highest_label > 0 && (wants_sums || !is_mask)) {
     census.sums = call.temporary(Shape::table(regions.highest_label, regions.columns()));
     regions.sums = census.sums.view().row<double>(0);
@@ -117,7 +107,11 @@ void measure_regions(Call& call, const Steps& steps) {
     columns.push_back("mean_intensity" +
                       (channels > 1 ? "_" + channel_name(call.layout(1), c) : ""));
   }
-  const Census census = take_census(call, steps, true);
+  Census census = take_census(call, steps, true);
+  if (const auto& spacing = call.facts().placement.spacing) {
+    columns.push_back(fmt::format("area_{}2", spacing->unit));
+    census.regions.pixel_area = spacing->x * spacing->y;
+  }
   const Storage table = call.make(0, table_layout(census.objects, columns));
   if (census.objects > 0) steps.describe(census.regions, table.view());
 }
@@ -145,12 +139,12 @@ std::vector<Layout> regions_layout(const Request& request) {
 }
 
 TestCases regions_cases() {
-  TestCases cases = mask_cases({""});
+  TestCases cases = mask_cases({"", "binary=true"});
   for (std::size_t turn = 0; turn < cases.size(); ++turn) {
     cases[turn].inputs = [turn, mask = std::move(cases[turn].inputs)] {
       std::vector<Value> inputs = mask();
       Shape shape = inputs[0].shape();
-      shape.channels = static_cast<int>(turn % 5);
+      shape.channels = static_cast<int>(turn % 7);
       if (shape.channels > 0) inputs.push_back(noise_of(shape, turn));
       return inputs;
     };
@@ -163,14 +157,18 @@ TestCases regions_cases() {
 Operation regions() {
   Input intensity = optional(image_input());
   intensity.defaults_to_pipeline_input = true;
+  intensity.lies_under_first = true;
+  intensity.takes_any_channels = true;
   return {
       .name = "regions",
       .title = "Measure objects",
       .summary =
           "Makes a table with a row for each label: its area, its centroid in pixel indices, and "
           "its mean intensity in raw counts. Intensities come from with=, or else from the "
-          "pipeline's input if that has the same size. A mask is labelled first.",
+          "pipeline's input, which follows any crop, flip, turn or resize. Whole numbers of which "
+          "several are not zero are labels, and keep their numbers. A mask is labelled first.",
       .inputs = {image_input(), intensity},
+      .parameters = {binary_parameter()},
       .layout = regions_layout,
       .cases = regions_cases,
       .variants = {cpu(regions_on_cpu, "All cores add runs of pixels to their labels' sums."),
@@ -188,13 +186,17 @@ Operation count() {
           "Makes a table of one number: how many different labels there are, or how many "
           "8-connected objects a mask has.",
       .inputs = {image_input()},
+      .parameters = {binary_parameter()},
       .layout =
           [](const Request& request) {
             require_mask(request);
             return std::vector{table_layout(1, {"count"})};
           },
       .tolerance = kExact,
-      .cases = [] { return mask_cases({""}); },
+      .cases =
+          [] {
+            return mask_cases({"", "binary=true"});
+          },
       .variants = {cpu(count_on_cpu, "Labels a mask, or finds which labels have any pixels."),
                    gpu<count_on_gpu>("tuned", "The kernels of label, or those of regions.")},
   };

@@ -171,7 +171,9 @@ int launch_watershed(Queue& queue, const Watershed& job) {
   merge_basins(queue, land, basin_of, basins);
   launch(queue, {"look up groups", sweep}, look_up, grid_along(pixels), pixels, basin_of,
          basins.groups, 1);
-  return launch_label(queue, {{as_view(basin_of, DType::i32)}, job.labels, job.diagonals});
+  return launch_label(
+      queue,
+      {{.pixels = as_view(basin_of, DType::i32), .by_value = true}, job.labels, job.diagonals});
 }
 
 }  // namespace warplight::ops

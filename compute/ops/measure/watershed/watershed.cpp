@@ -4,15 +4,14 @@
 #include "compute/ops/measure/distance/kernels.hpp"
 #include "compute/ops/measure/label/kernels.hpp"
 #include "compute/ops/measure/measurement.hpp"
+#include "compute/ops/measure/objects/objects.hpp"
 #include "compute/ops/measure/watershed/kernels.hpp"
 
 namespace warplight::ops {
 namespace {
 
-Watershed watershed_of(const Call& call) {
-  return {{call.in()},
-          call.out().row<int>(0),
-          joins_diagonals(call),
+Watershed watershed_of(Call& call) {
+  return {parting_of(call), call.out().row<int>(0), joins_diagonals(call),
           call.arguments().integer("min_distance")};
 }
 
@@ -94,7 +93,9 @@ void watershed_on_cpu(Call& call) {
     summits[pixel] = job.labels[pixel] == 0 ? 0 : root + 1;
   });
   call.phase("renumber");
-  call.figure("objects", label_by_runs({{storage[3].view()}, job.labels, job.diagonals}));
+  call.figure(
+      "objects",
+      label_by_runs({{.pixels = storage[3].view(), .by_value = true}, job.labels, job.diagonals}));
 }
 
 void watershed_on_gpu(Call& call, cuda::Queue& queue) {
@@ -119,13 +120,13 @@ Operation watershed() {
                          .help("A peak is the highest point of its object this far along the rows "
                                "and columns. Raise it if objects fall apart; a little less than "
                                "the smallest radius works well."),
-                     connectivity_parameter()},
+                     connectivity_parameter(), binary_parameter()},
       .layout = [](const Request& request) { return std::vector{labels_layout(request)}; },
       .tolerance = kExact,
       .cases =
           [] {
             return mask_cases({"min_distance=3", "min_distance=1", "min_distance=4,connectivity=4",
-                               "min_distance=30"});
+                               "min_distance=30", "min_distance=3,binary=true"});
           },
       .variants = {cpu(watershed_on_cpu,
                        "Pixels climb to their summits, and the basins merge in the order of their "

@@ -1,5 +1,5 @@
-#include "compute/cuda/launch.cuh"
 #include "compute/ops/morphology/fill_holes/kernels.hpp"
+#include "compute/ops/portable/jobs.cuh"
 
 namespace warplight::ops {
 namespace {
@@ -21,5 +21,8 @@ void launch_fill_holes(Queue& queue, const ConstView& mask, const View& out) {
   launch(queue, {"paint_holes", {.bytes = mask.bytes() + 5 * out.bytes()}}, paint_holes,
          grid_over(out.width, out.height), Mask{mask}, holes, out);
 }
+
+WARPLIGHT_CELLS(FindOwners);
+WARPLIGHT_CELLS(PaintOwners);
 
 }  // namespace warplight::ops

@@ -89,6 +89,8 @@ void copy_on_gpu(Call& call, cuda::Queue& queue) {
 template <Geometry GeometryOf>
 Operation copying_operation(Operation operation) {
   operation.inputs = {image_input()};
+  operation.effects =
+      moves_pixels([](const Request& request) { return movement_of(GeometryOf(request)); });
   operation.layout = [](const Request& request) {
     return std::vector{resampled_layout(request, GeometryOf(request))};
   };

@@ -61,6 +61,12 @@ void resize_in_one_pass(Call& call, cuda::Queue& queue) {
   (warp.filter == Filter::bilinear ? launch_warp_tuned : launch_warp_global)(queue, warp);
 }
 
+Movement resize_movement(const Request& request) {
+  Movement movement = movement_of(resize_geometry(request));
+  movement.blends = movement.blends || axes_of(request).is_stretched();
+  return movement;
+}
+
 Tolerance resize_texture_tolerance(const Request& request) {
   const bool hardware_blends = taps_of(filter_of(request)) == 2 && !axes_of(request).is_stretched();
   return hardware_blends ? hardware_tolerance(request) : Tolerance{};
@@ -131,6 +137,7 @@ Operation resize() {
       .title = "Resize",
       .summary = "Changes the size of an image, by a factor or to a width and height.",
       .inputs = {image_input()},
+      .effects = moves_pixels(resize_movement),
       .parameters =
           {real("scale", 0.5)
                .range(1e-4, 1000)
@@ -144,7 +151,7 @@ Operation resize() {
            boolean("antialias", true)
                .help("Widens a bilinear, bicubic or Lanczos filter when shrinking, so that every "
                      "pixel of the source counts."),
-           border_parameter()},
+           border_parameter(), blend_masks_parameter()},
       .layout =
           [](const Request& request) {
             return std::vector{resampled_layout(request, resize_geometry(request))};

@@ -97,10 +97,52 @@ std::vector<Parameter> with_canvas(std::vector<Parameter> parameters) {
 
 bool has_matrix(const Request& request) { return request.arguments().grid("matrix").rows > 0; }
 
+enum class TurnedSize : std::uint8_t { automatic, keep, fit, inside };
+
+/// The sides of the largest upright rectangle within a turned one. `c` and `s` are not negative.
+Point largest_inside(double width, double height, double c, double s) {
+  const double shorter = std::min(width, height);
+  // Two of its corners touch the long sides of a slim rectangle; otherwise all four touch.
+  if (shorter <= 2 * s * c * std::max(width, height) || std::abs(c - s) < 1e-9) {
+    return width >= height ? Point{shorter / (2 * s), shorter / (2 * c)}
+                           : Point{shorter / (2 * c), shorter / (2 * s)};
+  }
+  return {(width * c - height * s) / (c * c - s * s), (height * c - width * s) / (c * c - s * s)};
+}
+
+Shape turned_shape(const Request& request) {
+  const Shape& shape = request.shape();
+  const Point turn = turn_of(request.arguments().real("degrees"));
+  const double c = std::abs(turn.x);
+  const double s = std::abs(turn.y);
+  const auto size = request.arguments().choice<TurnedSize>("size");
+  if (size == TurnedSize::keep || (size == TurnedSize::automatic && c * s != 0)) return shape;
+  constexpr double kSlack = 1e-6;
+  Point sides{std::ceil(shape.cols * c + shape.rows * s - kSlack),
+              std::ceil(shape.cols * s + shape.rows * c - kSlack)};
+  if (size == TurnedSize::inside) sides = largest_inside(shape.cols, shape.rows, c, s);
+  const auto whole = [](double side) {
+    return static_cast<std::int64_t>(std::max(side + kSlack, 1.0));
+  };
+  return Shape::image(shape.dtype, whole(sides.x), whole(sides.y), shape.channels);
+}
+
+/// A long, thin image would need a vast canvas, so these are all small.
+TestCases small_turn_cases() {
+  TestCases cases;
+  for (const char* settings : {"degrees=30,size=fit", "degrees=-100,size=inside",
+                               "degrees=45,size=inside,filter=bicubic", "degrees=90,size=keep"}) {
+    cases.push_back(noise_case(settings, {Shape::image(DType::u8, 61, 34, 3)}));
+    cases.push_back(noise_case(settings, {Shape::image(DType::f32, 9, 70, 1)}));
+  }
+  return cases;
+}
+
 ExactMapping rotate_exactly(const Request& request) {
-  const Complex centre(request.shape().width() / 2.0, request.shape().height() / 2.0);
+  const auto centre_of = [](const Shape& shape) { return Complex(shape.cols, shape.rows) / 2.0; };
   const Complex turn = std::polar(1.0, request.arguments().real("degrees") * kPi / 180);
-  return {[=](Complex at) { return centre + (at - centre) * turn; }};
+  return {[turn, from = centre_of(turned_shape(request)),
+           to = centre_of(request.shape())](Complex at) { return to + (at - from) * turn; }};
 }
 
 /// Solves for the source point by Cramer's rule, and so needs no inverse.
@@ -138,13 +180,15 @@ ExactMapping perspective_exactly(const Request& request) {
 }  // namespace
 
 Resampling rotate_geometry(const Request& request) {
-  const int width = request.shape().width();
-  const int height = request.shape().height();
+  const Shape turned = turned_shape(request);
   const auto [c, s] = turn_of(request.arguments().real("degrees"));
-  const double x = width / 2.0;
-  const double y = height / 2.0;
-  const Homography matrix = {c, -s, x - c * x + s * y, s, c, y - s * x - c * y, 0, 0, 1};
-  return resampling_of(request, mapping_of(matrix, width, height), width, height);
+  const double x = turned.cols / 2.0;
+  const double y = turned.rows / 2.0;
+  const Homography matrix = {c, -s, request.shape().cols / 2.0 - c * x + s * y,
+                             s, c,  request.shape().rows / 2.0 - s * x - c * y,
+                             0, 0,  1};
+  return resampling_of(request, mapping_of(matrix, turned.cols, turned.rows), turned.cols,
+                       turned.rows);
 }
 
 Resampling affine_geometry(const Request& request) {
@@ -177,15 +221,21 @@ Operation rotate() {
   Operation operation{
       .name = "rotate",
       .title = "Rotate",
-      .summary = "Turns an image anticlockwise about its centre, and keeps its size.",
-      .parameters = {real("degrees", 30)
-                         .range(-36'000, 36'000)
-                         .slider(-180, 180)
-                         .unit("°")
-                         .help("The angle. Multiples of 90 are exact.")},
+      .summary = "Turns an image anticlockwise about its centre.",
+      .parameters =
+          {real("degrees", 30)
+               .range(-36'000, 36'000)
+               .slider(-180, 180)
+               .unit("°")
+               .help("The angle. Multiples of 90 are exact."),
+           choice("size", {"auto", "keep", "fit", "inside"})
+               .help(
+                   "The canvas: the old size, all of the picture, or the largest upright rectangle "
+                   "within it. auto turns the canvas at multiples of 90, and otherwise keeps it.")},
       .cases =
           [] {
-            return warp_cases({"degrees=30", "degrees=-135", "degrees=90", "degrees=1.3"});
+            return warp_cases({"degrees=30", "degrees=-135", "degrees=90", "degrees=1.3"}) +
+                   small_turn_cases();
           },
       .workloads = image_workloads({{"rotate degrees=30 bilinear", "degrees=30"}}),
   };

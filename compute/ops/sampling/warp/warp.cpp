@@ -77,6 +77,16 @@ Resampling resampling_of(const Request& request, const Mapping& mapping, int wid
           height};
 }
 
+Movement movement_of(const Resampling& resampling) {
+  const double* m = resampling.mapping.matrix;
+  Movement movement{.blends = resampling.filter != Filter::nearest};
+  if (resampling.mapping.form <= Mapping::Form::projective && m[6] == 0 && m[7] == 0) {
+    movement.to_input = {m[0] / m[8], m[1] / m[8], m[2] / m[8],
+                         m[3] / m[8], m[4] / m[8], m[5] / m[8]};
+  }
+  return movement;
+}
+
 Layout resampled_layout(const Request& request, const Resampling& resampling) {
   Layout layout = resampling.border == Border::zero ? bordered_layout(request) : request.layout();
   layout.shape =
@@ -96,7 +106,19 @@ Parameter filter_parameter(std::string initial) {
           "4×4, Lanczos on 6×6, or a blend of two halved copies, which smooths whatever shrinks.");
 }
 
-Filter filter_of(const Request& request) { return request.arguments().choice<Filter>("filter"); }
+Parameter blend_masks_parameter() {
+  return boolean("blend_masks", false)
+      .help(
+          "Gives a mask smooth edges, as a picture. Otherwise a mask takes the nearest pixel, "
+          "whatever the filter, as labels always do.");
+}
+
+Filter filter_of(const Request& request) {
+  const Role role = request.facts().role;
+  const bool stays_whole =
+      role == Role::labels || (role == Role::mask && !request.arguments().boolean("blend_masks"));
+  return stays_whole ? Filter::nearest : request.arguments().choice<Filter>("filter");
+}
 
 Parameter side_parameter(std::string name, std::string help) {
   return integer(std::move(name), 0)
@@ -139,6 +161,9 @@ Operation warp_operation(Operation operation, Geometry geometry,
   operation.inputs = {image_input()};
   operation.parameters.push_back(filter_parameter("bilinear"));
   operation.parameters.push_back(border_parameter(border));
+  operation.parameters.push_back(blend_masks_parameter());
+  operation.effects =
+      moves_pixels([geometry](const Request& request) { return movement_of(geometry(request)); });
   operation.layout = [geometry](const Request& request) {
     return std::vector{resampled_layout(request, geometry(request))};
   };

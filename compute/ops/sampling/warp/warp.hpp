@@ -40,11 +40,14 @@ Mapping mapping_of(const Homography& matrix, int width, int height);
 /// A geometry with the step's `filter` and `border`.
 Resampling resampling_of(const Request& request, const Mapping& mapping, int width, int height);
 
+Movement movement_of(const Resampling& resampling);
 Layout resampled_layout(const Request& request, const Resampling& resampling);
 Warp warp_of(const Call& call, const Resampling& resampling);
 void warp_on_cpu(Call& call, const Warp& warp);
 
 Parameter filter_parameter(std::string initial);
+Parameter blend_masks_parameter();
+/// The step's `filter`, or nearest where the numbers name objects.
 Filter filter_of(const Request& request);
 /// A `width` or `height`, which is 0 unless it is given.
 Parameter side_parameter(std::string name, std::string help);

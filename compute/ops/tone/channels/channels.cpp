@@ -2,6 +2,8 @@
 
 #include "compute/ops/tone/channels/channels.hpp"
 
+#include "compute/core/limits.hpp"
+#include "compute/cuda/convert.hpp"
 #include "compute/ops/common/anywhere.hpp"
 #include "compute/ops/tone/channels/kernels.hpp"
 
@@ -58,8 +60,15 @@ void run_grayscale(Call& call) {
 }
 
 void run_channel(Call& call) {
-  Mix mix{{call.in()}, call.out(), {}, false};
-  mix.weights[call.arguments().integer("index")] = 1;
+  const ChannelCopy copy{call.in(), call.out(), call.arguments().integer("index"), 0, 1};
+  if (call.shape().channels > kKernelChannels) {
+    if constexpr (kBuiltWithCuda) {
+      if (cuda::Queue* queue = queue_of(call)) return cuda::copy_channels(*queue, copy);
+    }
+    return copy_channels(copy);
+  }
+  Mix mix{{copy.from}, copy.to, {}, false};
+  mix.weights[copy.first_from] = 1;
   run_mix(call, mix);
 }
 
@@ -71,6 +80,8 @@ std::vector<Layout> channel_layout(const Request& request) {
   Layout layout = gray_layout(request);
   // Alpha is a share, not light, and must not be encoded as light is.
   if (index >= colour_channels(request.layout())) layout.facts.colour = {};
+  if (const Names& names = request.facts().channel_names)
+    layout.facts.channel_names = std::make_shared<std::vector<std::string>>(1, names->at(index));
   return {layout};
 }
 
@@ -127,14 +138,17 @@ Operation grayscale() {
 
 Operation channel() {
   using namespace tone;
+  Input image = image_input();
+  image.takes_any_channels = true;
   return {
       .name = "channel",
       .title = "Pick a channel",
       .summary = "Keeps one channel of an image, as it is stored.",
-      .inputs = {image_input()},
+      .inputs = {image},
       .effects = each_pixel(Numbers::picked),
       .parameters = {integer("index", 0)
-                         .range(0, 3)
+                         .range(0, limits::kMaxChannels - 1)
+                         .slider(0, 3)
                          .help("Which one, from 0: red, green, blue and alpha in a colour image.")},
       .layout = channel_layout,
       .tolerance = kExact,
@@ -143,6 +157,7 @@ Operation channel() {
             return image_cases({"index=0"}) +
                    TestCases{noise_case("index=1", {Shape::image(DType::f32, 33, 9, 2)}),
                              noise_case("index=2", {Shape::image(DType::u8, 131, 9, 3)}),
+                             noise_case("index=5", {Shape::image(DType::u16, 33, 9, 7)}),
                              noise_case("index=3", {Shape::image(DType::u16, 33, 9, 4)})};
           },
       .variants = mixing_variants(run_channel),

@@ -1,3 +1,4 @@
+#include "compute/ops/measure/objects/objects.hpp"
 #include "compute/ops/tone/curves/functions.hpp"
 #include "compute/ops/tone/pointwise/pointwise.hpp"
 
@@ -42,11 +43,14 @@ std::vector<Layout> converted_layout(const Request& request) {
       throw Error("only a matrix can be {}; add a grayscale or channel step before it",
                   name_of(dtype));
     }
-    const bool was_matrix = shape.kind == Kind::matrix;
-    return {{Shape::matrix(dtype, shape.rows, shape.cols),
-             was_matrix ? request.facts() : Facts{.role = Role::measurement}}};
   }
-  Facts facts = shape.kind == Kind::image ? request.facts() : Facts{.role = Role::measurement};
+  Facts facts = request.facts();
+  if (!is_image) {
+    if (facts.role == Role::picture || is_complex(dtype)) facts.role = Role::measurement;
+    facts.alpha = Alpha::none;
+    return {{Shape::matrix(dtype, shape.rows, shape.cols), facts}};
+  }
+  if (shape.kind != Kind::image) facts = {.role = facts.role};
   if (space != TargetSpace::same) {
     const bool to_linear = space == TargetSpace::linear;
     // A profile describes the old encoding.
@@ -57,8 +61,23 @@ std::vector<Layout> converted_layout(const Request& request) {
   return {{Shape::image(dtype, shape.cols, shape.rows, shape.channels), facts}};
 }
 
+/// Labels have no white, and scaling them to one would merge them.
+void convert_labels(Call& call) {
+  const DType dtype = call.out().dtype;
+  const double most = is_integer(dtype) && dtype != DType::i32 ? full_scale(dtype)
+                      : dtype == DType::f32                    ? 0x1p24
+                                                               : INFINITY;
+  const ObjectNumbers numbers = survey_objects(call);
+  if (numbers.most > most || numbers.least < (is_integer(dtype) ? 0 : -most)) {
+    throw Error("{} cannot hold labels from {} to {}; choose a wider type, or threshold for a mask",
+                name_of(dtype), numbers.least, numbers.most);
+  }
+  copy_numbers(call, call.in(), call.out());
+}
+
 void run_convert(Call& call) {
   const Layout target = converted_layout(call).front();
+  if (target.facts.is_labels()) return convert_labels(call);
   const Shape floats = Shape::image(DType::f32, call.in().width, call.in().height, 1);
   Pointwise job = pointwise_of(call);
   Storage between;
@@ -87,7 +106,7 @@ Operation conversion_of(Input input, std::function<TestCases()> cases) {
       .title = "Convert",
       .summary =
           "Changes the type of an image or a matrix, or goes between sRGB and linear light. "
-          "White stays white: 255, 65535 and 1 stand for each other.",
+          "White stays white: 255, 65535 and 1 stand for each other. Labels keep their numbers.",
       .inputs = {std::move(input)},
       .effects = each_channel(Numbers::stated),
       .parameters = conversion_parameters(),

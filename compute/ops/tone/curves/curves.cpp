@@ -131,7 +131,7 @@ Operation tonemap() {
           "Fits light of any brightness into 0..1, colour by colour. An sRGB image is "
           "decoded first, and encoded again.",
       .inputs = {image_input()},
-      .effects = each_colour(Numbers::toned),
+      .effects = each_pixel(Numbers::toned),
       .parameters = {choice("method", {"aces", "reinhard"})
                          .help("Narkowicz's fit of the ACES film curve, or x / (1 + x)."),
                      stops_parameter(0)},

@@ -24,7 +24,7 @@ Operation noise() {
           "Adds independent noise to every colour. A seed gives the same noise on the CPU "
           "and the GPU.",
       .inputs = {image_input()},
-      .effects = each_colour(Numbers::toned),
+      .effects = each_pixel(Numbers::toned),
       .parameters =
           {real("sigma", 0.1)
                .range(0, 1e30)

@@ -108,6 +108,7 @@ Operation code_operation(const Input& input, std::vector<Parameter> parameters) 
            .help("A run that takes longer is stopped.")});
   return {
       .inputs = {input, optional(input)},
+      .effects = each_pixel(Numbers::toned),
       .parameters = std::move(parameters),
       .layout = code_layout<IsFormula>,
       .variants = {

@@ -2,6 +2,7 @@
 
 #include <gmock/gmock.h>
 
+#include "compute/core/column.hpp"
 #include "compute/core/noise.hpp"
 #include "compute/ops/matrix/matmul/openblas.hpp"
 #include "compute/ops/matrix/matmul/tile_plan.hpp"

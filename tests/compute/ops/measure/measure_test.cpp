@@ -31,7 +31,8 @@ Value shapes_mask() {
                     {3, 0, 0, 7, 0, 0},
                     {0, 0, 0, 0, 0, 0},
                     {0, 1, 2, 0, 1, 0},
-                    {0, 0, 0, 0, 0, 0}});
+                    {0, 0, 0, 0, 0, 0}})
+      .with_facts({.role = Role::mask});
 }
 
 TEST(Label, NumbersObjectsByTheirFirstPixels) {
