@@ -30,7 +30,9 @@ session::BatchRequest request_of(const Options& options, const Streams& streams)
                                 .reading = with_reading_options(options, recipe),
                                 .out_dir = options.out_dir,
                                 .format = options.format,
-                                .table = options.table};
+                                .table = options.table,
+                                .writing = write_options_of(options),
+                                .overwrites = options.overwrite};
   if (!options.shard.empty()) request.shard = session::parse_shard(options.shard);
   return request;
 }
@@ -49,6 +51,8 @@ Json result_json(const session::BatchResult& result) {
 int batch(const Options& options, const Streams& streams) {
   const session::BatchPlan plan(request_of(options, streams));
   const session::OpenDevice device = device_of(options, streams);
+  for (const session::PassedOver& file : plan.passed_over())
+    streams.messages << printable(session::outcome_text(file)) << '\n';
   const Stopwatch watch;
   const std::vector<session::BatchResult> results =
       session::run_batch(plan, device, {}, [&](const session::BatchResult& result, int finished) {
@@ -60,16 +64,15 @@ int batch(const Options& options, const Streams& streams) {
   const auto failed =
       std::ranges::count_if(results, [](const auto& result) { return !result.error.empty(); });
   if (options.json) {
-    Json json = {{"device", device.id()},
-                 {"done", std::ssize(results) - failed},
-                 {"failed", failed},
-                 {"ms", watch.elapsed_ms()},
-                 {"files", Json::array()}};
+    Json json = {{"device", device.id()},  {"done", std::ssize(results) - failed},
+                 {"failed", failed},       {"ms", watch.elapsed_ms()},
+                 {"files", Json::array()}, {"passed_over", Json::array()}};
+    for (const auto& [path, reason] : plan.passed_over())
+      json["passed_over"].push_back({{"file", path.string()}, {"reason", reason}});
     for (const session::BatchResult& result : results) json["files"].push_back(result_json(result));
     print_json(streams, json);
   } else {
-    streams.out << fmt::format("{} done and {} failed, in {}\n", std::ssize(results) - failed,
-                               failed, duration_text(watch.elapsed_ms()));
+    streams.out << session::summary_text(plan, results, watch.elapsed_ms()) << '\n';
   }
   return failed > 0 ? 1 : 0;
 }

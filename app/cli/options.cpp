@@ -6,6 +6,7 @@
 
 #include "app/cli/help/grammar.hpp"
 #include "app/cli/help/manual.hpp"
+#include "app/session/source_options.hpp"
 #include "compute/core/error.hpp"
 #include "compute/core/text.hpp"
 
@@ -48,13 +49,20 @@ class Grammar {
 
   void takes_files(CLI::App& app, const std::string& name, const std::string& summary) {
     app.add_option(name, options_.operands, summary)->type_name("");
-    app.add_option("--page", options_.page, "N, A-B or all, counting from 1")->type_name("PAGES");
-    app.add_option("--project", options_.project, "Flatten the pages of a stack: max or mean")
-        ->type_name("HOW");
-    app.add_option("--variable", options_.variable, "The array to read from a .mat or .npz file")
-        ->type_name("NAME");
-    app.add_option("--kind", options_.kind, "Read as image, matrix, sparse or table")
-        ->type_name("KIND");
+    for (const session::SourceOption& option : session::source_options()) {
+      app.add_option("--" + option.name, options_.reading[option.name], option.summary)
+          ->type_name(option.value_name);
+    }
+  }
+
+  void writes_files(CLI::App& app) {
+    app.add_option("--quality", options_.quality, "From 1 to 100, for JPEG, WebP, AVIF and JPEG XL")
+        ->type_name("N")
+        ->check(CLI::Range(1, 100).description(""));
+    app.add_option("--metadata", options_.metadata,
+                   "keep (all but the location and previews), all or none")
+        ->type_name("WHICH");
+    app.add_flag("--overwrite", options_.overwrite, "Let a result replace an input");
   }
 
   void takes_steps(CLI::App& app) {
@@ -134,6 +142,7 @@ class Grammar {
     run.add_option("-o,--output", options_.output,
                    "Save the result; the extension picks the format")
         ->type_name("OUT");
+    writes_files(run);
   }
 
   void declare_batch() {
@@ -151,6 +160,7 @@ class Grammar {
         ->type_name("OUT.csv");
     batch.add_option("--shard", options_.shard, "Do only part I of N, counting from 1")
         ->type_name("I/N");
+    writes_files(batch);
   }
 
   void declare_bench() {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <ostream>
 #include <span>
@@ -29,10 +30,10 @@ struct Options {
   bool json = false;
   bool trust = false;
 
-  std::string page;
-  std::string project;
-  std::string variable;
-  std::string kind;
+  std::map<std::string, std::string> reading;  ///< By the name of each session::SourceOption.
+  int quality = 0;                             // run, batch: 0 if not given
+  std::string metadata = "keep";               // run, batch
+  bool overwrite = false;                      // run, batch
 
   std::string output;                 // run
   std::string session;                // batch

@@ -28,6 +28,15 @@ void add_image_statistics(Json& json, const Shape& shape,
   }
 }
 
+/// What an image knows besides its numbers. Labels and arrays of pixels know the same.
+void add_facts(Json& json, const Shape& shape, const Facts& facts) {
+  json.update({{"role", name_of(facts.role)}, {"axes", shape.axes()}, {"shape", shape.extents()}});
+  if (const auto& spacing = facts.placement.spacing) {
+    json.update({{"spacing", {{"y", spacing->y}, {"x", spacing->x}}}, {"unit", spacing->unit}});
+  }
+  if (facts.channel_names) json["channel_names"] = *facts.channel_names;
+}
+
 std::string cell_text(const Value& value, const ConstView& view, int x, int y) {
   if (is_complex(view.dtype)) {
     const DType part = view.dtype == DType::c64 ? DType::f32 : DType::f64;
@@ -119,6 +128,8 @@ Json to_json(const Value& value) {
     json.update({{"nnz", all.non_zero}, {"sum", all.sum}, {"frobenius", all.norm}});
     if (is_complex(shape.dtype)) json["sum_imag"] = all.sum_imaginary;
   }
+  if (shape.kind == Kind::image || value.facts().role != Role::measurement)
+    add_facts(json, shape, value.facts());
   std::int64_t non_finite = 0;
   for (const ChannelStatistics& channel : channels) non_finite += channel.non_finite;
   json["non_finite"] = non_finite;
@@ -130,7 +141,7 @@ void print_value(std::ostream& out, const Value& value) {
   print_cells(out, value);
   if (value.shape().kind == Kind::table) return;
   const Json json = to_json(value);
-  TextTable statistics("<<>>>>");
+  TextTable statistics("<<" + std::string(value.shape().channels, '>'));
   for (const char* key :
        {"mean", "min", "max", "nnz", "sum", "sum_imag", "frobenius", "non_finite"}) {
     if (!json.contains(key) || (json[key] == 0 && key == std::string_view("non_finite"))) continue;

@@ -3,6 +3,7 @@
 #include "app/cli/commands.hpp"
 #include "app/cli/output.hpp"
 #include "app/cli/setup.hpp"
+#include "app/session/inputs.hpp"
 #include "compute/core/error.hpp"
 #include "compute/core/text.hpp"
 #include "compute/ops/operations.hpp"
@@ -36,7 +37,12 @@ void print_report(std::ostream& out, const Report& report) {
 
 int run(const Options& options, const Streams& streams) {
   const session::Document document = document_of(options, streams);
+  const io::WriteOptions writing = write_options_of(options);
   if (!options.output.empty()) io::require_writable_format(options.output);
+  if (!options.output.empty() && !options.overwrite) {
+    session::require_not_among(session::files_read_by(document), options.output,
+                               "choose another name, or give --overwrite");
+  }
   const session::OpenDevice device = device_of(options, streams);
 
   engine::Runner runner(ops::catalog(), device.gpu.get(),
@@ -53,7 +59,8 @@ int run(const Options& options, const Streams& streams) {
         streams.messages << printable(line) << '\n';
     }
   }
-  if (!options.output.empty()) print_notes(streams, io::write_file(options.output, outcome.result));
+  if (!options.output.empty())
+    print_notes(streams, io::write_file(options.output, outcome.result, writing));
 
   if (!options.json) {
     streams.out << device.title() << '\n';

@@ -2,6 +2,8 @@
 
 #include "app/cli/output.hpp"
 #include "app/session/code.hpp"
+#include "app/session/inputs.hpp"
+#include "app/session/source_options.hpp"
 #include "compute/core/error.hpp"
 #include "compute/ops/operations.hpp"
 
@@ -14,11 +16,20 @@ void add_steps(const Options& options, session::Document& document) {
 }
 
 session::Source with_reading_options(const Options& options, session::Source source) {
-  if (!options.page.empty()) source.pages = session::parse_pages(options.page);
-  if (!options.project.empty()) source.projection = session::parse_projection(options.project);
-  if (!options.variable.empty()) source.variable = options.variable;
-  if (!options.kind.empty()) source.kind = session::parse_kind(options.kind);
+  for (const session::SourceOption& option : session::source_options()) {
+    const auto given = options.reading.find(option.name);
+    if (given != options.reading.end() && !given->second.empty()) option.set(source, given->second);
+  }
   return source;
+}
+
+io::WriteOptions write_options_of(const Options& options) {
+  constexpr std::array kWords = {"keep", "all", "none"};  // In the order of their enum.
+  const auto word = std::ranges::find(kWords, options.metadata);
+  if (word == kWords.end())
+    throw UsageError("--metadata must be keep, all or none, not \"{}\"", options.metadata);
+  return {options.quality > 0 ? std::optional(options.quality) : std::nullopt,
+          static_cast<io::KeptMetadata>(word - kWords.begin())};
 }
 
 session::Session session_of(const Options& options) {
@@ -39,6 +50,9 @@ session::Session session_of(const Options& options) {
     document.sources[document.current] = with_reading_options(options, *current);
   }
   add_steps(options, document);
+  if (!options.screenshot.empty())
+    session::require_not_among(session::files_read_by(document), options.screenshot,
+                               "choose another name");
   // The window asks about untrusted code, and document_of refuses it.
   Pipeline steps = document.steps;
   for (Step& step : steps) step.is_trusted = true;

@@ -26,4 +26,7 @@ engine::Job job_of(const session::Document& document, const Streams& streams);
 /// Opens `--device`, and says so if `auto` finds no GPU.
 session::OpenDevice device_of(const Options& options, const Streams& streams);
 
+/// What --quality and --metadata ask for.
+io::WriteOptions write_options_of(const Options& options);
+
 }  // namespace warplight::cli

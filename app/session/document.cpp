@@ -5,6 +5,7 @@
 
 #include "app/session/code.hpp"
 #include "app/session/samples.hpp"
+#include "app/session/source_options.hpp"
 #include "compute/core/error.hpp"
 #include "compute/ops/operations.hpp"
 
@@ -91,10 +92,9 @@ std::string command_line_of(const Document& document, const std::string& output)
   };
   if (const Source* source = document.current_source()) {
     add(" ", source->path.starts_with('-') ? "./" + source->path : source->path);
-    add(" --page ", source->pages ? to_text(*source->pages) : "");
-    add(" --project ", name_of(source->projection));
-    add(" --variable=", source->variable);
-    add(" --kind ", source->kind ? name_of(*source->kind) : "");
+    // A name may begin with a dash, and so be taken for the next flag.
+    for (const SourceOption& option : source_options())
+      add(" --" + option.name + (option.name == "variable" ? "=" : " "), option.get(*source));
   }
   for (Step& step : active_steps(document.steps)) {
     if (!step.is_trusted) throw Error("the command would run code that you have not trusted yet");

@@ -26,11 +26,12 @@ std::string lower_case(std::string text) {
 }
 
 std::string lossless_extension(const Shape& shape) {
-  if (shape.kind == Kind::image) return shape.dtype == DType::f32 ? ".tif" : ".png";
+  if (shape.kind == Kind::image)
+    return shape.dtype == DType::f32 || shape.channels > 4 ? ".tif" : ".png";
   return shape.kind == Kind::table ? ".csv" : shape.kind == Kind::sparse ? ".mtx" : ".npy";
 }
 
-std::vector<fs::path> readable_files(const fs::path& folder) {
+FolderContents contents_of_folder(const fs::path& folder) {
   std::vector<std::string> extensions;
   for (const io::FormatInfo& format : io::formats()) {
     if (format.readable) std::ranges::copy(format.extensions, std::back_inserter(extensions));
@@ -38,17 +39,26 @@ std::vector<fs::path> readable_files(const fs::path& folder) {
   std::error_code failure;
   const fs::directory_iterator entries(folder, failure);
   if (failure) throw Error("{}: the folder cannot be read: {}", folder.string(), failure.message());
-  std::vector<fs::path> files;
+  FolderContents contents;
   for (const fs::directory_entry& entry : entries) {
     const std::string name = lower_case(entry.path().filename());
-    const auto ends_name = [&](const std::string& extension) { return name.ends_with(extension); };
-    if (!name.starts_with('.') && !entry.is_directory(failure) &&
-        std::ranges::any_of(extensions, ends_name)) {
-      files.push_back(entry.path());
+    const auto ends_name = [&](const std::string& extension) {
+      return name.ends_with(extension) || name.ends_with(extension + ".gz");
+    };
+    const char* reason = entry.is_directory(failure) ? "it is a folder"
+                         : name.starts_with('.')     ? "it is hidden"
+                         : std::ranges::none_of(extensions, ends_name)
+                             ? "its extension is not known"
+                             : nullptr;
+    if (reason != nullptr) {
+      contents.others.push_back({entry.path(), reason});
+    } else {
+      contents.readable.push_back(entry.path());
     }
   }
-  std::ranges::sort(files, comes_before);
-  return files;
+  std::ranges::sort(contents.readable, comes_before);
+  std::ranges::sort(contents.others, comes_before, &PassedOver::path);
+  return contents;
 }
 
 std::optional<fs::path> neighbour_of(const fs::path& file, bool forwards) {

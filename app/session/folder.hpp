@@ -7,9 +7,22 @@
 
 namespace warplight::session {
 
-/// The files of a folder whose extensions we read, without the hidden ones, in the order that a
-/// person expects: `cell2` before `Cell10`.
-std::vector<std::filesystem::path> readable_files(const std::filesystem::path& folder);
+struct PassedOver {
+  std::filesystem::path path;
+  std::string reason;
+};
+
+/// All that a folder holds, in the order that a person expects: `cell2` before `Cell10`.
+struct FolderContents {
+  std::vector<std::filesystem::path> readable;  ///< By their extensions, and not hidden.
+  std::vector<PassedOver> others;
+};
+
+FolderContents contents_of_folder(const std::filesystem::path& folder);
+
+inline std::vector<std::filesystem::path> readable_files(const std::filesystem::path& folder) {
+  return contents_of_folder(folder).readable;
+}
 
 /// The file after this one in its folder, or before it, going round at the ends.
 std::optional<std::filesystem::path> neighbour_of(const std::filesystem::path& file, bool forwards);

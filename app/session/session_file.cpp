@@ -6,6 +6,7 @@
 #include <fstream>
 
 #include "app/session/code.hpp"
+#include "app/session/migration.hpp"
 #include "app/session/samples.hpp"
 #include "app/session/session_json.hpp"
 #include "compute/core/error.hpp"
@@ -42,6 +43,7 @@ Session load_session(const fs::path& path) {
     for (Step& step : session.document.steps) step.is_trusted = !holds_code(step);
     anchor_paths(session.document, path.parent_path());
     session.notes = read_followed_files(session.document);
+    migrate(session);
     return session;
   } catch (const std::exception& error) {
     throw Error("{}: {}", path.string(), error.what());

@@ -4,6 +4,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "app/session/source_options.hpp"
 #include "compute/core/error.hpp"
 #include "compute/core/limits.hpp"
 
@@ -67,18 +68,19 @@ Json settings_to_json(const Settings& settings) {
 }
 
 Source source_from(const Json& json) {
-  const auto text = [&](const char* key) { return member(json, key, "").get<std::string>(); };
-  if (text("path").empty()) throw Error("an input has no \"path\"");
-  return {text("path"), parse_pages(text("page")), parse_projection(text("project")),
-          text("variable"), parse_kind(text("kind"))};
+  Source source{member(json, "path", "")};
+  if (source.path.empty()) throw Error("an input has no \"path\"");
+  for (const SourceOption& option : source_options())
+    option.set(source, member(json, option.name.c_str(), "").get<std::string>());
+  return source;
 }
 
 OrderedJson source_to_json(const Source& source) {
   OrderedJson json = {{"path", text_to_json(source.path)}};
-  if (source.pages) json["page"] = to_text(*source.pages);
-  if (source.projection != Projection::none) json["project"] = name_of(source.projection);
-  if (!source.variable.empty()) json["variable"] = text_to_json(source.variable);
-  if (source.kind) json["kind"] = name_of(*source.kind);
+  for (const SourceOption& option : source_options()) {
+    if (const std::string text = option.get(source); !text.empty())
+      json[option.name] = text_to_json(text);
+  }
   return json;
 }
 
@@ -154,7 +156,8 @@ Session session_from(const Json& json) {
   }
   if (version < 1) throw Error("{} is not a version of the format", version);
 
-  Session session{.view = settings_from(member(json, "view", Json::object()))};
+  Session session{.view = settings_from(member(json, "view", Json::object())),
+                  .format = static_cast<int>(version)};
   Document& document = session.document;
   for (const Json& input : member(json, "inputs", Json::array()))
     document.sources.push_back(source_from(input));
@@ -177,7 +180,7 @@ Session session_from_json(std::string_view text) { return session_from(parse_jso
 std::string session_to_json(const Session& session) {
   const Document& document = session.document;
   require_few_steps(document.steps.size());
-  OrderedJson json = {{"warplight", kSessionVersion},
+  OrderedJson json = {{"warplight", session.format},
                       {"inputs", OrderedJson::array()},
                       {"current", document.current},
                       {"steps", OrderedJson::array()},

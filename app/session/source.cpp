@@ -8,8 +8,12 @@ namespace warplight::session {
 io::Loaded read_source(const Source& source, const std::stop_token& stop,
                        const std::function<void(double)>& progress) {
   if (is_sample(source.path)) return read_sample(source.path);
-  io::ReadOptions options{
-      .variable = source.variable, .kind = source.kind, .stop = stop, .progress = progress};
+  io::ReadOptions options{.variable = source.variable,
+                          .kind = source.kind,
+                          .stop = stop,
+                          .progress = progress,
+                          .role = source.role,
+                          .table = source.table};
   const bool projected = source.projection != Projection::none;
   const Pages pages = source.pages.value_or(Pages{1, projected ? Pages::kLast : 1});
   options.page = pages.first;

@@ -24,16 +24,14 @@ struct Source {
   Projection projection = Projection::none;
   std::string variable;
   std::optional<Kind> kind;
+  std::optional<Role> role;
+  io::TableOptions table;
 
   bool operator==(const Source&) const = default;
 };
 
-// These read the values of --page, --project and --kind, where empty text means the default.
-// They throw UsageError.
+/// Reads the value of --page, where empty text means the default. Throws UsageError.
 std::optional<Pages> parse_pages(std::string_view text);
-Projection parse_projection(std::string_view text);
-std::optional<Kind> parse_kind(std::string_view text);
-
 std::string to_text(const Pages& pages);
 const char* name_of(Projection projection);
 

@@ -1,11 +1,46 @@
-// The text of --page, --project and --kind.
+#include "app/session/source_options.hpp"
 
 #include <charconv>
 
-#include "app/session/source.hpp"
 #include "compute/core/error.hpp"
+#include "compute/core/text.hpp"
 
 namespace warplight::session {
+namespace {
+
+/// An option that is one of a few words, each of which stands for a value of `field(source)`.
+template <class T, class Field>
+SourceOption choice_option(std::string name, std::string title, const std::string& summary,
+                           const std::vector<std::pair<std::string, T>>& choices, Field field) {
+  SourceOption option{std::move(name), std::move(title)};
+  for (const auto& choice : choices) option.choices.push_back(choice.first);
+  option.summary = summary + list_text(option.choices);
+  option.value_name = "WORD";
+  option.get = [=](const Source& source) {
+    const auto found = std::ranges::find_if(
+        choices, [&](const auto& choice) { return field(source) == choice.second; });
+    return found != choices.end() ? found->first : "";
+  };
+  option.set = [=, name = option.name, words = option.choices](Source& source,
+                                                               std::string_view text) {
+    field(source) = {};
+    for (const auto& [word, value] : choices) {
+      if (word == text) field(source) = value;
+    }
+    if (!text.empty() && std::ranges::count(words, text) == 0)
+      throw UsageError("--{} must be {}, not \"{}\"", name, list_text(words), text);
+  };
+  return option;
+}
+
+template <class Enum>
+std::vector<std::pair<std::string, Enum>> named(std::initializer_list<Enum> values) {
+  std::vector<std::pair<std::string, Enum>> choices;
+  for (const Enum value : values) choices.emplace_back(name_of(value), value);
+  return choices;
+}
+
+}  // namespace
 
 std::optional<Pages> parse_pages(std::string_view text) {
   if (text.empty()) return std::nullopt;
@@ -34,19 +69,43 @@ const char* name_of(Projection projection) {
   return kNames[static_cast<int>(projection)];
 }
 
-Projection parse_projection(std::string_view text) {
-  for (const Projection projection : {Projection::none, Projection::max, Projection::mean}) {
-    if (text == name_of(projection)) return projection;
-  }
-  throw UsageError("--project must be max or mean, not \"{}\"", text);
-}
-
-std::optional<Kind> parse_kind(std::string_view text) {
-  if (text.empty()) return std::nullopt;
-  for (const Kind kind : {Kind::image, Kind::matrix, Kind::sparse, Kind::table}) {
-    if (text == name_of(kind)) return kind;
-  }
-  throw UsageError("--kind must be image, matrix, sparse or table, not \"{}\"", text);
+const std::vector<SourceOption>& source_options() {
+  static const std::vector<SourceOption> all = {
+      {.name = "page",
+       .summary = "N, A-B or all, counting from 1",
+       .value_name = "PAGES",
+       .get = [](const Source& source) { return source.pages ? to_text(*source.pages) : ""; },
+       .set = [](Source& source, std::string_view text) { source.pages = parse_pages(text); }},
+      choice_option(
+          "project", "",
+          "Flatten the pages of a stack: ", named({Projection::max, Projection::mean}),
+          [](auto& source) -> auto& { return source.projection; }),
+      {.name = "variable",
+       .summary = "The array to read from a .mat or .npz file",
+       .value_name = "NAME",
+       .get = [](const Source& source) { return source.variable; },
+       .set = [](Source& source, std::string_view text) { source.variable = text; }},
+      choice_option(
+          "kind", "Kind", "Read as ", named({Kind::image, Kind::matrix, Kind::sparse, Kind::table}),
+          [](auto& source) -> auto& { return source.kind; }),
+      choice_option(
+          "role", "Role", "What an image's numbers are: ",
+          named({Role::picture, Role::measurement, Role::mask, Role::labels}),
+          [](auto& source) -> auto& { return source.role; }),
+      choice_option<bool>(
+          "header", "Header",
+          "Whether a table's first row names its columns: ", {{"yes", true}, {"no", false}},
+          [](auto& source) -> auto& { return source.table.has_header; }),
+      choice_option<io::DateOrder>(
+          "dates", "Dates", "The order of day and month in a table: ",
+          {{"dmy", io::DateOrder::day_first}, {"mdy", io::DateOrder::month_first}},
+          [](auto& source) -> auto& { return source.table.date_order; }),
+      choice_option<char>(
+          "decimal", "Decimal mark",
+          "The decimal mark in a table: ", {{"point", '.'}, {"comma", ','}},
+          [](auto& source) -> auto& { return source.table.decimal_mark; }),
+  };
+  return all;
 }
 
 }  // namespace warplight::session

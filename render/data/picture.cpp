@@ -3,6 +3,7 @@
 #include <bit>
 
 #include "compute/core/error.hpp"
+#include "compute/cuda/convert.hpp"
 #include "render/data/dispatch.hpp"
 
 namespace warplight::render {
@@ -22,7 +23,7 @@ std::vector<ConstStorage> pyramid_of(const ConstStorage& data, const Facts& fact
     const ConstView from = levels.back().view();
     with_reader(from.dtype, [&]<class Read>(Read) {
       for_each_cell(gpu, shape.cols, shape.rows,
-                    Halve<Read>{from, half.view(), shape.kind != Kind::image,
+                    Halve<Read>{from, half.view(), keeps_extremes(shape, facts),
                                 facts.alpha == Alpha::straight});
     });
     levels.emplace_back(half);
@@ -30,13 +31,38 @@ std::vector<ConstStorage> pyramid_of(const ConstStorage& data, const Facts& fact
   return levels;
 }
 
+/// A screen has three colours, so of many channels it shows the first three.
+Value first_channels_of(const Value& value, const ConstStorage& data, Device* gpu) {
+  constexpr int kShown = 3;
+  const Shape& shape = data.shape();
+  const Storage part = Storage::allocate(Shape::image(shape.dtype, shape.cols, shape.rows, kShown),
+                                         gpu != nullptr ? gpu->allocator() : allocate_host);
+  const ChannelCopy copy{data.view().band(0, shape.rows), part.view(), 0, 0, kShown};
+  if (gpu == nullptr) copy_channels(copy);
+  if constexpr (kBuiltWithCuda) {
+    if (gpu != nullptr) cuda::copy_channels(cuda::queue_of(*gpu), copy);
+  }
+  Facts facts{.role = value.facts().role};
+  if (const Names& names = value.facts().channel_names)
+    facts.channel_names =
+        std::make_shared<std::vector<std::string>>(names->begin(), names->begin() + kShown);
+  return Value(part, facts);
+}
+
 PicturePointer prepare_at(const Value& value, Location location, Device* device) {
   const ConstStorage data = value.fetch(location, device);
   Device* gpu = holder_of(data, device);
+  if (data.shape().channels > kKernelChannels)
+    return prepare_at(first_channels_of(value, data, gpu), location, device);
   auto picture = std::make_shared<Picture>(Picture{value, pyramid_of(data, value.facts(), gpu)});
   picture->summary = summarise(data, value.facts().alpha, gpu);
   if (gpu != nullptr) gpu->finish();
   return picture;
+}
+
+bool has_white(const Value& value) {
+  const Role role = value.facts().role;
+  return role == Role::picture || (value.shape().kind == Kind::image && role != Role::labels);
 }
 
 /// Runs `job(room)`, which fills `count` objects where the data is, and brings them to the host.
@@ -89,7 +115,7 @@ Value difference_of(const Value& first, const Value& second, Device* device) {
   const ConstStorage from = first.fetch(location, device);
   const ConstStorage to = second.fetch(location, device);
   const bool wide = b.dtype == DType::f64 || b.dtype == DType::c128;
-  const bool images = a.kind == Kind::image && b.kind == Kind::image;
+  const bool images = has_white(first) && has_white(second);
   Storage result = Storage::allocate(Shape::matrix(wide ? DType::f64 : DType::f32, b.rows, b.cols),
                                      device != nullptr ? device->allocator() : allocate_host);
   for_each_cell(

@@ -25,6 +25,12 @@ struct Picture {
   bool is_vector() const;
 };
 
+/// Whether a view from afar shows the largest of the cells under each pixel, and not their mean: a
+/// matrix's few large numbers matter, and labels have no mean.
+inline bool keeps_extremes(const Shape& shape, const Facts& facts) {
+  return facts.is_labels() || (shape.kind != Kind::image && facts.role != Role::picture);
+}
+
 using PicturePointer = std::shared_ptr<const Picture>;
 
 /// Works on `device`, or on the host if that is null or has no room, and has finished on return.

@@ -4,6 +4,7 @@
 
 #include "app/cli/help/grammar.hpp"
 #include "app/session/samples.hpp"
+#include "app/session/source_options.hpp"
 #include "compute/io/io.hpp"
 #include "compute/ops/operations.hpp"
 
@@ -51,8 +52,10 @@ Words specs_like(const std::string& typed) {
 Words values_after(const std::string& flag, const std::string& typed) {
   if (flag == "--op") return specs_like(typed);
   if (flag == "--device") return {"auto", "cpu", "gpu", "gpu:all"};
-  if (flag == "--kind") return {"image", "matrix", "sparse", "table"};
-  if (flag == "--project") return {"max", "mean"};
+  for (const session::SourceOption& option : session::source_options()) {
+    if (flag == "--" + option.name) return option.choices;
+  }
+  if (flag == "--metadata") return {"keep", "all", "none"};
   if (flag == "--suite") return {"peers"};
   Words extensions;
   for (const io::FormatInfo& format : io::formats()) {

@@ -11,10 +11,11 @@
 namespace warplight::desktop {
 
 BatchDialog::BatchDialog(session::Document document, const session::DeviceChoice& device,
-                         bool ends_in_table, QWidget* parent)
+                         const io::WriteOptions& writing, bool ends_in_table, QWidget* parent)
     : QDialog(parent),
       document_(std::move(document)),
       device_(device),
+      writing_(writing),
       summary_(plain_label({}, "section")) {
   setWindowTitle("Apply to a folder");
   setAttribute(Qt::WA_DeleteOnClose);
@@ -99,7 +100,8 @@ session::BatchRequest BatchDialog::request() const {
           .reading = reading,
           .out_dir = out_dir_->text().toStdString(),
           .format = format_->currentData().toString().toStdString(),
-          .table = sheet_->text().toStdString()};
+          .table = sheet_->text().toStdString(),
+          .writing = writing_};
 }
 
 void BatchDialog::start() {
@@ -122,6 +124,10 @@ std::string BatchDialog::work(session::BatchRequest request, const std::stop_tok
     const Stopwatch watch;
     const session::BatchPlan plan(std::move(request));
     const auto total = static_cast<int>(plan.items().size());
+    for (const session::PassedOver& file : plan.passed_over()) {
+      QMetaObject::invokeMethod(
+          this, [this, text = session::outcome_text(file)] { log_->appendPlainText(qt(text)); });
+    }
     const auto results = session::run_batch(plan, session::open_device(device_), stop,
                                             [&](const session::BatchResult& result, int finished) {
                                               std::string text = session::outcome_text(result);
@@ -135,8 +141,7 @@ std::string BatchDialog::work(session::BatchRequest request, const std::stop_tok
                                             });
     const auto done = std::ranges::count(results, "", &session::BatchResult::error);
     if (stop.stop_requested()) return fmt::format("Cancelled after {} of {}.", done, total);
-    return fmt::format("{} done and {} failed, in {}.", done, total - done,
-                       duration_text(watch.elapsed_ms()));
+    return session::summary_text(plan, results, watch.elapsed_ms()) + '.';
   } catch (const std::exception& error) {
     return error.what();
   }

@@ -18,8 +18,8 @@ namespace warplight::desktop {
 /// closes.
 class BatchDialog : public QDialog {
  public:
-  BatchDialog(session::Document document, const session::DeviceChoice& device, bool ends_in_table,
-              QWidget* parent);
+  BatchDialog(session::Document document, const session::DeviceChoice& device,
+              const io::WriteOptions& writing, bool ends_in_table, QWidget* parent);
 
   /// While a batch runs, this cancels it and leaves the dialog open.
   void reject() override;
@@ -34,6 +34,7 @@ class BatchDialog : public QDialog {
 
   session::Document document_;
   session::DeviceChoice device_;
+  io::WriteOptions writing_;
   QWidget* settings_ = new QWidget;
   QLineEdit* folder_;
   QLineEdit* out_dir_;

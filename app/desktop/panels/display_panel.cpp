@@ -13,6 +13,11 @@ namespace warplight::desktop {
 QStringList channel_names_of(const Value& value) {
   const int channels = value.shape().channels;
   const bool has_alpha = value.facts().alpha != Alpha::none;
+  if (const Names& names = value.facts().channel_names; names && channels > 1) {
+    QStringList list;
+    for (const std::string& name : *names) list.append(qt(name));
+    return list;
+  }
   if (channels == 1) return {is_complex(value.shape().dtype) ? "Magnitude" : "Value"};
   if (channels == 2)
     return has_alpha ? QStringList{"Grey", "Alpha"} : QStringList{"First", "Second"};

@@ -150,7 +150,8 @@ void Inspector::summarise_region(const render::PicturePointer& picture,
 }
 
 void Inspector::describe_structure(const render::PicturePointer& picture) {
-  if (!picture || picture->shape().kind == Kind::image || picture->value.facts().is_labels()) {
+  if (!picture || picture->shape().kind == Kind::image ||
+      picture->value.facts().role != Role::measurement) {
     structure_id_ = 0;
     worker_.cancel();  // Or it would go on reading, and holding, a matrix that is gone.
     return structure_->hide();

@@ -17,6 +17,8 @@ QAction* add_command(QMenu* menu, const QString& text, const char* keys, Slot sl
 class MainWindow;
 
 void add_panel_commands(MainWindow& window, QMenu* menu);
+void build_reading_menu(MainWindow& window, QMenu* menu);
+void build_writing_menu(MainWindow& window, QMenu* menu);
 void build_device_menu(MainWindow& window, QMenu* menu);
 void build_measure_menu(MainWindow& window, QMenu* menu);
 void build_demo_menu(MainWindow& window, QMenu* menu);

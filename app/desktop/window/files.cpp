@@ -15,6 +15,8 @@
 #include "app/desktop/window/autosave.hpp"
 #include "app/session/code.hpp"
 #include "app/session/folder.hpp"
+#include "app/session/inputs.hpp"
+#include "app/session/source_options.hpp"
 #include "compute/core/error.hpp"
 #include "compute/cuda/devices.hpp"
 
@@ -34,6 +36,14 @@ Value on_host(const Value& value) {
   if (value.is_at(Location::host)) return value;
   const ConstStorage data = value.nearest();
   return Value(cuda::open_gpu(static_cast<int>(data.location()))->transfer(data), value.facts());
+}
+
+/// Whether the message names a choice of the reading menu as its way out.
+bool asks_how_to_read(const Error& error) {
+  return std::ranges::any_of(session::source_options(), [&](const session::SourceOption& option) {
+    return !option.title.empty() &&
+           std::string_view(error.what()).find(" --" + option.name) != std::string_view::npos;
+  });
 }
 
 }  // namespace
@@ -131,6 +141,7 @@ void Files::open_data(const std::vector<std::string>& paths) {
     std::vector<std::string> good;
     std::vector<std::string> faults;
     Shape first;
+    bool asks = false;
     for (const session::Source& source : sources) {
       try {
         // The others are read when they are first shown.
@@ -139,11 +150,19 @@ void Files::open_data(const std::vector<std::string>& paths) {
       } catch (const Cancelled&) {
         throw;
       } catch (const Error& error) {
-        faults.emplace_back(error.what());
+        if (asks_how_to_read(error)) {
+          good.push_back(source.path);
+          asks = true;
+        } else {
+          faults.emplace_back(error.what());
+        }
       }
     }
     return [=, this] {
       if (!good.empty()) add_sources(good, first);
+      if (asks)
+        parts_.banner.inform(
+            "This file can be read in several ways. Choose in File → Read this file as.");
       if (!faults.empty())
         parts_.banner.complain(faults.front() +
                                (faults.size() > 1
@@ -277,16 +296,25 @@ void Files::with_result(const std::string& title,
 }
 
 void Files::export_result(const fs::path& path) {
-  with_result("Exporting " + path.filename().string(), [this, path](const Value& result) {
-    return [this, message = with_notes("Exported " + path.string(), io::write_file(path, result))] {
-      parts_.banner.inform(message);
-    };
-  });
+  try {
+    session::require_not_among(session::files_read_by(parts_.workspace.document()), path,
+                               "choose another name");
+  } catch (const Error& error) {
+    return parts_.banner.complain(error.what());
+  }
+  with_result("Exporting " + path.filename().string(),
+              [this, path, options = write_options_](const Value& result) {
+                const std::vector<std::string> notes = io::write_file(path, result, options);
+                return [this, message = with_notes("Exported " + path.string(), notes)] {
+                  parts_.banner.inform(message);
+                };
+              });
 }
 
 void Files::copy_result() {
   with_result("Copying", [this](const Value& result) {
-    const bool is_image = result.shape().kind == Kind::image;
+    const bool is_image =
+        result.shape().kind == Kind::image || result.facts().role == Role::picture;
     const io::Encoded encoded = io::write_bytes(is_image                              ? ".png"
                                                 : result.shape().kind == Kind::sparse ? ".mtx"
                                                                                       : ".tsv",

@@ -32,7 +32,7 @@ class Files : public QObject {
   explicit Files(Parts parts);
 
   /// Files, folders and sessions. A file joins the document only once it has been read, so a bad
-  /// one changes nothing.
+  /// one changes nothing. One that only needs a choice of how to read it joins, to get that choice.
   void open(const std::vector<std::string>& paths);
   void open_sample(const session::Sample& sample);
   /// Only a session that the user `named` is later saved over. After a `crash`, steps that hold
@@ -58,6 +58,8 @@ class Files : public QObject {
     saved_ = saved.document;
     Q_EMIT session_changed();
   }
+
+  io::WriteOptions& write_options() { return write_options_; }
 
   /// These wait for the result of the latest edit.
   void export_result(const std::filesystem::path& path);
@@ -90,6 +92,7 @@ class Files : public QObject {
   void watch_files();
 
   Parts parts_;
+  io::WriteOptions write_options_;
   std::filesystem::path session_path_;
   session::Document saved_;
   std::optional<std::filesystem::path>

@@ -58,6 +58,7 @@ void build_file_menu(MainWindow& window, QMenu* menu) {
               [&] { files.step_through_folder(true); });
   add_command(menu, "&Previous file in folder", "PgUp; Ctrl+[",
               [&] { files.step_through_folder(false); });
+  build_reading_menu(window, menu->addMenu("Rea&d this file as"));
   add_command(menu, "&Close file", "Ctrl+W", [&] { files.close_current(); });
   menu->addSeparator();
   add_command(menu, "&Save session", "Ctrl+S", [&] {
@@ -66,12 +67,13 @@ void build_file_menu(MainWindow& window, QMenu* menu) {
   });
   add_command(menu, "Save session &as…", "Ctrl+Shift+S", [&] { ask_to_save_session(window); });
   add_command(menu, "&Export result…", "Ctrl+E", [&] { ask_to_export(window); });
+  build_writing_menu(window, menu->addMenu("Export op&tions"));
   add_command(menu, "Apply to a &folder…", "Ctrl+B", [&] {
     const bool on_gpu = window.view_bar().mode() != Mode::cpu;
     session::DeviceChoice device = session::parse_device(on_gpu ? window.device().id() : "cpu");
     if (on_gpu) device.mode = session::DeviceChoice::Mode::automatic;
     const Value& result = window.evaluator().frame()->result;
-    (new BatchDialog(window.workspace().document(), device,
+    (new BatchDialog(window.workspace().document(), device, files.write_options(),
                      result && result.shape().kind == Kind::table, &window))
         ->open();
   });

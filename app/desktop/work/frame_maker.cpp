@@ -46,11 +46,11 @@ FrameMaker::Shown FrameMaker::show_network(std::span<const Link> chain, LiveLayo
     if (!kept) kept = value;
     if (step != nullptr && !step->inputs.empty()) source_id = step->inputs.front().id();
   }
-  if (positions) return {{pictures_.of_network(positions, values)}, last};
+  if (positions) return {pictures_.of_network(positions, values), last};
 
   layout.follow(graph, source_id, device_, monitor);
   if (order.comparison.arrangement != render::Arrangement::single) layout.finish(monitor);
-  return {.subject = {pictures_.of_network(layout.positions(), values)},
+  return {.plot = pictures_.of_network(layout.positions(), values),
           .table = last,
           .is_moving = layout.is_moving()};
 }
@@ -92,11 +92,11 @@ FrameMaker::Shown FrameMaker::show(const Side& side, Lane& spare, const engine::
     // Measurements of an image are best read beside that image.
     const bool measures_image =
         !table.facts().depiction && std::ranges::any_of(chain, [](const Link& link) {
-          return link.value &&
-                 (link.value.shape().kind == Kind::image || link.value.facts().is_labels());
+          return link.value && (link.value.shape().kind == Kind::image ||
+                                link.value.facts().role != Role::measurement);
         });
     if (!measures_image || render::applies_to(order.axes, table)) {
-      if (table.shape().rows > 0) shown.subject.picture = pictures_.of_table(table, order.axes);
+      if (table.shape().rows > 0) shown.plot = pictures_.of_table(table, order.axes);
       return shown;
     }
   }
@@ -106,33 +106,73 @@ FrameMaker::Shown FrameMaker::show(const Side& side, Lane& spare, const engine::
   if (chain.empty()) return shown;
 
   const auto& [value, step] = chain.back();
-  shown.subject.picture = pictures_.of(value);
+  shown.grid = value;
   if (step != nullptr) shown.step_id = step->step_id;
   if (step != nullptr && !step->inputs.empty()) shown.step_input = step->inputs.front();
-  const auto source = std::ranges::find_if(chain, [&, size = value.shape()](const Link& link) {
-    const Shape& shape = link.value.shape();
-    return !link.value.facts().is_labels() && shape.rows == size.rows && shape.cols == size.cols;
-  });
-  if (value.facts().is_labels() && source != chain.end())
-    shown.subject.underlay = pictures_.of(source->value);
+  for (const Link& link : chain) {
+    if (!value.facts().is_labels() || link.value.facts().is_labels()) continue;
+    if (const auto moves = engine::moves_under(link.value, value)) {
+      shown.under = aligner_.moved(link.value, *moves, device_, monitor);
+      break;
+    }
+  }
   return shown;
+}
+
+render::Subject FrameMaker::subject_of(const Shown& shown) {
+  if (!shown.grid) return {shown.plot};
+  return {pictures_.of(shown.grid), shown.under ? pictures_.of(shown.under) : nullptr};
+}
+
+void FrameMaker::line_up(Shown& first, Shown& second, render::Arrangement arrangement,
+                         const Monitor& monitor) {
+  if (!first.grid || !second.grid || arrangement == render::Arrangement::side_by_side) return;
+  for (const auto& [earlier, later] : {std::pair{&first, &second}, {&second, &first}}) {
+    const std::optional<engine::Moves> moves = engine::moves_onto(earlier->grid, later->grid);
+    if (!moves) continue;
+    // The wipe shows what a resize did by drawing the original, with all its pixels, over the same
+    // area.
+    const auto resizes = [](const Move* move) { return move->step.operation == "resize"; };
+    const Shape& from = earlier->grid.shape();
+    const Shape& to = later->grid.shape();
+    if (arrangement == render::Arrangement::wipe && std::ranges::all_of(*moves, resizes) &&
+        std::int64_t{from.cols} * to.rows == std::int64_t{from.rows} * to.cols) {
+      return;
+    }
+    for (Value* value : {&earlier->grid, &earlier->under}) {
+      if (*value) *value = aligner_.moved(*value, *moves, device_, monitor);
+    }
+    if (!moves->empty()) earlier->step_input = {};
+    return;
+  }
 }
 
 void FrameMaker::compose(Frame& frame, const engine::Job& job, const Monitor& monitor) {
   const Order& order = frame.order;
   const Comparison& comparison = order.comparison;
-  const Shown main = show(comparison.main, comparisons_[0], job, order, monitor);
-  frame.main = main.subject;
-  frame.table = main.table;
-  frame.is_moving = main.is_moving;
-  frame.shown_step_id = main.step_id;
-  frame.shown_step_input = main.step_input;
   const bool single = comparison.arrangement == render::Arrangement::single;
-  if (!single || comparison.main != Side{})
-    frame.main.caption = caption_of(comparison.main, order.document);
+  Shown main = show(comparison.main, comparisons_[0], job, order, monitor);
+  const auto present = [&] {
+    frame.main = subject_of(main);
+    frame.table = main.table;
+    frame.is_moving = main.is_moving;
+    frame.shown_step_id = main.step_id;
+    frame.shown_step_input = main.step_input;
+    if (!single || comparison.main != Side{})
+      frame.main.caption = caption_of(comparison.main, order.document);
+    if (main.grid && main.grid.shape().channels > kKernelChannels) {
+      frame.main.caption +=
+          fmt::format("{}channels 0 to 2 of {}", frame.main.caption.empty() ? "" : ", ",
+                      main.grid.shape().channels);
+    }
+  };
+  present();  // It stays on show if the comparison fails.
   if (single || !frame.main.picture) return comparisons_[1].runner.reset();
 
-  render::Subject other = show(comparison.other, comparisons_[1], job, order, monitor).subject;
+  Shown compared = show(comparison.other, comparisons_[1], job, order, monitor);
+  line_up(compared, main, comparison.arrangement, monitor);
+  present();
+  render::Subject other = subject_of(compared);
   other.caption = caption_of(comparison.other, order.document);
   if (!other.picture)
     throw Error("there is nothing to compare with: this pipeline has no input picture");
@@ -174,6 +214,7 @@ void FrameMaker::forget_results() {
     lane->layout = {};
   }
   last_good_ = {};
+  aligner_.clear();
   pictures_.end_frame();
 }
 
@@ -182,6 +223,7 @@ Frame FrameMaker::make(const Order& order, const Monitor& monitor) {
   Device* device = order.mode == Mode::cpu ? nullptr : gpu_;
   if (std::exchange(device_, device) != device) {
     for (Lane& lane : comparisons_) lane.layout = {};
+    aligner_.clear();
   }
   pictures_.begin_frame(device_);
   outcome_ = {};
@@ -226,6 +268,7 @@ Frame FrameMaker::make(const Order& order, const Monitor& monitor) {
     }
   }
   pictures_.end_frame();
+  aligner_.end_round();
   if (device_ != nullptr)
     std::ranges::move(device_->take_transfers(), std::back_inserter(frame.report.transfers));
   return frame;

@@ -4,6 +4,7 @@
 #include "app/desktop/work/live_layout.hpp"
 #include "app/desktop/work/picture_store.hpp"
 #include "app/session/file_cache.hpp"
+#include "compute/ops/operations.hpp"
 
 namespace warplight::desktop {
 
@@ -12,7 +13,8 @@ namespace warplight::desktop {
 class FrameMaker {
  public:
   /// `gpu` is null if there is none.
-  FrameMaker(Device* gpu, session::FileCache& files) : gpu_(gpu), files_(files) {}
+  FrameMaker(Device* gpu, session::FileCache& files)
+      : gpu_(gpu), files_(files), aligner_(ops::catalog()) {}
 
   /// Failures are part of the frame. Only Cancelled is thrown.
   Frame make(const Order& order, const Monitor& monitor);
@@ -32,8 +34,10 @@ class FrameMaker {
   };
 
   struct Shown {
-    render::Subject subject;
+    render::PicturePointer plot;
     Value table;
+    Value grid;   ///< The image or matrix of the picture, if it is of one.
+    Value under;  ///< For labels, the image that they came from, on their grid.
     int step_id = 0;
     Value step_input;
     bool is_moving = false;
@@ -52,6 +56,10 @@ class FrameMaker {
 
   Shown show(const Side& side, Lane& spare, const engine::Job& job, const Order& order,
              const Monitor& monitor);
+  render::Subject subject_of(const Shown& shown);
+  /// Moves whichever of the two has been through fewer geometric steps onto the other's grid.
+  void line_up(Shown& first, Shown& second, render::Arrangement arrangement,
+               const Monitor& monitor);
   /// Whether a step's code failed, and all else is as it was when it last worked.
   bool only_code_has_changed(const Frame& frame) const;
   void compose(Frame& frame, const engine::Job& job, const Monitor& monitor);
@@ -64,6 +72,7 @@ class FrameMaker {
   std::array<Lane, 2> comparisons_;
   engine::Outcome outcome_;
   PictureStore pictures_;
+  engine::Aligner aligner_;
 
   bool has_code_ = false;
   struct {

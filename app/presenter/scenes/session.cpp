@@ -46,6 +46,7 @@ struct Player {
 
   session::FileCache files;
   engine::Runner runner;
+  engine::Aligner aligner{ops::catalog()};
 };
 
 Still still_of(Bench& bench, const engine::Outcome& outcome, const render::DisplaySettings& look) {
@@ -62,10 +63,14 @@ Still still_of(Bench& bench, const engine::Outcome& outcome, const render::Displ
     throw Error("this session's table has no rows, and so no picture");
   Still still = bench.still(shown, look);
   still.is_annotated = true;
-  if (shown.facts().is_labels() && outcome.input &&
-      outcome.input.shape().rows == shown.shape().rows &&
-      outcome.input.shape().cols == shown.shape().cols)
-    still.subject.underlay = bench.still(outcome.input).subject.picture;
+  engine::Aligner& aligner = bench.state<Player>(bench.gpu()).aligner;
+  const auto moves =
+      shown.facts().is_labels() ? engine::moves_under(outcome.input, shown) : std::nullopt;
+  if (moves && !outcome.input.facts().is_labels()) {
+    const Value under = aligner.moved(outcome.input, *moves, bench.gpu(), bench.monitor());
+    still.subject.underlay = bench.still(under).subject.picture;
+  }
+  aligner.end_round();
   return still;
 }
 

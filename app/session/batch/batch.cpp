@@ -10,6 +10,7 @@
 #include "compute/core/error.hpp"
 #include "compute/core/host_memory.hpp"
 #include "compute/core/parallel.hpp"
+#include "compute/core/text.hpp"
 #include "compute/cuda/devices.hpp"
 #include "compute/engine/runner.hpp"
 #include "compute/ops/operations.hpp"
@@ -130,7 +131,11 @@ class Batch {
     BatchResult result{.source = item.source};
     try {
       io::Loaded loaded = read_source(item.source, stop_);
-      if (!item.source.pages) result.notes = std::move(loaded.notes);
+      result.notes = std::move(loaded.notes);
+      // Each page has an item of its own, and so need not say which it is.
+      if (item.source.pages)
+        std::erase_if(result.notes,
+                      [](const auto& note) { return note.starts_with("read page "); });
       const engine::Outcome outcome = compute(loaded.value, result);
       for (const StepReport& step : outcome.report.steps) {
         for (const std::string& note : step.findings.notes)
@@ -139,7 +144,8 @@ class Batch {
       const Shape& shape = outcome.result.shape();
       if (!item.output_stem.empty()) {
         const fs::path output = plan_.output_for(item, shape);
-        std::ranges::move(io::write_file(output, outcome.result), std::back_inserter(result.notes));
+        std::ranges::move(io::write_file(output, outcome.result, plan_.request().writing),
+                          std::back_inserter(result.notes));
         result.output = output;
       }
       if (!plan_.request().table.empty()) {
@@ -193,6 +199,19 @@ std::string outcome_text(const BatchResult& result) {
       source.pages ? fmt::format("{}, page {}", source.path, to_text(*source.pages)) : source.path;
   if (!result.error.empty()) return fmt::format("failed: {}: {}", name, result.error);
   return result.output.empty() ? name : fmt::format("{} → {}", name, result.output.string());
+}
+
+std::string outcome_text(const PassedOver& file) {
+  return fmt::format("passed over: {}: {}", file.path.string(), file.reason);
+}
+
+std::string summary_text(const BatchPlan& plan, std::span<const BatchResult> results,
+                         double elapsed_ms) {
+  const auto done = std::ranges::count(results, "", &BatchResult::error);
+  const std::size_t others = plan.passed_over().size();
+  return fmt::format("{} done and {} failed, in {}{}", done, std::ssize(results) - done,
+                     duration_text(elapsed_ms),
+                     others > 0 ? fmt::format("; {} passed over", others) : "");
 }
 
 std::vector<BatchResult> run_batch(const BatchPlan& plan, const OpenDevice& device,

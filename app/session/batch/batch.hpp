@@ -19,6 +19,11 @@ struct BatchResult {
 
 /// One line: the file, and where its result went or why there is none.
 std::string outcome_text(const BatchResult& result);
+std::string outcome_text(const PassedOver& file);
+
+/// One line that accounts for every file.
+std::string summary_text(const BatchPlan& plan, std::span<const BatchResult> results,
+                         double elapsed_ms);
 
 /// Told of each item as it ends, with how many have. Calls come from several threads, one at a
 /// time.

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <fstream>
 
-#include "app/session/folder.hpp"
+#include "app/session/inputs.hpp"
 #include "app/session/samples.hpp"
 #include "compute/core/error.hpp"
 #include "compute/core/text.hpp"
@@ -14,33 +14,10 @@ namespace {
 
 namespace fs = std::filesystem;
 
-fs::path identity_of(const fs::path& path) {
-  std::error_code failure;
-  const fs::path resolved = fs::weakly_canonical(fs::absolute(path), failure);
-  return failure ? path : resolved;
-}
-
 bool is_earlier_sheet(const fs::path& file) {
   std::string heading;
   std::getline(std::ifstream(file), heading);
   return heading.starts_with("file,page,");
-}
-
-std::vector<fs::path> files_of(const BatchRequest& request) {
-  std::vector<fs::path> files;
-  std::set<fs::path> seen;
-  for (const fs::path& input : request.inputs) {
-    std::error_code ignored;
-    const bool folder = fs::is_directory(input, ignored);
-    for (const fs::path& file : folder ? readable_files(input) : std::vector{input}) {
-      // A sheet that an earlier run or another shard left in the folder is not data.
-      if (folder && file.extension() == ".csv" && is_earlier_sheet(file)) continue;
-      if (seen.insert(identity_of(file)).second) files.push_back(file);
-    }
-  }
-  if (files.empty())
-    throw Error("there are no images or matrices in {}", request.inputs.front().string());
-  return files;
 }
 
 /// One source for each page that is asked for and exists.
@@ -124,8 +101,7 @@ void check_request(BatchRequest& request) {
 BatchPlan::BatchPlan(BatchRequest request) : request_(std::move(request)) {
   check_request(request_);
   std::vector<BatchItem> all;
-  for (const fs::path& file : files_of(request_)) {
-    protected_.insert(identity_of(file));
+  for (const fs::path& file : gather_files()) {
     const std::vector<Source> pages = pages_of(file, request_.reading);
     for (const Source& page : pages) {
       all.push_back(
@@ -133,9 +109,11 @@ BatchPlan::BatchPlan(BatchRequest request) : request_(std::move(request)) {
            stem_of(file) + (pages.size() > 1 ? fmt::format("-p{:03}", page.pages->first) : "")});
     }
   }
-  Document uses{.steps = request_.steps};
-  for_each_path(uses, [&](const std::string& path) { protected_.insert(identity_of(path)); });
-  if (!request_.table.empty()) require_not_an_input(request_.table);
+  shared_inputs_ = files_read_by({.steps = request_.steps});
+  for (const auto* inputs : {&inputs_, &shared_inputs_}) {
+    if (!request_.table.empty())
+      require_not_among(*inputs, request_.table, "give --table another name");
+  }
   name_outputs(all, request_.out_dir);
 
   for (std::size_t i = 0; i < all.size(); ++i) {
@@ -144,23 +122,53 @@ BatchPlan::BatchPlan(BatchRequest request) : request_(std::move(request)) {
       item.output_stem.clear();
     } else {
       const std::string own = fs::path(item.source.path).extension();
-      require_not_an_input(item.output_stem.string() +
-                           (request_.format.empty() ? own : request_.format));
+      require_writable(
+          item, item.output_stem.string() + (request_.format.empty() ? own : request_.format));
     }
     if (static_cast<int>(i % request_.shard.count) == request_.shard.index) items_.push_back(item);
   }
 }
 
-void BatchPlan::require_not_an_input(const fs::path& output) const {
-  if (!protected_.contains(identity_of(output))) return;
-  throw UsageError("{} is an input, and would be overwritten; write to another folder or format",
-                   output.string());
+std::vector<fs::path> BatchPlan::gather_files() {
+  std::vector<fs::path> files;
+  for (const fs::path& input : request_.inputs) {
+    std::error_code ignored;
+    const bool is_folder = fs::is_directory(input, ignored);
+    const FolderContents contents = is_folder ? contents_of_folder(input) : FolderContents{{input}};
+    for (const fs::path& file : contents.readable) {
+      // A sheet that an earlier run or another shard left in the folder is not data.
+      if (is_folder && file.extension() == ".csv" && is_earlier_sheet(file)) {
+        passed_over_.push_back({file, "it is the sheet of another batch"});
+      } else if (inputs_.insert(identity_of(file)).second) {
+        files.push_back(file);
+      }
+    }
+    std::ranges::copy(contents.others, std::back_inserter(passed_over_));
+  }
+  if (files.empty())
+    throw Error("there are no images or matrices in {}", request_.inputs.front().string());
+  std::erase_if(passed_over_, [&](const PassedOver& other) {
+    std::error_code ignored;
+    return inputs_.contains(identity_of(other.path)) ||
+           fs::equivalent(other.path, request_.out_dir, ignored);
+  });
+  return files;
+}
+
+void BatchPlan::require_writable(const BatchItem& item, const fs::path& output) const {
+  constexpr std::string_view kElsewhere = "write to another folder or format";
+  require_not_among(shared_inputs_, output, kElsewhere);
+  if (identity_of(output) != identity_of(item.source.path)) {
+    require_not_among(inputs_, output, kElsewhere);
+  } else if (!request_.overwrites) {
+    require_not_among(inputs_, output, fmt::format("{}, or give --overwrite", kElsewhere));
+  }
 }
 
 fs::path BatchPlan::output_for(const BatchItem& item, const Shape& result) const {
   fs::path output = item.output_stem;
   output += request_.format.empty() ? natural_extension(item.source.path, result) : request_.format;
-  require_not_an_input(output);
+  require_writable(item, output);
   if (!request_.table.empty() && identity_of(output) == identity_of(request_.table)) {
     throw UsageError("{} is also the name of the sheet; give --table another", output.string());
   }

@@ -4,6 +4,7 @@
 
 #include "app/session/document.hpp"
 #include "app/session/flag_values.hpp"
+#include "app/session/folder.hpp"
 
 namespace warplight::session {
 
@@ -15,6 +16,8 @@ struct BatchRequest {
   std::string format;             ///< An extension; empty to choose one for each result.
   std::filesystem::path table;    ///< Empty for no sheet.
   Shard shard;
+  io::WriteOptions writing;
+  bool overwrites = false;  ///< A result may replace the file that it was made from.
 };
 
 /// One page of one file.
@@ -33,16 +36,21 @@ class BatchPlan {
 
   const BatchRequest& request() const { return request_; }
   const std::vector<BatchItem>& items() const { return items_; }
+  /// What the folders hold besides the inputs.
+  const std::vector<PassedOver>& passed_over() const { return passed_over_; }
 
   /// Where an item's result goes. Throws UsageError rather than name an input or the sheet.
   std::filesystem::path output_for(const BatchItem& item, const Shape& result) const;
 
  private:
-  void require_not_an_input(const std::filesystem::path& output) const;
+  std::vector<std::filesystem::path> gather_files();
+  void require_writable(const BatchItem& item, const std::filesystem::path& output) const;
 
   BatchRequest request_;
   std::vector<BatchItem> items_;
-  std::set<std::filesystem::path> protected_;
+  std::vector<PassedOver> passed_over_;
+  std::set<std::filesystem::path> inputs_;
+  std::set<std::filesystem::path> shared_inputs_;  // Those that steps name, which every item reads.
 };
 
 }  // namespace warplight::session

@@ -21,7 +21,7 @@ class Help : public CommandLine {
 
 TEST_F(Help, CompletesCommandsFlagsOperationsAndValues) {
   EXPECT_THAT(completions_of("b"), ElementsAre("batch", "bench"));
-  EXPECT_THAT(completions_of("run --o"), ElementsAre("--op", "--output"));
+  EXPECT_THAT(completions_of("run --o"), ElementsAre("--op", "--output", "--overwrite"));
   EXPECT_THAT(completions_of("a.png --scr"), ElementsAre("--screenshot"));
   EXPECT_THAT(completions_of("run a.png --op gau"), ElementsAre("gaussian"));
   EXPECT_THAT(completions_of("--op gaussian:s"), ElementsAre("gaussian:sigma="));

@@ -26,6 +26,8 @@ Source draw_source(const fs::path& folder) {
   source.projection = static_cast<Projection>(draw(0, 2));
   if (draw_flag()) source.variable = draw_name();
   if (draw_flag()) source.kind = static_cast<Kind>(draw(0, 3));
+  if (draw_flag()) source.role = static_cast<Role>(draw(0, 3));
+  if (draw_flag()) source.table = {draw_flag(), static_cast<io::DateOrder>(draw(0, 1)), ','};
   return source;
 }
 

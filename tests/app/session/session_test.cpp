@@ -66,6 +66,29 @@ TEST(SessionFile, FormatOneOpensWhole) {
   EXPECT_EQ(session.view.at("wipe"), "0.25");
 }
 
+TEST(SessionFile, FormatTwoOpensWhole) {
+  const std::filesystem::path data = std::filesystem::canonical(source_folder() / "tests/data");
+  const Session session = load_session(data / "format-2.warplight");
+  EXPECT_EQ(session.document.steps, steps_of({"rotate:degrees=90", "count"}));
+  EXPECT_THAT(session.document.sources,
+              ElementsAre(Source{.path = data / "masks/a.png", .role = Role::labels},
+                          Source{.path = data / "sales.csv",
+                                 .kind = Kind::table,
+                                 .table = {true, io::DateOrder::day_first, ','}}));
+}
+
+TEST(SessionFile, MigratesOnceAndKeepsItsViewOnTheSameSteps) {
+  const TemporaryFolder folder;
+  const Session session = load_session(folder.write("old.warplight", R"({"warplight": 1,
+      "inputs": [{"path": "sample:nuclei"}], "view": {"shown": "2:cpu", "compared": "1"},
+      "steps": [{"op": "label"}, {"op": "convert", "parameters": {"dtype": "u8"}}]})"));
+  ASSERT_EQ(session.document.steps.size(), 3);
+  EXPECT_EQ(session.view, (Settings{{"shown", "3:cpu"}, {"compared", "1"}}));
+  save_session(folder / "new.warplight", session);
+  EXPECT_THAT(contents_of(folder / "new.warplight"), HasSubstr("\"warplight\": 2"));
+  EXPECT_EQ(load_session(folder / "new.warplight").document.steps.size(), 3);
+}
+
 TEST(SessionFile, MovesWithItsFolderAndKeepsAnyName) {
   const TemporaryFolder folder;
   const auto session_in = [&](const std::filesystem::path& home) {
