@@ -45,11 +45,13 @@ std::string cell_text(const Value& value, const ConstView& view, int x, int y) {
   }
   const double number = view.at(x, y);
   if (value.shape().kind == Kind::table) {
-    if (std::isnan(number)) return "";
+    // Only what a step has worked out is shortened.
     const Column& column = value.facts().columns->at(x);
-    if (column.is_text()) return column.words.at(static_cast<std::size_t>(number));
+    if (column.type != ColumnType::real || column.spellings || std::isnan(number))
+      return warplight::cell_text(column, y, number);
   }
-  return fmt::format("{:.7g}", number);
+  const bool is_whole = number == std::trunc(number) && std::abs(number) < 1e15;
+  return fmt::format("{:.{}g}", number, is_whole ? 15 : 7);
 }
 
 /// Small matrices and the head of a table are easier read than described.
@@ -63,9 +65,11 @@ void print_cells(std::ostream& out, const Value& value) {
 
   const int cols = std::min(shape.cols, kMostColumns);
   const ConstStorage data = value.host();
-  TextTable cells("<" + std::string(cols, '>'));
+  const Names& labels = value.facts().rows.labels;
+  TextTable cells((labels ? "<<" : "<") + std::string(cols, '>'));
   for (int y = table ? -1 : 0; y < std::min(shape.rows, kMostRows); ++y) {
     std::vector<std::string> row(1);
+    if (labels) row.push_back(y < 0 ? "" : labels->at(y));
     for (int x = 0; x < cols; ++x) {
       row.push_back(y < 0 ? value.facts().columns->at(x).name
                           : cell_text(value, data.view(), x, y));
@@ -122,7 +126,10 @@ Json to_json(const Value& value) {
     json.update({{"rows", shape.rows}, {"cols", shape.cols}});
   }
   if (shape.kind == Kind::table) {
-    for (const Column& column : *value.facts().columns) json["columns"].push_back(column.name);
+    for (const Column& column : *value.facts().columns) {
+      json["columns"].push_back(column.name);
+      json["column_types"].push_back(name_of(column.type));
+    }
   } else if (shape.kind != Kind::image) {
     const ChannelStatistics& all = channels.front();
     json.update({{"nnz", all.non_zero}, {"sum", all.sum}, {"frobenius", all.norm}});

@@ -43,9 +43,8 @@ std::optional<DType> promoted(const Input& input, DType dtype, DType partner) {
 void require_numbers(const Input& input, const Layout& given) {
   if (given.shape.rows == 0) refuse(input, given.shape, "it has no rows");
   for (const Column& column : *given.facts.columns) {
-    if (column.is_text()) {
-      refuse(input, given.shape, fmt::format("its column \"{}\" holds text", column.name));
-    }
+    if (const std::optional<std::string> reason = why_not_numbers(column))
+      refuse(input, given.shape, "its " + *reason);
   }
 }
 
@@ -78,8 +77,10 @@ Layout adapt(const Input& input, const Layout& given, DType partner) {
     return given;
   }
   if (input.is_graph && shape.kind == Kind::table) return given;
-  if (input.kind == Kind::table ||
-      (input.is_graph && shape.kind == Kind::matrix && shape.cols <= 3)) {
+  if (input.is_graph && shape.kind == Kind::matrix && !is_complex(shape.dtype) &&
+      (shape.cols <= 3 || shape.cols == shape.rows))
+    return {shape.with_dtype(DType::f64), given.facts};
+  if (input.kind == Kind::table) {
     if (shape.kind == Kind::sparse) refuse(input, shape, "add a dense step before it");
     if (shape.kind != Kind::matrix) refuse(input, shape, "");
     if (is_complex(shape.dtype)) refuse(input, shape, kMakeReal);

@@ -94,10 +94,10 @@ void Input::borrow(std::string_view bytes) {
 }
 
 void Input::replace(std::string bytes) {
-  owned_ = std::move(bytes);
+  owned_ = std::make_shared<const std::string>(std::move(bytes));
   loaded_.reset();
   path_.clear();
-  borrow(owned_);
+  borrow(*owned_);
 }
 
 std::size_t Input::read_some(std::uint64_t offset, void* to, std::size_t count) const noexcept {
@@ -147,6 +147,13 @@ std::string_view Input::all() {
 std::string_view Input::text() {
   if (auto converted = converted_text(all())) replace(*std::move(converted));
   return without_marks(bytes_);
+}
+
+std::pair<std::string_view, std::shared_ptr<const void>> Input::lasting_text() {
+  if (!file_ && !loaded_ && !owned_) replace(std::string(bytes_));
+  const std::string_view whole = text();
+  if (loaded_) return {whole, loaded_};
+  return {whole, owned_};
 }
 
 std::int64_t Input::line_of(const char* where) const {

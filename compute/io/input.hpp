@@ -73,6 +73,8 @@ class Input {
   std::string_view all();
   /// The whole content as UTF-8 with no byte-order mark, and lines that end in LF or CRLF.
   std::string_view text();
+  /// The same, with what keeps it in memory once this is gone.
+  std::pair<std::string_view, std::shared_ptr<const void>> lasting_text();
   /// The line of a place in text(), from 1.
   std::int64_t line_of(const char* where) const;
 
@@ -102,7 +104,7 @@ class Input {
   std::uint64_t size_ = 0;
   std::string_view bytes_;  // The content, once `file_` is closed.
   Memory loaded_;
-  std::string owned_;
+  std::shared_ptr<const std::string> owned_;
   double stage_from_ = 0;
   double stage_to_ = 1;
   double done_ = 0;

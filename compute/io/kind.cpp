@@ -20,20 +20,16 @@ Value matrix_from_table(const Value& table) {
   const std::vector<Column>& columns = *table.facts().columns;
   Facts facts{.role = Role::measurement, .rows = {.labels = table.facts().rows.labels}};
   ConstView numbers = table.host().view();
-  const bool takes_labels = columns.size() > 1 && columns[0].is_text() && !facts.rows.labels;
+  const bool takes_labels = columns.size() > 1 && why_not_numbers(columns[0]) && !facts.rows.labels;
   for (const Column& column : std::span(columns).subspan(takes_labels ? 1 : 0)) {
-    if (column.is_text()) {
-      throw Error("column \"{}\" holds text, so this is only a table; leave out --kind",
-                  column.name);
-    }
+    if (const std::optional<std::string> reason = why_not_numbers(column))
+      throw Error("{}, so this is only a table; leave out --kind", *reason);
   }
   const Shape shape = Shape::matrix(DType::f64, numbers.height, numbers.width - int{takes_labels});
   if (takes_labels) {
     auto labels = std::make_shared<std::vector<std::string>>(numbers.height);
-    for (int y = 0; y < numbers.height; ++y) {
-      const double word = numbers.at(0, y);
-      if (!std::isnan(word)) (*labels)[y] = columns[0].words[static_cast<std::size_t>(word)];
-    }
+    for (int y = 0; y < numbers.height; ++y)
+      (*labels)[y] = cell_text(columns[0], y, numbers.at(0, y));
     facts.rows.labels = std::move(labels);
     numbers.data += sizeof(double);
     --numbers.width;

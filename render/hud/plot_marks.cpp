@@ -4,6 +4,7 @@
 #include "render/axis.hpp"
 #include "render/hud/hud.hpp"
 #include "render/plot/framing.hpp"
+#include "render/plot/ticks.hpp"
 
 namespace warplight::render {
 namespace {
@@ -21,15 +22,8 @@ std::string fitted(const Pen& pen, std::string text, double width) {
 /// Calls `draw(share, label)` for the ticks between two values, with their share of the way.
 void for_each_tick(const Plot::Axis& axis, Range seen, int most,
                    const std::function<void(double, const std::string&)>& draw) {
-  const bool is_text = !axis.words.empty();
-  for (const double value :
-       ticks_between(seen.low, seen.high, is_text ? 2 * most : most, is_text ? 1 : 0)) {
-    if (is_text && (value < 0 || value >= static_cast<double>(axis.words.size()))) continue;
-    const double closeness = std::abs(value) / (seen.high - seen.low);
-    const int digits = std::clamp(static_cast<int>(std::log10(closeness + 1)) + 3, 4, 9);
-    draw((value - seen.low) / (seen.high - seen.low),
-         is_text ? axis.words[static_cast<std::size_t>(value)] : short_number(value, digits));
-  }
+  for (const auto& [value, label] : ticks_of(axis, seen, most))
+    draw((value - seen.low) / (seen.high - seen.low), label);
 }
 
 void draw_axes(const Pen& pen, const Plot& plot, const Projection& projection, Point origin) {
@@ -59,8 +53,10 @@ void draw_axes(const Pen& pen, const Plot& plot, const Projection& projection, P
                            fitted(pen, label, pen.px(66)));
                 });
   pen.list.AddRect(vec({left, top}), vec({right, bottom}), ink(palette.line));
-  pen.text(pen.fonts.small, {left, top - pen.px(6)}, {0, 1}, ink(palette.text), plot.y.name);
-  pen.text(pen.fonts.small, {right, bottom + pen.px(25)}, {1, 0}, ink(palette.text), plot.x.name);
+  pen.text(pen.fonts.small, {left, top - pen.px(6)}, {0, 1}, ink(palette.text),
+           title_of(plot.y, {low.y, high.y}));
+  pen.text(pen.fonts.small, {right, bottom + pen.px(25)}, {1, 0}, ink(palette.text),
+           title_of(plot.x, {low.x, high.x}));
 }
 
 void draw_key(const Pen& pen, const Plot& plot, Point corner) {
@@ -71,6 +67,9 @@ void draw_key(const Pen& pen, const Plot& plot, Point corner) {
     for (int i = 0; i < std::ssize(stops); ++i) stops[i] = plot.colour_of(i * (kNoShade - 1) / 8);
     return draw_colour_bar(
         pen, corner, key.name + (key.logarithmic ? ", log scale" : ""), stops, [&](double place) {
+          if (key.unit >= Plot::Axis::Unit::date)
+            return time_label(key.unit, std::lerp(key.range.low, key.range.high, place),
+                              key.range.high - key.range.low);
           return short_number(key.logarithmic
                                   ? key.range.low * std::pow(key.range.high / key.range.low, place)
                                   : std::lerp(key.range.low, key.range.high, place),

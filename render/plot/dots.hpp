@@ -25,9 +25,12 @@ struct TakeColumn {
   ConstView from;
   int column;
   double* to;
+  double origin = 0;
+  const double* rests = nullptr;  ///< What long ids lack in f64, which fits once they are small.
 
   WARPLIGHT_PORTABLE void operator()(int row, int /*y*/) const {
-    to[row] = column >= 0 ? from.at(column, row) : row + 1;
+    const double cell = column >= 0 ? from.at(column, row) : row + 1;
+    to[row] = (cell - origin) + (rests != nullptr ? rests[row] : 0);
   }
 };
 

@@ -24,6 +24,9 @@ struct Plot {
     std::string name;
     Range range;                     ///< What the unit square spans.
     std::vector<std::string> words;  ///< For text, if there are few enough to show.
+    enum class Unit : std::uint8_t { real, whole, date, instant, clock } unit = Unit::real;
+    /// The numbers count from here, where they differ only in their last digits.
+    double origin = 0;
   };
   struct Key {
     struct Class {
@@ -36,6 +39,7 @@ struct Plot {
     std::vector<Class> classes;  ///< Empty if there are more than colours.
     Range range;
     bool logarithmic = false;
+    Axis::Unit unit = Axis::Unit::real;
   };
   struct Bar {
     std::string name;

@@ -17,11 +17,26 @@ PicturePointer on_device_or_host(Device* device, const std::function<Picture(Dev
   return std::make_shared<Picture>(prepare(nullptr));
 }
 
-Picture column_of(const ConstStorage& data, int column, Device* gpu) {
+Memory copy_on(Device* gpu, std::span<const std::byte> bytes) {
+  Memory copy = allocate_on(gpu, bytes.size());
+  if (gpu != nullptr) {
+    gpu->upload(copy->data, bytes.data(), bytes.size());
+  } else {
+    std::ranges::copy(bytes, copy->data);
+  }
+  return copy;
+}
+
+Picture column_of(const ConstStorage& data, int column, Device* gpu, double origin,
+                  std::span<const double> rests) {
+  const Memory placed = rests.empty() ? nullptr : copy_on(gpu, std::as_bytes(rests));
   const int rows = data.shape().rows;
   const Storage numbers = Storage::allocate(Shape::matrix(DType::f64, rows, 1),
                                             gpu != nullptr ? gpu->allocator() : allocate_host);
-  for_each_cell(gpu, rows, 1, TakeColumn{data.view(), column, numbers.view().row<double>(0)}, 4);
+  for_each_cell(gpu, rows, 1,
+                TakeColumn{data.view(), column, numbers.view().row<double>(0), origin,
+                           placed ? reinterpret_cast<const double*>(placed->data) : nullptr},
+                4);
   const ConstStorage filled(numbers);
   return {
       Value(numbers, {.role = Role::measurement}), {filled}, summarise(filled, Alpha::none, gpu)};

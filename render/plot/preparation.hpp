@@ -15,7 +15,12 @@ inline Location location_of(const Device* gpu) {
 }
 
 /// One column of dense data as an f64 matrix, with its summary. A negative one numbers the rows.
-Picture column_of(const ConstStorage& data, int column, Device* gpu);
+/// Its numbers count from `origin`, and have any `rests` added.
+Picture column_of(const ConstStorage& data, int column, Device* gpu, double origin = 0,
+                  std::span<const double> rests = {});
+
+/// A copy of some bytes on `gpu`, or on the host if that is null.
+Memory copy_on(Device* gpu, std::span<const std::byte> bytes);
 
 /// Fills in a plot's key for a column of colours, which stand for `words` if there are any.
 Shader shader_for(Plot::Key& key, const Picture& colours, std::span<const std::string> words);

@@ -1,4 +1,5 @@
 #include "compute/core/depiction.hpp"
+#include "compute/core/parallel.hpp"
 #include "render/axis.hpp"
 #include "render/plot/preparation.hpp"
 
@@ -25,12 +26,15 @@ Depiction settled_depiction(const Value& table, const PlotChoice& choice) {
   chosen.y = index_of(columns, choice.y, chosen.y);
   const bool keeps_bars = chosen.form == Depiction::Form::bars && table.shape().rows <= kMostBars &&
                           index_of(columns, choice.x, -1) < 0 && chosen.colour < 0 &&
-                          !columns[chosen.y].is_text();
+                          columns[chosen.y].is_number();
   if (keeps_bars || (chosen.form == Depiction::Form::cells && !applies_to(choice, table)))
     return chosen;
 
   chosen.form = Depiction::Form::scatter;
   const bool has_words = chosen.colour < 0;
+  const auto time =
+      static_cast<int>(std::ranges::find_if(columns, &Column::is_time) - columns.begin());
+  if (chosen.x < 0 && time < std::ssize(columns) && time != chosen.y) chosen.x = time;
   for (int column = 0; column < std::ssize(columns); ++column) {
     const bool is_free = column != chosen.x && column != chosen.y;
     if (is_free && !columns[column].is_text() && (chosen.x < 0 || chosen.y < 0))
@@ -43,9 +47,35 @@ Depiction settled_depiction(const Value& table, const PlotChoice& choice) {
   return chosen;
 }
 
-Plot::Axis axis_for(const Columns& columns, int column, const Picture& numbers) {
+Plot::Axis::Unit unit_of(const Column& column) {
+  using enum Plot::Axis::Unit;
+  if (!column.is_time()) return column.type == ColumnType::real ? real : whole;
+  return column.time_form == TimeForm::date    ? date
+         : column.time_form == TimeForm::zoned ? instant
+                                               : clock;
+}
+
+/// Long numbers that lie close together count from the least, or all their ticks would look alike.
+void count_from_least(const Column& column, const ConstStorage& data, int index, Plot::Axis& axis,
+                      Picture& numbers, Device* gpu) {
+  const auto [low, high] = axis.range;
+  if (column.type != ColumnType::whole || low < 1e8 || high - low > 1e-3 * low) return;
+  std::vector<double> rests(column.is_rounded ? data.shape().rows : 0);
+  for_each_band(static_cast<int>(rests.size()), 200, [&](int first, int end) {
+    for (int row = first; row < end; ++row) rests[row] = rest_of(column, row);
+  });
+  numbers = column_of(data, index, gpu, low, rests);
+  axis.name = fmt::format("{} - {:.0f}", column.name, low);
+  axis.range = numbers.summary.extent;
+  axis.origin = low;
+}
+
+Plot::Axis axis_for(const Columns& columns, const ConstStorage& data, int column, Picture& numbers,
+                    Device* gpu) {
   constexpr std::size_t kMostWords = 40;
   Plot::Axis axis{column >= 0 ? columns[column].name : "row", numbers.summary.extent};
+  axis.unit = column >= 0 ? unit_of(columns[column]) : Plot::Axis::Unit::whole;
+  if (column >= 0) count_from_least(columns[column], data, column, axis, numbers, gpu);
   if (column >= 0 && columns[column].is_text() && columns[column].words.size() <= kMostWords)
     axis.words = columns[column].words;
   if (!axis.words.empty() || axis.range.high <= axis.range.low) {
@@ -68,7 +98,7 @@ void add_regions(Plot& plot, const Depiction& depiction, const Shader& shader, D
     const double value =
         std::lerp(axis.range.low, axis.range.high,
                   (cell + 0.5) / cells * (1 + 2 * Regions::kMargin) - Regions::kMargin);
-    return axis.words.empty() ? value : std::round(value);
+    return axis.words.empty() ? axis.origin + value : std::round(value);
   };
   std::vector<std::uint8_t> shades;
   std::vector<double> row = depiction.typical_row;
@@ -84,13 +114,7 @@ void add_regions(Plot& plot, const Depiction& depiction, const Shader& shader, D
       shades.push_back(static_cast<std::uint8_t>(shader(answer)));
     rows.clear();
   }
-  plot.regions = allocate_on(gpu, shades.size());
-  const std::span bytes = std::as_bytes(std::span(shades));
-  if (gpu != nullptr) {
-    gpu->upload(plot.regions->data, bytes.data(), bytes.size());
-  } else {
-    std::ranges::copy(bytes, plot.regions->data);
-  }
+  plot.regions = copy_on(gpu, std::as_bytes(std::span(shades)));
   plot.remark = depiction.features.size() > 2
                     ? "Tinted by the model's answer, with the other features at their means"
                     : "Tinted by the model's answer";
@@ -99,17 +123,18 @@ void add_regions(Plot& plot, const Depiction& depiction, const Shader& shader, D
 Picture scatter_of(const Value& table, const ConstStorage& data, const Depiction& depiction,
                    Device* gpu) {
   const Columns& columns = *table.facts().columns;
-  const Picture x = column_of(data, depiction.x, gpu);
+  Picture x = column_of(data, depiction.x, gpu);
   Picture y = column_of(data, depiction.y, gpu);
-  Plot plot{.x = axis_for(columns, depiction.x, x),
-            .y = axis_for(columns, depiction.y, y),
-            .subject = columns[depiction.y].name};
+  Plot plot{.x = axis_for(columns, data, depiction.x, x, gpu),
+            .y = axis_for(columns, data, depiction.y, y, gpu)};
+  plot.subject = plot.y.name;
   std::optional<Picture> colours;
   Shader shader{{{0, 1}, false}, false, 0};
   if (depiction.colour >= 0) {
     const Column& column = columns[depiction.colour];
     colours = column_of(data, depiction.colour, gpu);
     plot.key = {column.name, column.is_text() || depiction.shows_classes};
+    plot.key.unit = unit_of(column);
     shader = shader_for(plot.key, *colours, column.words);
   }
   make_dots(plot, x, y, colours ? &*colours : nullptr, shader, gpu);
@@ -134,10 +159,11 @@ Picture bars_of(const Value& table, const ConstStorage& data, const Depiction& d
     for (int key = depiction.x; key <= std::max(depiction.last_key, depiction.x) && key < width;
          ++key) {
       const double cell = cells[row * width + key].numbers[0];
-      name += (key > depiction.x ? ", " : "") +
-              (std::isnan(cell)         ? "missing"
-               : columns[key].is_text() ? columns[key].words.at(static_cast<std::size_t>(cell))
-                                        : short_number(cell, 7));
+      const bool is_computed = columns[key].type == ColumnType::real && !columns[key].spellings;
+      name +=
+          (key > depiction.x ? ", " : "") + (std::isnan(cell) ? "missing"
+                                             : is_computed    ? short_number(cell, 7)
+                                                              : cell_text(columns[key], row, cell));
     }
     plot.bars.push_back({std::move(name), cells[row * width + depiction.y].numbers[0]});
   }

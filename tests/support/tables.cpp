@@ -1,13 +1,12 @@
 #include "tests/support/tables.hpp"
 
 #include "compute/core/column.hpp"
-#include "compute/io/io.hpp"
 #include "tests/support/fixtures.hpp"
 
 namespace warplight::testing {
 
-Value table_from(const std::string& csv) {
-  return io::read_bytes(std::as_bytes(std::span(csv)), "table.csv").value;
+Value table_from(const std::string& csv, const io::ReadOptions& options) {
+  return io::read_bytes(std::as_bytes(std::span(csv)), "table.csv", options).value;
 }
 
 std::string csv_of(const Value& value) {

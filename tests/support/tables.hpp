@@ -3,12 +3,12 @@
 #include <string>
 #include <vector>
 
-#include "compute/core/value.hpp"
+#include "compute/io/io.hpp"
 
 namespace warplight::testing {
 
 /// What a file with this text holds, as CSV.
-Value table_from(const std::string& csv);
+Value table_from(const std::string& csv, const io::ReadOptions& options = {});
 /// The CSV that a value on the host is exported as.
 std::string csv_of(const Value& value);
 

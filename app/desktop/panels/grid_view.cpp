@@ -61,9 +61,14 @@ QVariant GridModel::data(const QModelIndex& index, int role) const {
   if (role != Qt::DisplayRole) return {};
   try {
     const render::Reading& reading = reading_at(index.row(), index.column());
-    if (!reading.is_stored || (is_table && std::isnan(reading.numbers[0]))) return "";
-    if (is_text)
-      return qt(columns->at(index.column()).words.at(static_cast<std::size_t>(reading.numbers[0])));
+    if (!reading.is_stored) return "";
+    if (is_table) {
+      // Only a fraction that a step has worked out is shortened.
+      const Column& column = columns->at(index.column());
+      const double cell = reading.numbers[0];
+      if (!column.is_number() || column.spellings || std::isnan(cell) || cell == std::trunc(cell))
+        return qt(cell_text(column, index.row(), cell));
+    }
     QStringList parts;
     for (const std::string& part : render::reading_text(value_.shape(), reading, is_table ? 9 : 7))
       parts.append(qt(part));
@@ -79,11 +84,14 @@ QVariant GridModel::headerData(int section, Qt::Orientation orientation, int rol
     return across && rowCount({}) > 0 ? data(index(0, section), role)
                                       : static_cast<int>(Qt::AlignRight | Qt::AlignVCenter);
   }
-  if (role != Qt::DisplayRole || section < 0 ||
-      section >= (across ? columnCount({}) : rowCount({})))
-    return {};
+  if (section < 0 || section >= (across ? columnCount({}) : rowCount({}))) return {};
   const Facts& facts = value_.facts();
   const bool is_table = value_.shape().kind == Kind::table;
+  if (role == Qt::ToolTipRole && across && is_table) {
+    constexpr const char* kTypes[] = {"Real numbers", "Whole numbers", "Dates or times", "Text"};
+    return kTypes[static_cast<int>(facts.columns->at(section).type)];
+  }
+  if (role != Qt::DisplayRole) return {};
   if (across && is_table) return qt(facts.columns->at(section).name);
   if (across && graph_depiction(value_) != nullptr)
     return qt(matrix_column_name(value_.shape(), facts, section));
@@ -108,9 +116,17 @@ void GridView::set_value(const Value& value) {
   constexpr int kMostFitted = 200;
   const bool has_names = value && (value.shape().kind == Kind::table || value.facts().depiction);
   for (int column = 0; has_names && column < std::min(model_.columnCount({}), kMostFitted);
-       ++column)
-    setColumnWidth(column, std::max(columnWidth(column),
-                                    std::min(horizontalHeader()->sectionSizeHint(column), 320)));
+       ++column) {
+    // A long id or a time is of no use with its end cut off.
+    constexpr int kPadding = 24;
+    int width = horizontalHeader()->sectionSizeHint(column);
+    if (value.shape().kind == Kind::table && value.facts().columns->at(column).spellings) {
+      const Spellings& spellings = *value.facts().columns->at(column).spellings;
+      for (int row = 0; row < std::min(spellings.rows(), kBlock); ++row)
+        width = std::max(width, fontMetrics().horizontalAdvance(qt(spellings.at(row))) + kPadding);
+    }
+    setColumnWidth(column, std::max(columnWidth(column), std::min(width, 320)));
+  }
   setVisible(id != 0);
 }
 

@@ -4,8 +4,8 @@
 
 #include "app/desktop/widgets/theme.hpp"
 #include "compute/core/error.hpp"
-#include "render/axis.hpp"
 #include "render/plot/framing.hpp"
+#include "render/plot/ticks.hpp"
 
 namespace warplight::desktop {
 
@@ -162,7 +162,7 @@ std::string Viewport::reading() const {
     if (plot->form != render::Plot::Form::scatter) return {};
     const Point values = render::values_at(*plot, render::projection_of(*pane, scene_.scale),
                                            {pointer_->x - pane->box.x, pointer_->y - pane->box.y});
-    return render::short_number(values.x, 5) + ", " + render::short_number(values.y, 5);
+    return render::place_text(plot->x, values.x) + ", " + render::place_text(plot->y, values.y);
   }
   const Shape& shape = picture.shape();
   const Point at = pane->to_data({pointer_->x + 0.5, pointer_->y + 0.5});

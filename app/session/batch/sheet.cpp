@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "app/session/batch/batch.hpp"
-#include "compute/core/column.hpp"
+#include "compute/io/table/writing.hpp"
 
 namespace warplight::session {
 namespace {
@@ -11,6 +11,7 @@ namespace {
 /// A table's own `file`, `page` or `error` column, or a repeated one, gets a name of its own.
 std::vector<std::string> headings_of(const Value& table) {
   std::set<std::string> taken = {"file", "page", "error"};
+  if (table.facts().rows.labels) taken.insert("row");
   std::vector<std::string> headings;
   for (const Column& column : *table.facts().columns) {
     std::string name = column.name;
@@ -21,10 +22,8 @@ std::vector<std::string> headings_of(const Value& table) {
   return headings;
 }
 
-std::string sheet_cell(const Column& column, double number) {
-  if (std::isnan(number)) return "";
-  return column.is_text() ? io::csv_cell(column.words.at(static_cast<std::size_t>(number)))
-                          : fmt::to_string(number);
+bool has_labels(const BatchResult& result) {
+  return result.table && result.table.facts().rows.labels;
 }
 
 }  // namespace
@@ -37,7 +36,8 @@ std::string sheet_of(std::span<const BatchResult> results) {
       if (std::ranges::count(headings, name) == 0) headings.push_back(name);
     }
   }
-  std::string sheet = "file,page,";
+  const bool names_rows = std::ranges::any_of(results, has_labels);
+  std::string sheet = names_rows ? "file,page,row," : "file,page,";
   for (const std::string& name : headings) sheet += io::csv_cell(name) + ',';
   sheet += "error\n";
 
@@ -51,10 +51,14 @@ std::string sheet_of(std::span<const BatchResult> results) {
                                                                    : std::to_string(result.page());
     for (int row = 0; row < std::max(rows, 1); ++row) {
       sheet += fmt::format("{},{},", io::csv_cell(source.path), page);
+      if (rows > 0 && has_labels(result))
+        sheet += io::csv_cell(result.table.facts().rows.labels->at(row));
+      if (names_rows) sheet += ',';
       for (const std::string& name : headings) {
         const auto column = static_cast<int>(std::ranges::find(own, name) - own.begin());
         if (column < std::ssize(own))
-          sheet += sheet_cell(result.table.facts().columns->at(column), cells.at(column, row));
+          sheet +=
+              io::csv_cell(result.table.facts().columns->at(column), row, cells.at(column, row));
         sheet += ',';
       }
       sheet += (result.error.empty() ? "" : io::csv_cell(result.error)) + '\n';

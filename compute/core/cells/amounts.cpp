@@ -158,6 +158,13 @@ std::optional<Amount> amount_in(std::string_view text, char decimal_mark) {
   return amount;
 }
 
+std::string_view without_bound(std::string_view text) {
+  for (const std::string_view sign : {"<=", ">=", "<", ">", "≤", "≥", "~"}) {
+    if (take_prefix(text, sign)) return trimmed(text);
+  }
+  return text;
+}
+
 bool is_missing_number(std::string_view text) {
   constexpr std::string_view kSpellings[] = {"",        "na",    "n/a",     "n.a.", "<na>", "null",
                                              "none",    "nil",   "missing", "\\n",  "nan",  "nat",

@@ -31,6 +31,9 @@ struct Amount {
 /// the digits of any script, and a typographic minus, a minus after it or an accountant's brackets.
 std::optional<Amount> amount_in(std::string_view text, char decimal_mark = '.');
 
+/// What follows the sign of a limit such as <5 or ≥ 100; without one, all of `text`.
+std::string_view without_bound(std::string_view text);
+
 /// Whether this is how people and programs write "no value" among numbers or dates.
 bool is_missing_number(std::string_view text);
 

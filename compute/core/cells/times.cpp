@@ -47,6 +47,7 @@ std::optional<int> take_zone(std::string_view& text) {
       {"utc", 0},  {"gmt", 0},  {"z", 0},    {"cest", 2}, {"cet", 1},  {"eest", 3}, {"eet", 2},
       {"edt", -4}, {"est", -5}, {"mdt", -6}, {"mst", -7}, {"pdt", -7}, {"pst", -8}, {"jst", 9}};
   std::optional<int> minutes;
+  if (text.empty()) return minutes;
   for (const auto& [name, hours] : kHours) {
     if (!minutes && take(text, name)) minutes = 60 * hours;
   }
@@ -81,9 +82,9 @@ bool take_clock(std::string_view& text, Time& time) {
   if (is_morning || take(text, "pm") || take(text, "p.m.")) {
     if (hour.value > 12) return false;
     hour.value = hour.value % 12 + (is_morning ? 0 : 12);
+    text = trimmed(text);
   }
   time.whole_seconds = (hour.value * 60 + minute.value) * 60 + second.value;
-  time.has_clock = true;
   return true;
 }
 
@@ -109,7 +110,8 @@ bool add_parts(std::string_view text, DateParts& parts) {
       if (month == 0 && !names_weekday(word)) return false;
       if (month != 0 && parts.month != 0 && parts.month != 3) return false;
       if (month != 0) parts.month = month;
-    } else if (std::string_view(" -/.,").find(text[0]) != std::string_view::npos) {
+    } else if (text[0] == '-' || text[0] == '/' || text[0] == '.' || text[0] == ' ' ||
+               text[0] == ',') {
       text.remove_prefix(1);
     } else {
       return false;
@@ -180,28 +182,37 @@ std::size_t clock_start(std::string_view text) {
 std::optional<Time> time_in(std::string_view text, DayOrder order) {
   constexpr std::size_t kLongest = 80;
   if (text.size() < 4 || text.size() > kLongest) return std::nullopt;
-  const std::string lower = caseless(text);
-  if (std::ranges::count_if(lower, is_digit) < 3 || lower[0] == '-') return std::nullopt;
-  text = trimmed(lower);
+  std::string lower;
+  if (std::ranges::any_of(text, [](char c) { return c >= 'A' || (c & 0x80) != 0; }))
+    text = lower = caseless(text);
+  if (std::ranges::count_if(text, is_digit) < 3 || text[0] == '-') return std::nullopt;
+  text = trimmed(text);
 
   Time time;
   std::string_view rest = text.substr(clock_start(text));
   const std::string_view before = trimmed(text.substr(0, text.size() - rest.size()), ":");
-  if (!rest.empty() && !take_clock(rest, time)) return std::nullopt;
+  const bool has_clock = !rest.empty();
+  if (has_clock && !take_clock(rest, time)) return std::nullopt;
   if (before.empty() && rest.empty()) {
     time.form = TimeForm::clock;
-    return time.has_clock ? std::optional(time) : std::nullopt;
+    return time;
   }
   if (time.whole_seconds > kDay) return std::nullopt;
   if (const std::optional<int> minutes = take_zone(rest)) {
     time.form = TimeForm::zoned;
-    time.whole_seconds -= std::int64_t{60} * *minutes;
+    time.zone_seconds = 60 * *minutes;
+    time.whole_seconds -= time.zone_seconds;
   }
   DateParts parts;
   if (!add_parts(before, parts) || !add_parts(rest, parts)) return std::nullopt;
   const std::optional<std::int64_t> day = day_of(parts, order, time);
   if (!day) return std::nullopt;
   time.whole_seconds += *day * kDay;
+  if (has_clock) return time;
+  const std::chrono::year_month_day date{std::chrono::sys_days(std::chrono::days(*day))};
+  const unsigned month_days{(date.year() / date.month() / std::chrono::last).day()};
+  const bool names_day = parts.count + int{parts.month != 0} == 3;
+  time.length = kDay * static_cast<int>(names_day ? 1 : month_days);
   return time;
 }
 

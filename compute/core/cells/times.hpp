@@ -13,7 +13,9 @@ struct Time {
   std::int64_t whole_seconds = 0;
   double fraction = 0;
   TimeForm form = TimeForm::date;
-  bool has_clock = false;
+  /// How many seconds it lasts, if it is a whole day or month; otherwise 0.
+  int length = 0;
+  int zone_seconds = 0;  ///< How far its own clock is ahead of UTC.
   /// The order of day and month, where this spelling has them as numbers and only one fits.
   DayOrder shows = DayOrder::unknown;
   /// It was read day first for want of an order, and month first it is another day.

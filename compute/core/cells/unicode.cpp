@@ -84,6 +84,22 @@ std::string caseless(std::string_view text) {
   return lower;
 }
 
+std::vector<std::string> words_in_name(std::string_view name) {
+  std::vector<std::string> words(1);
+  bool follows_small = false;
+  for (const char c : key_form(name)) {
+    const bool is_capital = c >= 'A' && c <= 'Z';
+    const bool is_small = c >= 'a' && c <= 'z';
+    const bool is_letter = is_capital || is_small || (c & 0x80) != 0;
+    if (!is_letter || (is_capital && follows_small)) words.emplace_back();
+    if (is_letter) words.back() += c;
+    follows_small = is_small;
+  }
+  std::erase(words, "");
+  for (std::string& word : words) word = caseless(word);
+  return words;
+}
+
 std::size_t currency_sign_size(std::string_view text) {
   if (text.empty() || is_ascii(text.substr(0, 1))) return text.starts_with('$') ? 1 : 0;
   const UChar32 sign = decoded(text.substr(0, 4)).char32At(0);

@@ -4,6 +4,7 @@
 
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace warplight {
 
@@ -19,6 +20,9 @@ std::string key_form(std::string_view text);
 
 /// The same, in no letter case.
 std::string caseless(std::string_view text);
+
+/// The caseless words of a name such as from_id, FromNodeId or node2, without its digits.
+std::vector<std::string> words_in_name(std::string_view name);
 
 /// How many bytes of a currency's sign begin `text`, if any.
 std::size_t currency_sign_size(std::string_view text);

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <map>
 
 #include "compute/core/text.hpp"
 #include "compute/io/format.hpp"
@@ -221,6 +222,38 @@ Tally parse_coordinates(std::string_view piece, const Header& header, Entries& r
   return tally;
 }
 
+// With a symmetry, a file should list one of each two opposite entries. Some list both, and
+// mirroring those would double them.
+Entries entries_from_both_sides(std::span<const std::string_view> pieces, const Header& header,
+                                Input& input) {
+  std::map<std::pair<std::int64_t, std::int64_t>, std::pair<Complex, const char*>> listed;
+  for (const std::string_view piece : pieces) {
+    for (Scanner scanner(piece, header); scanner.find_entry();) {
+      const std::int64_t row = scanner.take_index(header.shape.rows, "row");
+      auto& [sum, line] = listed[{row, scanner.take_index(header.shape.cols, "column")}];
+      sum += scanner.take_value();
+      line = scanner.entry();
+      if (header.parts == 0) scanner.skip_value();
+    }
+    input.progress(1);
+  }
+  Entries entries(header.shape.dtype);
+  for (const auto& [place, entry] : listed) {
+    const auto& [row, column] = place;
+    entries.add(row, column, entry.first);
+    const auto opposite = listed.find({column, row});
+    if (opposite == listed.end()) {
+      entries.add(column, row, header.mirror(entry.first));
+    } else if (row > column && opposite->second.first != header.mirror(entry.first)) {
+      throw LineError(entry.second,
+                      "this entry and its opposite on line {} break the banner's symmetry; say "
+                      "\"general\" there, or remove one",
+                      input.line_of(opposite->second.second));
+    }
+  }
+  return entries;
+}
+
 Storage read_coordinates(std::span<const std::string_view> pieces, const Header& header,
                          Input& input) {
   std::vector<Entries> parts(pieces.size());
@@ -232,9 +265,8 @@ Storage read_coordinates(std::span<const std::string_view> pieces, const Header&
   require_count(header, count);
   if (std::ranges::any_of(tallies, &Tally::has_upper) &&
       std::ranges::any_of(tallies, &Tally::has_lower)) {
-    input.note(
-        "entries on both sides of the diagonal are mirrored; if the file lists the whole matrix, "
-        "say \"general\" in its banner");
+    parts.clear();
+    parts.push_back(entries_from_both_sides(pieces, header, input));
   }
   if (std::ranges::any_of(tallies, &Tally::has_unused_values)) {
     input.note("the banner says \"pattern\", so entries are 1; say \"real\" to read their values");

@@ -52,8 +52,8 @@ void write_npy(const Value& value, Output& output) {
   constexpr const char* kTypes[] = {"|u1", "<u2", "<i4", "<f4", "<f8", "<c8", "<c16"};
   if (value.shape().kind == Kind::table) {
     for (const Column& column : *value.facts().columns) {
-      if (column.is_text())
-        throw Error("NumPy cannot hold the text of \"{}\"; use .csv", column.name);
+      if (const std::optional<std::string> reason = why_not_numbers(column))
+        throw Error("{}, and this would be an array of f64; use .csv, or drop the column", *reason);
     }
     output.note("the column names are left out; .csv keeps them");
   }

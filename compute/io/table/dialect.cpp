@@ -93,37 +93,37 @@ Dialect best_dialect(std::string_view text, std::string_view delimiters, bool ha
   return best;
 }
 
-char find_decimal_mark(const Dialect& dialect, Input& input) {
+// What some cells show of the decimal mark.
+struct MarkVotes {
   int points = 0;
   int commas = 0;
   std::string_view either_point;  // such as 1.234, which is a number with both marks
   std::string_view either_comma;
-  for (const Record& record : dialect.sample) {
+
+  bool is_decided() const { return points + commas > 0; }
+  char mark() const { return commas > points ? ',' : '.'; }
+
+  void include(const Record& record) {
     for (const Cell& cell : record.cells) {
-      const std::size_t mark = cell.text.find_first_of(".,");
-      if (mark == std::string_view::npos) continue;
+      const std::size_t at = cell.text.find_first_of(".,");
+      if (at == std::string_view::npos) continue;
       const bool with_point = number_in(cell.text, '.').has_value();
-      const bool with_comma = number_in(cell.text, ',').has_value();
+      const bool with_comma = number_in(cell.text, ',').has_value() && !implies_point(cell.text);
       points += int{with_point && !with_comma};
       commas += int{with_comma && !with_point};
-      std::string_view& either = cell.text[mark] == '.' ? either_point : either_comma;
+      std::string_view& either = cell.text[at] == '.' ? either_point : either_comma;
       if (with_point && with_comma && either.empty()) either = cell.text;
     }
   }
-  if (points + commas > 0) return commas > points ? ',' : '.';
-  if (either_comma.empty()) {
-    if (dialect.delimiter == ';' && !either_point.empty()) {
-      input.note(fmt::format("line {}: the point in {} is read as a decimal point",
-                             input.line_of(either_point.data()), either_point));
-    }
-    return '.';
+
+  // Those who put these signs first do not write three decimals after a comma.
+  static bool implies_point(std::string_view text) {
+    text.remove_prefix(std::min(text.find_first_not_of("(-+"), text.size()));
+    const auto is_sign = [&](std::string_view sign) { return text.starts_with(sign); };
+    return text.find('.') == std::string_view::npos && number_in(text, '.') &&
+           std::ranges::any_of(std::array{"$", "£", "¥", "₹", "₩"}, is_sign);
   }
-  if (dialect.delimiter == ';') return ',';  // which is why the file has semicolons
-  throw LineError(either_comma.data(),
-                  "the comma in {} could be a decimal mark or separate thousands; save the file "
-                  "with decimal points and no thousands separators",
-                  excerpt(either_comma));
-}
+};
 
 }  // namespace
 
@@ -135,6 +135,27 @@ int usual_size(std::span<const Record> records) {
   return best.second;
 }
 
+char decimal_mark_in(std::string_view text, char delimiter) {
+  MarkVotes votes;
+  for (Record record; !text.empty() && !votes.is_decided();) {
+    if (is_comment(text, delimiter)) {
+      take_line(text);
+      continue;
+    }
+    take_record(text, delimiter, record);
+    votes.include(record);
+  }
+  if (votes.is_decided()) return votes.mark();
+  const bool has_comma = !votes.either_comma.empty();
+  // A decimal comma is why a file has semicolons.
+  if (delimiter == ';' ? votes.either_point.empty() : !has_comma) return has_comma ? ',' : '.';
+  const std::string_view doubtful = delimiter == ';' ? votes.either_point : votes.either_comma;
+  throw LineError(doubtful.data(),
+                  "the {} in {} could be a decimal mark or separate thousands; say which mark is "
+                  "the decimal one with --decimal point or --decimal comma",
+                  delimiter == ';' ? "point" : "comma", excerpt(doubtful));
+}
+
 Dialect find_dialect(std::string_view text, Input& input) {
   constexpr char kUsual[] = {'\t', ';', '|', ',', kBlanks, kNoDelimiter};
   std::string_view delimiters(kUsual, std::size(kUsual));
@@ -143,13 +164,30 @@ Dialect find_dialect(std::string_view text, Input& input) {
     delimiters = take_line(rest).substr(4, 1);
     text = rest;
   }
+  // One column of decimal commas looks just like two of whole numbers.
+  if (input.options().table.decimal_mark == ',') {
+    const std::vector<Record> lines = sample_of(text, kNoDelimiter, false);
+    const auto is_number = [](const Record& line) {
+      return number_in(line.cells[0].text, ',').has_value();
+    };
+    if (lines.size() > 1 && std::all_of(lines.begin() + 1, lines.end(), is_number))
+      delimiters = {&kNoDelimiter, 1};
+  }
   Dialect dialect = best_dialect(text, delimiters, false);
   if (dialect.sample.size() == 1 && !number_in(dialect.sample[0].cells[0].text, '.')) {
     dialect = best_dialect(text, delimiters, true);
   }
   if (dialect.sample.empty()) throw Error("there is no data, only blank lines or comments");
-  dialect.decimal_mark = find_decimal_mark(dialect, input);
-  if (dialect.decimal_mark == ',' && dialect.delimiter == kNoDelimiter) {
+  MarkVotes votes;
+  for (const Record& record : dialect.sample) votes.include(record);
+  const std::optional<char> given = input.options().table.decimal_mark;
+  const bool is_doubtful =
+      !given && !votes.is_decided() &&
+      (!votes.either_comma.empty() || (dialect.delimiter == ';' && !votes.either_point.empty()));
+  dialect.decimal_mark =
+      is_doubtful ? decimal_mark_in(text, dialect.delimiter) : given.value_or(votes.mark());
+  dialect.knows_mark = given || votes.is_decided() || is_doubtful;
+  if (!given && dialect.decimal_mark == ',' && dialect.delimiter == kNoDelimiter) {
     input.note("most lines have one value, so commas are read as decimal marks");
   }
   return dialect;

@@ -3,102 +3,18 @@
 #include <algorithm>
 
 #include "compute/io/table/cells.hpp"
+#include "compute/io/table/judge.hpp"
+#include "compute/io/table/vocabulary.hpp"
 #include "compute/io/text/scanning.hpp"
 
 namespace warplight::io {
 namespace {
 
-// Judges records by what the columns further down hold.
-class Judge {
- public:
-  explicit Judge(const Dialect& dialect) : decimal_mark_(dialect.decimal_mark) {
-    const auto lower_half = std::span(dialect.sample).subspan(dialect.sample.size() / 2);
-    size_ = usual_size(lower_half);
-    std::vector<int> numbers(size_);
-    std::vector<int> words(size_);
-    for (const Record& record : lower_half) {
-      if (record.size() != size_) continue;
-      for (int x = 0; x < size_; ++x) {
-        numbers[x] += int{is_number(record.cells[x])};
-        words[x] += int{is_word(record.cells[x])};
-      }
-    }
-    for (int x = 0; x < size_; ++x) is_numeric_.push_back(numbers[x] > 0 && numbers[x] >= words[x]);
-  }
-
-  bool is_number(const Cell& cell) const { return number_in(cell.text, decimal_mark_).has_value(); }
-  bool is_word(const Cell& cell) const { return !is_number(cell) && !is_missing_number(cell.text); }
-
-  bool has_words(const Record& record) const {
-    return std::ranges::any_of(record.cells, [&](const Cell& cell) { return is_word(cell); });
-  }
-
-  bool has_numbers(const Record& record) const {
-    return std::ranges::any_of(record.cells, [&](const Cell& cell) { return is_number(cell); });
-  }
-
-  // NaN also stands for a missing word.
-  bool has_known_numbers(const Record& record) const {
-    return std::ranges::any_of(
-        record.cells, [&](const Cell& cell) { return is_number(cell) && !is_missing_word(cell); });
-  }
-
-  // Whether it has numbers, and no words, where the rows below have numbers.
-  bool is_data(const Record& record) const {
-    if (!has_words(record)) return true;
-    // Numbers with another delimiter between them are a faulty row, and must not pass as a title.
-    const std::string_view first = record.cells[0].text;
-    if (record.size() == 1 && first.find_first_not_of("0123456789.,;\t -") == first.npos &&
-        first.find_first_of(",;\t") != first.npos) {
-      return true;
-    }
-    return record.size() == size_ && count_among_numbers(record, &Judge::is_word) == 0 &&
-           count_among_numbers(record, &Judge::is_number) > 0;
-  }
-
-  // Whether it has words, and no numbers, where the rows below have numbers.
-  bool is_caption(const Record& record) const {
-    return count_among_numbers(record, &Judge::is_word) > 0 &&
-           count_among_numbers(record, &Judge::is_number) == 0;
-  }
-
-  // Headers such as "country,2019,2020" and pandas' ",0,1,2" look like data, and so do numbers in
-  // quotes above numbers without.
-  bool is_numeric_header(const Record& record, const Record& next) const {
-    for (int x = 0; x < std::min(record.size(), next.size()); ++x) {
-      const Cell& cell = record.cells[x];
-      const bool is_plain_below = next.cells[x].quote == 0 && is_number(next.cells[x]);
-      // A comma within a number is another reason for quotes.
-      if (cell.quote != 0 && number_from(cell.text) && is_plain_below) return true;
-    }
-    if (record.size() < 3 || is_number(record.cells[0])) return false;
-    const std::int64_t first = count_from(record.cells[1].text).value_or(-1);
-    const bool is_index = record.cells[0].text.empty() && (first == 0 || first == 1);
-    if (!is_index && (first < 1800 || first > 2100)) return false;
-    for (int x = 2; x < record.size(); ++x) {
-      if (count_from(record.cells[x].text) != first + x - 1) return false;
-    }
-    return true;
-  }
-
- private:
-  int count_among_numbers(const Record& record, bool (Judge::*test)(const Cell&) const) const {
-    int count = 0;
-    for (int x = 0; x < std::min(record.size(), size_); ++x) {
-      count += int{is_numeric_[x] && (this->*test)(record.cells[x])};
-    }
-    return count;
-  }
-
-  char decimal_mark_;
-  int size_ = 0;
-  std::vector<bool> is_numeric_;
-};
-
 // Indices into the sample.
 struct Start {
   std::optional<std::size_t> header;
   std::size_t data = 0;
+  bool is_guessed = false;  // The header could as well be a row.
 };
 
 // Instruments put lines such as "Run:,5" above a blank row and the header. Returns how many.
@@ -147,7 +63,8 @@ std::optional<std::size_t> find_header(std::span<const Record> above, std::span<
       std::ranges::all_of(model, [](const Record& record) { return record.filled() <= 1; });
   // An empty corner is usual in a header, and a number is not.
   const auto merit = [&](const Record& record) {
-    return record.filled() + int{record.cells[0].text.empty()} - int{judge.has_numbers(record)};
+    return record.filled() + int{record.cells[0].text.empty()} - int{judge.has_numbers(record)} -
+           int{record.cells[0].text.ends_with(':')};
   };
   std::optional<std::size_t> header;
   for (std::size_t i = 0; i < above.size(); ++i) {
@@ -161,8 +78,26 @@ std::optional<std::size_t> find_header(std::span<const Record> above, std::span<
       fits = fits || record.size() >= size - 1;  // If it does not, the rows are at fault.
     }
     if (!fits || (record.extent() == 1 && !is_one_column)) continue;
-    if (!header || merit(record) > merit(above[*header]) || (size == 1 && !rows.empty()))
-      header = i;
+    // A line of groups may stand above the names, but a row with a stray word is not the names.
+    if (header && size > 1 && !judge.has_numbers(above[*header]) && !record.follows_blank_row) {
+      const auto headings = [](const Record& line) {
+        return std::ranges::count_if(line.cells, sounds_like_heading, &Cell::text);
+      };
+      const auto so_far = headings(above[*header]);
+      if (is_last && !rows.empty() && headings(record) > std::max<std::ptrdiff_t>(so_far, 1) &&
+          judge.is_caption(record) && !judge.holds_units(record))
+        return i;
+      if (judge.names_columns(above[*header], above.subspan(*header + 1)) &&
+          above[*header].filled() + 1 >= record.filled() && so_far > 1)
+        break;
+    }
+    // In one column, only a space or a blank line below it tells a title from the name.
+    const bool follows_title = header && size == 1 && !rows.empty() &&
+                               !is_bound(record.cells[0].text) &&
+                               (record.follows_blank_row ||
+                                (above[*header].cells[0].quote == 0 &&
+                                 above[*header].cells[0].text.find(' ') != std::string_view::npos));
+    if (!header || merit(record) > merit(above[*header]) || follows_title) header = i;
   }
   return header;
 }
@@ -170,14 +105,15 @@ std::optional<std::size_t> find_header(std::span<const Record> above, std::span<
 Start find_start(const Dialect& dialect, const Judge& judge) {
   const std::span<const Record> sample = dialect.sample;
   const std::size_t top = count_settings(sample, judge);
-  // Among nothing but words, a row of missing values does not show where the data begins.
-  const bool is_all_words =
-      judge.has_words(sample[top]) && sample[top].size() == usual_size(sample) &&
-      std::ranges::none_of(sample,
-                           [&](const Record& record) { return judge.has_known_numbers(record); });
+  // Among words, a row of numbers or of missing values does not show where the data begins.
+  const auto has_numbers = [&](const Record& record) { return judge.has_known_numbers(record); };
+  const bool is_all_words = judge.has_words(sample[top]) &&
+                            sample[top].size() == usual_size(sample) &&
+                            (judge.sees_only_words() ||
+                             (!judge.has_dates() && std::ranges::none_of(sample, has_numbers)));
   std::size_t data = is_all_words ? sample.size() : top;
   while (data < sample.size() && !judge.is_data(sample[data])) ++data;
-  if (data + 1 < sample.size() && judge.is_numeric_header(sample[data], sample[data + 1]) &&
+  if (data + 1 < sample.size() && judge.is_numeric_header(sample[data], sample.subspan(data + 1)) &&
       (data == top || sample[data - 1].filled() <= 1)) {
     return {data, data + 1};
   }
@@ -185,9 +121,19 @@ Start find_start(const Dialect& dialect, const Judge& judge) {
       find_header(sample.subspan(top, data - top), sample.subspan(data), dialect.delimiter, judge);
   if (!found) return {std::nullopt, data < sample.size() ? data : top};
   const std::size_t header = top + *found;
-  const bool has_units = header + 2 == data && data < sample.size() &&
-                         judge.is_caption(sample[header + 1]) && judge.is_caption(sample[header]);
-  return {header, has_units ? data : header + 1};
+  const bool has_units = header + 2 < sample.size() && judge.holds_units(sample[header + 1]) &&
+                         !judge.holds_units(sample[header + 2]);
+  if (has_units) return {header, header + 2};
+  const Verdict verdict = judge.weigh_header(sample[header], sample.subspan(header + 1));
+  if (verdict == Verdict::row) return {std::nullopt, header};
+  return {header, header + 1, verdict == Verdict::unknown};
+}
+
+Start as_told(const Start& found, std::optional<bool> has_header) {
+  if (!has_header) return found;
+  const std::size_t top = found.header.value_or(found.data);
+  if (!*has_header) return {std::nullopt, top};
+  return {top, std::max(found.data, top + 1)};
 }
 
 void take_names(Record header, std::span<const Record> rows, const Judge& judge, Layout& layout) {
@@ -210,10 +156,12 @@ void note_guesses(std::span<const Record> sample, const Start& start, const Judg
   if (top > 0) input.note(fmt::format("the text above line {} is left out as a title", line(top)));
   if (!start.header) return;
   if (start.data > top + 1) {
-    input.note(fmt::format("line {} is left out as a second line of the header", line(top + 1)));
+    input.note(fmt::format("line {} is left out as a line of units", line(top + 1)));
   }
-  if (judge.has_numbers(sample[top])) {
-    input.note(fmt::format("line {} is read as the header, though it has numbers", line(top)));
+  if (judge.has_numbers(sample[top]) && !input.options().table.has_header) {
+    input.note(fmt::format(
+        "line {} is read as the header, though it has numbers; --header no reads it as a row",
+        line(top)));
   }
 }
 
@@ -244,14 +192,44 @@ void remove_footer(Layout& layout, const Judge& judge, Input& input) {
   }
 }
 
-// It is kept, because "Total" may be a row like any other, but it would skew a mean.
-void note_total(const Layout& layout, Input& input) {
-  const std::string_view body = trimmed(layout.body);
-  const std::string_view line = body.substr(body.rfind('\n') + 1);
-  const std::string start = lower_case(line.substr(line.starts_with('"') ? 1 : 0, 5));
-  if (start != "total" || layout.columns == 1) return;
-  input.note(fmt::format("line {} looks like a total, and is read as a row like the others",
-                         input.line_of(line.data())));
+// Some programs quote every cell. Those that quote only some mean that these are text.
+bool quotes_mean_text(std::span<const Record> records) {
+  const auto is_bare = [](const Cell& cell) { return cell.quote == 0 && !cell.text.empty(); };
+  return std::ranges::any_of(records, [&](const Record& record) {
+    return std::ranges::any_of(record.cells, is_bare) &&
+           (record.size() == 1 || std::ranges::any_of(record.cells, &Cell::has_needless_quotes));
+  });
+}
+
+// A column in which words are the exception is left for the full read to find and point out.
+void find_text(std::span<const Record> rows, bool heeds_quotes, const Judge& judge,
+               Layout& layout) {
+  struct Count {
+    int words_ahead = 0;
+    int bare = 0;
+    int quoted = 0;        // needlessly
+    int quoted_plain = 0;  // and holding a plain number, or NA
+  };
+  std::vector<Count> counts(layout.columns);
+  for (const Record& row : rows) {
+    if (row.start >= layout.body.data() + layout.body.size()) break;
+    for (int x = 0; x < std::min(row.size(), layout.columns); ++x) {
+      const Cell& cell = row.cells[x];
+      const bool is_missing = is_missing_number(cell.text);
+      counts[x].words_ahead += int{judge.is_word(cell)} - int{judge.is_number(cell)};
+      counts[x].bare += int{cell.quote == 0 && !is_missing};
+      if (!cell.has_needless_quotes()) continue;
+      ++counts[x].quoted;
+      counts[x].quoted_plain += int{is_missing || number_from(cell.text)};
+    }
+  }
+  for (const Count& count : counts) {
+    const bool is_quoted = heeds_quotes && count.bare == 0 && count.quoted > 0;
+    layout.is_text.push_back(count.words_ahead > 0 ||
+                             (is_quoted && count.quoted_plain == count.quoted));
+    layout.quotes_words.push_back(count.bare == 0 && count.quoted > 0);
+  }
+  if (layout.has_row_labels) layout.is_text[0] = true;
 }
 
 }  // namespace
@@ -261,16 +239,20 @@ Layout find_layout(std::string_view text, Input& input) {
   const std::span<const Record> sample = dialect.sample;
   const Judge judge(dialect);
   const std::string name = lower_case(input.name());
-  if (name.find(".csv") == std::string::npos && name.find(".tsv") == std::string::npos &&
+  if (!input.options().kind && !input.options().table.has_header &&
+      name.find(".csv") == std::string::npos && name.find(".tsv") == std::string::npos &&
       std::ranges::none_of(sample,
                            [&](const Record& record) { return judge.has_numbers(record); })) {
     throw Error("this is text with no table of numbers; if it is a table, name it .csv");
   }
-  const Start start = find_start(dialect, judge);
+  const Start start = as_told(find_start(dialect, judge), input.options().table.has_header);
   note_guesses(sample, start, judge, input);
 
   const std::span<const Record> rows = sample.subspan(start.data);
-  Layout layout{.delimiter = dialect.delimiter, .decimal_mark = dialect.decimal_mark};
+  Layout layout{.delimiter = dialect.delimiter,
+                .decimal_mark = dialect.decimal_mark,
+                .knows_mark = dialect.knows_mark,
+                .header_is_guessed = start.is_guessed};
   const char* end = text.data() + text.size();
   if (start.header) {
     take_names(sample[*start.header], rows, judge, layout);
@@ -291,18 +273,8 @@ Layout find_layout(std::string_view text, Input& input) {
   }
   layout.fewest_cells = std::min(layout.fewest_cells, layout.columns);
   remove_footer(layout, judge, input);
-  note_total(layout, input);
-
-  // A column in which words are the exception is left for the full read to find and point out.
-  std::vector<int> lead(layout.columns);
-  for (const Record& row : rows) {
-    if (row.start >= layout.body.data() + layout.body.size()) break;
-    for (int x = 0; x < std::min(row.size(), layout.columns); ++x) {
-      lead[x] += int{judge.is_word(row.cells[x])} - int{judge.is_number(row.cells[x])};
-    }
-  }
-  for (const int words_ahead : lead) layout.is_text.push_back(words_ahead > 0);
-  if (layout.has_row_labels) layout.is_text[0] = true;
+  find_text(rows, quotes_mean_text(sample.subspan(start.header.value_or(start.data))), judge,
+            layout);
   return layout;
 }
 

@@ -78,6 +78,7 @@ class Splitter {
 }  // namespace
 
 std::string Cell::word() const {
+  if (quote == 0 && !text.starts_with('\'')) return valid_utf8(text);
   std::string word;
   for (std::size_t i = text.starts_with('\'') && needs_formula_guard(text) ? 1 : 0; i < text.size();
        ++i) {
@@ -85,6 +86,11 @@ std::string Cell::word() const {
     if (quote != 0 && text[i] == quote) ++i;
   }
   return valid_utf8(word);
+}
+
+bool Cell::has_needless_quotes() const {
+  return quote != 0 && !text.empty() && text.find_first_of(",;|\t\r\n\"") == text.npos &&
+         text == trimmed(text) && !is_comment(text, kNoDelimiter);
 }
 
 int Record::extent() const {
@@ -96,6 +102,10 @@ int Record::extent() const {
 int Record::filled() const {
   return static_cast<int>(
       std::ranges::count_if(cells, [](const Cell& cell) { return !cell.text.empty(); }));
+}
+
+const Cell& Record::first_filled() const {
+  return *std::ranges::find_if(cells, [](const Cell& cell) { return !cell.text.empty(); });
 }
 
 void take_record(std::string_view& text, char delimiter, Record& record) {
@@ -112,7 +122,7 @@ bool is_comment(std::string_view text, char delimiter) {
   return !(delimiter != kBlanks && delimiter != kNoDelimiter &&
            text.substr(1).starts_with(delimiter)) &&
          !text.starts_with("#N/A") && !text.starts_with("#DIV/0!") && !text.starts_with("#NUM!") &&
-         !text.starts_with("#VALUE!");
+         !text.starts_with("#VALUE!") && !text.starts_with("#REF!");
 }
 
 bool needs_formula_guard(std::string_view text) {

@@ -17,6 +17,8 @@ struct Cell {
 
   /// What the cell says, as UTF-8.
   std::string word() const;
+  /// Whether it would say the same without its quotes, so that they may mark it as text.
+  bool has_needless_quotes() const;
 };
 
 /// One row of delimited text. Line ends within quotes are part of it.
@@ -30,6 +32,8 @@ struct Record {
   int extent() const;
   /// How many cells hold something.
   int filled() const;
+  /// The first cell that holds something, which there must be.
+  const Cell& first_filled() const;
 };
 
 /// Removes the first record from `text`. Throws LineError at a quote that is never closed.

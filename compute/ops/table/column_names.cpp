@@ -1,5 +1,6 @@
 // Finds a column by what a user calls it.
 
+#include "compute/core/cells/unicode.hpp"
 #include "compute/core/text.hpp"
 #include "compute/ops/table/tables.hpp"
 
@@ -7,7 +8,25 @@ namespace warplight::ops {
 
 std::optional<int> find_column(const Columns& columns, std::string_view name) {
   const auto found = std::ranges::find(columns, name, &Column::name);
-  if (found != columns.end()) return static_cast<int>(found - columns.begin());
+  if (found != columns.end()) {
+    const auto first = static_cast<int>(found - columns.begin());
+    const auto second = std::ranges::find(found + 1, columns.end(), name, &Column::name);
+    if (second == columns.end()) return first;
+    throw UsageError("columns {} and {} are both called \"{}\"; give the number of one", first + 1,
+                     second - columns.begin() + 1, name);
+  }
+  const std::string wanted = caseless(name);
+  std::vector<std::string> alike;
+  int last = 0;
+  for (int column = 0; column < std::ssize(columns); ++column) {
+    if (caseless(columns[column].name) != wanted) continue;
+    if (key_form(columns[column].name) == key_form(name)) return column;
+    alike.push_back(columns[last = column].name);
+  }
+  if (alike.size() == 1) return last;
+  if (!alike.empty())
+    throw UsageError("\"{}\" could be {}; write it in the same letter case", name,
+                     list_text(alike));
   const double number = parse_number(name).value_or(0);
   if (number >= 1 && number <= static_cast<double>(columns.size()) && number == std::floor(number))
     return static_cast<int>(number) - 1;

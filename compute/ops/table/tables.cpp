@@ -28,15 +28,33 @@ std::vector<int> listed_numbers(const Request& request, std::string_view paramet
   const Columns& columns = columns_of(request);
   std::vector<int> listed = listed_columns(request, parameter);
   for (const int column : listed) {
-    if (columns[column].is_text())
-      throw UsageError("\"{}\" holds text, but {}= needs numbers", columns[column].name, parameter);
+    if (!columns[column].is_text()) continue;
+    throw UsageError(
+        "\"{0}\" holds text, but {1}= needs numbers; if most of its cells are, add a step "
+        "columns:numbers={0}",
+        columns[column].name, parameter);
   }
   if (!listed.empty()) return listed;
   for (int column = 0; column < std::ssize(columns); ++column) {
-    if (!columns[column].is_text() && std::ranges::count(others, column) == 0)
+    if (columns[column].is_number() && std::ranges::count(others, column) == 0)
       listed.push_back(column);
   }
   return listed;
+}
+
+void leave_out_long_ids(Call& call, std::string_view parameter, std::vector<int>& chosen) {
+  std::erase_if(chosen, [&](int index) {
+    const Column& column = columns_of(call)[index];
+    const std::optional<std::string> reason =
+        column.is_number() ? why_not_numbers(column) : std::nullopt;
+    if (!reason) return false;
+    if (!items_of(call, parameter).empty()) {
+      throw Error("{}; leave it out, or allow that with a step columns:numbers={}", *reason,
+                  column.name);
+    }
+    call.note(*reason + ", so it is left out");
+    return true;
+  });
 }
 
 void add_column(Columns& columns, Column column) {
@@ -56,41 +74,6 @@ Layout table_layout(std::int64_t rows, Columns columns, std::optional<Depiction>
 void make_table(const Place& place, int result, const Layout& layout,
                 const std::vector<double>& numbers) {
   place.write(place.call().make(result, layout).view().row<double>(0), numbers);
-}
-
-Value mixed_table(int rows, std::uint64_t seed) {
-  // Each seed has its own words, in an order that is not the alphabet's.
-  const Layout layout = table_layout(
-      rows,
-      {text_column("kind", {"pear", "apple", seed % 2 == 0 ? "fig" : "Plum", "date", "cherry"}),
-       {"level"},
-       {"a"},
-       {"b"},
-       {"id"}});
-  Storage storage = Storage::allocate(layout.shape);
-  const Cells cells = cells_of(storage.view());
-  for (int row = 0; row < rows; ++row) {
-    const auto draw = [&](int column) { return hashed_fraction(10 * seed + column, row); };
-    const std::array numbers = {std::floor(5 * draw(0)), std::floor(7 * draw(1)), 2 * draw(2) - 1,
-                                draw(2) - draw(3), std::floor(rows * draw(4))};
-    for (int column = 0; column < cells.columns; ++column)
-      cells.at(row, column) = draw(5 + column) < 0.04 ? NAN : numbers[column];
-  }
-  return Value(std::move(storage), layout.facts);
-}
-
-TestCases table_cases(const std::vector<std::string>& settings, int inputs) {
-  TestCases cases;
-  for (const std::string& setting : settings) {
-    for (const int rows : {0, 1, 33, 1025, 70'001}) {
-      cases.push_back({setting, [=] {
-                         std::vector tables = {mixed_table(rows, 1)};
-                         if (inputs > 1) tables.push_back(mixed_table(rows % 100 + 40, 2));
-                         return tables;
-                       }});
-    }
-  }
-  return cases;
 }
 
 }  // namespace warplight::ops

@@ -50,8 +50,15 @@ TEST(MatrixMarket, SortsEntriesAndSumsDuplicates) {
 TEST(MatrixMarket, MentionsWhatContradictsTheBanner) {
   EXPECT_THAT(read_market("coordinate pattern general\n1 1 1\n1 1 5\n").notes,
               ElementsAre(HasSubstr("pattern")));
-  EXPECT_THAT(read_market("coordinate real symmetric\n3 3 2\n2 1 5\n1 3 5\n").notes,
-              ElementsAre(HasSubstr("both sides")));
+}
+
+TEST(MatrixMarket, AnEntryListedOnBothSidesOfASymmetricMatrixCountsOnce) {
+  EXPECT_EQ(rows_of(read_market("coordinate real symmetric\n3 3 3\n2 1 5\n1 2 5\n1 3 7\n").value),
+            (Rows{{0, 5, 7}, {5, 0, 0}, {7, 0, 0}}));
+  EXPECT_EQ(rows_of(read_market("coordinate real skew-symmetric\n2 2 2\n2 1 3\n1 2 -3\n").value),
+            (Rows{{0, -3}, {3, 0}}));
+  EXPECT_THAT(market_error("coordinate real symmetric\n2 2 2\n2 1 5\n1 2 6\n"),
+              HasSubstr("line 3: this entry and its opposite on line 4"));
 }
 
 TEST(MatrixMarket, ErrorsNameTheLine) {

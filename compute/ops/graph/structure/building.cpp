@@ -6,15 +6,15 @@ namespace warplight::ops {
 namespace {
 
 HeldGraph turned(const Place& place, const HeldGraph& from, bool keeps_forwards) {
-  const int keys_each = keeps_forwards ? 2 : 1;
-  if (from.heads.size() * keys_each > limits::kMaxSparseEntries)
-    throw Error("the graph has too many edges to be made undirected");
-  const EdgeKey key = edge_key_for(from.nodes());
-  const auto keys = place.array<std::uint64_t>(from.heads.size() * keys_each);
-  each_edge(place, "turn edges", from.view(), KeyTurnedEdge{key, keeps_forwards, keys.data()});
-  HeldGraph graph = graph_from(place, from.nodes(), runs_of(place, keys, 2 * key.bits),
-                               {from.weights.data(), 1, keys_each});
-  graph.heaviest = from.heaviest;
+  const Runs runs = turned_edges(place, from, keeps_forwards);
+  HeldGraph graph = graph_from(place, from.nodes(), runs);
+  const bool adds_up = keeps_forwards && from.merge == Merge::sum;
+  if (from.weights.data() != nullptr || adds_up) {
+    graph.weights =
+        merged_weights(place, runs, {from.weights.data(), 1, keeps_forwards ? 2 : 1}, from.merge);
+  }
+  graph.heaviest = from.heaviest * (adds_up ? 2 : 1);
+  graph.merge = from.merge;
   return graph;
 }
 
@@ -28,14 +28,31 @@ Array<double> HeldGraph::all_weights(const Place& place) const {
   return ones;
 }
 
-HeldGraph graph_from(const Place& place, int nodes, const Runs& runs, const WeightSource& source) {
+HeldGraph graph_from(const Place& place, int nodes, const Runs& runs) {
   HeldGraph graph{place.array<int>(nodes + 1), place.array<int>(runs.count())};
-  if (source.weights != nullptr) graph.weights = place.array<double>(runs.count());
   const EdgeKey key = edge_key_for(nodes);
   place.each(moving("place edges", 16.0 * runs.count()), runs.count(),
-             PlaceEdge{runs.list(), key, source, graph.heads.data(), graph.weights.data()});
+             PlaceEdge{runs.list(), key, graph.heads.data()});
   place.each({"find offsets"}, nodes + 1, FindOffset{runs.list(), key, graph.offsets.data()}, 100);
   return graph;
+}
+
+Array<double> merged_weights(const Place& place, const Runs& runs, const WeightSource& source,
+                             Merge merge) {
+  Array<double> weights = place.array<double>(runs.count());
+  place.each(moving("merge weights", 24.0 * runs.count()), runs.count(),
+             MergeWeights{runs.list(), source, merge, weights.data()});
+  return weights;
+}
+
+Runs turned_edges(const Place& place, const HeldGraph& graph, bool keeps_forwards) {
+  const std::int64_t count = graph.heads.size() * (keeps_forwards ? 2 : 1);
+  if (count > limits::kMaxSparseEntries)
+    throw Error("the graph has too many edges to be made undirected");
+  const EdgeKey key = edge_key_for(graph.nodes());
+  const auto keys = place.array<std::uint64_t>(count);
+  each_edge(place, "turn edges", graph.view(), KeyTurnedEdge{key, keeps_forwards, keys.data()});
+  return runs_of(place, keys, 2 * key.bits);
 }
 
 bool is_symmetric(const Place& place, const Graph& graph) {

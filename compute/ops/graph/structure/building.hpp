@@ -10,8 +10,9 @@ namespace warplight::ops {
 struct HeldGraph {
   Array<int> offsets;
   Array<int> heads;
-  Array<double> weights;  ///< Empty if they are all 1.
-  double heaviest = 1;
+  Array<double> weights;      ///< Empty if they are all 1.
+  double heaviest = 1;        ///< No weight is above it.
+  Merge merge = Merge::last;  ///< For an edge and its opposite, if the graph is made undirected.
 
   int nodes() const { return offsets.count() - 1; }
   Graph view() const {
@@ -23,18 +24,29 @@ struct HeldGraph {
 
 inline EdgeKey edge_key_for(int nodes) { return {bits_below(nodes)}; }
 
-/// The graph that has an edge for each run of EdgeKeys.
-HeldGraph graph_from(const Place& place, int nodes, const Runs& runs,
-                     const WeightSource& source = {});
+/// The graph that has an edge for each run of EdgeKeys, and no weights.
+HeldGraph graph_from(const Place& place, int nodes, const Runs& runs);
+Array<double> merged_weights(const Place& place, const Runs& runs, const WeightSource& source,
+                             Merge merge);
+/// The keys of the edges backwards, and with `keeps_forwards` each also as it is.
+Runs turned_edges(const Place& place, const HeldGraph& graph, bool keeps_forwards);
 
 /// Whether each edge has an opposite of the same weight.
 bool is_symmetric(const Place& place, const Graph& graph);
 /// With each edge turned round.
 HeldGraph reversed(const Place& place, const HeldGraph& graph);
-/// With each edge in both directions.
+/// With each edge in both directions. A symmetric graph names each link from both ends already.
 HeldGraph undirected(const Place& place, const HeldGraph& graph);
 
-/// The call's first input, a table of edges, as a sparse matrix with the ids as row labels.
-Value read_edge_list(const Place& place);
+struct Adjacency {
+  Value matrix;  ///< Sparse, with the ids as row labels.
+  // For each entry, if some edge was repeated.
+  Array<double> shortest;
+  Array<double> counts;
+  std::string weight_fault;  ///< Why the weights are missing, if some were no numbers.
+};
+
+/// The call's first input, a table or a dense matrix, as a graph.
+Adjacency read_dense_graph(const Place& place, Merge merge);
 
 }  // namespace warplight::ops

@@ -1,11 +1,16 @@
 #include <fmt/format.h>
 
+#include "compute/core/cells/amounts.hpp"
 #include "compute/ops/graph/structure/building.hpp"
-#include "compute/ops/table/keys/keys.hpp"
+#include "compute/ops/graph/structure/listing.hpp"
+#include "compute/ops/table/contents.hpp"
 #include "compute/ops/table/statistics/statistics.hpp"
+#include "compute/ops/table/words.hpp"
 
 namespace warplight::ops {
 namespace {
+
+using Ends = std::array<int, 2>;
 
 std::string id_text(double id) {
   return id == std::floor(id) && std::abs(id) < 1e18 ? fmt::to_string(static_cast<std::int64_t>(id))
@@ -19,89 +24,93 @@ struct Ids {
   std::function<std::string(std::uint64_t)> text_of;
 };
 
-Ids word_ids(Array<std::uint64_t> keys, std::vector<std::string> alphabet) {
-  const int bits = bits_below(std::ssize(alphabet));
-  return {std::move(keys), bits,
-          [alphabet = std::move(alphabet)](std::uint64_t key) { return alphabet[key]; }};
+Array<std::uint64_t> read_ids(const Place& place, ReadIds job) {
+  Array<std::uint64_t> keys = place.array<std::uint64_t>(2 * job.list.rows);
+  job.keys = keys.data();
+  place.each(moving("read ids", 2 * keys.bytes()), keys.count(), job);
+  return keys;
 }
 
-/// Where only one of the two columns happens to hold an id that is no number.
-Ids mixed_ids(const Place& place, const ConstCells& list) {
-  const Columns& columns = columns_of(place.call());
-  const std::vector<double> cells =
-      place.download(list.data, std::int64_t{list.rows} * list.columns);
-  Column ends;
-  for (int end = 0; end < 2 * list.rows; ++end) {
-    const double id = ConstCells{cells.data(), list.rows, list.columns}.at(end / 2, end % 2);
-    const Column& column = columns[end % 2];
-    ends.words.push_back(column.is_text() ? column.words[static_cast<std::size_t>(id)]
-                                          : id_text(id));
-  }
-  std::vector<std::string> alphabet = alphabet_of({&ends});
-  const std::vector<int> ranks = ranks_in(alphabet, ends);
-  return word_ids(place.upload(std::vector<std::uint64_t>(ranks.begin(), ranks.end())),
-                  std::move(alphabet));
+Ids word_ids(const Place& place, ReadIds job, const Column& tails, const Column& heads) {
+  Alphabet alphabet({&tails, &heads});
+  const std::array ranks = {place.upload(alphabet.ranks[0]), place.upload(alphabet.ranks[1])};
+  for (int end = 0; end < 2; ++end) job.ranks[end] = ranks[end].data();
+  const int bits = bits_below(std::ssize(alphabet.words));
+  return {read_ids(place, job), bits,
+          [words = std::move(alphabet.words)](std::uint64_t key) { return words[key]; }};
 }
 
-Ids ids_of(const Place& place, const ConstCells& list, const ColumnMoments& numbers) {
-  const Columns& columns = columns_of(place.call());
-  if (columns[0].is_text() != columns[1].is_text()) return mixed_ids(place, list);
-  Ids ids{place.array<std::uint64_t>(2 * list.rows)};
+Ids number_ids(const Place& place, ReadIds job, const ColumnMoments& numbers) {
   const double span = numbers.most - numbers.least;
-  ReadIds job{list, {}, numbers.are_whole && span < 0x1p52, numbers.least, ids.keys.data()};
-  std::array<Array<int>, 2> ranks;
-  if (columns[0].is_text()) {
-    std::vector<std::string> alphabet = alphabet_of({&columns[0], &columns[1]});
-    for (int end = 0; end < 2; ++end)
-      job.ranks[end] = (ranks[end] = place.upload(ranks_in(alphabet, columns[end]))).data();
-    ids = word_ids(ids.keys, std::move(alphabet));
-  } else if (job.is_short) {
-    ids.bits = bits_below(static_cast<std::int64_t>(span) + 1);
-    ids.text_of = [least = job.least](std::uint64_t key) {
-      return id_text(least + static_cast<double>(key));
-    };
-  } else {
-    ids.text_of = [](std::uint64_t key) { return id_text(number_with(key)); };
-  }
-  place.each(moving("read ids", 2 * ids.keys.bytes()), ids.keys.count(), job);
-  return ids;
+  job.is_short = numbers.are_whole && span < 0x1p52;
+  job.least = numbers.least;
+  if (!job.is_short)
+    return {read_ids(place, job), 64, [](std::uint64_t key) { return id_text(number_with(key)); }};
+  return {
+      read_ids(place, job), bits_below(static_cast<std::int64_t>(span) + 1),
+      [least = job.least](std::uint64_t key) { return id_text(least + static_cast<double>(key)); }};
 }
 
-void mention_misplaced_ends(Call& call) {
-  const Columns& columns = columns_of(call);
-  for (std::size_t i = 1; i < columns.size(); ++i) {
-    std::string name = columns[i].name;
-    for (char& letter : name)
-      letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
-    const bool is_tail = name == "from" || name == "source" || name == "src";
-    const bool is_head = name == "to" || name == "target" || name == "dst";
-    if (!is_tail && !(is_head && i > 1)) continue;
-    return call.note(fmt::format(
-        "edges lead from \"{}\" to \"{}\", the first two columns; if \"{}\" belongs elsewhere, put "
-        "them in order with a columns step",
-        columns[0].name, columns[1].name, columns[i].name));
+/// With the sign's bit turned, whole numbers are in order as keys.
+Ids long_ids(const Place& place, const ConstCells& list, const Columns& columns, Ends ends) {
+  constexpr std::uint64_t kSign = std::uint64_t{1} << 63;
+  std::vector<std::uint64_t> keys(2 * static_cast<std::size_t>(list.rows));
+  for (int end = 0; end < 2; ++end) {
+    const std::vector<double> cells = download_column(place, list, ends[end]);
+    const std::vector<double> rests = rests_of(columns[ends[end]]);
+    for (std::size_t row = 0; row < cells.size(); ++row) {
+      const long double id =
+          static_cast<long double>(cells[row]) + (rests.empty() ? 0 : rests[row]);
+      keys[2 * row + end] = static_cast<std::uint64_t>(static_cast<std::int64_t>(id)) ^ kSign;
+    }
   }
+  return {place.upload(keys), 64,
+          [](std::uint64_t key) { return std::to_string(static_cast<std::int64_t>(key ^ kSign)); }};
+}
+
+Ids ids_of(const Place& place, const Columns& columns, Ends ends, const ColumnMoments& numbers) {
+  ReadIds job{cells_of(place.call().in()), {ends[0], ends[1]}};
+  const Column& tails = columns[ends[0]];
+  const Column& heads = columns[ends[1]];
+  if (tails.is_text() && heads.is_text()) return word_ids(place, job, tails, heads);
+  const auto is_plain = [](const Column& column) {
+    return column.is_number() && !column.is_rounded &&
+           (column.type == ColumnType::whole || !column.spellings);
+  };
+  if (is_plain(tails) && is_plain(heads)) return number_ids(place, job, numbers);
+  if (tails.type == ColumnType::whole && heads.type == ColumnType::whole)
+    return long_ids(place, job.list, columns, ends);
+  const std::array texts = {AsText(place, 0, ends[0]), AsText(place, 0, ends[1])};
+  for (int end = 0; end < 2; ++end) job.cells[end] = texts[end].cells.data();
+  return word_ids(place, job, texts[0].column, texts[1].column);
+}
+
+ColumnMoments require_ends(const Place& place, const Columns& columns, Ends ends) {
+  std::vector<ColumnMoments> moments = moments_of(place, {ends[0], ends[1]});
+  for (int end = 0; end < 2; ++end) {
+    if (moments[end].count == place.call().shape().rows) continue;
+    throw Error("some edges lack an end; add a step filter:where={}!=missing before it",
+                columns[ends[end]].name);
+  }
+  moments[0].merge(moments[1]);
+  return moments[0];
 }
 
 }  // namespace
 
-Value read_edge_list(const Place& place) {
+Adjacency read_dense_graph(const Place& place, Merge merge) {
   Call& call = place.call();
   const ConstCells list = cells_of(call.in());
+  const Columns columns = columns_or_defaults(call);
+  if (std::optional<Value> matrix = read_adjacency_matrix(place, columns)) return {*matrix};
   if (list.columns < 2 || list.rows == 0 || list.rows >= 1 << 30) {
     throw Error(
         "an edge list has a row for each edge, with the ids of its two ends, but this is a {}",
         describe(call.shape()));
   }
-  mention_misplaced_ends(call);
-  std::vector<ColumnMoments> ends = moments_of(place, {0, 1});
-  for (int end = 0; end < 2; ++end) {
-    if (ends[end].count == list.rows) continue;
-    throw Error("some edges lack an end; add a step filter:where={}!=missing before it",
-                columns_of(call)[end].name);
-  }
-  ends[0].merge(ends[1]);
-  const Ids ids = ids_of(place, list, ends[0]);
+  EdgeColumns chosen = edge_columns(place, columns);
+  const Ends ends = {chosen.tail, chosen.head};
+  const Ids ids = ids_of(place, columns, ends, require_ends(place, columns, ends));
   const Runs distinct = runs_of(place, ids.keys, ids.bits);
   const int nodes = distinct.count();
   const Array<int> node_at = place.array<int>(2 * list.rows);
@@ -114,18 +123,30 @@ Value read_edge_list(const Place& place) {
   const Array<std::uint64_t> keys = place.array<std::uint64_t>(list.rows);
   place.each(moving("list edges", 2 * keys.bytes()), list.rows,
              KeyListedEdge{node_at.data(), key, keys.data()});
-  const bool has_weights = list.columns > 2 && !columns_of(call)[2].is_text();
-  const HeldGraph graph = graph_from(place, nodes, runs_of(place, keys, 2 * key.bits),
-                                     {has_weights ? list.data + 2 : nullptr, list.columns});
-  const Array<double> weights = graph.all_weights(place);
+  const Runs edges = runs_of(place, keys, 2 * key.bits);
+  const HeldGraph graph = graph_from(place, nodes, edges);
 
+  // Weights that cannot be read are missing, and so refused by any later step that needs them.
+  const Array<double> unread =
+      chosen.weight_fault.empty() ? Array<double>() : place.upload(std::vector<double>{NAN});
+  const WeightSource source = chosen.weight >= 0
+                                  ? WeightSource{list.data + chosen.weight, list.columns}
+                                  : WeightSource{unread.data(), 0};
   auto labels = std::make_shared<std::vector<std::string>>();
   call.untimed([&] {
     for (const std::uint64_t id : place.download(id_of)) labels->push_back(ids.text_of(id));
   });
-  return Value({Shape::sparse(DType::f64, nodes, nodes, graph.heads.size()),
-                {graph.offsets.memory(), graph.heads.memory(), weights.memory()}},
-               {.role = Role::measurement, .rows = {.labels = std::move(labels)}});
+  Adjacency adjacency{
+      .matrix = Value({Shape::sparse(DType::f64, nodes, nodes, graph.heads.size()),
+                       {graph.offsets.memory(), graph.heads.memory(),
+                        merged_weights(place, edges, source, merge).memory()}},
+                      {.role = Role::measurement, .rows = {.labels = std::move(labels)}}),
+      .weight_fault = std::move(chosen.weight_fault)};
+  if (edges.count() < list.rows) {
+    adjacency.shortest = merged_weights(place, edges, source, Merge::min);
+    adjacency.counts = merged_weights(place, edges, {}, Merge::sum);
+  }
+  return adjacency;
 }
 
 }  // namespace warplight::ops

@@ -8,6 +8,7 @@ WARPLIGHT_EACH(NumberNodes);
 WARPLIGHT_EACH(KeyListedEdge);
 WARPLIGHT_EDGES(KeyTurnedEdge);
 WARPLIGHT_EACH(PlaceEdge);
+WARPLIGHT_EACH(MergeWeights);
 WARPLIGHT_EACH(FindOffset);
 WARPLIGHT_FOLD(WeighAsymmetry);
 WARPLIGHT_EACH(ReadMagnitude);

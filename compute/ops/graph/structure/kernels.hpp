@@ -24,14 +24,18 @@ struct EdgeKey {
 /// passes.
 struct ReadIds {
   ConstCells list;
-  const int* ranks[2];  ///< For text.
+  int columns[2];
+  const double* cells[2];  ///< In place of a column's, for numbers that are matched as text.
+  const int* ranks[2];     ///< For text.
   bool is_short;
   double least;
   std::uint64_t* keys;
 
   WARPLIGHT_PORTABLE void operator()(int end) const {
-    const double id = list.at(end / 2, end % 2);
-    keys[end] = ranks[0] != nullptr ? ranks[end % 2][static_cast<int>(id)]
+    const int edge = end / 2;
+    const int side = end % 2;
+    const double id = cells[side] != nullptr ? cells[side][edge] : list.at(edge, columns[side]);
+    keys[end] = ranks[0] != nullptr ? ranks[side][static_cast<int>(id)]
                 : is_short          ? static_cast<std::uint64_t>(id - least)
                                     : ordered_bits_of(id);
   }
@@ -79,26 +83,49 @@ struct KeyTurnedEdge {
   }
 };
 
-/// Where the weight of each key is, if anywhere.
+/// Where the weight of each key is. If nowhere, it is 1.
 struct WeightSource {
   const double* weights = nullptr;
   int stride = 1;
   int keys_each = 1;
 };
 
-/// Each run of equal keys is an edge, with the weight of the last.
+/// Each run of equal keys is an edge.
 struct PlaceEdge {
   RunList runs;
   EdgeKey key;
-  WeightSource source;
   int* heads;
+
+  WARPLIGHT_PORTABLE void operator()(int edge) const { heads[edge] = key.head(runs.key(edge)); }
+};
+
+/// What becomes of the weights of edges that join the same nodes.
+enum class Merge : std::uint8_t { sum, min, max, last };
+
+/// Goes through a run in the order of the list, so that a sum is the same on every device.
+struct MergeWeights {
+  RunList runs;
+  WeightSource source;
+  Merge merge;
   double* weights;
 
   WARPLIGHT_PORTABLE void operator()(int edge) const {
-    heads[edge] = key.head(runs.key(edge));
-    if (weights == nullptr) return;
-    const std::int64_t last = runs.order[runs.end(edge) - 1] / source.keys_each;
-    weights[edge] = source.weights[last * source.stride];
+    double merged = 0;
+    std::int64_t previous = -1;
+    for (int i = runs.first(edge); i < runs.end(edge); ++i) {
+      const std::int64_t listed = runs.order[i] / source.keys_each;
+      if (listed == previous) continue;  // A loop is its own opposite, and counts once.
+      const double weight = source.weights != nullptr ? source.weights[listed * source.stride] : 1;
+      if (previous < 0 || merge == Merge::last || std::isnan(weight)) {
+        merged = weight;
+      } else if (merge == Merge::sum) {
+        merged += weight;
+      } else if (merge == Merge::min ? weight < merged : weight > merged) {
+        merged = weight;
+      }
+      previous = listed;
+    }
+    weights[edge] = merged;
   }
 };
 

@@ -1,11 +1,14 @@
 #include "compute/ops/graph/structure/network.hpp"
 
+#include "compute/core/cells/unicode.hpp"
+#include "compute/ops/graph/structure/repeats.hpp"
+#include "compute/ops/table/contents.hpp"
+
 namespace warplight::ops {
 namespace {
 
-Value adjacency_of(const Place& place) {
+Adjacency sparse_graph(const Place& place) {
   Call& call = place.call();
-  if (call.shape().kind == Kind::table) return read_edge_list(place);
   Facts facts{.role = Role::measurement, .rows = {.labels = call.facts().rows.labels}};
   if (!facts.rows.labels) {
     call.untimed([&] {
@@ -15,7 +18,27 @@ Value adjacency_of(const Place& place) {
     });
   }
   const std::span<const Memory> arrays = call.input_data().arrays();
-  return Value({call.shape(), {arrays.begin(), arrays.end()}}, std::move(facts));
+  Adjacency adjacency{Value({call.shape(), {arrays.begin(), arrays.end()}}, facts)};
+  recall_repeats(place, adjacency);
+  if (adjacency.counts.size() == 0) return adjacency;
+  facts.depiction = call.facts().depiction;
+  adjacency.matrix = adjacency.matrix.with_facts(std::move(facts));
+  return adjacency;
+}
+
+Adjacency adjacency_of(const Place& place) {
+  if (place.call().shape().kind == Kind::sparse) return sparse_graph(place);
+  Adjacency adjacency = read_dense_graph(place, Merge::sum);
+  adjacency.matrix = adjacency.matrix.with_facts(facts_with_repeats(place, adjacency));
+  return adjacency;
+}
+
+Adjacency merged_adjacency(const Place& place, Merge merge) {
+  const bool is_sparse = place.call().shape().kind == Kind::sparse;
+  const Adjacency read = is_sparse ? sparse_graph(place) : read_dense_graph(place, merge);
+  Adjacency merged{.matrix = read.matrix, .weight_fault = read.weight_fault};
+  if (merge == Merge::sum) merged.counts = read.counts;
+  return merged;
 }
 
 }  // namespace
@@ -26,16 +49,26 @@ Parameter directed_parameter() {
 
 Parameter weighted_parameter() {
   return boolean("weighted", true)
-      .help("Uses a matrix's values, or an edge list's third column. If off, each edge counts 1.");
+      .help(
+          "Uses a matrix's values, or an edge list's column of weights. If off, each edge counts "
+          "1.");
 }
 
 Network::Network(const Place& place)
-    : place_(place), adjacency_(*place.call().prepared({}, [&] { return adjacency_of(place); })) {}
+    : place_(place), adjacency_(place.call().prepared({}, [&] { return adjacency_of(place); })) {}
+
+Network::Network(const Place& place, Merge merge)
+    : place_(place),
+      adjacency_(
+          place.call().prepared({"repeats"}, [&] { return merged_adjacency(place, merge); })),
+      merge_(merge) {}
 
 int Network::node_named(std::string_view parameter) const {
   const std::string& id = place_.call().arguments().text(parameter);
   if (id.empty()) return 0;
-  const auto found = std::ranges::find(ids(), id);
+  auto found = std::ranges::find(ids(), id);
+  if (found == ids().end()) found = std::ranges::find(ids(), key_form(id), key_form);
+  if (found == ids().end()) found = std::ranges::find(ids(), plain_id(id, DayOrder::unknown));
   if (found == ids().end()) {
     throw UsageError("there is no node \"{}\"; the ids go from {} to {}", id, ids().front(),
                      ids().back());
@@ -46,28 +79,37 @@ int Network::node_named(std::string_view parameter) const {
 HeldGraph Network::edges(Weights weights) const {
   Call& call = place_.call();
   const ConstStorage data =
-      adjacency_.fetch(place_.is_gpu() ? place_.device()->location() : Location::host, nullptr);
+      adjacency().fetch(place_.is_gpu() ? place_.device()->location() : Location::host, nullptr);
   const ConstCsrView matrix = data.csr();
   HeldGraph graph{{data.arrays()[0], matrix.rows + 1}, {data.arrays()[1], matrix.entries}};
-  if (weights == Weights::none || !call.arguments().boolean("weighted")) return graph;
+  if (weights == Weights::none) return graph;
+  const bool is_length = weights == Weights::lengths;
+  graph.merge = is_length ? Merge::min : merge_;
+  const bool is_weighted = call.arguments().boolean("weighted");
+  if (is_weighted && !adjacency_->weight_fault.empty()) throw Error("{}", adjacency_->weight_fault);
+  const Array<double> own = is_length == is_weighted
+                                ? (is_length ? adjacency_->shortest : adjacency_->counts)
+                                : Array<double>();
+  if (!is_weighted && own.size() == 0) return graph;
+  const Memory& values = own.size() > 0 ? own.memory() : data.arrays()[2];
 
   const auto [least, most] =
       place_.fold(moving("survey weights", 1.0 * size_of(matrix.dtype) * matrix.entries),
-                  matrix.entries, SurveyWeights{matrix.values, matrix.dtype});
+                  matrix.entries, SurveyWeights{values->data, matrix.dtype});
   if (std::isinf(most))
     throw Error("an edge's weight is missing or infinite; mend it, or give weighted=false");
-  if (least < 0 && weights == Weights::lengths)
+  if (least < 0 && is_length)
     throw Error("an edge has the negative length {}; add an abs step, or give weighted=false",
                 least);
   if (least < 0) call.note("some weights are negative, so their magnitudes were used");
   graph.heaviest = most;
   if (least >= 0 && matrix.dtype == DType::f64) {
-    graph.weights = {data.arrays()[2], matrix.entries};
+    graph.weights = {values, matrix.entries};
     return graph;
   }
   graph.weights = place_.array<double>(matrix.entries);
   place_.each(moving("read weights", 2 * graph.weights.bytes()), matrix.entries,
-              ReadMagnitude{matrix.values, matrix.dtype, graph.weights.data()});
+              ReadMagnitude{values->data, matrix.dtype, graph.weights.data()});
   return graph;
 }
 
@@ -77,8 +119,8 @@ HeldGraph Network::chosen_edges(Weights weights) const {
 }
 
 Storage Network::make(DType dtype, int columns, Depiction depiction) const {
-  Layout layout{Shape::matrix(dtype, nodes(), columns), adjacency_.facts()};
-  depiction.graph = adjacency_;
+  Layout layout{Shape::matrix(dtype, nodes(), columns), adjacency().facts()};
+  depiction.graph = adjacency();
   layout.facts.depiction = std::make_shared<const Depiction>(std::move(depiction));
   return place_.call().make(0, layout);
 }

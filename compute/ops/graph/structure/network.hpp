@@ -15,16 +15,18 @@ Parameter weighted_parameter();
 class Network {
  public:
   explicit Network(const Place& place);
+  /// With one edge, whose weight `merge` gives, in place of those that a list repeats.
+  Network(const Place& place, Merge merge);
 
-  int nodes() const { return adjacency_.shape().rows; }
-  const std::vector<std::string>& ids() const { return *adjacency_.facts().rows.labels; }
+  int nodes() const { return adjacency().shape().rows; }
+  const std::vector<std::string>& ids() const { return *adjacency().facts().rows.labels; }
   /// The node whose id a parameter gives, or the first if it is empty.
   int node_named(std::string_view parameter) const;
 
   enum class Weights : std::uint8_t {
     none,
-    magnitudes,
-    lengths,  ///< A negative one is refused.
+    magnitudes,  ///< Those of repeated edges add up.
+    lengths,     ///< The shortest of repeated edges counts, and a negative one is refused.
   };
   /// The edges as they are given. Those of an operation with `weighted` follow that parameter.
   HeldGraph edges(Weights weights = Weights::none) const;
@@ -38,11 +40,13 @@ class Network {
   /// node of each node's group. Returns how many there are.
   int make_groups(std::string quantity, const Array<int>& leader_of) const;
 
-  const Value& adjacency() const { return adjacency_; }
+  const Value& adjacency() const { return adjacency_->matrix; }
+  const Adjacency& with_repeats() const { return *adjacency_; }
 
  private:
   Place place_;
-  Value adjacency_;
+  std::shared_ptr<const Adjacency> adjacency_;
+  Merge merge_ = Merge::sum;
 };
 
 /// The `layout` of an operation on a graph.

@@ -98,6 +98,13 @@ Examples::Examples(const Place& place, Task task)
   const Call& call = place.call();
   const Columns& columns = columns_of(call);
   if (table.rows == 0) throw Error("the table has no rows to learn from");
+  std::erase_if(features, [&](int column) {
+    return columns[column].is_time() && items_of(call, "features").empty();
+  });
+  leave_out_long_ids(place.call(), "features", features);
+  if (features.empty()) throw Error("there is no column of numbers to learn from");
+  if (task != Task::explore && first_rounded(columns[target]))
+    throw Error("{}, so it cannot be the target", why_not_numbers(columns[target]).value_or(""));
   const double share = call.arguments().real("holdout");
   const int held = lesser(static_cast<int>(std::lround(share * table.rows)), table.rows - 1);
   holds_out = share > 0;

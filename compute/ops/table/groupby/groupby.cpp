@@ -1,4 +1,5 @@
-#include "compute/ops/table/groupby/kernels.hpp"
+#include "compute/ops/table/contents.hpp"
+#include "compute/ops/table/groupby/exact.hpp"
 #include "compute/ops/table/keys/keys.hpp"
 
 namespace warplight::ops {
@@ -18,11 +19,21 @@ struct Plan {
   }
 };
 
+Column statistic_column(const Column& of, Statistic statistic, int rows) {
+  const bool is_sum = statistic == Statistic::sum;
+  if (is_sum && of.is_time() && of.time_form != TimeForm::clock)
+    throw UsageError("\"{}\" holds dates, which have no sum; leave it out of of=", of.name);
+  return {.name = fmt::format("{}_{}", of.name, kStatistics[static_cast<int>(statistic)]),
+          .type = statistic == Statistic::mean && of.is_number() ? ColumnType::real : of.type,
+          .magnitude = of.magnitude * (is_sum ? rows : 1),
+          .time_form = of.time_form};
+}
+
 Plan plan_of(const Request& request) {
   const Columns& columns = columns_of(request);
   Plan plan{.keys = listed_columns(request, "by")};
   if (plan.keys.empty()) {
-    const auto text = std::ranges::find_if(columns, &Column::is_text);
+    const auto text = std::ranges::find_if_not(columns, &Column::is_number);
     plan.keys = {text != columns.end() ? static_cast<int>(text - columns.begin()) : 0};
   }
   for (const int key : plan.keys) {
@@ -38,15 +49,17 @@ Plan plan_of(const Request& request) {
       statistics.push_back(static_cast<Statistic>(index));
     } else {
       plan.sources.push_back({Statistic::count, 0});
-      add_column(plan.columns, {name});
+      add_column(
+          plan.columns,
+          {.name = name, .type = ColumnType::whole, .magnitude = 1.0 * request.shape().rows});
     }
   }
   if (!statistics.empty()) plan.tallied = listed_numbers(request, "of", plan.keys);
   for (int i = 0; i < std::ssize(plan.tallied); ++i) {
     for (const Statistic statistic : statistics) {
       plan.sources.push_back({statistic, i});
-      add_column(plan.columns, {fmt::format("{}_{}", columns[plan.tallied[i]].name,
-                                            kStatistics[static_cast<int>(statistic)])});
+      add_column(plan.columns,
+                 statistic_column(columns[plan.tallied[i]], statistic, request.shape().rows));
     }
   }
   return plan;
@@ -65,12 +78,45 @@ void tally_by_range(Call& call, const TallyRow& job) {
   });
 }
 
+void spell_keys(const Place& place, const TallyRow& job, Plan& plan) {
+  if (!has_spellings(plan.columns)) return;
+  const Array<unsigned> inverted = place.zeros<unsigned>(job.into.groups);
+  place.each(moving("find first rows", 8.0 * job.table.rows), job.table.rows,
+             FindFirstRow{job.leader_of, job.group_led_by, inverted.data()});
+  place.call().untimed([&] {
+    auto rows = std::make_shared<std::vector<int>>();
+    for (const unsigned bits : place.download(inverted)) rows->push_back(static_cast<int>(~bits));
+    for (Column& column : plan.columns) column.spellings = picked_spellings(column.spellings, rows);
+  });
+}
+
+/// The columns of the result that f64 may get wrong, by their numbers.
+std::map<int, std::vector<double>> exact_columns(const Place& place, const TallyRow& job,
+                                                 Plan& plan) {
+  std::map<int, std::vector<double>> exact;
+  std::vector<int> group_of;
+  for (int i = 0; i < std::ssize(plan.sources); ++i) {
+    const auto [statistic, source] = plan.sources[i];
+    if (statistic == Statistic::key || statistic == Statistic::count) continue;
+    const Column& column = columns_of(place.call())[plan.tallied[source]];
+    if (job.table.rows == 0 || !needs_exact(column, statistic, job.table.rows)) continue;
+    if (group_of.empty()) {
+      group_of = place.download(job.leader_of, job.table.rows);
+      const std::vector<int> led_by = place.download(job.group_led_by, job.table.rows);
+      for (int& leader : group_of) leader = led_by[leader];
+    }
+    exact[i] = exact_statistic(column, download_column(place, job.table, plan.tallied[source]),
+                               statistic, group_of, job.into.groups, plan.columns[i]);
+  }
+  return exact;
+}
+
 void group(Call& call) {
-  const Plan plan = plan_of(call);
+  Plan plan = plan_of(call);
   const Place place(call);
   const ConstCells table = cells_of(call.in());
   KeyList list(place, 0);
-  for (const int key : plan.keys) list.add(key);
+  for (const int key : plan.keys) list.add_distinct(key);
   const Array<int> leader_of = group_by_hash(place, list.keys()).leader_of;
   const Array<int> leaders =
       sorted_rows(place, list.keys(),
@@ -100,6 +146,8 @@ void group(Call& call) {
   } else {
     place.cells(moving("tally rows", (8.0 * tallied.count() + 4) * table.rows), table.rows, 1, job);
   }
+  spell_keys(place, job, plan);
+  const std::map<int, std::vector<double>> exact = exact_columns(place, job, plan);
 
   const auto first_figure = static_cast<int>(lesser(plan.keys.size(), plan.columns.size() - 1));
   const Depiction bars{.form = Depiction::Form::bars,
@@ -110,6 +158,7 @@ void group(Call& call) {
   const Array<GroupColumn> sources = place.upload(plan.sources);
   place.cells({"finish groups"}, groups, out.columns,
               FinishGroup{table, leaders.data(), tallies, sources.data(), out}, 4.0 * copies);
+  for (const auto& [column, numbers] : exact) upload_column(place, numbers, out, column);
   call.figure("groups", groups);
 }
 
@@ -123,15 +172,17 @@ Operation group_rows() {
           "Gives a row of statistics for each distinct key, in the keys' order. Missing keys "
           "make a group, and other missing cells are skipped.",
       .inputs = {table_input()},
-      .parameters =
-          {text("by").help("The key columns. If none is given, the first that holds text."),
-           text("what", "count;mean").help("Any of count, sum, mean, min and max."),
-           text("of").help("The columns to summarise. If none is given, all other numbers.")},
+      .parameters = {text("by").help(
+                         "The key columns. If none is given, the first that holds text or dates."),
+                     text("what", "count;mean").help("Any of count, sum, mean, min and max."),
+                     text("of").help(
+                         "The columns to summarise. If none is given, all other numbers.")},
       .layout = no_layout_yet,
       .cases =
           [] {
             return table_cases(
                        {"", "by=level;kind,what=min;max;sum,of=a;b", "by=id,what=count;mean;max"}) +
+                   typed_cases({"by=long;version,what=count", "by=code,what=sum;min;max,of=long"}) +
                    TestCases{{"by=a,what=count;sum",
                               [] { return std::vector{mixed_table(300'000, 3)}; }}};
           },

@@ -6,6 +6,7 @@ namespace warplight::ops {
 
 WARPLIGHT_EACH(Flag<IsLeader>);
 WARPLIGHT_EACH(NumberGroups);
+WARPLIGHT_EACH(FindFirstRow);
 WARPLIGHT_CELLS(TallyRow);
 WARPLIGHT_CELLS(FinishGroup);
 

@@ -20,6 +20,17 @@ struct NumberGroups {
   WARPLIGHT_PORTABLE void operator()(int group) const { group_led_by[leaders[group]] = group; }
 };
 
+/// Any row may have won its group's slot, but a key is spelled as in the first.
+struct FindFirstRow {
+  const int* leader_of;
+  const int* group_led_by;
+  unsigned* inverted_rows;  ///< Inverted, so that they start as zeros and only rise.
+
+  WARPLIGHT_PORTABLE void operator()(int row) const {
+    raise_atomically(inverted_rows + group_led_by[leader_of[row]], ~static_cast<unsigned>(row));
+  }
+};
+
 /// What is known of one column in one group. It starts as all zeros.
 struct Tally {
   double sum;
@@ -98,8 +109,8 @@ struct FinishGroup {
              greater(all.least, part.least)};
     }
     const double present = size - static_cast<double>(all.missing);
-    if (column.statistic == Statistic::sum) return all.sum;
     if (present == 0) return NAN;
+    if (column.statistic == Statistic::sum) return all.sum;
     if (column.statistic == Statistic::mean) return all.sum / present;
     return number_with(column.statistic == Statistic::max ? all.most : ~all.least);
   }

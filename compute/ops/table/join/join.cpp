@@ -1,36 +1,33 @@
-#include "compute/ops/table/join/kernels.hpp"
-#include "compute/ops/table/keys/keys.hpp"
+#include "compute/core/cells/unicode.hpp"
+#include "compute/ops/table/contents.hpp"
+#include "compute/ops/table/join/matching.hpp"
 
 namespace warplight::ops {
 namespace {
 
 enum class How : std::uint8_t { inner, left, right, outer };
 
-struct KeyPair {
-  int left;
-  int right;
-};
-
 std::vector<KeyPair> key_pairs(const Request& request) {
   const Columns& left = columns_of(request, 0);
   const Columns& right = columns_of(request, 1);
-  std::vector<std::string> names = items_of(request, "on");
-  for (std::size_t i = 0, given = names.size(); given == 0 && i < left.size(); ++i) {
-    if (std::ranges::count(right, left[i].name, &Column::name) > 0) names.push_back(left[i].name);
-  }
-  if (names.empty())
-    throw UsageError("the tables have no column name in common; give on=LEFT=RIGHT");
   std::vector<KeyPair> pairs;
-  for (const std::string& name : names) {
+  for (const std::string& name : items_of(request, "on")) {
     const std::size_t sign = find_column(left, name) ? std::string::npos : name.find('=');
-    const KeyPair pair = pairs.emplace_back(
-        KeyPair{column_named(left, name.substr(0, sign)),
-                column_named(right, sign == std::string::npos ? name : name.substr(sign + 1))});
-    if (left[pair.left].is_text() != right[pair.right].is_text()) {
-      throw Error("\"{}\" holds text in one table and numbers in the other, so no row would match",
-                  name);
+    pairs.push_back(
+        {column_named(left, name.substr(0, sign)),
+         column_named(right, sign == std::string::npos ? name : name.substr(sign + 1))});
+  }
+  // Names that differ in their letter case are keys only where none are the same.
+  for (const auto form : {key_form, caseless}) {
+    if (!pairs.empty()) return pairs;
+    for (int i = 0; i < std::ssize(left); ++i) {
+      const auto found = std::ranges::find(right, form(left[i].name),
+                                           [&](const Column& column) { return form(column.name); });
+      if (found != right.end()) pairs.push_back({i, static_cast<int>(found - right.begin())});
     }
   }
+  if (pairs.empty())
+    throw UsageError("the tables have no column name in common; give on=LEFT=RIGHT");
   return pairs;
 }
 
@@ -70,6 +67,45 @@ Array<RowPair> pair_rows(const Place& place, const Keys& left, const Keys& right
   return pairs;
 }
 
+/// A row has the label of its left row, or else that of its right one.
+Names joined_labels(const Call& call, const std::vector<RowPair>& pairs) {
+  const Names& left = call.facts(0).rows.labels;
+  const Names& right = call.facts(1).rows.labels;
+  if (!left && !right) return nullptr;
+  auto labels = std::make_shared<std::vector<std::string>>();
+  for (const RowPair& pair : pairs) {
+    labels->push_back(left && pair.left != kNoRow     ? left->at(pair.left)
+                      : right && pair.right != kNoRow ? right->at(pair.right)
+                                                      : "");
+  }
+  return labels;
+}
+
+void respell(const Call& call, const std::vector<RowPair>& pairs,
+             const std::vector<JoinedColumn>& plan, Columns& columns) {
+  auto left = std::make_shared<std::vector<int>>();
+  auto right = std::make_shared<std::vector<int>>();
+  for (const RowPair& pair : pairs) {
+    left->push_back(pair.left);
+    right->push_back(pair.right);
+  }
+  const auto spellings_of = [&](int input, JoinedColumn::Side side) {
+    return side.column < 0 ? nullptr : columns_of(call, input)[side.column].spellings;
+  };
+  for (std::size_t i = 0; i < columns.size(); ++i) {
+    SpellingsPointer others = picked_spellings(spellings_of(1, plan[i].right), right);
+    // One column must not have the day first in some rows, and the month in others.
+    if (others && columns[i].is_time()) {
+      const DayOrder order = columns_of(call, 1)[plan[i].right.column].day_order;
+      if (order != DayOrder::unknown && order != columns[i].day_order) others = nullptr;
+      columns[i].is_rounded = columns[i].is_rounded && (others || spellings_of(0, plan[i].left));
+    }
+    columns[i].spellings = plan[i].left.column < 0
+                               ? others
+                               : picked_spellings(spellings_of(0, plan[i].left), left, others);
+  }
+}
+
 void join(Call& call) {
   const std::vector<KeyPair> keys = key_pairs(call);
   const Place place(call);
@@ -79,15 +115,8 @@ void join(Call& call) {
 
   KeyList left(place, 0);
   KeyList right(place, 1);
-  for (const KeyPair& key : keys) {
-    std::vector<std::string>& words = columns[key.left].words;
-    words = alphabet_of({&columns_of(call, 0)[key.left], &columns_of(call, 1)[key.right]});
-    left.add(key.left, false, &words);
-    right.add(key.right, false, &words);
-    const int added = left.keys().count - 1;
-    plan[key.left] = {{key.left, left.keys().keys[added].ranks},
-                      {key.right, right.keys().keys[added].ranks}};
-  }
+  for (const KeyPair& key : keys)
+    plan[key.left] = match_keys(place, key, left, right, columns[key.left]);
   for (int column = 0; column < call.shape(1).cols; ++column) {
     if (std::ranges::count(keys, column, &KeyPair::right) > 0) continue;
     Column other = columns_of(call, 1)[column];
@@ -98,12 +127,21 @@ void join(Call& call) {
 
   const Array<JoinedColumn> sources = place.upload(plan);
   const Array<RowPair> pairs = pair_rows(place, left.keys(), right.keys(), sources.count());
-  const Cells out = cells_of(call.make(0, table_layout(pairs.size(), std::move(columns))).view());
+  Names labels;
+  if (has_spellings(columns_of(call, 0)) || has_spellings(columns_of(call, 1)) ||
+      call.facts(0).rows.labels || call.facts(1).rows.labels) {
+    call.untimed([&] {
+      const std::vector<RowPair> rows = place.download(pairs);
+      respell(call, rows, plan, columns);
+      labels = joined_labels(call, rows);
+    });
+  }
+  Layout layout = table_layout(pairs.size(), std::move(columns));
+  layout.facts.rows.labels = std::move(labels);
+  const Cells out = cells_of(call.make(0, layout).view());
   place.cells(moving("gather rows", 2 * out.bytes()), out.rows, out.columns,
               JoinCells{left.keys().table, right.keys().table, pairs.data(), sources.data(), out},
               4);
-  if (call.facts(0).rows.labels || call.facts(1).rows.labels)
-    call.note("row labels are left out of a join");
 }
 
 }  // namespace
@@ -128,7 +166,8 @@ Operation join_tables() {
           [] {
             return table_cases({"on=id", "on=kind;level,how=outer", "on=level=id,how=left",
                                 "on=id;kind,how=right"},
-                               2);
+                               2) +
+                   typed_cases({"on=long;version,how=outer", "on=long=code,how=right"}, 2);
           },
       .variants = cpu_and_gpu(join, "A hash join on all cores.", "hash",
                               "Each row looks its key up in a hash table, and a running total of "

@@ -87,6 +87,8 @@ struct JoinedColumn {
   struct Side {
     int column = -1;
     const int* words = nullptr;  ///< For a text key, each word's number in the result.
+    const double* cells =
+        nullptr;  ///< In place of the column's, for numbers that are matched as text.
   };
 
   Side left;
@@ -102,7 +104,7 @@ struct JoinCells {
 
   WARPLIGHT_PORTABLE static double read(const ConstCells& table, int row, JoinedColumn::Side side) {
     if (row == kNoRow || side.column < 0) return NAN;
-    const double cell = table.at(row, side.column);
+    const double cell = side.cells != nullptr ? side.cells[row] : table.at(row, side.column);
     return side.words == nullptr || std::isnan(cell) ? cell : side.words[static_cast<int>(cell)];
   }
 

@@ -6,13 +6,16 @@ namespace warplight::ops {
 
 /// The columns by which rows are sorted, grouped or matched, read as integers in the wanted order.
 struct Keys {
-  static constexpr int kMost = 8;
+  static constexpr int kMostColumns = 8;
+  /// A column of long ids makes two: its cells, and what they lack of their exact values.
+  static constexpr int kMost = 2 * kMostColumns;
   static constexpr std::uint64_t kMissing = ~std::uint64_t{0};
 
   struct Key {
     int column;
-    const int* ranks;  ///< For text: each word's place in the alphabet. Null for numbers.
     int words;
+    const int* ranks;     ///< For text: each word's place in the alphabet. Null for numbers.
+    const double* cells;  ///< One for each row, in place of the column's; or null.
     bool descending;
   };
 
@@ -20,10 +23,14 @@ struct Keys {
   Key keys[kMost];
   int count;
 
+  WARPLIGHT_PORTABLE double cell_of(int row, const Key& key) const {
+    return key.cells != nullptr ? key.cells[row] : table.at(row, key.column);
+  }
+
   /// A missing cell comes last in either direction.
   WARPLIGHT_PORTABLE std::uint64_t at(int row, int which) const {
     const Key& key = keys[which];
-    const double cell = table.at(row, key.column);
+    const double cell = cell_of(row, key);
     if (std::isnan(cell)) return kMissing;
     if (key.ranks == nullptr)
       return key.descending ? ~ordered_bits_of(cell) : ordered_bits_of(cell);
@@ -33,7 +40,7 @@ struct Keys {
 
   WARPLIGHT_PORTABLE bool is_complete(int row) const {
     for (int key = 0; key < count; ++key) {
-      if (std::isnan(table.at(row, keys[key].column))) return false;
+      if (std::isnan(cell_of(row, keys[key]))) return false;
     }
     return true;
   }

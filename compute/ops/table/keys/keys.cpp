@@ -1,40 +1,53 @@
 #include "compute/ops/table/keys/keys.hpp"
 
+#include "compute/ops/table/contents.hpp"
+#include "compute/ops/table/words.hpp"
+
 namespace warplight::ops {
-
-std::vector<std::string> alphabet_of(std::initializer_list<const Column*> columns) {
-  std::vector<std::string> words;
-  for (const Column* column : columns)
-    words.insert(words.end(), column->words.begin(), column->words.end());
-  std::ranges::sort(words);
-  words.erase(std::unique(words.begin(), words.end()), words.end());
-  return words;
-}
-
-std::vector<int> ranks_in(const std::vector<std::string>& alphabet, const Column& column) {
-  std::vector<int> ranks(column.words.size());
-  for_each_band(static_cast<int>(ranks.size()), 200, [&](int first, int end) {
-    for (int word = first; word < end; ++word) {
-      ranks[word] = static_cast<int>(std::ranges::lower_bound(alphabet, column.words[word]) -
-                                     alphabet.begin());
-    }
-  });
-  return ranks;
-}
 
 KeyList::KeyList(const Place& place, int input)
     : place_(place), columns_(columns_of(place.call(), input)) {
   keys_.table = cells_of(place.call().in(input));
 }
 
-void KeyList::add(int column, bool descending, const std::vector<std::string>* alphabet) {
-  if (keys_.count == Keys::kMost) throw UsageError("it takes at most {} keys", Keys::kMost);
-  Keys::Key& key = keys_.keys[keys_.count++] = {.column = column, .descending = descending};
-  if (!columns_[column].is_text()) return;
-  std::vector<std::string> own;
-  if (alphabet == nullptr) alphabet = &(own = alphabet_of({&columns_[column]}));
-  key.ranks = ranks_.emplace_back(place_.upload(ranks_in(*alphabet, columns_[column]))).data();
-  key.words = static_cast<int>(alphabet->size());
+void KeyList::add_ordered(int column, bool descending) {
+  if (!columns_[column].is_text())
+    return add_numbers(column, rests_of(columns_[column]), descending);
+  require_order(place_, column);
+  add_text(column, descending);
+}
+
+void KeyList::add_distinct(int column) {
+  if (columns_[column].is_text()) return add_text(column, false);
+  add_numbers(column, marks_of(columns_[column]));
+}
+
+void KeyList::add_text(int column, bool descending) {
+  const Alphabet alphabet({&columns_[column]});
+  add_words(column, alphabet.ranks[0], alphabet.words.size(), {}, descending);
+}
+
+Keys::Key KeyList::add_words(int column, const std::vector<int>& ranks, std::size_t words,
+                             const Array<double>& cells, bool descending) {
+  count_column();
+  const Array<int> placed = place_.upload(ranks);
+  held_.insert(held_.end(), {placed.memory(), cells.memory()});
+  return keys_.keys[keys_.count++] = {column, static_cast<int>(words), placed.data(), cells.data(),
+                                      descending};
+}
+
+void KeyList::add_numbers(int column, const std::vector<double>& finer, bool descending) {
+  count_column();
+  keys_.keys[keys_.count++] = {.column = column, .descending = descending};
+  if (finer.empty()) return;
+  const Array<double> placed = place_.upload(finer);
+  held_.push_back(placed.memory());
+  keys_.keys[keys_.count++] = {.column = column, .cells = placed.data(), .descending = descending};
+}
+
+void KeyList::count_column() {
+  if (++column_count_ > Keys::kMostColumns)
+    throw UsageError("it takes at most {} keys", Keys::kMostColumns);
 }
 
 Array<int> sorted_rows(const Place& place, const Keys& keys, Array<int> rows) {

@@ -5,27 +5,35 @@
 
 namespace warplight::ops {
 
-/// The words of some text columns together, each once, in the order of their characters' codes.
-std::vector<std::string> alphabet_of(std::initializer_list<const Column*> columns);
-
-/// Where each word of a column stands in an alphabet that has them all.
-std::vector<int> ranks_in(const std::vector<std::string>& alphabet, const Column& column);
-
 /// Builds the Keys of one input, and keeps the memory that they point to.
 class KeyList {
  public:
   KeyList(const Place& place, int input);
 
-  /// Text that is to be matched with another table's needs an `alphabet` of both.
-  void add(int column, bool descending = false, const std::vector<std::string>* alphabet = nullptr);
+  /// For sorting, where equal numbers are ties however they are spelled.
+  void add_ordered(int column, bool descending);
+  /// For grouping, where 1.10 is not 1.1.
+  void add_distinct(int column);
+
+  // These are the parts of a key, for one that is to be matched with another table's.
+
+  /// `cells` stand in for the column's own, unless they are empty.
+  Keys::Key add_words(int column, const std::vector<int>& ranks, std::size_t words,
+                      const Array<double>& cells = {}, bool descending = false);
+  /// `finer` has a number for each row that breaks ties, or is empty.
+  void add_numbers(int column, const std::vector<double>& finer, bool descending = false);
 
   const Keys& keys() const { return keys_; }
 
  private:
+  void add_text(int column, bool descending);
+  void count_column();
+
   Place place_;
   const Columns& columns_;
   Keys keys_{};
-  std::vector<Array<int>> ranks_;
+  int column_count_ = 0;
+  std::vector<Memory> held_;
 };
 
 /// Puts some rows in the order of their keys. Ties keep their order.

@@ -1,36 +1,17 @@
-#include "compute/core/text.hpp"
-#include "compute/ops/table/rows/clause.hpp"
+#include "compute/ops/table/rows/comparing.hpp"
 #include "compute/ops/table/rows/picking.hpp"
 
 namespace warplight::ops {
 namespace {
-
-using enum Condition::Outcome;
 
 void filter(Call& call) {
   const Place place(call);
   std::vector<Condition> conditions;
   std::vector<Array<std::uint8_t>> lookups;
   for (const std::string& text : items_of(call, "where")) {
-    const Clause clause = clause_of(text, columns_of(call));
-    const Column& column = columns_of(call)[clause.column];
-    const std::string_view symbol = clause.comparator.symbol;
-    Condition& condition =
-        conditions.emplace_back(Condition{clause.column, clause.comparator.passing});
-    if (clause.value == "missing" && (symbol == "=" || symbol == "==" || symbol == "!=")) {
-      condition.passing = symbol == "!=" ? kLess | kEqual | kMore : kMissing;
-    } else if (column.is_text()) {
-      condition.outcomes = lookups.emplace_back(place.upload(outcomes_of(clause, column))).data();
-    } else if (symbol == "~") {
-      throw UsageError("~ looks within text, but \"{}\" holds numbers", column.name);
-    } else {
-      condition.number = parse_number(clause.value).value_or(NAN);
-      if (std::isnan(condition.number)) {
-        throw UsageError(
-            "\"{}\" holds numbers, and \"{}\" is not one; conditions are separated by ;",
-            column.name, clause.value);
-      }
-    }
+    const HeldCondition held = condition_for(place, clause_of(text, columns_of(call)));
+    conditions.push_back(held.condition);
+    lookups.push_back(held.outcomes);
   }
   const ConstCells table = cells_of(call.in());
   const Array<Condition> placed = place.upload(conditions);
@@ -54,14 +35,16 @@ Operation filter_rows() {
       .parameters =
           {text("where").help(
                "Conditions such as mass>=4000;island=Dream, with = != < <= > >=, or ~ for "
-               "text that contains. A missing cell meets only COLUMN=missing."),
+               "text that contains. A date such as 2024-03 stands for all of its time. A missing "
+               "cell meets only COLUMN=missing."),
            choice("match", {"all", "any"}).help("How many conditions a row must meet.")},
       .layout = no_layout_yet,
       .tolerance = kExact,
       .cases =
           [] {
             return table_cases({"where=a>0.25;level!=3", "where=kind~p;b=missing,match=any",
-                                "where=kind<date", "where=a>5"});
+                                "where=kind<date", "where=a>5"}) +
+                   typed_cases({"where=long>9007199254740992", "where=day<=2024-01-20;version~0"});
           },
       .variants = cpu_and_gpu(filter, "All cores test rows, and then each copies its share.", "cub",
                               "A thread tests each row, CUB lists those that pass, and a thread "

@@ -5,6 +5,7 @@
 namespace warplight::ops {
 
 WARPLIGHT_CELLS(PickCells);
+WARPLIGHT_EACH(PutColumn);
 WARPLIGHT_EACH(Flag<MeetsConditions>);
 
 }  // namespace warplight::ops

@@ -17,21 +17,33 @@ struct PickCells {
   }
 };
 
+struct PutColumn {
+  const double* numbers;
+  Cells to;
+  int column;
+
+  WARPLIGHT_PORTABLE void operator()(int row) const { to.at(row, column) = numbers[row]; }
+};
+
 /// A comparison of one column with a constant, as the outcomes that pass it.
 struct Condition {
-  enum Outcome : std::uint8_t { kLess = 1, kEqual = 2, kMore = 4, kMissing = 8 };
+  enum Outcome : std::uint8_t { kUndecided = 0, kLess = 1, kEqual = 2, kMore = 4, kMissing = 8 };
 
   int column;
   int passing;
-  double number;
+  // What counts as equal: one number, or every moment of a day.
+  double least;
+  double most;
   /// For text, the outcome of each word. The host compares every distinct word once, so the rows
   /// need only look theirs up.
   const std::uint8_t* outcomes;
+  /// The outcomes are those of each row, since only its spelling tells.
+  bool is_by_row;
 
-  WARPLIGHT_PORTABLE bool holds(double cell) const {
+  WARPLIGHT_PORTABLE bool holds(int row, double cell) const {
     const int outcome = std::isnan(cell)      ? kMissing
-                        : outcomes != nullptr ? outcomes[static_cast<int>(cell)]
-                                              : 1 << (int{cell >= number} + int{cell > number});
+                        : outcomes != nullptr ? outcomes[is_by_row ? row : static_cast<int>(cell)]
+                                              : 1 << (int{cell >= least} + int{cell > most});
     return (outcome & passing) != 0;
   }
 };
@@ -45,7 +57,7 @@ struct MeetsConditions {
   WARPLIGHT_PORTABLE bool operator()(int row) const {
     int met = 0;
     for (int i = 0; i < count; ++i)
-      met += int{conditions[i].holds(table.at(row, conditions[i].column))};
+      met += int{conditions[i].holds(row, table.at(row, conditions[i].column))};
     return met >= needed;
   }
 };

@@ -15,16 +15,18 @@ void sort_as_matrix(Call& call) {
 void sort(Call& call) {
   const Columns& columns = columns_of(call);
   std::vector<std::string> names = items_of(call, "by");
-  if (names.empty() && call.shape().rows > 0 && std::ranges::none_of(columns, &Column::is_text))
+  if (names.empty() && call.shape().rows > 0 &&
+      std::ranges::none_of(columns, [](const Column& column) { return !!why_not_numbers(column); }))
     return sort_as_matrix(call);
 
   const Place place(call);
   const bool descending = call.arguments().boolean("descending");
   KeyList list(place, 0);
-  if (names.empty()) list.add(0, descending);
+  if (names.empty()) list.add_ordered(0, descending);
   for (const std::string& name : names) {
     const bool is_turned = name.starts_with('-') && !find_column(columns, name);
-    list.add(column_named(columns, name.substr(is_turned ? 1 : 0)), descending != is_turned);
+    list.add_ordered(column_named(columns, name.substr(is_turned ? 1 : 0)),
+                     descending != is_turned);
   }
   make_from_rows(place, sorted_rows(place, list.keys(), numbers_below(place, call.shape().rows)));
 }
@@ -46,7 +48,8 @@ Operation sort_rows() {
       .tolerance = kExact,
       .cases =
           [] {
-            return table_cases({"by=a", "by=kind;-level", "by=id;kind,descending=true"});
+            return table_cases({"by=a", "by=kind;-level", "by=id;kind,descending=true"}) +
+                   typed_cases({"by=-long;day"});
           },
       .variants = cpu_and_gpu(sort, "A radix sort of the rows' numbers on all cores.", "cub",
                               "CUB sorts the rows' numbers by one key after another, and the rows "

@@ -4,7 +4,8 @@ namespace warplight::ops {
 namespace {
 
 void correlate(Call& call) {
-  const std::vector<int> chosen = listed_numbers(call, "of");
+  std::vector<int> chosen = listed_numbers(call, "of");
+  leave_out_long_ids(call, "of", chosen);
   if (chosen.empty()) throw Error("the table has no column of numbers");
   const Place place(call);
   const auto count = static_cast<int>(chosen.size());

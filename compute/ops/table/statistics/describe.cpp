@@ -1,4 +1,5 @@
 #include "compute/ops/primitive/sort/kernels.hpp"
+#include "compute/ops/table/contents.hpp"
 #include "compute/ops/table/statistics/statistics.hpp"
 
 namespace warplight::ops {
@@ -25,11 +26,51 @@ std::vector<double> quartiles_of(const Place& place, int column, int count) {
   return place.download(quartiles);
 }
 
-void summarise(Call& call) {
-  const Place place(call);
-  const Columns& columns = columns_of(call);
-  std::vector<int> all(columns.size());
-  std::iota(all.begin(), all.end(), 0);
+// Where each figure stands in a row of the result.
+enum Figure : std::uint8_t {
+  kMean = 3,
+  kDeviation,
+  kLeast,
+  kMost = kLeast + kQuartiles + 1,
+  kEarliest,
+  kLatest
+};
+
+using Spelled = std::map<int, std::vector<std::string>>;
+
+/// For whole numbers that f64 would round, and so make equal. A long double holds them all.
+void describe_long(const Place& place, int index, std::span<double> row, Spelled& spelled) {
+  const Columns& columns = columns_of(place.call());
+  const std::vector<double> cells = download_column(place, cells_of(place.call().in()), index);
+  std::vector<double> rests = rests_of(columns[index]);
+  rests.resize(cells.size());
+  std::vector<long double> exact;
+  for (std::size_t i = 0; i < cells.size(); ++i) {
+    if (std::isfinite(cells[i])) exact.push_back(static_cast<long double>(cells[i]) + rests[i]);
+  }
+  std::ranges::sort(exact);
+  ColumnMoments above_least;
+  for (const long double number : exact)
+    above_least.include(static_cast<double>(number - exact[0]));
+  row[kDeviation] = std::sqrt(above_least.scatter() / (above_least.count - 1));
+  const auto put = [&](int figure, long double number) {
+    row[figure] = static_cast<double>(number);
+    if (number != std::trunc(number) || std::abs(number) >= 0x1p63L) return;
+    spelled[figure].resize(columns.size());
+    spelled[figure][index] = std::to_string(static_cast<std::int64_t>(number));
+  };
+  // Further apart, the mean's last digits are lost in f64, and are not claimed.
+  row[kMean] = static_cast<double>(exact[0] + above_least.mean());
+  if (above_least.most < 0x1p40) put(kMean, exact[0] + above_least.mean());
+  for (int quarter = 0; quarter <= kQuartiles + 1; ++quarter) {
+    const std::size_t quarters = (exact.size() - 1) * quarter;
+    const long double low = exact[quarters / 4];
+    put(kLeast + quarter, low + (exact[(quarters + 3) / 4] - low) * (quarters % 4) / 4);
+  }
+}
+
+/// Dates get columns of their own, since one column has one type.
+Columns figure_columns(const Columns& columns) {
   Columns out = {text_column("column", {}),
                  {"count"},
                  {"missing"},
@@ -40,26 +81,65 @@ void summarise(Call& call) {
                  {"50%"},
                  {"75%"},
                  {"max"}};
-  std::vector<double> numbers;
-  const std::vector<ColumnMoments> found = moments_of(place, all);
-  for (const int column : all) {
-    call.progress(1.0 * column / call.shape().cols);
-    const ColumnMoments& moments = found[column];
-    out.front().words.push_back(columns[column].name);
-    numbers.insert(numbers.end(), {1.0 * column, moments.count, call.shape().rows - moments.count});
-    if (!columns[column].is_text() && moments.count > 0) {
-      const std::vector<double> quartiles =
-          quartiles_of(place, column, static_cast<int>(moments.count));
-      numbers.insert(numbers.end(),
-                     {moments.mean(), std::sqrt(moments.scatter() / (moments.count - 1)),
-                      moments.least, quartiles[0], quartiles[1], quartiles[2], moments.most});
-    }
-    numbers.resize((column + 1) * out.size(), NAN);
+  std::set<TimeForm> forms;
+  for (const Column& column : columns) {
+    out.front().words.push_back(column.name);
+    if (column.is_time()) forms.insert(column.time_form);
   }
-  make_table(
-      place, 0,
-      table_layout(std::ssize(all), out, Depiction{.form = Depiction::Form::bars, .x = 0, .y = 3}),
-      numbers);
+  if (forms.empty()) return out;
+  for (const char* name : {"earliest", "latest"}) {
+    out.push_back({.name = name,
+                   .type = forms.size() == 1 ? ColumnType::time : ColumnType::text,
+                   .time_form = *forms.begin()});
+  }
+  return out;
+}
+
+double time_cell(const Column& from, double seconds, Column& to) {
+  if (to.is_time()) return seconds;
+  to.words.push_back(value_text(from, seconds));
+  return static_cast<double>(to.words.size() - 1);
+}
+
+void summarise(Call& call) {
+  const Place place(call);
+  const Columns& columns = columns_of(call);
+  std::vector<int> all(columns.size());
+  std::iota(all.begin(), all.end(), 0);
+  Columns out = figure_columns(columns);
+  std::vector<double> numbers(all.size() * out.size(), NAN);
+  Spelled spelled;
+  const std::vector<ColumnMoments> found = moments_of(place, all);
+  for (const int index : all) {
+    call.progress(1.0 * index / call.shape().cols);
+    const Column& column = columns[index];
+    const ColumnMoments& moments = found[index];
+    const std::span row = std::span(numbers).subspan(index * out.size(), out.size());
+    std::ranges::copy(std::array{1.0 * index, moments.count, call.shape().rows - moments.count},
+                      row.begin());
+    if (column.is_text() || moments.count == 0) continue;
+    if (column.is_time()) {
+      row[kEarliest] = time_cell(column, moments.least, out[kEarliest]);
+      row[kLatest] = time_cell(column, moments.most, out[kLatest]);
+    } else if (column.is_rounded) {
+      describe_long(place, index, row, spelled);
+    } else {
+      const std::vector<double> quartiles =
+          quartiles_of(place, index, static_cast<int>(moments.count));
+      std::ranges::copy(
+          std::array{moments.mean(), std::sqrt(moments.scatter() / (moments.count - 1)),
+                     moments.least, quartiles[0], quartiles[1], quartiles[2], moments.most},
+          row.begin() + kMean);
+    }
+  }
+  for (auto& [figure, texts] : spelled) {
+    out[figure].spellings = listed_spellings(std::move(texts));
+    out[figure].is_rounded = true;
+  }
+  make_table(place, 0,
+             table_layout(std::ssize(all), out,
+                          Depiction{.form = Depiction::Form::bars, .x = 0, .y = kMean}),
+             numbers);
 }
 
 }  // namespace
@@ -70,10 +150,10 @@ Operation describe_columns() {
       .title = "Describe columns",
       .summary =
           "Gives each column's count, mean, sample standard deviation, extremes and "
-          "quartiles. Infinite cells count as missing.",
+          "quartiles, or its earliest and latest time. Infinite cells count as missing.",
       .inputs = {table_input()},
       .layout = no_layout_yet,
-      .cases = [] { return table_cases({""}); },
+      .cases = [] { return table_cases({""}) + typed_cases({""}); },
       .variants =
           cpu_and_gpu(summarise, "One pass for the moments, and a radix sort of each column.",
                       "cub", "One kernel finds all the moments, and CUB sorts each column."),

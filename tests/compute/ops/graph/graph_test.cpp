@@ -31,15 +31,8 @@ TEST(Graph, IdsMayBeAnyWordsOrNumbers) {
   EXPECT_THAT(ids_of(routes()), ElementsAre("a", "b", "c", "d", "x", "y"));
   EXPECT_THAT(ids_of(matrix_of({{9e15, -4}, {10, 9}})),
               ElementsAre("-4", "9", "10", "9000000000000000"));
-  EXPECT_THAT(ids_of(matrix_of({{0.5, 100}, {7, 0.5}})), ElementsAre("0.5", "7", "100"));
+  EXPECT_THAT(ids_of(matrix_of({{0.5, 100}, {7, 0.5}, {7, 100}})), ElementsAre("0.5", "7", "100"));
   EXPECT_THAT(ids_of(table_from("u,v\n1,2\n2,hub\n")), ElementsAre("1", "2", "hub"));
-}
-
-TEST(Graph, ARepeatedEdgeCountsOnceWithItsLastWeight) {
-  const Value list = matrix_of({{1, 2, 5}, {2, 2, 1}, {1, 2, 7}});
-  EXPECT_EQ(rows_of(result_of(list, {"graph"})), (Rows{{0, 7}, {0, 1}}));
-  EXPECT_EQ(rows_of(result_of(list, {"graph:directed=false,weighted=false"})),
-            (Rows{{0, 1}, {1, 1}}));
 }
 
 TEST(Graph, OneEdgeWithoutItsOppositeIsNoticedWhereverItIs) {
@@ -50,20 +43,12 @@ TEST(Graph, OneEdgeWithoutItsOppositeIsNoticedWhereverItIs) {
   for (std::size_t gone = 0; gone < links.size(); ++gone) {
     Rows rest = links;
     rest.erase(rest.begin() + static_cast<std::ptrdiff_t>(gone));
-    EXPECT_EQ(rows_of(result_of(matrix_of(rest), {"graph:directed=false"})), rows_of(whole));
+    EXPECT_EQ(rows_of(result_of(matrix_of(rest), {"graph:directed=false,repeats=max"})),
+              rows_of(whole));
   }
   // In a ring, every node has as many edges in as out.
   EXPECT_EQ(rows_of(result_of(matrix_of({{0, 1}, {1, 2}, {2, 0}}), {"graph:directed=false"})),
             (Rows{{0, 1, 1}, {1, 0, 1}, {1, 1, 0}}));
-}
-
-TEST(Graph, ColumnsThatSeemOutOfOrderAreMentioned) {
-  const auto notes_on = [](const Value& list) {
-    return outcome_of(list, {"bfs"}).report.steps.back().findings.notes;
-  };
-  EXPECT_THAT(notes_on(routes()), ElementsAre());
-  EXPECT_THAT(notes_on(table_from("km,Source,Target\n1,a,b\n")),
-              ElementsAre(HasSubstr("from \"km\" to \"Source\"")));
 }
 
 TEST(Graph, AResultKeepsItsNameInFilesAndTables) {

@@ -114,7 +114,7 @@ TEST(Join, KeepsTheRowsThatItIsToldTo) {
   EXPECT_EQ(after({"join:with=sounds", "columns:keep=name;sound"}, sounds),
             "name,sound\nRex,growl\n");
   EXPECT_THAT(error_from([&] { after({"join:with=sounds,on=age=sound"}, sounds); }),
-              HasSubstr("text in one table"));
+              HasSubstr("numbers in one table and text in the other"));
 }
 
 TEST(Join, RefusesAResultPastTheLimitsAtOnce) {

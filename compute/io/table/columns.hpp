@@ -1,0 +1,21 @@
+#pragma once
+
+// What type each column of a parsed file has.
+
+#include "compute/core/column.hpp"
+#include "compute/io/table/parts.hpp"
+
+namespace warplight::io {
+
+/// Returns whether any column that seemed to hold numbers turns out to hold text.
+bool mark_text_columns(const std::vector<Part>& parts, Layout& layout, Input& input);
+
+/// Whether a matrix would lose something: an id's last digits, or a currency.
+bool needs_spellings(const std::vector<Part>& parts);
+
+/// Describes the columns from `first` up to `end`. A cell of text becomes an index into its whole
+/// column's words, or a time.
+std::vector<Column> make_columns(std::vector<Part>& parts, const Layout& layout, int first, int end,
+                                 Input& input);
+
+}  // namespace warplight::io

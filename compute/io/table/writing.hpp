@@ -1,0 +1,15 @@
+#pragma once
+
+#include "compute/core/column.hpp"
+#include "compute/io/output.hpp"
+
+namespace warplight::io {
+
+/// A row's cell as a CSV file has it. Only text is kept from becoming a formula, since an amount
+/// such as -$5 is none, and would stop being a number.
+std::string csv_cell(const Column& column, int row, double cell);
+
+/// Writes a table or a matrix so that it reads back as it is.
+void write_delimited(const Value& value, char delimiter, Output& output);
+
+}  // namespace warplight::io
