@@ -23,6 +23,16 @@ inline std::size_t row_bytes(const ConstView& view) {
   return static_cast<std::size_t>(view.row_samples()) * size_of(view.dtype);
 }
 
+template <class Test>
+bool has_sample(const ConstView& view, const Test& test) {
+  for (int y = 0; y < view.height; ++y) {
+    for (int i = 0; i < view.row_samples(); ++i) {
+      if (test(number_at<double>(view.row(y), view.dtype, i))) return true;
+    }
+  }
+  return false;
+}
+
 /// An image from rows that have no padding between them.
 Storage from_packed_rows(const Shape& shape, const void* rows);
 

@@ -145,7 +145,7 @@ Tags TagReader::read(std::uint64_t offset, const std::function<bool(std::uint16_
     next_offset_ = word(input_.read(end, offset_bytes_), 0, offset_bytes_);
   }
   // Thousands of entries may all point at the same megabytes.
-  std::uint64_t budget = std::min<std::uint64_t>(input_.size(), 64 << 20);
+  std::uint64_t budget = input_.size();
   for (std::size_t at = 0; at < size; at += entry_bytes) {
     const auto id = static_cast<std::uint16_t>(word(*entries, at, 2));
     Tag tag{.type = static_cast<std::uint16_t>(word(*entries, at + 2, 2))};

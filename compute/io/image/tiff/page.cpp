@@ -64,12 +64,12 @@ Storage narrowed(Storage wide, const TiffPage& page, Input& input) {
   const ConstView view = wide.view();
   Shape shape = shape_of(page, DType::f32);
   if (page.samples == 1 && page.is_float()) return wide;
-  if (count_samples(view, is_inexact) > 0) {
+  if (has_sample(view, is_inexact)) {
     if (page.samples == 1) {
       const auto is_outside = [](double number) {
         return !(number >= INT32_MIN && number <= INT32_MAX);
       };
-      if (view.dtype == DType::i32 || count_samples(view, is_outside) > 0) return wide;
+      if (view.dtype == DType::i32 || has_sample(view, is_outside)) return wide;
       shape = shape_of(page, DType::i32, Kind::matrix);
     } else if (page.is_float() || page.colours() > 1) {
       input.note("an image of several channels is f32, so the numbers are rounded to 24 bits");

@@ -22,16 +22,6 @@ struct Recoding {
   bool white_is_one = false;
 };
 
-template <class Test>
-bool has_sample(const ConstView& view, const Test& test) {
-  for (int y = 0; y < view.height; ++y) {
-    for (int i = 0; i < view.row_samples(); ++i) {
-      if (test(number_at<double>(view.row(y), view.dtype, i))) return true;
-    }
-  }
-  return false;
-}
-
 Recoding recoding_for(const Value& value) {
   const ConstView view = value.host().view();
   const Facts& facts = value.facts();
