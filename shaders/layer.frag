@@ -10,6 +10,8 @@ uniform int style;
 uniform bool linear_light;
 uniform float gain;
 uniform vec3 colour_map[9];
+uniform bool has_palette;
+uniform uvec4 palette[64];  // 256 colours as 0xRRGGBB, which are never blended.
 uniform vec3 paper;     // Where a sparse matrix has no entry.
 uniform vec2 top_left;  // Of the pane, in window coordinates.
 uniform float scale;    // Screen pixels for each logical one.
@@ -26,6 +28,10 @@ vec3 encode(vec3 c) {
 }
 
 vec3 mapped(float value) {
+  if (has_palette) {
+    int index = int(clamp(value * gain, 0.0, 1.0) * 255.0 + 0.5);
+    return vec3((uvec3(palette[index / 4][index % 4]) >> uvec3(16u, 8u, 0u)) & 255u) / 255.0;
+  }
   float position = clamp(value * gain, 0.0, 1.0) * 8.0;
   int below = min(int(position), 7);
   return mix(colour_map[below], colour_map[below + 1], position - float(below));

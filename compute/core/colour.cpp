@@ -68,6 +68,15 @@ Profile saved(const OpenProfile& profile) {
   return std::make_shared<const std::vector<std::uint8_t>>(std::move(bytes));
 }
 
+std::vector<float> srgb_curves(bool is_linear) {
+  std::vector<float> curves;
+  for (int i = 0; i < kPoints; ++i) {
+    const double level = i / (kPoints - 1.0);
+    curves.insert(curves.end(), 3, static_cast<float>(is_linear ? level : linear_from_srgb(level)));
+  }
+  return curves;
+}
+
 void append_grid(std::vector<float>& numbers, int side) {
   for (int i = 0; i < side * side * side; ++i) {
     for (const int step : {i % side, i / side % side, i / side / side})
@@ -81,9 +90,7 @@ std::optional<ColourTable> sampled(const Profile& bytes, bool is_linear) {
   const Curve straight(cmsBuildGamma(nullptr, 1));
   const OpenProfile linear_srgb = created(kSrgbPrimaries, straight, 3);
   const bool is_grey = colours_of(bytes) == 1;
-  ColourTable table{.side = is_grey || is_matrix(profile) ? 2 : 52};
-  for (int i = 0; i < kPoints; ++i)
-    table.numbers.insert(table.numbers.end(), 3, static_cast<float>(i) / (kPoints - 1));
+  ColourTable table{srgb_curves(true), is_grey || is_matrix(profile) ? 2 : 52};
   append_grid(table.numbers, table.side);
   float* curves = table.numbers.data();
   for (int c = 0; c < 3 && is_matrix(profile); ++c) {
@@ -117,11 +124,7 @@ std::optional<ColourTable> sampled(const Profile& bytes, bool is_linear) {
 // The many profiles of sRGB differ in their last digits.
 bool is_srgb(const ColourTable& table, bool is_linear) {
   if (table.side != 2) return false;
-  std::vector<float> usual;
-  for (int i = 0; i < kPoints; ++i) {
-    const double level = i / (kPoints - 1.0);
-    usual.insert(usual.end(), 3, static_cast<float>(is_linear ? level : linear_from_srgb(level)));
-  }
+  std::vector<float> usual = srgb_curves(is_linear);
   append_grid(usual, 2);
   for (std::size_t i = 0; i < usual.size(); ++i) {
     const double slack = i < std::size_t{3} * kPoints ? 1e-4 + 1e-3 * usual[i] : 1e-3;
@@ -203,7 +206,7 @@ int colours_of(const Profile& profile) {
 std::shared_ptr<const ColourTable> colour_table(const Facts& facts, int colours) {
   const ColourSpace& space = facts.colour;
   const int described = colours_of(space.profile);
-  if (facts.role != Role::picture || (described != 1 && (described != 3 || colours != 3))) {
+  if (facts.role != Role::picture || described == 0 || described > colours || colours > 3) {
     return nullptr;
   }
   static std::mutex mutex;
@@ -222,6 +225,20 @@ std::shared_ptr<const ColourTable> colour_table(const Facts& facts, int colours)
   latest.emplace_back(space,
                       table ? std::make_shared<const ColourTable>(*std::move(table)) : nullptr);
   return latest.back().second;
+}
+
+std::shared_ptr<const ColourTable> additive_table(
+    const std::vector<std::array<std::uint8_t, 3>>& colours, bool is_linear) {
+  ColourTable table{srgb_curves(is_linear), 2};
+  for (int corner = 0; corner < 8; ++corner) {
+    for (int part = 0; part < 3; ++part) {
+      double light = 0;
+      for (int c = 0; c < std::min<std::ptrdiff_t>(std::ssize(colours), 3); ++c)
+        light += (corner >> c & 1) * linear_from_srgb(colours[c][part] / 255.0);
+      table.numbers.push_back(static_cast<float>(light));
+    }
+  }
+  return std::make_shared<const ColourTable>(std::move(table));
 }
 
 bool srgb_from_inks(const ConstView& inks, const Profile& profile, const View& rgb) {

@@ -6,7 +6,7 @@ namespace warplight {
 
 /// Takes a picture's numbers, with white at 1, to linear light with sRGB's primaries: through a
 /// curve for each channel, and then a grid. Both go on straight past their ends, so highlights
-/// survive, and so do colours outside sRGB's gamut. layer.frag does the same with textures.
+/// survive, and so do colours outside sRGB's gamut.
 struct ColourLookup {
   /// Every 8-bit level is one of the points.
   static constexpr int kCurvePoints = 4 * 255 + 1;

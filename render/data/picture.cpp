@@ -42,7 +42,8 @@ Value first_channels_of(const Value& value, const ConstStorage& data, Device* gp
   if constexpr (kBuiltWithCuda) {
     if (gpu != nullptr) cuda::copy_channels(cuda::queue_of(*gpu), copy);
   }
-  Facts facts{.role = value.facts().role};
+  Facts facts{
+      .role = value.facts().role, .colour = value.facts().colour, .look = value.facts().look};
   if (const Names& names = value.facts().channel_names)
     facts.channel_names =
         std::make_shared<std::vector<std::string>>(names->begin(), names->begin() + kShown);

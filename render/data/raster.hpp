@@ -3,6 +3,7 @@
 // Turns the visible part of a value into one texel for each pixel of a pane.
 
 #include "compute/core/atomics.hpp"
+#include "compute/core/colour_lookup.hpp"
 #include "render/data/cellwise.hpp"
 
 namespace warplight::render {
@@ -73,6 +74,15 @@ struct Resample {
   int first_channel;
   int colours;  ///< 1, or up to 3 shown as red, green and blue.
   Canvas canvas;
+  ColourLookup lookup;  ///< Unless it has no grid, texels go through it and become linear light.
+
+  WARPLIGHT_PORTABLE Texel managed(const Texel& texel) const {
+    if (lookup.grid == nullptr) return texel;
+    const float share = texel.a > 0 ? texel.a : 1;
+    float rgb[3] = {texel.r / share, texel.g / share, texel.b / share};
+    lookup.apply(rgb);
+    return {rgb[0] * share, rgb[1] * share, rgb[2] * share, texel.a};
+  }
 
   /// The cells under one pixel along one axis: at most three, since a level is never more than
   /// twice as fine as the screen.
@@ -146,7 +156,7 @@ struct Resample {
                         centre_y < greater(extent_y, window.step);
     if (!inside) return canvas.put(x, y, {0, 0, 0, -1});
     if (blend != Blend::label)
-      return canvas.put(x, y, blended(cover(left, level.width), cover(top, level.height)));
+      return canvas.put(x, y, managed(blended(cover(left, level.width), cover(top, level.height))));
     const Real label = Read::read(level, lesser(static_cast<int>(centre_y), level.height - 1),
                                   lesser(static_cast<int>(centre_x), level.width - 1));
     canvas.put(x, y, {static_cast<float>(label), 0, 0, 1});

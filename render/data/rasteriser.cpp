@@ -1,5 +1,7 @@
 #include "render/data/rasteriser.hpp"
 
+#include "compute/core/colour.hpp"
+#include "compute/core/look.hpp"
 #include "render/data/dispatch.hpp"
 
 namespace warplight::render {
@@ -23,14 +25,27 @@ void rasterise_dense(const Picture& picture, const Shading& shading, Window wind
 
   const ConstView level = picture.levels[index].view();
   const Shape& shape = picture.shape();
-  const Blend blend = shading.style == Style::labels                 ? Blend::label
-                      : shape.kind != Kind::image && window.step > 1 ? Blend::magnitude
-                                                                     : Blend::area;
+  const Blend blend = shading.style == Style::labels ? Blend::label
+                      : keeps_extremes(shape, picture.value.facts()) && window.step > 1
+                          ? Blend::magnitude
+                          : Blend::area;
+  const auto table =
+      shading.channel_colours
+          ? additive_table(shading.channel_colours->channel_colours, shading.linear_light)
+          : shading.profile;
+  ColourLookup lookup = table ? table->lookup() : ColourLookup{};
+  Memory copy;
+  if (table && gpu != nullptr) {
+    const auto bytes = std::as_bytes(std::span(table->numbers));
+    copy = gpu->allocate(bytes.size());
+    gpu->upload(copy->data, bytes.data(), bytes.size());
+    lookup = table->lookup(reinterpret_cast<const float*>(copy->data));
+  }
   with_reader(level.dtype, [&]<class Read>(Read) {
     for_each_cell(gpu, window.width, window.height,
                   Resample<Read>{level, shape.cols / shrink, shape.rows / shrink, window,
                                  scale_of<typename Read::Real>(shading), blend, shading.alpha,
-                                 shading.first_channel, shading.colours, canvas});
+                                 shading.first_channel, shading.colours, canvas, lookup});
   });
 }
 

@@ -1,5 +1,8 @@
 #include "render/data/shading.hpp"
 
+#include "compute/core/colour.hpp"
+#include "compute/core/look.hpp"
+
 namespace warplight::render {
 namespace {
 
@@ -7,13 +10,39 @@ Contrast natural_contrast(const Picture& picture) {
   const Shape& shape = picture.shape();
   const Range& extent = picture.summary.extent;
   const Facts& facts = picture.value.facts();
-  if (facts.role == Role::measurement) return Contrast::extent;
-  if (shape.dtype == DType::u8 || facts.colour.is_linear) return Contrast::type;
+  if (facts.role == Role::mask && extent.high <= 1) {
+    return is_integer(shape.dtype) ? Contrast::extent : Contrast::type;
+  }
+  if (shape.dtype == DType::u8 && facts.look && !facts.look->palette.empty()) return Contrast::type;
+  if (facts.role == Role::measurement) {
+    // Colours have no legend, and a few strong edges would leave the rest of them black.
+    return picture.summary.colours > 1 ? Contrast::robust : Contrast::extent;
+  }
   // Cameras on microscopes fill only 10 to 14 of the 16 bits, which would look black.
-  if (shape.dtype == DType::u16)
-    return extent.high < 0x4000 && extent.high > extent.low ? Contrast::robust : Contrast::type;
-  // Sharpening and bicubic sampling overshoot a little, and the picture should not jump for that.
-  return extent.low >= -0.25 && extent.high <= 1.5 ? Contrast::type : Contrast::robust;
+  const bool is_dim = shape.dtype == DType::u16 && extent.high < 0x4000 && extent.high > extent.low;
+  return is_dim && !facts.colour.is_linear ? Contrast::robust : Contrast::type;
+}
+
+/// Follows the file's look and profile, as far as the user has not chosen otherwise.
+void follow_file(const Facts& facts, const DisplaySettings& chosen, bool is_solo, int colours,
+                 Shading& shading) {
+  const Look* look = facts.look.get();
+  const bool has_range = look != nullptr && look->range && shading.first_channel < colours;
+  if (has_range && (chosen.contrast == Contrast::automatic ||
+                    (chosen.contrast == Contrast::type && look->range_is_depth))) {
+    shading.range = {look->range->low, look->range->high};
+    shading.is_stretched = !look->range_is_depth;
+  }
+  if (is_solo) return;
+  if (look != nullptr && !look->palette.empty() && colours == 1 &&
+      chosen.colour_map == ColourMap::automatic) {
+    shading.palette = facts.look;
+  } else if (look != nullptr && colours > 1 &&
+             std::ssize(look->channel_colours) >= shading.colours) {
+    shading.channel_colours = facts.look;
+  } else if (!shading.logarithmic) {
+    shading.profile = colour_table(facts, colours);
+  }
 }
 
 Range range_of(const Picture& picture, Contrast contrast, int channel) {
@@ -56,11 +85,12 @@ Shading shading_of(const Picture& picture, const DisplaySettings& look) {
       .linear_light = facts.colour.is_linear,
       .colour_map = look.colour_map,
       .is_stretched = contrast != Contrast::type};
+  follow_file(facts, look, solo, summary.colours, shading);
 
   Range& range = shading.range;
   const double largest = std::max(-range.low, range.high);
   const bool is_signed = range.low < 0 && range.high > 0 && !shading.logarithmic;
-  if (look.colour_map == ColourMap::automatic) {
+  if (look.colour_map == ColourMap::automatic && !shading.palette) {
     // Zero belongs in the middle only where both signs have a real share of the range.
     const bool balanced = is_signed && std::min(-range.low, range.high) > largest / 8;
     shading.colour_map = balanced && shading.colours == 1 ? ColourMap::diverging
@@ -85,10 +115,21 @@ Shading shading_of(const Picture& picture, const DisplaySettings& look) {
   }
   if (shape.kind == Kind::sparse) {
     shading.style = Style::sparse;
-  } else if (shading.colours == 1 && (is_data || shading.colour_map != ColourMap::grey)) {
+  } else if (shading.colours == 1 &&
+             (is_data || shading.palette || shading.colour_map != ColourMap::grey)) {
     shading.style = Style::mapped;
+    shading.profile = nullptr;
   }
   return shading;
+}
+
+ColourStops stops_of(const Shading& shading) {
+  ColourStops stops = stops_of(shading.colour_map);
+  for (int i = 0; shading.palette && i < std::ssize(stops); ++i) {
+    const auto [red, green, blue] = shading.palette->colour_at(i / 8.0);
+    stops[i] = red << 16 | green << 8 | blue;
+  }
+  return stops;
 }
 
 const ColourStops& stops_of(ColourMap colour_map) {

@@ -4,11 +4,15 @@
 
 #include "render/data/picture.hpp"
 
+namespace warplight {
+struct ColourTable;
+}
+
 namespace warplight::render {
 
 enum class ColourMap : std::uint8_t { automatic, grey, viridis, inferno, diverging };
 enum class Contrast : std::uint8_t {
-  automatic,  ///< The type's full range where the data suits it, and otherwise the data's own.
+  automatic,  ///< The file's range, else the type's where that suits, else the data's own.
   type,       ///< 0 to white.
   extent,     ///< The least value to the most.
   robust,     ///< Leaves out the darkest and brightest half per cent.
@@ -40,6 +44,13 @@ struct Shading {
   bool linear_light = false;
   ColourMap colour_map = ColourMap::grey;
   bool is_stretched = false;  ///< A colour image whose range is not 0 to white.
+  /// At most one of these is set, and gives the colours.
+  std::shared_ptr<const ColourTable> profile;
+  std::shared_ptr<const Look> palette;
+  std::shared_ptr<const Look> channel_colours;
+
+  /// Whether texels are proportional to light.
+  bool gives_light() const { return linear_light || profile || channel_colours; }
 
   bool operator==(const Shading&) const = default;
 };
@@ -49,5 +60,7 @@ Shading shading_of(const Picture& picture, const DisplaySettings& look);
 /// Nine evenly spaced colours, as 0xRRGGBB.
 using ColourStops = std::array<std::uint32_t, 9>;
 const ColourStops& stops_of(ColourMap colour_map);
+/// Of its palette, or else of its colour map.
+ColourStops stops_of(const Shading& shading);
 
 }  // namespace warplight::render

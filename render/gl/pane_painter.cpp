@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "compute/core/look.hpp"
+
 namespace warplight::render {
 namespace {
 
@@ -31,9 +33,18 @@ void PanePainter::paint(const Pane& pane, const Shading& shading, double gain) c
   std::ranges::transform(stops_of(shading.colour_map), stops.begin(), components_of);
   program_.use();
   glUniform1i(program_.uniform("style"), static_cast<int>(shading.style));
-  glUniform1i(program_.uniform("linear_light"), shading.linear_light ? 1 : 0);
+  glUniform1i(program_.uniform("linear_light"), shading.gives_light() ? 1 : 0);
   glUniform1f(program_.uniform("gain"), static_cast<float>(gain));
   glUniform3fv(program_.uniform("colour_map"), stops.size(), stops.front().data());
+  glUniform1i(program_.uniform("has_palette"), shading.palette ? 1 : 0);
+  if (shading.palette) {
+    std::array<GLuint, 256> entries{};
+    for (int i = 0; i < 256; ++i) {
+      const auto [red, green, blue] = shading.palette->colour_at(i / 255.0);
+      entries[i] = red << 16 | green << 8 | blue;
+    }
+    glUniform4uiv(program_.uniform("palette"), entries.size() / 4, entries.data());
+  }
   glUniform3fv(program_.uniform("paper"), 1, components_of(paper_).data());
   glUniform2f(program_.uniform("top_left"), static_cast<float>(pane.box.x),
               static_cast<float>(height_ - pane.box.y));

@@ -16,7 +16,7 @@ double lightness_of(const Reading& reading, const Shape& shape, const Shading& s
                      : Normaliser<double>(range.low, range.high)(value);
   place = std::isnan(place) ? 0 : std::clamp(place, 0.0, 1.0);
   if (shading.style == Style::colour) return shading.linear_light ? std::sqrt(place) : place;
-  const Colour colour = stops_of(shading.colour_map)[std::lround(place * 8)];
+  const Colour colour = stops_of(shading)[std::lround(place * 8)];
   return (0.3 * (colour >> 16 & 0xFF) + 0.59 * (colour >> 8 & 0xFF) + 0.11 * (colour & 0xFF)) / 255;
 }
 

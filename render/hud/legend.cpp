@@ -30,7 +30,7 @@ void draw_legend(const Pen& pen, const Pane& pane, const Shading& shading, doubl
                             : of_magnitude
                                 ? shading.logarithmic ? "magnitude, log scale" : "magnitude"
                                 : "";
-  draw_colour_bar(pen, corner, title, stops_of(shading.colour_map), label_at);
+  draw_colour_bar(pen, corner, title, stops_of(shading), label_at);
 }
 
 void draw_colour_bar(const Pen& pen, Point corner, const std::string& title,

@@ -44,7 +44,7 @@ double contrast_of(render::Colour first, render::Colour second) {
 TEST(Lettering, HasEnoughContrastInBothThemes) {
   ASSERT_NEAR(contrast_of(0x000000, 0xFFFFFF), 21, 1e-9);
   for (const Palette& palette : {render::kDarkPalette, render::kLightPalette}) {
-    for (const render::Role role :
+    for (const render::PaletteRole role :
          {&Palette::text, &Palette::quiet, &Palette::accent, &Palette::gpu, &Palette::transfer,
           &Palette::cpu, &Palette::error}) {
       for (const render::Colour ground : {palette.panel, palette.window})

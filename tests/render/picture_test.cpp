@@ -4,6 +4,8 @@
 
 #include <gmock/gmock.h>
 
+#include "compute/core/colour.hpp"
+#include "compute/core/look.hpp"
 #include "compute/core/noise.hpp"
 #include "compute/core/statistics.hpp"
 #include "render/axis.hpp"
@@ -177,6 +179,48 @@ TEST(Display, StretchesATwelveBitImage) {
   const Range range = shading_of(*prepare_picture(dim, test_gpu()), {}).range;
   EXPECT_NEAR(range.low, 300, 10);
   EXPECT_NEAR(range.high, 3279, 10);
+}
+
+Value pixel_of(DType dtype, const std::vector<double>& samples, const Facts& facts) {
+  return filled(
+      Shape::image(dtype, 1, 1, std::ssize(samples)), [&](int, int, int c) { return samples[c]; },
+      facts);
+}
+
+Shading shading_for(const Value& value, const DisplaySettings& chosen = {}) {
+  return shading_of(*prepare_picture(value, test_gpu()), chosen);
+}
+
+TEST(Display, TakesAProfileToTheScreensColours) {
+  const Profile p3 = make_profile({0.68, 0.32, 0.265, 0.69, 0.15, 0.06, 0.3127, 0.329}, 2.0, 3);
+  const Value value =
+      pixel_of(DType::u8, {102, 0, 0, 51}, {.alpha = Alpha::straight, .colour = {.profile = p3}});
+  EXPECT_TRUE(shading_for(value).gives_light());
+  const Texel texel = texels_of(value, {0, 0, 1, 1, 1})[0];
+  EXPECT_NEAR(texel.r, 0.2 * 0.16 * 1.2249, 1e-5);
+  EXPECT_NEAR(texel.g, 0.2 * 0.16 * -0.0421, 1e-5);
+  EXPECT_FALSE(shading_for(value, {.channel = 0}).gives_light());
+}
+
+TEST(Display, FollowsALookUnlessToldOtherwise) {
+  const Look look{.palette = {{0, 0, 0}, {0, 0, 255}}, .range = Look::Range{100, 300}};
+  const Value cells = pixel_of(DType::u16, {150}, {.look = std::make_shared<Look>(look)});
+  EXPECT_EQ(texels_of(cells, {0, 0, 1, 1, 1})[0].r, 0.25);
+  EXPECT_EQ(shading_for(cells).style, Style::mapped);
+  EXPECT_EQ(stops_of(shading_for(cells)).back(), 0x0000FFU);
+  EXPECT_EQ(shading_for(cells, {.colour_map = ColourMap::grey}).style, Style::colour);
+  EXPECT_EQ(shading_for(cells, {.contrast = Contrast::type}).range, (Range{0, 65535}));
+
+  const Look stains{.channel_colours = {{0, 0, 255}, {255, 255, 0}}};
+  const Texel texel = texels_of(
+      pixel_of(DType::u8, {255, 0}, {.look = std::make_shared<Look>(stains)}), {0, 0, 1, 1, 1})[0];
+  EXPECT_THAT((std::array{texel.r, texel.g, texel.b}), ElementsAre(0, 0, 1));
+}
+
+TEST(Display, ClipsAPictureAsSavingDoesAndShowsAMaskOfOnes) {
+  EXPECT_EQ(shading_for(pixel_of(DType::f32, {0.2, 0.2, 50}, {})).range, (Range{0, 1}));
+  EXPECT_EQ(shading_for(matrix_of({{0, 1}}, DType::u8).with_facts({.role = Role::mask})).range,
+            (Range{0, 1}));
 }
 
 TEST(Readings, GiveCellsEnvelopesAndDifferences) {

@@ -19,7 +19,7 @@ void to_light(Colour& levels, int colours, const ColourTable* table, bool is_lin
     return;
   }
   std::array<float, 3> rgb{};
-  for (int c = 0; c < 3; ++c) rgb[c] = static_cast<float>(levels[colours == 3 ? c : 0]);
+  for (int c = 0; c < 3; ++c) rgb[c] = static_cast<float>(levels[std::min(c, colours - 1)]);
   table->lookup().apply(rgb.data());
   std::copy_n(rgb.begin(), std::min(colours, 3), levels.begin());
 }

@@ -95,15 +95,15 @@ Levels levels_for(const IntegerFormat& format, const Value& value, Output& outpu
   const DType dtype = std::min(from, format.deepest);
   const double top = full_scale(dtype);
   if (facts.role == Role::labels) return levels_of_labels(format, value, dtype);
-  const bool needs_survey =
-      from > DType::u16 || (from != dtype && facts.role == Role::measurement);
+  const bool needs_survey = from > DType::u16 || (from != dtype && facts.role == Role::measurement);
   const Survey survey = needs_survey ? survey_of(value) : Survey{};
   if (survey.non_finite > 0) {
     output.note(fmt::format("{} cannot hold NaN or infinity, so {} such values are black or white",
                             format.name, survey.non_finite));
   }
   const auto is_past_one = [](double number) { return number > 1; };
-  if (facts.role == Role::mask && (from != dtype || !has_sample(value.host().view(), is_past_one))) {
+  if (facts.role == Role::mask &&
+      (from != dtype || !has_sample(value.host().view(), is_past_one))) {
     return {.dtype = from == DType::u16 ? dtype : DType::u8, .is_binary = true};
   }
   // A display range is only a look, but a picture that must lose bits keeps those that are shown.

@@ -6,6 +6,7 @@
 #include "compute/cuda/convert.hpp"
 #include "compute/ops/common/anywhere.hpp"
 #include "compute/ops/tone/channels/kernels.hpp"
+#include "compute/ops/tone/convert/profile.hpp"
 
 namespace warplight::ops {
 namespace tone {
@@ -56,7 +57,15 @@ Mix luma_mix(const Call& call, const View& out, Luma luma, bool over_black) {
 }
 
 void run_grayscale(Call& call) {
-  run_mix(call, luma_mix(call, call.out(), call.arguments().choice<Luma>("weights"), true));
+  Mix mix = luma_mix(call, call.out(), call.arguments().choice<Luma>("weights"), true);
+  // One channel cannot keep a profile of three, and the weights are those of sRGB's colours.
+  Storage srgb;
+  if (const auto table = mix.in.colours() > 1 ? profile_table(call) : nullptr) {
+    srgb = call.temporary(call.shape());
+    leave_profile(call, *table, srgb.view(), call.facts().is_encoded());
+    mix.in.image = srgb.view();
+  }
+  run_mix(call, mix);
 }
 
 void run_channel(Call& call) {
@@ -118,8 +127,8 @@ Operation grayscale() {
       .name = "grayscale",
       .title = "Grayscale",
       .summary =
-          "Makes one channel, a weighted sum of the stored colours. Whatever is transparent "
-          "becomes black.",
+          "Makes one channel, a weighted sum of the colours, once any profile has taken them to "
+          "sRGB. Whatever is transparent becomes black.",
       .inputs = {image_input()},
       .effects = each_pixel(Numbers::picked),
       .parameters = {choice("weights", {"rec709", "rec601", "mean"})

@@ -1,4 +1,5 @@
 #include "compute/ops/measure/objects/objects.hpp"
+#include "compute/ops/tone/convert/profile.hpp"
 #include "compute/ops/tone/curves/functions.hpp"
 #include "compute/ops/tone/pointwise/pointwise.hpp"
 
@@ -20,8 +21,8 @@ std::vector<Parameter> conversion_parameters() {
               .help("The result's type. u8 and u16 hold 0..1 and make an image; f64, c64 and c128 "
                     "make a matrix."),
           choice("space", {"same", "srgb", "linear"})
-              .help("Encodes for a screen, or decodes to linear light. Measurements count as "
-                    "linear.")};
+              .help("Encodes for a screen, or decodes to linear light. Either takes a colour "
+                    "profile to sRGB's colours. Measurements count as linear.")};
 }
 
 std::vector<Layout> converted_layout(const Request& request) {
@@ -53,8 +54,11 @@ std::vector<Layout> converted_layout(const Request& request) {
   if (shape.kind != Kind::image) facts = {.role = facts.role};
   if (space != TargetSpace::same) {
     const bool to_linear = space == TargetSpace::linear;
-    // A profile describes the old encoding.
-    if (facts.is_encoded() == to_linear) facts.colour.profile = nullptr;
+    if (colours_of(facts.colour.profile) == 3 && colour_channels(request.layout()) > 3) {
+      throw Error("its colour profile is for 3 channels, but it has {}; leave out space=",
+                  shape.channels);
+    }
+    facts.colour.profile = nullptr;
     facts.role = Role::picture;
     facts.colour.is_linear = to_linear;
   }
@@ -94,6 +98,9 @@ void run_convert(Call& call) {
 
   const bool was_srgb = call.facts().is_encoded();
   const auto space = call.arguments().choice<TargetSpace>("space");
+  if (const auto table = space == TargetSpace::same ? nullptr : profile_table(call)) {
+    return leave_profile(call, *table, call.out(), space == TargetSpace::srgb);
+  }
   const Transfer transfer{
       {}, was_srgb && space == TargetSpace::linear, !was_srgb && space == TargetSpace::srgb};
   apply(call, "convert samples", job, transfer);
@@ -124,6 +131,9 @@ Operation convert_image() {
     return tone::tone_cases({"dtype=u8", "dtype=u16,space=linear", "dtype=f32"}) +
            TestCases{noise_case("dtype=u16,space=srgb", {Shape::image(DType::f32, 33, 9, 3)},
                                 {.colour = {.is_linear = true}}),
+                     noise_case("dtype=u16,space=linear", {Shape::image(DType::u8, 33, 9, 4)},
+                                {.alpha = Alpha::straight,
+                                 .colour = {.profile = make_profile(kSrgbPrimaries, 1.8, 3)}}),
                      noise_case("dtype=c64", {Shape::image(DType::u8, 33, 9, 1)})};
   });
 }
