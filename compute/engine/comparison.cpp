@@ -21,11 +21,11 @@ double magnitude(Number number) {
   return number.imag() == 0 ? std::abs(number.real()) : std::abs(number);
 }
 
-void include(Difference& difference, Number got, Number expected, double weight = 1) {
+void include(Difference& difference, Number got, Number expected) {
   const double size = magnitude(expected);
-  if (std::isfinite(size)) difference.scale = std::max(difference.scale, size * weight);
+  if (std::isfinite(size)) difference.scale = std::max(difference.scale, size);
   if (got == expected || (std::isnan(size) && std::isnan(magnitude(got)))) return;
-  const double apart = magnitude(got - expected) * weight;
+  const double apart = magnitude(got - expected);
   difference.largest = std::isnan(apart) ? kInfinity : std::max(difference.largest, apart);
 }
 
@@ -33,14 +33,22 @@ void compare_dense_row(const ConstView& got, const ConstView& expected, int y, b
                        Difference& difference) {
   const double top = full_scale(got.dtype);
   const bool saturates = got.dtype == DType::u8 || got.dtype == DType::u16;
+  const int last = got.channels - 1;
   for (int x = 0; x < got.width; ++x) {
-    const int last = got.channels - 1;
-    const double seen = by_alpha ? std::clamp(expected.at(x, y, last) / top, 0.0, 1.0) : 1;
+    // A colour is a quotient by its alpha, so where that nearly vanishes the two share an error
+    // that is large and that nobody sees. Rounding to integers parts them again.
+    const auto coverage = [&](const ConstView& image) {
+      return by_alpha ? std::clamp(image.at(x, y, last) / top, 0.0, 1.0) : 1;
+    };
+    const double seen = coverage(expected);
+    const double got_seen = saturates ? seen : coverage(got);
     for (int c = 0; c <= last; ++c) {
       const int index = x * got.channels + c;
+      Number ours = number_of(got.row(y), got.dtype, index);
       Number wanted = number_of(expected.row(y), expected.dtype, index);
       if (saturates) wanted = std::clamp(wanted.real(), 0.0, top);
-      include(difference, number_of(got.row(y), got.dtype, index), wanted, c < last ? seen : 1);
+      if (by_alpha && c < last) ours = ours.real() * got_seen, wanted = wanted.real() * seen;
+      include(difference, ours, wanted);
     }
   }
 }
@@ -99,8 +107,10 @@ Difference difference_between(const Value& got, const Value& expected) {
 
 double error_of(const Operation& operation, const Trial& trial, const Tolerance& tolerance) {
   if (trial.results.size() != trial.expected.size()) return kInfinity;
-  if (operation.error) return operation.error(trial);
+  return operation.error ? operation.error(trial) : numeric_error(trial, tolerance);
+}
 
+double numeric_error(const Trial& trial, const Tolerance& tolerance) {
   // A result that cancels to nearly nothing still carries the rounding of its terms.
   double input_scale = 0;
   for (const Value& input : trial.inputs) {

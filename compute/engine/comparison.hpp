@@ -19,8 +19,11 @@ struct Difference {
 /// Both are on the host. Where `got` is an integer image, `expected` is clamped to its range.
 Difference difference_between(const Value& got, const Value& expected);
 
+/// The largest difference beyond rounding, as a share of the scale.
+double numeric_error(const Trial& trial, const Tolerance& tolerance);
+
 /// The number that `check` holds against a variant's tolerance: the operation's own measure, or
-/// the largest difference beyond rounding, as a share of the scale.
+/// else the numeric error.
 double error_of(const Operation& operation, const Trial& trial, const Tolerance& tolerance);
 
 }  // namespace warplight::engine

@@ -7,10 +7,12 @@
 #include <omp.h>
 
 #include "compute/core/error.hpp"
+#include "compute/core/hash.hpp"
 #include "compute/core/parallel.hpp"
 #include "compute/engine/comparison.hpp"
 #include "compute/engine/execution.hpp"
 #include "compute/engine/guards.hpp"
+#include "compute/engine/outliers.hpp"
 
 namespace warplight::engine {
 namespace {
@@ -22,7 +24,18 @@ struct Problem {
   std::vector<Value> inputs;
   Binding binding;
   std::vector<Value> expected;
+  /// Set where an input has an outlier: the same problem without it.
+  const Problem* clean = nullptr;
+  /// What the reference gives with NaN there, whose window no cancellation can hide.
+  Value with_nan = {};
+  bool has_nan = false;
 };
+
+std::vector<Value> expected_of(const Binding& binding, std::span<const Value> inputs) {
+  const Operation& operation = *binding.operation;
+  return operation.reference ? execute_reference(binding, inputs)
+                             : execute(binding, operation.variants.front(), inputs, {}).results;
+}
 
 Problem prepare(const Operation& operation, const TestCase& test, std::vector<Value> inputs) {
   std::string title = test.settings;
@@ -31,10 +44,53 @@ Problem prepare(const Operation& operation, const TestCase& test, std::vector<Va
                          input.facts().alpha == Alpha::straight ? " and transparency" : "");
   }
   Binding binding = bind_step(operation, settings_of(test), inputs);
-  std::vector<Value> expected =
-      operation.reference ? execute_reference(binding, inputs)
-                          : execute(binding, operation.variants.front(), inputs, {}).results;
+  std::vector<Value> expected = expected_of(binding, inputs);
   return {std::move(title), std::move(inputs), std::move(binding), std::move(expected)};
+}
+
+/// The same problem with one outlier, if it takes a small image of floats to another.
+std::optional<Problem> spoiled_twin_of(const Problem& clean) {
+  if (clean.inputs.empty() || clean.expected.front().shape().kind != Kind::image) return {};
+  const Shape& shape = clean.inputs.front().shape();
+  if (!can_hold_outlier(shape) || shape.samples() > kMostSmallSamples) return {};
+  std::uint64_t seed = 0;
+  for (const unsigned char letter : clean.title) seed = hashed(seed, letter);
+  const Outlier outlier = outlier_for(shape, seed);
+
+  Problem twin = clean;
+  twin.title += fmt::format(", with {} in channel {} at {}, {}", outlier.value, outlier.channel,
+                            outlier.x, outlier.y);
+  twin.inputs.front() = with_outlier(clean.inputs.front(), outlier);
+  twin.clean = &clean;
+  twin.has_nan = std::isnan(outlier.value);
+  std::vector<Value> with_nan = clean.inputs;
+  with_nan.front() = with_outlier(with_nan.front(), {outlier.x, outlier.y, outlier.channel, NAN});
+  try {
+    twin.expected = expected_of(twin.binding, twin.inputs);
+    twin.with_nan =
+        twin.has_nan ? twin.expected.front() : expected_of(twin.binding, with_nan).front();
+  } catch (const Error&) {
+    return {};  // A refusal spoils no result.
+  }
+  return twin;
+}
+
+double error_in(const Problem& problem, std::span<const Value> results,
+                const Tolerance& tolerance) {
+  const Operation& operation = *problem.binding.operation;
+  const Request& request = problem.binding.request;
+  // A NaN must fill its window, unless the variant's weights are so coarse that some become zero.
+  // Within the window of a huge number, f32 may overflow where the reference does not.
+  const bool is_fine = tolerance.single <= Tolerance{}.single;
+  if (problem.clean == nullptr || tolerance.single == 0 || (problem.has_nan && is_fine)) {
+    return error_of(operation, {request, problem.inputs, results, problem.expected}, tolerance);
+  }
+  const Problem& clean = *problem.clean;
+  const Value& expected = clean.expected.front();
+  if (!difference_between(results.front(), expected).same_size) return INFINITY;
+  const Value outside = outside_window(outside_window(results.front(), expected, problem.with_nan),
+                                       expected, problem.expected.front());
+  return error_of(operation, {request, clean.inputs, {&outside, 1}, {&expected, 1}}, tolerance);
 }
 
 /// Returns the error, and throws if anything else is wrong.
@@ -53,8 +109,7 @@ double attempt(const Problem& problem, const Variant& variant, Device* device, b
 
   const Tolerance tolerance = operation.tolerance_of(variant, problem.binding.request);
   const double allowed = tolerance.for_type(results.front().shape().dtype);
-  const double error = error_of(
-      operation, {problem.binding.request, problem.inputs, results, problem.expected}, tolerance);
+  const double error = error_in(problem, results, tolerance);
   if (!(error <= allowed)) throw Error("error {:.3g}, but {:.3g} is allowed", error, allowed);
   return error;
 }
@@ -75,6 +130,7 @@ std::vector<Verdict> check_case(const Operation& operation, const TestCase& test
   };
   if (options.small && std::ranges::any_of(inputs, is_large)) return verdicts;
   const Problem problem = prepare(operation, test, std::move(inputs));
+  const std::optional<Problem> twin = spoiled_twin_of(problem);
 
   for (Verdict& verdict : verdicts) {
     const Variant& variant = *verdict.variant;
@@ -84,12 +140,16 @@ std::vector<Verdict> check_case(const Operation& operation, const TestCase& test
     } else if (variant.lack(problem.binding.request, place ? place->info() : DeviceInfo{})) {
       ++verdict.unsupported;
     } else {
-      try {
-        verdict.worst_error = attempt(problem, variant, place, !options.is_for_sanitizer);
-        ++verdict.passed;
-      } catch (const std::exception& error) {
-        verdict.failures.push_back(fmt::format("{}: {}", problem.title, error.what()));
+      for (const Problem* posed : {&problem, twin ? &*twin : nullptr}) {
+        if (posed == nullptr || !verdict.failures.empty()) break;
+        try {
+          const double error = attempt(*posed, variant, place, !options.is_for_sanitizer);
+          verdict.worst_error = std::max(verdict.worst_error, error);
+        } catch (const std::exception& error) {
+          verdict.failures.push_back(fmt::format("{}: {}", posed->title, error.what()));
+        }
       }
+      verdict.passed = verdict.failures.empty() ? 1 : 0;
     }
     verdict.ms = std::exchange(watch, {}).elapsed_ms();
   }

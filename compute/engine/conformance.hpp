@@ -23,7 +23,8 @@ struct CheckOptions {
 
 /// Runs every variant on every case, and compares with the reference. Where the operation has
 /// none, the `cpu` variant stands in, and is itself checked only for staying within its buffers
-/// and for giving the same answer twice. `device` is null where there is no GPU.
+/// and for giving the same answer twice. A small image of floats is tried again with one outlier,
+/// which may change only what it changes in the reference. `device` is null where there is no GPU.
 std::vector<Verdict> check(const Operation& operation, Device* device, const CheckOptions& options);
 
 /// The same for many operations, with as many cases at once as there are `devices`, each of which

@@ -37,6 +37,17 @@ TEST(Check, PassesARightAnswer) {
   EXPECT_EQ(verdict_on([](Call&) {}).passed, 1);
 }
 
+TEST(Check, CatchesAnOutlierThatLeavesItsWindow) {
+  // Each sample is added to the others and taken away again, as in a running sum.
+  const engine::Verdict verdict = verdict_on([](Call& call) {
+    double sum = 0;
+    for (int i = 0; i < 15; ++i) sum += call.in().at(i % 5, i / 5);
+    for (int i = 0; i < 15; ++i)
+      call.out().set(i % 5, i / 5, 0, call.in().at(i % 5, i / 5) + sum - sum);
+  });
+  EXPECT_THAT(verdict.failures, ElementsAre(HasSubstr("in channel 0 at")));
+}
+
 TEST(Check, SharesCasesAmongThreadsAndReportsThemInOrder) {
   const auto spoil_odd_widths = [](Call& call) {
     copy_input(call);

@@ -1,6 +1,8 @@
-// Each variant against its reference, on sizes and settings that no one has chosen.
+// Each variant against its reference and against the law of windows, on sizes and settings that no
+// one has chosen.
 
 #include <cstring>
+#include <set>
 
 #include <fmt/format.h>
 #include <gtest/gtest.h>
@@ -8,8 +10,12 @@
 #include "compute/core/error.hpp"
 #include "compute/core/noise.hpp"
 #include "compute/core/slider.hpp"
+#include "compute/engine/comparison.hpp"
 #include "compute/engine/conformance.hpp"
+#include "compute/engine/execution.hpp"
+#include "compute/engine/outliers.hpp"
 #include "compute/ops/operations.hpp"
+#include "tests/support/fixtures.hpp"
 #include "tests/support/pipelines.hpp"
 #include "tests/support/properties.hpp"
 
@@ -27,7 +33,7 @@ double ceiling_of(const Parameter& parameter) {
   return found != ceilings.end() ? found->second : INFINITY;
 }
 
-/// The trees of the CPU and the GPU differ, and score alike only on enough of the same rows.
+/// Right trees differ, and score alike only on enough of the same rows.
 bool grows_trees(const Operation& operation) {
   return operation.name == "boost" || operation.name == "forest";
 }
@@ -39,7 +45,7 @@ bool is_left_to_the_model(const Operation& operation, const Parameter& parameter
                              (parameter.name == "tol" || parameter.name == "max_iterations" ||
                               parameter.name == "restart");
   return parameter.type == Parameter::Type::text || parameter.type == Parameter::Type::grid ||
-         ends_a_solver || (grows_trees(operation) && parameter.name.ends_with("_share"));
+         ends_a_solver || (grows_trees(operation) && parameter.name == "bins");
 }
 
 std::string draw_setting(Parameter parameter) {
@@ -66,6 +72,8 @@ std::string draw_settings(const Operation& operation, const TestCase& model,
     if (!is_left_to_the_model(operation, parameter) && draw(0, 2) > 0)
       step.settings[parameter.name] = draw_setting(parameter);
   }
+  // A few trees that each draw their own rows and features score as chance has it.
+  if (grows_trees(operation)) step.settings["row_share"] = step.settings["column_share"] = "1";
   // Hardly any window that is drawn from the sliders lies within the input.
   if (const bool crops = operation.name == "crop"; crops || operation.name == "slice") {
     draw_span(step.settings, crops ? "x" : "col", crops ? "width" : "cols", inputs[0].shape().cols);
@@ -151,8 +159,7 @@ TestCase draw_case(const Operation& operation, const TestCase& model) {
   return {draw_settings(operation, model, inputs), [inputs] { return inputs; }};
 }
 
-void check_drawn_case(Operation operation, const std::vector<TestCase>& models) {
-  const TestCase drawn = draw_case(operation, draw_from(models));
+void check_case(Operation operation, const TestCase& drawn) {
   operation.cases = [&] { return std::vector{drawn}; };
   std::vector<engine::Verdict> verdicts;
   try {
@@ -174,7 +181,104 @@ TEST_P(AnyCase, AgreesWithTheReference) {
   for (const Operation* operation : ops::catalog().overloads(GetParam())) {
     SCOPED_TRACE(inputs_text(*operation));
     const std::vector<TestCase> models = operation->cases();
-    check_property(12, [&] { check_drawn_case(*operation, models); });
+    check_property(12, [&] { check_case(*operation, draw_case(*operation, draw_from(models))); });
+  }
+}
+
+/// How far from its own place a pixel may change the result of a step that keeps the grid. Nothing
+/// if every result depends on the whole image. A new operation starts with a window of one pixel.
+std::optional<int> reach_of(const std::string& name, const Request& request) {
+  const Arguments& given = request.arguments();
+  const auto is_among = [&](const std::set<std::string>& names) { return names.contains(name); };
+  const auto multiple = [&](double times, const char* key) {
+    return static_cast<int>(std::ceil(times * given.real(key)));
+  };
+  if (is_among({"bandpass", "canny", "clahe", "distance", "equalize", "fill_holes", "kmeans",
+                "label", "lowrank", "watershed"})) {
+    return std::nullopt;
+  }
+  if (is_among({"box", "dilate", "erode", "median"})) return given.integer("radius");
+  if (is_among({"close", "open", "tophat"})) return 2 * given.integer("radius");
+  if (is_among({"gaussian", "unsharp"})) return multiple(3, "sigma");
+  if (is_among({"laplacian", "sobel"})) return 1;
+  if (name == "bilateral") return multiple(2, "sigma_space");
+  if (name == "nlmeans") return given.integer("search_radius") + given.integer("patch_radius");
+  if (name == "threshold") {
+    const int method = given.integer("method");
+    return method == 1 ? std::nullopt : std::optional(method == 0 ? 0 : given.integer("radius"));
+  }
+  const int other =
+      request.input_count() > 1 ? std::max(request.shape(1).rows, request.shape(1).cols) : 0;
+  if (name == "convolve")
+    return std::max({other, given.grid("kernel").rows, given.grid("kernel").cols}) / 2;
+  if (name == "deconvolve")
+    return 2 * given.integer("iterations") * (other > 0 ? other / 2 : multiple(3, "sigma"));
+  return 0;
+}
+
+/// The result with NaN in the window. A border may wrap it round.
+Value marked_window(const Value& result, const engine::Outlier& outlier, int reach,
+                    bool has_one_channel) {
+  const Shape& shape = result.shape();
+  const auto is_near = [&](int place, int centre, int side) {
+    return std::min(std::abs(place - centre), side - std::abs(place - centre)) <= reach;
+  };
+  const ConstView samples = result.host().view();
+  return filled(shape.with_dtype(DType::f64), [&](int x, int y, int c) {
+    const bool is_inside = is_near(x, outlier.x, shape.cols) && is_near(y, outlier.y, shape.rows) &&
+                           (!has_one_channel || c == outlier.channel);
+    return is_inside ? NAN : samples.at(x, y, c);
+  });
+}
+
+void check_window(const Operation& operation, const TestCase& drawn) {
+  std::vector<Value> inputs = drawn.inputs();
+  const engine::Binding binding = engine::bind_step(operation, settings_of(drawn), inputs);
+  const std::optional<int> reach = reach_of(operation.name, binding.request);
+  if (!reach) return;
+  std::vector<Value> spoiled = inputs;
+  const engine::Outlier outlier = engine::outlier_for(inputs[0].shape(), draw(0, 1'000'000));
+  spoiled[0] = engine::with_outlier(inputs[0], outlier);
+  const bool has_one_channel = operation.effects.channels == Effects::Channels::apart &&
+                               inputs[0].facts().alpha == Alpha::none;
+
+  Device* gpu = test_gpu();
+  for (const Variant& variant : operation.variants) {
+    if (variant.on_gpu && (gpu == nullptr || variant.lack(binding.request, gpu->info()))) continue;
+    const auto result_with = [&](const std::vector<Value>& given) {
+      const Value result =
+          engine::execute(binding, variant, given, {.device = gpu}).results.front();
+      result.fetch(Location::host, gpu);
+      return result;
+    };
+    const Value clean = result_with(inputs);
+    const Value outside = engine::outside_window(
+        result_with(spoiled), clean, marked_window(clean, outlier, *reach, has_one_channel));
+    const Tolerance tolerance = operation.tolerance_of(variant, binding.request);
+    const double error =
+        engine::numeric_error({binding.request, inputs, {&outside, 1}, {&clean, 1}}, tolerance);
+    require(error <= 2 * tolerance.single,
+            fmt::format("{}, {}: {} at {}, {} of a {} changes a result beyond its window by {}",
+                        variant.name, drawn.settings, outlier.value, outlier.x, outlier.y,
+                        describe(inputs[0].shape()), error));
+  }
+}
+
+/// `check` holds each variant to the window of the reference, which for a geometric step is the
+/// only statement of it. The other windows are stated above too, so that the references are tested.
+TEST_P(AnyCase, LetsAPixelReachOnlyItsWindow) {
+  for (const Operation* operation : ops::catalog().overloads(GetParam())) {
+    std::vector<TestCase> models = operation->cases();
+    std::erase_if(models, [](const TestCase& model) {
+      const std::vector<Value> inputs = model.inputs ? model.inputs() : std::vector<Value>{};
+      return inputs.empty() || !engine::can_hold_outlier(inputs[0].shape());
+    });
+    if (models.empty() || operation->effects.grid == Effects::Grid::made) continue;
+    check_property(12, [&] {
+      const TestCase drawn = draw_case(*operation, draw_from(models));
+      check_case(*operation, drawn);
+      if (operation->effects.grid == Effects::Grid::kept) check_window(*operation, drawn);
+    });
   }
 }
 

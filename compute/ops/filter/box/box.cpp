@@ -2,6 +2,7 @@
 
 #include "compute/ops/common/opencv.hpp"
 #include "compute/ops/filter/box/kernels.hpp"
+#include "compute/ops/filter/folding.hpp"
 #include "compute/ops/filter/neighbourhood.hpp"
 
 namespace warplight::ops {
@@ -14,17 +15,26 @@ void box_exactly(Call& call) {
   });
 }
 
-void box_with_opencv(Call& call) {
+struct Mean {
+  using Item = double;
+  View out;
+  double share;
+
+  static double enter(float sample) { return sample; }
+  static double of(double a, double b) { return a + b; }
+  void leave(double sum, int sample, int y) const {
+    out.row<float>(y)[sample] = static_cast<float>(sum * share);
+  }
+};
+
+void box_on_cpu(Call& call) {
   const WindowJob job = window_job_of(call);
   const int side = 2 * job.radius + 1;
+  // OpenCV keeps a running sum, which is exact only for integers.
+  if (job.in.dtype == DType::f32) return fold_windows<float>(job, Mean{job.out, 1.0 / side / side});
   filter_in_bands(job.in, job.out, job.radius, job.border,
                   [&](const cv::Mat& in, cv::Mat& out, int border) {
                     cv::blur(in, out, {side, side}, {-1, -1}, border);
-                    // A running sum never recovers from a NaN or an infinity, so one shows in the
-                    // last row.
-                    if (in.depth() != CV_32F || cv::checkRange(out.row(out.rows - 1))) return;
-                    const cv::Mat weights(side, 1, CV_32F, cv::Scalar(1.0 / side));
-                    cv::sepFilter2D(in, out, -1, weights, weights, {-1, -1}, 0, border);
                   });
 }
 
@@ -51,7 +61,9 @@ Operation box() {
                    long_image_cases({"radius=48", "radius=49", "radius=65", "radius=200"});
           },
       .workloads = image_workloads({{"box radius=7", "radius=7"}}),
-      .variants = {cpu(box_with_opencv, "OpenCV's running sums, one band of rows on each core."),
+      .variants = {cpu(box_on_cpu,
+                       "One band of rows on each core: OpenCV's running sums for integers, and for "
+                       "floats sums that never subtract."),
                    gpu<box_on_gpu>("tuned",
                                    "Both passes in one kernel, in which eight neighbouring windows "
                                    "share the sum of their middle.")},

@@ -65,8 +65,8 @@ void canny_exactly(Call& call) {
   set_each_sample(crests, [&](int x, int y, int) {
     double sum = 0;
     for (int c = 0; c < canny.in.channels; ++c) sum += canny.shares[c] * canny.in.at(x, y, c);
-    const double alpha = canny.in.at(x, y, canny.in.channels - 1) * canny.alpha_unit;
-    return canny.alpha_unit != 0 ? sum * alpha : sum;
+    if (canny.alpha_unit != 0) sum *= canny.in.at(x, y, canny.in.channels - 1) * canny.alpha_unit;
+    return is_data(static_cast<float>(sum)) ? sum : NAN;
   });
   gaussian_exactly(crests, smooth, call.arguments().real("sigma"), Border::clamp);
   set_each_sample(crests, [&](int x, int y, int) { return exact_crest(smooth, x, y); });

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "compute/ops/common/no_data.hpp"
 #include "compute/ops/filter/gaussian/kernels.hpp"
 
 namespace warplight::ops {
@@ -20,6 +21,7 @@ struct Canny {
   float high;
 };
 
+/// NaN where there is no data, since the rim of a gap is no edge.
 template <class T>
 WARPLIGHT_PORTABLE float brightness_of(const Canny& canny, const T* pixel) {
   float sum = 0;
@@ -27,7 +29,8 @@ WARPLIGHT_PORTABLE float brightness_of(const Canny& canny, const T* pixel) {
   for (int c = 0; c < 4; ++c) {
     if (c < canny.in.channels) sum += canny.shares[c] * pixel[c];
   }
-  return canny.alpha_unit != 0 ? sum * canny.alpha_unit * pixel[canny.in.channels - 1] : sum;
+  if (canny.alpha_unit != 0) sum = sum * canny.alpha_unit * pixel[canny.in.channels - 1];
+  return std::is_integral_v<T> || is_data(sum) ? sum : NAN;
 }
 
 struct Slope {

@@ -1,9 +1,7 @@
 #include <algorithm>
 #include <numeric>
 
-#include <opencv2/imgproc.hpp>
-
-#include "compute/ops/common/opencv.hpp"
+#include "compute/ops/filter/convolve/cpu.hpp"
 #include "compute/ops/filter/convolve/kernels.hpp"
 #include "compute/ops/filter/neighbourhood.hpp"
 
@@ -72,6 +70,7 @@ void convolve_exactly(Call& call) {
     double sum = 0;
     for (int j = 0; j < kernel.rows; ++j) {
       for (int i = 0; i < kernel.cols; ++i) {
+        if (kernel.numbers[j * kernel.cols + i] == 0) continue;
         sum += kernel.numbers[j * kernel.cols + i] *
                reference_sample(in, x + kernel.cols / 2 - i, y + kernel.rows / 2 - j, c, border);
       }
@@ -92,20 +91,10 @@ std::pair<Stencil, std::vector<float>> stencil_of(Call& call, const Convolution&
   return {stencil, std::move(weights)};
 }
 
-void filter_with_opencv(const Stencil& stencil, float* weights) {
-  const cv::Mat kernel(stencil.rows, stencil.cols, CV_32F, weights);
-  filter_in_bands(
-      stencil.in, stencil.out, greater(stencil.rows, stencil.cols) / 2, stencil.border,
-      [&](const cv::Mat& in, cv::Mat& out, int border) {
-        cv::filter2D(in, out, out.depth(), kernel, {stencil.left(), stencil.above()}, 0, border);
-      });
-  pass_alpha_on(stencil.in, stencil.out, stencil.colours);
-}
-
 template <Describe Kernel>
 void convolve_on_cpu(Call& call) {
   auto [stencil, weights] = stencil_of(call, Kernel(call, nullptr));
-  filter_with_opencv(stencil, weights.data());
+  apply_stencil(call, stencil, weights.data());
 }
 
 template <Describe Kernel>
@@ -116,7 +105,9 @@ void convolve_on_gpu(Call& call, cuda::Queue& queue) {
 
 template <Describe Kernel>
 std::vector<Variant> convolution_variants() {
-  return {cpu(convolve_on_cpu<Kernel>, "OpenCV's 2-D filter, one band of rows on each core."),
+  return {cpu(convolve_on_cpu<Kernel>,
+              "OpenCV's 2-D filter, one band of rows on each core; plain sums where its Fourier "
+              "transform would spread a NaN or a huge sample."),
           gpu<convolve_on_gpu<Kernel>>("tuned",
                                        "A tile in shared memory, and 16 results for each thread, "
                                        "so a sample in a register serves several weights.")};
@@ -148,6 +139,8 @@ TestCases convolve_cases() {
     const DType dtype = std::array{DType::u8, DType::u16, DType::f32}[turn % 3];
     cases.push_back(noise_case(settings, {Shape::image(dtype, 70, 19, ++turn),
                                           Shape::matrix(DType::f64, 35 - 7 * turn, 9 * turn)}));
+    cases.push_back(noise_case(settings, {Shape::image(DType::f32, 45, 40, turn),
+                                          Shape::matrix(DType::f64, 15, 8 + turn)}));
   }
   return cases;
 }

@@ -94,18 +94,24 @@ void denoise_exactly(const Call& call, const Falloff& falloff) {
 
 /// 2 to a power of at most 0, to 3e-7, in steps that vectorise.
 inline float power_of_two(float power) {
-  // Negative floats are in the reverse order of their bits. The floor keeps sums clear of
-  // denormals.
+  // Below the floor it is 0, which keeps sums clear of denormals, and a huge sample out of them.
+  constexpr float kFloor = -60;
   constexpr float kRounder = 0x1.8p23F;
-  power = std::bit_cast<float>(
-      lesser(std::bit_cast<std::uint32_t>(power), std::bit_cast<std::uint32_t>(-60.0F)));
   const float rounded = power + kRounder;
   const float t = (power - (rounded - kRounder)) * std::numbers::ln2_v<float>;
   const float series =
       1 +
       t * (1 + t * (0.5F + t * (1 / 6.0F + t * (1 / 24.0F + t * (1 / 120.0F + t * (1 / 720.0F))))));
-  return series * std::bit_cast<float>((std::bit_cast<std::uint32_t>(rounded) + 127) << 23);
+  const float result =
+      series * std::bit_cast<float>((std::bit_cast<std::uint32_t>(rounded) + 127) << 23);
+  return std::bit_cast<float>(std::bit_cast<std::uint32_t>(result) & (power < kFloor ? 0U : ~0U));
 }
+
+/// The weights of each pixel's neighbours, and their weighted differences from it.
+struct Sums {
+  std::array<std::vector<float>, 4> shifts;
+  std::vector<float> weights;
+};
 
 /// A tile of the image, small enough for the cache, with each channel in a plane of floats.
 /// Every array is indexed alike, so that a loop over it runs straight on from row to row.
@@ -114,8 +120,8 @@ struct Planes {
   int first;  ///< The first and one past the last pixel that gets a result.
   int end;
   std::array<std::vector<float>, 4> samples;
-  std::array<std::vector<float>, 4> shifts;
-  std::vector<float> weights;
+  Sums row;  ///< Over one row of offsets.
+  Sums all;
   std::vector<float> squares;
   std::vector<float> columns;
 };
@@ -150,9 +156,9 @@ WARPLIGHT_VECTORISED void add_offset(const Denoising job, Planes& tile, int dx, 
   std::array<const float*, 4> samples{};
   std::array<float*, 4> shifts{};
   for (int c = 0; c < 4; ++c)
-    samples[c] = tile.samples[c].data(), shifts[c] = tile.shifts[c].data();
+    samples[c] = tile.samples[c].data(), shifts[c] = tile.row.shifts[c].data();
   float* squares = tile.squares.data();
-  float* weights = tile.weights.data();
+  float* weights = tile.row.weights.data();
   const int reach = patch * (tile.pitch + 1);
 #pragma omp simd
   for (int i = first - reach; i < end + reach; ++i) {
@@ -179,15 +185,20 @@ WARPLIGHT_VECTORISED void add_offset(const Denoising job, Planes& tile, int dx, 
   }
 }
 
+WARPLIGHT_VECTORISED void move_sums(std::vector<float>& from, std::vector<float>& to) {
+  for (std::size_t i = 0; i < from.size(); ++i) to[i] += std::exchange(from[i], 0.0F);
+}
+
 void denoise_tile(const Denoising& job, const ConstView& padded, const View& out, int left,
                   int width) {
   const int margin = job.radius + job.patch_radius;
   const int pitch = width + 2 * margin;
   const std::vector<float> zeros(static_cast<std::size_t>(pitch) * padded.height);
   const int first = margin * (pitch + 1);
-  Planes tile{pitch, first, first + (out.height - 1) * pitch + width, {}, {}, zeros, zeros, zeros};
+  Planes tile{pitch, first, first + (out.height - 1) * pitch + width, {}, {{}, zeros}, {{}, zeros},
+              zeros, zeros};
   for (int c = 0; c < out.channels; ++c) {
-    tile.samples[c] = tile.shifts[c] = zeros;
+    tile.samples[c] = tile.row.shifts[c] = tile.all.shifts[c] = zeros;
     for (int y = 0; y < padded.height; ++y) {
       for (int x = 0; x < pitch; ++x)
         tile.samples[c][y * pitch + x] = padded.at<float>(left + x, y, c);
@@ -196,13 +207,16 @@ void denoise_tile(const Denoising& job, const ConstView& padded, const View& out
   constexpr std::array kAdders = {add_offset<1>, add_offset<2>, add_offset<3>, add_offset<4>};
   for (int dy = -job.radius; dy <= job.radius; ++dy) {
     for (int dx = -job.radius; dx <= job.radius; ++dx) kAdders[job.colours - 1](job, tile, dx, dy);
+    // Summing each row apart keeps the rounding of a wide search small.
+    move_sums(tile.row.weights, tile.all.weights);
+    for (int c = 0; c < job.colours; ++c) move_sums(tile.row.shifts[c], tile.all.shifts[c]);
   }
   for (int y = 0; y < out.height; ++y) {
     for (int x = 0, i = first + y * pitch; x < width; ++x, ++i) {
-      const float share = 1 / (tile.weights[i] + Denoising::kOwnWeight);
+      const float share = 1 / (tile.all.weights[i] + Denoising::kOwnWeight);
       for (int c = 0; c < out.channels; ++c) {
         out.set(left + x, y, c,
-                tile.samples[c][i] + (c < job.colours ? tile.shifts[c][i] * share : 0));
+                tile.samples[c][i] + (c < job.colours ? tile.all.shifts[c][i] * share : 0));
       }
     }
   }

@@ -59,16 +59,25 @@ __device__ __forceinline__ float two_to_the(float power) {
 
 /// The sums of one thread. They are of differences from its own pixels, so they stay small.
 template <class F, int Patch>
-struct Means {
+struct Sums {
   using Pixel = typename F::Pixel;
   static constexpr int kRows = Plan<Patch>::kRows;
   static constexpr int kColumn = kRows + 2 * Patch;
 
-  Pixel own[kColumn];
   float shifts[kRows][F::kColours];
   float weights[kRows];
 
-  __device__ __forceinline__ void add(const Pixel* others, int pitch, float likeness, float power) {
+  __device__ __forceinline__ void add(const Sums& other) {
+#pragma unroll
+    for (int i = 0; i < kRows; ++i) {
+      weights[i] += other.weights[i];
+#pragma unroll
+      for (int c = 0; c < F::kColours; ++c) shifts[i][c] += other.shifts[i][c];
+    }
+  }
+
+  __device__ __forceinline__ void add(const Pixel (&own)[kColumn], const Pixel* others, int pitch,
+                                      float likeness, float power) {
     Pixel apart[kColumn];
     float squares[kColumn];
 #pragma unroll
@@ -118,15 +127,19 @@ __global__ void __launch_bounds__(kWarpSize* Plan<Patch>::kWarps)
   __syncthreads();
 
   const Pixel* column = tile + (threadIdx.y * P::kRows + radius) * pitch + radius + lane;
-  Means<F, Patch> means{};
+  Pixel own[P::kRows + 2 * Patch];
 #pragma unroll
-  for (int i = 0; i < P::kRows + 2 * Patch; ++i) means.own[i] = column[i * pitch];
+  for (int i = 0; i < P::kRows + 2 * Patch; ++i) own[i] = column[i * pitch];
+  Sums<F, Patch> sums{};
   for (int dy = -radius; dy <= radius; ++dy) {
+    // Summing each row apart keeps the rounding of a wide search small.
+    Sums<F, Patch> row{};
 #pragma unroll 1
     for (int dx = -radius; dx <= radius; ++dx) {
-      means.add(column + dy * pitch + dx, pitch, job.likeness,
-                -job.nearness * static_cast<float>(dx * dx + dy * dy));
+      row.add(own, column + dy * pitch + dx, pitch, job.likeness,
+              -job.nearness * static_cast<float>(dx * dx + dy * dy));
     }
+    sums.add(row);
   }
 
   const int x = left + lane;
@@ -135,11 +148,11 @@ __global__ void __launch_bounds__(kWarpSize* Plan<Patch>::kWarps)
   for (int i = 0; i < P::kRows; ++i) {
     const int y = top + threadIdx.y * P::kRows + i;
     if (y >= end_row) return;
-    const float share = __frcp_rn(means.weights[i] + Denoising::kOwnWeight);
+    const float share = __frcp_rn(sums.weights[i] + Denoising::kOwnWeight);
     float results[4];
 #pragma unroll
     for (int c = 0; c < F::kColours; ++c) {
-      results[c] = means.own[i + Patch][c] + means.shifts[i][c] * share;
+      results[c] = own[i + Patch][c] + sums.shifts[i][c] * share;
     }
 #pragma unroll 1
     for (int c = 0; c < job.in.channels; ++c) {

@@ -8,6 +8,7 @@
 #include "compute/core/parallel.hpp"
 #include "compute/ops/common/lanes.hpp"
 #include "compute/ops/filter/gaussian/kernels.hpp"
+#include "compute/ops/filter/spans.hpp"
 
 namespace warplight::ops {
 namespace {
@@ -40,26 +41,6 @@ void sum_lines(const GaussianWeights& weights, const float* const* lines, float*
   }
 }
 
-/// Samples `first` to `end` of a row as floats, wherever they lie.
-template <class T>
-void read_span(const Blur& blur, int y, int first, int end, float* __restrict span) {
-  const ConstView& in = blur.in;
-  const int row = inside(y, in.height, blur.border);
-  if (row < 0) {
-    std::fill_n(span, end - first, 0.0F);
-    return;
-  }
-  const T* samples = in.row<T>(row);
-  const int stop = lesser(end, in.row_samples());
-  for (int i = greater(first, 0); i < stop; ++i) span[i - first] = samples[i];
-  const auto read_beyond = [&](int i) {
-    const int channel = (i % in.channels + in.channels) % in.channels;
-    span[i - first] = sample_at<T>(in, (i - channel) / in.channels, row, channel, blur.border);
-  };
-  for (int i = first; i < 0; ++i) read_beyond(i);
-  for (int i = stop; i < end; ++i) read_beyond(i);
-}
-
 template <class T>
 WARPLIGHT_VECTORISED void blur_band(const Blur& blur, int top, int bottom) {
   // An odd multiple of the cache line keeps the rows of the ring from evicting each other.
@@ -81,7 +62,8 @@ WARPLIGHT_VECTORISED void blur_band(const Blur& blur, int top, int bottom) {
     const int count = lesser(kStripSamples, blur.in.row_samples() - left);
     for (int step = 0; step < bottom - top + 2 * radius; ++step) {
       const int y = top - radius + step;
-      read_span<T>(blur, y, left - reach, left + count + reach, span.data());
+      read_span<T>(blur.in, blur.border, y, left - reach, left + count + reach, span.data(),
+                   [](T sample) { return static_cast<float>(sample); });
       // The hardware does not foresee a jump to the next row.
       const auto next_of = [&](const auto& image, int row) {
         return image.row(clamp_to(row + 1, 0, image.height - 1)) + left * sizeof(T);

@@ -65,6 +65,18 @@ __global__ void median_by_bisection(ConstView padded, View out, int side) {
   const int sample = thread_x();
   const int y = thread_y();
   if (sample >= out.row_samples() || y >= out.height) return;
+  if constexpr (!std::is_integral_v<T>) {
+    bool has_gap = false;
+    for (int i = 0; i < side; ++i) {
+      const T* row = padded.row<T>(y + i) + sample;
+      for (int j = 0; j < side; ++j) has_gap |= isnan(row[j * out.channels]);
+    }
+    if (has_gap) {
+      out.row<T>(y)[sample] = NAN;
+      return;
+    }
+  }
+
   std::uint32_t low = 0;
   std::uint32_t high = ~0U;
   std::uint32_t pivot = order_of(padded.row<T>(y + side / 2)[sample + side / 2 * out.channels]);

@@ -21,6 +21,8 @@ void median_exactly(Call& call) {
         window.push_back(reference_sample(job.in, x + i, y + j, c, job.border));
       }
     }
+    const auto gap = std::ranges::find_if(window, [](double sample) { return std::isnan(sample); });
+    if (gap != window.end()) return *gap;
     const auto middle = window.begin() + std::ssize(window) / 2;
     std::nth_element(window.begin(), middle, window.end());
     return *middle;
@@ -103,19 +105,69 @@ void median_by_ranks(const ConstView& padded, const View& out, int side,
   });
 }
 
+void median_with_opencv(const ConstView& padded, const View& out, int radius) {
+  const Storage whole =
+      Storage::allocate(Shape::image(out.dtype, padded.width, padded.height, out.channels));
+  const cv::Mat medians = as_mat(whole.view());
+  cv::medianBlur(as_mat(padded), medians, 2 * radius + 1);
+  medians(cv::Rect(radius, radius, out.width, out.height)).copyTo(as_mat(out));
+}
+
+WARPLIGHT_VECTORISED bool has_gap(const float* samples, int count) {
+  int gaps = 0;
+  for (int i = 0; i < count; ++i) gaps |= std::isnan(samples[i]) ? 1 : 0;
+  return gaps != 0;
+}
+
+/// Sorting leaves a NaN anywhere, so the windows that hold one are marked afterwards.
+void spread_gaps(const ConstView& padded, const View& out, int side) {
+  std::vector<int> marked_until(out.row_samples());
+  const int reach = (side - 1) * out.channels;
+  for (int y = 0; y < padded.height; ++y) {
+    const auto* row = padded.row<float>(y);
+    if (!has_gap(row, padded.row_samples())) continue;
+    std::array<int, kKernelChannels> last_gap = {-1, -1, -1, -1};
+    for (int i = 0; i < padded.row_samples(); ++i) {
+      int& last = last_gap[i % out.channels];
+      if (std::isnan(row[i])) last = i;
+      const int sample = i - reach;
+      if (sample < 0 || last < sample) continue;
+      int& until = marked_until[sample];
+      for (until = greater(until, y - side + 1); until < lesser(y + 1, out.height); ++until) {
+        out.row<float>(until)[sample] = NAN;
+      }
+    }
+  }
+}
+
+template <class Image>
+Image some_columns(Image image, int first, int count) {
+  image.data += std::ptrdiff_t{first} * image.channels * size_of(image.dtype);
+  image.width = count;
+  return image;
+}
+
 void median_on_cpu(Call& call) {
   const WindowJob job = window_job_of(call);
   const int side = 2 * job.radius + 1;
-  const bool suits_opencv = job.radius <= 2 || (job.in.dtype == DType::u8 && job.in.channels != 2);
-  const double sample_cost = job.radius <= 2 ? side : 200 + 10 * side;
-  for_each_padded_strip(call, job.radius, sample_cost, [&](const ConstView& padded, int first) {
-    const View out = job.out.band(first, padded.height - side + 1);
-    if (!suits_opencv) return median_by_ranks(padded, out, side, call.stop_token());
-    const Storage whole =
-        Storage::allocate(Shape::image(out.dtype, padded.width, padded.height, out.channels));
-    const cv::Mat medians = as_mat(whole.view());
-    cv::medianBlur(as_mat(padded), medians, side);
-    medians(cv::Rect(job.radius, job.radius, out.width, out.height)).copyTo(as_mat(out));
+  const bool is_small = job.radius <= 2;
+  const bool suits_opencv = is_small || (job.in.dtype == DType::u8 && job.in.channels != 2);
+  // A small window costs less than the passes around it, unless those stay in the cache.
+  const bool may_have_gaps = job.in.dtype == DType::f32;
+  const int tile = is_small && may_have_gaps ? 1024 / job.in.channels : job.in.width;
+  const double sample_cost = is_small ? side : 200 + 10 * side;
+  for_each_padded_strip(call, job.radius, sample_cost, [&](const ConstView& strip, int first) {
+    for (int left = 0; left < job.in.width; left += tile) {
+      const int width = lesser(tile, job.in.width - left);
+      const ConstView padded = some_columns(strip, left, width + side - 1);
+      const View out = some_columns(job.out.band(first, padded.height - side + 1), left, width);
+      if (suits_opencv) {
+        median_with_opencv(padded, out, job.radius);
+      } else {
+        median_by_ranks(padded, out, side, call.stop_token());
+      }
+      if (may_have_gaps) spread_gaps(padded, out, side);
+    }
   });
 }
 

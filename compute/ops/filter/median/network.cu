@@ -7,6 +7,7 @@
 // comparison that cannot reach the middle.
 
 #include "compute/cuda/launch.cuh"
+#include "compute/ops/common/no_data.hpp"
 #include "compute/ops/filter/median/kernels.hpp"
 
 namespace warplight::ops {
@@ -18,8 +19,9 @@ using Word = std::uint32_t;
 // A word is compared as two 16-bit numbers at once, which is one instruction on recent cards.
 __device__ __forceinline__ Word low_of(Word a, Word b) { return __vminu2(a, b); }
 __device__ __forceinline__ Word high_of(Word a, Word b) { return __vmaxu2(a, b); }
-__device__ __forceinline__ float low_of(float a, float b) { return fminf(a, b); }
-__device__ __forceinline__ float high_of(float a, float b) { return fmaxf(a, b); }
+// Every sample has a path to the middle, and a NaN takes it.
+__device__ __forceinline__ float low_of(float a, float b) { return least_of(a, b); }
+__device__ __forceinline__ float high_of(float a, float b) { return greatest_of(a, b); }
 
 template <class Key, int N>
 struct List {

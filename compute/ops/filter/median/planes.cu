@@ -14,9 +14,13 @@ constexpr int kMostSide = 2 * kLargestPlanesRadius + 1;
 constexpr int kTileRows = 32;
 constexpr int kWarps = 8;
 
-/// For each bit and each row, that bit of 64 neighbouring pixels.
 template <class T>
-using Planes = uint2[8 * sizeof(T)][kTileRows + kMostSide];
+constexpr int kBits = 8 * sizeof(T);
+
+/// For each bit and each row, that bit of 64 neighbouring pixels. Floats have one plane more, which
+/// marks each NaN.
+template <class T>
+using Planes = uint2[kBits<T> + (std::is_integral_v<T> ? 0 : 1)][kTileRows + kMostSide];
 
 // A warp holds a row, and each vote gathers one plane of it.
 template <class T>
@@ -24,16 +28,16 @@ __device__ void cut_into_planes(const WindowJob& job, int left, int top, int cha
                                 Planes<T>& planes) {
   const int lane = threadIdx.x;
   for (int row = threadIdx.y; row < kTileRows + 2 * job.radius; row += kWarps) {
-    const auto order_at = [&](int x) {
-      return order_of(sample_at<T>(job.in, x, top + row, channel, job.border));
-    };
-    const std::uint32_t first = order_at(left + lane);
-    const std::uint32_t second = order_at(left + lane + kWarpSize);
-#pragma unroll 8
-    for (int bit = 0; bit < 8 * static_cast<int>(sizeof(T)); ++bit) {
-      const uint2 plane{__ballot_sync(kWholeWarp, (first >> bit & 1) != 0),
-                        __ballot_sync(kWholeWarp, (second >> bit & 1) != 0)};
+    const T first = sample_at<T>(job.in, left + lane, top + row, channel, job.border);
+    const T second = sample_at<T>(job.in, left + lane + kWarpSize, top + row, channel, job.border);
+    const auto vote = [&](int bit, bool in_first, bool in_second) {
+      const uint2 plane{__ballot_sync(kWholeWarp, in_first), __ballot_sync(kWholeWarp, in_second)};
       if (lane == 0) planes[bit][row] = plane;
+    };
+    if constexpr (!std::is_integral_v<T>) vote(kBits<T>, isnan(first), isnan(second));
+#pragma unroll 8
+    for (int bit = 0; bit < kBits<T>; ++bit) {
+      vote(bit, (order_of(first) >> bit & 1) != 0, (order_of(second) >> bit & 1) != 0);
     }
   }
 }
@@ -45,10 +49,19 @@ __device__ std::uint32_t select_median(const Planes<T>& planes, int row, int sid
   std::uint32_t candidates[Rows];
 #pragma unroll
   for (int i = 0; i < Rows; ++i) candidates[i] = i < side ? (1U << side) - 1 : 0;
+  if constexpr (!std::is_integral_v<T>) {
+    std::uint32_t gaps = 0;
+#pragma unroll
+    for (int i = 0; i < Rows; ++i) {
+      const uint2 plane = planes[kBits<T>][row + i];
+      gaps |= candidates[i] & __funnelshift_r(plane.x, plane.y, threadIdx.x);
+    }
+    if (gaps != 0) return order_of(NAN);
+  }
   int rank = side * side / 2;
   std::uint32_t median = 0;
 #pragma unroll 1
-  for (int bit = 8 * sizeof(T) - 1; bit >= 0; --bit) {
+  for (int bit = kBits<T> - 1; bit >= 0; --bit) {
     std::uint32_t ones[Rows];
     int zeros = 0;
 #pragma unroll

@@ -22,8 +22,8 @@ void sobel_exactly(Call& call) {
     for (int j = -1; j <= 1; ++j) {
       for (int i = -1; i <= 1; ++i) {
         const double sample = reference_sample(sobel.in, x + i, y + j, c, sobel.border);
-        dx += i * (2 - j * j) * sample;
-        dy += j * (2 - i * i) * sample;
+        if (i != 0) dx += i * (2 - j * j) * sample;
+        if (j != 0) dy += j * (2 - i * i) * sample;
       }
     }
     return sobel.output == Gradient::x ? dx : sobel.output == Gradient::y ? dy : std::hypot(dx, dy);

@@ -31,14 +31,17 @@ void bandpass_exactly(Call& call) {
            (given.real("high") > 0 ? below(given.real("high")) : 1);
   };
   for (int c = 0; c < out.channels; ++c) {
-    ExactGrid grid = exact_grid_of(in, c);
+    ExactGrid grid = filled_grid_of(in, c);
     const int cells = static_cast<int>(grid.size());
     if (c < colour_channels(call.layout())) {
       grid = transform_exactly(grid, in.width, -1);
       for (int i = 0; i < cells; ++i) grid[i] *= gain(i % in.width, i / in.width) / cells;
       grid = transform_exactly(grid, in.width, 1);
     }
-    for (int i = 0; i < cells; ++i) out.set(i % in.width, i / in.width, c, grid[i].real());
+    for (int i = 0; i < cells; ++i) {
+      const auto sample = in.at<float>(i % in.width, i / in.width, c);
+      out.set(i % in.width, i / in.width, c, is_data(sample) ? grid[i].real() : sample);
+    }
   }
 }
 
@@ -59,11 +62,10 @@ void run_bandpass(Call& call) {
   const int colours = colour_channels(call.layout());
   for (int c = 0; c < colours; ++c) {
     call.progress(1.0 * c / colours);
-    fourier.compute(TakeChannel{plane, in, c}, in.bytes());
-    fourier.transform(FftKind::real_to_half, plane, half);
+    fourier.transform_channel(in, c, plane, half);
     fourier.compute(band, half.bytes());
     fourier.transform(FftKind::half_to_real, half, plane);
-    fourier.compute(PutChannel{call.out(), c, plane, 0}, plane.bytes());
+    fourier.compute(PutChannel{call.out(), in, c, plane}, plane.bytes());
   }
   if (band.keeps_mean) keep_alpha(call, fourier);
 }
@@ -86,7 +88,8 @@ Operation bandpass() {
       .title = "Band-pass filter",
       .summary =
           "Keeps the detail between two frequencies, with Butterworth edges that pass half "
-          "at each. The image is taken to repeat, and NaN and infinity count as 0.",
+          "at each. The image is taken to repeat. No-data counts as the mean, and stays where it "
+          "is.",
       .inputs = {image_input()},
       .effects = each_channel(Numbers::measured),
       .parameters =

@@ -78,12 +78,14 @@ struct PadEstimate {
   }
 };
 
-/// What was seen, over what the estimate would look like.
+/// What was seen, over what the estimate would look like. A gap in the data agrees with any
+/// estimate, once the first step has brought that to the scale of the image.
 struct PadRatio {
   static constexpr const char* kName = "pad ratio";
   View to;
   ConstView image;
   int channel;
+  float stand_in;  ///< What a gap is seen as in the first step.
   ConstView blurred;
   Border border;
   bool is_first;
@@ -93,7 +95,9 @@ struct PadRatio {
       // Where all is dark the transforms leave only their rounding, of either sign, and dividing
       // by it would flood the grid. After the first step, true ratios stay far below this.
       const float most_ratio = is_first ? INFINITY : 1e4F;
-      const float seen = greater(finite_or_zero(image.at<float>(column, row, channel)), 0.0F);
+      const auto sample = image.at<float>(column, row, channel);
+      if (!is_data(sample) && !is_first) return 1.0F;
+      const float seen = greater(is_data(sample) ? sample : stand_in, 0.0F);
       const float expected = blurred.row<float>(row)[column];
       return expected > 0 ? lesser(seen / expected, most_ratio) : 0;
     });

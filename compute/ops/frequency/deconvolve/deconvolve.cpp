@@ -61,11 +61,14 @@ class RichardsonLucy {
                     iteration_flops(call_) * iterations * colours};
     fourier_.as_one_row({"Richardson-Lucy iterations", cost}, [&] {
       for (int c = 0; c < colours; ++c) {
+        const float stand_in = is_integer(call_.in().dtype)
+                                   ? 0
+                                   : fourier_.transform_channel(call_.in(), c, padded_, half_);
         for (int i = 0; i < iterations; ++i) {
           pause((c + 1.0 * i / iterations) / colours);
-          iterate(c, i == 0);
+          iterate(c, stand_in, i == 0);
         }
-        fourier_.compute(PutChannel{call_.out(), c, estimate_.view(), 0}, 0);
+        fourier_.compute(PutChannel{call_.out(), call_.in(), c, estimate_.view()}, 0);
       }
     });
     keep_alpha(call_, fourier_);
@@ -89,11 +92,12 @@ class RichardsonLucy {
     fourier_.transform(FftKind::half_to_real, half_, blurred_);
   }
 
-  void iterate(int channel, bool is_first) {
+  void iterate(int channel, float stand_in, bool is_first) {
     const Border border = border_of(call_);
     fourier_.compute(PadEstimate{padded_, estimate_.view(), border, is_first}, 0);
     blur(false);
-    fourier_.compute(PadRatio{padded_, call_.in(), channel, blurred_, border, is_first}, 0);
+    fourier_.compute(PadRatio{padded_, call_.in(), channel, stand_in, blurred_, border, is_first},
+                     0);
     blur(true);
     fourier_.compute(Correct{estimate_.view(), blurred_, is_first}, 0);
   }
@@ -140,16 +144,23 @@ void deconvolve_exactly(Call& call) {
   const View estimate = call.out();
   const Storage ratio = call.temporary(call.shape().with_dtype(DType::f64));
   const int colours = colour_channels(call.layout());
+  const auto is_gap = [&](int x, int y, int c) { return !is_data(in.at<float>(x, y, c)); };
+  std::vector<ExactGrid> filled(in.channels);
+  for (int c = 0; c < in.channels; ++c) filled[c] = filled_grid_of(in, c);
   set_each_sample(estimate, [](int, int, int) { return 0.5; });
   for (int i = 0; i < call.arguments().integer("iterations"); ++i) {
     set_each_sample(ratio.view(), [&](int x, int y, int c) {
-      return in.at(x, y, c) > 0 ? in.at(x, y, c) / blurred(estimate, x, y, c, -1) : 0;
+      if (is_gap(x, y, c) && i > 0) return 1.0;
+      const double seen = filled[c][y * in.width + x].real();
+      return seen > 0 ? seen / blurred(estimate, x, y, c, -1) : 0;
     });
     set_each_sample(estimate, [&](int x, int y, int c) {
-      return c < colours ? estimate.at(x, y, c) * blurred(ratio.view(), x, y, c, 1)
-                         : in.at(x, y, c);
+      return estimate.at(x, y, c) * blurred(ratio.view(), x, y, c, 1);
     });
   }
+  set_each_sample(estimate, [&](int x, int y, int c) {
+    return c < colours && !is_gap(x, y, c) ? estimate.at(x, y, c) : in.at(x, y, c);
+  });
 }
 
 TestCases deconvolve_cases() {
@@ -171,8 +182,8 @@ Operation deconvolve() {
       .title = "Deconvolve",
       .summary =
           "Undoes a known blur by Richardson and Lucy's iteration. The point spread function "
-          "is a Gaussian, or the second input scaled to a sum of 1. Negative values, NaN "
-          "and infinity count as 0, and alpha stays as it is.",
+          "is a Gaussian, or the second input scaled to a sum of 1. Negative values "
+          "count as 0. No-data and alpha stay as they are.",
       .inputs = {image_input(), optional(image_input())},
       .effects = each_channel(Numbers::blended),
       .parameters = {real("sigma", 2)

@@ -4,6 +4,7 @@
 // as its member `to`, and a name for the timings.
 
 #include "compute/cuda/queue.hpp"
+#include "compute/ops/common/no_data.hpp"
 
 namespace warplight::ops::frequency {
 
@@ -21,31 +22,38 @@ WARPLIGHT_PORTABLE Phasor<Real> whole_spectrum_at(const ConstView& half, int wid
   return {twin.re, -twin.im};
 }
 
-/// One NaN or infinity would reach every cell of a spectrum.
-WARPLIGHT_PORTABLE float finite_or_zero(float value) { return fabsf(value) < INFINITY ? value : 0; }
-
-/// Copies one channel of an image to a plane of f32.
+/// Copies one channel of an image to a plane of f32, with zeros where that is larger.
 struct TakeChannel {
   static constexpr const char* kName = "take channel";
   View to;
   ConstView image;
   int channel;
+  float stand_in;       ///< For what is not data.
+  bool counts = false;  ///< Gives 1 for what is.
 
   WARPLIGHT_PORTABLE void operator()(int x, int y) const {
-    to.row<float>(y)[x] = finite_or_zero(image.at<float>(x, y, channel));
+    float taken = 0;
+    if (x < image.width && y < image.height) {
+      const auto sample = image.at<float>(x, y, channel);
+      taken = !is_data(sample) ? stand_in : counts ? 1 : sample;
+    }
+    to.row<float>(y)[x] = taken;
   }
 };
 
-/// Copies one channel of `from`, which may be a plane, to a channel of an image.
+/// Copies a plane to one channel of a result. What is not data in the image stays as it was, and so
+/// does everything if there is no plane.
 struct PutChannel {
   static constexpr const char* kName = "put channel";
   View to;
+  ConstView image;
   int channel;
-  ConstView from;
-  int from_channel;
+  ConstView plane = {};
 
   WARPLIGHT_PORTABLE void operator()(int x, int y) const {
-    to.set(x, y, channel, from.at<float>(x, y, from_channel));
+    const auto sample = image.at<float>(x, y, channel);
+    to.set(x, y, channel,
+           plane.data != nullptr && is_data(sample) ? plane.row<float>(y)[x] : sample);
   }
 };
 

@@ -1,6 +1,7 @@
 #include "compute/ops/frequency/fourier/fourier.hpp"
 
 #include <numbers>
+#include <numeric>
 
 #include "compute/cuda/installed.hpp"
 
@@ -43,6 +44,28 @@ void Fourier::transform(FftKind kind, const ConstView& from, const View& to) {
   transform_on_cpu(kind, from, to);
 }
 
+float Fourier::transform_channel(const ConstView& image, int channel, const View& plane,
+                                 const View& half) {
+  const auto transform_with = [&](float stand_in, bool counts) {
+    compute(TakeChannel{plane, image, channel, stand_in, counts}, image.bytes());
+    transform(FftKind::real_to_half, plane, half);
+  };
+  // The first cell of a spectrum is the sum of the plane.
+  const auto sum = [&] {
+    float first = 0;
+    read_back(call_, &first, half.data, sizeof first);
+    return first;
+  };
+  transform_with(NAN, false);
+  if (is_integer(image.dtype) || !std::isnan(sum())) return 0;
+  transform_with(0, true);
+  const float count = greater(sum(), 1.0F);
+  transform_with(0, false);
+  const float mean = sum() / count;
+  transform_with(mean, false);
+  return mean;
+}
+
 void Fourier::as_one_row(const cuda::Label& label, const std::function<void()>& work) {
   in_one_row_ = true;
   ops::as_one_row(call_, label, work);
@@ -68,7 +91,7 @@ double fft_flops(double cells) { return 5 * cells * std::log2(cells); }
 void keep_alpha(Call& call, Fourier& fourier) {
   const int last = call.shape().channels - 1;
   if (last < colour_channels(call.layout())) return;
-  fourier.compute(PutChannel{call.out(), last, call.in(), last}, call.in().bytes());
+  fourier.compute(PutChannel{call.out(), call.in(), last}, call.in().bytes());
 }
 
 ExactGrid transform_exactly(ExactGrid grid, int cols, int sign) {
@@ -93,7 +116,7 @@ ExactGrid transform_exactly(ExactGrid grid, int cols, int sign) {
   return grid;
 }
 
-ExactGrid exact_grid_of(const ConstView& view, int channel) {
+ExactGrid exact_grid_of(const ConstView& view) {
   ExactGrid grid;
   for (int y = 0; y < view.height; ++y) {
     for (int x = 0; x < view.width; ++x) {
@@ -102,10 +125,26 @@ ExactGrid exact_grid_of(const ConstView& view, int channel) {
       } else if (view.dtype == DType::c64) {
         grid.emplace_back(view.row<std::complex<float>>(y)[x]);
       } else {
-        grid.emplace_back(view.at(x, y, channel));
+        grid.emplace_back(view.at(x, y));
       }
     }
   }
+  return grid;
+}
+
+ExactGrid filled_grid_of(const ConstView& image, int channel) {
+  ExactGrid grid;
+  std::vector<std::size_t> gaps;
+  for (int y = 0; y < image.height; ++y) {
+    for (int x = 0; x < image.width; ++x) {
+      const bool is_gap = !is_data(image.at<float>(x, y, channel));
+      if (is_gap) gaps.push_back(grid.size());
+      grid.emplace_back(is_gap ? 0 : image.at(x, y, channel));
+    }
+  }
+  const auto count = static_cast<double>(std::max<std::size_t>(grid.size() - gaps.size(), 1));
+  const std::complex<double> mean = std::reduce(grid.begin(), grid.end()) / count;
+  for (const std::size_t gap : gaps) grid[gap] = mean;
   return grid;
 }
 

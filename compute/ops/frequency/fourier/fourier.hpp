@@ -22,6 +22,9 @@ class Fourier {
   View half_spectrum();
 
   void transform(FftKind kind, const ConstView& from, const View& to);
+  /// Transforms one channel of an image, by way of `plane`. A sample that is not data would reach
+  /// every cell, so the mean of the others stands in for it. Returns that, if there was need of it.
+  float transform_channel(const ConstView& image, int channel, const View& plane, const View& half);
 
   /// `bytes_read` is the least that the cells read, for the timings.
   template <class Cell>
@@ -71,7 +74,9 @@ void transform_on_cpu(FftKind kind, const ConstView& from, const View& to);
 /// exponent.
 using ExactGrid = std::vector<std::complex<double>>;
 ExactGrid transform_exactly(ExactGrid grid, int cols, int sign);
-ExactGrid exact_grid_of(const ConstView& view, int channel = 0);
+ExactGrid exact_grid_of(const ConstView& view);
+/// One channel, with the mean of its data in the gaps.
+ExactGrid filled_grid_of(const ConstView& image, int channel);
 
 /// Noise images of a few sizes, since each size costs a plan.
 TestCases frequency_cases(const std::vector<std::string>& settings);

@@ -76,21 +76,39 @@ void run_spectrum(Call& call) {
   const ConstStorage gray = tone::brightness_of(call, true);
   const View plane = fourier.real_grid();
   const View half = fourier.half_spectrum();
-  fourier.compute(TakeChannel{plane, gray.view(), 0}, gray.shape().bytes());
-  fourier.transform(FftKind::real_to_half, plane, half);
+  fourier.transform_channel(gray.view(), 0, plane, half);
   fourier.compute(CentredMagnitude{out, half, is_logarithmic(call)}, half.bytes());
 }
 
 void spectrum_exactly(Call& call) {
   const View out = call.out();
   const ExactGrid grid =
-      transform_exactly(exact_grid_of(tone::brightness_of(call, true).view()), out.width, -1);
+      transform_exactly(filled_grid_of(tone::brightness_of(call, true).view(), 0), out.width, -1);
   for (int i = 0; i < std::ssize(grid); ++i) {
     const double magnitude = std::abs(grid[i]);
     out.set((i % out.width + out.width / 2) % out.width,
             (i / out.width + out.height / 2) % out.height, 0,
             is_logarithmic(call) ? std::log1p(magnitude) : magnitude);
   }
+}
+
+/// A transform is off by a share of its largest magnitude in every cell, which a logarithm makes
+/// that much of 1 + the cell's own. The logarithm is then rounded as a share of the largest.
+double spectrum_error(const Trial& trial) {
+  const ConstView got = trial.results[0].host().view();
+  const ConstView expected = trial.expected[0].host().view();
+  double largest = 0;
+  for (int i = 0; i < got.samples(); ++i)
+    largest = std::max(largest, expected.at(i % got.width, i / got.width));
+  double error = 0;
+  for (int i = 0; i < got.samples(); ++i) {
+    const double wanted = expected.at(i % got.width, i / got.width);
+    const double apart = std::abs(got.at(i % got.width, i / got.width) - wanted);
+    if (std::isnan(apart)) return HUGE_VAL;
+    const double magnified = is_logarithmic(trial.request) ? std::exp(largest - wanted) : 0;
+    if (apart > 0) error = std::max(error, apart / std::max(largest, magnified));
+  }
+  return error;
 }
 
 double transform_flops(const Request& request) {
@@ -173,7 +191,7 @@ Operation spectrum() {
       .title = "Spectrum",
       .summary =
           "Shows the magnitude of the Fourier transform of an image, as grayscale gives it, "
-          "with zero frequency in the centre. NaN and infinity count as 0.",
+          "with zero frequency in the centre. No-data counts as the mean.",
       .inputs = {image_input()},
       .parameters =
           {choice("scale", {"log", "linear"}).help("ln(1 + magnitude), or the magnitude itself.")},
@@ -184,6 +202,7 @@ Operation spectrum() {
           },
       .flops = transform_flops,
       .reference = spectrum_exactly,
+      .error = spectrum_error,
       .cases =
           [] {
             return frequency_cases({"scale=log", "scale=linear"});

@@ -1,14 +1,17 @@
 #pragma once
 
+#include "compute/ops/common/no_data.hpp"
 #include "compute/ops/filter/window.cuh"
 
 namespace warplight::ops::separable {
 
-// Integers arrive as denormals, which are in the same order. fminf and fmaxf pass over a NaN.
+// Integers arrive as denormals, which are in the same order.
 template <bool Greatest>
 struct Extreme {
-  __device__ static float neutral() { return NAN; }
-  __device__ static float of(float a, float b) { return Greatest ? fmaxf(a, b) : fminf(a, b); }
+  __device__ static float neutral() { return Greatest ? -INFINITY : INFINITY; }
+  __device__ static float of(float a, float b) {
+    return Greatest ? greatest_of(a, b) : least_of(a, b);
+  }
 };
 
 /// Gives an integer back from the denormal that stood for it.

@@ -2,12 +2,17 @@
 
 #include <opencv2/imgproc.hpp>
 
+#include "compute/ops/common/no_data.hpp"
 #include "compute/ops/common/opencv.hpp"
+#include "compute/ops/filter/folding.hpp"
 #include "compute/ops/filter/neighbourhood.hpp"
 #include "compute/ops/morphology/extremes/kernels.hpp"
 
 namespace warplight::ops {
 namespace {
+
+constexpr const char* kCpuIdea =
+    "One band of rows on each core: OpenCV's morphology for integers, and van Herk's for floats.";
 
 enum class Recipe : std::uint8_t { erode, dilate, open, close };
 
@@ -25,11 +30,27 @@ void follow(Recipe recipe, const Call& call, const Step& step) {
 void extreme_exactly(const WindowJob& job, bool dilates) {
   fold_exactly(job.in, job.out, job.radius, job.border, dilates ? -HUGE_VAL : HUGE_VAL,
                [&](double so_far, double sample, int) {
+                 if (std::isnan(sample)) return sample;
                  return dilates ? std::max(so_far, sample) : std::min(so_far, sample);
                });
 }
 
-void extreme_with_opencv(const WindowJob& job, bool dilates) {
+template <bool Greatest>
+struct Extreme {
+  using Item = float;
+  View out;
+
+  static float enter(float sample) { return sample; }
+  static float of(float a, float b) { return Greatest ? greatest_of(a, b) : least_of(a, b); }
+  void leave(float extreme, int sample, int y) const { out.row<float>(y)[sample] = extreme; }
+};
+
+void extreme_on_cpu(const WindowJob& job, bool dilates) {
+  // What OpenCV makes of a NaN depends on where in the window it lies.
+  if (job.in.dtype == DType::f32) {
+    return dilates ? fold_windows<float>(job, Extreme<true>{job.out})
+                   : fold_windows<float>(job, Extreme<false>{job.out});
+  }
   const cv::Mat square = cv::Mat::ones(2 * job.radius + 1, 2 * job.radius + 1, CV_8U);
   filter_in_bands(job.in, job.out, job.radius, job.border,
                   [&](const cv::Mat& in, cv::Mat& out, int border) {
@@ -73,8 +94,7 @@ Operation declare(const char* name, const char* title, const char* summary) {
       .reference = [](Call& call) { follow(What, call, extreme_exactly); },
       .tolerance = kExact,
       .cases = kSteps == 1 ? many_cases : few_cases,
-      .variants = {cpu([](Call& call) { follow(What, call, extreme_with_opencv); },
-                       "OpenCV's morphology, one band of rows on each core."),
+      .variants = {cpu([](Call& call) { follow(What, call, extreme_on_cpu); }, kCpuIdea),
                    gpu<recipe_on_gpu<What>>("tuned",
                                             "Rows and columns in one kernel, in which eight "
                                             "neighbouring windows share their middle.")},
@@ -99,7 +119,7 @@ void tophat_exactly(Call& call) {
 
 void tophat_on_cpu(Call& call) {
   const Prominence job = prominence_of(call);
-  follow(background_of(job), call, extreme_with_opencv);
+  follow(background_of(job), call, extreme_on_cpu);
   with_pixel_type(job.in.dtype, [&]<class T>(T) {
     for_each_row(job.in, [&](int y) {
       const Prominence own = job;  // Bytes that are stored could otherwise be the job's.
@@ -161,7 +181,7 @@ Operation tophat() {
       .flops = [](const Request& request) { return 13 * samples_of(request); },
       .reference = tophat_exactly,
       .cases = [] { return few_cases() + small_image_cases({"radius=2,objects=dark"}); },
-      .variants = {cpu(tophat_on_cpu, "OpenCV's morphology, one band of rows on each core."),
+      .variants = {cpu(tophat_on_cpu, kCpuIdea),
                    gpu<tophat_on_gpu>("tuned",
                                       "The kernels of erode and dilate, then a subtraction.")},
   };

@@ -17,6 +17,10 @@ inline constexpr double kFarAway = 0x1p30 + 0x1p20;
 /// short of the line, so the line moves back by this much.
 inline constexpr double kTieMargin = 0x1p-20;
 
+/// Positions are rounded to this share of a pixel. One that should be a pixel's centre then is, and
+/// gives no weight to a neighbour, which might be NaN.
+inline constexpr double kPositionStep = 0x1p-24;
+
 struct Point {
   double x;
   double y;
@@ -39,10 +43,12 @@ struct Position {
 
 WARPLIGHT_PORTABLE Coordinate coordinate_of(double position) {
   // NaN fails the comparison, and so ends up far away too.
-  const double bounded = (position > -kFarAway ? lesser(position, kFarAway) : -kFarAway) - 0.5;
+  const double bounded =
+      (position > -kFarAway ? lesser(position, kFarAway) : -kFarAway) - (0.5 - kPositionStep / 2);
   int cell = static_cast<int>(bounded);
   if (cell > bounded) --cell;
-  return {cell, static_cast<float>(bounded - cell)};
+  const auto steps = static_cast<int>((bounded - cell) / kPositionStep);
+  return {cell, static_cast<float>(steps) * static_cast<float>(kPositionStep)};
 }
 
 /// One source coordinate as a linear function of the result's pixel, in 24.40 fixed point.
@@ -56,7 +62,8 @@ struct FixedPointLine {
   std::int64_t per_row;
 
   WARPLIGHT_PORTABLE Coordinate at(int x, int y) const {
-    const std::int64_t fixed = origin + per_column * x + per_row * y;
+    constexpr std::int64_t kHalfStep = std::int64_t{1} << (kFractionBits - kSingleBits - 1);
+    const std::int64_t fixed = (origin + kHalfStep) + per_column * x + per_row * y;
     const auto fraction =
         static_cast<int>(fixed >> (kFractionBits - kSingleBits)) & ((1 << kSingleBits) - 1);
     return {static_cast<int>(fixed >> kFractionBits), static_cast<float>(fraction) * 0x1p-24F};

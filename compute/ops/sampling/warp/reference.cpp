@@ -8,6 +8,11 @@ struct ExactTap {
   double weight;
 };
 
+/// What only rounding keeps from being a whole number is one, so that a weight of zero is zero.
+double settled(double x) {
+  return std::abs(x - std::round(x)) < kPositionStep / 2 ? std::round(x) : x;
+}
+
 double exact_sinc(double x) {
   if (x == std::round(x)) return x == 0 ? 1 : 0;
   return std::sin(kPi * x) / (kPi * x);
@@ -28,7 +33,7 @@ std::vector<ExactTap> exact_taps(Filter filter, double position, double stretch)
   const std::int64_t last = std::llround(position + 3 * stretch);
   for (std::int64_t i = std::llround(position - 3 * stretch) - 1; i <= last; ++i) {
     const double distance = std::abs(static_cast<double>(i) + 0.5 - position) / stretch;
-    const double weight = exact_weight(filter, distance);
+    const double weight = exact_weight(filter, settled(distance));
     if (weight != 0) taps.push_back({i, weight});
     total += weight;
   }
@@ -64,7 +69,8 @@ void halve_exactly(const ConstView& larger, const View& smaller) {
     double sum = 0;
     for (int j = 2 * y; j < std::min(2 * y + 3, larger.height); ++j) {
       for (int i = 2 * x; i < std::min(2 * x + 3, larger.width); ++i) {
-        sum += overlap(i, x, wide) * overlap(j, y, tall) * larger.at(i, j, c);
+        const double share = overlap(i, x, wide) * overlap(j, y, tall);
+        if (share > 0) sum += share * larger.at(i, j, c);
       }
     }
     return sum;
@@ -80,7 +86,8 @@ ExactPixel trilinear_exactly(std::span<const ConstView> levels, const ExactMappi
     if (mapping.columns_are_angles) moved.real(std::remainder(moved.real(), levels[0].width));
     longest = std::max(longest, std::abs(moved));
   }
-  const double detail = std::min(std::log2(longest), static_cast<double>(levels.size() - 1));
+  const double detail =
+      std::min(settled(std::log2(longest)), static_cast<double>(levels.size() - 1));
   ExactPixel sum{};
   for (int i = 0; i < std::ssize(levels); ++i) {
     const double share = 1 - std::abs(detail - i);

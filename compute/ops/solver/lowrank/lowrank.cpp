@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "compute/ops/common/no_data.hpp"
 #include "compute/ops/solver/checking.hpp"
 #include "compute/ops/solver/dense.hpp"
 
@@ -24,7 +25,11 @@ Layers layers_of(const Call& call, Algebra& algebra, int channel) {
   const Matrix a = algebra.allocate(working_type(call), source.rows, source.cols);
   algebra.copy({source, a});
   const bool is_image = call.shape().kind == Kind::image;
-  const SvdFactors factors = algebra.svd(finite(algebra, a, is_image ? "the image" : "the matrix"));
+  if (is_image && !is_data(static_cast<float>(algebra.survey(a).largest))) {
+    throw Error(
+        "the image holds NaN or infinity, or a huge number that marks a gap; replace those first");
+  }
+  const SvdFactors factors = algebra.svd(is_image ? a : finite(algebra, a));
   Layers layers{call.temporary(Shape::matrix(a.dtype, a.shorter_side(), a.rows)),
                 call.temporary(Shape::matrix(a.dtype, a.shorter_side(), a.cols)),
                 algebra.numbers_of(factors.s)};
@@ -133,7 +138,7 @@ Operation lowrank_matrix() {
   Operation operation = lowrank_image();
   operation.inputs = {matrix_input()};
   operation.layout = [](const Request& request) {
-    return std::vector{same_rows_layout(request, request.shape())};
+    return std::vector{same_order_layout(request, request.shape())};
   };
   operation.cases = [] {
     TestCases cases;

@@ -13,7 +13,7 @@ WARPLIGHT_VECTORISED ValueRange range_of_rows(const ConstView& rows) {
   T most = std::numeric_limits<T>::lowest();
   for (int y = 0; y < rows.height; ++y) {
     for (const T value : std::span(rows.row<T>(y), rows.width)) {
-      if (!std::is_integral_v<T> && !is_finite(value)) continue;
+      if (!std::is_integral_v<T> && !is_data(value)) continue;
       least = lesser(least, value);
       most = greater(most, value);
     }
@@ -30,7 +30,7 @@ void count_rows(const ConstView& rows, int left, int right, Bins bins, Count* co
     if (one_each) {
       for (const T value : values) ++counts[static_cast<int>(value) - first];
     } else {
-      for (const T value : values) counts[bins.of(value)] += is_finite(value) ? 1 : 0;
+      for (const T value : values) counts[bins.of(value)] += is_data(value) ? 1 : 0;
     }
   }
 }

@@ -13,7 +13,7 @@ constexpr int kScanHeight = 8;
 constexpr int kSharedBins = 8192;
 constexpr int kCurveThreads = 256;
 
-// Calls `visit` with each finite value of a rectangle. The blocks along x share out its rows, and
+// Calls `visit` with the data of a rectangle. The blocks along x share out its rows, and
 // read them in aligned 16-byte packs.
 template <class T, class Visit>
 __device__ __forceinline__ void visit_values(const ConstView& image, int left, int right, int top,
@@ -27,7 +27,7 @@ __device__ __forceinline__ void visit_values(const ConstView& image, int left, i
 #pragma unroll
       for (int i = 0; i < kLanes; ++i) {
         const auto value = static_cast<float>(pack[i]);
-        if (x + i >= left && x + i < right && is_finite(value)) visit(value);
+        if (x + i >= left && x + i < right && is_data(value)) visit(value);
       }
     }
   }

@@ -1,10 +1,11 @@
 #pragma once
 
+#include "compute/ops/common/no_data.hpp"
 #include "compute/ops/tone/pointwise/job.hpp"
 
 namespace warplight::ops::tone {
 
-/// Of the finite stored values. `least` is above `most` if there are none.
+/// Of the stored values that are data. `least` is above `most` if there are none.
 struct ValueRange {
   float least = INFINITY;
   float most = -INFINITY;
@@ -33,7 +34,7 @@ struct Bins {
   }
 };
 
-/// A one-channel image cut into tiles, each with a histogram of its finite values.
+/// A one-channel image cut into tiles, each with a histogram of its data.
 struct Tiling {
   ConstView image;
   Bins bins;
@@ -92,7 +93,7 @@ struct Equalise : SampleFunction {
   float kept_share;  ///< This much of the stored value is subtracted, to give a change instead.
 
   WARPLIGHT_PORTABLE float operator()(const Sample& sample) const {
-    if (!is_finite(sample.value)) return kept_share == 0 ? sample.value : 0;
+    if (!is_data(sample.value)) return kept_share == 0 ? sample.value : 0;
     const float* levels = curves + bins.of(sample.value);
     if (across * down == 1) return *levels - kept_share * sample.value;
 

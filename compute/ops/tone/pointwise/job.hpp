@@ -53,8 +53,6 @@ struct Pointwise {
 /// colour is light that nothing covers, and stays as it is.
 WARPLIGHT_PORTABLE float coverage_of(float alpha) { return alpha > 0 ? alpha : 1; }
 
-WARPLIGHT_PORTABLE bool is_finite(float value) { return fabsf(value) < INFINITY; }
-
 /// Instantiated for each function in a .cu file.
 template <class Function>
 void launch_pointwise(cuda::Queue& queue, const char* name, const Pointwise& job,

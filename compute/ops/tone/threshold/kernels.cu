@@ -6,89 +6,97 @@ namespace {
 
 using namespace cuda;
 
-constexpr int kSlideThreads = 128;
-constexpr int kSlide = 9;  // Odd, so that threads this far apart use different banks.
-constexpr int kSegment = kSlideThreads * kSlide;
+constexpr int kThreads = 128;
+constexpr int kRun = 9;  // Odd, so that threads this far apart use different banks.
+constexpr int kSegment = kThreads * kRun;
 
-// A window slides down `rows` rows of a column, at two reads a step whatever its radius.
-template <class T>
-__global__ void adaptive_sum_down(AdaptiveCut cut, View sums, int rows) {
-  const int x = thread_x();
-  const int top = thread_y() * rows;
-  if (x >= cut.in.width || top >= cut.in.height) return;
-
-  double sum = 0;
-  for (int y = top - cut.radius; y < top + cut.radius; ++y) sum += cut.term<T>(x, y);
-  constexpr int kAhead = 4;  // Loads cannot pass the stores by themselves.
-  for (int y = top; y < lesser(top + rows, cut.in.height); y += kAhead) {
-    double entering[kAhead];
-    double leaving[kAhead];
+// sums[i] = term(i) + … + term(i + 2 × radius). The windows share their middle, and each adds a
+// tail and a head to it. A running sum would subtract, and never recover from a huge sample.
+template <class Sum, class Term>
+__device__ __forceinline__ void sum_windows(int radius, const Term& term, Sum (&sums)[kRun]) {
+  const auto sum_of = [&](int first, int last) {
+    Sum sum = {};
+#pragma unroll 4
+    for (int i = first; i <= last; ++i) sum = sum + term(i);
+    return sum;
+  };
+  if (2 * radius < kRun - 1) {
 #pragma unroll
-    for (int i = 0; i < kAhead; ++i) {
-      entering[i] = cut.term<T>(x, y + i + cut.radius);
-      leaving[i] = cut.term<T>(x, y + i - cut.radius);
-    }
+    for (int i = 0; i < kRun; ++i) sums[i] = sum_of(i, i + 2 * radius);
+    return;
+  }
+  sums[kRun - 1] = sum_of(kRun - 1, 2 * radius);
 #pragma unroll
-    for (int i = 0; i < kAhead; ++i) {
-      sum += entering[i];
-      if (y + i < cut.in.height) sums.row<double>(y + i)[x] = sum;
-      sum -= leaving[i];
-    }
+  for (int i = kRun - 2; i >= 0; --i) sums[i] = sums[i + 1] + term(i);
+  Sum head = {};
+#pragma unroll
+  for (int i = 1; i < kRun; ++i) {
+    head = head + term(2 * radius + i);
+    sums[i] = sums[i] + head;
   }
 }
 
-// The same along a segment of a row. It passes through shared memory both ways, because threads
-// that slide along a row are too far apart for global memory.
-template <class T>
-__global__ void adaptive_cut_across(AdaptiveCut cut, ConstView sums) {
-  __shared__ double totals[kSegment];
-  auto* columns = dynamic_shared<double>();
+template <class T, class Sum>
+__global__ void adaptive_sum_down(WindowJob job, Sum* columns) {
+  const ConstView& in = job.in;
+  const int x = thread_x();
+  const int top = thread_y() * kRun;
+  if (x >= in.width || top >= in.height) return;
+  const auto term = [&](int i) {
+    return AdaptiveCut<T>::enter(in.row<T>(clamp_to(top - job.radius + i, 0, in.height - 1))[x]);
+  };
+  Sum sums[kRun];
+  sum_windows(job.radius, term, sums);
+#pragma unroll
+  for (int i = 0; i < kRun; ++i) {
+    if (top + i < in.height) columns[std::int64_t{top + i} * in.width + x] = sums[i];
+  }
+}
+
+// The same along a segment of a row. It passes through shared memory both ways, because the runs
+// of neighbouring threads are too far apart for global memory.
+template <class T, class Sum>
+__global__ void adaptive_cut_across(AdaptiveCut<T> cut, const Sum* columns) {
+  const int width = cut.job.in.width;
+  const int radius = cut.job.radius;
   const int left = block_column() * kSegment;
   const int y = block_row();
   const int thread = static_cast<int>(threadIdx.x);
-  if (y >= cut.in.height) return;
-
-  for (int i = thread; i < kSegment + 2 * cut.radius; i += kSlideThreads) {
-    columns[i] = sums.row<double>(y)[clamp_to(left + i - cut.radius, 0, cut.in.width - 1)];
+  if (y >= cut.job.in.height) return;
+  auto* segment = dynamic_shared<Sum>();
+  for (int i = thread; i < kSegment + 2 * radius; i += kThreads) {
+    segment[i] = columns[std::int64_t{y} * width + clamp_to(left + i - radius, 0, width - 1)];
   }
   __syncthreads();
 
-  const double* window = columns + thread * kSlide;
-  double sum = 0;
-  for (int i = 0; i < 2 * cut.radius; ++i) sum += window[i];
+  Sum* run = segment + thread * kRun;
+  Sum sums[kRun];
+  sum_windows(
+      radius, [&](int i) { return run[i]; }, sums);
+  __syncthreads();
 #pragma unroll
-  for (int i = 0; i < kSlide; ++i) {
-    sum += window[i + 2 * cut.radius];
-    totals[thread * kSlide + i] = sum;
-    sum -= window[i];
-  }
+  for (int i = 0; i < kRun; ++i) run[i] = sums[i];
   __syncthreads();
-
-  for (int i = thread; i < lesser(kSegment, cut.in.width - left); i += kSlideThreads) {
-    cut.decide<T>(left + i, y, totals[i]);
+  for (int i = thread; i < lesser(kSegment, width - left); i += kThreads) {
+    cut.leave(segment[i], left + i, y);
   }
 }
 
 }  // namespace
 
-void launch_adaptive_cut(Queue& queue, const AdaptiveCut& cut) {
-  const int width = cut.in.width;
-  const int height = cut.in.height;
-  const View sums{reinterpret_cast<std::byte*>(queue.scratch<double>(cut.in.samples())),
-                  DType::f64,
-                  width,
-                  height,
-                  1,
-                  std::ptrdiff_t{width} * size_of(DType::f64)};
-  const int rows = round_up(greater(2 * cut.radius, 64), 4);
-  const Grid segments{blocks_of(divide_up(width, kSegment), height), dim3(kSlideThreads),
-                      (kSegment + 2 * cut.radius) * size_of(DType::f64)};
-  const double bytes = cut.in.bytes() + sums.bytes();
-  with_pixel_type(cut.in.dtype, [&]<class T>(T) {
-    launch(queue, {"adaptive_sum_down", {.bytes = bytes}}, adaptive_sum_down<T>,
-           grid_over(width, divide_up(height, rows), 128, 1), cut, sums, rows);
-    launch(queue, {"adaptive_cut_across", {.bytes = bytes + cut.out.bytes()}},
-           adaptive_cut_across<T>, segments, cut, sums);
+void launch_adaptive_cut(Queue& queue, const WindowJob& job, double offset, bool inverts) {
+  const ConstView& in = job.in;
+  with_pixel_type(in.dtype, [&]<class T>(T) {
+    using Sum = typename AdaptiveCut<T>::Item;
+    constexpr int kSumBytes = sizeof(Sum);
+    auto* columns = queue.scratch<Sum>(in.samples());
+    const double bytes = in.bytes() + kSumBytes * static_cast<double>(in.samples());
+    launch(queue, {"adaptive_sum_down", {.bytes = bytes}}, adaptive_sum_down<T, Sum>,
+           grid_over(in.width, divide_up(in.height, kRun), 64, 4), job, columns);
+    const Grid segments{blocks_of(divide_up(in.width, kSegment), in.height), dim3(kThreads),
+                        (kSegment + 2 * job.radius) * kSumBytes};
+    launch(queue, {"adaptive_cut_across", {.bytes = bytes + job.out.bytes()}},
+           adaptive_cut_across<T, Sum>, segments, AdaptiveCut<T>{job, offset, inverts}, columns);
   });
 }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "compute/ops/common/no_data.hpp"
+#include "compute/ops/filter/window.hpp"
 #include "compute/ops/tone/pointwise/job.hpp"
 
 namespace warplight::ops::tone {
@@ -23,30 +25,49 @@ struct Cut : SampleFunction {
 
 inline constexpr int kMostAdaptiveRadius = 512;
 
-/// Compares each pixel of a one-channel image with the mean of the square around it. The sums are
-/// f64, in which those of integers are exact however far they slide.
-struct AdaptiveCut {
-  ConstView in;
-  View out;
-  int radius;
-  double area;
-  double margin;  ///< What is taken from the sum: the offset in stored values, times the area.
-  bool inverts;
+/// The sum of some floats, and how many of them are data.
+struct alignas(16) Tally {
+  double sum;
+  double count;
 
-  /// What a pixel adds to the sums. The rows at the edges repeat.
-  template <class T>
-  WARPLIGHT_PORTABLE double term(int x, int y) const {
-    const T value = in.row<T>(clamp_to(y, 0, in.height - 1))[x];
-    return std::is_integral_v<T> || is_finite(value) ? value : 0;
-  }
-
-  template <class T>
-  WARPLIGHT_PORTABLE void decide(int x, int y, double sum) const {
-    out.row<std::uint8_t>(y)[x] =
-        is_selected(in.row<T>(y)[x] * area, sum - margin, inverts) ? 255 : 0;
+  WARPLIGHT_PORTABLE Tally operator+(const Tally& other) const {
+    return {sum + other.sum, count + other.count};
   }
 };
 
-void launch_adaptive_cut(cuda::Queue& queue, const AdaptiveCut& cut);
+/// Compares each pixel of a one-channel image with the mean of the data in the square around it,
+/// with the edges repeated. The sums of integers are exact.
+template <class T>
+struct AdaptiveCut {
+  using Item =
+      std::conditional_t<sizeof(T) == 1, int, std::conditional_t<sizeof(T) == 2, double, Tally>>;
+
+  WindowJob job;
+  double offset;  ///< In stored values.
+  bool inverts;
+
+  WARPLIGHT_PORTABLE static Item enter(T value) {
+    if constexpr (std::is_integral_v<T>) {
+      return value;
+    } else {
+      return {is_data(value) ? value : 0.0, is_data(value) ? 1.0 : 0.0};
+    }
+  }
+  WARPLIGHT_PORTABLE static Item of(const Item& a, const Item& b) { return a + b; }
+
+  WARPLIGHT_PORTABLE void leave(const Item& window, int x, int y) const {
+    Tally tally{};
+    if constexpr (std::is_integral_v<T>) {
+      tally = {static_cast<double>(window), (2.0 * job.radius + 1) * (2 * job.radius + 1)};
+    } else {
+      tally = window;
+    }
+    const double scaled = job.in.row<T>(y)[x] * tally.count;
+    job.out.row<std::uint8_t>(y)[x] =
+        is_selected(scaled, tally.sum - offset * tally.count, inverts) ? 255 : 0;
+  }
+};
+
+void launch_adaptive_cut(cuda::Queue& queue, const WindowJob& job, double offset, bool inverts);
 
 }  // namespace warplight::ops::tone

@@ -1,6 +1,7 @@
 #include <opencv2/imgproc.hpp>
 
 #include "compute/ops/common/opencv.hpp"
+#include "compute/ops/filter/folding.hpp"
 #include "compute/ops/tone/channels/channels.hpp"
 #include "compute/ops/tone/histogram/counting.hpp"
 #include "compute/ops/tone/pointwise/pointwise.hpp"
@@ -64,43 +65,16 @@ float fixed_level(double value, DType dtype) {
                                               : value);
 }
 
-template <class T>
-WARPLIGHT_VECTORISED void cut_band(const AdaptiveCut& shared, int first, int end) {
-  const AdaptiveCut cut = shared;  // No store in the loops can change a copy.
-  const int width = cut.in.width;
-  const int radius = cut.radius;
-  std::vector<double> padded(width + 2 * radius);
-  double* columns = padded.data() + radius;
-  const auto add_row = [&](int y, double sign) {
-    for (int x = 0; x < width; ++x) columns[x] += sign * cut.term<T>(x, y);
-  };
-  for (int y = first - radius; y < first + radius; ++y) add_row(y, 1);
-  for (int y = first; y < end; ++y) {
-    add_row(y + radius, 1);
-    std::fill_n(columns - radius, radius, columns[0]);
-    std::fill_n(columns + width, radius, columns[width - 1]);
-    double sum = 0;
-    for (int x = -radius; x <= radius; ++x) sum += columns[x];
-    cut.decide<T>(0, y, sum);
-    for (int x = 1; x < width; ++x) {
-      sum += columns[x + radius] - columns[x - radius - 1];
-      cut.decide<T>(x, y, sum);
-    }
-    add_row(y - radius, -1);
-  }
-}
-
 void cut_adaptively(Call& call, const ConstView& gray, bool inverts) {
-  const int radius = call.arguments().integer("radius");
-  const double area = (2 * radius + 1) * (2 * radius + 1);
-  const double margin = call.arguments().real("offset") * full_scale(gray.dtype) * area;
-  const AdaptiveCut cut{gray, call.out(), radius, area, margin, inverts};
+  const WindowJob job{gray, call.out(), Border::clamp, call.arguments().integer("radius")};
+  const double offset = call.arguments().real("offset") * full_scale(gray.dtype);
   if constexpr (kBuiltWithCuda) {
-    if (cuda::Queue* queue = queue_of(call)) return launch_adaptive_cut(*queue, cut);
+    if (cuda::Queue* queue = queue_of(call))
+      return launch_adaptive_cut(*queue, job, offset, inverts);
   }
   call.phase("adaptive cut");
-  for_each_band(gray.height, gray.width * 8.0, [&](int first, int end) {
-    with_pixel_type(gray.dtype, [&]<class T>(T) { cut_band<T>(cut, first, end); });
+  with_pixel_type(gray.dtype, [&]<class T>(T) {
+    fold_windows<T>(job, AdaptiveCut<T>{job, offset, inverts});
   });
 }
 
@@ -168,8 +142,8 @@ Operation threshold() {
                                 "method=adaptive,radius=40,offset=0.02"});
           },
       .variants = cpu_and_gpu(
-          run_threshold, "OpenCV, our own loops and sliding sums, on all cores.", "tuned",
-          "Histograms in shared memory, and windows that slide at two reads a step."),
+          run_threshold, "OpenCV, our own loops and window sums, on all cores.", "tuned",
+          "Histograms in shared memory, and neighbouring windows that share their middle."),
   };
 }
 
