@@ -6,6 +6,7 @@
 #include "compute/cuda/profiling.hpp"
 #include "compute/engine/converter.hpp"
 #include "compute/engine/effects.hpp"
+#include "compute/engine/ordering.hpp"
 
 namespace warplight::engine {
 namespace {
@@ -239,7 +240,9 @@ Execution execute(const Binding& binding, const Variant& variant, std::span<cons
                   const Conditions& conditions) {
   const cuda::NamedRange range(binding.operation->name + ", " + variant.name);
   try {
-    return run(binding, variant, inputs, conditions);
+    return run_in_order(binding, inputs, conditions.device, [&](const Binding& bound, auto values) {
+      return run(bound, variant, values, conditions);
+    });
   } catch (...) {
     if (conditions.device != nullptr) conditions.device->abandon();
     throw;

@@ -60,10 +60,11 @@ bool gradients_round(Bench& bench) {
   const Value b = bench.make("b", "matmul", {matrix, answer});
   if (progress.rounds_at_the_end == 0)
     progress.iterations = static_cast<int>(progress.iterations * kGrowth + 1);
-  const Run run = bench.run(
-      "cg",
-      fmt::format("cg:tol={},max_iterations={},precondition=none", kTolerance, progress.iterations),
-      {matrix, b});
+  const Run run =
+      bench.run("cg",
+                fmt::format("cg:tol={},max_iterations={},precondition=none,partial=true",
+                            kTolerance, progress.iterations),
+                {matrix, b});
 
   const std::vector<double>& residuals = run.report.findings.series.front().values;
   render::LineChart chart{{"iteration", false, false, {0, 3.0 * side}},

@@ -2,6 +2,7 @@
 
 // What the declarations of operations on dense and sparse matrices have in common.
 
+#include "compute/core/row_order.hpp"
 #include "compute/cuda/installed.hpp"
 #include "compute/ops/common/declaration.hpp"
 #include "compute/ops/matrix/number.hpp"
@@ -15,6 +16,21 @@ inline Layout numbers_layout(const Shape& shape) { return {shape, {.role = Role:
 inline Layout same_rows_layout(const Request& request, const Shape& shape) {
   Layout layout = numbers_layout(shape);
   layout.facts.rows.labels = request.facts().rows.labels;
+  return layout;
+}
+
+/// The same, for a step that works in the order in which the first input is stored.
+inline Layout same_order_layout(const Request& request, const Shape& shape) {
+  Layout layout = numbers_layout(shape);
+  layout.facts.rows = request.facts().rows;
+  return layout;
+}
+
+/// The same, where the result's columns are not the input's. Its rows go back to the user's order.
+inline Layout answer_layout(const Request& request, const Shape& shape) {
+  Layout layout = same_order_layout(request, shape);
+  if (auto& order = layout.facts.rows.order)
+    order = std::make_shared<RowOrder>(RowOrder{order->rows, nullptr});
   return layout;
 }
 

@@ -32,7 +32,8 @@ Layout solution_layout(const Request& request) {
     throw Error("the matrix is {}, so b needs {} rows, but it is {}{}", size_text(a), a.rows,
                 size_text(b), b.cols == a.rows ? "; transpose it first" : "");
   }
-  return numbers_layout(Shape::matrix(a.dtype, a.cols, b.cols));
+  const Shape x = Shape::matrix(a.dtype, a.cols, b.cols);
+  return a.rows == a.cols ? answer_layout(request, x) : numbers_layout(x);
 }
 
 std::optional<ConstStorage> given_right_hand_side(const Call& call) {

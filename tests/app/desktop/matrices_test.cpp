@@ -54,8 +54,8 @@ TEST_F(Matrices, OpenReorderAndSolveASparseSystem) {
   EXPECT_LT(distance_from_ones(), 1e-5);
   EXPECT_THAT(text_of("figures"), HasSubstr("residual"));
   type_number("max_iterations", "5");
-  EXPECT_THAT(window->evaluator().frame()->report.steps.back().findings.notes,
-              ::testing::Contains(HasSubstr("did not converge")));
+  ASSERT_TRUE(window->evaluator().frame()->failure);
+  EXPECT_THAT(window->evaluator().frame()->failure->message, HasSubstr("did not converge"));
   photograph("sparse-unconverged");
 
   command("Remove step");

@@ -58,7 +58,7 @@ void launch_matmul_wgmma(cuda::Queue& queue, const Product& product, Precision p
 
 /// Whether a card runs code that has the mma instructions. One that is new enough does not if the
 /// program was built for an older one.
-bool has_tensor_kernel(int compute_capability);
+bool has_tensor_kernel(int compute_capability, Precision precision);
 
 void multiply_with_cublas(cuda::Queue& queue, const Product& product, Precision precision);
 

@@ -82,7 +82,8 @@ void report_error(Call& call, const Probe& probe) {
     if (std::isfinite(wrong)) {
       call.figure("error against f64", size > 0 ? wrong / size : wrong);
     } else if (std::isfinite(size)) {
-      call.note(precision_of(call) == Precision::f16
+      throw Error(
+          "{}", precision_of(call) == Precision::f16
                     ? "some numbers overflow f16, which ends at 65504; bf16 and tf32 reach further"
                     : "some numbers overflow f32; use f64 matrices at full precision");
     }
@@ -119,6 +120,8 @@ void matmul_on_gpu(Call& call, cuda::Queue& queue) {
       [&](const Product& product) {
         if constexpr (requires { Launch(queue, product); }) {
           Launch(queue, product);
+          if (allows_tensor_cores(call))
+            call.note("this variant uses no tensor cores, so it multiplied in f32");
         } else {
           Launch(queue, product, precision_of(call));
         }
@@ -215,19 +218,22 @@ bool is_worth_cublas(const Request& request) {
 }
 
 std::vector<Variant> product_variants() {
-  const Variant::Need tensor_cores{"compute capability 8.0, and a build for such a card",
-                                   [](const Request&, [[maybe_unused]] const DeviceInfo& device) {
-                                     if constexpr (kBuiltWithCuda)
-                                       return has_tensor_kernel(device.compute_capability);
-                                     return false;
-                                   }};
+  const Variant::Need tensor_cores{
+      "compute capability 8.0 for tf32 and bf16, and a build for such a card",
+      []([[maybe_unused]] const Request& request, [[maybe_unused]] const DeviceInfo& device) {
+        if constexpr (kBuiltWithCuda)
+          return has_tensor_kernel(device.compute_capability, precision_of(request));
+        return false;
+      }};
   const Variant::Need hopper{
       "compute capability 9.0 exactly",
       [](const Request&, const DeviceInfo& device) { return device.compute_capability == 90; }};
-  const Variant::Need formats{
-      "compute capability 8.0 for bf16", [](const Request& request, const DeviceInfo& device) {
-        return precision_of(request) != Precision::bf16 || device.compute_capability >= 80;
-      }};
+  const Variant::Need formats{"compute capability 8.0 for tf32 and bf16",
+                              [](const Request& request, const DeviceInfo& device) {
+                                return !allows_tensor_cores(request) ||
+                                       precision_of(request) == Precision::f16 ||
+                                       device.compute_capability >= 80;
+                              }};
   return {
       cpu(matmul_on_cpu, "OpenBLAS on all cores."),
       lower_rung<launch_matmul_naive>(

@@ -61,6 +61,15 @@ __device__ __forceinline__ void multiply_blocks([[maybe_unused]] float (&sums)[4
   if constexpr (Format == Precision::f16) WARPLIGHT_MMA("m16n8k16", "f16");
   if constexpr (Format == Precision::bf16) WARPLIGHT_MMA("m16n8k16", "bf16");
 #undef WARPLIGHT_MMA
+#elif __CUDA_ARCH__ >= 750
+  // Turing has only f16, and takes half of the terms at a time.
+#pragma unroll
+  for (int half = 0; half < 2 && Format == Precision::f16; ++half) {
+    asm("mma.sync.aligned.m16n8k8.row.col.f32.f16.f16.f32 "
+        "{%0, %1, %2, %3}, {%4, %5}, {%6}, {%0, %1, %2, %3};"
+        : "+f"(sums[0]), "+f"(sums[1]), "+f"(sums[2]), "+f"(sums[3])
+        : "r"(a[2 * half]), "r"(a[2 * half + 1]), "r"(half == 0 ? b0 : b1));
+  }
 #endif
 }
 
@@ -188,7 +197,7 @@ __global__ void __launch_bounds__(TensorTile::kThreads, TensorTile::kBlocksAtOnc
 
 }  // namespace
 
-bool has_tensor_kernel(int compute_capability) {
+bool has_tensor_kernel(int compute_capability, Precision precision) {
 #ifdef __CUDA_ARCH_LIST__
   constexpr int kBuiltFor[] = {__CUDA_ARCH_LIST__};
 #else
@@ -198,7 +207,7 @@ bool has_tensor_kernel(int compute_capability) {
   for (const int architecture : kBuiltFor) {
     if (architecture <= compute_capability * 10) running = greater(running, architecture);
   }
-  return running >= 800;
+  return running >= (precision == Precision::f16 ? 750 : 800);
 }
 
 void launch_matmul_tensor(Queue& queue, const Product& product, Precision precision) {

@@ -8,7 +8,7 @@ namespace warplight::ops {
 namespace {
 
 Layout real_layout(const Request& request) {
-  return same_rows_layout(request, request.shape().with_dtype(part_type(request.shape().dtype)));
+  return same_order_layout(request, request.shape().with_dtype(part_type(request.shape().dtype)));
 }
 
 void take_parts_on_cpu(Call& call, NumberPart part) {
@@ -53,6 +53,7 @@ Operation part_operation(NumberPart part, Kind kind, Variant on_cpu, Variant on_
       .title = title,
       .summary = summary,
       .inputs = {{kind, kNumberTypes}},
+      .effects = each_pixel(Numbers::stated),
       .layout =
           [kind](const Request& request) {
             return kind == Kind::sparse ? no_layout_yet(request)

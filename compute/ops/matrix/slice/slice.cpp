@@ -25,10 +25,26 @@ Layout window_layout(const Request& request) {
   Layout layout = numbers_layout(request.shape());
   layout.shape.rows = window.rows;
   layout.shape.cols = window.cols;
+  layout.shape.entries = 0;  // A sparse block is made again, once they are counted.
   if (const auto& labels = request.facts().rows.labels) {
     const auto first = labels->begin() + window.top;
     layout.facts.rows.labels =
         std::make_shared<std::vector<std::string>>(first, first + window.rows);
+  }
+  const std::shared_ptr<const RowOrder>& order = request.facts().rows.order;
+  if (!order) return layout;
+  // The block is cut from the matrix as it is shown. A side that is whole keeps its order, and
+  // rows that are cut say which of the user's they are.
+  const bool has_all_rows = window.rows == request.shape().rows;
+  layout.facts.rows.order = std::make_shared<RowOrder>(
+      RowOrder{has_all_rows ? order->rows : nullptr,
+               window.cols == request.shape().cols ? order->columns : nullptr});
+  if (!has_all_rows && !layout.facts.rows.labels) {
+    auto numbers = std::make_shared<std::vector<std::string>>();
+    for (const int row : std::span(*order->rows).subspan(window.top, window.rows)) {
+      numbers->push_back(std::to_string(row));
+    }
+    layout.facts.rows.labels = std::move(numbers);
   }
   return layout;
 }
@@ -84,10 +100,7 @@ Operation slice_of(Kind kind) {
                      position("col", "The first column, counting from 0."),
                      position("rows", "How many rows, or 0 for all the rest."),
                      position("cols", "How many columns, or 0 for all the rest.")},
-      .layout =
-          [=](const Request& request) {
-            return is_sparse ? no_layout_yet(request) : std::vector{window_layout(request)};
-          },
+      .layout = [](const Request& request) { return std::vector{window_layout(request)}; },
       .reference = slice_exactly,
       .tolerance = kExact,
       .cases =

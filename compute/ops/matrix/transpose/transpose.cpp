@@ -37,6 +37,7 @@ void transpose_on_gpu(Call& call, cuda::Queue& queue) {
 
 std::vector<Layout> transposed_layout(const Request& request) {
   const Shape& in = request.shape();
+  if (request.facts().rows.order) return {same_order_layout(request, in)};
   if (in.kind == Kind::matrix) return {numbers_layout(Shape::matrix(in.dtype, in.cols, in.rows))};
   return {{Shape::image(in.dtype, in.height(), in.width(), in.channels), request.facts()}};
 }

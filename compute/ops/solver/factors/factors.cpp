@@ -35,6 +35,13 @@ std::vector<Layout> factor_layouts(const Request& request,
   return layouts;
 }
 
+/// An order is chosen to keep triangular factors thin, so they stay in it.
+std::vector<Layout> in_inputs_order(const Request& request, std::vector<Layout> layouts) {
+  if (!request.facts().rows.order) return layouts;
+  for (Layout& layout : layouts) layout.facts.rows = request.facts().rows;
+  return layouts;
+}
+
 int shorter_side_of(const Request& request) {
   return lesser(request.shape().rows, request.shape().cols);
 }
@@ -189,7 +196,8 @@ Operation lu() {
           [](const Request& request) {
             const Shape& a = request.shape();
             const int k = shorter_side_of(request);
-            return factor_layouts(request, {{k, a.cols}, {a.rows, k}, {a.rows, a.rows}});
+            return in_inputs_order(
+                request, factor_layouts(request, {{k, a.cols}, {a.rows, k}, {a.rows, a.rows}}));
           },
       .flops = lu_flops,
       .tolerance = kFactorTolerance,
@@ -211,7 +219,8 @@ Operation qr() {
       .layout =
           [](const Request& request) {
             const int k = shorter_side_of(request);
-            return factor_layouts(request, {{k, request.shape().cols}, {request.shape().rows, k}});
+            return in_inputs_order(request, factor_layouts(request, {{k, request.shape().cols},
+                                                                     {request.shape().rows, k}}));
           },
       .flops = [](const Request& request) { return 4 * lu_flops(request); },
       .tolerance = kFactorTolerance,
@@ -230,7 +239,7 @@ Operation cholesky() {
       .layout =
           [](const Request& request) {
             require_square(request);
-            return std::vector{same_rows_layout(request, request.shape())};
+            return std::vector{same_order_layout(request, request.shape())};
           },
       .flops = [](const Request& request) { return cube_of_side(request) / 3; },
       .tolerance = kFactorTolerance,

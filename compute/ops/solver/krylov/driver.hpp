@@ -1,6 +1,8 @@
 #pragma once
 
 #include "compute/core/solver_race.hpp"
+#include "compute/ops/common/anywhere.hpp"
+#include "compute/ops/common/convergence.hpp"
 #include "compute/ops/solver/diagnosis.hpp"
 #include "compute/ops/solver/krylov/machines.hpp"
 #include "compute/ops/solver/krylov/steps.hpp"
@@ -31,7 +33,7 @@ class Driver {
     w_.tolerance = call.arguments().real("tol");
     w_.max_iterations = call.arguments().integer("max_iterations");
     w_.state = reinterpret_cast<State*>(allocate(1, divide_up(sizeof(State), sizeof(double))));
-    w_.x = call.out().template row<double>(0);
+    w_.x = call.out().width == 1 ? call.out().template row<double>(0) : allocate(1, rows_);
     for (double** vector : {&w_.b, &w_.r, &w_.z}) *vector = allocate(1, rows_);
     if (method == Method::gmres) {
       w_.restart = lesser(call.arguments().integer("restart"), rows_);
@@ -49,28 +51,49 @@ class Driver {
 
   void solve() {
     const std::optional<ConstStorage> given = given_right_hand_side(call_);
-    if (given && given->shape().cols > 1)
-      call_.note("it solved for the first column of the file's b");
-    machine_.timed("set-up", [&] {
-      machine_.zero(w_.state, sizeof(State));
-      inspect_matrix();
-      load_b(given ? given->view() : ConstView{});
-      if (preconditioner_ != Preconditioner::none) make_preconditioner();
-    });
-    double residual = 0;
-    machine_.timed(SolveTimes::kIterationsRow, [&] { residual = iterate(); });
-    call_.figure("iterations", scalars_.iterations);
-    call_.figure("residual", residual);
-    if (residual <= w_.tolerance) return;
-    const bool is_spent = scalars_.iterations >= w_.max_iterations;
-    call_.note(
-        fmt::format("it did not converge: the residual is {:.2g} after {} iterations{}; try {}",
-                    residual, scalars_.iterations, is_spent ? "" : " and no longer falls",
-                    is_spent ? "more max_iterations or another precondition"
-                             : "a larger tol, another precondition, or solve"));
+    const View out = call_.out();
+    if (out.width > 1) call_.merge_rows();
+    int iterations = 0;
+    double worst = 0;
+    for (int column = 0; column < out.width; ++column) {
+      scalars_ = {};
+      machine_.timed("set-up", [&] {
+        machine_.zero(w_.state, sizeof(State));
+        if (column == 0) inspect_matrix();
+        load_b(given ? column_of(given->view(), column) : ConstView{});
+        if (column == 0 && preconditioner_ != Preconditioner::none) make_preconditioner();
+      });
+      double residual = 0;
+      machine_.timed(SolveTimes::kIterationsRow, [&] { residual = iterate(); });
+      if (residual > w_.tolerance) give_up(residual);
+      iterations += scalars_.iterations;
+      worst = greater(worst, residual);
+      if (out.width == 1) break;
+      const Shape x = Shape::matrix(DType::f64, rows_, 1);
+      copy_numbers(call_, x.view_of(reinterpret_cast<const std::byte*>(w_.x)),
+                   column_of(out, column));
+    }
+    call_.figure("iterations", iterations);
+    call_.figure("residual", worst);
   }
 
  private:
+  template <class Grid>
+  static Grid column_of(Grid matrix, int column) {
+    matrix.data += std::ptrdiff_t{column} * size_of(matrix.dtype);
+    matrix.width = 1;
+    return matrix;
+  }
+
+  void give_up(double residual) {
+    const bool is_spent = scalars_.iterations >= w_.max_iterations;
+    report_unconverged(call_,
+                       fmt::format("the residual is {:.2g} after {} iterations{}", residual,
+                                   scalars_.iterations, is_spent ? "" : " and no longer falls"),
+                       is_spent ? "more max_iterations or another precondition"
+                                : "a larger tol, another precondition, or solve");
+  }
+
   double* allocate(std::int64_t count, std::int64_t length) {
     kept_.push_back(call_.temporary(Shape::matrix(DType::f64, count, length)));
     return reinterpret_cast<double*>(kept_.back().view().data);
@@ -116,10 +139,10 @@ class Driver {
     run(Scale{w_.z, nullptr, 1});
     const double size = totals_of(LoadB{{}, w_.z, given}, rows_).first;
     if (!std::isfinite(size)) refuse_non_finite("b");
-    if (size == 0) {
-      call_.note(given.data != nullptr ? "b is zero, and so is x"
-                                       : "the matrix is singular: its rows add up to zero, so b is "
-                                         "zero, and so is x; give another b as with=");
+    if (size == 0 && given.data == nullptr) {
+      throw Error(
+          "the matrix is singular: its rows add up to zero, so the usual b is zero; give another "
+          "as with=");
     }
     b_scale_ = size > 0 ? std::ldexp(1.0, clamp_to(std::ilogb(size), -1000, 1000)) : 1;
     run(Scale{w_.b, w_.b, 1 / b_scale_});

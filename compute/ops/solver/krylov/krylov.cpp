@@ -16,15 +16,9 @@ void iterate_on_gpu(Call& call, cuda::Queue& queue) {
   Driver(call, GpuMachine(call, queue), Chosen).solve();
 }
 
-std::vector<Layout> column_layout(const Request& request) {
+std::vector<Layout> system_layout(const Request& request) {
   require_square(request);
-  Layout layout = solution_layout(request);
-  if (request.input_count() > 1 && layout.shape.cols > 1) {
-    throw Error("b has {} columns, but it takes one; slice b first, or use solve",
-                layout.shape.cols);
-  }
-  layout.shape.cols = 1;
-  return {layout};
+  return {solution_layout(request)};
 }
 
 constexpr int kFewIterations = 3;
@@ -37,7 +31,7 @@ TestCases iterative_cases(Method method) {
       const std::string start = fmt::format("precondition={},{}tol=1e-11", name,
                                             method == Method::gmres ? "restart=7," : "");
       settings.push_back(start);
-      settings.push_back(fmt::format("{},max_iterations={}", start, kFewIterations));
+      settings.push_back(fmt::format("{},max_iterations={},partial=true", start, kFewIterations));
     }
     return sparse_system_cases(settings, symmetric);
   };
@@ -49,6 +43,11 @@ double iterative_error(const Trial& trial) {
     return sparse_residual(trial);
   }
   return mismatch(elements_of(trial.results[0]), elements_of(trial.expected[0]));
+}
+
+/// The check's own sum rounds differently.
+Tolerance asked_tolerance(const Request& request) {
+  return {.twice = 1.01 * request.arguments().real("tol")};
 }
 
 Variant::Need cusparse_need_of_factors() {
@@ -75,22 +74,23 @@ Operation iterative(const char* name, const char* title, std::string_view summar
                .range(1, 10'000'000)
                .slider(1, 100'000)
                .logarithmic()
-               .help("It stops after this many iterations, and says that it did not converge."),
+               .help("It gives up after this many iterations for one column of b."),
            choice("precondition", {"none", "jacobi", "ic0", "ilu0"}, "jacobi")
                .help("The diagonal, or an incomplete Cholesky or LU factorisation, which takes "
-                     "fewer but slower iterations.")},
-      .layout = column_layout,
-      // The cases ask for 1e-11, and the check's own sum rounds differently.
-      .tolerance = {.twice = 1.01e-11},
+                     "fewer but slower iterations."),
+           partial_parameter()},
+      .layout = system_layout,
       .error = iterative_error,
       .cases = [] { return iterative_cases(Chosen); },
       .variants = {cpu(iterate_on_cpu<Chosen>,
-                       "The same fused loops on all cores. Incomplete factors are applied on one."),
+                       "The same fused loops on all cores. Incomplete factors are applied on one.")
+                       .within(asked_tolerance),
                    gpu<iterate_on_gpu<Chosen>>(
                        "tuned",
                        "Products and dot products share their passes, and the scalars stay on the "
                        "GPU, so it seldom waits for the host. Incomplete factors are cuSPARSE's.")
-                       .needs(cusparse_need_of_factors())},
+                       .needs(cusparse_need_of_factors())
+                       .within(asked_tolerance)},
   };
 }
 

@@ -75,19 +75,43 @@ int fit_by_svd(Algebra& algebra, const Matrix& a, const Matrix& b, const Matrix&
   return static_cast<int>(rank);
 }
 
+/// Columns of very different sizes, such as the powers of a year, look dependent when they are not.
+/// Replaces `x`, which was found with `rank`, if columns of one size have a higher. Returns the
+/// rank.
+int refit_with_even_columns(Algebra& algebra, const Matrix& a, const Matrix& b, const Matrix& x,
+                            int rank) {
+  const Matrix columns = algebra.clone(a);
+  std::vector<double> factors(a.cols);
+  for (int i = 0; i < a.cols; ++i) {
+    Matrix column = columns.corner(a.rows, 1);
+    column.data += i * columns.column_step * size_of(a.dtype);
+    const double largest = algebra.survey(column).largest;
+    factors[i] = largest > 0 ? std::ldexp(1.0, -greater(std::ilogb(largest), -1000)) : 1;
+  }
+  const Matrix scales = algebra.place(factors);
+  const Matrix scaled_x = algebra.allocate(x.dtype, x.rows, x.cols);
+  const int even_rank = fit_by_svd(algebra, algebra.clone(a, Part::all, scales), b, scaled_x);
+  if (even_rank <= rank) return rank;
+  algebra.copy({scaled_x.transposed(), x.transposed(), Part::all, scales});
+  return even_rank;
+}
+
 void fit_least_squares(Call& call, Algebra& algebra) {
   const Matrix a = finite(algebra, matrix_in(call.in()));
   const Matrix b = right_hand_side(call, algebra, a);
   const Matrix x = matrix_in(call.out());
   const bool is_fitted = a.rows >= a.cols && fit_by_qr(call, *algebra.another(), a, b, x);
-  const int rank = is_fitted ? a.cols : fit_by_svd(algebra, a, b, x);
+  const int plain_rank = is_fitted ? a.cols : fit_by_svd(*algebra.another(), a, b, x);
+  const int rank = plain_rank < a.shorter_side()
+                       ? refit_with_even_columns(algebra, a, b, x, plain_rank)
+                       : plain_rank;
   call.untimed([&] { report_residual(call, algebra.misfit(b, a, x)); });
   call.figure("rank", rank);
   if (rank < a.cols) {
     call.note(
         fmt::format("the matrix has {} columns but rank {}, so many solutions fit equally; this is "
-                    "the shortest",
-                    a.cols, rank));
+                    "the shortest{}",
+                    a.cols, rank, rank > plain_rank ? " once the columns are of one size" : ""));
   }
 }
 

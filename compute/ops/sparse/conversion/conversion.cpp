@@ -58,6 +58,7 @@ Operation to_dense(Kind from) {
       .title = "Make dense",
       .summary = "Stores every element of a matrix, zeros included.",
       .inputs = {{from, kNumberTypes}},
+      .effects = each_pixel(Numbers::stated),
       .layout =
           [](const Request& request) {
             const Shape& in = request.shape();
@@ -89,6 +90,7 @@ Operation to_sparse(Kind from) {
       .title = "Make sparse",
       .summary = "Stores only the elements of a matrix that are not zero, in compressed rows.",
       .inputs = {{from, kNumberTypes}},
+      .effects = each_pixel(Numbers::stated),
       .parameters = {real("threshold", 0)
                          .range(0, std::numeric_limits<double>::max())
                          .slider(0, 4)

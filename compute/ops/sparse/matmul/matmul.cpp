@@ -56,7 +56,7 @@ void sparse_product_exactly(Call& call) {
 std::vector<Layout> sparse_product_layout(const Request& request) {
   require_product_fits(request);
   if (is_sparse(request, 0) && is_sparse(request, 1)) return {};
-  return {same_rows_layout(
+  return {answer_layout(
       request, Shape::matrix(request.shape().dtype, request.shape(0).rows, request.shape(1).cols))};
 }
 

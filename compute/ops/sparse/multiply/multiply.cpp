@@ -22,13 +22,13 @@ EntryProducts entry_products(const Call& call) {
 
 void multiply_entries_on_cpu(Call& call) {
   const EntryProducts products = entry_products(call);
-  SparseResult result(call, same_rows_layout(call, call.shape()));
+  SparseResult result(call, same_order_layout(call, call.shape()));
   assemble_on_cpu(products, products.matrix.entries, result);
 }
 
 void multiply_entries_on_gpu(Call& call, cuda::Queue& queue) {
   const EntryProducts products = entry_products(call);
-  SparseResult result(call, same_rows_layout(call, call.shape()));
+  SparseResult result(call, same_order_layout(call, call.shape()));
   launch_assembly(queue, products, products.matrix.entries, result);
 }
 
@@ -49,6 +49,7 @@ Operation multiply_entries(Kind first, Kind second) {
       .title = "Multiply",
       .summary = "Multiplies element by element. If either matrix is sparse, so is the result.",
       .inputs = {{first, kNumberTypes}, {second, kNumberTypes, takes_value}},
+      .effects = each_pixel(Numbers::stated),
       .parameters = {operand_parameter(Operator::multiply)},
       .layout =
           [](const Request& request) {

@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <cstring>
 
 #include "compute/ops/sparse/checking.hpp"
 #include "compute/ops/sparse/reorder/cuthill_mckee.hpp"
@@ -18,59 +17,16 @@ int bandwidth_of(const ConstCsrView& matrix) {
   return bandwidth;
 }
 
-void permute_both_ways(const ConstCsrView& in, const std::vector<int>& order, const CsrView& out) {
-  std::vector<int> place_of(in.rows);
-  out.offsets[0] = 0;
-  for (int row = 0; row < in.rows; ++row) {
-    place_of[order[row]] = row;
-    out.offsets[row + 1] = out.offsets[row] + (in.offsets[order[row] + 1] - in.offsets[order[row]]);
-  }
-  const std::ptrdiff_t size = size_of(in.dtype);
-  for_each_band(in.rows, 20.0 * in.entries / in.rows, [&](int first, int end) {
-    std::vector<std::pair<int, int>> moved;
-    for (int row = first; row < end; ++row) {
-      moved.clear();
-      for (int entry = in.offsets[order[row]]; entry < in.offsets[order[row] + 1]; ++entry) {
-        moved.emplace_back(place_of[in.columns[entry]], entry);
-      }
-      std::ranges::sort(moved);
-      int to = out.offsets[row];
-      for (const auto& [column, entry] : moved) {
-        std::memcpy(out.values + to * size, in.values + entry * size, size);
-        out.columns[to++] = column;
-      }
-    }
-  });
-}
-
-/// The names of the rows and the file's b follow their rows.
-Facts reordered_facts(const Call& call, const std::vector<int>& order) {
-  Facts facts = call.facts();
-  if (facts.rows.labels) {
-    std::vector<std::string> labels;
-    labels.reserve(order.size());
-    for (const int row : order) labels.push_back(facts.rows.labels->at(row));
-    facts.rows.labels = std::make_shared<const std::vector<std::string>>(std::move(labels));
-  }
-  const std::shared_ptr<const Value> b = std::exchange(facts.right_hand_side, nullptr);
-  if (b && b->shape().kind == Kind::matrix) {
-    const ConstView from = b->host().view();
-    const Storage to = Storage::allocate(b->shape());
-    for (int row = 0; row < from.height; ++row) {
-      std::memcpy(to.view().row(row), from.row(order.at(row)), from.stride);
-    }
-    facts.right_hand_side = std::make_shared<const Value>(to, b->facts());
-  }
-  return facts;
-}
-
 void reorder_on_cpu(Call& call) {
   const ConstCsrView in = call.input_data().csr();
-  const std::vector<int> order = reverse_cuthill_mckee(in);
+  const Permutation rows = std::make_shared<std::vector<int>>(reverse_cuthill_mckee(in));
+  const auto order = std::make_shared<const RowOrder>(RowOrder{rows, rows});
   call.progress(0.7);
-  permute_both_ways(in, order, call.result_data().csr());
-  std::ranges::copy(order, call.out(1).row<std::int32_t>(0));
-  call.set_facts(0, reordered_facts(call, order));
+  permute(call.input_data(), *order, call.result_data());
+  std::ranges::copy(*rows, call.out(1).row<std::int32_t>(0));
+  Facts facts = permuted(call.facts(), *order);
+  if (!call.arguments().boolean("renumber")) facts.rows.order = order;
+  call.set_facts(0, std::move(facts));
   call.figure("bandwidth before", bandwidth_of(in));
   call.figure("bandwidth after", bandwidth_of(ConstStorage(call.result_data()).csr()));
 }
@@ -102,8 +58,12 @@ Operation reorder() {
       .title = "Reorder",
       .summary =
           "Renumbers the rows and columns alike by reverse Cuthill-McKee, which gathers the "
-          "entries near the diagonal. Its order gives the old number of each row, from 0.",
+          "entries near the diagonal. Later steps still take and give vectors in the old order. "
+          "Its order gives the old number of each row, from 0.",
       .inputs = {sparse_input({DType::f32, DType::f64, DType::c64, DType::c128})},
+      .parameters = {boolean("renumber", false)
+                         .help("Forgets the old order, so that later steps take and give vectors "
+                               "in the new one.")},
       .results = {"matrix", "order"},
       .layout =
           [](const Request& request) {
@@ -114,7 +74,7 @@ Operation reorder() {
                   "renumbered alike",
                   size_text(shape));
             }
-            return std::vector{request.layout(),
+            return std::vector{numbers_layout(shape),
                                numbers_layout(Shape::matrix(DType::i32, shape.rows, 1))};
           },
       .tolerance = kExact,

@@ -61,8 +61,10 @@ Operation transpose_sparse() {
       .layout =
           [](const Request& request) {
             const Shape& in = request.shape();
-            return std::vector{
-                numbers_layout(Shape::sparse(in.dtype, in.cols, in.rows, in.entries))};
+            const Shape turned = Shape::sparse(in.dtype, in.cols, in.rows, in.entries);
+            // A square one's columns stand for the same things as its rows, as a graph's do.
+            return std::vector{in.rows == in.cols ? same_order_layout(request, turned)
+                                                  : numbers_layout(turned)};
           },
       .reference =
           [](Call& call) {

@@ -57,6 +57,7 @@ std::vector<Layout> code_layout(const Request& request) {
   Layout layout{result_shape(program, request), request.facts()};
   layout.facts.right_hand_side.reset();
   if (layout.shape.kind != a.kind || layout.shape.rows != a.rows) layout.facts.rows.labels.reset();
+  if (layout.shape.rows != a.rows || layout.shape.cols != a.cols) layout.facts.rows.order.reset();
   if (layout.shape.kind != a.kind) layout.facts = {.role = Role::measurement};
   // Only a formula is sure to leave alpha alone.
   if (!IsFormula && layout.facts.alpha == Alpha::opaque) layout.facts.alpha = Alpha::straight;

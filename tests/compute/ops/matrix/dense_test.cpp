@@ -154,5 +154,11 @@ TEST(ComplexMatrices, MultiplyAndComeApart) {
   EXPECT_DOUBLE_EQ(number({"add:value=22", "divide:with=@input", "imag"}), -88.0 / 25);
 }
 
+TEST(Matmul, RefusesAProductThatOverflows) {
+  EXPECT_THAT(
+      error_from([] { result_of(matrix_of({{1e30}}, DType::f32), {"matmul:with=@input"}); }),
+      ::testing::HasSubstr("overflow f32"));
+}
+
 }  // namespace
 }  // namespace warplight::testing

@@ -157,5 +157,15 @@ TEST(LowRank, FactorisesOnlyForANewInput) {
   EXPECT_EQ(rows_timed(noise_of(shape, 2), "lowrank:rank=4"), with_svd);
 }
 
+TEST(LeastSquares, FitsColumnsOfVeryDifferentSizes) {
+  const Value powers = filled(Shape::matrix(DType::f64, 31, 5),
+                              [](int x, int y, int) { return std::pow(1995 + y, x); });
+  const Value b =
+      filled(Shape::matrix(DType::f64, 31, 1), [](int, int y, int) { return std::pow(y - 15, 4); });
+  const engine::Outcome outcome = outcome_of(powers, {"lstsq:with=b"}, {{"b", b}});
+  EXPECT_EQ(figure_of(outcome, "rank"), 5);
+  EXPECT_NEAR(rows_of(outcome.result)[4][0], 1, 1e-4);
+}
+
 }  // namespace
 }  // namespace warplight::testing

@@ -87,15 +87,16 @@ TEST(IterativeSolvers, SayWhenTheyDoNotConverge) {
   const Value grid = poisson_grid(24);
   for (const std::string name : {"cg", "bicgstab", "gmres"}) {
     SCOPED_TRACE(name);
-    const engine::Outcome cut_short = outcome_of(grid, {name + ":max_iterations=5"});
+    EXPECT_THAT(refusal_of(grid, {name + ":max_iterations=5"}), HasSubstr("did not converge"));
+    const engine::Outcome cut_short = outcome_of(grid, {name + ":max_iterations=5,partial=true"});
     EXPECT_EQ(figure_of(cut_short, "iterations"), 5);
     EXPECT_THAT(findings_of(cut_short), has_note("did not converge"));
-    EXPECT_THAT(findings_of(outcome_of(grid, {name + ":with=b,tol=1e-16"}, {{"b", ones(576)}})),
-                has_note("no longer falls"));
+    EXPECT_THAT(refusal_of(grid, {name + ":with=b,tol=1e-16"}, {{"b", ones(576)}}),
+                HasSubstr("no longer falls"));
   }
   for (const std::string name : {"bicgstab", "gmres"}) {
     const engine::Outcome hopeless =
-        outcome_of(sparse_of({{1, 0}, {0, 0}}), {name + ":with=b"}, {{"b", ones(2)}});
+        outcome_of(sparse_of({{1, 0}, {0, 0}}), {name + ":with=b,partial=true"}, {{"b", ones(2)}});
     EXPECT_THAT(findings_of(hopeless), has_note("did not converge"));
     EXPECT_TRUE(std::isfinite(ops::solver::elements_of(hopeless.result).largest()));
   }
@@ -127,7 +128,7 @@ TEST(SparseSolvers, NameWhatIsWrongWithTheMatrix) {
                                Rows{{0.1, 0.2, 0.3}, {0.4, 0.5, 0.6}, {0.7, 0.8, 0.9}}}) {
     EXPECT_THAT(refusal_of(sparse_of(singular), {"solve"}), HasSubstr("singular"));
   }
-  EXPECT_THAT(findings_of(outcome_of(sparse_of({{0, 0}, {0, 0}}), {"cg"})), has_note("b is zero"));
+  EXPECT_THAT(refusal_of(sparse_of({{0, 0}, {0, 0}}), {"cg"}), HasSubstr("b is zero"));
 }
 
 TEST(SparseSolvers, AgreeWithLapackAndEachOtherOnRealMatrices) {
@@ -165,13 +166,16 @@ TEST(Reorder, StraightensAShuffledChainAndKeepsAGridNarrow) {
   EXPECT_THAT(refusal_of(sparse_of({{1, 2}}), {"reorder"}), HasSubstr("not square"));
 }
 
-TEST(Reorder, TakesTheFilesBAlong) {
-  const Value a = chain_matrix(11, 0.2, 4);
-  const Value numbers = filled(Shape::matrix(DType::f64, 11, 1), [](int, int y, int) { return y; });
-  const Value problem = with_b_from_file(a, result_of(a, {"matmul:with=x"}, {{"x", numbers}}));
-  EXPECT_LT(distance_between(result_of(problem, {"reorder", "solve"}),
-                             result_of(problem, {"reorder:take=order"})),
-            1e-13);
+TEST(IterativeSolvers, SolveForEveryColumnOfB) {
+  const Value a = chain_matrix(20);
+  const Value x = filled(Shape::matrix(DType::f64, 20, 3), [](int c, int y, int) { return c * y; });
+  const Value b = result_of(a, {"matmul:with=x"}, {{"x", x}});
+  for (const std::string name : {"cg", "bicgstab", "gmres"}) {
+    EXPECT_LT(distance_between(result_of(with_b_from_file(a, b), {name}), x), 1e-6) << name;
+    EXPECT_LT(distance_between(result_of(a, {name + ":with=b,precondition=ilu0"}, {{"b", b}}), x),
+              1e-6)
+        << name;
+  }
 }
 
 }  // namespace
