@@ -47,6 +47,8 @@ endfunction()
 warplight_test(compute/core warplight_test_main)
 warplight_test(compute/cuda warplight_test_main)
 warplight_test(compute/io warplight_test_main nlohmann_json::nlohmann_json)
+set_source_files_properties(compute/io/matlab_test.cpp PROPERTIES INCLUDE_DIRECTORIES
+                            "${hdf5_INCLUDE_DIRS}")
 warplight_test(compute/user warplight_test_main warplight_session)
 warplight_test(compute/ops warplight_test_main warplight_engine warplight_io)
 warplight_test(compute/engine warplight_test_main)

@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "app/session/json_text.hpp"
 #include "compute/core/column.hpp"
 #include "compute/core/statistics.hpp"
 
@@ -84,7 +85,7 @@ void print_cells(std::ostream& out, const Value& value) {
 
 void print_json(const Streams& streams, const Json& document) {
   // A file's name need not be valid UTF-8, and JSON must be.
-  streams.out << document.dump(2, ' ', false, Json::error_handler_t::replace) << '\n';
+  streams.out << session::json_text(document);
 }
 
 void print_notes(const Streams& streams, std::span<const std::string> notes,

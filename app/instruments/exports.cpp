@@ -4,17 +4,13 @@
 #include <nlohmann/json.hpp>
 
 #include "app/instruments/page.hpp"
+#include "app/session/json_text.hpp"
 #include "compute/io/io.hpp"
 
 namespace warplight::instruments {
 namespace {
 
 using Json = nlohmann::ordered_json;
-
-/// A file's name need not be valid UTF-8.
-std::string text_of(const Json& json) {
-  return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
-}
 
 Json rows_of(const Dossier& dossier) {
   Json all = {
@@ -71,7 +67,7 @@ std::string to_csv(const Dossier& dossier) {
       text += '\n';
     }
   }
-  return text;
+  return valid_utf8(text);
 }
 
 std::string to_json(const Dossier& dossier) {
@@ -87,7 +83,7 @@ std::string to_json(const Dossier& dossier) {
                  {"tensor_gflop_per_s", profile.peaks.tensor_gigaflops},
                  {"launch_ms", profile.peaks.launch_ms}}}};
   json.update(rows_of(dossier));
-  return text_of(json);
+  return session::json_text(json);
 }
 
 std::string to_chrome_trace(const Dossier& dossier) {
@@ -109,9 +105,9 @@ std::string to_chrome_trace(const Dossier& dossier) {
                       {"ts", 1000 * span.start},
                       {"dur", 1000 * span.length}});
   }
-  return text_of({{"traceEvents", events},
-                  {"displayTimeUnit", "ms"},
-                  {"otherData", {{"input", dossier.input}, {"date", profile.date}}}});
+  return session::json_text({{"traceEvents", events},
+                             {"displayTimeUnit", "ms"},
+                             {"otherData", {{"input", dossier.input}, {"date", profile.date}}}});
 }
 
 std::string to_html(const Dossier& dossier) {

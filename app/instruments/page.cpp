@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include "compute/core/text.hpp"
-#include "compute/io/text/encoding.hpp"
 
 namespace warplight::instruments {
 namespace {
@@ -42,7 +41,7 @@ Page::Page(const std::string& title)
 )",
                         html_text(title), kStyle)) {}
 
-std::string Page::html() const { return io::valid_utf8(html_) + "</body></html>\n"; }
+std::string Page::html() const { return html_ + "</body></html>\n"; }
 
 void Page::heading(const std::string& text) {
   html_ += fmt::format("<h2>{}</h2>\n", html_text(text));

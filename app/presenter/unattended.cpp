@@ -4,6 +4,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "app/session/json_text.hpp"
 #include "compute/core/error.hpp"
 #include "compute/core/slider.hpp"
 #include "compute/core/text.hpp"
@@ -15,9 +16,7 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
-std::string text_of(const Json& json) {
-  return json.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n';
-}
+std::string text_of(const Json& json) { return session::json_text(json, -1); }
 
 /// The first slider moves again as soon as the screen shows its last move.
 instruments::FrameTimes measure_frames(const Theatre& theatre, int frames) {

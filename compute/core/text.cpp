@@ -7,6 +7,8 @@
 
 #include <fmt/core.h>
 
+#include "compute/core/utf8.hpp"
+
 namespace warplight {
 namespace {
 
@@ -55,7 +57,7 @@ std::string speed_text(double ratio) {
 
 std::string html_text(std::string_view text) {
   std::string escaped;
-  for (const char letter : text) {
+  for (const char letter : valid_utf8(text)) {
     const bool is_markup = std::string_view("<>&\"'").find(letter) != std::string_view::npos;
     escaped += is_markup ? fmt::format("&#{};", static_cast<int>(letter)) : std::string(1, letter);
   }

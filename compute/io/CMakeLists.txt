@@ -31,3 +31,7 @@ warplight_module(jxl REQUIRED libjxl libjxl_threads)
 warplight_module(raw REQUIRED libraw_r)
 # Debian's libheif links x265, which is GPL, so nothing else may need this one.
 warplight_module(heic libheif)
+
+pkg_check_modules(hdf5 REQUIRED hdf5)
+target_link_libraries(warplight_io PRIVATE ${hdf5_LINK_LIBRARIES})
+set_source_files_properties(matrix/matlab_hdf5.cpp PROPERTIES INCLUDE_DIRECTORIES "${hdf5_INCLUDE_DIRS}")

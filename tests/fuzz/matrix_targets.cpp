@@ -96,6 +96,10 @@ std::vector<Target> matrix_targets() {
           file_target("npz", "a.npz", npz_seeds),
           {"scipy", read_scipy_arrays, scipy_seeds},
           file_target("matlab", "a.mat", matlab_seeds),
+          file_target("matlab_hdf5", "a.mat",
+                      [] {
+                        return Seeds{matlab_problem(true, false), matlab_problem(true, true)};
+                      }),
           {"matlab_packed",
            [](std::string_view bytes) {
              read_and_check(matlab_file(std::string(bytes), true), "a.mat");

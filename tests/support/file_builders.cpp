@@ -1,8 +1,12 @@
 #include "tests/support/file_builders.hpp"
 
 #include <algorithm>
+#include <filesystem>
+#include <fstream>
 
 #include <fmt/core.h>
+#include <matio.h>
+#include <unistd.h>
 #include <zlib.h>
 
 namespace warplight::testing {
@@ -160,6 +164,36 @@ std::string matlab_file(const std::string& variable, bool is_deflated) {
   if (!is_deflated) return header + variable;
   const std::string stream = zlib_stream(variable);
   return header + words({15, stream.size()}) + stream;
+}
+
+std::string matlab_problem(bool is_hdf5, bool is_deflated) {
+  std::size_t column[] = {2, 1};
+  std::size_t square[] = {2, 2};
+  std::size_t one[] = {1, 1};
+  double b[] = {5, 6};
+  double values[] = {1, 2, 3};
+  mat_uint32_t rows[] = {0, 1, 1};
+  mat_uint32_t starts[] = {0, 2, 3};
+  mat_sparse_t a{3, rows, 3, starts, 3, 3, values};
+  mat_complex_split_t z{b, values};
+  const char* fields[] = {"b", "A"};
+  matvar_t* problem = Mat_VarCreateStruct("Problem", 2, one, fields, 2);
+  Mat_VarSetStructFieldByName(problem, "b", 0,
+                              Mat_VarCreate("b", MAT_C_DOUBLE, MAT_T_DOUBLE, 2, column, b, 0));
+  Mat_VarSetStructFieldByName(problem, "A", 0,
+                              Mat_VarCreate("A", MAT_C_SPARSE, MAT_T_DOUBLE, 2, square, &a, 0));
+  std::string path = std::filesystem::temp_directory_path() / "warplight-XXXXXX";
+  close(mkstemp(path.data()));
+  mat_t* file = Mat_CreateVer(path.c_str(), nullptr, is_hdf5 ? MAT_FT_MAT73 : MAT_FT_MAT5);
+  for (matvar_t* variable :
+       {Mat_VarCreate("z", MAT_C_DOUBLE, MAT_T_DOUBLE, 2, column, &z, MAT_F_COMPLEX), problem}) {
+    Mat_VarWrite(file, variable, is_deflated ? MAT_COMPRESSION_ZLIB : MAT_COMPRESSION_NONE);
+    Mat_VarFree(variable);
+  }
+  Mat_Close(file);
+  std::ifstream written(path, std::ios::binary);
+  std::filesystem::remove(path);
+  return {std::istreambuf_iterator<char>(written), {}};
 }
 
 }  // namespace warplight::testing

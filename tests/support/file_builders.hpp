@@ -62,4 +62,7 @@ std::string matlab_struct(const std::vector<std::uint32_t>& sizes, std::string_v
                           const std::string& field);
 std::string matlab_file(const std::string& variable, bool is_deflated = false);
 
+/// A complex vector `z` and a SuiteSparse problem, as matio writes them in version 5 or 7.3.
+std::string matlab_problem(bool is_hdf5, bool is_deflated);
+
 }  // namespace warplight::testing

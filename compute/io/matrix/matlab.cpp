@@ -7,6 +7,7 @@
 #include "compute/io/format.hpp"
 #include "compute/io/matrix/array.hpp"
 #include "compute/io/matrix/matlab_checks.hpp"
+#include "compute/io/matrix/matlab_hdf5.hpp"
 #include "compute/io/matrix/sparse.hpp"
 #include "compute/io/text/encoding.hpp"
 
@@ -154,29 +155,62 @@ Value dense_value(const matvar_t& variable, Input& input) {
   return value_of(array, input);
 }
 
+/// Compressed columns. `rows` is no longer than the list of values.
+Value sparse_from_columns(const Shape& shape, std::span<const std::uint32_t> starts,
+                          std::span<const std::uint32_t> rows,
+                          const std::function<Complex(std::size_t)>& value_at, Input& input) {
+  if (std::ssize(starts) <= shape.cols || !std::ranges::is_sorted(starts.first(shape.cols + 1)) ||
+      starts[shape.cols] > rows.size()) {
+    throw damaged_error("MATLAB", "it is inconsistent");
+  }
+  std::vector<Entries> parts(1, Entries(shape.dtype));
+  parts[0].list.reserve(starts[shape.cols]);
+  for (int column = 0; column < shape.cols; ++column) {
+    for (std::size_t k = starts[column]; k < starts[column + 1]; ++k) {
+      if (std::cmp_greater_equal(rows[k], shape.rows))
+        throw damaged_error("MATLAB", "it is inconsistent");
+      parts[0].add(rows[k], column, value_at(k));
+    }
+    input.progress((column + 1.0) / shape.cols);
+  }
+  return Value(assemble_sparse(shape, std::move(parts), input), {.role = Role::measurement});
+}
+
 Value sparse_value(const matvar_t& variable, Input& input) {
   const auto* csc = static_cast<const mat_sparse_t*>(variable.data);
   const Shape shape = Shape::sparse(variable.isComplex != 0 ? DType::c128 : DType::f64,
                                     static_cast<std::int64_t>(variable.dims[0]),
                                     static_cast<std::int64_t>(variable.dims[1]), 0);
-  if (csc == nullptr || csc->jc == nullptr || csc->njc <= variable.dims[1] ||
-      !std::is_sorted(csc->jc, csc->jc + shape.cols + 1) ||
-      csc->jc[shape.cols] > std::min(csc->nir, csc->ndata)) {
-    throw MatFile::failure();
+  if (csc == nullptr || csc->jc == nullptr) throw MatFile::failure();
+  std::optional<Numbers> numbers;  // There may be none to look at.
+  const auto value_at = [&](std::size_t entry) {
+    return (numbers ? *numbers : numbers.emplace(variable, csc->data)).at(entry);
+  };
+  return sparse_from_columns(shape, {csc->jc, csc->njc}, {csc->ir, std::min(csc->nir, csc->ndata)},
+                             value_at, input);
+}
+
+Value hdf5_value(const std::string& name, Input& input) {
+  const Hdf5Array stored = read_hdf5_array(input, name);
+  if (!stored.is_sparse) {
+    Array array{.type = stored.type, .sizes = stored.sizes, .is_column_major = true};
+    array.borrow(stored.numbers);
+    return value_of(array, input);
   }
-  std::vector<Entries> parts(1, Entries(shape.dtype));
-  if (csc->jc[shape.cols] > 0) {
-    const Numbers numbers(variable, csc->data);
-    parts[0].list.reserve(csc->jc[shape.cols]);
-    for (int column = 0; column < shape.cols; ++column) {
-      for (std::size_t k = csc->jc[column]; k < csc->jc[column + 1]; ++k) {
-        if (csc->ir[k] >= variable.dims[0]) throw MatFile::failure();
-        parts[0].add(csc->ir[k], column, numbers.at(k));
-      }
-      input.progress((column + 1.0) / shape.cols);
-    }
-  }
-  return Value(assemble_sparse(shape, std::move(parts), input), {.role = Role::measurement});
+  const auto indices_in = [](const std::string& bytes) {
+    return std::span(reinterpret_cast<const std::uint32_t*>(bytes.data()), bytes.size() / 4);
+  };
+  const std::span rows = indices_in(stored.rows);
+  const auto value_at = [&](std::size_t entry) {
+    double parts[2] = {0, 0};
+    widen(&stored.numbers[entry * stored.type.bytes], stored.type, 1, parts);
+    return Complex(parts[0], parts[1]);
+  };
+  const DType dtype = stored.type.family == Family::complex ? DType::c128 : DType::f64;
+  return sparse_from_columns(
+      Shape::sparse(dtype, stored.sizes.at(0), stored.sizes.at(1), 0), indices_in(stored.starts),
+      rows.first(std::min(rows.size(), stored.numbers.size() / stored.type.bytes)), value_at,
+      input);
 }
 
 // Nothing if `variable` has no such array.
@@ -199,11 +233,32 @@ Value with_right_hand_side(const Value& matrix, Value b) {
   return Value({data.shape(), {data.arrays().begin(), data.arrays().end()}}, std::move(facts));
 }
 
-Value read_matlab(Input& input) {
-  const double unpacked_bytes = check_matlab(input);
-  MatFile file(input);
+std::string chosen_among(const std::vector<ListedArray>& arrays, Input& input) {
   std::vector<std::string> names;
   std::string natural;
+  for (const auto& [name, elements] : arrays) {
+    names.push_back(name);
+    if (name == "Problem.A" || (natural.empty() && elements > 1)) natural = name;
+  }
+  return choose_variable(names, natural, input);
+}
+
+Value read_hdf5(Input& input) {
+  input.begin_share(0.05);
+  const std::vector<ListedArray> arrays = list_hdf5_arrays(input);
+  const std::string name = chosen_among(arrays, input);
+  input.begin_share(0.9);
+  Value value = hdf5_value(name, input);
+  if (name != "Problem.A" || std::ranges::count(arrays, "Problem.b", &ListedArray::name) == 0)
+    return value;
+  return with_right_hand_side(value, hdf5_value("Problem.b", input));
+}
+
+Value read_matlab(Input& input) {
+  if (is_matlab_hdf5(input.head())) return read_hdf5(input);
+  const double unpacked_bytes = check_matlab(input);
+  MatFile file(input);
+  std::vector<ListedArray> arrays;
   while (const Variable variable = file.describe_next()) {
     if (variable->name == nullptr || variable->name[0] == '\0') continue;
     visit_arrays(variable->name, *variable, [&](const std::string& name, const matvar_t& array) {
@@ -211,13 +266,13 @@ Value read_matlab(Input& input) {
       if (array.class_type != MAT_C_SPARSE && elements_of(array) > unpacked_bytes) {
         throw overstated_error();
       }
-      names.push_back(name);
-      if (name == "Problem.A" || (natural.empty() && elements_of(array) > 1)) natural = name;
+      arrays.push_back({name, elements_of(array)});
     });
     input.progress(0);
   }
-  if (names.empty() && MatFile::has_failed()) throw MatFile::failure();
-  const std::string name = choose_variable(names, natural, input);
+  if (arrays.empty() && MatFile::has_failed()) throw MatFile::failure();
+
+  const std::string name = chosen_among(arrays, input);
   const Variable variable = file.read(name.substr(0, name.find('.')));
   input.progress(1);
   input.begin_share(0.5);

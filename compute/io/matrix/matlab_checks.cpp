@@ -258,6 +258,10 @@ bool is_matlab(std::string_view head) {
   return has_header(head) || head.starts_with("MATLAB 5.0 MAT") || old_matrix_at(head).has_value();
 }
 
+bool is_matlab_hdf5(std::string_view head) {
+  return has_header(head) && load<std::uint16_t>(&head[124], head[126] == 'M') == 0x200;
+}
+
 void require_matlab_depth(int depth) {
   if (depth <= limits::kMaxNesting) return;
   throw Error("its structs or cells are nested more than {} deep; save the array by itself",
@@ -273,7 +277,6 @@ double check_matlab(Input& input) {
     return size;
   }
   const bool is_big_endian = head[126] == 'M';
-  if (load<std::uint16_t>(&head[124], is_big_endian) == 0x200) return size * kMostDeflateRatio;
   double unpacked = 0;
   for (std::uint64_t offset = kHeaderBytes; offset < input.size();) {
     const std::string tag = input.read(offset, 8);

@@ -8,9 +8,10 @@
 namespace warplight::io {
 
 bool is_matlab(std::string_view head);
+/// Version 7.3, which matio never sees.
+bool is_matlab_hdf5(std::string_view head);
 
-/// Throws unless every array holds what it claims to. Returns the unpacked size, or for version
-/// 7.3, whose structure is HDF5's, a bound on it.
+/// Throws unless every array holds what it claims to. Returns the unpacked size.
 double check_matlab(Input& input);
 
 /// Throws past the limit. A variable has depth 0, and its fields or cells have 1.

@@ -27,13 +27,6 @@ Encoding encoding_of(std::string_view bytes) {
   return {};
 }
 
-void append_utf8(char32_t code, std::string& text) {
-  const int tail = code < 0x80 ? 0 : code < 0x800 ? 1 : code < 0x10000 ? 2 : 3;
-  constexpr char32_t kLead[] = {0, 0xc0, 0xe0, 0xf0};
-  text += static_cast<char>(kLead[tail] | code >> 6 * tail);
-  for (int i = tail - 1; i >= 0; --i) text += static_cast<char>(0x80 | (code >> 6 * i & 0x3f));
-}
-
 std::string utf8_from_wide(std::string_view bytes, const Encoding& encoding) {
   const std::size_t count = bytes.size() / encoding.unit_bytes;
   const auto unit = [&](std::size_t i) -> char32_t {
@@ -61,24 +54,6 @@ bool ends_lines_in_cr(std::string_view text) {
          text.substr(0, cr).find('\n') == std::string_view::npos;
 }
 
-// Strictly so, since JSON has no place for a surrogate or for a longer spelling than is needed.
-bool is_utf8(std::string_view bytes) {
-  constexpr char32_t kLeast[] = {0, 0, 0x80, 0x800, 0x10000};
-  for (std::size_t at = 0; at < bytes.size();) {
-    const auto lead = static_cast<unsigned char>(bytes[at++]);
-    const int length = std::countl_one(lead);
-    if (length == 0) continue;
-    if (length == 1 || length > 4) return false;
-    char32_t code = lead & 0x7f >> length;
-    for (int i = 1; i < length; ++i, ++at) {
-      if (at == bytes.size() || (bytes[at] & 0xc0) != 0x80) return false;
-      code = code << 6 | (bytes[at] & 0x3f);
-    }
-    if (code < kLeast[length] || code > 0x10ffff || code >> 11 == 0x1b) return false;
-  }
-  return true;
-}
-
 }  // namespace
 
 std::optional<std::string> converted_text(std::string_view bytes) {
@@ -102,17 +77,6 @@ std::string_view without_marks(std::string_view text) {
 std::string head_text(std::string_view head) {
   const std::optional<std::string> converted = converted_text(head);
   return std::string(without_marks(converted ? *converted : head));
-}
-
-std::string valid_utf8(std::string_view bytes) {
-  if (is_utf8(bytes)) return std::string(bytes);
-  // Windows-1252 is Latin-1, but for these 32 characters from 0x80.
-  constexpr std::u32string_view kExtras = U"€?‚ƒ„…†‡ˆ‰Š‹Œ?Ž??‘’“”•–—˜™š›œ?žŸ";
-  std::string text;
-  for (const unsigned char byte : bytes) {
-    append_utf8(byte >= 0x80 && byte < 0xa0 ? kExtras[byte - 0x80] : byte, text);
-  }
-  return text;
 }
 
 }  // namespace warplight::io

@@ -4,6 +4,8 @@
 #include <string>
 #include <string_view>
 
+#include "compute/core/utf8.hpp"
+
 namespace warplight::io {
 
 /// UTF-16 and UTF-32 as UTF-8, and lines that end in CR alone as lines that end in LF. Nothing if
@@ -15,8 +17,5 @@ std::string_view without_marks(std::string_view text);
 
 /// The beginning of a file as text, for recognising its format.
 std::string head_text(std::string_view head);
-
-/// `bytes` if they are valid UTF-8, and otherwise their meaning in Windows-1252.
-std::string valid_utf8(std::string_view bytes);
 
 }  // namespace warplight::io

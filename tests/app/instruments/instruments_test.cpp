@@ -153,10 +153,18 @@ TEST(Export, CsvReadsBackAndHoldsNoFormula) {
   EXPECT_EQ(table.host().view().at(12, 0), 500);
 }
 
+TEST(Export, ALatin1NameSpoilsNothing) {
+  const Dossier dossier = dossier_about("caf\xE9 2×2.png");
+  for (const auto& write : {to_html, to_csv, to_json, to_chrome_trace}) {
+    EXPECT_THAT(write(dossier), HasSubstr("café 2×2.png"));
+  }
+  EXPECT_EQ(to_html(dossier), to_html(dossier_about("café 2×2.png")));
+}
+
 TEST(Export, JsonAndTraceAreValidWithAnyName) {
   const Dossier dossier = dossier_about("\"\\\xFF");
   const auto json = nlohmann::json::parse(to_json(dossier));
-  EXPECT_EQ(json["input"], "\"\\\uFFFD");
+  EXPECT_EQ(json["input"], "\"\\ÿ");
   EXPECT_EQ(json["kernels"][0]["bound"], "memory");
   EXPECT_EQ(json["comparison"][0]["min_ms"], 1);
   const auto event = nlohmann::json::parse(to_chrome_trace(dossier))["traceEvents"].back();

@@ -1,7 +1,6 @@
 #include <numeric>
 
 #include <fmt/core.h>
-#include <matio.h>
 
 #include "compute/io/matrix/sparse.hpp"
 #include "tests/compute/io/samples.hpp"
@@ -98,37 +97,10 @@ TEST(Npz, ReadsEverySciPyFormat) {
   EXPECT_THAT(error_in(outside, "a.npz"), HasSubstr("do not fit together"));
 }
 
-// A complex vector `z`, and a SuiteSparse problem.
-void write_matlab(const std::filesystem::path& path, mat_ft version,
-                  matio_compression compression) {
-  std::size_t column[] = {2, 1};
-  std::size_t square[] = {2, 2};
-  std::size_t one[] = {1, 1};
-  double b[] = {5, 6};
-  double values[] = {1, 2, 3};
-  mat_uint32_t rows[] = {0, 1, 1};
-  mat_uint32_t starts[] = {0, 2, 3};
-  mat_sparse_t a{3, rows, 3, starts, 3, 3, values};
-  mat_complex_split_t z{b, values};
-  const char* fields[] = {"b", "A"};
-  matvar_t* problem = Mat_VarCreateStruct("Problem", 2, one, fields, 2);
-  Mat_VarSetStructFieldByName(problem, "b", 0,
-                              Mat_VarCreate("b", MAT_C_DOUBLE, MAT_T_DOUBLE, 2, column, b, 0));
-  Mat_VarSetStructFieldByName(problem, "A", 0,
-                              Mat_VarCreate("A", MAT_C_SPARSE, MAT_T_DOUBLE, 2, square, &a, 0));
-  mat_t* file = Mat_CreateVer(path.c_str(), nullptr, version);
-  for (matvar_t* variable :
-       {Mat_VarCreate("z", MAT_C_DOUBLE, MAT_T_DOUBLE, 2, column, &z, MAT_F_COMPLEX), problem}) {
-    Mat_VarWrite(file, variable, compression);
-    Mat_VarFree(variable);
-  }
-  Mat_Close(file);
-}
-
 TEST(Matlab, FindsTheProblemAndItsRightHandSide) {
-  for (const mat_ft version : {MAT_FT_MAT5, MAT_FT_MAT73}) {
+  for (const bool is_hdf5 : {false, true}) {
     const TemporaryFolder folder;
-    write_matlab(folder / "a.mat", version, MAT_COMPRESSION_ZLIB);
+    folder.write("a.mat", testing::matlab_problem(is_hdf5, true));
     const Loaded loaded = read_file(folder / "a.mat");
     EXPECT_EQ(loaded.value.shape().kind, Kind::sparse);
     EXPECT_EQ(rows_of(loaded.value), (Rows{{1, 0}, {2, 3}}));
@@ -150,8 +122,8 @@ TEST(Matlab, ReadsVersion4) {
 
 TEST(Matlab, RefusesTruncatedAndDamagedFiles) {
   const TemporaryFolder folder;
-  for (const matio_compression compression : {MAT_COMPRESSION_NONE, MAT_COMPRESSION_ZLIB}) {
-    write_matlab(folder / "a.mat", MAT_FT_MAT5, compression);
+  for (const bool is_deflated : {false, true}) {
+    folder.write("a.mat", testing::matlab_problem(false, is_deflated));
     const std::string file = testing::contents_of(folder / "a.mat");
     EXPECT_EQ(rows_in(file, "a.mat"), (Rows{{1, 0}, {2, 3}}));
     EXPECT_THAT(error_in(file.substr(0, file.size() - 9), "a.mat"), HasSubstr("truncated"));
