@@ -2,30 +2,11 @@
 
 #include "compute/core/error.hpp"
 #include "compute/cuda/devices.hpp"
-#include "compute/engine/comparison.hpp"
+#include "compute/engine/agreement.hpp"
 #include "compute/engine/solver_race.hpp"
 #include "compute/ops/operations.hpp"
 
 namespace warplight::desktop {
-namespace {
-
-render::Scoreboard::Agreement agreement_of(const Value& gpu, const engine::Outcome& outcome) {
-  const Value& cpu = outcome.result;
-  const engine::StepOutcome& last = outcome.steps.back();
-  const Operation& operation = *last.binding.operation;
-  std::optional<double> score_gap;
-  if (operation.family == "learning" && operation.error && cpu.id() == last.results.front().id())
-    score_gap = operation.error({last.binding.request, last.inputs, {&gpu, 1}, {&cpu, 1}});
-  // One level of 8 bits is what rounding a tie the other way costs; floats get 4 digits.
-  const engine::Difference difference = engine::difference_between(gpu, cpu);
-  const DType dtype = gpu.shape().dtype;
-  const bool rounded = dtype == DType::u8 || dtype == DType::u16;
-  return {difference.largest, difference.share(),
-          difference.share() <= 1e-4 || (rounded && difference.largest <= 1), score_gap};
-}
-
-}  // namespace
-
 Race::Race(std::optional<int> ordinal) : ordinal_(ordinal), runner_(ops::catalog(), nullptr, {}) {}
 
 void Race::challenge(const FramePointer& frame) {
@@ -82,7 +63,11 @@ void Race::run(const FramePointer& challenger, const std::stop_token& stop) {
     }
     Value downloaded;
     result.transfers = time_transfers(frame, downloaded);
-    if (round == 0) result.agreement = agreement_of(downloaded, outcome);
+    if (round == 0) {
+      const auto [difference, holds, score_gap] =
+          engine::agreement_of(downloaded, frame.report.steps, outcome);
+      result.agreement = {difference.largest, difference.share(), holds, score_gap};
+    }
     if (round == 0 && device_) {
       result.solver = engine::race_solver(outcome.steps.back(), frame.report.steps.back(),
                                           result.steps.back(), *device_);
