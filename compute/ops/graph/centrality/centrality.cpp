@@ -2,6 +2,7 @@
 #include <mutex>
 
 #include "compute/ops/graph/centrality/kernels.hpp"
+#include "compute/ops/graph/checking/judges.hpp"
 #include "compute/ops/graph/structure/network.hpp"
 
 namespace warplight::ops {
@@ -156,6 +157,12 @@ void measure(Call& call) {
   search_on_cpu(call, graph.view(), sources, scale, out);
 }
 
+double centrality_error(const Trial& trial) {
+  if (trial.request.arguments().choice<Measure>("measure") == Measure::degree)
+    return degree_error(trial);
+  return betweenness_error(trial, sources_of(trial.request, trial.results[0].shape().rows));
+}
+
 }  // namespace
 
 Operation node_centrality() {
@@ -177,7 +184,7 @@ Operation node_centrality() {
            directed_parameter()},
       .layout = graph_layout,
       .tolerance = {.twice = 1e-12},
-      .error = node_error,
+      .error = centrality_error,
       .cases =
           [] {
             return graph_cases({"", "directed=false", "measure=betweenness",

@@ -1,3 +1,4 @@
+#include "compute/ops/graph/checking/judges.hpp"
 #include "compute/ops/graph/communities/kernels.hpp"
 #include "compute/ops/graph/structure/network.hpp"
 
@@ -139,8 +140,9 @@ Operation louvain_communities() {
                          "Chooses the order in which nodes move."),
                      weighted_parameter()},
       .layout = graph_layout,
-      .tolerance = kExact,
-      .error = node_error,
+      // The order in which nodes move changes the modularity by a few hundredths.
+      .tolerance = {.single = 0.05},
+      .error = community_error,
       .cases =
           [] {
             return graph_cases({"", "resolution=2.5,seed=4,weighted=false"});

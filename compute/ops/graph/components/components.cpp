@@ -1,3 +1,4 @@
+#include "compute/ops/graph/checking/judges.hpp"
 #include "compute/ops/graph/components/kernels.hpp"
 #include "compute/ops/graph/structure/network.hpp"
 
@@ -25,7 +26,7 @@ Operation connected_components() {
       .inputs = {graph_input()},
       .layout = graph_layout,
       .tolerance = kExact,
-      .error = node_error,
+      .error = component_error,
       .cases = [] { return graph_cases({""}); },
       .variants = cpu_and_gpu(connect, "Union-find without locks, on all cores.", "union",
                               "A thread for each edge joins two sets with a compare-and-swap."),

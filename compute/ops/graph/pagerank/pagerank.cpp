@@ -1,3 +1,5 @@
+#include "compute/ops/common/convergence.hpp"
+#include "compute/ops/graph/checking/judges.hpp"
 #include "compute/ops/graph/pagerank/kernels.hpp"
 #include "compute/ops/graph/structure/network.hpp"
 #include "compute/ops/sparse/matmul/kernels.hpp"
@@ -52,7 +54,11 @@ void rank(Call& call) {
     if (iteration > 0) call.plot("change", change);
     if (iteration > 0 && (change <= tolerance || iteration == most)) {
       call.figure("iterations", iteration);
-      if (change > tolerance) call.note("the ranks were still moving; raise max_iterations");
+      if (change > tolerance) {
+        report_unconverged(
+            call, fmt::format("the ranks still move by {:.2g} after {} iterations", change, most),
+            "more max_iterations or less damping");
+      }
       return;
     }
     call.progress(iteration > 0 ? clamp_to(std::log(change) / std::log(tolerance), 0.0, 1.0) : 0);
@@ -81,11 +87,11 @@ Operation page_rank() {
                      integer("max_iterations", 1000)
                          .range(1, 1e5)
                          .logarithmic()
-                         .help("It stops after this many in any case."),
-                     directed_parameter(), weighted_parameter()},
+                         .help("It gives up after this many."),
+                     directed_parameter(), weighted_parameter(), partial_parameter()},
       .layout = graph_layout,
       .tolerance = {.twice = 1e-8},
-      .error = node_error,
+      .error = rank_error,
       .cases =
           [] {
             return graph_cases({"", "damping=0.5,directed=false,weighted=false"});

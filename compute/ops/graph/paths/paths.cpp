@@ -1,3 +1,4 @@
+#include "compute/ops/graph/checking/judges.hpp"
 #include "compute/ops/graph/paths/kernels.hpp"
 #include "compute/ops/graph/structure/network.hpp"
 
@@ -72,7 +73,7 @@ Operation breadth_first_search() {
       .parameters = {source_parameter(), directed_parameter()},
       .layout = graph_layout,
       .tolerance = kExact,
-      .error = node_error,
+      .error = hops_error,
       .cases =
           [] {
             return graph_cases({"", "directed=false"});
@@ -91,7 +92,7 @@ Operation shortest_paths() {
       .parameters = {source_parameter(), directed_parameter(), weighted_parameter()},
       .layout = graph_layout,
       .tolerance = kExact,
-      .error = node_error,
+      .error = distance_error,
       .cases =
           [] {
             return graph_cases({"", "directed=false", "weighted=false"});

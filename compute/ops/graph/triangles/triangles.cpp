@@ -1,3 +1,4 @@
+#include "compute/ops/graph/checking/judges.hpp"
 #include "compute/ops/graph/structure/network.hpp"
 #include "compute/ops/graph/triangles/kernels.hpp"
 
@@ -40,7 +41,7 @@ Operation count_triangles() {
       .inputs = {graph_input()},
       .layout = graph_layout,
       .tolerance = kExact,
-      .error = node_error,
+      .error = triangle_error,
       .cases = [] { return graph_cases({""}); },
       .variants =
           cpu_and_gpu(count, "All cores merge the neighbours of each edge's two ends.", "merge",

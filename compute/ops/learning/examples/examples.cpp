@@ -6,6 +6,49 @@ namespace {
 constexpr int kMostClasses = 256;
 constexpr std::size_t kMostWords = 256;
 
+/// The whole numbers that a column holds, which lie from `least` to `span` above it. Words come in
+/// the order of their text, so that a model does not depend on how its table came about.
+std::vector<double> values_in(const Place& place, int column, double least, double span) {
+  const ConstCells table = cells_of(place.call().in());
+  const Array<bool> is_present = place.zeros<bool>(static_cast<std::int64_t>(span) + 1);
+  place.each({"find classes"}, table.rows, MarkClass{table, column, least, is_present.data()});
+  std::vector<double> values;
+  for (const int above : place.download(flagged_indices(place, is_present)))
+    values.push_back(least + above);
+  if (const Column& described = columns_of(place.call())[column]; described.is_text())
+    std::ranges::sort(values, {},
+                      [&](double word) { return described.words[static_cast<int>(word)]; });
+  return values;
+}
+
+/// Empty for a regression.
+std::vector<double> classes_of(const Place& place, int target, Task task) {
+  constexpr double kWidestAutomatic = 10;
+  const Column& column = columns_of(place.call())[target];
+  if (task == Task::regress && column.is_text())
+    throw UsageError("\"{}\" holds text, which can be classified but not regressed", column.name);
+  if (task == Task::regress) return {};
+  const ColumnMoments all = moments_of(place, {target}).front();
+  const double span = all.most - all.least;
+  if (task == Task::automatic && !column.is_text() &&
+      !(all.are_whole && span > 0 && span < kWidestAutomatic))
+    return {};
+  if (!all.are_whole || span > 1e7) {
+    throw Error(
+        "classes are words or small whole numbers, and \"{}\" holds others; use linreg, or "
+        "task=regress with trees",
+        column.name);
+  }
+  std::vector<double> classes = values_in(place, target, all.least, span);
+  if (classes.size() < 2 || classes.size() > kMostClasses) {
+    throw Error("a target needs from 2 to {} classes, but \"{}\" has {}", kMostClasses, column.name,
+                classes.size());
+  }
+  return classes;
+}
+
+}  // namespace
+
 int target_of(const Request& request, Task task) {
   const std::string& name = request.arguments().text("target");
   const Columns& columns = columns_of(request);
@@ -32,39 +75,6 @@ std::vector<int> features_of(const Request& request, int target) {
     throw Error("there is no column of numbers to learn from; name columns of text in features=");
   return features;
 }
-
-/// Empty for a regression.
-std::vector<double> classes_of(const Place& place, int target, Task task) {
-  constexpr double kWidestAutomatic = 10;
-  const Column& column = columns_of(place.call())[target];
-  if (task == Task::regress && column.is_text())
-    throw UsageError("\"{}\" holds text, which can be classified but not regressed", column.name);
-  if (task == Task::regress) return {};
-  const ColumnMoments all = moments_of(place, {target}).front();
-  const double span = all.most - all.least;
-  if (task == Task::automatic && !column.is_text() &&
-      !(all.are_whole && span > 0 && span < kWidestAutomatic))
-    return {};
-  if (!all.are_whole || span > 1e7) {
-    throw Error(
-        "classes are words or small whole numbers, and \"{}\" holds others; use linreg, or "
-        "task=regress with trees",
-        column.name);
-  }
-  const ConstCells table = cells_of(place.call().in());
-  const Array<bool> is_present = place.zeros<bool>(static_cast<std::int64_t>(span) + 1);
-  place.each({"find classes"}, table.rows, MarkClass{table, target, all.least, is_present.data()});
-  std::vector<double> classes;
-  for (const int above : place.download(flagged_indices(place, is_present)))
-    classes.push_back(all.least + above);
-  if (classes.size() < 2 || classes.size() > kMostClasses) {
-    throw Error("a target needs from 2 to {} classes, but \"{}\" has {}", kMostClasses, column.name,
-                classes.size());
-  }
-  return classes;
-}
-
-}  // namespace
 
 Parameter task_parameter() {
   return choice("task", {"auto", "classify", "regress"})
@@ -136,14 +146,16 @@ Examples::Examples(const Place& place, Task task)
       term_moments.push_back(moments[i]);
       continue;
     }
-    if (column.words.size() > kMostWords) {
+    const std::vector<double> words =
+        values_in(place, features[i], 0, static_cast<double>(column.words.size()));
+    if (words.size() > kMostWords) {
       throw Error("a feature has at most {} different words, but \"{}\" has {}", kMostWords,
-                  column.name, column.words.size());
+                  column.name, words.size());
     }
     typical_row[features[i]] = moments[i].origin;
-    for (std::size_t word = 0; word < column.words.size(); ++word) {
-      terms.push_back({DesignTerm::Form::is_word, features[i], 0, 1, static_cast<double>(word)});
-      term_names.push_back(column.name + "=" + column.words[word]);
+    for (const double word : words) {
+      terms.push_back({DesignTerm::Form::is_word, features[i], 0, 1, word});
+      term_names.push_back(column.name + "=" + column.words[static_cast<int>(word)]);
       term_moments.push_back({.count = 1.0 * training_rows, .least = 0, .most = 1});
     }
   }

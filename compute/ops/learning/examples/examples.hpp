@@ -9,6 +9,10 @@ namespace warplight::ops {
 
 enum class Task : std::uint8_t { automatic, classify, regress, explore };
 
+/// The columns that a step's settings name. A model that only explores may have no target: -1.
+int target_of(const Request& request, Task task);
+std::vector<int> features_of(const Request& request, int target);
+
 Parameter task_parameter();
 
 /// A model's own parameters, followed by those that all models have.
@@ -20,7 +24,7 @@ struct Examples {
   ConstCells table;
   int target = -1;               ///< Negative if a model that only explores was given none.
   ColumnMoments target_moments;  ///< Over the training rows, like all that follows.
-  std::vector<double> classes;   ///< The target's numbers, in order. Empty unless classifying.
+  std::vector<double> classes;   ///< The target's numbers. Empty unless classifying.
 
   Array<std::uint8_t> roles;
   bool holds_out = false;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "compute/ops/common/no_data.hpp"
 #include "compute/ops/learning/examples/kernels.hpp"
 
 namespace warplight::ops {
@@ -144,7 +145,7 @@ struct ImageColours {
 
   WARPLIGHT_PORTABLE bool has_numbers(int x, int y) const {
     for (int c = 0; c < colours; ++c) {
-      if (!std::isfinite(image.at<float>(x, y, c))) return false;
+      if (!is_data(image.at<float>(x, y, c))) return false;
     }
     return true;
   }
@@ -165,7 +166,7 @@ struct FindBrightest {
     for (int c = 0; c < pixels.colours; ++c) {
       const float sample =
           pixels.image.at<float>(at.row % pixels.image.width, at.row / pixels.image.width, c);
-      if (std::isfinite(sample)) total.merge({std::fabs(sample)});
+      if (is_data(sample)) total.merge({std::fabs(sample)});
     }
   }
 };

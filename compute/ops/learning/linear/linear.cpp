@@ -24,13 +24,33 @@ Eigenpairs eigenpairs_of(SquareMatrix symmetric) {
   return pairs;
 }
 
+SquareMatrix without_last_term(const SquareMatrix& products) {
+  SquareMatrix left{products.side - 1};
+  for (int y = 0; y < left.side; ++y) {
+    for (int x = 0; x < left.side; ++x) left(y, x) = products(y, x);
+  }
+  return left;
+}
+
+Array<double> projected(const Place& place, const Examples& examples,
+                        const std::vector<DesignTerm>& terms, const std::vector<double>& weights) {
+  const Array<DesignTerm> placed_terms = place.upload(terms);
+  const Array<double> placed_weights = place.upload(weights);
+  const int count = placed_terms.count();
+  const int outputs = placed_weights.count() / count;
+  const int rows = examples.table.rows;
+  Array<double> sums = place.array<double>(std::int64_t{rows} * outputs);
+  place.cells(moving("project", 8.0 * rows * (count + outputs)), rows, outputs,
+              ProjectRow{examples.table,
+                         {placed_terms.data(), count, placed_weights.data(), outputs},
+                         {sums.data(), rows, outputs}},
+              4.0 * count);
+  return sums;
+}
+
 std::vector<double> least_squares(const SquareMatrix& products, double ridge) {
   const int count = products.side - 1;
-  SquareMatrix left{count};
-  for (int y = 0; y < count; ++y) {
-    for (int x = 0; x < count; ++x) left(y, x) = products(y, x);
-  }
-  const Eigenpairs pairs = eigenpairs_of(std::move(left));
+  const Eigenpairs pairs = eigenpairs_of(without_last_term(products));
   std::vector<double> weights(count);
   // A direction in which the rows do not differ, as when one feature repeats another, gets no
   // weight.

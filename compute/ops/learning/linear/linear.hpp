@@ -15,6 +15,12 @@ struct Eigenpairs {
 
 Eigenpairs eigenpairs_of(SquareMatrix symmetric);
 
+SquareMatrix without_last_term(const SquareMatrix& products);
+
+/// For each row of the table, one weighted sum of its terms for each set of `weights`.
+Array<double> projected(const Place& place, const Examples& examples,
+                        const std::vector<DesignTerm>& terms, const std::vector<double>& weights);
+
 /// The shortest w with (DᵀD + ridge·I)·w = Dᵀy, given the products of D's terms followed by y.
 std::vector<double> least_squares(const SquareMatrix& products, double ridge);
 

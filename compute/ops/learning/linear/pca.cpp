@@ -1,3 +1,6 @@
+#include <lapack.h>
+
+#include "compute/ops/learning/checking/judges.hpp"
 #include "compute/ops/learning/linear/linear.hpp"
 
 namespace warplight::ops {
@@ -16,6 +19,38 @@ SquareMatrix scatter_about(const SquareMatrix& products, const std::vector<doubl
   return scatter;
 }
 
+/// Beside a column of timestamps, the usual method leaves only rounding of the small components.
+/// Jacobi's rotations of a matrix B with BᵀB = `scatter` keep the digits of each.
+Eigenpairs graded_eigenpairs_of(SquareMatrix scatter) {
+  const int side = scatter.side;
+  std::vector<double> lengths(side);
+  double least = HUGE_VAL;
+  for (int i = 0; i < side; ++i) {
+    lengths[i] = std::sqrt(greater(scatter(i, i), 0.0));
+    if (lengths[i] > 0) least = lesser(least, lengths[i]);
+  }
+  if (!(std::ranges::max(lengths) > 1e3 * least)) return eigenpairs_of(std::move(scatter));
+  for (int y = 0; y < side; ++y) {
+    for (int x = 0; x < side; ++x)
+      scatter(y, x) /= greater(lengths[y], least) * greater(lengths[x], least);
+  }
+  const Eigenpairs even = eigenpairs_of(std::move(scatter));
+  SquareMatrix columns{side};
+  for (int x = 0; x < side; ++x) {
+    for (int i = 0; i < side; ++i)
+      columns(x, i) = std::sqrt(greater(even.values[i], 0.0)) * even.vectors(i, x) * lengths[x];
+  }
+  Eigenpairs pairs{std::vector<double>(side), {side}};
+  const int work_size = 2 * side + 6;
+  std::vector<double> work(work_size);
+  int info = 0;
+  LAPACK_dgesvj("G", "N", "V", &side, &side, columns.numbers.data(), &side, pairs.values.data(),
+                &side, pairs.vectors.numbers.data(), &side, work.data(), &work_size, &info);
+  if (info < 0) throw Error("the principal components could not be found");
+  for (double& value : pairs.values) value = std::pow(work[0] * value, 2);
+  return pairs;
+}
+
 double explained_share(const SquareMatrix& scatter, const Eigenpairs& pairs, int components) {
   double whole = 0;
   double explained = 0;
@@ -31,17 +66,8 @@ double explained_share(const SquareMatrix& scatter, const Eigenpairs& pairs, int
 
 void make_scores(const Place& place, const Examples& examples, const std::vector<DesignTerm>& terms,
                  const std::vector<double>& weights, const Columns& added) {
-  const Array<DesignTerm> placed_terms = place.upload(terms);
-  const Array<double> placed_weights = place.upload(weights);
   const auto components = static_cast<int>(added.size());
-  const int rows = examples.table.rows;
-  const Array<double> scores = place.array<double>(std::int64_t{rows} * components);
-  place.cells(
-      moving("project", 8.0 * rows * (placed_terms.count() + components)), rows, components,
-      ProjectRow{examples.table,
-                 {placed_terms.data(), placed_terms.count(), placed_weights.data(), components},
-                 {scores.data(), rows, components}},
-      4.0 * placed_terms.count());
+  const Array<double> scores = projected(place, examples, terms, weights);
   std::vector<int> kept = all_columns(examples);
   for (const int feature : examples.features) std::erase(kept, feature);
   const auto first = static_cast<int>(kept.size());
@@ -65,7 +91,7 @@ void analyse(Call& call) {
   std::vector<double> means(count);
   for (int i = 0; i < count; ++i) means[i] = products(i, count) / examples.training_rows;
   const SquareMatrix scatter = scatter_about(products, means);
-  const Eigenpairs pairs = eigenpairs_of(scatter);
+  const Eigenpairs pairs = graded_eigenpairs_of(scatter);
 
   double whole = 0;
   for (int i = 0; i < count; ++i) whole += scatter(i, i);
@@ -123,6 +149,7 @@ Operation principal_components() {
       .results = {"scores", "variance", "components"},
       .layout = no_layout_yet,
       .tolerance = {.twice = 1e-10},
+      .error = components_error,
       .cases =
           [] {
             return example_cases({"", "target=kind,components=3,standardise=true,holdout=0.3"});

@@ -1,3 +1,5 @@
+#include "compute/ops/common/convergence.hpp"
+#include "compute/ops/learning/checking/judges.hpp"
 #include "compute/ops/learning/linear/linear.hpp"
 
 namespace warplight::ops {
@@ -46,7 +48,8 @@ std::vector<double> separate(const Place& place, const Examples& examples,
     weights = std::move(next);
     if (std::exchange(objective, lower) - lower <= 1e-12 * lower) return weights;
   }
-  call.note("it had not converged after 100 steps; a lower c makes the problem easier");
+  report_unconverged(call, fmt::format("the loss still falls after {} steps", kMostSteps),
+                     "a lower c");
   return weights;
 }
 
@@ -74,11 +77,13 @@ Operation linear_svm() {
       .inputs = {table_input()},
       .parameters = with_example_parameters(
           {real("c", 1).range(1e-6, 1e6).slider(1e-3, 100).logarithmic().help(
-              "What a row within the margin costs. A lower one gives a wider margin.")},
+               "What a row within the margin costs. A lower one gives a wider margin."),
+           partial_parameter()},
           Task::classify),
       .results = {"predictions", "importance", "coefficients"},
       .layout = no_layout_yet,
       .tolerance = {.twice = 1e-8},
+      .error = separation_error,
       .cases =
           [] {
             return example_cases({"target=kind", "target=side,c=0.05,holdout=0.5"});

@@ -5,38 +5,22 @@ namespace warplight::ops {
 namespace {
 
 struct TreeNode {
-  int feature = -1;     ///< Negative for a leaf.
-  float threshold = 0;  ///< Lower values go left.
+  int feature = -1;  ///< Negative for a leaf.
+  int last_bin = 0;  ///< The last that goes left.
   bool missing_goes_left = false;
   int left = 0;
   float value = 0;
 };
 using Tree = std::vector<TreeNode>;
 
-float value_for(const Tree& tree, const float* features) {
+float value_for(const Tree& tree, const std::uint8_t* bins) {
   const TreeNode* node = tree.data();
   while (node->feature >= 0) {
-    const float value = features[node->feature];
+    const int bin = bins[node->feature];
     node = &tree[node->left +
-                 ((std::isnan(value) ? node->missing_goes_left : value < node->threshold) ? 0 : 1)];
+                 ((bin == kMissingBin ? node->missing_goes_left : bin <= node->last_bin) ? 0 : 1)];
   }
   return node->value;
-}
-
-/// Gives each value a bin of its own if there are few, and otherwise cuts at quantiles.
-void find_cuts(std::vector<float> values, int bins, float* cuts) {
-  std::erase_if(values, [](float value) { return std::isnan(value); });
-  std::ranges::sort(values);
-  std::vector<float> starts;
-  std::ranges::unique_copy(values, std::back_inserter(starts));
-  if (std::ssize(starts) > bins) {
-    starts.resize(1);
-    for (std::size_t bin = 1; bin < static_cast<std::size_t>(bins); ++bin) {
-      const float quantile = values[bin * values.size() / bins];
-      if (quantile > starts.back()) starts.push_back(quantile);
-    }
-  }
-  if (!starts.empty()) std::copy(starts.begin() + 1, starts.end(), cuts);
 }
 
 /// The kernels count and sweep, and the host decides between them which leaves split.
@@ -51,8 +35,7 @@ class HistogramTrainer final : public Trainer {
         // Leaves of the last level need no histogram.
         most_slots_(lesser(settings_.depth > 0 ? 1 << (settings_.depth - 1) : settings_.leaves,
                            lesson.examples.training_rows)),
-        cuts_(static_cast<std::size_t>(features_) * kBins, HUGE_VALF),
-        bins_(place_.array<std::uint8_t>(std::int64_t{rows_} * features_)),
+        bins_(lesson.binning.bins),
         sums_(place_.array<Packed>(std::int64_t{most_slots_} * features_ * kBins)),
         packed_(place_.array<Packed>(rows_)),
         node_of_(place_.array<int>(rows_)),
@@ -61,9 +44,7 @@ class HistogramTrainer final : public Trainer {
         splits_(place_.array<Split>(std::int64_t{most_slots_} * features_)),
         candidates_(place_.array<Split>(splits_.size() * FindSplit::kStretches)),
         values_(place_.array<float>(4 * most_slots_)),
-        importance_(features_) {
-    bin_features();
-  }
+        importance_(features_) {}
 
   void add_round(int round, float steepest) override {
     // As fine as it can be while the sums of all rows still fit 31 bits.
@@ -87,15 +68,15 @@ class HistogramTrainer final : public Trainer {
 
   MarginsOf model() const override {
     return [trees = trees_, width = features_,
-            outputs = lesson_.objective.outputs](std::span<const float> features) {
-      const auto rows = static_cast<int>(features.size() / width);
+            outputs = lesson_.objective.outputs](std::span<const std::uint8_t> bins) {
+      const auto rows = static_cast<int>(bins.size() / width);
       std::vector<float> margins(static_cast<std::size_t>(rows) * outputs);
       for_each_band(rows, 20.0 * static_cast<double>(trees.size()),
                     [&](std::size_t first, std::size_t end) {
                       for (std::size_t tree = 0; tree < trees.size(); ++tree) {
                         for (std::size_t row = first; row < end; ++row)
                           margins[row * outputs + tree % outputs] +=
-                              value_for(trees[tree], &features[row * width]);
+                              value_for(trees[tree], &bins[row * width]);
                       }
                     });
       return margins;
@@ -118,25 +99,6 @@ class HistogramTrainer final : public Trainer {
     const double weight = packing_.curvature_in(sum) + settings_.lambda;
     return weight > 0 ? static_cast<float>(-settings_.rate * packing_.gradient_in(sum) / weight)
                       : 0;
-  }
-
-  void bin_features() {
-    constexpr int kMostSampled = 16'384;
-    const Array<DesignTerm> terms = place_.upload(lesson_.examples.terms);
-    const Design design{lesson_.examples.table, terms.data(), features_};
-    const int count = lesser(rows_, kMostSampled);
-    const Array<float> drawn = place_.array<float>(std::int64_t{count} * features_);
-    place_.cells({"sample features"}, count, features_,
-                 SampleFeatures{design, lesson_.examples.roles.data(), count, drawn.data()});
-    const std::vector<float> sample = place_.download(drawn);
-    for_each_band(features_, 50.0 * count, [&](std::ptrdiff_t first, std::ptrdiff_t end) {
-      for (std::ptrdiff_t i = first; i < end; ++i)
-        find_cuts({sample.begin() + i * count, sample.begin() + (i + 1) * count}, settings_.bins,
-                  &cuts_[i * kBins]);
-    });
-    const Array<float> cuts = place_.upload(cuts_);
-    place_.cells(moving("bin features", 9 * bins_.bytes()), rows_, features_,
-                 BinFeature{design, cuts.data(), bins_.data()}, 40);
   }
 
   /// Finds each leaf's best split among a random share of the features.
@@ -180,7 +142,7 @@ class HistogramTrainer final : public Trainer {
       if (feature < 0) continue;
       const auto left = static_cast<int>(tree.size());
       const Packed right = best.whole - best.left;
-      tree[node] = {feature, cuts_[feature * kBins + best.last_bin], best.missing_goes_left, left};
+      tree[node] = {feature, best.last_bin, best.missing_goes_left, left};
       tree.insert(tree.end(), {{.value = value_of(best.left)}, {.value = value_of(right)}});
       importance_[feature] += best.gain;
       forks[i] = {feature, best.last_bin, best.missing_goes_left, left, -1, used_slots_, slot};
@@ -233,7 +195,6 @@ class HistogramTrainer final : public Trainer {
   int rows_;
   int features_;
   int most_slots_;
-  std::vector<float> cuts_;
   Array<std::uint8_t> bins_;
   Array<Packed> sums_;
   Array<Packed> packed_;

@@ -4,12 +4,10 @@
 // feature, a histogram then sums the slopes of the loss in each bin, and one sweep along it finds
 // the best split. Rows never move: each only keeps the number of its leaf.
 
+#include "compute/ops/learning/trees/bins.hpp"
 #include "compute/ops/learning/trees/loss.hpp"
 
 namespace warplight::ops {
-
-inline constexpr int kBins = 256;
-inline constexpr int kMissingBin = kBins - 1;
 
 /// A gradient in the upper half and a curvature in the lower, both as integers. One atomic then
 /// adds both, and a child's histogram taken from its parent's gives its sibling's exactly.
@@ -34,36 +32,6 @@ struct Packing {
     };
     return rounded(slope.gradient * gradient, noise) * (Packed{1} << 32) +
            rounded(slope.curvature * curvature, noise >> 16);
-  }
-};
-
-/// Copies some training rows' features, one feature after another. Other rows become NaN.
-struct SampleFeatures {
-  Design design;
-  const std::uint8_t* roles;
-  int count;
-  float* sample;
-
-  WARPLIGHT_PORTABLE void operator()(Cell at) const {
-    const int row = drawn_from_stretch(0, at.row, count, design.table.rows);
-    sample[std::int64_t{at.column} * count + at.row] =
-        roles[row] == kTraining ? tree_feature(design.terms[at.column], design.table.row(row))
-                                : NAN;
-  }
-};
-
-struct BinFeature {
-  Design design;
-  const float* cuts;  ///< kBins for each feature: where each bin ends, and then infinities.
-  std::uint8_t* bins;
-
-  WARPLIGHT_PORTABLE void operator()(Cell at) const {
-    const float value = tree_feature(design.terms[at.column], design.table.row(at.row));
-    const float* own = cuts + at.column * kBins;
-    const int bin = std::isnan(value)
-                        ? kMissingBin
-                        : bisect(0, kMissingBin - 1, [&](int i) { return own[i] <= value; });
-    bins[std::int64_t{at.row} * design.count + at.column] = static_cast<std::uint8_t>(bin);
   }
 };
 

@@ -6,13 +6,6 @@
 
 namespace warplight::ops {
 
-/// A feature as trees see it: unscaled, and NaN where it is missing.
-WARPLIGHT_PORTABLE float tree_feature(const DesignTerm& term, const double* row) {
-  const double cell = row[term.column];
-  if (term.form == DesignTerm::Form::is_word) return cell == term.word ? 1 : 0;
-  return std::fabs(cell) < 3e38 ? static_cast<float>(cell) : NAN;
-}
-
 struct LossSlope {
   float gradient;
   float curvature;
@@ -32,7 +25,9 @@ struct Objective {
   /// The number of a class, or a standardised amount.
   WARPLIGHT_PORTABLE float label_of(double cell) const {
     if (classes == nullptr) return static_cast<float>((cell - centre) / spread);
-    return static_cast<float>(bisect(0, class_count, [&](int i) { return classes[i] < cell; }));
+    int number = 0;
+    while (number + 1 < class_count && classes[number] != cell) ++number;
+    return static_cast<float>(number);
   }
 
   /// What an output should be under the squared loss, with which a forest also classifies.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "compute/ops/learning/examples/examples.hpp"
+#include "compute/ops/learning/trees/bins.hpp"
 #include "compute/ops/learning/trees/loss.hpp"
 
 namespace warplight::ops {
@@ -14,9 +15,17 @@ struct TreeSettings {
   double lambda = 0;
   double row_share = 1;
   double column_share = 1;
-  int bins = 0;
   std::uint64_t seed = 0;
 };
+
+struct Binning {
+  std::vector<double> cuts;  ///< kBins for each feature, as bin_of reads them.
+  Array<std::uint8_t> bins;  ///< For every row and feature.
+};
+
+/// Cuts each feature into at most `bins`.
+Binning bin_features(const Place& place, const Examples& examples, const Array<float>& labels,
+                     int bins);
 
 /// What a trainer is given.
 struct Lesson {
@@ -25,12 +34,13 @@ struct Lesson {
   TreeSettings settings;
   Objective objective;
   Array<float> labels;
+  Binning binning;
   Array<float> margins;     ///< For every row and output, from the trees so far.
   Array<LossSlope> slopes;  ///< Of the loss at those margins, if the trainer wants them.
 };
 
-/// The margins of rows of features, each as tree_feature gives it.
-using MarginsOf = std::function<std::vector<float>(std::span<const float> features)>;
+/// The margins of rows of bins.
+using MarginsOf = std::function<std::vector<float>(std::span<const std::uint8_t> bins)>;
 
 class Trainer {
  public:

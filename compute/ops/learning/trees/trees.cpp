@@ -1,3 +1,4 @@
+#include "compute/ops/learning/checking/judges.hpp"
 #include "compute/ops/learning/examples/outcome.hpp"
 #include "compute/ops/learning/trees/training.hpp"
 
@@ -17,7 +18,6 @@ TreeSettings settings_of(const Arguments& arguments, bool is_forest) {
           .lambda = is_forest ? 0 : arguments.real("lambda"),
           .row_share = arguments.real("row_share"),
           .column_share = arguments.real("column_share"),
-          .bins = arguments.integer("bins"),
           .seed = arguments.integer<std::uint64_t>("seed")};
 }
 
@@ -35,16 +35,19 @@ Objective objective_of(const Examples& examples, bool is_forest, const double* c
           spread > 0 ? spread : 1};
 }
 
-Predictor predictor_of(const Examples& examples, Objective objective, MarginsOf margins_of) {
-  return [=, terms = examples.terms, classes = examples.classes, columns = examples.table.columns,
+Predictor predictor_of(const Lesson& lesson, MarginsOf margins_of) {
+  const Examples& examples = lesson.examples;
+  return [objective = lesson.objective, cuts = lesson.binning.cuts, terms = examples.terms,
+          classes = examples.classes, columns = examples.table.columns,
           margins_of = std::move(margins_of)](std::span<const double> rows) {
-    std::vector<float> features;
+    std::vector<std::uint8_t> bins;
     for (std::size_t first = 0; first < rows.size(); first += columns) {
-      for (const DesignTerm& term : terms) features.push_back(tree_feature(term, &rows[first]));
+      for (std::size_t i = 0; i < terms.size(); ++i)
+        bins.push_back(bin_of(&cuts[i * kBins], tree_feature(terms[i], &rows[first])));
     }
     Objective on_host = objective;
     if (!classes.empty()) on_host.classes = classes.data();
-    const std::vector<float> margins = margins_of(features);
+    const std::vector<float> margins = margins_of(bins);
     std::vector<double> answers;
     for (std::size_t first = 0; first < margins.size(); first += objective.outputs)
       answers.push_back(on_host.answer(&margins[first]));
@@ -59,16 +62,18 @@ void train(Call& call, bool is_forest, bool with_xgboost) {
   const Array<double> classes = place.upload(examples.classes);
   const Objective objective = objective_of(examples, is_forest, classes.data());
   const std::int64_t margins = std::int64_t{rows} * objective.outputs;
+  const Array<float> labels = place.array<float>(rows);
+  place.each(
+      {"read labels"}, rows,
+      ReadLabel{examples.table, examples.target, objective, examples.roles.data(), labels.data()});
   const Lesson lesson{place,
                       examples,
                       settings_of(call.arguments(), is_forest),
                       objective,
-                      place.array<float>(rows),
+                      labels,
+                      bin_features(place, examples, labels, call.arguments().integer("bins")),
                       place.zeros<float>(margins),
                       with_xgboost ? Array<LossSlope>() : place.array<LossSlope>(margins)};
-  place.each({"read labels"}, rows,
-             ReadLabel{examples.table, examples.target, objective, examples.roles.data(),
-                       lesson.labels.data()});
   const std::unique_ptr<Trainer> trainer =
       with_xgboost ? xgboost_trainer(lesson) : histogram_trainer(lesson);
 
@@ -89,7 +94,7 @@ void train(Call& call, bool is_forest, bool with_xgboost) {
     trainer->add_round(round, steepest);
   }
   const Learnt learnt{place.array<double>(rows), trainer->importance(),
-                      predictor_of(examples, objective, trainer->model())};
+                      predictor_of(lesson, trainer->model())};
   place.each({"predict"}, rows,
              AnswerRow{objective, lesson.margins.data(), learnt.predictions.data()});
   report_learnt(place, examples, learnt);
@@ -105,7 +110,9 @@ Operation trees(std::vector<Parameter> own, const std::vector<std::string>& sett
               real("column_share", IsForest ? 0.5 : 1)
                   .range(0.001, 1)
                   .help("The share of features that each split chooses from."),
-              integer("bins", 255).range(2, 255).help("Into how many ranges each feature is cut."),
+              integer("bins", 255)
+                  .range(2, 255)
+                  .help("Into how many ranges a feature with more distinct values is cut."),
               task_parameter()});
   const auto with_histograms = [](Call& call) { train(call, IsForest, false); };
   return {
@@ -113,12 +120,9 @@ Operation trees(std::vector<Parameter> own, const std::vector<std::string>& sett
       .parameters = with_example_parameters(std::move(own), Task::automatic),
       .results = {"predictions", "importance"},
       .layout = no_layout_yet,
-      // The GPU's method on the host, so that it is held against XGBoost even where there is no
-      // GPU.
-      .reference = with_histograms,
-      // The two cut features and draw rows differently, so only their scores can be compared.
+      // Right trees may cut features and draw rows differently, so only scores can be compared.
       .tolerance = {.twice = 0.02},
-      .error = score_gap,
+      .error = [](const Trial& trial) { return trees_error(trial, IsForest); },
       .cases =
           [=] {
             TestCases cases;
@@ -193,7 +197,7 @@ Operation random_forest() {
            .help(
                "How many trees. With more than two classes, there are this many for every class."),
        depth_parameter(10)},
-      {"target=kind,trees=8,depth=6", "target=side,trees=8,depth=4,column_share=1",
+      {"target=kind,trees=24,depth=6", "target=side,trees=8,depth=4,column_share=1",
        "target=amount,trees=12,depth=7,column_share=0.9"});
   operation.name = "forest";
   operation.title = "Random forest";

@@ -13,6 +13,9 @@ void check(int status) {
   if (status != 0) throw Error("XGBoost failed: {}", split(XGBGetLastError(), '\n').front());
 }
 
+/// XGBoost takes only f32, so it is given the numbers of the bins, and keeps each apart.
+float feature_of(std::uint8_t bin) { return bin == kMissingBin ? NAN : static_cast<float>(bin); }
+
 Handle matrix_of_features(std::span<const float> features, int width) {
   DMatrixHandle matrix = nullptr;
   check(XGDMatrixCreateFromMat_omp(features.data(), features.size() / width, width, NAN, &matrix,
@@ -95,7 +98,9 @@ class XgboostTrainer final : public Trainer {
 
   MarginsOf model() const override {
     return [booster = booster_, width = lesson_.examples.term_count(),
-            outputs = lesson_.objective.outputs](std::span<const float> features) {
+            outputs = lesson_.objective.outputs](std::span<const std::uint8_t> bins) {
+      std::vector<float> features(bins.size());
+      std::ranges::transform(bins, features.begin(), feature_of);
       const float* margins = margins_of(booster, matrix_of_features(features, width));
       return std::vector(margins, margins + features.size() / width * outputs);
     };
@@ -113,10 +118,10 @@ class XgboostTrainer final : public Trainer {
         lesson_.place.array<float>(std::ssize(rows) * examples.term_count());
     for_each_band(static_cast<int>(rows.size()), 4.0 * examples.term_count(),
                   [&](std::int64_t first, std::int64_t end) {
-                    float* to = features.data() + first * examples.term_count();
+                    const std::int64_t width = examples.term_count();
                     for (std::int64_t i = first; i < end; ++i) {
-                      for (const DesignTerm& term : examples.terms)
-                        *to++ = tree_feature(term, examples.table.row(rows[i]));
+                      const std::uint8_t* bins = lesson_.binning.bins.data() + rows[i] * width;
+                      std::transform(bins, bins + width, features.data() + i * width, feature_of);
                     }
                   });
     return matrix_of_features({features.data(), static_cast<std::size_t>(features.size())},
@@ -144,7 +149,7 @@ class XgboostTrainer final : public Trainer {
     set("grow_policy", settings.leaves > 0 ? "lossguide" : "depthwise");
     set("max_depth", settings.depth);
     set("max_leaves", settings.leaves);
-    set("max_bin", settings.bins);
+    set("max_bin", kBins);
     set("eta", settings.rate);
     set("lambda", settings.lambda);
     set("subsample", settings.row_share);

@@ -69,12 +69,17 @@ std::vector<ColumnMoments> moments_of(const Place& place, const std::vector<int>
 
 SquareMatrix gram_of(const Place& place, const std::vector<DesignTerm>& terms,
                      const RowChoice& rows) {
+  return gram_of(place, cells_of(place.call().in()), terms, rows);
+}
+
+SquareMatrix gram_of(const Place& place, const ConstCells& table,
+                     const std::vector<DesignTerm>& terms, const RowChoice& rows) {
   constexpr std::size_t kMostTerms = 4096;
   if (terms.size() > kMostTerms)
     throw Error("there are too many columns for it; keep fewer with a columns step");
   const Array<DesignTerm> placed = place.upload(terms);
   SquareMatrix products{placed.count()};
-  multiply(place, {cells_of(place.call().in()), placed.data(), placed.count()}, rows, products);
+  multiply(place, {table, placed.data(), placed.count()}, rows, products);
   for (int y = 0; y < products.side; ++y) {
     for (int x = 0; x < y; ++x) products(y, x) = products(x, y);
   }

@@ -21,5 +21,8 @@ struct SquareMatrix {
 /// The sum over some rows of the first input of each product of two terms.
 SquareMatrix gram_of(const Place& place, const std::vector<DesignTerm>& terms,
                      const RowChoice& rows = {});
+/// The same for other cells, which lie where `place` works.
+SquareMatrix gram_of(const Place& place, const ConstCells& table,
+                     const std::vector<DesignTerm>& terms, const RowChoice& rows);
 
 }  // namespace warplight::ops

@@ -4,6 +4,7 @@
 
 #include "compute/core/depiction.hpp"
 #include "compute/core/noise.hpp"
+#include "compute/engine/conformance.hpp"
 #include "compute/engine/execution.hpp"
 #include "compute/io/io.hpp"
 #include "compute/ops/operations.hpp"
@@ -34,9 +35,9 @@ Value chequers() {
 /// What the GPU's method gives, run on the host.
 Value own_trees(const Value& table, const std::string& spec) {
   const std::vector inputs = {table};
-  return engine::execute_reference(engine::bind_step(ops::catalog(), parse_spec(spec), inputs),
-                                   inputs)
-      .front();
+  const engine::Binding binding = engine::bind_step(ops::catalog(), parse_spec(spec), inputs);
+  return engine::execute(binding, *binding.operation->find_variant("histogram"), inputs, {})
+      .results.front();
 }
 
 double share_equal(const std::vector<double>& first, const std::vector<double>& second,
@@ -159,6 +160,102 @@ TEST(Learning, OurTreesAreXGBoosts) {
     EXPECT_THAT(column_in(result_of(table, {spec}), "prediction"),
                 Pointwise(DoubleNear(1e-2), theirs));
   }
+}
+
+TEST(Learning, OurTreesPassTheirCheckOnTheHost) {
+  for (const char* name : {"boost", "forest"}) {
+    Operation operation = *ops::catalog().find(name);
+    operation.variants = {*operation.find_variant("histogram")};
+    operation.variants[0].on_gpu = false;
+    EXPECT_THAT(engine::check(operation, nullptr, {})[0].failures, ::testing::IsEmpty());
+  }
+}
+
+TEST(Learning, TreesSplitOnExactValues) {
+  struct Case {
+    int rows;
+    int distinct;
+    double first;
+    int boundary;
+  };
+  // Days as numbers, milliseconds, and more values than there are bins or than the sample has rows.
+  for (const Case& given : {Case{200, 2, 20240311, 1},
+                            {200, 20, 1.7e12, 7},
+                            {3000, 3000, 20240311, 1237},
+                            {70'000, 70'000, 1e15, 31'417}}) {
+    const Value table = filled(Shape::matrix(DType::f64, given.rows, 2), [&](int x, int y, int) {
+      const int step = static_cast<int>(y * 7919LL % given.distinct);
+      return x == 0 ? given.first + step : step >= given.boundary ? 1 : 0;
+    });
+    for (const std::string spec :
+         {"boost:trees=3,holdout=0", "forest:trees=9,holdout=0,row_share=1"}) {
+      SCOPED_TRACE(fmt::format("{}, {} values", spec, given.distinct));
+      for (const Value& result : {result_of(table, {spec + ",variant=cpu"}),
+                                  result_of(table, {spec}), own_trees(table, spec)}) {
+        EXPECT_TRUE(column_in(result, "prediction") == column_in(result, "column 2"));
+      }
+    }
+  }
+}
+
+TEST(Learning, RegressionKeepsItsDigitsOnPowersOfAYear) {
+  const Value table = filled(Shape::matrix(DType::f64, 31, 5), [](int x, int y, int) {
+    return x < 4 ? std::pow(1995 + y, x + 1) : std::pow(y - 15, 4);
+  });
+  const engine::Outcome outcome = outcome_of(table, {"linreg:holdout=0,take=coefficients"});
+  EXPECT_LT(figure_of(outcome, "training RMSE"), 1e-3);
+  EXPECT_NEAR(column_in(outcome.result, "coefficient")[3], 1, 1e-6);
+}
+
+TEST(Learning, RegressionSharesTheWeightOfARepeatedFeature) {
+  const Value table = filled(Shape::matrix(DType::f64, 50, 4), [](int x, int y, int) {
+    const double time = 1.7e9 + 100 * hashed_fraction(1, y);
+    return x < 2 ? time + 0.1 * x : x == 2 ? 5 : 2 * (time - 1.7e9);
+  });
+  EXPECT_THAT(column_in(result_of(table, {"linreg:take=coefficients"}), "coefficient"),
+              ElementsAre(DoubleNear(1, 1e-6), DoubleNear(1, 1e-6), 0, DoubleNear(-3.4e9, 100)));
+}
+
+TEST(Learning, ALargeOffsetChangesNoAnswer) {
+  const auto shifted = [](double offset) {
+    return filled(Shape::matrix(DType::f64, 400, 3), [=](int x, int y, int) {
+      const auto step = [&](int column) {
+        return std::floor(1000 * hashed_fraction(70 + column, y));
+      };
+      return x < 2 ? offset + step(x) : step(0) + step(1) / 2 > 700 ? 1 : 0;
+    });
+  };
+  for (const auto& [spec, column] : {std::pair{"linreg", "prediction"},
+                                     {"svm", "prediction"},
+                                     {"boost:trees=5", "prediction"},
+                                     {"kmeans:k=3", "cluster"},
+                                     {"pca", "PC2"},
+                                     {"correlation", "column 1"}}) {
+    EXPECT_THAT(column_in(result_of(shifted(1.7e12), {spec}), column),
+                Pointwise(DoubleNear(1e-3), column_in(result_of(shifted(0), {spec}), column)))
+        << spec;
+  }
+}
+
+TEST(Learning, SmallComponentsSurviveBesideTimestamps) {
+  const auto variances = [](double stretch) {
+    const Value table = filled(Shape::matrix(DType::f64, 300, 4), [=](int x, int y, int) {
+      return (hashed_fraction(80 + x, y) + hashed_fraction(79, y)) * (x == 2 ? stretch : 1 + x);
+    });
+    const std::vector<double> all =
+        column_in(result_of(table, {"pca:components=4,take=variance"}), "variance");
+    return std::vector(all.begin() + 1, all.end());
+  };
+  // As one column grows, the others' components tend to those of what it leaves unexplained.
+  EXPECT_THAT(variances(1e12), Pointwise(DoubleNear(1e-4), variances(900)));
+}
+
+TEST(Learning, DoesNotDependOnTheOrderOrPresenceOfWords) {
+  const std::string rows = "2,b,no\n1,a,yes\n3,b,no\n2,a,yes\n";
+  const std::string spec = "svm:target=sold,features=x;shop,holdout=0,take=coefficients";
+  EXPECT_EQ(csv_of(result_of(table_from("x,shop,sold\n9,a,yes\n9,c,yes\n" + rows),
+                             {"filter:where=x<9", spec})),
+            csv_of(result_of(table_from("x,shop,sold\n" + rows), {spec})));
 }
 
 TEST(Learning, DecisionRegionsComeFromTheModelThatPredicted) {

@@ -1,0 +1,177 @@
+// Where each feature is cut. With few distinct values, each gets a bin of its own. Otherwise the
+// first cuts go exactly where the target changes most, and the others at quantiles.
+
+#include <algorithm>
+
+#include "compute/ops/learning/trees/training.hpp"
+
+namespace warplight::ops {
+namespace {
+
+using Observations = std::vector<Observation>;
+
+/// Sorted, and without those that are missing.
+void tidy(Observations& seen) {
+  std::erase_if(seen, [](const Observation& one) { return std::isnan(one.value); });
+  std::ranges::sort(seen, {},
+                    [](const Observation& one) { return std::pair(one.value, one.label); });
+}
+
+/// The rows on one side of a cut. The squared error about their mean is a constant less `merit`.
+class Side {
+ public:
+  explicit Side(int classes) : classifies_(classes > 0), sums_(greater(classes, 1)) {}
+
+  void add(float label, double sign) {
+    double& sum = sums_[classifies_ ? static_cast<int>(label) : 0];
+    const double amount = classifies_ ? sign : sign * label;
+    squares_ += amount * (2 * sum + amount);
+    sum += amount;
+    rows_ += sign;
+  }
+  double merit() const { return squares_ / rows_; }
+
+ private:
+  bool classifies_;
+  std::vector<double> sums_;
+  double squares_ = 0;
+  double rows_ = 0;
+};
+
+/// Observations from `first` to `end`, and the best place at which to part them.
+struct Stretch {
+  int first;
+  int end;
+  int place = 0;
+  double gain = 1e-6;
+};
+
+Stretch with_best_place(const Observations& seen, int first, int end, int classes) {
+  Stretch stretch{first, end};
+  Side left(classes);
+  Side right(classes);
+  for (int i = first; i < end; ++i) right.add(seen[i].label, 1);
+  const double whole = right.merit();
+  for (int place = first + 1; place < end; ++place) {
+    left.add(seen[place - 1].label, 1);
+    right.add(seen[place - 1].label, -1);
+    if (seen[place - 1].value == seen[place].value) continue;
+    const double gain = left.merit() + right.merit() - whole;
+    if (gain > stretch.gain) stretch = {first, end, place, gain};
+  }
+  return stretch;
+}
+
+/// The values on either side of each split of a tree on this feature alone, in order.
+std::vector<double> telling_gaps(const Observations& seen, int most, int classes) {
+  std::vector<double> ends;
+  std::vector open = {with_best_place(seen, 0, static_cast<int>(seen.size()), classes)};
+  for (int cut = 0; cut < most; ++cut) {
+    Stretch& best = *std::ranges::max_element(open, {}, &Stretch::gain);
+    const auto [first, end, place, gain] = best;
+    if (place == 0) break;
+    ends.insert(ends.end(), {seen[place - 1].value, seen[place].value});
+    best = with_best_place(seen, first, place, classes);
+    open.push_back(with_best_place(seen, place, end, classes));
+  }
+  std::ranges::sort(ends);
+  return ends;
+}
+
+/// Half way, so that a new value goes with the nearer of the two.
+double cut_between(double low, double high) {
+  const double middle = std::midpoint(low, high);
+  return middle > low ? middle : high;
+}
+
+/// `sample` is spread evenly over the rows, and `all` has those near the telling cuts besides.
+void find_cuts(const Observations& sample, const Observations& all, int bins, int telling,
+               int classes, double* to) {
+  std::vector<double> cuts;
+  for (std::size_t i = 1; i < all.size(); ++i) {
+    if (all[i - 1].value < all[i].value)
+      cuts.push_back(cut_between(all[i - 1].value, all[i].value));
+  }
+  if (std::ssize(cuts) >= bins) {
+    std::vector<double> kept;
+    const std::vector<double> ends = telling_gaps(all, telling, classes);
+    for (std::size_t i = 0; i < ends.size(); i += 2)
+      kept.push_back(cut_between(ends[i], ends[i + 1]));
+    for (std::size_t bin = 1, even_bins = bins - kept.size(); bin < even_bins; ++bin) {
+      const auto above =
+          std::ranges::upper_bound(cuts, sample[bin * sample.size() / even_bins].value);
+      kept.push_back(above == cuts.begin() ? *above : above[-1]);
+    }
+    std::ranges::sort(kept);
+    cuts.assign(kept.begin(), std::unique(kept.begin(), kept.end()));
+  }
+  std::ranges::copy(cuts, to);
+}
+
+/// The rows that the samples lack between the ends of each telling gap, feature by feature.
+std::vector<Observations> collect_near_cuts(const Place& place, const LabelledRows& rows,
+                                            const std::vector<double>& gaps) {
+  const int features = rows.design.count;
+  const Array<double> placed = place.upload(gaps);
+  const Array<std::int64_t> count = place.zeros<std::int64_t>(1);
+  // Eight times what an even sample leaves in them.
+  const auto found =
+      place.array<Observation>(std::int64_t{rows.design.table.rows} * features / 64 + 1024);
+  place.cells({"look near the cuts"}, rows.design.table.rows, features,
+              CollectNearCuts{rows, placed.data(), count.data(), found.size(), found.data()}, 40);
+  std::vector<Observations> near(features);
+  if (const std::int64_t total = place.read(count.data()); total > 0 && total <= found.size()) {
+    for (const Observation& one : place.download(found.data(), total))
+      near[one.feature].push_back(one);
+  }
+  return near;
+}
+
+}  // namespace
+
+Binning bin_features(const Place& place, const Examples& examples, const Array<float>& labels,
+                     int bins) {
+  constexpr int kMostSampled = 16'384;
+  const int features = examples.term_count();
+  const int classes = static_cast<int>(examples.classes.size());
+  const int telling = greater(bins / 8, 1);
+  const Array<DesignTerm> terms = place.upload(examples.terms);
+  const LabelledRows rows{
+      {examples.table, terms.data(), features}, examples.roles.data(), labels.data()};
+  const int count = lesser(examples.table.rows, kMostSampled);
+  const auto drawn = place.array<Observation>(std::int64_t{count} * features);
+  place.cells({"sample features"}, count, features, SampleFeatures{rows, count, drawn.data()});
+  const Observations copied = place.download(drawn);
+  const auto each_feature = [&](const std::function<void(std::ptrdiff_t)>& work) {
+    for_each_band(features, 200.0 * count, [&](int first, int end) {
+      for (int feature = first; feature < end; ++feature) work(feature);
+    });
+  };
+
+  const bool has_all_rows = count == examples.table.rows;
+  std::vector<Observations> samples(features);
+  std::vector<double> gaps(static_cast<std::size_t>(features) * kBins, HUGE_VAL);
+  each_feature([&](std::ptrdiff_t i) {
+    samples[i].assign(copied.begin() + i * count, copied.begin() + (i + 1) * count);
+    tidy(samples[i]);
+    if (!has_all_rows)
+      std::ranges::copy(telling_gaps(samples[i], telling, classes), &gaps[i * kBins]);
+  });
+  std::vector<Observations> all =
+      has_all_rows ? std::vector<Observations>(features) : collect_near_cuts(place, rows, gaps);
+
+  Binning binning{std::vector(gaps.size(), HUGE_VAL),
+                  place.array<std::uint8_t>(std::int64_t{examples.table.rows} * features)};
+  each_feature([&](std::ptrdiff_t i) {
+    tidy(all[i]);
+    const auto middle = all[i].insert(all[i].end(), samples[i].begin(), samples[i].end());
+    std::ranges::inplace_merge(all[i], middle, {}, &Observation::value);
+    find_cuts(samples[i], all[i], bins, telling, classes, &binning.cuts[i * kBins]);
+  });
+  const Array<double> cuts = place.upload(binning.cuts);
+  place.cells(moving("bin features", 9 * binning.bins.bytes()), examples.table.rows, features,
+              BinFeature{rows.design, cuts.data(), binning.bins.data()}, 40);
+  return binning;
+}
+
+}  // namespace warplight::ops
