@@ -42,8 +42,9 @@ Agreement agreement_of(const Value& result, std::span<const StepReport> steps, c
     const auto ours = figure_in(last.report, name);
     return theirs && ours ? std::optional(std::pair(*theirs, *ours)) : std::nullopt;
   };
-  // Solvers and models are judged by the figures that they report, since the measures of `check`
-  // take far longer than the steps. Two sound solvers leave residuals of one order of magnitude.
+  // The measures that `check` has for solvers, models and graphs take far longer than the steps, so
+  // the first two are judged by the figures that they report. Two sound solvers leave residuals of
+  // one order of magnitude.
   if (const auto residuals = both("residual")) {
     agreement.holds = residuals->first <= allowed + 10 * residuals->second;
   } else if (const auto scores =
@@ -51,7 +52,8 @@ Agreement agreement_of(const Value& result, std::span<const StepReport> steps, c
     if (agreement.difference.share() > std::sqrt(Tolerance{}.twice)) {
       agreement.score_gap = std::abs(scores->first - scores->second);
     }
-  } else if (!agreement.holds && last.results.size() == 1) {
+  } else if (!agreement.holds && last.results.size() == 1 && !operation.inputs.empty() &&
+             !operation.inputs[0].is_graph) {
     agreement.holds = operation.error(trial) <= allowed;
   }
   return agreement;

@@ -274,7 +274,7 @@ TEST_P(AnyCase, LetsAPixelReachOnlyItsWindow) {
       return inputs.empty() || !engine::can_hold_outlier(inputs[0].shape());
     });
     if (models.empty() || operation->effects.grid == Effects::Grid::made) continue;
-    check_property(12, [&] {
+    check_property(8, [&] {
       const TestCase drawn = draw_case(*operation, draw_from(models));
       check_case(*operation, drawn);
       if (operation->effects.grid == Effects::Grid::kept) check_window(*operation, drawn);

@@ -25,21 +25,26 @@ void link(Links& links, int tail, int head, double weight, Repeats repeats) {
   if (!is_new && repeats == Repeats::added) edge->second += weight;
 }
 
-/// Nodes are numbered as the rows of the result are, which are known by their labels.
-Links links_of(const Trial& trial, Repeats repeats) {
-  const bool is_weighted =
-      repeats != Repeats::ignored && trial.request.arguments().boolean("weighted");
-  Links links(trial.results[0].shape().rows);
-  if (trial.request.shape().kind == Kind::sparse) {
-    const ConstCsrView matrix = trial.inputs[0].host().csr();
-    for (int row = 0; row < matrix.rows; ++row) {
-      for (int i = matrix.offsets[row]; i < matrix.offsets[row + 1]; ++i) {
-        const double weight = std::abs(number_at<double>(matrix.values, matrix.dtype, i));
-        link(links, row, matrix.columns[i], is_weighted ? weight : 1, repeats);
-      }
+using AddEdge = std::function<void(int tail, int head, double weight)>;
+
+void read_sparse(const ConstCsrView& matrix, const AddEdge& add) {
+  for (int row = 0; row < matrix.rows; ++row) {
+    for (int i = matrix.offsets[row]; i < matrix.offsets[row + 1]; ++i) {
+      add(row, matrix.columns[i], number_at<double>(matrix.values, matrix.dtype, i));
     }
-    return links;
   }
+}
+
+void read_square(const ConstView& matrix, const AddEdge& add) {
+  for (int row = 0; row < matrix.height; ++row) {
+    for (int column = 0; column < matrix.width; ++column) {
+      if (matrix.at(column, row) != 0) add(row, column, matrix.at(column, row));
+    }
+  }
+}
+
+/// Nodes are known by the labels of the result's rows.
+void read_list(const Trial& trial, const AddEdge& add) {
   std::map<std::string, int> by_word;
   std::map<double, int> by_number;
   for (const std::string& label : *trial.results[0].facts().rows.labels) {
@@ -47,15 +52,36 @@ Links links_of(const Trial& trial, Repeats repeats) {
     by_word.emplace(label, node);
     if (const std::optional<double> number = parse_number(label)) by_number.emplace(*number, node);
   }
-  const std::vector<Column>& columns = *trial.request.facts().columns;
+  const auto& columns = trial.request.facts().columns;
+  const auto is_text = [&](int x) { return columns && (*columns)[x].is_text(); };
   const ConstView list = trial.inputs[0].host().view();
   for (int row = 0; row < list.height; ++row) {
     const auto end = [&](int x) {
-      return columns[x].is_text() ? by_word.at(columns[x].words[static_cast<int>(list.at(x, row))])
-                                  : by_number.at(list.at(x, row));
+      const double cell = list.at(x, row);
+      return is_text(x) ? by_word.at((*columns)[x].words[static_cast<int>(cell)])
+                        : by_number.at(cell);
     };
-    const bool has_weight = is_weighted && list.width > 2 && !columns[2].is_text();
-    link(links, end(0), end(1), has_weight ? std::abs(list.at(2, row)) : 1, repeats);
+    add(end(0), end(1), list.width > 2 && !is_text(2) ? list.at(2, row) : 1);
+  }
+}
+
+Links links_of(const Trial& trial, Repeats repeats) {
+  const bool is_weighted =
+      repeats != Repeats::ignored && trial.request.arguments().boolean("weighted");
+  const std::vector<std::string>& ids = *trial.results[0].facts().rows.labels;
+  Links links(ids.size());
+  const auto add = [&](int tail, int head, double weight) {
+    link(links, tail, head, is_weighted ? std::abs(weight) : 1, repeats);
+  };
+  const Shape& shape = trial.request.shape();
+  const bool has_row_for_each_node =
+      shape.rows == shape.cols && shape.rows == std::ssize(ids) && ids.front() == "0";
+  if (shape.kind == Kind::sparse) {
+    read_sparse(trial.inputs[0].host().csr(), add);
+  } else if (shape.kind == Kind::matrix && has_row_for_each_node) {
+    read_square(trial.inputs[0].host().view(), add);
+  } else {
+    read_list(trial, add);
   }
   return links;
 }
