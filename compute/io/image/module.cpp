@@ -61,7 +61,7 @@ Decoded decode(const Module& module, Input& input, Reception& reception) {
     input.progress(0);
     if (error.cause() == CodecError::Cause::truncated) throw truncated_error();
     if (error.cause() == CodecError::Cause::damaged) {
-      throw damaged_error(module.format, trimmed(error.what(), " \n"));
+      throw damaged_error(module.format, warplight::trimmed(error.what(), " \n"));
     }
     throw Error("this kind of {} is not supported ({}); convert the file to TIFF", module.format,
                 error.what());

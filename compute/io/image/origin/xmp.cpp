@@ -120,7 +120,7 @@ std::optional<CorrectedXmp> corrected_xmp(std::string_view packet,
     return std::nullopt;
   }
   Corrector corrector(corrections);
-  corrector.correct(document);
+  corrector.correct(document.root());
   std::ostringstream text;
   text << "<?xpacket begin=\"\xef\xbb\xbf\" id=\"W5M0MpCehiHzreSzNTczkc9d\"?>";
   document.save(text, "", pugi::format_raw | pugi::format_no_declaration, pugi::encoding_utf8);
