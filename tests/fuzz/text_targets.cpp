@@ -25,8 +25,8 @@ auto without_refusal(const Work& work) {
 }
 
 void decode_text(std::string_view bytes) {
-  const std::string text = io::valid_utf8(io::head_text(bytes));
-  ensure(io::valid_utf8(text) == text, "decoded text needs no more decoding");
+  const std::string text = valid_utf8(io::head_text(bytes));
+  ensure(valid_utf8(text) == text, "decoded text needs no more decoding");
   // This throws at anything but UTF-8.
   ensure(nlohmann::json::parse(nlohmann::json(text + io::excerpt(bytes)).dump()).is_string(),
          "text can go into JSON");

@@ -4,6 +4,7 @@
 #include "app/instruments/device_page.hpp"
 #include "app/instruments/exports.hpp"
 #include "app/instruments/page.hpp"
+#include "compute/core/column.hpp"
 #include "compute/core/noise.hpp"
 #include "compute/io/io.hpp"
 #include "compute/ops/operations.hpp"
@@ -155,7 +156,8 @@ TEST(Export, CsvReadsBackAndHoldsNoFormula) {
 
 TEST(Export, ALatin1NameSpoilsNothing) {
   const Dossier dossier = dossier_about("caf\xE9 2×2.png");
-  for (const auto& write : {to_html, to_csv, to_json, to_chrome_trace}) {
+  for (const auto write :
+       std::array<std::string (*)(const Dossier&), 4>{to_html, to_csv, to_json, to_chrome_trace}) {
     EXPECT_THAT(write(dossier), HasSubstr("café 2×2.png"));
   }
   EXPECT_EQ(to_html(dossier), to_html(dossier_about("café 2×2.png")));
