@@ -23,7 +23,9 @@ bool needs_quotes(std::string_view text) {
 }
 
 // In quotes, whether or not its characters need them.
-std::string quoted(std::string cell) { return cell.starts_with('"') ? cell : '"' + cell + '"'; }
+std::string quoted(std::string cell) {
+  return cell.starts_with('"') ? std::move(cell) : '"' + cell + '"';
+}
 
 /// How a column must be written for its type to show.
 struct Style {

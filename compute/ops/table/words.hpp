@@ -31,7 +31,7 @@ DayOrder day_order_of(const Column& column);
 
 /// The words of some columns together, each once however it was typed, in order.
 struct Alphabet {
-  explicit Alphabet(std::initializer_list<const Column*> columns);
+  Alphabet(std::initializer_list<const Column*> columns);
 
   std::vector<std::string> words;
   std::vector<std::vector<int>> ranks;  ///< For each column, where each of its words stands.

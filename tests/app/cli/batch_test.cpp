@@ -74,6 +74,13 @@ TEST_F(Batch, TheSheetHasARowForEveryPageEmptyImageAndFailure) {
                   ::testing::AllOf(StartsWith("torn.png,1,,,,,,"), HasSubstr("torn.png:"))));
 }
 
+TEST_F(Batch, TheSheetKeepsLabelsAndCellsAsTheyWereRead) {
+  folder.write("in/t.csv", ",id,day,price\nq,9007199254740993,1 Mar 2024,-$7.50\n");
+  call({"batch", "in/t.csv", "--op", "sort:by=day", "--table", "sheet.csv"});
+  EXPECT_EQ(contents_of("sheet.csv"),
+            "file,page,row,id,day,price,error\nin/t.csv,1,q,9007199254740993,1 Mar 2024,-$7.50,\n");
+}
+
 TEST_F(Batch, ShardsCoverEveryFileOnceFromZeroOrOne) {
   for (int i = 0; i < 7; ++i) write_image("in/" + std::to_string(i) + ".png", {1});
   for (const auto& shards : {std::array{"1/3", "2/3", "3/3"}, {"0/3", "1/3", "2/3"}}) {
