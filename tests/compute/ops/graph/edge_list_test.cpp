@@ -42,7 +42,7 @@ TEST(RepeatedEdges, APathTakesTheShortestEvenAfterOtherSteps) {
   EXPECT_THAT(by_node(both_ways, {"sssp:directed=false"}), ElementsAre(0, 2, 3));
   EXPECT_THAT(by_node(both_ways, {"graph:directed=false", "sssp"}), ElementsAre(0, 2, 3));
   // A step on the matrix makes it a matrix like any other.
-  EXPECT_THAT(by_node(kRoads, {"graph", "transpose", "sssp:source=2"}), ElementsAre(12, 1, 0));
+  EXPECT_THAT(by_node(kRoads, {"graph", "transpose", "sssp:source=c"}), ElementsAre(12, 1, 0));
 }
 
 TEST(RepeatedEdges, AddUpInFlows) {
