@@ -86,9 +86,9 @@ engine::Job job_of(const session::Document& document, const Streams& streams) {
   const auto others = std::make_shared<std::map<std::string, Value>>();
   const session::Source* source = document.current_source();
   return {source != nullptr ? read(*source) : Value(), document.steps,
-          [=](const std::string& path) {
+          [=, input = source != nullptr ? *source : session::Source{}](const std::string& path) {
             Value& value = (*others)[path];
-            if (!value) value = read({.path = path});
+            if (!value) value = read(session::source_beside(&input, path));
             return value;
           }};
 }

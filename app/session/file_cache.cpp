@@ -39,7 +39,8 @@ void FileCache::evict_unused(const Document& document, Location gpu) {
   if (const Source* current = document.current_source()) used.push_back(*current);
   for (const Step& step : document.steps) {
     for (const std::string& input : {step.in, step.with}) {
-      if (step.enabled && names_a_file(input)) used.push_back({.path = input});
+      if (step.enabled && names_a_file(input))
+        used.push_back(source_beside(document.current_source(), input));
     }
   }
   const std::scoped_lock lock(mutex_);

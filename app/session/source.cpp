@@ -5,6 +5,12 @@
 
 namespace warplight::session {
 
+Source source_beside(const Source* input, const std::string& path) {
+  Source source{.path = path, .table = input != nullptr ? input->table : io::TableOptions{}};
+  source.table.has_header.reset();
+  return source;
+}
+
 io::Loaded read_source(const Source& source, const std::stop_token& stop,
                        const std::function<void(double)>& progress) {
   if (is_sample(source.path)) return read_sample(source.path);

@@ -35,6 +35,10 @@ std::optional<Pages> parse_pages(std::string_view text);
 std::string to_text(const Pages& pages);
 const char* name_of(Projection projection);
 
+/// A file that a step names. It shares the input's way of writing dates and decimals, since it can
+/// be given none of its own. `input` may be null.
+Source source_beside(const Source* input, const std::string& path);
+
 io::Loaded read_source(const Source& source, const std::stop_token& stop = {},
                        const std::function<void(double)>& progress = {});
 

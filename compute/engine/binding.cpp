@@ -132,8 +132,9 @@ int distance(const Operation& operation, const Step& step, std::span<const Value
 /// How many of an image's channels the variants are given at a time.
 int channels_at_once(const Operation& operation, const Layout& image) {
   const int channels = image.shape.channels;
+  const Names& names = image.facts.channel_names;
   const bool are_colours = channels <= kKernelChannels &&
-                           (!image.facts.channel_names || image.facts.alpha != Alpha::none);
+                           (!names || names->front() == "red" || image.facts.alpha != Alpha::none);
   switch (operation.effects.channels) {
     case Effects::Channels::apart: return std::min(channels, kKernelChannels);
     case Effects::Channels::as_colours: return are_colours ? channels : 1;

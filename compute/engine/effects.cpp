@@ -67,6 +67,17 @@ std::shared_ptr<const Look> look_after(Numbers numbers, const Value& input, bool
   return std::make_shared<const Look>(std::move(look));
 }
 
+/// A picture's colours go without saying, but what is measured in each of them does not.
+Names names_of_colours(const Value& input, Role role) {
+  const int channels = input.shape().channels;
+  const bool has_alpha = input.facts().alpha != Alpha::none;
+  if (input.facts().role != Role::picture || role == Role::picture ||
+      channels != (has_alpha ? 4 : 3))
+    return nullptr;
+  const std::array<std::string, 4> names = {"red", "green", "blue", "alpha"};
+  return std::make_shared<std::vector<std::string>>(names.begin(), names.begin() + channels);
+}
+
 }  // namespace
 
 Facts facts_after(const Binding& binding, const Value& input, const Layout& result) {
@@ -103,7 +114,8 @@ Facts facts_after(const Binding& binding, const Value& input, const Layout& resu
   const bool same_channels = from.channels == result.shape.channels;
   facts.look = look_after(numbers, input, same_channels);
   if (same_channels && !is_categorical(facts.role)) {
-    facts.channel_names = given.channel_names;
+    facts.channel_names =
+        given.channel_names ? given.channel_names : names_of_colours(input, facts.role);
   } else if (facts.channel_names && std::ssize(*facts.channel_names) != result.shape.channels) {
     facts.channel_names = nullptr;
   }

@@ -25,7 +25,8 @@ std::string facts_of(const render::Picture& picture, const render::Summary& summ
   }
   std::string facts;
   if (picture.value.facts().is_labels()) {
-    if (is_whole) facts = fmt::format("{:.0f} objects", first.most);
+    if (is_whole)
+      facts = fmt::format("Labels up to {:.0f}, on {} pixels", first.most, first.non_zero);
   } else if (shape.kind != Kind::image) {
     facts = fmt::format("{} non-zeros", first.non_zero);
     if (is_whole)

@@ -232,7 +232,9 @@ Frame FrameMaker::make(const Order& order, const Monitor& monitor) {
   if (had_code && !has_code_) user::release_children();
   if (gpu_ != nullptr) files_.evict_unused(order.document, gpu_->location());
   engine::Job job{{}, order.document.steps, [&](const std::string& path) {
-                    return frame.other_files[path] = files_.read({.path = path}, monitor).value;
+                    const auto named =
+                        session::source_beside(order.document.current_source(), path);
+                    return frame.other_files[path] = files_.read(named, monitor).value;
                   }};
   try {
     const session::Source* source = order.document.current_source();

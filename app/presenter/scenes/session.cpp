@@ -80,8 +80,9 @@ bool session_round(Bench& bench, const session::Session& saved, const std::vecto
     return player.files.read(source, bench.monitor()).value;
   };
   const session::Source* source = saved.document.current_source();
-  engine::Job job{source != nullptr ? read(*source) : Value(), saved.document.steps,
-                  [&](const std::string& path) { return read({.path = path}); }};
+  engine::Job job{
+      source != nullptr ? read(*source) : Value(), saved.document.steps,
+      [&](const std::string& path) { return read(session::source_beside(source, path)); }};
   for (const Link& link : links)
     assign(job.steps[link.step], link.key,
            fmt::format("{}", number_in(bench.controls(), link.control)));

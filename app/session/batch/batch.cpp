@@ -108,7 +108,9 @@ class Batch {
     Task task([&](int index) {
       engine::Runner& runner = runners_[index];
       if (runner.device() != nullptr) result.gpu = index;
-      const auto open = [&](const std::string& path) { return others_.read({.path = path}).value; };
+      const auto open = [&](const std::string& path) {
+        return others_.read(source_beside(&plan_.request().reading, path)).value;
+      };
       engine::Outcome outcome = runner.run({input, plan_.request().steps, open}, {.stop = stop_});
       outcome.require_success();
       runner.download(outcome.result, outcome.report);

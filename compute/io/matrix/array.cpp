@@ -51,7 +51,7 @@ Shape shape_of(const Array& array, Input& input) {
   if (type.family == Family::complex) {
     throw Error("an image cannot hold complex numbers; save each channel as a 2-D array");
   }
-  if (!is_pixel && type.matrix_dtype() == DType::f64 && type.bytes > 2) {
+  if (type.family == Family::real && type.bytes > 4) {
     input.note(fmt::format("{}-bit values are rounded to f32 in an image", 8 * type.bytes));
   }
   return Shape::image(is_pixel && !type.is_boolean ? pixel : DType::f32, size(1), size(0), size(2));
@@ -78,6 +78,8 @@ bool read_tile(const Array& array, const Tile& tile, const View& view) {
     numbers.resize(count * parts);
     array.read(first * size, stored.data(), stored.size());
     is_exact &= widen(stored.data(), array.type, count, numbers.data());
+    if (array.type.family < Family::real && dtype == DType::f32)
+      is_exact &= std::ranges::all_of(numbers, [](double n) { return static_cast<float>(n) == n; });
   };
   if (array.is_column_major) {
     for (int channel = 0; channel < view.channels; ++channel) {
@@ -120,6 +122,18 @@ std::vector<Tile> tiles_of(const View& view, bool is_column_major) {
     }
   }
   return tiles;
+}
+
+/// Rounding would merge ids, so it takes the user's word that these are amounts.
+void accept_rounded_integers(const Shape& shape, Input& input) {
+  const std::string loss = fmt::format("integers beyond 2^{} are rounded to {}",
+                                       shape.dtype == DType::f32 ? 24 : 53, name_of(shape.dtype));
+  if (!input.options().kind) {
+    throw Error(
+        "{}, and different ones could merge; save ids as CSV, or accept that with --kind {}", loss,
+        name_of(shape.kind));
+  }
+  input.note(loss);
 }
 
 /// Whether it is an array of wide integers that i32 should hold, so that they stay exact as labels.
@@ -189,7 +203,7 @@ Value value_of(const Array& array, Input& input) {
       is_exact = false;
     }
   });
-  if (!is_exact) input.note("integers beyond 2^53 are rounded to f64");
+  if (!is_exact) accept_rounded_integers(shape, input);
   if (holds_labels(array, storage, input)) {
     Storage labels = Storage::allocate(shape.with_dtype(DType::i32));
     convert_samples(view, labels.view());

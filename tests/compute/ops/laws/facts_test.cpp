@@ -228,6 +228,12 @@ TEST(Channels, AreAllMeasuredUnderTheirNames) {
     EXPECT_THAT(column_in(table, fmt::format("mean_intensity_dye{}", c)), ElementsAre(10 * c + 1));
 }
 
+TEST(Channels, StayColoursInWhatIsMeasuredOfThem) {
+  const Value table =
+      result_of(noise_of(Shape::image(DType::u8, 9, 9, 3), 1), {"sobel", "histogram"});
+  EXPECT_EQ(table.facts().columns->at(2).name, "green");
+}
+
 TEST(Axes, KeepPlanesAndTimesApart) {
   const Shape shape = Shape::image(DType::u8, 5, 4, 3).stacked(2, 3);
   EXPECT_EQ(shape.axes(), "TZYXC");
