@@ -42,12 +42,14 @@ Value first_channels_of(const Value& value, const ConstStorage& data, Device* gp
   if constexpr (kBuiltWithCuda) {
     if (gpu != nullptr) cuda::copy_channels(cuda::queue_of(*gpu), copy);
   }
-  Facts facts{
-      .role = value.facts().role, .colour = value.facts().colour, .look = value.facts().look};
-  if (const Names& names = value.facts().channel_names)
-    facts.channel_names =
-        std::make_shared<std::vector<std::string>>(names->begin(), names->begin() + kShown);
-  return Value(part, facts);
+  const Names& given = value.facts().channel_names;
+  auto names = std::make_shared<std::vector<std::string>>();
+  for (int c = 0; c < kShown; ++c)
+    names->push_back(given ? given->at(c) : fmt::format("Channel {}", c));
+  return Value(part, {.role = value.facts().role,
+                      .channel_names = std::move(names),
+                      .colour = value.facts().colour,
+                      .look = value.facts().look});
 }
 
 PicturePointer prepare_at(const Value& value, Location location, Device* device) {

@@ -64,7 +64,8 @@ Value filled(const Shape& shape, const std::function<double(int, int, int)>& sam
 
 Rows rows_of(const Value& value) {
   const Shape& shape = value.shape();
-  Rows rows(shape.rows * shape.grids(), std::vector<double>(static_cast<std::size_t>(shape.cols) * shape.channels));
+  Rows rows(shape.rows * shape.grids(),
+            std::vector<double>(static_cast<std::size_t>(shape.cols) * shape.channels));
   const ConstStorage data = value.host();
   for (int y = 0; y < std::ssize(rows); ++y) {
     if (shape.kind == Kind::sparse) {
