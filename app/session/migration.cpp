@@ -156,10 +156,8 @@ class FromFormat1 {
       step.settings["blend_masks"] = "true";
       return Role::picture;
     }
-    if (is_one_of(step, {"cg", "bicgstab", "gmres", "pagerank"}) &&
-        step.settings.contains("max_iterations")) {
+    if (is_one_of(step, {"cg", "bicgstab", "gmres", "pagerank", "svm"}))
       step.settings["partial"] = "true";
-    }
     if (reads_objects(step) && !is_categorical(role)) step.settings["binary"] = "true";
     if (is_one_of(step, {"label", "watershed"})) return Role::labels;
     if (step.operation == "fill_holes") return role == Role::labels ? role : Role::mask;

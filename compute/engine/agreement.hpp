@@ -1,6 +1,6 @@
 #pragma once
 
-#include "compute/engine/comparison.hpp"
+#include "compute/core/difference.hpp"
 #include "compute/engine/runner.hpp"
 
 namespace warplight::engine {

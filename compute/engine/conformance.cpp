@@ -6,10 +6,10 @@
 
 #include <omp.h>
 
+#include "compute/core/difference.hpp"
 #include "compute/core/error.hpp"
 #include "compute/core/hash.hpp"
 #include "compute/core/parallel.hpp"
-#include "compute/engine/comparison.hpp"
 #include "compute/engine/execution.hpp"
 #include "compute/engine/guards.hpp"
 #include "compute/engine/outliers.hpp"

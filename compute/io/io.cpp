@@ -122,6 +122,8 @@ std::vector<std::string> write_file(const fs::path& path, const Value& value,
     const Format& format = format_that_holds(value, name);
     Output output(path, options);
     format.write(value, output);
+    if (value.facts().rows.order)
+      output.note("the file has the order that reorder gave, and so will the answers from it");
     return output.commit().notes;
   });
 }

@@ -76,7 +76,8 @@ std::string natural_extension(const fs::path& input, const Shape& result) {
       (result.kind == Kind::matrix && !is_complex(result.dtype) && is_one_of({".csv", ".mtx"})) ||
       (image && is_one_of({".tif", ".tiff", ".npy"})) ||
       (image && result.dtype == DType::f32 && own == ".exr") ||
-      (result.dtype == DType::u8 && result.channels == 3 && is_one_of({".jpg", ".jpeg", ".webp"}));
+      (result.dtype == DType::u8 && result.channels == 3 &&
+       is_one_of({".jpg", ".jpeg", ".webp", ".avif", ".jxl"}));
   return fits ? own : lossless_extension(result);
 }
 

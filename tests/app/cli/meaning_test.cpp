@@ -247,6 +247,14 @@ TEST_F(FormatOne, KeepsTheScaleOfItsFiles) {
               Each(0));
 }
 
+TEST_F(FormatOne, KeepsAnIterationThatWasCutShort) {
+  EXPECT_EQ(
+      result_of_session("sample:plate", R"({"op": "cg", "parameters": {"max_iterations": "2"}})")[0]
+          .size(),
+      1);
+  EXPECT_EQ(run("sample:plate", {"cg:max_iterations=2"}, {}).status, 1);
+}
+
 TEST_F(FormatOne, MeasuresLabelsAsLabels) {
   write_foreign_labels();
   EXPECT_EQ(result_of_session("labels.tif", R"({"op": "flip"}, {"op": "count"})"), Rows{{3}});

@@ -5,8 +5,8 @@
 #include <QTableView>
 
 #include "app/desktop/dialogs/batch_dialog.hpp"
+#include "compute/core/difference.hpp"
 #include "compute/core/noise.hpp"
-#include "compute/engine/comparison.hpp"
 #include "tests/app/desktop/window.hpp"
 #include "tests/support/nuclei.hpp"
 #include "tests/support/pipelines.hpp"

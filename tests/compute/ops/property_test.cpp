@@ -7,10 +7,10 @@
 #include <fmt/format.h>
 #include <gtest/gtest.h>
 
+#include "compute/core/difference.hpp"
 #include "compute/core/error.hpp"
 #include "compute/core/noise.hpp"
 #include "compute/core/slider.hpp"
-#include "compute/engine/comparison.hpp"
 #include "compute/engine/conformance.hpp"
 #include "compute/engine/execution.hpp"
 #include "compute/engine/outliers.hpp"
@@ -256,7 +256,7 @@ void check_window(const Operation& operation, const TestCase& drawn) {
         result_with(spoiled), clean, marked_window(clean, outlier, *reach, has_one_channel));
     const Tolerance tolerance = operation.tolerance_of(variant, binding.request);
     const double error =
-        engine::numeric_error({binding.request, inputs, {&outside, 1}, {&clean, 1}}, tolerance);
+        numeric_error({binding.request, inputs, {&outside, 1}, {&clean, 1}}, tolerance);
     require(error <= 2 * tolerance.single,
             fmt::format("{}, {}: {} at {}, {} of a {} changes a result beyond its window by {}",
                         variant.name, drawn.settings, outlier.value, outlier.x, outlier.y,

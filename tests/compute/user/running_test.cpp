@@ -9,9 +9,9 @@
 
 #include "app/session/code.hpp"
 #include "app/session/samples.hpp"
+#include "compute/core/difference.hpp"
 #include "compute/core/error.hpp"
 #include "compute/core/noise.hpp"
-#include "compute/engine/comparison.hpp"
 #include "compute/ops/operations.hpp"
 #include "compute/user/posix.hpp"
 #include "compute/user/run.hpp"
@@ -33,7 +33,7 @@ std::string kernel(const std::string& source, Settings settings = {},
 
 std::string source_of(const std::string& name) { return session::Template{name}.source(); }
 
-double distance(const Value& a, const Value& b) { return engine::difference_between(a, b).share(); }
+double distance(const Value& a, const Value& b) { return difference_between(a, b).share(); }
 
 /// The parameter is the variant.
 class UsersCode : public ::testing::TestWithParam<std::string> {

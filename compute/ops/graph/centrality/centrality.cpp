@@ -1,6 +1,7 @@
 #include <atomic>
 #include <mutex>
 
+#include "compute/ops/common/judging.hpp"
 #include "compute/ops/graph/centrality/kernels.hpp"
 #include "compute/ops/graph/checking/judges.hpp"
 #include "compute/ops/graph/structure/network.hpp"
@@ -184,7 +185,7 @@ Operation node_centrality() {
            directed_parameter()},
       .layout = graph_layout,
       .tolerance = {.twice = 1e-12},
-      .error = centrality_error,
+      .error = judged_and_compared(centrality_error),
       .cases =
           [] {
             return graph_cases({"", "directed=false", "measure=betweenness",

@@ -140,9 +140,13 @@ Operation louvain_communities() {
                          "Chooses the order in which nodes move."),
                      weighted_parameter()},
       .layout = graph_layout,
-      // The order in which nodes move changes the modularity by a few hundredths.
+      // The variants agree exactly. The judge moves nodes in another order, which changes the
+      // modularity by a few hundredths.
       .tolerance = {.single = 0.05},
-      .error = community_error,
+      .error =
+          [](const Trial& trial) {
+            return node_error(trial) > 0 ? HUGE_VAL : community_error(trial);
+          },
       .cases =
           [] {
             return graph_cases({"", "resolution=2.5,seed=4,weighted=false"});

@@ -1,4 +1,5 @@
 #include "compute/ops/common/convergence.hpp"
+#include "compute/ops/common/judging.hpp"
 #include "compute/ops/graph/checking/judges.hpp"
 #include "compute/ops/graph/pagerank/kernels.hpp"
 #include "compute/ops/graph/structure/network.hpp"
@@ -91,7 +92,7 @@ Operation page_rank() {
                      directed_parameter(), weighted_parameter(), partial_parameter()},
       .layout = graph_layout,
       .tolerance = {.twice = 1e-8},
-      .error = rank_error,
+      .error = judged_and_compared(rank_error),
       .cases =
           [] {
             return graph_cases({"", "damping=0.5,directed=false,weighted=false"});

@@ -120,4 +120,22 @@ Predictor row_by_row(int columns, std::function<double(const double*)> answer) {
   };
 }
 
+double score_gap(const Trial& trial) {
+  const auto score = [&](const Value& result) {
+    const Depiction& depiction = *result.facts().depiction;
+    const ConstCells cells = cells_of(result.host().view());
+    std::vector<double> predictions(cells.rows);
+    std::vector<std::uint8_t> roles(cells.rows);
+    const SumErrors job{cells,        depiction.colour,        predictions.data(),
+                        roles.data(), depiction.shows_classes, 0};
+    Sums<8> sums;
+    for (int row = 0; row < cells.rows; ++row) {
+      predictions[row] = cells.at(row, trial.request.shape().cols);
+      if (std::isfinite(cells.at(row, depiction.colour))) job(sums, {row, 0, 0});
+    }
+    return score_of(sums.of, depiction.shows_classes);
+  };
+  return std::abs(score(trial.results.front()) - score(trial.expected.front()));
+}
+
 }  // namespace warplight::ops

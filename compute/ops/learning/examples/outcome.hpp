@@ -34,4 +34,7 @@ void report_learnt(const Place& place, const Examples& examples, const Learnt& l
 /// A Predictor that asks `answer(row)` about each row, on all cores.
 Predictor row_by_row(int columns, std::function<double(const double*)> answer);
 
+/// How far a result's accuracy or R² is from the expected one's, over all rows.
+double score_gap(const Trial& trial);
+
 }  // namespace warplight::ops

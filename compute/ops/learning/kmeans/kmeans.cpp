@@ -1,4 +1,5 @@
 #include "compute/core/limits.hpp"
+#include "compute/ops/common/judging.hpp"
 #include "compute/ops/learning/checking/judges.hpp"
 #include "compute/ops/learning/examples/outcome.hpp"
 #include "compute/ops/learning/kmeans/lloyd.hpp"
@@ -129,7 +130,7 @@ Operation cluster_rows() {
       .layout = no_layout_yet,
       // The points are f32.
       .tolerance = {.twice = 1e-6},
-      .error = clustering_error,
+      .error = judged_and_compared(clustering_error),
       .cases =
           [] {
             return example_cases({"k=3", "k=11,standardise=true,holdout=0.25", "k=4,shards=1",

@@ -2,6 +2,7 @@
 // lose all its digits for the powers of a year. So where those products show that the terms are
 // close to dependent, they serve only to find better terms, and the rows are summed again in those.
 
+#include "compute/ops/common/judging.hpp"
 #include "compute/ops/learning/checking/judges.hpp"
 #include "compute/ops/learning/linear/linear.hpp"
 
@@ -118,7 +119,7 @@ Operation linear_regression() {
       .results = {"predictions", "importance", "coefficients"},
       .layout = no_layout_yet,
       .tolerance = {.twice = 1e-10},
-      .error = regression_error,
+      .error = judged_and_compared(regression_error),
       .cases =
           [] {
             return example_cases({"target=amount", "target=x1,features=kind;x2;side,holdout=0"});

@@ -1,5 +1,6 @@
 #include <lapack.h>
 
+#include "compute/ops/common/judging.hpp"
 #include "compute/ops/learning/checking/judges.hpp"
 #include "compute/ops/learning/linear/linear.hpp"
 
@@ -149,7 +150,7 @@ Operation principal_components() {
       .results = {"scores", "variance", "components"},
       .layout = no_layout_yet,
       .tolerance = {.twice = 1e-10},
-      .error = components_error,
+      .error = judged_and_compared(components_error),
       .cases =
           [] {
             return example_cases({"", "target=kind,components=3,standardise=true,holdout=0.3"});

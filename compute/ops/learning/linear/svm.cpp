@@ -1,4 +1,5 @@
 #include "compute/ops/common/convergence.hpp"
+#include "compute/ops/common/judging.hpp"
 #include "compute/ops/learning/checking/judges.hpp"
 #include "compute/ops/learning/linear/linear.hpp"
 
@@ -83,7 +84,7 @@ Operation linear_svm() {
       .results = {"predictions", "importance", "coefficients"},
       .layout = no_layout_yet,
       .tolerance = {.twice = 1e-8},
-      .error = separation_error,
+      .error = judged_and_compared(separation_error),
       .cases =
           [] {
             return example_cases({"target=kind", "target=side,c=0.05,holdout=0.5"});

@@ -120,9 +120,15 @@ Operation trees(std::vector<Parameter> own, const std::vector<std::string>& sett
       .parameters = with_example_parameters(std::move(own), Task::automatic),
       .results = {"predictions", "importance"},
       .layout = no_layout_yet,
+      // The GPU's method on the host, so that it is held against XGBoost even where there is no
+      // GPU.
+      .reference = with_histograms,
       // Right trees may cut features and draw rows differently, so only scores can be compared.
       .tolerance = {.twice = 0.02},
-      .error = [](const Trial& trial) { return trees_error(trial, IsForest); },
+      .error =
+          [](const Trial& trial) {
+            return std::max(trees_error(trial, IsForest), score_gap(trial));
+          },
       .cases =
           [=] {
             TestCases cases;

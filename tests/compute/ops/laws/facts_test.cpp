@@ -211,7 +211,7 @@ TEST(Channels, AreNeverMixedHoweverMany) {
         const std::string pick = fmt::format("channel:index={}", c);
         const Value alone = result_of(result_of(named_channels(count), {pick}), {spec});
         // Kernels for different numbers of channels may round differently.
-        EXPECT_LE(engine::difference_between(result_of(whole, {pick}), alone).largest, 1) << spec;
+        EXPECT_LE(difference_between(result_of(whole, {pick}), alone).largest, 1) << spec;
       }
     }
   }

@@ -4,8 +4,8 @@
 
 #include <gtest/gtest.h>
 
+#include "compute/core/difference.hpp"
 #include "compute/core/error.hpp"
-#include "compute/engine/comparison.hpp"
 #include "compute/ops/operations.hpp"
 #include "tests/support/pipelines.hpp"
 #include "tests/support/properties.hpp"
@@ -53,7 +53,7 @@ inline Value result_or_refusal(const Value& input, const std::vector<std::string
 inline void require_same(const Value& got, const Value& expected, const std::string& what) {
   require(static_cast<bool>(got) == static_cast<bool>(expected), what + ": only one is refused");
   if (!got) return;
-  const double share = engine::difference_between(got, expected).share();
+  const double share = difference_between(got, expected).share();
   const double allowed =
       is_integer(got.shape().dtype) ? 0 : Tolerance{}.for_type(got.shape().dtype);
   require(share <= allowed, fmt::format("{}: a {} differs from a {} by {}", what,

@@ -4,8 +4,8 @@
 #include <gmock/gmock.h>
 #include <omp.h>
 
+#include "compute/core/difference.hpp"
 #include "compute/core/noise.hpp"
-#include "compute/engine/comparison.hpp"
 #include "compute/ops/operations.hpp"
 #include "tests/support/pipelines.hpp"
 
@@ -23,7 +23,7 @@ TEST(Matmul, IsRightOnOneCoreBesideAProductOnMany) {
   const auto repeat_on = [&](int threads) {
     omp_set_num_threads(threads);
     for (int turn = 0; turn < 100; ++turn)
-      wrong += engine::difference_between(product(), expected).share() < 1e-14 ? 0 : 1;
+      wrong += difference_between(product(), expected).share() < 1e-14 ? 0 : 1;
   };
   std::thread one(repeat_on, 1);
   std::thread many(repeat_on, 5);

@@ -2,9 +2,9 @@
 
 #include <fmt/format.h>
 
+#include "compute/core/difference.hpp"
 #include "compute/core/noise.hpp"
 #include "compute/core/row_order.hpp"
-#include "compute/engine/comparison.hpp"
 #include "compute/ops/operations.hpp"
 #include "tests/compute/ops/solver/systems.hpp"
 
@@ -50,7 +50,7 @@ Specs after(Specs first, const Specs& rest) {
 }
 
 double apart(const Value& got, const Value& expected) {
-  return engine::difference_between(got, expected).share();
+  return difference_between(got, expected).share();
 }
 
 TEST(RowOrder, SolversGiveTheUsersXForTheUsersB) {

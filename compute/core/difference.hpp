@@ -2,7 +2,7 @@
 
 #include "compute/core/operation.hpp"
 
-namespace warplight::engine {
+namespace warplight {
 
 /// How far two values are apart, number by number.
 struct Difference {
@@ -26,4 +26,4 @@ double numeric_error(const Trial& trial, const Tolerance& tolerance);
 /// else the numeric error.
 double error_of(const Operation& operation, const Trial& trial, const Tolerance& tolerance);
 
-}  // namespace warplight::engine
+}  // namespace warplight

@@ -1,11 +1,11 @@
-#include "compute/engine/comparison.hpp"
+#include "compute/core/difference.hpp"
 
 #include <algorithm>
 #include <complex>
 
 #include "compute/core/parallel.hpp"
 
-namespace warplight::engine {
+namespace warplight {
 namespace {
 
 using Number = std::complex<double>;
@@ -134,4 +134,4 @@ double numeric_error(const Trial& trial, const Tolerance& tolerance) {
   return error;
 }
 
-}  // namespace warplight::engine
+}  // namespace warplight
