@@ -21,17 +21,50 @@ void join(const Item* a, const Item* b, Item* joined, int count) {
   for (int i = 0; i < count; ++i) joined[i] = Fold::of(a[i], b[i]);
 }
 
-/// Along a row, windows of 2, 4, 8… pixels are each made of two of the last, and the binary digits
-/// of `side` say which of them make up the whole. `span` and `spare` are overwritten.
+/// Joins `Parts` items that lie `step` apart, and with `Adds` also what `joined` holds.
+template <class Fold, int Parts, bool Adds, class Item>
+void join_run(const Item* items, int step, Item* joined, int count) {
+#pragma omp simd
+  for (int i = 0; i < count; ++i) {
+    Item whole = Adds ? Fold::of(joined[i], items[i]) : items[i];
+    // Written out, since GCC does not vectorise a loop that holds another.
+    if constexpr (Parts > 1) whole = Fold::of(whole, items[i + step]);
+    if constexpr (Parts > 2) whole = Fold::of(whole, items[i + 2 * step]);
+    if constexpr (Parts > 3) whole = Fold::of(whole, items[i + 3 * step]);
+    joined[i] = whole;
+  }
+}
+
+/// Along a row, windows of 4, 16, 64… pixels are each made of four of the last, and the digits of
+/// `side` in base 4 say how many of each make up the whole. `span` and `spare` are overwritten.
 template <class Fold, class Item>
 void fold_across(Item* span, Item* spare, int side, int channels, Item* results, int count) {
-  std::copy_n(span, count, results);
-  for (int width = 2, covered = 1; width <= side; width *= 2) {
-    join<Fold>(span, span + width / 2 * channels, spare, count + (side - width) * channels);
+  // The side is odd, so its last digit is 1 or 3.
+  int covered = side % 4;
+  if (covered == 1) join_run<Fold, 1, false>(span, 0, results, count);
+  if (covered == 3) join_run<Fold, 3, false>(span, channels, results, count);
+  for (int width = 4; width <= side; width *= 4) {
+    join_run<Fold, 4, false>(span, width / 4 * channels, spare, count + (side - width) * channels);
     std::swap(span, spare);
-    if ((side & width) == 0) continue;
-    join<Fold>(results, span + covered * channels, results, count);
-    covered += width;
+    const int digit = side / width % 4;
+    const Item* first = span + covered * channels;
+    if (digit == 1) join_run<Fold, 1, true>(first, 0, results, count);
+    if (digit == 2) join_run<Fold, 2, true>(first, width * channels, results, count);
+    if (digit == 3) join_run<Fold, 3, true>(first, width * channels, results, count);
+    covered += digit * width;
+  }
+}
+
+/// A strip's rows lie far apart, where the processor does not look ahead by itself. This asks for
+/// the samples of input row `y`, and for the place of the results that it completes.
+template <class T>
+void prefetch_rows(const WindowJob& job, int y, int left, int count) {
+  const T* in = job.in.row<T>(clamp_to(y, 0, job.in.height - 1)) + left;
+  const T* out = job.out.row<T>(clamp_to(y - job.radius, 0, job.in.height - 1)) + left;
+  constexpr int kCacheLine = 64;
+  for (int i = 0; i < count; i += kCacheLine / sizeof(T)) {
+    __builtin_prefetch(in + i, 0, 2);
+    __builtin_prefetch(out + i, 1, 2);
   }
 }
 
@@ -43,7 +76,7 @@ WARPLIGHT_VECTORISED void fold_band(const WindowJob& job, const Fold& shared, in
   const Fold fold = shared;  // No store in the loops can change a copy.
   const int side = 2 * job.radius + 1;
   const int reach = job.radius * job.in.channels;
-  const int strip = lesser(static_cast<int>(8000 / sizeof(Item)), job.in.row_samples());
+  const int strip = lesser(static_cast<int>(4000 / sizeof(Item)), job.in.row_samples());
   std::vector<Item> span(strip + 2 * reach);
   std::vector<Item> spare(span.size());
   std::vector<Item> block(static_cast<std::size_t>(side) * strip);
@@ -55,6 +88,7 @@ WARPLIGHT_VECTORISED void fold_band(const WindowJob& job, const Fold& shared, in
       Item* row = &block[place * strip];
       read_span<T>(job.in, job.border, top - job.radius + step, left - reach, left + count + reach,
                    span.data(), [](T sample) { return Fold::enter(sample); });
+      prefetch_rows<T>(job, top - job.radius + step + 1, left, count);
       fold_across<Fold>(span.data(), spare.data(), side, job.in.channels, row, count);
       if (place == 0) {
         std::copy_n(row, count, head.data());

@@ -33,6 +33,9 @@ WARPLIGHT_PORTABLE T sample_of_order(std::uint32_t order) {
   }
 }
 
+/// For f32 and a radius of 1 or 2. `padded` has `radius` more pixels than `out` on each side.
+void small_float_medians(const ConstView& padded, const View& out, int radius);
+
 void launch_median_by_network(cuda::Queue& queue, const WindowJob& job);
 void launch_median_by_planes(cuda::Queue& queue, const WindowJob& job);
 void launch_median_by_counting(cuda::Queue& queue, const WindowJob& job);

@@ -140,34 +140,19 @@ void spread_gaps(const ConstView& padded, const View& out, int side) {
   }
 }
 
-template <class Image>
-Image some_columns(Image image, int first, int count) {
-  image.data += std::ptrdiff_t{first} * image.channels * size_of(image.dtype);
-  image.width = count;
-  return image;
-}
-
 void median_on_cpu(Call& call) {
   const WindowJob job = window_job_of(call);
   const int side = 2 * job.radius + 1;
   const bool is_small = job.radius <= 2;
   const bool suits_opencv = is_small || (job.in.dtype == DType::u8 && job.in.channels != 2);
-  // A small window costs less than the passes around it, unless those stay in the cache.
-  const bool may_have_gaps = job.in.dtype == DType::f32;
-  const int tile = is_small && may_have_gaps ? 1024 / job.in.channels : job.in.width;
+  const bool is_float = job.in.dtype == DType::f32;
   const double sample_cost = is_small ? side : 200 + 10 * side;
-  for_each_padded_strip(call, job.radius, sample_cost, [&](const ConstView& strip, int first) {
-    for (int left = 0; left < job.in.width; left += tile) {
-      const int width = lesser(tile, job.in.width - left);
-      const ConstView padded = some_columns(strip, left, width + side - 1);
-      const View out = some_columns(job.out.band(first, padded.height - side + 1), left, width);
-      if (suits_opencv) {
-        median_with_opencv(padded, out, job.radius);
-      } else {
-        median_by_ranks(padded, out, side, call.stop_token());
-      }
-      if (may_have_gaps) spread_gaps(padded, out, side);
-    }
+  for_each_padded_strip(call, job.radius, sample_cost, [&](const ConstView& padded, int first) {
+    const View out = job.out.band(first, padded.height - side + 1);
+    if (is_small && is_float) return small_float_medians(padded, out, job.radius);
+    if (suits_opencv) return median_with_opencv(padded, out, job.radius);
+    median_by_ranks(padded, out, side, call.stop_token());
+    if (is_float) spread_gaps(padded, out, side);
   });
 }
 
@@ -212,8 +197,9 @@ Operation median() {
       .workloads =
           image_workloads({{"median radius=1", "radius=1"}, {"median radius=2", "radius=2"}}),
       .variants = {cpu(median_on_cpu,
-                       "OpenCV's median on all cores, or a sliding set of ranks for the types that "
-                       "it refuses."),
+                       "On all cores: OpenCV's median, sorting networks for small windows of "
+                       "floats, or a sliding set of ranks for what "
+                       "OpenCV refuses."),
                    gpu<median_on_gpu>(
                        "tuned",
                        "Up to radius 3, sorting networks that share rows between results and "

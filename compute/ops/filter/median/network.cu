@@ -3,97 +3,34 @@
 //
 // A thread owns one 32-bit word of several rows. It sorts each row of the window once, for all the
 // results that hold it. Two results, one above the other, share all rows but one each, so those
-// rows are merged once for both. The networks are written in full, and the compiler drops every
-// comparison that cannot reach the middle.
+// rows are merged once for both.
 
 #include "compute/cuda/launch.cuh"
 #include "compute/ops/common/no_data.hpp"
 #include "compute/ops/filter/median/kernels.hpp"
+#include "compute/ops/filter/median/sorting.hpp"
 
 namespace warplight::ops {
-namespace {
 
-using namespace cuda;
 using Word = std::uint32_t;
 
 // A word is compared as two 16-bit numbers at once, which is one instruction on recent cards.
-__device__ __forceinline__ Word low_of(Word a, Word b) { return __vminu2(a, b); }
-__device__ __forceinline__ Word high_of(Word a, Word b) { return __vmaxu2(a, b); }
-// Every sample has a path to the middle, and a NaN takes it.
-__device__ __forceinline__ float low_of(float a, float b) { return least_of(a, b); }
-__device__ __forceinline__ float high_of(float a, float b) { return greatest_of(a, b); }
-
-template <class Key, int N>
-struct List {
-  Key at[greater(N, 1)];
-
-  /// `Count` items from `First`, `Step` apart.
-  template <int First, int Count, int Step = 1>
-  __device__ __forceinline__ List<Key, Count> part() const {
-    List<Key, Count> chosen{};
-#pragma unroll
-    for (int i = 0; i < Count; ++i) chosen.at[i] = at[First + i * Step];
-    return chosen;
-  }
+template <>
+struct Ranks<Word> {
+  __device__ __forceinline__ static Word low(Word a, Word b) { return __vminu2(a, b); }
+  __device__ __forceinline__ static Word high(Word a, Word b) { return __vmaxu2(a, b); }
 };
 
-// Batcher's merge: merge the even items and the odd items, and one comparison puts each right.
-template <class Key, int A, int B>
-__device__ __forceinline__ List<Key, A + B> merged(const List<Key, A>& a, const List<Key, B>& b) {
-  if constexpr (A == 0) {
-    return b;
-  } else if constexpr (B == 0) {
-    return a;
-  } else if constexpr (A + B == 2) {
-    return {low_of(a.at[0], b.at[0]), high_of(a.at[0], b.at[0])};
-  } else {
-    constexpr int kOdds = A / 2 + B / 2;
-    constexpr int kEvens = A + B - kOdds;
-    const auto evens =
-        merged(a.template part<0, (A + 1) / 2, 2>(), b.template part<0, (B + 1) / 2, 2>());
-    const auto odds = merged(a.template part<1, A / 2, 2>(), b.template part<1, B / 2, 2>());
-    List<Key, A + B> all;
-    all.at[0] = evens.at[0];
-    all.at[A + B - 1] = kEvens == kOdds ? odds.at[kOdds - 1] : evens.at[kEvens - 1];
-#pragma unroll
-    for (int i = 0; i < lesser(kOdds, kEvens - 1); ++i) {
-      all.at[2 * i + 1] = low_of(odds.at[i], evens.at[i + 1]);
-      all.at[2 * i + 2] = high_of(odds.at[i], evens.at[i + 1]);
-    }
-    return all;
-  }
-}
+// Every sample has a path to the middle, and a NaN takes it.
+template <>
+struct Ranks<float> {
+  __device__ __forceinline__ static float low(float a, float b) { return least_of(a, b); }
+  __device__ __forceinline__ static float high(float a, float b) { return greatest_of(a, b); }
+};
 
-template <class Key, int N>
-__device__ __forceinline__ List<Key, N> sorted(const List<Key, N>& list) {
-  if constexpr (N == 1) {
-    return list;
-  } else {
-    return merged(sorted(list.template part<0, N / 2>()),
-                  sorted(list.template part<N / 2, N - N / 2>()));
-  }
-}
+namespace {
 
-template <int Count, class Key, int N>
-__device__ __forceinline__ List<Key, Count * N> all_merged(const List<Key, N>* lists) {
-  if constexpr (Count == 1) {
-    return lists[0];
-  } else {
-    return merged(all_merged<Count - 1>(lists), lists[Count - 1]);
-  }
-}
-
-// The middle of two sorted lists: the least top of any way to take just over half from their ends.
-template <class Key, int Shared, int Own>
-__device__ __forceinline__ Key middle_of(const List<Key, Shared>& shared,
-                                         const List<Key, Own>& own) {
-  constexpr int kRank = (Shared + Own) / 2;
-  Key middle = shared.at[kRank];
-#pragma unroll
-  for (int i = 0; i < Own; ++i)
-    middle = low_of(middle, high_of(own.at[i], shared.at[kRank - 1 - i]));
-  return middle;
-}
+using namespace cuda;
 
 template <int Radius>
 struct Patch {
