@@ -181,6 +181,7 @@ class Parts {
   void run_part(int grid, int channel) {
     if (conditions_.monitor.stop.stop_requested()) throw Cancelled();
     std::vector<Value> parts;
+    parts.reserve(inputs_.size());
     for (int i = 0; i < std::ssize(inputs_); ++i) parts.push_back(part_of(i, grid, channel));
     std::vector<Timing> timings = std::move(report_.kernels);
     append(timings, timings_of(converter_, gpu_));

@@ -24,7 +24,7 @@ MOST_IN_A_UNIT = 24
 # clang 14 cannot parse these, so files that use them rely on nvcc's warnings as errors.
 UNREADABLE = re.compile(r"^#include <(cub/|thrust/|cuda/|curand_kernel|mma\.h|cuda_(bf16|fp16|pipeline)|cooperative)", re.M)
 DEFINITION = re.compile(r"^(?:struct|class|enum class|using) (\w+)|^(?!TEST|namespace|template)[A-Za-z_][^(={]*?[ &*](\w+)(?:\(|\[| =|\{)", re.M)
-CLASH = re.compile(r"redefinition|ambiguous|conflicts with|differ only in|different kind of symbol")
+CLASH = re.compile(r"redefinition|ambiguous|conflicts with|differ only in|different kind of symbol|no matching function")
 CUDA_FLAGS = (
     "-xcuda", "--cuda-host-only", "-nocudalib", "-Wno-unknown-cuda-version", "-D__grid_constant__=", "-D__cluster_dims__(...)=",
     "-D__CLANG_CUDA_TEXTURE_INTRINSICS_H__", f"-isystem{Path(__file__).parent}/cuda",

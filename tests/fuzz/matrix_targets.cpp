@@ -31,7 +31,8 @@ Seeds matrix_market_seeds() {
 Seeds npy_seeds() {
   return {written(".npy", Shape::image(DType::u16, 2, 2, 3)),
           npy_file(">c8", "(1, 2)", "abcdefghijklmnop", true), npy_file("<f2", "(2L,)", "abcd"),
-          npy_file("<i8", "()", "abcdefgh"), npy_file("<f16", "(1, 1, 1)", "abcdefghijklmnop")};
+          npy_file("<i8", "()", bytes_of<std::int64_t>({-1234567890123})),
+          npy_file("<f16", "(1, 1, 1)", "abcdefghijklmnop")};
 }
 
 Seeds npz_seeds() {

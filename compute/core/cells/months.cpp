@@ -21,15 +21,28 @@ void add_names(Names& names, const icu::UnicodeString* list, std::int32_t count)
   }
 }
 
+void add_english(Names& names, std::string_view list) {
+  int number = 0;
+  for (const std::string& name : split(list, ' ')) {
+    names.emplace(name, ++number);
+    names.emplace(name.substr(0, 3), number);
+  }
+}
+
 struct Calendar {
   Names months = {{"sept", 9}, {"mrz", 3}};
   Names weekdays;
 
   // Croatian is absent, since its "listopad" is not the month that Poland's is.
   Calendar() {
+    // English dates are the common ones, and must not depend on which locales ICU was built with.
+    add_english(
+        months,
+        "january february march april may june july august september october november december");
+    add_english(weekdays, "sunday monday tuesday wednesday thursday friday saturday");
     using Symbols = icu::DateFormatSymbols;
-    for (const char* language : {"en", "de", "fr", "es", "it", "pt", "nl", "sv", "da", "nb",
-                                 "fi", "pl", "cs", "hu", "ro", "tr", "ru", "uk", "el", "id"}) {
+    for (const char* language : {"de", "fr", "es", "it", "pt", "nl", "sv", "da", "nb", "fi", "pl",
+                                 "cs", "hu", "ro", "tr", "ru", "uk", "el", "id"}) {
       UErrorCode status = U_ZERO_ERROR;
       const Symbols symbols(icu::Locale(language), status);
       if (U_FAILURE(status) != 0) continue;
@@ -47,8 +60,8 @@ struct Calendar {
 };
 
 const Calendar& calendar() {
-  static const Calendar kCalendar;
-  return kCalendar;
+  static const Calendar names;
+  return names;
 }
 
 }  // namespace

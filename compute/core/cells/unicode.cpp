@@ -109,7 +109,7 @@ std::size_t currency_sign_size(std::string_view text) {
 bool is_currency_code(std::string_view text) {
   const auto is_capital = [](char c) { return c >= 'A' && c <= 'Z'; };
   if (text.size() != 3 || !std::ranges::all_of(text, is_capital)) return false;
-  static const std::set<std::string, std::less<>> kCodes = [] {
+  static const std::set<std::string, std::less<>> all_codes = [] {
     std::set<std::string, std::less<>> codes;
     UErrorCode status = U_ZERO_ERROR;
     const icu::LocalUEnumerationPointer all(
@@ -117,7 +117,7 @@ bool is_currency_code(std::string_view text) {
     while (const char* code = uenum_next(all.getAlias(), nullptr, &status)) codes.insert(code);
     return codes;
   }();
-  return kCodes.contains(text);
+  return all_codes.contains(text);
 }
 
 }  // namespace warplight

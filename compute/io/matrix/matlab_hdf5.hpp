@@ -25,7 +25,7 @@ struct Hdf5Array {
 /// The numeric arrays that are not empty.
 std::vector<ListedArray> list_hdf5_arrays(Input& input);
 
-/// `name` is one of those.
-Hdf5Array read_hdf5_array(Input& input, const std::string& name);
+/// `wanted` is one of those.
+Hdf5Array read_hdf5_array(Input& input, const std::string& wanted);
 
 }  // namespace warplight::io

@@ -19,24 +19,24 @@ Words words_of(std::string_view list) {
 }
 
 bool is_simple_unit(std::string_view symbol) {
-  static const Words kScaled = words_of(
+  static const Words scaled = words_of(
       "m g s A K mol cd Hz N Pa J W C V F Ω Ω ohm Ohm S Wb T H lm lx Bq Gy Sv l L M eV Wh Ah bar t "
       "B b bit rad Da cal U bp VA");
-  static const Words kWhole = words_of(
+  static const Words whole = words_of(
       "% ‰ ° °c °f degc degf deg degree celsius fahrenheit kelvin sec second msec millisecond min "
       "minute h hr hour d day wk week mo month y yr year metre meter kilometre kilometer gram "
       "kilogram litre liter volt amp ampere watt newton pascal hertz joule in inch inches ft feet "
       "yd mi mile lb oz gal mph kph kmh kt knot rpm psi atm torr mmhg db dbm ppm ppb ppt pct "
       "percent px pixel pcs count au a.u. å ha bpm iu psu ntu unit none text yyyy dd mm hh ss utc");
   const std::string lower = caseless(symbol);
-  if (kWhole.contains(lower) || currency_sign_size(symbol) == symbol.size() ||
-      is_currency_code(symbol) || kScaled.contains(symbol) ||
-      (lower.ends_with('s') && kWhole.contains(lower.substr(0, lower.size() - 1))))
+  if (whole.contains(lower) || currency_sign_size(symbol) == symbol.size() ||
+      is_currency_code(symbol) || scaled.contains(symbol) ||
+      (lower.ends_with('s') && whole.contains(lower.substr(0, lower.size() - 1))))
     return true;
   const std::string_view prefixes[] = {"p", "n", "µ", "μ", "u", "m", "c",
                                        "d", "h", "k", "M", "G", "T"};
   return std::ranges::any_of(prefixes, [&](std::string_view prefix) {
-    return symbol.starts_with(prefix) && kScaled.contains(symbol.substr(prefix.size()));
+    return symbol.starts_with(prefix) && scaled.contains(symbol.substr(prefix.size()));
   });
 }
 
@@ -68,7 +68,7 @@ struct SummaryWords {
 }  // namespace
 
 bool sounds_like_heading(std::string_view text) {
-  static const Words kHeadings = words_of(
+  static const Words headings = words_of(
       "id key code name label title type kind class category group date day time year month value "
       "count amount total price cost weight length distance from to source target src dst dest "
       "destination origin tail head node vertex edge u v start end parent child left right first "
@@ -79,8 +79,8 @@ bool sounds_like_heading(std::string_view text) {
       "column col field var variable caller callee citing cited winner loser home away team player "
       "company package dependency von nach quelle ziel knoten datum origen destino nom nombre");
   return std::ranges::any_of(words_in_name(valid_utf8(text.substr(0, 200))), [](const auto& word) {
-    return kHeadings.contains(word) || (word.ends_with('s') && word.size() > 2 &&
-                                        kHeadings.contains(word.substr(0, word.size() - 1)));
+    return headings.contains(word) || (word.ends_with('s') && word.size() > 2 &&
+                                       headings.contains(word.substr(0, word.size() - 1)));
   });
 }
 
@@ -103,18 +103,18 @@ bool is_unit(std::string_view text) {
 }
 
 std::optional<Summary> summary_named(std::string_view text) {
-  static const SummaryWords kWords;
+  static const SummaryWords summary_words;
   // Every row is asked, so most are turned away by two letters.
   if (text.size() < 2 || text.size() > 40) return std::nullopt;
-  if (!kWords.starts[SummaryWords::start_of(text)] && !text.ends_with("otal") &&
+  if (!summary_words.starts[SummaryWords::start_of(text)] && !text.ends_with("otal") &&
       !text.ends_with("otal:") && !text.ends_with("OTAL"))
     return std::nullopt;
   const std::string lower = caseless(valid_utf8(text));
   const std::string_view label = trimmed(lower, " :.");
-  if (kWords.sums.contains(label) || label == "grand total") return Summary::sum;
-  if (kWords.means.contains(label)) return Summary::mean;
-  if (kWords.others.contains(label)) return Summary::other;
-  if (kWords.subtotals.contains(label) || label.starts_with("total ") ||
+  if (summary_words.sums.contains(label) || label == "grand total") return Summary::sum;
+  if (summary_words.means.contains(label)) return Summary::mean;
+  if (summary_words.others.contains(label)) return Summary::other;
+  if (summary_words.subtotals.contains(label) || label.starts_with("total ") ||
       label.starts_with("subtotal ") || label.ends_with(" total") || label.ends_with(" subtotal"))
     return Summary::subtotal;
   return std::nullopt;

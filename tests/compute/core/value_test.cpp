@@ -27,7 +27,8 @@ TEST(Shape, RefusesSizesPastTheLimitsWithoutOverflow) {
               HasSubstr("too large"));
   EXPECT_THAT(error_from([] { Shape::image(DType::u8, kHuge, kHuge, 4); }), HasSubstr("too large"));
   EXPECT_THAT(error_from([] { Shape::image(DType::u8, 0, 5, 1); }), HasSubstr("holds no data"));
-  EXPECT_THAT(error_from([] { Shape::image(DType::u8, 5, 5, 7); }), HasSubstr("1 to 4 channels"));
+  EXPECT_THAT(error_from([] { Shape::image(DType::u8, 5, 5, 4097); }),
+              HasSubstr("1 to 4096 channels"));
 }
 
 TEST(Pixel, RoundsToNearestAndSaturates) {

@@ -246,8 +246,7 @@ void check_window(const Operation& operation, const TestCase& drawn) {
   for (const Variant& variant : operation.variants) {
     if (variant.on_gpu && (gpu == nullptr || variant.lack(binding.request, gpu->info()))) continue;
     const auto result_with = [&](const std::vector<Value>& given) {
-      const Value result =
-          engine::execute(binding, variant, given, {.device = gpu}).results.front();
+      Value result = engine::execute(binding, variant, given, {.device = gpu}).results.front();
       result.fetch(Location::host, gpu);
       return result;
     };

@@ -116,11 +116,10 @@ struct MergeWeights {
       const std::int64_t listed = runs.order[i] / source.keys_each;
       if (listed == previous) continue;  // A loop is its own opposite, and counts once.
       const double weight = source.weights != nullptr ? source.weights[listed * source.stride] : 1;
-      if (previous < 0 || merge == Merge::last || std::isnan(weight)) {
-        merged = weight;
-      } else if (merge == Merge::sum) {
+      const bool starts_anew = previous < 0 || merge == Merge::last || std::isnan(weight);
+      if (!starts_anew && merge == Merge::sum) {
         merged += weight;
-      } else if (merge == Merge::min ? weight < merged : weight > merged) {
+      } else if (starts_anew || (merge == Merge::min ? weight < merged : weight > merged)) {
         merged = weight;
       }
       previous = listed;

@@ -17,7 +17,7 @@ using Texts = std::vector<std::string>;
 
 /// The cells that a column may be drawn from. Whichever a filter leaves, their type still shows.
 const std::vector<Texts>& key_cells() {
-  static const std::vector<Texts> kCells = {
+  static const std::vector<Texts> all_cells = {
       {"pear", "fig", "Zo\u00eb", "Zoe\u0308", "NA", "=1+1", "\"a,b\"", "Total", "12", ""},
       {"007", "07", "7", "10", "02134"},
       {"9007199254740992", "9007199254740993", "-9223372036854775807", "5", ""},
@@ -27,7 +27,7 @@ const std::vector<Texts>& key_cells() {
       {"$7.50", "\"$1,200\"", "($3.00)", "１２"},
       {"<5", "9", "100", "9.5"},
       {"1", "2", "3", "4"}};
-  return kCells;
+  return all_cells;
 }
 
 std::string draw_table(const Texts& keys) {
@@ -45,7 +45,7 @@ std::string draw_table(const Texts& keys) {
 /// Every operation that takes a table or a graph. Columns go by number where a step may rename
 /// them.
 const std::map<std::string, Texts>& settings() {
-  static const std::map<std::string, Texts> kSettings = {
+  static const std::map<std::string, Texts> all_settings = {
       {"filter",
        {"where=3>3", "where=1!=missing;2!=missing", "where=1~1", "where=kind!=low", "where=1>8"}},
       {"sort", {"by=1", "by=-2;1", "by=3"}},
@@ -69,7 +69,7 @@ const std::map<std::string, Texts>& settings() {
       {"triangles", {""}},
       {"centrality", {""}},
       {"layout", {"steps=5"}}};
-  return kSettings;
+  return all_settings;
 }
 
 bool takes_graph(const std::string& name) {
