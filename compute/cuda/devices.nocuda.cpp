@@ -5,7 +5,7 @@
 
 namespace warplight::cuda {
 
-Facts gather_facts() { return {.machine = read_machine()}; }
+MachineFacts gather_facts() { return {.machine = read_machine()}; }
 
 std::vector<Diagnosis> missing_libraries() { return {}; }
 

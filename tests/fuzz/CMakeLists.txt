@@ -17,7 +17,8 @@ add_subdirectory("${root}/compute/core" core)
 add_subdirectory("${root}/compute/io" io)
 
 set(parsers app/session/flag_values app/session/session_json app/session/source_options
-    compute/ops/table/column_names compute/ops/table/rows/clause compute/user/address_checks
+    compute/ops/table/column_names compute/ops/table/words
+    compute/ops/table/rows/clause compute/user/address_checks
     compute/user/diagnostics compute/user/program compute/user/ptx compute/user/tokens
     tests/support/file_builders)
 list(TRANSFORM parsers REPLACE ".+" "${root}\\0.cpp")
