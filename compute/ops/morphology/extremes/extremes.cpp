@@ -1,8 +1,9 @@
 // Erosion and dilation by a square, and the operations that are made of the two.
 
+#include <bit>
+
 #include <opencv2/imgproc.hpp>
 
-#include "compute/ops/common/no_data.hpp"
 #include "compute/ops/common/opencv.hpp"
 #include "compute/ops/filter/folding.hpp"
 #include "compute/ops/filter/neighbourhood.hpp"
@@ -35,14 +36,24 @@ void extreme_exactly(const WindowJob& job, bool dilates) {
                });
 }
 
+/// Samples are compared as integers of the same order, with NaN at the end that wins. That takes
+/// one instruction, where a minimum of floats that keeps NaN takes three.
 template <bool Greatest>
 struct Extreme {
-  using Item = float;
+  using Item = std::int32_t;
   View out;
 
-  static float enter(float sample) { return sample; }
-  static float of(float a, float b) { return Greatest ? greatest_of(a, b) : least_of(a, b); }
-  void leave(float extreme, int sample, int y) const { out.row<float>(y)[sample] = extreme; }
+  /// Reverses the order of the negative ones, and is its own inverse.
+  static Item ordered(Item bits) { return bits ^ (bits >> 31 & INT32_MAX); }
+
+  static Item enter(float sample) {
+    return std::isnan(sample) ? (Greatest ? INT32_MAX : INT32_MIN)
+                              : ordered(std::bit_cast<Item>(sample));
+  }
+  static Item of(Item a, Item b) { return Greatest ? greater(a, b) : lesser(a, b); }
+  void leave(Item extreme, int sample, int y) const {
+    out.row<float>(y)[sample] = std::bit_cast<float>(ordered(extreme));
+  }
 };
 
 void extreme_on_cpu(const WindowJob& job, bool dilates) {
