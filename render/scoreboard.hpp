@@ -3,7 +3,7 @@
 #include <optional>
 #include <string>
 
-#include "compute/core/solver_race.hpp"
+#include "compute/core/timing/solver_race.hpp"
 
 namespace warplight::render {
 

@@ -5,7 +5,7 @@
 #include "app/cli/setup.hpp"
 #include "app/session/session_file.hpp"
 #include "compute/core/error.hpp"
-#include "compute/core/text.hpp"
+#include "compute/core/text/text.hpp"
 
 namespace warplight::cli {
 namespace {

@@ -6,15 +6,15 @@
 #include "app/cli/setup.hpp"
 #include "app/session/flag_values.hpp"
 #include "compute/core/error.hpp"
-#include "compute/core/text.hpp"
-#include "compute/engine/solver_race.hpp"
+#include "compute/core/text/text.hpp"
+#include "compute/engine/measure/solver_race.hpp"
 #include "compute/ops/operations.hpp"
 
 namespace warplight::cli {
 namespace {
 
 /// The position of the first step that has the sweep's parameter, and its name if it gives one.
-std::size_t swept_step(const session::Sweep& sweep, const Pipeline& steps) {
+std::size_t swept_step(const session::SweepFlag& sweep, const Pipeline& steps) {
   for (std::size_t position = 0; position < steps.size(); ++position) {
     const Step& step = steps[position];
     const std::vector<Parameter> parameters =
@@ -34,12 +34,12 @@ void time_step(const engine::StepOutcome& step, bool every_variant, const BenchR
   if (step.results.empty()) throw Error("out of GPU memory: bench keeps every step's result");
   StepReport on_cpu;
   StepReport on_gpu;
-  for (const Variant* variant : every_variant
-                                    ? engine::runnable_variants(step.binding, device.gpu.get())
-                                    : std::vector{step.variant}) {
+  for (const Variant* variant :
+       every_variant ? engine::runnable_variants(step.node->binding, device.gpu.get())
+                     : std::vector{step.node->variant}) {
     if (device.insists_on_gpu && every_variant && !variant->on_gpu) continue;
-    const engine::Measurement measured =
-        engine::measure(step.binding, *variant, step.inputs, device.gpu.get());
+    const engine::Measurement measured = engine::measure(
+        engine::node_of(step.node->binding, *variant, step.inputs), step.inputs, device.gpu.get());
     results.add(key, measured);
     (variant->on_gpu ? on_gpu : on_cpu) = measured.typical;
   }
@@ -52,8 +52,8 @@ void time_step(const engine::StepOutcome& step, bool every_variant, const BenchR
 int bench_pipeline(const Options& options, const Streams& streams) {
   const session::Document document = document_of(options, streams);
   if (document.steps.empty()) throw UsageError("bench needs --op SPEC or --suite peers");
-  const session::Sweep sweep =
-      options.sweep.empty() ? session::Sweep{.values = {""}} : session::parse_sweep(options.sweep);
+  const session::SweepFlag sweep = options.sweep.empty() ? session::SweepFlag{.values = {""}}
+                                                         : session::parse_sweep(options.sweep);
   const std::size_t swept = sweep.key.empty() ? 0 : swept_step(sweep, document.steps);
   std::vector<Pipeline> pipelines;
   for (const std::string& value : sweep.values) {
@@ -62,13 +62,14 @@ int bench_pipeline(const Options& options, const Streams& streams) {
     ops::catalog().validate(steps);
   }
   const session::OpenDevice device = device_of(options, streams);
-  engine::Runner runner(ops::catalog(), device.gpu.get(), {.fall_back_to_cpu = false});
+  engine::Executor executor(ops::catalog(), device.gpu.get(),
+                            {.fall_back_to_cpu = false, .fuse = false});
   engine::Job job = job_of(document, streams);
 
   BenchResults results(sweep.key);
   for (std::size_t run = 0; run < pipelines.size(); ++run) {
     job.steps = pipelines[run];
-    const engine::Outcome outcome = runner.run(job);
+    const engine::Outcome outcome = executor.run(job);
     outcome.require_success();
     for (int position = 0; position < std::ssize(job.steps); ++position) {
       const engine::StepOutcome* step = outcome.find(job.steps[position].id);
@@ -76,6 +77,8 @@ int bench_pipeline(const Options& options, const Streams& streams) {
       time_step(*step, job.steps[position].variant == "auto", {position + 1, sweep.values[run]},
                 device, results);
     }
+    results.add_total(sweep.values[run],
+                      engine::measure_total(ops::catalog(), job, device.gpu.get()));
     if (!device.gpu || run + 1 < pipelines.size()) continue;
     if (job.input)
       results.add_transfer("input", engine::measure_transfers(job.input, *device.gpu).upload);
@@ -97,11 +100,14 @@ Json time_workload(const Operation& operation, const Workload& workload,
                    const session::OpenDevice& device) {
   const std::vector<Value> inputs =
       workload.job.inputs ? workload.job.inputs() : std::vector<Value>{};
-  const engine::Binding binding = engine::bind_step(operation, settings_of(workload.job), inputs);
+  const engine::Binding binding =
+      engine::bind_step(operation, settings_of(workload.job), engine::descriptions_of(inputs));
   Json times = Json::object();
   for (const Variant* variant : engine::runnable_variants(binding, device.gpu.get())) {
     if (device.insists_on_gpu && !variant->on_gpu) continue;
-    times[variant->name] = engine::measure(binding, *variant, inputs, device.gpu.get()).ms.median;
+    times[variant->name] =
+        engine::measure(engine::node_of(binding, *variant, inputs), inputs, device.gpu.get())
+            .ms.median;
   }
   return times;
 }

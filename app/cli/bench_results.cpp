@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "compute/core/text.hpp"
+#include "compute/core/text/text.hpp"
 
 namespace warplight::cli {
 namespace {
@@ -15,6 +15,10 @@ std::string figures_text(const StepReport& step) {
                         is_whole ? 10 : 2);
   }
   return text;
+}
+
+std::string spread_text(const Spread& ms) {
+  return fmt::format("{:.0f}%", ms.median > 0 ? 100 * (ms.most - ms.least) / ms.median : 0);
 }
 
 Json side_json(const SolveTimes& side) {
@@ -48,10 +52,9 @@ void BenchResults::add(const Key& key, const engine::Measurement& measured) {
   const Spread& ms = measured.ms;
   const Timing typical{.ms = ms.median, .cost = step.cost};
   table_.add({key.swept_value, step.operation, step.variant, duration_text(ms.median),
-              duration_text(ms.least),
-              fmt::format("{:.0f}%", ms.median > 0 ? 100 * (ms.most - ms.least) / ms.median : 0),
-              std::to_string(ms.count), rate_text(typical.gigabytes_per_second()),
-              rate_text(typical.gigaflops()), figures_text(step)});
+              duration_text(ms.least), spread_text(ms), std::to_string(ms.count),
+              rate_text(typical.gigabytes_per_second()), rate_text(typical.gigaflops()),
+              figures_text(step)});
   Json row = to_json(step);
   row.update({{"ms", ms.median},
               {"min_ms", ms.least},
@@ -80,6 +83,17 @@ void BenchResults::add(const Key& key, const std::string& operation, const Solve
           {"gpu", side_json(race.gpu)},
           {"cpu", side_json(race.cpu)},
           {"break_even_solves", solves ? Json(*solves) : Json()}});
+}
+
+void BenchResults::add_total(const std::string& swept_value, const Spread& ms) {
+  table_.add({swept_value, "total", "", duration_text(ms.median), duration_text(ms.least),
+              spread_text(ms), std::to_string(ms.count)});
+  if (swept_parameter_.empty()) {
+    json_["total_ms"] = ms.median;
+  } else {
+    json_["totals"].push_back(
+        {{"sweep", {{swept_parameter_, swept_value}}}, {"total_ms", ms.median}});
+  }
 }
 
 void BenchResults::add_transfer(const char* of_what, const Timing& transfer) {

@@ -3,8 +3,8 @@
 #include <sstream>
 
 #include "app/cli/output.hpp"
-#include "compute/core/solver_race.hpp"
-#include "compute/engine/benchmark.hpp"
+#include "compute/core/timing/solver_race.hpp"
+#include "compute/engine/measure/benchmark.hpp"
 
 namespace warplight::cli {
 
@@ -22,6 +22,8 @@ class BenchResults {
   void add(const Key& key, const engine::Measurement& measured);
   void add(const Key& key, const std::string& operation, const SolverRace& race);
 
+  /// Of the whole pipeline.
+  void add_total(const std::string& swept_value, const Spread& ms);
   void add_transfer(const char* of_what, const Timing& transfer);
 
   void print(std::ostream& out) const;

@@ -1,11 +1,11 @@
 #include "app/cli/commands.hpp"
 #include "app/cli/output.hpp"
 #include "app/cli/setup.hpp"
-#include "compute/core/host_memory.hpp"
-#include "compute/core/parallel.hpp"
-#include "compute/core/text.hpp"
-#include "compute/cuda/devices.hpp"
-#include "compute/engine/conformance.hpp"
+#include "compute/core/memory/host_memory.hpp"
+#include "compute/core/parallel/parallel.hpp"
+#include "compute/core/text/text.hpp"
+#include "compute/cuda/machine/devices.hpp"
+#include "compute/engine/check/conformance.hpp"
 #include "compute/ops/operations.hpp"
 
 namespace warplight::cli {

@@ -4,8 +4,8 @@
 #include "app/cli/help/completion.hpp"
 #include "app/cli/output.hpp"
 #include "compute/core/error.hpp"
-#include "compute/core/text.hpp"
-#include "compute/cuda/fault.hpp"
+#include "compute/core/text/text.hpp"
+#include "compute/cuda/stream/fault.hpp"
 
 namespace warplight::cli {
 namespace {

@@ -1,12 +1,12 @@
-#include "compute/cuda/devices.hpp"
+#include "compute/cuda/machine/devices.hpp"
 
 #include "app/cli/commands.hpp"
 #include "app/cli/output.hpp"
 #include "app/session/device_choice.hpp"
 #include "compute/core/error.hpp"
-#include "compute/core/parallel.hpp"
-#include "compute/core/text.hpp"
-#include "compute/cuda/diagnosis.hpp"
+#include "compute/core/parallel/parallel.hpp"
+#include "compute/core/text/text.hpp"
+#include "compute/cuda/machine/diagnosis.hpp"
 
 namespace warplight::cli {
 namespace {
@@ -30,19 +30,19 @@ void print_diagnoses(std::ostream& out, std::span<const cuda::Diagnosis> all) {
   }
 }
 
-Json survey_json(const cuda::Survey& survey) {
+Json inventory_json(const cuda::Inventory& inventory) {
   const auto text_or_null = [](const std::string& text) {
     return text.empty() ? Json() : Json(text);
   };
   Json json = {{"cpu", {{"name", session::processor_name()}, {"threads", thread_count()}}},
                {"gpus", Json::array()},
-               {"problem", text_or_null(survey.problem)},
-               {"cuda_driver", text_or_null(survey.driver_version)},
-               {"cuda_runtime", text_or_null(survey.runtime_version)},
+               {"problem", text_or_null(inventory.problem)},
+               {"cuda_driver", text_or_null(inventory.driver_version)},
+               {"cuda_runtime", text_or_null(inventory.runtime_version)},
                {"diagnoses", Json::array()}};
   for (const auto& [topic, problem, cure] : diagnoses_of_this_machine())
     json["diagnoses"].push_back({{"topic", topic}, {"problem", problem}, {"cure", cure}});
-  for (const DeviceInfo& gpu : survey.gpus) {
+  for (const DeviceInfo& gpu : inventory.gpus) {
     json["gpus"].push_back({{"index", gpu.ordinal},
                             {"name", gpu.name},
                             {"compute_capability", capability_text(gpu)},
@@ -59,14 +59,14 @@ Json survey_json(const cuda::Survey& survey) {
 }  // namespace
 
 int list_devices(const Options& options, const Streams& streams) {
-  const cuda::Survey& survey = cuda::survey();
+  const cuda::Inventory& inventory = cuda::inventory();
   if (options.json) {
-    print_json(streams, survey_json(survey));
+    print_json(streams, inventory_json(inventory));
     return 0;
   }
   TextTable table("<<");
   table.add({"cpu", fmt::format("{}, {} threads", session::processor_name(), thread_count())});
-  for (const DeviceInfo& gpu : survey.gpus) {
+  for (const DeviceInfo& gpu : inventory.gpus) {
     table.add({fmt::format("gpu:{}", gpu.ordinal),
                fmt::format("{}, compute capability {}, {} multiprocessors, {}", gpu.name,
                            capability_text(gpu), gpu.multiprocessors,
@@ -75,11 +75,11 @@ int list_devices(const Options& options, const Streams& streams) {
                                gpu.peak_gigabytes_per_second, gpu.peak_f32_gigaflops,
                                gpu.peak_f64_gigaflops)});
   }
-  if (survey.gpus.empty()) {
+  if (inventory.gpus.empty()) {
     table.add({"no GPU", "so everything runs on the CPU"});
   } else {
-    table.add({"CUDA", fmt::format("driver {}, runtime {}", survey.driver_version,
-                                   survey.runtime_version)});
+    table.add({"CUDA", fmt::format("driver {}, runtime {}", inventory.driver_version,
+                                   inventory.runtime_version)});
   }
   table.print(streams.out);
   print_diagnoses(streams.out, diagnoses_of_this_machine());

@@ -3,7 +3,7 @@
 #include "app/cli/commands.hpp"
 #include "app/cli/output.hpp"
 #include "compute/core/error.hpp"
-#include "compute/core/text.hpp"
+#include "compute/core/text/text.hpp"
 #include "compute/ops/operations.hpp"
 
 namespace warplight::cli {

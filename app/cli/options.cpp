@@ -8,7 +8,7 @@
 #include "app/cli/help/manual.hpp"
 #include "app/session/source_options.hpp"
 #include "compute/core/error.hpp"
-#include "compute/core/text.hpp"
+#include "compute/core/text/text.hpp"
 
 namespace warplight::cli {
 namespace {
@@ -143,6 +143,7 @@ class Grammar {
                    "Save the result; the extension picks the format")
         ->type_name("OUT");
     writes_files(run);
+    run.add_flag("--plan", options_.plan, "Print what would run, and run nothing");
   }
 
   void declare_batch() {

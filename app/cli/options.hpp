@@ -33,6 +33,7 @@ struct Options {
   std::map<std::string, std::string> reading;  ///< By the name of each session::SourceOption.
   int quality = 0;                             // run, batch: 0 if not given
   std::string metadata = "keep";               // run, batch
+  bool plan = false;                           // run
   bool overwrite = false;                      // run, batch
 
   std::string output;                 // run

@@ -5,8 +5,8 @@
 #include <fmt/format.h>
 
 #include "app/session/json_text.hpp"
-#include "compute/core/column.hpp"
-#include "compute/core/statistics.hpp"
+#include "compute/core/facts/column.hpp"
+#include "compute/core/value/statistics.hpp"
 
 namespace warplight::cli {
 namespace {
@@ -176,6 +176,7 @@ Json to_json(const StepReport& step) {
                {"variant", step.variant},
                {"ms", step.ms()},
                {"kernels", Json::array()}};
+  if (step.fused_into != 0) json["fused"] = true;
   for (const Timing& kernel : step.kernels) json["kernels"].push_back(to_json(kernel));
   for (const Figure& figure : step.findings.figures) json["figures"][figure.name] = figure.value;
   for (const Listing& listing : step.findings.listings)

@@ -4,7 +4,7 @@
 
 #include "app/cli/cli.hpp"
 #include "compute/core/device.hpp"
-#include "compute/core/text.hpp"
+#include "compute/core/text/text.hpp"
 
 namespace warplight::cli {
 

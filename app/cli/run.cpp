@@ -2,10 +2,11 @@
 
 #include "app/cli/commands.hpp"
 #include "app/cli/output.hpp"
+#include "app/cli/plan.hpp"
 #include "app/cli/setup.hpp"
 #include "app/session/inputs.hpp"
 #include "compute/core/error.hpp"
-#include "compute/core/text.hpp"
+#include "compute/core/text/text.hpp"
 #include "compute/ops/operations.hpp"
 
 namespace warplight::cli {
@@ -19,8 +20,12 @@ void print_report(std::ostream& out, const Report& report) {
     table.add({std::move(name), duration_text(timing.ms), rate_text(timing.gigabytes_per_second()),
                rate_text(timing.gigaflops())});
   };
+  std::string fused;
   for (const StepReport& step : report.steps) {
-    add(fmt::format("{} ({})", step.operation, step.variant), {.ms = step.ms(), .cost = step.cost});
+    fused += step.operation + (step.fused_into != 0 ? " + " : "");
+    if (step.fused_into != 0) continue;
+    add(fmt::format("{} ({})", std::exchange(fused, ""), step.variant),
+        {.ms = step.ms(), .cost = step.cost});
     if (step.kernels.size() < 2) continue;
     for (const Timing& kernel : step.kernels) add("  " + kernel.name, kernel);
   }
@@ -45,11 +50,13 @@ int run(const Options& options, const Streams& streams) {
   }
   const session::OpenDevice device = device_of(options, streams);
 
-  engine::Runner runner(ops::catalog(), device.gpu.get(),
-                        {.fall_back_to_cpu = !device.insists_on_gpu, .keep_steps = false});
-  engine::Outcome outcome = runner.run(job_of(document, streams));
+  engine::Executor executor(ops::catalog(), device.gpu.get(),
+                            {.fall_back_to_cpu = !device.insists_on_gpu, .keep_steps = false});
+  const engine::Job job = job_of(document, streams);
+  if (options.plan) return print_plan(executor.plan(job), job.steps, device, options.json, streams);
+  engine::Outcome outcome = executor.run(job);
   outcome.require_success();
-  runner.download(outcome.result, outcome.report);
+  executor.download(outcome.result, outcome.report);
   for (const StepReport& step : outcome.report.steps) {
     print_notes(streams, step.findings.notes, step.operation);
     for (const char* name : {user::kWarningsListing, user::kConsoleListing}) {

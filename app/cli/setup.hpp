@@ -3,7 +3,7 @@
 #include "app/cli/cli.hpp"
 #include "app/session/device_choice.hpp"
 #include "app/session/session_file.hpp"
-#include "compute/engine/runner.hpp"
+#include "compute/engine/execute/executor.hpp"
 
 namespace warplight::cli {
 

@@ -33,7 +33,7 @@ constexpr int kRestart = -1;  // As a status of the event loop.
 /// A step inside a library cannot be interrupted. Once all is saved, it is not worth waiting for.
 void close_without_lingering(std::unique_ptr<MainWindow>& window) {
   constexpr std::chrono::seconds kPatience{2};
-  window->files().finish_writing();
+  window->exporter().finish_writing();
   QSettings().sync();
   std::promise<void> closed;
   const std::jthread watchdog([gone = closed.get_future(), kPatience] {
@@ -45,7 +45,7 @@ void close_without_lingering(std::unique_ptr<MainWindow>& window) {
 
 /// Nothing is released first, since calls to a GPU that has stopped may never return.
 [[noreturn]] void restart(MainWindow& window) {
-  window.files().finish_writing();
+  window.exporter().finish_writing();
   window.hand_over();
   QSettings().sync();
   const std::string program = QCoreApplication::applicationFilePath().toStdString();
@@ -114,7 +114,7 @@ int run(Launch launch) {
   auto window = std::make_unique<MainWindow>(device.get(), launch.session, is_attended);
   for (const std::string& operand : launch.operands) {
     // The next fault overwrites that file, so Save must ask for another name.
-    if (!is_attended || operand != rescued_session()) window->files().note_opened(operand);
+    if (!is_attended || operand != rescued_session()) window->sessions().note_opened(operand);
   }
   if (const auto& size = launch.script.size) window->resize(size->width, size->height);
   window->show();

@@ -4,7 +4,7 @@
 
 #include "app/desktop/widgets/text.hpp"
 #include "app/desktop/window/main_window.hpp"
-#include "compute/cuda/fault.hpp"
+#include "compute/cuda/stream/fault.hpp"
 
 namespace warplight::desktop {
 namespace {

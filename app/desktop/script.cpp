@@ -5,7 +5,7 @@
 
 #include "app/desktop/window/main_window.hpp"
 #include "compute/core/error.hpp"
-#include "compute/core/slider.hpp"
+#include "compute/core/operation/slider.hpp"
 
 namespace warplight::desktop {
 namespace {
@@ -22,9 +22,9 @@ void wait_until_drawn(MainWindow& window) {
 }
 
 /// The first number of the first step that has one, moved to and fro as a hand would drag it.
-class Sweep {
+class SliderDrag {
  public:
-  explicit Sweep(MainWindow& window) : window_(window) {
+  explicit SliderDrag(MainWindow& window) : window_(window) {
     const Frame& frame = *window.evaluator().frame();
     for (const StepReport& step : frame.report.steps) {
       const engine::Binding& binding = frame.bindings.at(step.step_id);
@@ -69,15 +69,15 @@ class Sweep {
 instruments::FrameTimes measure_frames(MainWindow& window, int frames) {
   // The first frames fill the memory pools, and are left out.
   constexpr int kWarmUp = 3;
-  Sweep sweep(window);
+  SliderDrag drag(window);
   for (int i = 0; i < kWarmUp; ++i) {
-    sweep.advance();
+    drag.advance();
     wait_until_drawn(window);
   }
-  instruments::FrameTimes times(sweep.name(), window.viewport().status(), window.gpu());
+  instruments::FrameTimes times(drag.name(), window.viewport().status(), window.gpu());
   for (int i = 0; i < frames; ++i) {
     const Stopwatch watch;
-    sweep.advance();
+    drag.advance();
     wait_until_drawn(window);
     const double elapsed_ms = watch.elapsed_ms();
     times.intervals.push_back(elapsed_ms);

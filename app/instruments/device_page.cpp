@@ -3,9 +3,9 @@
 #include <fmt/format.h>
 
 #include "app/instruments/profile.hpp"
-#include "compute/core/text.hpp"
-#include "compute/cuda/condition.hpp"
-#include "compute/cuda/devices.hpp"
+#include "compute/core/text/text.hpp"
+#include "compute/cuda/machine/condition.hpp"
+#include "compute/cuda/machine/devices.hpp"
 
 namespace warplight::instruments {
 namespace {
@@ -38,8 +38,8 @@ std::string size_in_bytes(auto bytes) { return bytes_text(static_cast<double>(by
       page.rows.end(),
       {{"Compute capability", fmt::format("{:.1f}", gpu.compute_capability / 10.0)},
        {"It enables", list_text(features_of(gpu.compute_capability), "and")},
-       {"CUDA", fmt::format("driver {}, runtime {}", cuda::survey().driver_version,
-                            cuda::survey().runtime_version)},
+       {"CUDA", fmt::format("driver {}, runtime {}", cuda::inventory().driver_version,
+                            cuda::inventory().runtime_version)},
        {"Memory",
         fmt::format("{} on a {}-bit bus, {} error correction", size_in_bytes(gpu.memory_bytes),
                     limits.memory_bus_bits, limits.corrects_memory ? "with" : "without")},
@@ -71,7 +71,7 @@ std::vector<std::string> features_of(int compute_capability) {
 }
 
 Table device_page(const DeviceInfo* gpu, const std::optional<Peaks>& peaks) {
-  const std::string& problem = cuda::survey().problem;
+  const std::string& problem = cuda::inventory().problem;
   Table page{{},
              "<<",
              {{"GPU", gpu != nullptr    ? gpu->name

@@ -32,17 +32,17 @@ Json rows_of(const Dossier& dossier) {
                                {"start_ms", timing.start_ms},
                                {"ms", timing.ms}});
   }
-  const auto add = [&](const Contender& contender, const std::string& name) {
-    if (contender.ms.count == 0) return;
-    all["comparison"].push_back({{"step", contender.spec},
+  const auto add = [&](const SweepPoint& point, const std::string& name) {
+    if (point.ms.count == 0) return;
+    all["comparison"].push_back({{"step", point.spec},
                                  {"name", name},
-                                 {"ms", contender.ms.median},
-                                 {"min_ms", contender.ms.least},
-                                 {"max_ms", contender.ms.most},
-                                 {"runs", contender.ms.count}});
+                                 {"ms", point.ms.median},
+                                 {"min_ms", point.ms.least},
+                                 {"max_ms", point.ms.most},
+                                 {"runs", point.ms.count}});
   };
-  if (dossier.contest.baseline) add(*dossier.contest.baseline, "baseline");
-  for (const Contender& contender : dossier.contest.contenders) add(contender, contender.name);
+  if (dossier.sweep.baseline) add(*dossier.sweep.baseline, "baseline");
+  for (const SweepPoint& point : dossier.sweep.points) add(point, point.name);
   return all;
 }
 
@@ -124,13 +124,13 @@ std::string to_html(const Dossier& dossier) {
   const render::Timeline timeline = timeline_of(profile.trace);
   page.chart(timeline, 50 + 36 * static_cast<int>(timeline.lanes.size()));
   page.table(totals_of(profile.trace));
-  if (!dossier.contest.contenders.empty()) {
+  if (!dossier.sweep.points.empty()) {
     page.heading("Comparison");
-    page.code(dossier.contest.contenders.front().spec);
-    if (dossier.contest.baseline)
-      page.paragraph("The baseline is " + dossier.contest.baseline->spec, true);
-    page.chart(chart_of(dossier.contest), 320);
-    page.table(table_of(dossier.contest));
+    page.code(dossier.sweep.points.front().spec);
+    if (dossier.sweep.baseline)
+      page.paragraph("The baseline is " + dossier.sweep.baseline->spec, true);
+    page.chart(chart_of(dossier.sweep), 320);
+    page.table(table_of(dossier.sweep));
   }
   page.heading("Device");
   page.table(dossier.device);

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "app/instruments/contest.hpp"
 #include "app/instruments/profile.hpp"
+#include "app/instruments/sweep.hpp"
 
 // docs/measuring.md gives these formats.
 namespace warplight::instruments {
@@ -9,7 +9,7 @@ namespace warplight::instruments {
 struct Dossier {
   std::string input;  ///< The file's name, if there is one.
   Profile profile;
-  Contest contest;
+  Sweep sweep;
   Table device;
 };
 

@@ -6,9 +6,9 @@
 
 #include "app/session/device_choice.hpp"
 #include "compute/core/error.hpp"
-#include "compute/core/parallel.hpp"
-#include "compute/core/text.hpp"
-#include "compute/engine/benchmark.hpp"
+#include "compute/core/parallel/parallel.hpp"
+#include "compute/core/text/text.hpp"
+#include "compute/engine/measure/benchmark.hpp"
 #include "compute/ops/operations.hpp"
 
 namespace warplight::instruments {
@@ -28,19 +28,19 @@ std::string summary_of(const Profile& profile) {
 
 }  // namespace
 
-engine::Outcome whole_outcome(engine::Runner& runner, const engine::Job& job,
+engine::Outcome whole_outcome(engine::Executor& executor, const engine::Job& job,
                               const Monitor& monitor) {
-  engine::Outcome outcome = runner.run(job, monitor);
+  engine::Outcome outcome = executor.run(job, monitor);
   outcome.require_success();
   if (outcome.steps.empty()) throw Error("there is no step to measure; add one with Ctrl+K");
-  if (outcome.steps.front().results.empty())
+  if (outcome.steps.back().results.empty())
     throw Error("out of GPU memory: measuring keeps every step's result");
   return outcome;
 }
 
 Profile profile_of(const engine::Job& job, Device* device, const Monitor& monitor) {
-  engine::Runner runner(ops::catalog(), device, {});
-  const engine::Outcome outcome = whole_outcome(runner, job, monitor);
+  engine::Executor executor(ops::catalog(), device, {});
+  const engine::Outcome outcome = whole_outcome(executor, job, monitor);
   Profile profile{.device = title_of(device != nullptr ? &device->info() : nullptr),
                   .date = date_now(),
                   .peaks = peaks_of(device, monitor),
@@ -52,14 +52,15 @@ Profile profile_of(const engine::Job& job, Device* device, const Monitor& monito
     profile.rows.push_back({step, timing, verdict_of(timing, profile.peaks)});
   };
   if (device != nullptr && job.input && job.input.is_at(device->location()))
-    add("", engine::measure_transfers(job.input, *device).upload);
+    add("", engine::measure_transfers(job.input, *device, monitor).upload);
   for (const engine::StepOutcome& step : outcome.steps) {
+    if (step.is_fused_away()) continue;
     for (const Timing& row :
-         engine::measure(step.binding, *step.variant, step.inputs, device, monitor).typical.kernels)
+         engine::measure(*step.node, step.inputs, device, monitor).typical.kernels)
       add(title_of(outcome, step), row);
   }
   if (device != nullptr && outcome.result.is_at(device->location()))
-    add("", engine::measure_transfers(outcome.result, *device).download);
+    add("", engine::measure_transfers(outcome.result, *device, monitor).download);
   profile.summary = summary_of(profile);
   return profile;
 }

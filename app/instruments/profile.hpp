@@ -24,7 +24,7 @@ struct Profile {
 };
 
 /// Runs a job with every step's result kept. Throws what its steps throw.
-engine::Outcome whole_outcome(engine::Runner& runner, const engine::Job& job,
+engine::Outcome whole_outcome(engine::Executor& executor, const engine::Job& job,
                               const Monitor& monitor);
 
 /// `device` is null for the CPU.

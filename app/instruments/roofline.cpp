@@ -4,8 +4,8 @@
 
 #include <fmt/format.h>
 
-#include "compute/cuda/devices.hpp"
-#include "compute/engine/benchmark.hpp"
+#include "compute/cuda/machine/devices.hpp"
+#include "compute/engine/measure/benchmark.hpp"
 #include "compute/ops/operations.hpp"
 
 namespace warplight::instruments {
@@ -26,13 +26,11 @@ class Probe {
 
   /// The whole step as one row, at the best of a few runs.
   Timing best_of(const std::string& spec, const std::vector<Value>& inputs) const {
-    constexpr int kRuns = 5;
-    Timing best{.ms = INFINITY};
-    for (int turn = 0; turn < kRuns; ++turn) {
-      const StepReport report = run(spec, inputs).report;
-      best = {.ms = std::min(best.ms, report.ms()), .cost = report.cost};
-    }
-    return best;
+    const std::vector<StepReport> runs =
+        engine::sample(device_, {.warm_ups = 0, .fewest = 5, .most = 5}, monitor_,
+                       [&] { return run(spec, inputs).report; });
+    const StepReport& best = *std::ranges::min_element(runs, {}, &StepReport::ms);
+    return {.ms = best.ms(), .cost = best.cost};
   }
 
  private:

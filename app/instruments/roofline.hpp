@@ -1,6 +1,6 @@
 #pragma once
 
-#include "compute/core/operation.hpp"
+#include "compute/core/operation/operation.hpp"
 #include "render/chart/chart.hpp"
 
 namespace warplight::instruments {

@@ -4,8 +4,8 @@
 
 #include "app/session/flag_values.hpp"
 #include "compute/core/error.hpp"
-#include "compute/core/text.hpp"
-#include "compute/cuda/devices.hpp"
+#include "compute/core/text/text.hpp"
+#include "compute/cuda/machine/devices.hpp"
 #include "compute/io/format.hpp"
 
 namespace warplight::instruments {

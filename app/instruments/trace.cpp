@@ -5,7 +5,8 @@
 #include "app/instruments/roofline.hpp"
 #include "app/session/variant_source.hpp"
 #include "compute/core/error.hpp"
-#include "compute/cuda/profiling.hpp"
+#include "compute/cuda/libraries/profiling.hpp"
+#include "compute/engine/measure/sampler.hpp"
 
 namespace warplight::instruments {
 namespace {
@@ -85,8 +86,10 @@ class Tracer {
 }  // namespace
 
 std::string title_of(const engine::Outcome& outcome, const engine::StepOutcome& step) {
-  return fmt::format("{}. {}, {}", &step - outcome.steps.data() + 1, step.report.operation,
-                     step.report.variant);
+  const auto number = &step - outcome.steps.data() + 1;
+  if (const auto fused = std::ssize(step.node->fused); fused > 0)
+    return fmt::format("{}–{}. fused, {}", number - fused + 1, number, step.report.variant);
+  return fmt::format("{}. {}, {}", number, step.report.operation, step.report.variant);
 }
 
 Trace trace_of(const engine::Outcome& outcome, Device* device, const Monitor& monitor) {
@@ -103,31 +106,27 @@ Trace trace_of(const engine::Outcome& outcome, Device* device, const Monitor& mo
     }
     for (const Value& result : step.results) known.push_back(result.id());
   }
-  const auto go_through = [&](Tracer& tracer) {
+  const auto go_through = [&] {
+    if (device != nullptr) device->take_transfers();
+    Tracer tracer(device);
     for (const Value& file : files) tracer.copy("upload", file.host());
     for (const engine::StepOutcome& step : outcome.steps) {
+      if (step.is_fused_away()) continue;
       // A user's code runs in another process.
-      const bool is_seen = step.variant->on_gpu && step.binding.operation->code_parameter.empty();
+      const bool is_seen =
+          step.node->variant->on_gpu && step.node->binding.operation->code_parameter.empty();
       tracer.stage(title_of(outcome, step), is_seen, [&] {
-        return engine::execute(step.binding, *step.variant, step.inputs,
-                               {.device = device, .monitor = monitor})
+        return engine::execute(*step.node, step.inputs, {.device = device, .monitor = monitor})
             .report.kernels;
       });
     }
     if (is_on_gpu(outcome.result)) tracer.copy("download", outcome.result.nearest());
+    return std::move(tracer).finish();
   };
   // The first turns also allocate, page in and pin their memory, which would dwarf short work.
-  constexpr int kTurns = 3;
-  constexpr double kPatienceMs = 500;
-  Trace trace;
-  const Stopwatch watch;
-  for (int turn = 0; turn == 0 || (turn < kTurns && watch.elapsed_ms() < kPatienceMs); ++turn) {
-    if (device != nullptr) device->take_transfers();
-    Tracer tracer(device);
-    go_through(tracer);
-    trace = std::move(tracer).finish();
-  }
-  return trace;
+  return engine::sample(device, {.warm_ups = 0, .fewest = 1, .most = 3, .patience_ms = 500},
+                        monitor, go_through)
+      .back();
 }
 
 render::Timeline timeline_of(const Trace& trace) {

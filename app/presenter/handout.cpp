@@ -7,7 +7,7 @@
 #include "app/session/variant_source.hpp"
 #include "assets/assets.hpp"
 #include "compute/core/error.hpp"
-#include "compute/core/text.hpp"
+#include "compute/core/text/text.hpp"
 #include "compute/ops/operations.hpp"
 
 namespace warplight::presenter {
@@ -65,7 +65,7 @@ void export_handout(const Theatre& theatre, const std::string& path, std::ostrea
   const std::filesystem::path folder = std::filesystem::absolute(path).parent_path();
   if (!std::filesystem::is_directory(folder))
     throw Error("{}: there is no folder {}", path, folder.string());
-  const DeviceInfo* gpu = theatre.show.crew().gpu();
+  const DeviceInfo* gpu = theatre.show.threads().gpu();
   const std::string label =
       fmt::format("Measured on {}, {}.",
                   gpu != nullptr ? gpu->name + " and " + instruments::title_of(nullptr)
@@ -75,7 +75,7 @@ void export_handout(const Theatre& theatre, const std::string& path, std::ostrea
   for (int position = 0; position < std::ssize(theatre.show.talk()); ++position) {
     theatre.settle_on(position, kSecondsEach);
     const Slide& slide = theatre.show.slide();
-    const Entries entries = theatre.show.performance()->entries();
+    const Entries entries = theatre.show.live()->entries();
     page.heading(fmt::format("{}. {}", position + 1, slide.title));
     page.paragraph(slide.notice);
     page.jpeg(jpeg_of(theatre.capture()), slide.title);

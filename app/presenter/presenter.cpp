@@ -8,8 +8,8 @@
 
 #include "app/presenter/unattended.hpp"
 #include "compute/core/error.hpp"
-#include "compute/core/text.hpp"
-#include "compute/cuda/devices.hpp"
+#include "compute/core/text/text.hpp"
+#include "compute/cuda/machine/devices.hpp"
 #include "compute/io/format.hpp"
 #include "render/gl/offload.hpp"
 
@@ -50,8 +50,8 @@ void give_talk(const Theatre& theatre) {
       if (key == Key::full_screen) screen.set_full(!screen.is_full());
       show.press(key);
     }
-    const bool has_news = show.cover == Show::Cover::none && show.performance() != nullptr &&
-                          show.performance()->revision() != drawn_revision;
+    const bool has_news = show.cover == Show::Cover::none && show.live() != nullptr &&
+                          show.live()->revision() != drawn_revision;
     if (!has_input && !has_news) continue;
     const auto next = std::chrono::steady_clock::now() + kLeastFrame;
     drawn_revision = projector.draw(show, screen.size(), screen.take_pointer()).revision;
@@ -72,8 +72,8 @@ int run(const Launch& launch, std::ostream& out, std::ostream& messages) {
   if (launch.device.mode != session::DeviceChoice::Mode::cpu)
     render::prefer_nvidia_opengl([] { return Screen({.is_hidden = true}).opengl_vendor(); });
   const session::OpenDevice device = session::open_device(launch.device);
-  Crew crew(device);
-  Talk talk = talk_of(launch.operands, launch.captions, crew.gpu());
+  TaskThreads threads(device);
+  Talk talk = talk_of(launch.operands, launch.captions, threads.gpu());
 
   // After a rehearsal the talk goes on, while all is warm, if someone is there to give it.
   const bool is_attended =
@@ -91,9 +91,10 @@ int run(const Launch& launch, std::ostream& out, std::ostream& messages) {
                  .is_hidden = !is_attended && launch.script.frames == 0,
                  .waits_for_refresh = is_attended});
   const std::unique_ptr<Device> display =
-      crew.gpu() != nullptr ? cuda::open_gpu(crew.gpu()->ordinal, cuda::Priority::high) : nullptr;
+      threads.gpu() != nullptr ? cuda::open_gpu(threads.gpu()->ordinal, cuda::Priority::high)
+                               : nullptr;
   Projector projector(display.get());
-  Show show(std::move(talk), crew, launch.is_light);
+  Show show(std::move(talk), threads, launch.is_light);
   const Theatre theatre{screen, projector, show};
 
   if (launch.rehearses &&

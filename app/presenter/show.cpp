@@ -1,26 +1,25 @@
 #include "app/presenter/show.hpp"
 
-#include "compute/core/slider.hpp"
+#include "compute/core/operation/slider.hpp"
 
 namespace warplight::presenter {
 
-Show::Show(Talk talk, Crew& crew, bool is_light)
+Show::Show(Talk talk, TaskThreads& threads, bool is_light)
     : palette(is_light ? &render::kLightPalette : &render::kDarkPalette),
       talk_(std::move(talk)),
-      crew_(crew) {
+      threads_(threads) {
   start();
 }
 
 Board Show::board() const {
-  return performance_ ? performance_->board()
-                      : Board{.tiles = std::vector<Tile>(slide().panes.size())};
+  return live_ ? live_->board() : Board{.tiles = std::vector<Tile>(slide().panes.size())};
 }
 
 void Show::start() {
-  performance_.reset();
+  live_.reset();
   settings_ = 0;
   is_paused = false;
-  if (slide().untrusted_code.empty()) performance_ = std::make_unique<Performance>(slide(), crew_);
+  if (slide().untrusted_code.empty()) live_ = std::make_unique<LiveSlide>(slide(), threads_);
 }
 
 void Show::go_to(int position) {
@@ -57,14 +56,14 @@ bool Show::move(int control, double place) {
                                       place * static_cast<double>(parameter.choices.size() - 1)));
   if (value == value_of(control)) return false;
   talk_.at(position_).settings[parameter.name] = value;
-  if (performance_) settings_ = performance_->set_controls({slide().controls, slide().settings});
+  if (live_) settings_ = live_->set_controls({slide().controls, slide().settings});
   return true;
 }
 
 void Show::nudge(int direction) {
   constexpr int kNotches = 32;
-  if (!performance_) code_turns += direction;
-  if (!performance_ || slide().controls.empty()) return;
+  if (!live_) code_turns += direction;
+  if (!live_ || slide().controls.empty()) return;
   const double start = place_of(selected_control);
   for (int notch = 1; notch <= kNotches; ++notch) {
     if (move(selected_control, start + 1.0 * direction * notch / kNotches)) return;
@@ -93,7 +92,7 @@ void Show::press(Key key) {
     case Key::reset: talk_.at(position_).settings.clear(); return start();
     case Key::pause:
       is_paused = !is_paused;
-      if (performance_) performance_->set_paused(is_paused);
+      if (live_) live_->set_paused(is_paused);
       break;
     case Key::theme:
       palette = palette == &render::kDarkPalette ? &render::kLightPalette : &render::kDarkPalette;

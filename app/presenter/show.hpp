@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/presenter/performance.hpp"
+#include "app/presenter/live_slide.hpp"
 #include "app/presenter/talk.hpp"
 #include "app/presenter/view/screen.hpp"
 
@@ -12,14 +12,14 @@ class Show {
   enum class Cover : std::uint8_t { none, list, help, blank };
 
   /// The first slide starts at once.
-  Show(Talk talk, Crew& crew, bool is_light);
+  Show(Talk talk, TaskThreads& threads, bool is_light);
 
   const Talk& talk() const { return talk_; }
   int position() const { return position_; }
   const Slide& slide() const { return talk_.at(position_); }
-  const Crew& crew() const { return crew_; }
+  const TaskThreads& threads() const { return threads_; }
   /// Null while the slide waits to be trusted.
-  const Performance* performance() const { return performance_.get(); }
+  const LiveSlide* live() const { return live_.get(); }
   Board board() const;
 
   void go_to(int position);
@@ -46,10 +46,10 @@ class Show {
   void nudge(int direction);
 
   Talk talk_;
-  Crew& crew_;
+  TaskThreads& threads_;
   int position_ = 0;
   int settings_ = 0;
-  std::unique_ptr<Performance> performance_;
+  std::unique_ptr<LiveSlide> live_;
 };
 
 }  // namespace warplight::presenter

@@ -1,16 +1,16 @@
 #include "app/presenter/slide.hpp"
 
-#include "compute/core/parallel.hpp"
+#include "compute/core/parallel/parallel.hpp"
 
 namespace warplight::presenter {
 
-int threads_in(Act::Place place) {
+int threads_in(SlideTask::Processor processor) {
   // In a race, the one core, the GPU's feeder, the screen and the display server each keep a core
   // busy. Threads that have to share those only hold up the rest of their team.
   constexpr int kTaken = 4;
   const int all = thread_count();
-  if (place == Act::Place::all_cores) return all - std::min(kTaken, all / 4);
-  return place == Act::Place::one_core ? 1 : all;
+  if (processor == SlideTask::Processor::all_cores) return all - std::min(kTaken, all / 4);
+  return processor == SlideTask::Processor::one_core ? 1 : all;
 }
 
 std::vector<Pane> columns_of(const std::vector<std::string>& titles) {

@@ -1,12 +1,12 @@
 #pragma once
 
-#include "compute/core/parameter.hpp"
+#include "compute/core/operation/parameter.hpp"
 #include "render/chart/chart.hpp"
 #include "render/scene.hpp"
 
 namespace warplight::presenter {
 
-class Bench;
+class SlideContext;
 
 struct Still {
   render::Subject subject;
@@ -29,8 +29,8 @@ struct Pane {
 };
 
 /// Work that is repeated on a thread of its own for as long as its slide is shown.
-struct Act {
-  enum class Place : std::uint8_t {
+struct SlideTask {
+  enum class Processor : std::uint8_t {
     best,  ///< The GPU, or all cores where there is none.
     gpu,
     all_cores,
@@ -38,10 +38,10 @@ struct Act {
   };
 
   /// Measures a little and shows it. Returns whether its panes are whole by now.
-  using Round = std::function<bool(Bench&)>;
+  using Round = std::function<bool(SlideContext&)>;
 
   Round round;
-  Place place = Place::best;
+  Processor processor = Processor::best;
   std::vector<int> panes;  ///< Where its failure is told. Empty for all.
   double rest_ms = 100;    ///< From the start of one round to the next, once its panes are whole.
 };
@@ -52,14 +52,14 @@ struct Slide {
   std::string notice;  ///< Two sentences on what to look for.
   std::vector<Parameter> controls;
   std::vector<Pane> panes;
-  std::vector<Act> acts;
+  std::vector<SlideTask> tasks;
   Settings settings;  ///< Where the controls stand.
   /// Code from a session file. The slide does not start until the speaker has agreed to run it.
   std::string untrusted_code;
 };
 
-/// How many threads an act has for its CPU work. Ask on the screen's thread.
-int threads_in(Act::Place place);
+/// How many threads a task has for its CPU work. Ask on the screen's thread.
+int threads_in(SlideTask::Processor processor);
 
 /// Panes side by side, of equal width.
 std::vector<Pane> columns_of(const std::vector<std::string>& titles);

@@ -3,7 +3,7 @@
 #include "app/presenter/scenes/scenes.hpp"
 #include "app/session/session_file.hpp"
 #include "compute/core/error.hpp"
-#include "compute/core/text.hpp"
+#include "compute/core/text/text.hpp"
 
 namespace warplight::presenter {
 namespace {

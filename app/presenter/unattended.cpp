@@ -6,9 +6,9 @@
 
 #include "app/session/json_text.hpp"
 #include "compute/core/error.hpp"
-#include "compute/core/slider.hpp"
-#include "compute/core/text.hpp"
-#include "compute/engine/conformance.hpp"
+#include "compute/core/operation/slider.hpp"
+#include "compute/core/text/text.hpp"
+#include "compute/engine/check/conformance.hpp"
 #include "compute/io/io.hpp"
 
 namespace warplight::presenter {
@@ -25,7 +25,7 @@ instruments::FrameTimes measure_frames(const Theatre& theatre, int frames) {
   const double start = controls.empty() ? 0 : show.place_of(0);
   projector.draw(show, screen.size());
   instruments::FrameTimes times(controls.empty() ? "" : controls.front().name, projector.status(),
-                                show.crew().gpu());
+                                show.threads().gpu());
   std::optional<Stopwatch> since_move;
   for (int moves = 0; std::ssize(times.intervals) < frames || times.latencies.empty();) {
     const Stopwatch watch;
@@ -46,9 +46,8 @@ instruments::FrameTimes measure_frames(const Theatre& theatre, int frames) {
 }
 
 /// Throws the first disagreement of an operation that has not been checked yet.
-void check_operations(const Performance& performance, Device* gpu,
-                      std::set<const Operation*>& checked) {
-  for (const auto& [label, entry] : performance.entries()) {
+void check_operations(const LiveSlide& live, Device* gpu, std::set<const Operation*>& checked) {
+  for (const auto& [label, entry] : live.entries()) {
     if (!checked.insert(entry.operation).second) continue;
     for (const engine::Verdict& verdict : engine::check(*entry.operation, gpu, {.small = true})) {
       if (!verdict.failures.empty())
@@ -113,7 +112,7 @@ bool rehearse(const Theatre& theatre, Device* gpu, std::ostream* json, std::ostr
       try {
         theatre.settle_on(position);
         theatre.screen.swap();
-        check_operations(*theatre.show.performance(), gpu, checked);
+        check_operations(*theatre.show.live(), gpu, checked);
       } catch (const Error& error) {
         if (theatre.screen.is_closing()) throw;
         verdict = fmt::format("failed: {}", error.what());

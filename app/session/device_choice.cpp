@@ -4,8 +4,8 @@
 
 #include "app/session/flag_values.hpp"
 #include "compute/core/error.hpp"
-#include "compute/core/parallel.hpp"
-#include "compute/cuda/devices.hpp"
+#include "compute/core/parallel/parallel.hpp"
+#include "compute/cuda/machine/devices.hpp"
 
 namespace warplight::session {
 
@@ -15,7 +15,7 @@ DeviceChoice parse_device(std::string_view text) {
   if (text == "cpu") return {cpu};
   DeviceChoice choice{gpu};
   if (text == "gpu:all") {
-    for (const DeviceInfo& found : cuda::survey().gpus) choice.ordinals.push_back(found.ordinal);
+    for (const DeviceInfo& found : cuda::inventory().gpus) choice.ordinals.push_back(found.ordinal);
   }
   if (text == "gpu" || text == "gpu:all") return choice;
   return {gpu, parse_gpu_list(text)};
@@ -38,10 +38,10 @@ std::string OpenDevice::title() const {
 OpenDevice open_device(const DeviceChoice& choice) {
   if (choice.mode == DeviceChoice::Mode::cpu) return {};
   const bool insists = choice.mode == DeviceChoice::Mode::gpu;
-  const cuda::Survey& survey = cuda::survey();
-  if (survey.gpus.empty() && !insists) return {.problem = survey.problem};
+  const cuda::Inventory& inventory = cuda::inventory();
+  if (inventory.gpus.empty() && !insists) return {.problem = inventory.problem};
   try {
-    const int first = survey.gpus.empty() ? 0 : survey.gpus.front().ordinal;
+    const int first = inventory.gpus.empty() ? 0 : inventory.gpus.front().ordinal;
     std::unique_ptr<Device> gpu =
         cuda::open_gpu(choice.ordinals.empty() ? first : choice.ordinals.front());
     for (std::size_t i = 1; i < choice.ordinals.size(); ++i)

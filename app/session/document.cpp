@@ -29,8 +29,8 @@ Pipeline active_steps(const Pipeline& steps) {
   Pipeline active;
   std::map<std::string, std::string> redirected;
   for (Step step : steps) {
-    for (std::string* source : {&step.in, &step.with}) {
-      if (redirected.contains(*source)) *source = redirected[*source];
+    for (auto& [port, source] : step.sources) {
+      if (redirected.contains(source)) source = redirected[source];
     }
     if (step.enabled) {
       active.push_back(std::move(step));
@@ -58,7 +58,7 @@ int Document::position_of(int step_id) const {
 bool makes_its_own_data(const Pipeline& steps) {
   const auto first = std::ranges::find(steps, true, &Step::enabled);
   return first != steps.end() &&
-         (names_a_file(first->in) ||
+         (names_a_file(first->source("in")) ||
           ops::catalog().overloads(first->operation).front()->can_start_a_pipeline());
 }
 
@@ -67,8 +67,8 @@ void for_each_path(Document& document, const std::function<void(std::string&)>& 
     if (!is_sample(source.path)) change(source.path);
   }
   for (Step& step : document.steps) {
-    for (std::string* source : {&step.in, &step.with}) {
-      if (names_a_file(*source) && !is_sample(*source)) change(*source);
+    for (auto& [port, source] : step.sources) {
+      if (names_a_file(source) && !is_sample(source)) change(source);
     }
     if (!followed_file(step).empty()) change(step.settings["file"]);
   }

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/session/source.hpp"
-#include "compute/core/step.hpp"
+#include "compute/core/operation/step.hpp"
 
 namespace warplight::session {
 

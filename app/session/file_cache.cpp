@@ -38,7 +38,7 @@ void FileCache::evict_unused(const Document& document, Location gpu) {
   std::vector<Source> used;
   if (const Source* current = document.current_source()) used.push_back(*current);
   for (const Step& step : document.steps) {
-    for (const std::string& input : {step.in, step.with}) {
+    for (const auto& [port, input] : step.sources) {
       if (step.enabled && names_a_file(input))
         used.push_back(source_beside(document.current_source(), input));
     }

@@ -3,7 +3,7 @@
 #include <list>
 
 #include "app/session/document.hpp"
-#include "compute/core/call.hpp"
+#include "compute/core/operation/call.hpp"
 
 namespace warplight::session {
 

@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "compute/core/error.hpp"
-#include "compute/core/text.hpp"
+#include "compute/core/text/text.hpp"
 
 namespace warplight::session {
 
@@ -47,7 +47,7 @@ std::array<int, 2> parse_size(std::string_view text) {
   return {side(sides.front()), side(sides.back())};
 }
 
-Sweep parse_sweep(std::string_view text) {
+SweepFlag parse_sweep(std::string_view text) {
   const std::size_t equals = text.find('=');
   const std::vector<std::string> target = split(text.substr(0, equals), '.');
   if (equals == std::string_view::npos || target.back().empty())

@@ -25,13 +25,13 @@ Shard parse_shard(std::string_view text);
 /// The width and height in `--size WxH`.
 std::array<int, 2> parse_size(std::string_view text);
 
-struct Sweep {
+struct SweepFlag {
   std::optional<std::string> step;  ///< A name from `as=`, an operation, or a position from 1.
   std::string key;
   std::vector<std::string> values;
 };
 
 /// `--sweep [STEP.]KEY=A,B,...`.
-Sweep parse_sweep(std::string_view text);
+SweepFlag parse_sweep(std::string_view text);
 
 }  // namespace warplight::session

@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <optional>
 
-#include "compute/core/shape.hpp"
+#include "compute/core/value/shape.hpp"
 
 namespace warplight::session {
 

@@ -7,9 +7,9 @@
 #include <fmt/format.h>
 
 #include "compute/core/error.hpp"
+#include "compute/core/facts/look.hpp"
 #include "compute/core/limits.hpp"
-#include "compute/core/look.hpp"
-#include "compute/core/text.hpp"
+#include "compute/core/text/text.hpp"
 #include "compute/ops/operations.hpp"
 
 namespace warplight::session {
@@ -128,18 +128,19 @@ class FromFormat1 {
     Role previous = role_of("@input");
     bool has_moved = false;
     for (std::size_t i = 0; i < steps_.size(); ++i) {
-      Role role = steps_[i].in.empty() ? previous : role_of(steps_[i].in);
+      Role role = steps_[i].sources.contains("in") ? role_of(steps_[i].source("in")) : previous;
       const std::string dtype = setting_of(steps_[i], "dtype");
       if (role == Role::labels && steps_[i].operation == "convert" &&
           (dtype == "u8" || dtype == "u16")) {
         // Every label became white.
-        if (insert({.operation = "threshold", .in = steps_[i].in, .enabled = steps_[i].enabled}, i))
-          steps_[++i].in.clear();
+        Step cut{.operation = "threshold", .enabled = steps_[i].enabled};
+        assign(cut, "in", steps_[i].source("in"));
+        if (insert(cut, i)) steps_[++i].sources.erase("in");
         role = Role::mask;
       }
       Step& step = steps_[i];
       role = pin_step(step, role);
-      if (step.operation == "compare" && step.with.empty() && has_moved) step.with = "@input";
+      if (step.operation == "compare" && has_moved) step.sources.emplace("with", "@input");
       has_moved = has_moved || moves_pixels(step);
       if (step.enabled) previous = role;
       if (!step.name.empty()) roles_["@" + step.name] = previous;
@@ -172,7 +173,7 @@ class FromFormat1 {
     if (std::ranges::none_of(steps_, &Step::enabled)) return;
     std::map<std::string, Step> corrections;
     for (const Step& step : steps_) {
-      for (const std::string& path : {step.in, step.with}) {
+      for (const auto& [port, path] : step.sources) {
         if (!names_a_file(path) || (role_of(path) == Role::labels && reads_objects(step))) continue;
         if (std::optional<Step> correction = correction_for(file_named(path)))
           corrections[path] = *correction;
@@ -182,16 +183,16 @@ class FromFormat1 {
     if (corrections.empty()) return;
 
     Step& first = *std::ranges::find_if(steps_, &Step::enabled);
-    if (first.in.empty() && document_.current_source() != nullptr && !makes_data(first))
-      first.in = "@input";
+    if (document_.current_source() != nullptr && !makes_data(first))
+      first.sources.emplace("in", "@input");
     for (auto& [source, correction] : corrections) {
-      correction.in = source;
+      assign(correction, "in", source);
       correction.name = unused_name();
       if (!insert(correction, 0)) return;
       for (Step& step : std::span(steps_).subspan(1)) {
-        if (step.operation == "compare" && step.with.empty()) step.with = "@input";
-        for (std::string* field : {&step.in, &step.with}) {
-          if (*field == source) *field = "@" + correction.name;
+        if (step.operation == "compare") step.sources.emplace("with", "@input");
+        for (auto& [port, named] : step.sources) {
+          if (named == source) named = "@" + correction.name;
         }
       }
     }

@@ -5,12 +5,12 @@
 #include <numeric>
 
 #include "assets/assets.hpp"
-#include "compute/core/column.hpp"
 #include "compute/core/error.hpp"
-#include "compute/core/noise.hpp"
-#include "compute/core/parallel.hpp"
-#include "compute/core/text.hpp"
-#include "compute/engine/runner.hpp"
+#include "compute/core/facts/column.hpp"
+#include "compute/core/parallel/parallel.hpp"
+#include "compute/core/text/text.hpp"
+#include "compute/core/value/noise.hpp"
+#include "compute/engine/execute/executor.hpp"
 #include "compute/ops/operations.hpp"
 
 namespace warplight::session {
@@ -163,7 +163,7 @@ Value spirals() {
 
 Value random_network() {
   const engine::Outcome outcome =
-      engine::Runner(ops::catalog(), nullptr, {})
+      engine::Executor(ops::catalog(), nullptr, {})
           .run({{}, {parse_spec("network:nodes=900,edges=3600,communities=7")}});
   outcome.require_success();
   return outcome.result;

@@ -15,12 +15,8 @@ using Json = nlohmann::json;
 // Only for the format's own few keys, since it searches them all to add one.
 using OrderedJson = nlohmann::ordered_json;
 
-constexpr std::array<std::pair<const char*, std::string Step::*>, 5> kStepKeys = {
-    {{"variant", &Step::variant},
-     {"as", &Step::name},
-     {"in", &Step::in},
-     {"with", &Step::with},
-     {"take", &Step::take}}};
+constexpr std::array<std::pair<const char*, std::string Step::*>, 3> kStepKeys = {
+    {{"variant", &Step::variant}, {"as", &Step::name}, {"take", &Step::take}}};
 
 /// JSON holds only UTF-8, and a file's name may be any bytes. Such a name is stored as numbers.
 Json text_to_json(const std::string& text) {
@@ -91,6 +87,9 @@ Step step_from(const Json& json) {
             .is_trusted = false};
   if (step.operation.empty()) throw Error("a step has no \"op\"");
   for (const auto& [key, field] : kStepKeys) step.*field = member(json, key, step.*field);
+  for (const auto& [key, source] : json.items()) {
+    if (names_a_port(key)) assign(step, key, text_from(source, key));
+  }
   return step;
 }
 
@@ -100,6 +99,7 @@ OrderedJson step_to_json(const Step& step) {
   for (const auto& [key, field] : kStepKeys) {
     if (step.*field != Step{}.*field) json[key] = text_to_json(step.*field);
   }
+  for (const auto& [port, source] : step.sources) json[port] = text_to_json(source);
   if (!step.enabled) json["enabled"] = false;
   return json;
 }

@@ -3,7 +3,7 @@
 #include <charconv>
 
 #include "compute/core/error.hpp"
-#include "compute/core/text.hpp"
+#include "compute/core/text/text.hpp"
 
 namespace warplight::session {
 namespace {

@@ -4,8 +4,8 @@
 #include <stop_token>
 #include <utility>
 
-#include "compute/core/report.hpp"
-#include "compute/core/value.hpp"
+#include "compute/core/timing/pending_rows.hpp"
+#include "compute/core/value/value.hpp"
 
 namespace warplight {
 
@@ -69,11 +69,15 @@ class Device {
   /// The timings of the transfers since this was last called.
   std::vector<Timing> take_transfers() { return std::exchange(transfers_, {}); }
 
-  /// Waits for the work so far, and returns the timings of its kernels in order. Of many hundreds,
-  /// the earlier ones may come summed by name.
-  virtual std::vector<Timing> finish() = 0;
+  /// Ends a lap without waiting for it, and takes back the kernels' working memory. It has a row
+  /// for each launch since the last lap, though of many hundreds some may come summed by name.
+  virtual Lap end_lap() = 0;
 
-  /// Waits for the work so far after a failure, and forgets its timings and working memory.
+  /// Waits for the work so far, which fills in its laps. Returns the milliseconds from the start of
+  /// its first kernel to the end of its last.
+  virtual double finish() = 0;
+
+  /// The same after a failure. The lap that had not ended is forgotten.
   virtual void abandon() noexcept = 0;
 
   /// Leaves the kernels that `work` launches out of the timings.

@@ -2,11 +2,11 @@ if(WARPLIGHT_HAS_CUDA)
   set(runtime CUDA::cudart_static)
 endif()
 warplight_library(cuda LAYERS core PUBLIC ${runtime} PRIVATE ${CMAKE_DL_LIBS})
-set_source_files_properties(library.cpp PROPERTIES COMPILE_DEFINITIONS
+set_source_files_properties(libraries/library.cpp PROPERTIES COMPILE_DEFINITIONS
                             WARPLIGHT_CUDA_LIBRARY_DIR="${CUDAToolkit_LIBRARY_DIR}")
 if(WARPLIGHT_HAS_CUDA)
   list(JOIN CMAKE_CUDA_ARCHITECTURES "," architectures)
-  set_source_files_properties(survey.cuda.cpp PROPERTIES COMPILE_DEFINITIONS
+  set_source_files_properties(machine/inventory.cuda.cpp PROPERTIES COMPILE_DEFINITIONS
                               WARPLIGHT_ARCHITECTURES="${architectures}")
   # Some toolkits keep CUPTI apart, and some leave it out.
   find_path(WARPLIGHT_CUPTI cupti.h HINTS ${CUDAToolkit_INCLUDE_DIRS}

@@ -5,7 +5,7 @@
 #include <mutex>
 #include <thread>
 
-#include "compute/core/report.hpp"
+#include "compute/core/timing/report.hpp"
 
 namespace warplight::engine {
 

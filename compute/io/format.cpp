@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "compute/core/text.hpp"
+#include "compute/core/text/text.hpp"
 #include "compute/io/text/scanning.hpp"
 
 namespace warplight::io {

@@ -4,7 +4,7 @@
 
 #include <zlib.h>
 
-#include "compute/core/text.hpp"
+#include "compute/core/text/text.hpp"
 #include "compute/io/bytes.hpp"
 
 namespace warplight::io {
@@ -22,9 +22,7 @@ Inflater::Inflater(std::string_view packed, Wrapping wrapping, Input& input)
       packed_bytes_(packed.size()),
       wrapping_(wrapping),
       input_(input) {
-  const int window = wrapping == Wrapping::none   ? -MAX_WBITS
-                     : wrapping == Wrapping::zlib ? MAX_WBITS
-                                                  : MAX_WBITS + 16;
+  const int window = wrapping == Wrapping::zlib ? MAX_WBITS : MAX_WBITS + 16;
   if (inflateInit2(&state_->stream, window) != Z_OK) throw std::bad_alloc();
 }
 
@@ -57,6 +55,19 @@ std::string_view Inflater::next() {
   return {};
 }
 
+std::string joined_pieces(std::size_t likely_bytes, const std::function<std::string_view()>& next) {
+  const std::size_t most_bytes = most_streamed_bytes();
+  std::string bytes;
+  bytes.reserve(std::min(likely_bytes, most_bytes));
+  for (std::string_view piece; !(piece = next()).empty(); bytes += piece) {
+    if (bytes.size() + piece.size() > most_bytes) {
+      throw Error("it unpacks to more than {}, a third of the memory; unpack it to disk first",
+                  bytes_text(static_cast<double>(most_bytes)));
+    }
+  }
+  return bytes;
+}
+
 void inflate_pieces(std::string_view packed, Wrapping wrapping, Input& input,
                     const std::function<bool(std::string_view)>& take) {
   Inflater inflater(packed, wrapping, input);
@@ -65,18 +76,8 @@ void inflate_pieces(std::string_view packed, Wrapping wrapping, Input& input,
 
 std::string inflated(std::string_view packed, Wrapping wrapping, Input& input,
                      std::size_t likely_bytes) {
-  const std::size_t most_bytes = most_streamed_bytes();
-  std::string bytes;
-  bytes.reserve(std::min({likely_bytes, packed.size() * 16, most_bytes}));
-  inflate_pieces(packed, wrapping, input, [&](std::string_view piece) {
-    if (bytes.size() + piece.size() > most_bytes) {
-      throw Error("it unpacks to more than {}, a third of the memory; unpack it to disk first",
-                  bytes_text(static_cast<double>(most_bytes)));
-    }
-    bytes += piece;
-    return true;
-  });
-  return bytes;
+  Inflater inflater(packed, wrapping, input);
+  return joined_pieces(std::min(likely_bytes, packed.size() * 16), [&] { return inflater.next(); });
 }
 
 std::string gunzip(Input& input) {

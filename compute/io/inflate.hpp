@@ -7,7 +7,7 @@ namespace warplight::io {
 /// Deflate cannot shrink data by more than this, which exposes a size that a header only claims.
 inline constexpr double kMostDeflateRatio = 1032;
 
-enum class Wrapping : std::uint8_t { none, zlib, gzip };
+enum class Wrapping : std::uint8_t { zlib, gzip };
 
 /// Decompresses a piece at a time, as the current stage of `input`.
 class Inflater {
@@ -38,7 +38,10 @@ class Inflater {
 void inflate_pieces(std::string_view packed, Wrapping wrapping, Input& input,
                     const std::function<bool(std::string_view)>& take);
 
-/// All the pieces together. Throws if they would not fit in memory.
+/// What `next` gives until that is empty. Throws if it would not fit in memory.
+std::string joined_pieces(std::size_t likely_bytes, const std::function<std::string_view()>& next);
+
+/// All the pieces together.
 std::string inflated(std::string_view packed, Wrapping wrapping, Input& input,
                      std::size_t likely_bytes = 0);
 

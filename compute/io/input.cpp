@@ -8,9 +8,9 @@
 #include <fcntl.h>
 #include <sys/stat.h>
 
-#include "compute/core/host_memory.hpp"
 #include "compute/core/limits.hpp"
-#include "compute/core/text.hpp"
+#include "compute/core/memory/host_memory.hpp"
+#include "compute/core/text/text.hpp"
 #include "compute/io/text/encoding.hpp"
 
 namespace warplight::io {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "compute/core/text.hpp"
+#include "compute/core/text/text.hpp"
 #include "compute/io/format.hpp"
 #include "compute/io/inflate.hpp"
 #include "compute/io/kind.hpp"

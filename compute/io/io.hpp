@@ -7,7 +7,7 @@
 #include <span>
 #include <stop_token>
 
-#include "compute/core/value.hpp"
+#include "compute/core/value/value.hpp"
 
 namespace warplight::io {
 

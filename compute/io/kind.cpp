@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "compute/core/column.hpp"
-#include "compute/core/conversion.hpp"
+#include "compute/core/facts/column.hpp"
+#include "compute/core/value/conversion.hpp"
 #include "compute/io/image/pixels.hpp"
 #include "compute/io/matrix/sparse.hpp"
 

@@ -2,7 +2,7 @@
 
 #include <mutex>
 
-#include "compute/core/parallel.hpp"
+#include "compute/core/parallel/parallel.hpp"
 
 namespace warplight::io {
 namespace {
@@ -58,7 +58,7 @@ struct Patches {
 Patches patches_of(const ConstView& grid, int step) {
   Patches all;
   std::mutex mutex;
-  const auto survey = [&]<class T>(T) {
+  const auto scan = [&]<class T>(T) {
     for_each_band(divide_up(grid.height, step), 8.0 * grid.width, [&](int first, int end) {
       Patches part;
       for (int y = first * step; y < std::min<std::int64_t>(std::int64_t{end} * step, grid.height);
@@ -69,11 +69,11 @@ Patches patches_of(const ConstView& grid, int step) {
     });
   };
   if (grid.dtype == DType::i32) {
-    survey(std::int32_t{});
+    scan(std::int32_t{});
   } else if (grid.dtype == DType::f64) {
-    survey(double{});
+    scan(double{});
   } else {
-    with_pixel_type(grid.dtype, survey);
+    with_pixel_type(grid.dtype, scan);
   }
   return all;
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "compute/core/catalog.hpp"
+#include "compute/core/operation/catalog.hpp"
 
 namespace warplight::ops {
 

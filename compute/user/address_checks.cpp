@@ -4,7 +4,7 @@
 
 #include <fmt/format.h>
 
-#include "compute/core/text.hpp"
+#include "compute/core/text/text.hpp"
 #include "compute/user/diagnostics.hpp"
 #include "compute/user/ptx.hpp"
 

@@ -10,8 +10,8 @@
 #include <unistd.h>
 
 #include "compute/core/error.hpp"
-#include "compute/core/report.hpp"
-#include "compute/core/text.hpp"
+#include "compute/core/text/text.hpp"
+#include "compute/core/timing/report.hpp"
 #include "compute/user/diagnostics.hpp"
 
 namespace warplight::user {

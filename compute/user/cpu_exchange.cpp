@@ -1,7 +1,7 @@
 #include <cstring>
 
-#include "compute/core/conversion.hpp"
-#include "compute/core/parallel.hpp"
+#include "compute/core/parallel/parallel.hpp"
+#include "compute/core/value/conversion.hpp"
 #include "compute/user/exchange.hpp"
 
 namespace warplight::user {

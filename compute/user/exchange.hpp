@@ -1,6 +1,6 @@
 #pragma once
 
-#include "compute/core/call.hpp"
+#include "compute/core/operation/call.hpp"
 #include "compute/user/child_process.hpp"
 
 namespace warplight::user {

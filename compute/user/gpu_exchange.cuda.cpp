@@ -2,10 +2,11 @@
 
 #include "compute/core/environment.hpp"
 #include "compute/core/error.hpp"
-#include "compute/core/text.hpp"
-#include "compute/cuda/convert.hpp"
-#include "compute/cuda/devices.hpp"
-#include "compute/cuda/status.hpp"
+#include "compute/core/text/text.hpp"
+#include "compute/cuda/dispatch/dispatcher.hpp"
+#include "compute/cuda/kernel/convert.hpp"
+#include "compute/cuda/machine/devices.hpp"
+#include "compute/cuda/stream/status.hpp"
 #include "compute/user/exchange.hpp"
 
 namespace warplight::user {
@@ -43,7 +44,7 @@ class GpuExchange final : public Exchange {
             from.channels == to.channels
                 ? to
                 : queue.scratch_image(to.dtype, from.width, from.height, from.channels);
-        cuda::convert(queue, from, converted);
+        Dispatcher(call.device()).convert(from, converted);
         from = converted;
       }
       if (from.channels != to.channels) {

@@ -8,7 +8,7 @@
 #include <fmt/format.h>
 
 #include "compute/core/limits.hpp"
-#include "compute/core/text.hpp"
+#include "compute/core/text/text.hpp"
 #include "compute/user/protocol.hpp"
 #include "compute/user/tokens.hpp"
 

@@ -5,8 +5,8 @@
 
 #include <optional>
 
-#include "compute/core/parameter.hpp"
-#include "compute/core/shape.hpp"
+#include "compute/core/operation/parameter.hpp"
+#include "compute/core/value/shape.hpp"
 #include "compute/user/diagnostics.hpp"
 
 namespace warplight::user {

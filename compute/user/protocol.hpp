@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "compute/core/border.hpp"
+#include "compute/core/value/border.hpp"
 
 namespace warplight::user {
 

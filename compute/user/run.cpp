@@ -5,9 +5,9 @@
 
 #include "compute/core/device.hpp"
 #include "compute/core/error.hpp"
-#include "compute/core/slider.hpp"
-#include "compute/core/text.hpp"
-#include "compute/cuda/queue.hpp"
+#include "compute/core/operation/slider.hpp"
+#include "compute/core/text/text.hpp"
+#include "compute/cuda/stream/queue.hpp"
 #include "compute/user/exchange.hpp"
 #include "compute/user/translation.hpp"
 

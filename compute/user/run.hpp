@@ -1,7 +1,7 @@
 #pragma once
 
-#include "compute/core/border.hpp"
-#include "compute/core/call.hpp"
+#include "compute/core/operation/call.hpp"
+#include "compute/core/value/border.hpp"
 #include "compute/user/program.hpp"
 
 namespace warplight::user {

@@ -14,6 +14,8 @@ struct Axis {
   bool is_time = false;  ///< In milliseconds.
   /// It spans at least these and the data, so that a chart which grows keeps still.
   std::vector<double> includes;
+  bool is_whole = false;  ///< It has no ticks between whole numbers.
+  bool has_ticks = true;
 };
 
 struct LineChart {
@@ -22,6 +24,7 @@ struct LineChart {
     Ink ink;
     std::vector<Point> points;
     bool has_dots = true;
+    bool is_filled = false;  ///< Down to the axis, for evenly spaced points.
   };
   struct Mark {
     std::string label;
@@ -43,7 +46,7 @@ struct BarChart {
   struct Bar {
     std::string name;
     Ink ink;
-    double value = 0;
+    double value = 0;  ///< One below zero points to the left.
     std::string readout;
     std::string detail;  ///< A second line, where there is room.
     double least = 0;    ///< With `most`, a whisker.

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cfloat>
 #include <cmath>
 
 #include "render/axis.hpp"
@@ -17,26 +18,38 @@ class Ruler {
     }
     for (const LineChart::Mark& mark : chart.marks) include(mark.at.*coordinate);
     if (low_ > high_) low_ = high_ = 0;
-    const double margin = high_ > low_ ? (high_ - low_) / 25 : 0.5;
-    if (low_ != 0 || axis.is_logarithmic) low_ -= margin;
-    high_ += margin;
+    const double margin = high_ > low_ ? std::max(high_ / 25 - low_ / 25, std::abs(high_) * 1e-9)
+                                       : std::max(0.5, std::abs(high_) * 1e-9);
+    if (low_ != 0 || axis.is_logarithmic) low_ = std::max(low_ - margin, -DBL_MAX);
+    high_ = std::min(high_ + margin, DBL_MAX);
   }
 
   bool shows(double value) const { return std::isfinite(place_of(value)); }
   double at(double value, double from, double to) const {
-    return std::lerp(from, to, (place_of(value) - low_) / (high_ - low_));
+    return std::lerp(from, to, (place_of(value) / 2 - low_ / 2) / (high_ / 2 - low_ / 2));
   }
 
   std::vector<std::pair<double, std::string>> ticks(double room) const {
     const int most = std::max(static_cast<int>(room), 2);
     std::vector<std::pair<double, std::string>> all;
-    for (const double value : axis_.is_logarithmic ? logarithmic_ticks(low_, high_, most)
-                                                   : ticks_between(low_, high_, most))
-      all.emplace_back(value, axis_.is_time ? short_duration(value) : short_count(value));
+    if (!axis_.has_ticks) return all;
+    for (const double value : axis_.is_logarithmic
+                                  ? logarithmic_ticks(low_, high_, most)
+                                  : ticks_between(low_, high_, most, axis_.is_whole ? 1 : 0))
+      all.emplace_back(value, label_of(value));
     return all;
   }
 
  private:
+  std::string label_of(double value) const {
+    if (axis_.is_time) return short_duration(value);
+    // Values that hardly differ need more digits to tell their ticks apart.
+    const double closeness = axis_.is_logarithmic ? 0 : std::abs(value) / (high_ - low_);
+    return closeness < 10
+               ? short_count(value)
+               : short_number(value, std::min(static_cast<int>(std::log10(closeness)) + 3, 12));
+  }
+
   double place_of(double value) const { return axis_.is_logarithmic ? std::log10(value) : value; }
 
   void include(double value) {
@@ -116,7 +129,8 @@ void draw(Painter& painter, const Area& area, const LineChart& chart) {
   const double em = painter.line_height();
   const Ruler across(chart, chart.x, &Point::x);
   const Ruler up(chart, chart.y, &Point::y);
-  Area plot{area.left, draw_key(painter, area, chart), area.right - em, area.bottom - 2.4 * em};
+  Area plot{area.left, draw_key(painter, area, chart), area.right - em,
+            area.bottom - (chart.x.title.empty() ? 1.2 : 2.4) * em};
   const auto levels = up.ticks(plot.height() / (1.7 * em));
   for (const auto& [value, label] : levels)
     plot.left = std::max(plot.left, area.left + painter.width_of(label) + 0.4 * em);
@@ -140,12 +154,19 @@ void draw(Painter& painter, const Area& area, const LineChart& chart) {
 
   const auto is_shown = [&](Point point) { return across.shows(point.x) && up.shows(point.y); };
   for (const LineChart::Curve& curve : chart.curves) {
+    // A line of one pixel is far quicker to draw, which matters at every step of a drag.
+    const double pitch = plot.width() / static_cast<double>(curve.points.size());
+    const double width = pitch < em / 2 && !curve.has_dots ? 1 : em / 8;
     std::optional<Point> last;
     for (const Point& point : curve.points) {
-      if (!is_shown(point)) continue;
-      if (last) painter.line(*last, place(point), curve.ink, em / 8);
-      last = place(point);
-      if (curve.has_dots) painter.disc(*last, em / 6, curve.ink);
+      const std::optional<Point> at = is_shown(point) ? std::optional(place(point)) : std::nullopt;
+      if (at && last && curve.is_filled)
+        painter.fill({std::round(last->x), std::round((last->y + at->y) / 2), std::round(at->x),
+                      std::round(plot.bottom)},
+                     {curve.ink.role, 0.22, curve.ink.channel});
+      if (at && last) painter.line(*last, *at, curve.ink, width);
+      if (at && curve.has_dots) painter.disc(*at, em / 6, curve.ink);
+      last = at;
     }
   }
   std::vector<LineChart::Mark> marks;

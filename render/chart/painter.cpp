@@ -1,6 +1,6 @@
 #include "render/chart/painter.hpp"
 
-#include "compute/core/text.hpp"
+#include "compute/core/text/text.hpp"
 
 namespace warplight::render {
 

@@ -14,6 +14,11 @@ using PaletteRole = Colour Palette::*;
 struct Ink {
   PaletteRole role = &Palette::text;
   double opacity = 1;
+  int channel = -1;  ///< Takes that channel's colour in place of the role's.
+
+  Colour in(const Palette& palette) const {
+    return channel < 0 ? palette.*role : palette.channels.at(channel);
+  }
 };
 
 struct Area {

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "compute/core/text.hpp"
+#include "compute/core/text/text.hpp"
 #include "render/chart/chart.hpp"
 
 namespace warplight::render {
@@ -49,7 +49,7 @@ class SvgPainter final : public Painter {
 
  private:
   std::string paint(const char* what, Ink ink) const {
-    return fmt::format(R"({}="#{:06x}" opacity="{}")", what, palette_.*ink.role, ink.opacity);
+    return fmt::format(R"({}="#{:06x}" opacity="{}")", what, ink.in(palette_), ink.opacity);
   }
 
   const Palette& palette_;

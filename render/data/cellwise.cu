@@ -1,16 +1,14 @@
-#include "render/data/cellwise.cuh"
-#include "render/data/survey.hpp"
+#include "compute/cuda/dispatch/kernels.cuh"
+#include "render/data/cellwise.hpp"
+#include "render/data/structure_scan.hpp"
 
-namespace warplight::render {
-
-template void launch_cellwise(cuda::Queue&, int, int, const Halve<Reader<std::uint8_t>>&);
-template void launch_cellwise(cuda::Queue&, int, int, const Halve<Reader<std::uint16_t>>&);
-template void launch_cellwise(cuda::Queue&, int, int, const Halve<Reader<float>>&);
-template void launch_cellwise(cuda::Queue&, int, int, const Halve<Reader<void>>&);
-template void launch_cellwise(cuda::Queue&, int, int, const Subtract&);
-template void launch_cellwise(cuda::Queue&, int, int, const Gather&);
-template void launch_cellwise(cuda::Queue&, int, int, const Enclose&);
-template void launch_cellwise(cuda::Queue&, int, int, const Clear&);
-template void launch_cellwise(cuda::Queue&, int, int, const Survey&);
-
-}  // namespace warplight::render
+using namespace warplight::render;
+WARPLIGHT_GRID(Halve<Reader<std::uint8_t>>);
+WARPLIGHT_GRID(Halve<Reader<std::uint16_t>>);
+WARPLIGHT_GRID(Halve<Reader<float>>);
+WARPLIGHT_GRID(Halve<Reader<void>>);
+WARPLIGHT_GRID(Subtract);
+WARPLIGHT_GRID(Gather);
+WARPLIGHT_GRID(Enclose);
+WARPLIGHT_GRID(Clear);
+WARPLIGHT_GRID(StructureScan);

@@ -3,8 +3,8 @@
 // Work that makes one cell at a time, each written once for the CPU and the GPU. A job is called
 // with the position of every cell of its result.
 
-#include "compute/core/alpha.hpp"
-#include "compute/cuda/queue.hpp"
+#include "compute/core/facts/alpha.hpp"
+#include "compute/cuda/stream/queue.hpp"
 #include "render/data/reader.hpp"
 
 namespace warplight::render {
@@ -157,10 +157,5 @@ struct Enclose {
     to[bucket] = found;
   }
 };
-
-/// Compiled in cellwise.cu for the jobs above and those of survey.hpp, and for other jobs in the
-/// .cu file of their header's name.
-template <class Job>
-void launch_cellwise(cuda::Queue& queue, int width, int height, const Job& job);
 
 }  // namespace warplight::render

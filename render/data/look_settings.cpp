@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "compute/core/text.hpp"
+#include "compute/core/text/text.hpp"
 
 namespace warplight::render {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "compute/core/parameter.hpp"
+#include "compute/core/operation/parameter.hpp"
 #include "render/data/shading.hpp"
 
 // A view as a session stores it. A setting that makes no sense takes its default.

@@ -3,8 +3,8 @@
 #include <bit>
 
 #include "compute/core/error.hpp"
-#include "compute/cuda/convert.hpp"
-#include "render/data/dispatch.hpp"
+#include "compute/cuda/dispatch/dispatcher.hpp"
+#include "render/data/cellwise.hpp"
 
 namespace warplight::render {
 namespace {
@@ -22,9 +22,9 @@ std::vector<ConstStorage> pyramid_of(const ConstStorage& data, const Facts& fact
         Storage::allocate(shape, gpu != nullptr ? gpu->allocator() : allocate_host);
     const ConstView from = levels.back().view();
     with_reader(from.dtype, [&]<class Read>(Read) {
-      for_each_cell(gpu, shape.cols, shape.rows,
-                    Halve<Read>{from, half.view(), keeps_extremes(shape, facts),
-                                facts.alpha == Alpha::straight});
+      Dispatcher(gpu).grid({"display"}, shape.cols, shape.rows,
+                           Halve<Read>{from, half.view(), keeps_extremes(shape, facts),
+                                       facts.alpha == Alpha::straight});
     });
     levels.emplace_back(half);
   }
@@ -37,11 +37,7 @@ Value first_channels_of(const Value& value, const ConstStorage& data, Device* gp
   const Shape& shape = data.shape();
   const Storage part = Storage::allocate(Shape::image(shape.dtype, shape.cols, shape.rows, kShown),
                                          gpu != nullptr ? gpu->allocator() : allocate_host);
-  const ChannelCopy copy{data.view().band(0, shape.rows), part.view(), 0, 0, kShown};
-  if (gpu == nullptr) copy_channels(copy);
-  if constexpr (kBuiltWithCuda) {
-    if (gpu != nullptr) cuda::copy_channels(cuda::queue_of(*gpu), copy);
-  }
+  Dispatcher(gpu).copy_channels({data.view().band(0, shape.rows), part.view(), 0, 0, kShown});
   const Names& given = value.facts().channel_names;
   auto names = std::make_shared<std::vector<std::string>>();
   for (int c = 0; c < kShown; ++c)
@@ -68,17 +64,17 @@ bool has_white(const Value& value) {
   return role == Role::picture || (value.shape().kind == Kind::image && role != Role::labels);
 }
 
-/// Runs `job(room)`, which fills `count` objects where the data is, and brings them to the host.
-template <class T, class Job>
-std::vector<T> collect(Device* gpu, std::size_t count, const Job& job) {
+/// Runs `body(room)`, which fills `count` objects where the data is, and brings them to the host.
+template <class T, class Body>
+std::vector<T> collect(Device* gpu, std::size_t count, const Body& body) {
   std::vector<T> found(count);
   if (gpu == nullptr) {
-    job(found.data());
+    body(found.data());
     return found;
   }
   // Rounding up lets the pool serve every small request with the same few blocks.
   const Memory room = gpu->allocate(std::bit_ceil(std::max<std::size_t>(count * sizeof(T), 4096)));
-  job(reinterpret_cast<T*>(room->data));
+  body(reinterpret_cast<T*>(room->data));
   gpu->download(reinterpret_cast<std::byte*>(found.data()), room->data, count * sizeof(T));
   gpu->finish();
   return found;
@@ -121,8 +117,8 @@ Value difference_of(const Value& first, const Value& second, Device* device) {
   const bool images = has_white(first) && has_white(second);
   Storage result = Storage::allocate(Shape::matrix(wide ? DType::f64 : DType::f32, b.rows, b.cols),
                                      device != nullptr ? device->allocator() : allocate_host);
-  for_each_cell(
-      device, b.cols, b.rows,
+  Dispatcher(device).grid(
+      {"display"}, b.cols, b.rows,
       Subtract{from.view(), to.view(),
                images ? double{full_scale(b.dtype)} / full_scale(a.dtype) : 1, result.view()});
   if (device != nullptr) device->finish();
@@ -133,10 +129,10 @@ std::vector<Reading> read_cells(const ConstStorage& data, const Lattice& lattice
   const Cells cells =
       data.shape().kind == Kind::sparse ? Cells{.sparse = data.csr()} : Cells{.dense = data.view()};
   Device* gpu = holder_of(data, device);
-  return collect<Reading>(
-      gpu, static_cast<std::size_t>(lattice.width) * lattice.height, [&](Reading* room) {
-        for_each_cell(gpu, lattice.width, lattice.height, Gather{cells, lattice, room});
-      });
+  return collect<
+      Reading>(gpu, static_cast<std::size_t>(lattice.width) * lattice.height, [&](Reading* room) {
+    Dispatcher(gpu).grid({"display"}, lattice.width, lattice.height, Gather{cells, lattice, room});
+  });
 }
 
 std::vector<Envelope> read_envelope(const ConstStorage& vector, std::int64_t first,
@@ -146,9 +142,9 @@ std::vector<Envelope> read_envelope(const ConstStorage& vector, std::int64_t fir
   Device* gpu = holder_of(vector, device);
   const auto fine =
       collect<Envelope>(gpu, static_cast<std::size_t>(buckets) * parts, [&](Envelope* room) {
-        for_each_cell(gpu, buckets * parts, 1,
-                      Enclose{vector.view(), first, count, buckets * parts, room},
-                      static_cast<double>(count) / buckets / parts);
+        Dispatcher(gpu).grid({"display"}, buckets * parts, 1,
+                             Enclose{vector.view(), first, count, buckets * parts, room},
+                             static_cast<double>(count) / buckets / parts);
       });
   std::vector<Envelope> joined(buckets, {NAN, NAN});
   for (std::size_t i = 0; i < fine.size(); ++i) {

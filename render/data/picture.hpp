@@ -50,4 +50,9 @@ std::vector<Envelope> read_envelope(const ConstStorage& vector, std::int64_t fir
 /// A cell's numbers, one for each channel, with at most `digits` significant digits.
 std::vector<std::string> reading_text(const Shape& shape, const Reading& reading, int digits);
 
+/// `device` if the data is on a GPU, and null if it is on the host.
+inline Device* holder_of(const ConstStorage& data, Device* device) {
+  return data.location() == Location::host ? nullptr : device;
+}
+
 }  // namespace warplight::render

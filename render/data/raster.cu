@@ -1,13 +1,10 @@
-#include "render/data/cellwise.cuh"
+#include "compute/cuda/dispatch/kernels.cuh"
 #include "render/data/raster.hpp"
 
-namespace warplight::render {
-
-template void launch_cellwise(cuda::Queue&, int, int, const Resample<Reader<std::uint8_t>>&);
-template void launch_cellwise(cuda::Queue&, int, int, const Resample<Reader<std::uint16_t>>&);
-template void launch_cellwise(cuda::Queue&, int, int, const Resample<Reader<float>>&);
-template void launch_cellwise(cuda::Queue&, int, int, const Resample<Reader<void>>&);
-template void launch_cellwise(cuda::Queue&, int, int, const Scatter&);
-template void launch_cellwise(cuda::Queue&, int, int, const PaintSquares&);
-
-}  // namespace warplight::render
+using namespace warplight::render;
+WARPLIGHT_GRID(Resample<Reader<std::uint8_t>>);
+WARPLIGHT_GRID(Resample<Reader<std::uint16_t>>);
+WARPLIGHT_GRID(Resample<Reader<float>>);
+WARPLIGHT_GRID(Resample<Reader<void>>);
+WARPLIGHT_GRID(Scatter);
+WARPLIGHT_GRID(PaintSquares);

@@ -2,8 +2,8 @@
 
 // Turns the visible part of a value into one texel for each pixel of a pane.
 
-#include "compute/core/atomics.hpp"
-#include "compute/core/colour_lookup.hpp"
+#include "compute/core/facts/colour_lookup.hpp"
+#include "compute/core/parallel/atomics.hpp"
 #include "render/data/cellwise.hpp"
 
 namespace warplight::render {

@@ -1,8 +1,8 @@
 #include "render/data/rasteriser.hpp"
 
-#include "compute/core/colour.hpp"
-#include "compute/core/look.hpp"
-#include "render/data/dispatch.hpp"
+#include "compute/core/facts/colour.hpp"
+#include "compute/core/facts/look.hpp"
+#include "compute/cuda/dispatch/dispatcher.hpp"
 
 namespace warplight::render {
 namespace {
@@ -42,10 +42,11 @@ void rasterise_dense(const Picture& picture, const Shading& shading, Window wind
     lookup = table->lookup(reinterpret_cast<const float*>(copy->data));
   }
   with_reader(level.dtype, [&]<class Read>(Read) {
-    for_each_cell(gpu, window.width, window.height,
-                  Resample<Read>{level, shape.cols / shrink, shape.rows / shrink, window,
-                                 scale_of<typename Read::Real>(shading), blend, shading.alpha,
-                                 shading.first_channel, shading.colours, canvas, lookup});
+    Dispatcher(gpu).grid(
+        {"display"}, window.width, window.height,
+        Resample<Read>{level, shape.cols / shrink, shape.rows / shrink, window,
+                       scale_of<typename Read::Real>(shading), blend, shading.alpha,
+                       shading.first_channel, shading.colours, canvas, lookup});
   });
 }
 
@@ -66,7 +67,8 @@ std::optional<Density> rasterise_sparse(const Picture& picture, const Shading& s
   const auto [first_column, across] = visible(window.left, window.width, matrix.cols);
 
   // The size follows the pane and not the zoom, so that the pool has the block from last time.
-  const Memory room = allocate_on(gpu, sizeof(unsigned) * (window.width + 3) * (window.height + 3));
+  const Memory room =
+      Dispatcher(gpu).allocate(sizeof(unsigned) * (window.width + 3) * (window.height + 3));
   const Squares squares{first_row,
                         first_column,
                         side,
@@ -82,10 +84,11 @@ std::optional<Density> rasterise_sparse(const Picture& picture, const Shading& s
   }
   const int workers =
       gpu != nullptr ? std::min(matrix.entries / Scatter::kRun + 1, 1 << 20) : thread_count();
-  for_each_cell(gpu, workers, 1, Scatter{matrix, squares, scale_of<double>(shading), workers},
-                8.0 * matrix.entries / workers);
-  for_each_cell(gpu, window.width, window.height,
-                PaintSquares{squares, matrix.rows, matrix.cols, window, canvas});
+  Dispatcher(gpu).grid({"display"}, workers, 1,
+                       Scatter{matrix, squares, scale_of<double>(shading), workers},
+                       8.0 * matrix.entries / workers);
+  Dispatcher(gpu).grid({"display"}, window.width, window.height,
+                       PaintSquares{squares, matrix.rows, matrix.cols, window, canvas});
   if (!squares.counts) return std::nullopt;
   return Density{
       side, gpu != nullptr ? cuda::queue_of(*gpu).read(squares.data + count) : squares.data[count]};

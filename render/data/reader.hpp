@@ -1,6 +1,6 @@
 #pragma once
 
-#include "compute/core/view.hpp"
+#include "compute/core/value/view.hpp"
 
 namespace warplight::render {
 

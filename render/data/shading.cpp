@@ -1,7 +1,7 @@
 #include "render/data/shading.hpp"
 
-#include "compute/core/colour.hpp"
-#include "compute/core/look.hpp"
+#include "compute/core/facts/colour.hpp"
+#include "compute/core/facts/look.hpp"
 
 namespace warplight::render {
 namespace {

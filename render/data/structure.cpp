@@ -1,8 +1,8 @@
 #include "render/data/structure.hpp"
 
 #include "compute/core/error.hpp"
-#include "render/data/dispatch.hpp"
-#include "render/data/survey.hpp"
+#include "compute/cuda/dispatch/dispatcher.hpp"
+#include "render/data/structure_scan.hpp"
 
 namespace warplight::render {
 namespace {
@@ -10,7 +10,7 @@ namespace {
 Storage zeros(Device* gpu, int count) {
   Storage sums = Storage::allocate(Shape::matrix(DType::f64, count, 1),
                                    gpu != nullptr ? gpu->allocator() : allocate_host);
-  for_each_cell(gpu, count, 1, Clear{sums.view().row<double>(0)}, 1);
+  Dispatcher(gpu).grid({"display"}, count, 1, Clear{sums.view().row<double>(0)}, 1);
   return sums;
 }
 
@@ -27,12 +27,15 @@ double largest_of(const Storage& sums, Device* device) {
 Symmetry symmetry_from(const Storage& breaches, const Shape& shape, Device* device) {
   if (shape.rows != shape.cols) return Symmetry::none;
   const std::vector<Reading> found =
-      read_cells(ConstStorage(breaches), {.height = Survey::kPropertyCount}, device);
-  const auto holds = [&](Survey::Property property) { return found[property].numbers[0] == 0; };
-  if (holds(Survey::kSymmetric)) return Symmetry::symmetric;
-  if (holds(Survey::kHermitian)) return Symmetry::hermitian;
-  if (holds(Survey::kSkew)) return Symmetry::skew;
-  return shape.kind == Kind::sparse && holds(Survey::kPattern) ? Symmetry::pattern : Symmetry::none;
+      read_cells(ConstStorage(breaches), {.height = StructureScan::kPropertyCount}, device);
+  const auto holds = [&](StructureScan::Property property) {
+    return found[property].numbers[0] == 0;
+  };
+  if (holds(StructureScan::kSymmetric)) return Symmetry::symmetric;
+  if (holds(StructureScan::kHermitian)) return Symmetry::hermitian;
+  if (holds(StructureScan::kSkew)) return Symmetry::skew;
+  return shape.kind == Kind::sparse && holds(StructureScan::kPattern) ? Symmetry::pattern
+                                                                      : Symmetry::none;
 }
 
 }  // namespace
@@ -46,21 +49,22 @@ Structure structure_of(const Picture& matrix, Device* device, const std::stop_to
   const bool sums_columns = shape.rows > 1;
   const Storage rows = zeros(gpu, sums_rows ? shape.rows : 1);
   const Storage columns = zeros(gpu, sums_columns ? shape.cols : 1);
-  const Storage breaches = zeros(gpu, Survey::kPropertyCount);
+  const Storage breaches = zeros(gpu, StructureScan::kPropertyCount);
 
-  Survey survey{.from = is_sparse ? Cells{.sparse = matrix.data().csr()}
-                                  : Cells{.dense = matrix.data().view()},
-                .count = is_sparse ? shape.entries : shape.samples(),
-                .is_square = shape.rows == shape.cols,
-                .row_sums = sums_rows ? rows.view().row<double>(0) : nullptr,
-                .column_sums = sums_columns ? columns.view().row<double>(0) : nullptr,
-                .breaches = breaches.view().row<double>(0)};
-  constexpr std::int64_t kAtOnce = std::int64_t{Survey::kStretch} << 19;
-  for (; survey.start < survey.count; survey.start += kAtOnce) {
+  StructureScan scan{.from = is_sparse ? Cells{.sparse = matrix.data().csr()}
+                                       : Cells{.dense = matrix.data().view()},
+                     .count = is_sparse ? shape.entries : shape.samples(),
+                     .is_square = shape.rows == shape.cols,
+                     .row_sums = sums_rows ? rows.view().row<double>(0) : nullptr,
+                     .column_sums = sums_columns ? columns.view().row<double>(0) : nullptr,
+                     .breaches = breaches.view().row<double>(0)};
+  constexpr std::int64_t kAtOnce = std::int64_t{StructureScan::kStretch} << 19;
+  for (; scan.start < scan.count; scan.start += kAtOnce) {
     if (stop.stop_requested()) throw Cancelled();
-    const std::int64_t count = std::min(survey.count - survey.start, kAtOnce);
-    for_each_cell(gpu, static_cast<int>(divide_up<std::int64_t>(count, Survey::kStretch)), 1,
-                  survey, 32.0 * Survey::kStretch);
+    const std::int64_t count = std::min(scan.count - scan.start, kAtOnce);
+    Dispatcher(gpu).grid({"display"},
+                         static_cast<int>(divide_up<std::int64_t>(count, StructureScan::kStretch)),
+                         1, scan, 32.0 * StructureScan::kStretch);
   }
   const Range& extent = matrix.summary.extent;
   const double largest_element = std::max(std::abs(extent.low), std::abs(extent.high));

@@ -1,20 +1,20 @@
 #include "render/data/summary.hpp"
 
-#include "compute/core/parallel.hpp"
-#include "compute/cuda/devices.hpp"
+#include "compute/core/parallel/parallel.hpp"
+#include "compute/cuda/machine/devices.hpp"
 
 namespace warplight::render {
 namespace {
 
 struct Pass {
-  std::vector<Tally> tallies;
+  std::vector<Moments> moments;
   std::vector<unsigned> histogram;
 
-  explicit Pass(int channels) : tallies(channels), histogram(channels * kHistogramBins) {}
+  explicit Pass(int channels) : moments(channels), histogram(channels * kHistogramBins) {}
 };
 
 template <class Read>
-void tally_rows(const ConstView& view, const Range* range, int first, int end, Pass& pass) {
+void scan_rows(const ConstView& view, const Range* range, int first, int end, Pass& pass) {
   // Short runs keep all channels of the same pixels in the cache.
   const std::int64_t run = std::int64_t{4096} * view.channels;
   const std::int64_t stop = std::int64_t{end} * view.row_samples();
@@ -22,20 +22,20 @@ void tally_rows(const ConstView& view, const Range* range, int first, int end, P
     for (int c = 0; c < view.channels; ++c) {
       const Stride stride{at + c, std::min(at + run, stop), view.channels};
       unsigned* bins = &pass.histogram[c * kHistogramBins];
-      pass.tallies[c].add(range == nullptr
-                              ? tally_extremes<Read>(view, stride)
-                              : tally_spread<Read, double>(view, stride, {range->low, range->high},
-                                                           [=](int bin) { ++bins[bin]; }));
+      pass.moments[c].add(range == nullptr
+                              ? scan_extremes<Read>(view, stride)
+                              : scan_spread<Read, double>(view, stride, {range->low, range->high},
+                                                          [=](int bin) { ++bins[bin]; }));
     }
   }
 }
 
-Pass tally(const ConstView& view, const Range* range, Device* gpu) {
+Pass scan(const ConstView& view, const Range* range, Device* gpu) {
   Pass total(view.channels);
   if (view.samples() == 0) return total;
   if constexpr (kBuiltWithCuda) {
     if (gpu != nullptr) {
-      tally_on_gpu(cuda::queue_of(*gpu), view, range, total.tallies.data(), total.histogram.data());
+      scan_on_gpu(cuda::queue_of(*gpu), view, range, total.moments.data(), total.histogram.data());
       gpu->finish();
       return total;
     }
@@ -44,9 +44,9 @@ Pass tally(const ConstView& view, const Range* range, Device* gpu) {
   for_each_band(view.height, 4.0 * view.row_samples(), [&](int first, int end) {
     Pass part(view.channels);
     with_reader(view.dtype,
-                [&]<class Read>(Read) { tally_rows<Read>(view, range, first, end, part); });
+                [&]<class Read>(Read) { scan_rows<Read>(view, range, first, end, part); });
     const std::scoped_lock lock(mutex);
-    for (int c = 0; c < view.channels; ++c) total.tallies[c].add(part.tallies[c]);
+    for (int c = 0; c < view.channels; ++c) total.moments[c].add(part.moments[c]);
     for (std::size_t i = 0; i < part.histogram.size(); ++i) total.histogram[i] += part.histogram[i];
   });
   return total;
@@ -84,11 +84,11 @@ Summary summarise(const ConstStorage& data, Alpha alpha, Device* device,
                   std::optional<Region> region) {
   const ConstView view = samples_of(data, region);
   Device* gpu = data.location() == Location::host ? nullptr : device;
-  const Pass extremes = tally(view, nullptr, gpu);
+  const Pass extremes = scan(view, nullptr, gpu);
 
   Summary summary{.colours = view.channels - (alpha == Alpha::none ? 0 : 1)};
-  Tally all;
-  for (int c = 0; c < summary.colours; ++c) all.add(extremes.tallies[c]);
+  Moments all;
+  for (int c = 0; c < summary.colours; ++c) all.add(extremes.moments[c]);
   summary.extent = all.finite > 0 ? Range{all.least, all.most} : Range{0, 0};
   summary.least_magnitude = all.non_zero > 0 ? all.least_magnitude : 0;
 
@@ -104,10 +104,10 @@ Summary summarise(const ConstStorage& data, Alpha alpha, Device* device,
   } else if (range.high == range.low) {
     range = summary.bins = {range.low, range.low + std::max(std::abs(range.low), 1.0)};
   }
-  const Pass spread = tally(view, &range, gpu);
+  const Pass spread = scan(view, &range, gpu);
 
   for (int c = 0; c < view.channels; ++c) {
-    const Tally& found = extremes.tallies[c];
+    const Moments& found = extremes.moments[c];
     const auto bins = spread.histogram.begin() + c * kHistogramBins;
     ChannelSummary& channel = summary.channels.emplace_back(
         ChannelSummary{.finite = found.finite,
@@ -115,9 +115,9 @@ Summary summarise(const ConstStorage& data, Alpha alpha, Device* device,
                        .non_zero = found.non_zero,
                        .histogram = {bins, bins + used_bins}});
     if (found.finite == 0) continue;
-    const double mean = spread.tallies[c].sum / static_cast<double>(found.finite);
+    const double mean = spread.moments[c].sum / static_cast<double>(found.finite);
     const double variance =
-        spread.tallies[c].squares / static_cast<double>(found.finite) - mean * mean;
+        spread.moments[c].squares / static_cast<double>(found.finite) - mean * mean;
     channel.least = found.least;
     channel.most = found.most;
     channel.mean = std::clamp(std::lerp(range.low, range.high, mean), found.least, found.most);

@@ -3,19 +3,9 @@
 #include <optional>
 
 #include "compute/core/device.hpp"
-#include "render/data/tally.hpp"
+#include "render/data/moments.hpp"
 
 namespace warplight::render {
-
-/// Whole cells of an image or a matrix.
-struct Region {
-  int x = 0;
-  int y = 0;
-  int width = 0;
-  int height = 0;
-
-  bool operator==(const Region&) const = default;
-};
 
 /// Of one channel's finite stored values; of a sparse matrix, only its stored entries.
 struct ChannelSummary {

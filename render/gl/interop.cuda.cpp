@@ -8,8 +8,8 @@
 
 #include "compute/core/environment.hpp"
 #include "compute/core/error.hpp"
-#include "compute/cuda/devices.hpp"
-#include "compute/cuda/status.hpp"
+#include "compute/cuda/machine/devices.hpp"
+#include "compute/cuda/stream/status.hpp"
 
 namespace warplight::render {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "compute/core/look.hpp"
+#include "compute/core/facts/look.hpp"
 
 namespace warplight::render {
 namespace {

@@ -28,7 +28,7 @@ class PenPainter final : public Painter {
   }
 
  private:
-  ImU32 colour(Ink with) const { return ink(pen_.palette.*with.role, with.opacity); }
+  ImU32 colour(Ink with) const { return ink(with.in(pen_.palette), with.opacity); }
 
   const Pen& pen_;
   const ImFont* font_;

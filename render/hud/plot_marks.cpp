@@ -1,6 +1,6 @@
 #include <fmt/format.h>
 
-#include "compute/core/column.hpp"
+#include "compute/core/facts/column.hpp"
 #include "render/axis.hpp"
 #include "render/hud/hud.hpp"
 #include "render/plot/framing.hpp"
@@ -115,47 +115,6 @@ void draw_plot_marks(const Pen& pen, const Pane& pane, const Projection& project
            has_axes ? Point{origin.x + projection.first_x, origin.y + projection.end_y + pen.px(25)}
                     : Point{origin.x + pen.px(12), origin.y + pen.px(10)},
            {0, 0}, ink(pen.palette.quiet), plot.remark);
-}
-
-void draw_bars(const Pen& pen, const Pane& pane) {
-  const Plot& plot = *pane.subject->picture->plot;
-  const Box& box = pane.box;
-  // The times lie above.
-  const double top = box.y + pen.px(56);
-  const double room = box.y + box.height - pen.px(30) - top;
-  const int shown =
-      std::clamp(static_cast<int>(room / pen.px(16)), 1, static_cast<int>(plot.bars.size()));
-  const double line = std::clamp(room / shown, pen.px(16), pen.px(34));
-  double name_width = pen.size_of(pen.fonts.small, plot.y.name).x;
-  for (const Plot::Bar& bar : plot.bars)
-    name_width = std::max(name_width, pen.size_of(pen.fonts.small, bar.name).x);
-  name_width = std::min(name_width, box.width / 3.0);
-  const double left = box.x + pen.px(32) + name_width;
-  const Normaliser<double> share(std::min(plot.x.range.low, 0.0), std::max(plot.x.range.high, 0.0));
-  const auto x_of = [&](double length) {
-    return std::round(std::lerp(left, box.x + box.width - pen.px(90), share(length)));
-  };
-
-  pen.text(pen.fonts.small, {left - pen.px(10), top - pen.px(6)}, {1, 1}, ink(pen.palette.quiet),
-           fitted(pen, plot.y.name, name_width));
-  pen.text(pen.fonts.small, {x_of(0), top - pen.px(6)}, {0, 1}, ink(pen.palette.quiet),
-           plot.x.name);
-  for (int i = 0; i < shown; ++i) {
-    const auto& [name, length] = plot.bars[i];
-    const double y = std::round(top + (i + 0.5) * line);
-    const double end = x_of(std::isfinite(length) ? length : 0);
-    pen.text(pen.fonts.small, {left - pen.px(10), y}, {1, 0.5}, ink(pen.palette.text),
-             fitted(pen, name, name_width));
-    pen.list.AddRectFilled(vec({std::min(end, x_of(0)), y - 0.34 * line}),
-                           vec({std::max(end, x_of(0)), y + 0.34 * line}), ink(pen.palette.accent));
-    pen.text(pen.fonts.small, {std::max(end, x_of(0)) + pen.px(7), y}, {0, 0.5},
-             ink(pen.palette.quiet), std::isnan(length) ? "none" : short_number(length));
-  }
-  pen.list.AddLine(vec({x_of(0), top}), vec({x_of(0), top + shown * line}), ink(pen.palette.line));
-  if (shown < std::ssize(plot.bars)) {
-    pen.text(pen.fonts.small, {x_of(0), top + shown * line + pen.px(4)}, {0, 0},
-             ink(pen.palette.quiet), fmt::format("and {} more", plot.bars.size() - shown));
-  }
 }
 
 void draw_column_names(const Pen& pen, const Pane& pane) {

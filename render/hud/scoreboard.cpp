@@ -1,6 +1,6 @@
 #include <fmt/format.h>
 
-#include "compute/core/text.hpp"
+#include "compute/core/text/text.hpp"
 #include "render/axis.hpp"
 #include "render/hud/hud.hpp"
 

@@ -1,12 +1,9 @@
-#include "render/data/cellwise.cuh"
+#include "compute/cuda/dispatch/kernels.cuh"
 #include "render/plot/dots.hpp"
 
-namespace warplight::render {
-
-template void launch_cellwise(cuda::Queue&, int, int, const TakeColumn&);
-template void launch_cellwise(cuda::Queue&, int, int, const MakeDot&);
-template void launch_cellwise(cuda::Queue&, int, int, const DropDot&);
-template void launch_cellwise(cuda::Queue&, int, int, const DropEdge&);
-template void launch_cellwise(cuda::Queue&, int, int, const PaintDots&);
-
-}  // namespace warplight::render
+using namespace warplight::render;
+WARPLIGHT_GRID(TakeColumn);
+WARPLIGHT_GRID(MakeDot);
+WARPLIGHT_GRID(DropDot);
+WARPLIGHT_GRID(DropEdge);
+WARPLIGHT_GRID(PaintDots);

@@ -3,7 +3,7 @@
 // The cellwise jobs that draw a dot for each row or node. Every dot is dropped straight onto the
 // pixels under it, so a frame costs one pass over them, with no sorting and no geometry for GL.
 
-#include "compute/core/hash.hpp"
+#include "compute/core/parallel/hash.hpp"
 #include "render/data/raster.hpp"
 
 namespace warplight::render {

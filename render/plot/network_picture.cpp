@@ -1,6 +1,6 @@
 #include <fmt/format.h>
 
-#include "compute/core/depiction.hpp"
+#include "compute/core/facts/plot_hint.hpp"
 #include "render/plot/preparation.hpp"
 
 namespace warplight::render {
@@ -34,7 +34,7 @@ void add_labels(Plot& plot, const std::vector<std::string>& ids, Device* gpu) {
 PicturePointer prepare_network_picture(const Value& positions, const Value& values,
                                        Device* device) {
   return on_device_or_host(device, [&](Device* gpu) {
-    const Value& graph = positions.facts().depiction->graph;
+    const Value& graph = positions.facts().plot_hint->graph;
     const ConstStorage places = positions.fetch(location_of(gpu), device);
     const Picture x = column_of(places, 0, gpu);
     const Picture y = column_of(places, 1, gpu);
@@ -46,10 +46,10 @@ PicturePointer prepare_network_picture(const Value& positions, const Value& valu
     Picture picture = y;
     Shader shader{{{0, 1}, false}, false, 0};
     if (values) {
-      const Depiction& depiction = *values.facts().depiction;
+      const PlotHint& hint = *values.facts().plot_hint;
       picture = column_of(values.fetch(location_of(gpu), device), 0, gpu);
-      plot.subject = depiction.quantity;
-      plot.key = {depiction.quantity, depiction.shows_classes};
+      plot.subject = hint.quantity;
+      plot.key = {hint.quantity, hint.shows_classes};
       shader = shader_for(plot.key, picture, {});
     }
     make_dots(plot, x, y, values ? &picture : nullptr, shader, gpu);

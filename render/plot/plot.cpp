@@ -1,6 +1,6 @@
 #include "render/plot/plot.hpp"
 
-#include "render/data/dispatch.hpp"
+#include "compute/cuda/dispatch/dispatcher.hpp"
 #include "render/data/shading.hpp"
 
 namespace warplight::render {
@@ -31,7 +31,7 @@ void rasterise_plot(const Picture& picture, const Projection& projection, const 
   const Plot& plot = *picture.plot;
   Device* gpu = holder_of(picture.data(), device);
   const std::size_t size = sizeof(Landing) * window.width * window.height;
-  const Memory room = allocate_on(gpu, size);
+  const Memory room = Dispatcher(gpu).allocate(size);
   if (gpu != nullptr) {
     cuda::queue_of(*gpu).zero(room->data, size);
   } else {
@@ -41,20 +41,20 @@ void rasterise_plot(const Picture& picture, const Projection& projection, const 
   const auto* dots = reinterpret_cast<const Dot*>(plot.dots->data);
   const bool ranks_by_shade =
       plot.form == Plot::Form::network && !plot.key.name.empty() && !plot.key.shows_classes;
-  for_each_cell(gpu, plot.count, 1, DropDot{dots, landings, ranks_by_shade}, 40);
+  Dispatcher(gpu).grid({"display"}, plot.count, 1, DropDot{dots, landings, ranks_by_shade}, 40);
 
   PaintDots paint{.landings = landings, .canvas = canvas};
   if (plot.graph) {
     const int edges = divide_up(plot.graph->shape().entries, plot.edge_stride);
-    for_each_cell(gpu, edges, 1, DropEdge{plot.graph->csr(), plot.edge_stride, dots, landings},
-                  1000);
+    Dispatcher(gpu).grid({"display"}, edges, 1,
+                         DropEdge{plot.graph->csr(), plot.edge_stride, dots, landings}, 1000);
     paint.line_opacity =
         static_cast<float>(std::clamp(12 / (window.step * std::sqrt(edges + 1.0)), 0.02, 1.0));
   }
   if (plot.regions)
     paint.regions.shades = reinterpret_cast<const std::uint8_t*>(plot.regions->data);
   for (int shade = 0; shade < kShades; ++shade) paint.colours[shade] = plot.colour_of(shade);
-  for_each_cell(gpu, window.width, window.height, paint);
+  Dispatcher(gpu).grid({"display"}, window.width, window.height, paint);
 }
 
 }  // namespace warplight::render

@@ -18,7 +18,7 @@ PicturePointer on_device_or_host(Device* device, const std::function<Picture(Dev
 }
 
 Memory copy_on(Device* gpu, std::span<const std::byte> bytes) {
-  Memory copy = allocate_on(gpu, bytes.size());
+  Memory copy = Dispatcher(gpu).allocate(bytes.size());
   if (gpu != nullptr) {
     gpu->upload(copy->data, bytes.data(), bytes.size());
   } else {
@@ -33,10 +33,10 @@ Picture column_of(const ConstStorage& data, int column, Device* gpu, double orig
   const int rows = data.shape().rows;
   const Storage numbers = Storage::allocate(Shape::matrix(DType::f64, rows, 1),
                                             gpu != nullptr ? gpu->allocator() : allocate_host);
-  for_each_cell(gpu, rows, 1,
-                TakeColumn{data.view(), column, numbers.view().row<double>(0), origin,
-                           placed ? reinterpret_cast<const double*>(placed->data) : nullptr},
-                4);
+  Dispatcher(gpu).grid({"display"}, rows, 1,
+                       TakeColumn{data.view(), column, numbers.view().row<double>(0), origin,
+                                  placed ? reinterpret_cast<const double*>(placed->data) : nullptr},
+                       4);
   const ConstStorage filled(numbers);
   return {
       Value(numbers, {.role = Role::measurement}), {filled}, summarise(filled, Alpha::none, gpu)};
@@ -82,11 +82,11 @@ void make_dots(Plot& plot, const Picture& x, const Picture& y, const Picture* co
                          axis.words.empty() ? 0 : 0.6};
   };
   plot.count = x.shape().rows;
-  plot.dots = allocate_on(gpu, sizeof(Dot) * plot.count);
-  for_each_cell(gpu, plot.count, 1,
-                MakeDot{axis_of(x, plot.x), axis_of(y, plot.y),
-                        colours != nullptr ? colours->data().view() : ConstView{}, shader,
-                        reinterpret_cast<Dot*>(plot.dots->data)});
+  plot.dots = Dispatcher(gpu).allocate(sizeof(Dot) * plot.count);
+  Dispatcher(gpu).grid({"display"}, plot.count, 1,
+                       MakeDot{axis_of(x, plot.x), axis_of(y, plot.y),
+                               colours != nullptr ? colours->data().view() : ConstView{}, shader,
+                               reinterpret_cast<Dot*>(plot.dots->data)});
 }
 
 }  // namespace warplight::render

@@ -2,7 +2,7 @@
 
 // What making a plot of a table and of a graph have in common.
 
-#include "render/data/dispatch.hpp"
+#include "compute/cuda/dispatch/dispatcher.hpp"
 #include "render/plot/plot.hpp"
 
 namespace warplight::render {

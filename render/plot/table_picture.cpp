@@ -1,5 +1,5 @@
-#include "compute/core/depiction.hpp"
-#include "compute/core/parallel.hpp"
+#include "compute/core/facts/plot_hint.hpp"
+#include "compute/core/parallel/parallel.hpp"
 #include "render/axis.hpp"
 #include "render/plot/preparation.hpp"
 
@@ -14,23 +14,23 @@ int index_of(const Columns& columns, const std::string& name, int otherwise) {
                                                 : static_cast<int>(found - columns.begin());
 }
 
-/// The table's own depiction, changed by the user's choice, and with nothing left open but a
+/// The table's own plot hint, changed by the user's choice, and with nothing left open but a
 /// negative `x` for the row's number and a negative `colour` for none.
-Depiction settled_depiction(const Value& table, const PlotChoice& choice) {
+PlotHint settled_hint(const Value& table, const PlotChoice& choice) {
   constexpr int kMostBars = 100;
   const Columns& columns = *table.facts().columns;
-  Depiction chosen = table.facts().depiction ? *table.facts().depiction : Depiction{};
+  PlotHint chosen = table.facts().plot_hint ? *table.facts().plot_hint : PlotHint{};
   const int colour = index_of(columns, choice.colour, chosen.colour);
   if (colour != chosen.colour) chosen = {chosen.form, chosen.x, chosen.y, colour};
   chosen.x = index_of(columns, choice.x, chosen.x);
   chosen.y = index_of(columns, choice.y, chosen.y);
-  const bool keeps_bars = chosen.form == Depiction::Form::bars && table.shape().rows <= kMostBars &&
+  const bool keeps_bars = chosen.form == PlotHint::Form::bars && table.shape().rows <= kMostBars &&
                           index_of(columns, choice.x, -1) < 0 && chosen.colour < 0 &&
                           columns[chosen.y].is_number();
-  if (keeps_bars || (chosen.form == Depiction::Form::cells && !applies_to(choice, table)))
+  if (keeps_bars || (chosen.form == PlotHint::Form::cells && !applies_to(choice, table)))
     return chosen;
 
-  chosen.form = Depiction::Form::scatter;
+  chosen.form = PlotHint::Form::scatter;
   const bool has_words = chosen.colour < 0;
   const auto time =
       static_cast<int>(std::ranges::find_if(columns, &Column::is_time) - columns.begin());
@@ -86,13 +86,9 @@ Plot::Axis axis_for(const Columns& columns, const ConstStorage& data, int column
 }
 
 /// Asks the model about a lattice over the plot, if both axes are among its features.
-void add_regions(Plot& plot, const Depiction& depiction, const Shader& shader, Device* gpu) {
-  const auto is_feature = [&](int column) {
-    return std::ranges::count(depiction.features, column) > 0;
-  };
-  if (!depiction.predict || !is_feature(depiction.x) || !is_feature(depiction.y) ||
-      depiction.x == depiction.y)
-    return;
+void add_regions(Plot& plot, const PlotHint& hint, const Shader& shader, Device* gpu) {
+  const auto is_feature = [&](int column) { return std::ranges::count(hint.features, column) > 0; };
+  if (!hint.predict || !is_feature(hint.x) || !is_feature(hint.y) || hint.x == hint.y) return;
   constexpr int kLinesAtOnce = 40;
   const auto value_at = [](const Plot::Axis& axis, int cell, int cells) {
     const double value =
@@ -101,71 +97,68 @@ void add_regions(Plot& plot, const Depiction& depiction, const Shader& shader, D
     return axis.words.empty() ? axis.origin + value : std::round(value);
   };
   std::vector<std::uint8_t> shades;
-  std::vector<double> row = depiction.typical_row;
+  std::vector<double> row = hint.typical_row;
   std::vector<double> rows;
   for (int line = 0; line < Regions::kUp; ++line) {
-    row[depiction.y] = value_at(plot.y, line, Regions::kUp);
+    row[hint.y] = value_at(plot.y, line, Regions::kUp);
     for (int cell = 0; cell < Regions::kAcross; ++cell) {
-      row[depiction.x] = value_at(plot.x, cell, Regions::kAcross);
+      row[hint.x] = value_at(plot.x, cell, Regions::kAcross);
       rows.insert(rows.end(), row.begin(), row.end());
     }
     if ((line + 1) % kLinesAtOnce != 0) continue;
-    for (const double answer : depiction.predict(rows))
+    for (const double answer : hint.predict(rows))
       shades.push_back(static_cast<std::uint8_t>(shader(answer)));
     rows.clear();
   }
   plot.regions = copy_on(gpu, std::as_bytes(std::span(shades)));
-  plot.remark = depiction.features.size() > 2
+  plot.remark = hint.features.size() > 2
                     ? "Tinted by the model's answer, with the other features at their means"
                     : "Tinted by the model's answer";
 }
 
-Picture scatter_of(const Value& table, const ConstStorage& data, const Depiction& depiction,
+Picture scatter_of(const Value& table, const ConstStorage& data, const PlotHint& hint,
                    Device* gpu) {
   const Columns& columns = *table.facts().columns;
-  Picture x = column_of(data, depiction.x, gpu);
-  Picture y = column_of(data, depiction.y, gpu);
-  Plot plot{.x = axis_for(columns, data, depiction.x, x, gpu),
-            .y = axis_for(columns, data, depiction.y, y, gpu)};
+  Picture x = column_of(data, hint.x, gpu);
+  Picture y = column_of(data, hint.y, gpu);
+  Plot plot{.x = axis_for(columns, data, hint.x, x, gpu),
+            .y = axis_for(columns, data, hint.y, y, gpu)};
   plot.subject = plot.y.name;
   std::optional<Picture> colours;
   Shader shader{{{0, 1}, false}, false, 0};
-  if (depiction.colour >= 0) {
-    const Column& column = columns[depiction.colour];
-    colours = column_of(data, depiction.colour, gpu);
-    plot.key = {column.name, column.is_text() || depiction.shows_classes};
+  if (hint.colour >= 0) {
+    const Column& column = columns[hint.colour];
+    colours = column_of(data, hint.colour, gpu);
+    plot.key = {column.name, column.is_text() || hint.shows_classes};
     plot.key.unit = unit_of(column);
     shader = shader_for(plot.key, *colours, column.words);
   }
   make_dots(plot, x, y, colours ? &*colours : nullptr, shader, gpu);
-  add_regions(plot, depiction, shader, gpu);
+  add_regions(plot, hint, shader, gpu);
   y.plot = std::make_shared<const Plot>(std::move(plot));
   return y;
 }
 
-Picture bars_of(const Value& table, const ConstStorage& data, const Depiction& depiction,
-                Device* gpu) {
+Picture bars_of(const Value& table, const ConstStorage& data, const PlotHint& hint, Device* gpu) {
   const Columns& columns = *table.facts().columns;
-  Picture lengths = column_of(data, depiction.y, gpu);
+  Picture lengths = column_of(data, hint.y, gpu);
   const int rows = table.shape().rows;
-  const int width = std::max(depiction.x, depiction.y) + 1;
+  const int width = std::max(hint.x, hint.y) + 1;
   const std::vector<Reading> cells = read_cells(data, {.width = width, .height = rows}, gpu);
   Plot plot{.form = Plot::Form::bars,
-            .x = {columns[depiction.y].name, lengths.summary.extent},
-            .y = {columns[depiction.x].name},
-            .subject = columns[depiction.y].name};
+            .x = {columns[hint.y].name, lengths.summary.extent},
+            .y = {columns[hint.x].name},
+            .subject = columns[hint.y].name};
   for (int row = 0; row < rows; ++row) {
     std::string name;
-    for (int key = depiction.x; key <= std::max(depiction.last_key, depiction.x) && key < width;
-         ++key) {
+    for (int key = hint.x; key <= std::max(hint.last_key, hint.x) && key < width; ++key) {
       const double cell = cells[row * width + key].numbers[0];
       const bool is_computed = columns[key].type == ColumnType::real && !columns[key].spellings;
-      name +=
-          (key > depiction.x ? ", " : "") + (std::isnan(cell) ? "missing"
-                                             : is_computed    ? short_number(cell, 7)
-                                                              : cell_text(columns[key], row, cell));
+      name += (key > hint.x ? ", " : "") + (std::isnan(cell) ? "missing"
+                                            : is_computed    ? short_number(cell, 7)
+                                                             : cell_text(columns[key], row, cell));
     }
-    plot.bars.push_back({std::move(name), cells[row * width + depiction.y].numbers[0]});
+    plot.bars.push_back({std::move(name), cells[row * width + hint.y].numbers[0]});
   }
   lengths.plot = std::make_shared<const Plot>(std::move(plot));
   return lengths;
@@ -180,12 +173,11 @@ bool applies_to(const PlotChoice& choice, const Value& table) {
 }
 
 PicturePointer prepare_table_picture(const Value& table, const PlotChoice& choice, Device* device) {
-  const Depiction depiction = settled_depiction(table, choice);
-  if (depiction.form == Depiction::Form::cells) return prepare_picture(table, device);
+  const PlotHint hint = settled_hint(table, choice);
+  if (hint.form == PlotHint::Form::cells) return prepare_picture(table, device);
   return on_device_or_host(device, [&](Device* gpu) {
     const ConstStorage data = table.fetch(location_of(gpu), device);
-    return (depiction.form == Depiction::Form::bars ? bars_of : scatter_of)(table, data, depiction,
-                                                                            gpu);
+    return (hint.form == PlotHint::Form::bars ? bars_of : scatter_of)(table, data, hint, gpu);
   });
 }
 

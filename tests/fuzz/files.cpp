@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "compute/core/column.hpp"
 #include "compute/core/error.hpp"
-#include "compute/core/noise.hpp"
+#include "compute/core/facts/column.hpp"
+#include "compute/core/value/noise.hpp"
 #include "compute/io/io.hpp"
 #include "tests/support/file_builders.hpp"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "compute/core/shape.hpp"
+#include "compute/core/value/shape.hpp"
 #include "tests/fuzz/target.hpp"
 
 namespace warplight::fuzz {

@@ -22,7 +22,7 @@ void parse_size(std::string_view text) {
 }
 
 void parse_sweep(std::string_view text) {
-  const session::Sweep sweep = session::parse_sweep(text);
+  const session::SweepFlag sweep = session::parse_sweep(text);
   ensure(!sweep.key.empty() && !sweep.values.empty(), "a sweep has a key and values");
 }
 

@@ -1,4 +1,4 @@
-#include "compute/core/text.hpp"
+#include "compute/core/text/text.hpp"
 #include "tests/fuzz/files.hpp"
 #include "tests/support/file_builders.hpp"
 

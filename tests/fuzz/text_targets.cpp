@@ -3,7 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "app/session/session_json.hpp"
-#include "compute/core/column.hpp"
+#include "compute/core/facts/column.hpp"
 #include "compute/io/text/encoding.hpp"
 #include "compute/io/text/scanning.hpp"
 #include "compute/ops/table/rows/clause.hpp"
@@ -41,8 +41,8 @@ void parse_step(std::string_view spec) {
   const Step step = parse_spec(spec);
   ensure(without_refusal([&] { return parse_spec(to_spec(step)); }) == step,
          "a step's spec reads back");
-  if (step.with.starts_with('@')) {
-    ensure(step.with.find(parse_reference(step.with).step) != std::string::npos,
+  if (step.source("with").starts_with('@')) {
+    ensure(step.source("with").find(parse_reference(step.source("with")).step) != std::string::npos,
            "a reference names its step");
   }
 }

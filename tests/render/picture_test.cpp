@@ -4,12 +4,12 @@
 
 #include <gmock/gmock.h>
 
-#include "compute/core/colour.hpp"
-#include "compute/core/look.hpp"
-#include "compute/core/noise.hpp"
-#include "compute/core/statistics.hpp"
+#include "compute/core/facts/colour.hpp"
+#include "compute/core/facts/look.hpp"
+#include "compute/core/value/noise.hpp"
+#include "compute/core/value/statistics.hpp"
+#include "compute/cuda/dispatch/dispatcher.hpp"
 #include "render/axis.hpp"
-#include "render/data/dispatch.hpp"
 #include "render/data/rasteriser.hpp"
 #include "render/data/structure.hpp"
 #include "render/scene.hpp"
@@ -26,7 +26,7 @@ std::vector<Texel> texels_of(const Value& value, const Window& window,
                              const DisplaySettings& look = {}) {
   const PicturePointer picture = prepare_picture(value, test_gpu());
   std::vector<Texel> texels(static_cast<std::size_t>(window.width) * window.height);
-  const Memory room = allocate_on(test_gpu(), texels.size() * sizeof(Texel));
+  const Memory room = Dispatcher(test_gpu()).allocate(texels.size() * sizeof(Texel));
   rasterise(*picture, shading_of(*picture, look), window,
             {.texels = reinterpret_cast<Texel*>(room->data), .width = window.width}, test_gpu());
   if (test_gpu() == nullptr)

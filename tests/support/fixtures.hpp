@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "compute/core/value.hpp"
+#include "compute/core/value/value.hpp"
 
 namespace warplight::testing {
 

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <numbers>
 
-#include "compute/core/noise.hpp"
+#include "compute/core/value/noise.hpp"
 
 namespace warplight::testing {
 namespace {

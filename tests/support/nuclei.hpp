@@ -1,6 +1,6 @@
 #pragma once
 
-#include "compute/core/value.hpp"
+#include "compute/core/value/value.hpp"
 
 namespace warplight::testing {
 

@@ -1,14 +1,14 @@
 #include "tests/support/pipelines.hpp"
 
 #include "compute/core/error.hpp"
-#include "compute/cuda/devices.hpp"
+#include "compute/cuda/machine/devices.hpp"
 #include "compute/ops/operations.hpp"
 
 namespace warplight::testing {
 
 Device* test_gpu() {
   // Never closed, since the CUDA runtime may be gone before static objects are.
-  static Device* const gpu = cuda::survey().gpus.empty() ? nullptr : cuda::open_gpu(0).release();
+  static Device* const gpu = cuda::inventory().gpus.empty() ? nullptr : cuda::open_gpu(0).release();
   return gpu;
 }
 
@@ -23,11 +23,11 @@ Pipeline steps_of(const std::vector<std::string>& specs) {
 
 engine::Outcome outcome_of(const Value& input, const std::vector<std::string>& specs,
                            const NamedValues& others) {
-  engine::Runner runner(ops::catalog(), test_gpu(), {});
-  engine::Outcome outcome = runner.run(
+  engine::Executor executor(ops::catalog(), test_gpu(), {});
+  engine::Outcome outcome = executor.run(
       {input, steps_of(specs), [&](const std::string& name) { return others.at(name); }});
   outcome.require_success();
-  runner.download(outcome.result, outcome.report);
+  executor.download(outcome.result, outcome.report);
   return outcome;
 }
 

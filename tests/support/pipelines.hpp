@@ -1,6 +1,6 @@
 #pragma once
 
-#include "compute/engine/runner.hpp"
+#include "compute/engine/execute/executor.hpp"
 
 namespace warplight::testing {
 

@@ -24,10 +24,13 @@ class SmallDevice final : public Device {
   void download(std::byte* to, const std::byte* from, std::size_t size) override {
     std::memcpy(to, from, size);
   }
-  std::vector<Timing> finish() override { return {}; }
+  Lap end_lap() override { return std::make_shared<std::vector<Timing>>(); }
+  double finish() override { return ++waits, 0; }
   void abandon() noexcept override {}
   void untimed(const std::function<void()>& work) override { work(); }
   void flush_cache() override {}
+
+  int waits = 0;
 
  private:
   void prepare_transfer(std::size_t /*size*/) override {}

@@ -1,6 +1,6 @@
 #include "tests/support/tables.hpp"
 
-#include "compute/core/column.hpp"
+#include "compute/core/facts/column.hpp"
 #include "tests/support/fixtures.hpp"
 
 namespace warplight::testing {

@@ -6,7 +6,7 @@
 
 #include "app/desktop/widgets/text.hpp"
 #include "app/session/samples.hpp"
-#include "compute/core/text.hpp"
+#include "compute/core/text/text.hpp"
 
 namespace warplight::desktop {
 

@@ -59,7 +59,7 @@ void ask_to_open(MainWindow& window) {
                    [&window](const QStringList& chosen) {
                      std::vector<std::string> paths;
                      for (const QString& path : chosen) paths.push_back(path.toStdString());
-                     window.files().open(paths);
+                     window.opener().open(paths);
                    });
   dialog->open();
 }
@@ -72,7 +72,7 @@ void ask_for_path(MainWindow& window, const char* title, const char* filter, con
 
 void ask_to_save_session(MainWindow& window) {
   ask_for_path(window, "Save session", "Warplight session (*.warplight)", ".warplight",
-               [&window](const fs::path& path) { window.files().save_session(path); });
+               [&window](const fs::path& path) { window.sessions().save_session(path); });
 }
 
 void ask_to_export(MainWindow& window) {
@@ -88,7 +88,7 @@ void ask_to_export(MainWindow& window) {
   }
   ask_where(file_dialog(window, "Export result", filters),
             starting_point(window).stem().string() + "-result" + extension,
-            [&window](const fs::path& path) { window.files().export_result(path); });
+            [&window](const fs::path& path) { window.exporter().export_result(path); });
 }
 
 }  // namespace warplight::desktop

@@ -9,7 +9,7 @@
 
 #include "app/desktop/widgets/text.hpp"
 #include "compute/core/error.hpp"
-#include "compute/core/text.hpp"
+#include "compute/core/text/text.hpp"
 #include "compute/io/io.hpp"
 
 namespace warplight::desktop {

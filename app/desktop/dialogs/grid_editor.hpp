@@ -6,7 +6,7 @@
 #include <QSpinBox>
 #include <QTableWidget>
 
-#include "compute/core/parameter.hpp"
+#include "compute/core/operation/parameter.hpp"
 
 namespace warplight::desktop {
 

@@ -4,7 +4,7 @@
 #include <QLineEdit>
 #include <QListWidget>
 
-#include "compute/core/operation.hpp"
+#include "compute/core/operation/operation.hpp"
 
 namespace warplight::desktop {
 

@@ -3,6 +3,7 @@
 #include "app/desktop/editor/edit_times.hpp"
 #include "app/session/code.hpp"
 #include "compute/core/error.hpp"
+#include "compute/engine/measure/sampler.hpp"
 #include "compute/ops/operations.hpp"
 #include "compute/user/program.hpp"
 
@@ -37,7 +38,7 @@ BlockSweep::BlockSweep(Workspace& workspace)
 }
 
 void BlockSweep::stop() {
-  meter_.stop();
+  thread_.stop();
   set_bars({});
 }
 
@@ -53,9 +54,10 @@ void BlockSweep::start(const FramePointer& frame, int step_id, const DeviceInfo&
   for (const Block block : blocks_for(job.steps.back()))
     waiting.push_back({.name = name_of(block), .remark = kWaiting});
   set_bars(std::move(waiting));
-  meter_.start(
+  thread_.start(
       &gpu,
-      [this, job](Device* device, const std::stop_token& stop, const Meter::Post& post) {
+      [this, job](Device* device, const std::stop_token& stop,
+                  const MeasurementThread::Post& post) {
         sweep(job, *device, stop, [&](const Bar& bar) { post([=, this] { add(bar); }); });
       },
       [this](const std::string& problem) {
@@ -69,25 +71,23 @@ void BlockSweep::start(const FramePointer& frame, int step_id, const DeviceInfo&
 
 void BlockSweep::sweep(engine::Job job, Device& device, const std::stop_token& stop,
                        const std::function<void(const Bar&)>& report) {
-  constexpr std::size_t kRuns = 7;
-  constexpr double kPatienceMs = 500;
+  constexpr engine::Sampling kSampling = {
+      .warm_ups = 0, .fewest = 1, .most = 7, .patience_ms = 500};
   const int step_id = job.steps.back().id;
-  engine::Runner runner(ops::catalog(), &device, {.fall_back_to_cpu = false});
+  engine::Executor executor(ops::catalog(), &device, {.fall_back_to_cpu = false});
   job.steps.back().variant = "nvrtc";
   for (const Block block : blocks_for(job.steps.back())) {
     set_block(job.steps.back(), block);
-    const engine::Outcome outcome = runner.run(job, {.stop = stop});
+    const engine::Outcome outcome = executor.run(job, {.stop = stop});
     Bar bar{.name = name_of(block)};
     if (outcome.failure) {
       const std::vector<user::Diagnostic> mistakes = user::diagnostics_in(outcome.failure->message);
       bar.remark = mistakes.empty() ? outcome.failure->message : mistakes[0].message;
     } else {
-      std::vector<double> samples;
-      for (const Stopwatch watch;
-           samples.empty() || (samples.size() < kRuns && watch.elapsed_ms() < kPatienceMs);) {
-        samples.push_back(own_ms(runner.time_again(outcome.steps.back(), {.stop = stop})));
-      }
-      bar.ms = spread_of(std::move(samples)).median;
+      const auto own_time = [&] {
+        return own_ms(executor.time_again({&outcome.steps.back(), 1}, {.stop = stop}).at(0));
+      };
+      bar.ms = spread_of(engine::sample(&device, kSampling, {.stop = stop}, own_time)).median;
       bar.remark = "Double-click or Enter takes it.";
       bar.apply = [=, this] {
         workspace_.edit_step(step_id, "Change the block",

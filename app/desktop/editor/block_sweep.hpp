@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/desktop/editor/time_bars.hpp"
-#include "app/desktop/measure/meter.hpp"
+#include "app/desktop/measure/measurement_thread.hpp"
 #include "app/desktop/work/frame.hpp"
 #include "app/desktop/work/workspace.hpp"
 
@@ -15,7 +15,7 @@ class BlockSweep : public TimeBars {
   void start(const FramePointer& frame, int step_id, const DeviceInfo& gpu);
   /// Also clears the chart.
   void stop();
-  bool is_running() const { return meter_.is_running(); }
+  bool is_running() const { return thread_.is_running(); }
 
  private:
   /// Takes the place of the first bar that waits for its turn.
@@ -24,7 +24,7 @@ class BlockSweep : public TimeBars {
              const std::function<void(const Bar&)>& report);
 
   Workspace& workspace_;
-  Meter meter_;
+  MeasurementThread thread_;
 };
 
 }  // namespace warplight::desktop

@@ -34,7 +34,6 @@ EditTimes::EditTimes(Workspace& workspace)
 
 void EditTimes::record(const Step& step, const StepReport& report) {
   constexpr std::size_t kMostVersions = 30;
-  constexpr std::size_t kMostSamples = 31;
   if (report.cached || own_ms(report) == 0) return;
   std::deque<Version>& versions = versions_[step.id];
   auto same = std::ranges::find_if(versions, [&](const Version& version) {
@@ -46,15 +45,14 @@ void EditTimes::record(const Step& step, const StepReport& report) {
     versions.push_front({versions.empty() ? 1 : versions.front().number + 1, step, report.on_gpu});
     same = versions.begin();
   }
-  if (std::exchange(same->signature, report.signature) != report.signature) same->samples.clear();
-  if (same->samples.size() == kMostSamples) same->samples.erase(same->samples.begin());
-  same->samples.push_back(own_ms(report));
+  same->ms.add(own_ms(report), report.signature);
 }
 
 double EditTimes::median_ms(const StepReport& report) {
   const std::deque<Version>& versions = versions_[report.step_id];
-  const auto same = std::ranges::find(versions, report.signature, &Version::signature);
-  return same != versions.end() ? spread_of(same->samples).median : own_ms(report);
+  const auto same = std::ranges::find(
+      versions, report.signature, [](const Version& version) { return version.ms.signature(); });
+  return same != versions.end() ? same->ms.spread().median : own_ms(report);
 }
 
 void EditTimes::show_step(int step_id) {
@@ -69,7 +67,7 @@ void EditTimes::show_step(int step_id) {
     };
     rows.push_back({fmt::format("Edit {}{}{}", version.number, tuning_of(version.step),
                                 version.on_gpu ? "" : ", CPU"),
-                    spread_of(version.samples).median, "Double-click or Enter brings it back.",
+                    version.ms.spread().median, "Double-click or Enter brings it back.",
                     version.on_gpu, bring_back});
   }
   set_bars(std::move(rows));

@@ -4,7 +4,7 @@
 
 #include "app/desktop/editor/time_bars.hpp"
 #include "app/desktop/work/workspace.hpp"
-#include "compute/core/report.hpp"
+#include "compute/core/timing/report.hpp"
 
 namespace warplight::desktop {
 
@@ -26,8 +26,7 @@ class EditTimes : public TimeBars {
     int number = 0;
     Step step;
     bool on_gpu = false;
-    std::string signature;  ///< Of the runs in `samples`.
-    std::vector<double> samples;
+    RollingMedian ms{31};
   };
 
   Workspace& workspace_;

@@ -9,7 +9,7 @@
 #include "app/desktop/widgets/text.hpp"
 #include "app/session/code.hpp"
 #include "compute/core/error.hpp"
-#include "compute/core/text.hpp"
+#include "compute/core/text/text.hpp"
 
 namespace warplight::desktop {
 

@@ -4,7 +4,7 @@
 
 #include "app/desktop/widgets/text.hpp"
 #include "app/desktop/widgets/theme.hpp"
-#include "compute/core/text.hpp"
+#include "compute/core/text/text.hpp"
 #include "compute/user/run.hpp"
 
 namespace warplight::desktop {

@@ -3,61 +3,35 @@
 #include <QPainter>
 #include <QStyledItemDelegate>
 
+#include "app/desktop/widgets/chart_view.hpp"
 #include "app/desktop/widgets/empty_hint.hpp"
 #include "app/desktop/widgets/text.hpp"
 #include "app/desktop/widgets/theme.hpp"
-#include "compute/core/text.hpp"
+#include "compute/core/text/text.hpp"
 
 namespace warplight::desktop {
 namespace {
 
-class BarDelegate final : public QStyledItemDelegate {
+/// Paints a row's selection, and leaves the rest to the chart.
+class RowDelegate final : public QStyledItemDelegate {
  public:
-  explicit BarDelegate(TimeBars* list) : QStyledItemDelegate(list), list_(*list) {}
+  using QStyledItemDelegate::QStyledItemDelegate;
 
   QSize sizeHint(const QStyleOptionViewItem& option, const QModelIndex& /*index*/) const override {
     return {100, option.fontMetrics.height() + 7};
   }
 
   void paint(QPainter* painter, const QStyleOptionViewItem& option,
-             const QModelIndex& index) const override {
-    const TimeBars::Bar& bar = list_.bars().at(index.row());
-    int name_width = 0;
-    double longest = 0;
-    bool is_fastest = bar.ms > 0;
-    for (const TimeBars::Bar& other : list_.bars()) {
-      name_width = std::max(name_width, option.fontMetrics.horizontalAdvance(qt(other.name)));
-      longest = std::max(longest, other.ms);
-      is_fastest = is_fastest && (other.ms == 0 || other.ms >= bar.ms);
-    }
+             const QModelIndex& /*index*/) const override {
     if (option.state.testFlag(QStyle::State_Selected))
       painter->fillRect(option.rect, colour_of(theme().accent, 0.2));
-    QRect area = option.rect.adjusted(9, 0, -9, 0);
-    painter->setPen(colour_of(theme().text));
-    painter->drawText(area, Qt::AlignVCenter, qt(bar.name));
-    area.setLeft(area.left() + name_width + 10);
-    if (bar.ms == 0) {
-      painter->setPen(colour_of(theme().quiet));
-      return painter->drawText(
-          area, Qt::AlignVCenter,
-          option.fontMetrics.elidedText(qt(bar.remark), Qt::ElideRight, area.width()));
-    }
-    constexpr int kTimeWidth = 72;
-    painter->drawText(area, Qt::AlignVCenter | Qt::AlignRight, qt(duration_text(bar.ms)));
-    const int length =
-        std::max(static_cast<int>((area.width() - kTimeWidth) * bar.ms / longest), 1);
-    painter->fillRect(area.left(), area.center().y() - 3, length, 8,
-                      colour_of(bar.on_gpu ? theme().gpu : theme().cpu, is_fastest ? 1 : 0.5));
   }
-
- private:
-  const TimeBars& list_;
 };
 
 }  // namespace
 
 TimeBars::TimeBars(const char* placeholder) : placeholder_(placeholder) {
-  setItemDelegate(new BarDelegate(this));
+  setItemDelegate(new RowDelegate(this));
   connect(this, &QListWidget::activated, this, [this](const QModelIndex& index) {
     // Applying it can replace the bars.
     if (const std::function<void()> apply = bars_.at(index.row()).apply) apply();
@@ -77,7 +51,20 @@ void TimeBars::set_bars(std::vector<Bar> bars) {
 
 void TimeBars::paintEvent(QPaintEvent* event) {
   QListWidget::paintEvent(event);
-  paint_hint_if_empty(*this, placeholder_);
+  if (bars_.empty()) return paint_hint_if_empty(*this, placeholder_);
+  render::BarChart chart;
+  for (const Bar& bar : bars_) {
+    const bool is_fastest = std::ranges::none_of(
+        bars_, [&](const Bar& other) { return other.ms > 0 && other.ms < bar.ms; });
+    chart.bars.push_back(
+        {bar.name,
+         {bar.on_gpu ? &render::Palette::gpu : &render::Palette::cpu, is_fastest ? 1 : 0.5},
+         bar.ms,
+         bar.ms > 0 ? duration_text(bar.ms) : bar.remark});
+  }
+  QPainter painter(viewport());
+  const QRect rows = visualItemRect(item(0)) | visualItemRect(item(count() - 1));
+  paint_chart(painter, rows.adjusted(9, 0, -9, 0), chart);
 }
 
 }  // namespace warplight::desktop

@@ -14,16 +14,14 @@ Instruments::Instruments(QMainWindow& window, QDockWidget& timings, Workspace& w
       evaluator_(evaluator),
       gpu_(gpu),
       complain_(std::move(complain)),
-      contest_(new ContestPanel(workspace, evaluator, gpu)) {
+      sweep_(new SweepPanel(workspace, evaluator, gpu)) {
   // It takes the keys that zoom it even before it has been measured, and its lanes need the room.
   timeline_->findChild<QWidget*>("timeline chart")->setFocusPolicy(Qt::StrongFocus);
   timeline_->findChild<QSplitter*>()->setSizes({600, 400});
   device_->setObjectName("device table");
   device_->setAccessibleName("Device");
-  const std::array<std::pair<const char*, QWidget*>, 4> parts = {{{"Timeline", timeline_},
-                                                                  {"Roofline", roofline_},
-                                                                  {"Compare", contest_},
-                                                                  {"Device", device_}}};
+  const std::array<std::pair<const char*, QWidget*>, 4> parts = {
+      {{"Timeline", timeline_}, {"Roofline", roofline_}, {"Compare", sweep_}, {"Device", device_}}};
   for (std::size_t i = 0; i < parts.size(); ++i) {
     auto* dock = docks_.at(i) = new QDockWidget(parts.at(i).first);
     dock->setObjectName(dock->windowTitle());
@@ -66,7 +64,7 @@ bool Instruments::is_wanted() const {
 const ChartView* Instruments::chart_in_view() const {
   for (const auto& [tab, reading] : {std::pair<Tab, Reading*>{Tab::timeline, timeline_},
                                      {Tab::roofline, roofline_},
-                                     {Tab::compare, contest_}}) {
+                                     {Tab::compare, sweep_}}) {
     if (is_in_view(tab) && reading->chart().chart()) return &reading->chart();
   }
   return nullptr;
@@ -75,7 +73,7 @@ const ChartView* Instruments::chart_in_view() const {
 void Instruments::with_dossier(Use use) {
   waiting_.push_back(std::move(use));
   schedule();
-  if (measured_ && !meter_.is_running() && !evaluator_.is_busy()) show_profile(problem_);
+  if (measured_ && !thread_.is_running() && !evaluator_.is_busy()) show_profile(problem_);
 }
 
 void Instruments::schedule() {
@@ -83,7 +81,7 @@ void Instruments::schedule() {
   if (measured_ && (frame.failure || !frame.result ||
                     *measured_ != std::pair(frame.result.id(), frame.order.mode))) {
     measured_.reset();
-    meter_.stop();
+    thread_.stop();
     for (Reading* reading : {timeline_, roofline_}) {
       reading->hide_progress();
       reading->set_remark("Measuring… This is from before the last edit.");
@@ -100,10 +98,10 @@ void Instruments::measure() {
     return show_profile("Add a step with Ctrl+K, and it is measured here.");
   measured_ = {frame->result.id(), frame->order.mode};
   for (Reading* reading : {timeline_, roofline_}) reading->show_progress(0, 0);
-  meter_.start(
+  thread_.start(
       frame->order.mode == Mode::cpu ? nullptr : gpu_,
       [this, job = job_of(frame)](Device* device, const std::stop_token& stop,
-                                  const Meter::Post& post) {
+                                  const MeasurementThread::Post& post) {
         post([this, profile = instruments::profile_of(job, device, {.stop = stop})] {
           profile_ = profile;
         });
@@ -125,7 +123,7 @@ void Instruments::show_profile(const std::string& problem) {
   roofline_->present(roofline_of(*profile_), verdicts_of(*profile_), profile_->summary);
   const session::Source* source = evaluator_.frame()->order.document.current_source();
   for (const Use& use : waiting) {
-    use({source != nullptr ? file_name_of(source->path) : "", *profile_, contest_->contest(),
+    use({source != nullptr ? file_name_of(source->path) : "", *profile_, sweep_->sweep(),
          instruments::device_page(gpu_, profile_->peaks)});
   }
 }

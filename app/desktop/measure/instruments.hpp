@@ -3,7 +3,7 @@
 #include <QDockWidget>
 #include <QMainWindow>
 
-#include "app/desktop/measure/contest_panel.hpp"
+#include "app/desktop/measure/sweep_panel.hpp"
 #include "app/instruments/exports.hpp"
 
 namespace warplight::desktop {
@@ -19,14 +19,14 @@ class Instruments : public QObject {
               const DeviceInfo* gpu, std::function<void(const std::string&)> complain);
 
   void bring_up(Tab tab);
-  ContestPanel& contest_panel() { return *contest_; }
+  SweepPanel& sweep_panel() { return *sweep_; }
   /// Null unless one is in view.
   const ChartView* chart_in_view() const;
 
   /// Calls `use` once the pipeline as it stands has been measured.
   void with_dossier(Use use);
   bool is_measuring() const {
-    return meter_.is_running() || pause_.isActive() || contest_->is_running();
+    return thread_.is_running() || pause_.isActive() || sweep_->is_running();
   }
 
  private:
@@ -43,7 +43,7 @@ class Instruments : public QObject {
   std::function<void(const std::string&)> complain_;
   Reading* timeline_ = new Reading("timeline", Qt::Vertical);
   Reading* roofline_ = new Reading("roofline", Qt::Horizontal);
-  ContestPanel* contest_;
+  SweepPanel* sweep_;
   TableView* device_ = new TableView;
   std::array<QDockWidget*, 4> docks_{};
   std::array<bool, 4> in_view_{};
@@ -53,7 +53,7 @@ class Instruments : public QObject {
   std::optional<instruments::Profile> profile_;
   std::string problem_;
   std::vector<Use> waiting_;
-  Meter meter_;
+  MeasurementThread thread_;
 };
 
 }  // namespace warplight::desktop

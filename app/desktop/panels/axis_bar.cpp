@@ -3,7 +3,7 @@
 #include <QHBoxLayout>
 
 #include "app/desktop/widgets/text.hpp"
-#include "compute/core/column.hpp"
+#include "compute/core/facts/column.hpp"
 
 namespace warplight::desktop {
 

@@ -6,7 +6,7 @@
 #include <fmt/core.h>
 
 #include "app/desktop/widgets/text.hpp"
-#include "compute/core/text.hpp"
+#include "compute/core/text/text.hpp"
 
 namespace warplight::desktop {
 

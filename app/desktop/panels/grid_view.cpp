@@ -4,8 +4,8 @@
 
 #include "app/desktop/widgets/empty_hint.hpp"
 #include "app/desktop/widgets/text.hpp"
-#include "compute/core/depiction.hpp"
 #include "compute/core/error.hpp"
+#include "compute/core/facts/plot_hint.hpp"
 
 namespace warplight::desktop {
 namespace {
@@ -93,7 +93,7 @@ QVariant GridModel::headerData(int section, Qt::Orientation orientation, int rol
   }
   if (role != Qt::DisplayRole) return {};
   if (across && is_table) return qt(facts.columns->at(section).name);
-  if (across && graph_depiction(value_) != nullptr)
+  if (across && graph_hint(value_) != nullptr)
     return qt(matrix_column_name(value_.shape(), facts, section));
   if (!across && facts.rows.labels && section < std::ssize(*facts.rows.labels))
     return qt((*facts.rows.labels)[section]);
@@ -114,7 +114,7 @@ void GridView::set_value(const Value& value) {
   const std::uint64_t id = value ? value.id() : 0;
   if (std::exchange(value_id_, id) != id) model_.set_value(value);
   constexpr int kMostFitted = 200;
-  const bool has_names = value && (value.shape().kind == Kind::table || value.facts().depiction);
+  const bool has_names = value && (value.shape().kind == Kind::table || value.facts().plot_hint);
   for (int column = 0; has_names && column < std::min(model_.columnCount({}), kMostFitted);
        ++column) {
     // A long id or a time is of no use with its end cut off.

@@ -4,16 +4,14 @@
 
 #include "app/desktop/widgets/text.hpp"
 #include "compute/core/error.hpp"
-#include "compute/cuda/devices.hpp"
+#include "compute/cuda/machine/devices.hpp"
 #include "render/axis.hpp"
 #include "render/data/structure.hpp"
 
 namespace warplight::desktop {
 namespace {
 
-std::optional<int> channel_colour(int channel, int colours) {
-  return colours > 1 ? std::optional(channel) : std::nullopt;
-}
+int channel_colour(int channel, int colours) { return colours > 1 ? channel : -1; }
 
 std::string facts_of(const render::Picture& picture, const render::Summary& summary,
                      bool is_whole) {
@@ -57,13 +55,12 @@ std::string structure_text(const render::Structure& structure, const Shape& shap
 }
 
 /// The part of a region that lies on the picture, if any.
-std::optional<render::Region> within(const std::optional<render::Region>& region,
-                                     const Shape& shape) {
+std::optional<Region> within(const std::optional<Region>& region, const Shape& shape) {
   if (!region || shape.kind == Kind::sparse) return std::nullopt;
   const QRect part = QRect(region->x, region->y, region->width, region->height) &
                      QRect(0, 0, shape.cols, shape.rows);
   if (part.isEmpty()) return std::nullopt;
-  return render::Region{part.x(), part.y(), part.width(), part.height()};
+  return Region{part.x(), part.y(), part.width(), part.height()};
 }
 
 }  // namespace
@@ -101,14 +98,14 @@ void Inspector::inspect(const Frame& frame, const render::Scene& scene) {
   texels_->inspect(frame, has_cells ? scene.probe : std::nullopt, device_);
   if (!has_cells || !scene.line) {
     profile_heading_->hide();
-    profile_->set_content({});
+    profile_->set_chart({});
   }
   const auto region = has_cells ? within(scene.region, picture->shape()) : std::nullopt;
   if (!region) first_wanted_ = request_;
   describe_structure(region || !has_cells ? nullptr : picture);
   if (!picture) {
     heading_->hide();
-    histogram_->set_content({});
+    histogram_->set_chart({});
     statistics_->set_rows({});
     return show_text(*facts_, frame.input.value
                                   ? "There is no picture to measure."
@@ -127,20 +124,22 @@ void Inspector::inspect(const Frame& frame, const render::Scene& scene) {
 void Inspector::show_summary(const render::Picture& picture, const render::Summary& summary,
                              const std::string& heading) {
   const bool counts_whole = is_integer(picture.shape().dtype);
-  Plot::Content content{.across = summary.bins, .across_name = "histogram", .is_histogram = true};
-  if (counts_whole) content.across = {summary.bins.low + 0.5, summary.bins.high - 0.5};
+  const double inset = counts_whole ? 0.5 : 0;
+  render::LineChart chart{.x = {.is_whole = counts_whole},
+                          .y = {.title = "histogram", .includes = {0}, .has_ticks = false}};
   for (int c = 0; c < summary.colours; ++c) {
     const std::vector<unsigned>& counts = summary.channels[c].histogram;
-    content.curves.push_back({{counts.begin(), counts.end()}, channel_colour(c, summary.colours)});
+    chart.curves.push_back(curve_of(std::vector<double>(counts.begin(), counts.end()),
+                                    {summary.bins.low + inset, summary.bins.high - inset},
+                                    channel_colour(c, summary.colours), true));
   }
   show_text(*heading_, heading.empty() ? describe(picture.shape()) : heading);
-  histogram_->set_content(std::move(content));
+  histogram_->set_chart(std::move(chart));
   statistics_->set_rows(statistics_rows(picture.value, summary));
   show_text(*facts_, facts_of(picture, summary, heading.empty()));
 }
 
-void Inspector::summarise_region(const render::PicturePointer& picture,
-                                 const render::Region& region) {
+void Inspector::summarise_region(const render::PicturePointer& picture, const Region& region) {
   const std::string heading =
       fmt::format("Region {}×{} at {}, {}", region.width, region.height, region.x, region.y);
   read_in_background(picture, [=, this](Device* device, const std::stop_token&) {
@@ -201,22 +200,22 @@ void Inspector::show_profile(const render::Picture& picture, const render::Scene
   const std::vector<render::Reading> readings = render::read_cells(
       picture.data(),
       {from.x, from.y, (to.x - from.x) / steps, (to.y - from.y) / steps, steps + 1, 1}, device_);
-  Plot::Content content{.across = {0, std::round(length)}, .across_name = "cells along the line"};
+  render::LineChart chart{.x = {.is_whole = true}, .y = {"by cells along the line"}};
   for (int c = 0; c < picture.summary.colours; ++c) {
-    Plot::Curve& curve = content.curves.emplace_back(
-        Plot::Curve{.channel = channel_colour(c, picture.summary.colours)});
+    std::vector<double> values;
     for (const render::Reading& reading : readings) {
       const double value = is_complex(picture.shape().dtype)
                                ? std::hypot(reading.numbers[0], reading.numbers[1])
                                : reading.numbers[c];
-      curve.values.push_back(reading.is_stored || picture.shape().kind == Kind::sparse ? value
-                                                                                       : NAN);
+      values.push_back(reading.is_stored || picture.shape().kind == Kind::sparse ? value : NAN);
     }
+    chart.curves.push_back(
+        curve_of(values, {0, std::round(length)}, channel_colour(c, picture.summary.colours)));
   }
   show_text(*profile_heading_,
             fmt::format("Profile from {:.0f}, {:.0f} to {:.0f}, {:.0f}", std::floor(from.x),
                         std::floor(from.y), std::floor(to.x), std::floor(to.y)));
-  profile_->set_content(std::move(content));
+  profile_->set_chart(std::move(chart));
 }
 
 }  // namespace warplight::desktop

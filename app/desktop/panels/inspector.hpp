@@ -4,7 +4,7 @@
 
 #include "app/desktop/panels/statistics_table.hpp"
 #include "app/desktop/panels/texel_view.hpp"
-#include "app/desktop/widgets/plot.hpp"
+#include "app/desktop/widgets/series_view.hpp"
 #include "app/desktop/work/frame.hpp"
 #include "compute/engine/worker.hpp"
 
@@ -27,7 +27,7 @@ class Inspector : public QWidget {
 
   void show_summary(const render::Picture& picture, const render::Summary& summary,
                     const std::string& heading);
-  void summarise_region(const render::PicturePointer& picture, const render::Region& region);
+  void summarise_region(const render::PicturePointer& picture, const Region& region);
   void describe_structure(const render::PicturePointer& picture);
   /// Reads a picture on the worker. What `read` returns is then called on the UI thread.
   void read_in_background(const render::PicturePointer& picture, Read read);
@@ -37,9 +37,9 @@ class Inspector : public QWidget {
   QLabel* hint_;
   TexelView* texels_ = new TexelView;
   QLabel* profile_heading_;
-  Plot* profile_ = new Plot;
+  SeriesView* profile_ = new SeriesView;
   QLabel* heading_;
-  Plot* histogram_ = new Plot;
+  SeriesView* histogram_ = new SeriesView;
   StatisticsTable* statistics_ = new StatisticsTable;
   QLabel* facts_;
   QLabel* structure_;

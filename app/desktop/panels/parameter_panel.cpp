@@ -113,19 +113,19 @@ void ParameterPanel::show_findings(const Step* step) {
 }
 
 void ParameterPanel::show_series(const std::vector<Series>& series) {
-  if (series.empty()) return series_->set_content({});
+  if (series.empty()) return series_->set_chart({});
   const bool is_alone = series.size() == 1;
-  Plot::Content content{
-      .across = {1, static_cast<double>(series.front().values.size())},
-      .across_name = is_alone ? series.front().name + " by iteration" : "iteration",
-      .logarithmic = true};
+  render::LineChart chart{
+      .x = {.is_whole = true},
+      .y = {(is_alone ? series.front().name + " " : "") + "by iteration", true}};
   for (const auto& [name, values] :
        std::span(series).first(std::min<std::size_t>(series.size(), 2))) {
-    const int channel = content.curves.empty() ? 2 : 0;
-    content.curves.push_back(is_alone ? Plot::Curve{values} : Plot::Curve{values, channel, name});
-    content.logarithmic = content.logarithmic && std::ranges::min(values) > 0;
+    const int channel = is_alone ? -1 : chart.curves.empty() ? 2 : 0;
+    chart.curves.push_back(curve_of(values, {1, static_cast<double>(values.size())}, channel));
+    if (!is_alone) chart.curves.back().name = name;
+    chart.y.is_logarithmic = chart.y.is_logarithmic && std::ranges::min(values) > 0;
   }
-  series_->set_content(std::move(content));
+  series_->set_chart(std::move(chart));
 }
 
 }  // namespace warplight::desktop

@@ -4,7 +4,7 @@
 #include <QPushButton>
 
 #include "app/desktop/panels/step_form.hpp"
-#include "app/desktop/widgets/plot.hpp"
+#include "app/desktop/widgets/series_view.hpp"
 #include "app/desktop/work/frame.hpp"
 
 namespace warplight::desktop {
@@ -42,7 +42,7 @@ class ParameterPanel : public QWidget {
   QLabel* figures_;
   QLabel* notes_;
   QLabel* error_;
-  Plot* series_ = new Plot;
+  SeriesView* series_ = new SeriesView;
 };
 
 }  // namespace warplight::desktop

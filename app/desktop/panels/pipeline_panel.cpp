@@ -10,7 +10,7 @@
 #include "app/desktop/widgets/empty_hint.hpp"
 #include "app/desktop/widgets/text.hpp"
 #include "app/desktop/widgets/theme.hpp"
-#include "compute/core/text.hpp"
+#include "compute/core/text/text.hpp"
 
 namespace warplight::desktop {
 namespace {
@@ -63,8 +63,8 @@ QVariant PipelineModel::data(const QModelIndex& index, int role) const {
   if (role == Qt::CheckStateRole && !is_time) return step.enabled ? Qt::Checked : Qt::Unchecked;
   if (role == Qt::TextAlignmentRole && is_time)
     return static_cast<int>(Qt::AlignRight | Qt::AlignVCenter);
+  const StepReport* report = frame_->report_of(step.id);
   if (role == Qt::ForegroundRole) {
-    const StepReport* report = frame_->report_of(step.id);
     if (failed || report == nullptr) return colour_of(failed ? theme().error : theme().quiet);
     return colour_of(!is_time ? theme().text : report->on_gpu ? theme().gpu : theme().cpu);
   }
@@ -74,6 +74,7 @@ QVariant PipelineModel::data(const QModelIndex& index, int role) const {
     return row.group == TimingsModel::Group::pipeline && row.step_id == step.id;
   });
   if (failed && !step.is_trusted) return "untrusted";
+  if (!failed && report != nullptr && report->fused_into != 0) return "fused ↓";
   return qt(failed ? "failed" : !step.enabled ? "off" : ms ? duration_text(*ms) : "");
 }
 

@@ -58,12 +58,13 @@ StepForm::StepForm(Workspace& workspace, int step_id, const Operation& operation
     if (!operation.code_parameter.empty() && parameter.type == Parameter::Type::text) continue;
     add_row(parameter.name, parameter.unit_name, parameter.summary, field_for(parameter));
   }
-  if (!operation.inputs.empty())
-    add_row("in", "", "What this step reads.", source_field(&Step::in, "The step before"));
-  if (operation.inputs.size() > 1) {
-    add_row("with", "", "The second input.",
-            source_field(&Step::with,
-                         operation.inputs[1].defaults_to_pipeline_input ? "Automatic" : "None"));
+  for (const Port& port : operation.inputs) {
+    const bool is_first = port.name == "in";
+    const char* unconnected = is_first                          ? "The step before"
+                              : port.defaults_to_pipeline_input ? "Automatic"
+                                                                : "None";
+    add_row(port.name, "", is_first ? "What this step reads." : "A further input.",
+            source_field(port.name, unconnected));
   }
   if (const std::vector<std::string>& results = operation.results; results.size() > 1) {
     add_row("take", "", "The result that is shown and passed on.",
@@ -171,10 +172,10 @@ QComboBox* StepForm::list_field(const std::string& key, const std::vector<std::s
   return combo;
 }
 
-QComboBox* StepForm::source_field(std::string Step::*input, const std::string& when_empty) {
+QComboBox* StepForm::source_field(const std::string& port, const std::string& when_empty) {
   QComboBox* combo = narrow_combo();
   connect(combo, &QComboBox::activated, this,
-          [=, this](int index) { choose_source(input, combo->itemData(index).toList()); });
+          [=, this](int index) { choose_source(port, combo->itemData(index).toList()); });
   const auto shown = std::make_shared<QStringList>();
   refreshers_.emplace_back([=, this](const Step& step) {
     QStringList titles;
@@ -182,7 +183,7 @@ QComboBox* StepForm::source_field(std::string Step::*input, const std::string& w
     int current = -1;
     const auto offer = [&](const std::string& title, int id, const std::string& text,
                            const std::string& source) {
-      if (source == step.*input && current < 0) current = static_cast<int>(titles.size());
+      if (source == step.source(port) && current < 0) current = static_cast<int>(titles.size());
       titles.append(qt(title));
       choices.append(QVariantList{id, qt(text)});
     };
@@ -198,7 +199,8 @@ QComboBox* StepForm::source_field(std::string Step::*input, const std::string& w
     }
     for (const session::Source& source : document.sources)
       offer(file_name_of(source.path), kLiteral, source.path, source.path);
-    if (current < 0) offer(file_name_of(step.*input), kLiteral, step.*input, step.*input);
+    if (current < 0)
+      offer(file_name_of(step.source(port)), kLiteral, step.source(port), step.source(port));
     offer("A file…", kAskForFile, "", "");
     if (std::exchange(*shown, titles) != titles) {
       combo->clear();
@@ -210,17 +212,16 @@ QComboBox* StepForm::source_field(std::string Step::*input, const std::string& w
   return combo;
 }
 
-void StepForm::choose_source(std::string Step::*input, const QVariantList& choice) {
+void StepForm::choose_source(const std::string& port, const QVariantList& choice) {
   const int id = choice[0].toInt();
   if (id > 0)
-    return workspace_.connect_step(step_id_, input, id, choice[1].toString().toStdString());
-  const std::string key = input == &Step::in ? "in" : "with";
-  if (id == kLiteral) return set(key, choice[1].toString().toStdString());
+    return workspace_.connect_step(step_id_, port, id, choice[1].toString().toStdString());
+  if (id == kLiteral) return set(port, choice[1].toString().toStdString());
   auto* dialog = new QFileDialog(this, "Choose an input");
   dialog->setAttribute(Qt::WA_DeleteOnClose);
   dialog->setFileMode(QFileDialog::ExistingFile);
   connect(dialog, &QFileDialog::fileSelected, this,
-          [this, key](const QString& path) { set(key, path.toStdString()); });
+          [this, port](const QString& path) { set(port, path.toStdString()); });
   connect(dialog, &QDialog::rejected, this, [this] { refresh(*workspace_.selected_step()); });
   dialog->open();
 }

@@ -4,7 +4,7 @@
 #include <QFormLayout>
 
 #include "app/desktop/work/workspace.hpp"
-#include "compute/core/operation.hpp"
+#include "compute/core/operation/operation.hpp"
 
 namespace warplight::desktop {
 
@@ -28,8 +28,8 @@ class StepForm : public QWidget {
   QWidget* grid_field(const Parameter& parameter);
   QComboBox* list_field(const std::string& key, const std::vector<std::string>& choices,
                         std::function<std::string(const Step&)> current);
-  QComboBox* source_field(std::string Step::*input, const std::string& when_empty);
-  void choose_source(std::string Step::*input, const QVariantList& choice);
+  QComboBox* source_field(const std::string& port, const std::string& when_empty);
+  void choose_source(const std::string& port, const QVariantList& choice);
   void add_row(const std::string& name, const std::string& unit, const std::string& help,
                QWidget* field);
   void set(const std::string& key, const std::string& value, bool is_gesture = false);

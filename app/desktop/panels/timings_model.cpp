@@ -4,12 +4,10 @@
 
 #include "app/desktop/widgets/text.hpp"
 #include "app/desktop/work/workspace.hpp"
-#include "compute/core/text.hpp"
+#include "compute/core/text/text.hpp"
 
 namespace warplight::desktop {
 namespace {
-
-constexpr std::size_t kMostSamples = 120;
 
 QVariant alignment_of(int column) {
   const bool is_number = column >= TimingsModel::kLast && column <= TimingsModel::kPeak;
@@ -18,12 +16,8 @@ QVariant alignment_of(int column) {
 
 }  // namespace
 
-double TimingsModel::Row::median_ms() const {
-  return spread_of({history.end() - static_cast<std::ptrdiff_t>(comparable), history.end()}).median;
-}
-
 void TimingsModel::append(std::vector<Row>& rows, Row base, std::span<const Timing> timings,
-                          bool is_new) const {
+                          const std::string& signature, bool is_new) const {
   const auto first = std::ssize(rows);
   for (const Timing& timing : timings) {
     const auto same = std::find_if(rows.begin() + first, rows.end(),
@@ -43,17 +37,12 @@ void TimingsModel::append(std::vector<Row>& rows, Row base, std::span<const Timi
       return other.group == row.group && other.step_id == row.step_id &&
              other.last.name == row.last.name;
     });
-    if (old != rows_.end()) {
-      row.history = old->history;
-      row.comparable = old->signature == row.signature ? old->comparable : 0;
-    }
-    if (!is_new && row.comparable > 0) {
+    if (old != rows_.end()) row.ms = old->ms;
+    if (!is_new && old != rows_.end() && old->ms.signature() == signature) {
       row.last = old->last;
-      continue;
+    } else {
+      row.ms.add(row.last.ms, signature);
     }
-    row.history.push_back(row.last.ms);
-    if (row.history.size() > kMostSamples) row.history.pop_front();
-    row.comparable = std::min(row.comparable + 1, row.history.size());
   }
 }
 
@@ -61,12 +50,15 @@ void TimingsModel::record(Group group, std::span<const StepReport> steps,
                           const session::Document& document) {
   std::vector<Row> rows;
   for (const StepReport& step : steps) {
-    const Side side{step.step_id, step.variant};
-    const std::string title =
-        document.position_of(step.step_id) >= 0 ? caption_of(side, document) : step.operation;
-    append(rows,
-           {.group = group, .step_id = step.step_id, .step = title, .signature = step.signature},
-           step.kernels, !step.cached);
+    const int position = document.position_of(step.step_id);
+    std::string title =
+        position >= 0 ? caption_of({step.step_id, step.variant}, document) : step.operation;
+    const auto first = std::ranges::find(steps, step.step_id, &StepReport::fused_into);
+    if (first != steps.end() && position >= 0)
+      title = fmt::format("{}–{}. Fused, {}", document.position_of(first->step_id) + 1,
+                          position + 1, step.variant);
+    append(rows, {.group = group, .step_id = step.step_id, .step = title}, step.kernels,
+           step.signature, !step.cached);
   }
   replace(group, std::move(rows));
 }
@@ -76,10 +68,8 @@ void TimingsModel::record_transfers(Group group, std::span<const Timing> transfe
   for (const Timing& transfer : transfers) signature += fmt::format("{},", transfer.cost.bytes);
   std::vector<Row> rows;
   append(rows,
-         {.group = group,
-          .step = group == Group::transfers ? "Transfer" : "Transfer in the race",
-          .signature = signature},
-         transfers, true);
+         {.group = group, .step = group == Group::transfers ? "Transfer" : "Transfer in the race"},
+         transfers, signature, true);
   replace(group, std::move(rows));
 }
 

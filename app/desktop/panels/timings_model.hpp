@@ -33,11 +33,9 @@ class TimingsModel : public QAbstractTableModel {
     std::string step;
     Timing last;  ///< Launches of one name within a step are added up.
     int launches = 1;
-    std::string signature;
-    std::deque<double> history;  ///< Across edits, for the plot.
-    std::size_t comparable = 0;  ///< How many of the latest have the current settings.
+    RollingMedian ms{120};  ///< Its history goes on across edits, for the plot.
 
-    double median_ms() const;
+    double median_ms() const { return ms.spread().median; }
   };
 
   /// `gpu` gives the peaks, and is null if there is none.
@@ -62,7 +60,8 @@ class TimingsModel : public QAbstractTableModel {
   void updated();
 
  private:
-  void append(std::vector<Row>& rows, Row base, std::span<const Timing> timings, bool is_new) const;
+  void append(std::vector<Row>& rows, Row base, std::span<const Timing> timings,
+              const std::string& signature, bool is_new) const;
   void replace(Group group, std::vector<Row> rows);
   std::string peak_text(const Timing& typical) const;
 

@@ -39,16 +39,16 @@ class TimingsDelegate final : public QStyledItemDelegate {
   static void paint_history(QPainter& painter, const QRect& area, const TimingsModel::Row& row,
                             render::Colour colour) {
     constexpr int kPitch = 3;
-    const auto shown = std::min<std::ptrdiff_t>(std::ssize(row.history), area.width() / kPitch);
+    const auto shown =
+        std::min<std::ptrdiff_t>(std::ssize(row.ms.history()), area.width() / kPitch);
     if (shown <= 0) return;
     const double slowest =
-        std::max(*std::max_element(row.history.end() - shown, row.history.end()), 1e-9);
+        std::max(*std::max_element(row.ms.history().end() - shown, row.ms.history().end()), 1e-9);
     int x = area.left();
-    for (auto sample = row.history.end() - shown; sample != row.history.end();
+    for (auto sample = row.ms.history().end() - shown; sample != row.ms.history().end();
          ++sample, x += kPitch) {
       const int height = std::max(static_cast<int>(area.height() * *sample / slowest), 1);
-      const bool current =
-          row.history.end() - sample <= static_cast<std::ptrdiff_t>(row.comparable);
+      const bool current = row.ms.history().end() - sample <= row.ms.counted();
       painter.fillRect(x, area.bottom() + 1 - height, kPitch - 1, height,
                        colour_of(colour, current ? 0.9 : 0.4));
     }

@@ -23,7 +23,10 @@ class QtPainter final : public render::Painter {
   }
 
   void fill(const Area& area, Ink ink) override {
-    painter_.fillRect(QRectF(area.left, area.top, area.width(), area.height()), colour(ink));
+    const QRectF box(area.left, area.top, area.width(), area.height());
+    // Whole pixels take Qt's fast path.
+    box == box.toRect() ? painter_.fillRect(box.toRect(), colour(ink))
+                        : painter_.fillRect(box, colour(ink));
   }
   void line(Point from, Point to, Ink ink, double width) override {
     painter_.setPen(QPen(colour(ink), width, Qt::SolidLine, Qt::RoundCap));
@@ -42,13 +45,19 @@ class QtPainter final : public render::Painter {
   }
 
  private:
-  static QColor colour(Ink ink) { return colour_of(theme().*ink.role, ink.opacity); }
+  static QColor colour(Ink ink) { return colour_of(ink.in(theme()), ink.opacity); }
 
   QPainter& painter_;
   QFontMetricsF metrics_;
 };
 
 }  // namespace
+
+void paint_chart(QPainter& painter, const QRectF& box, const render::Chart& chart) {
+  painter.setRenderHint(QPainter::Antialiasing);
+  QtPainter ours(painter);
+  render::draw_chart(ours, {box.left(), box.top(), box.right(), box.bottom()}, chart);
+}
 
 ChartView::ChartView() { setMinimumSize(200, 80); }
 

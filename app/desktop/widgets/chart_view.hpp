@@ -6,6 +6,9 @@
 
 namespace warplight::desktop {
 
+/// In the painter's font.
+void paint_chart(QPainter& painter, const QRectF& box, const render::Chart& chart);
+
 /// Shows a chart, or a sentence in its place. A timeline zooms under the wheel and pans under a
 /// drag.
 class ChartView : public QWidget {

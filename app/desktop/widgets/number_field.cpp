@@ -4,7 +4,7 @@
 
 #include "app/desktop/widgets/text.hpp"
 #include "compute/core/error.hpp"
-#include "compute/core/text.hpp"
+#include "compute/core/text/text.hpp"
 
 namespace warplight::desktop {
 namespace {

@@ -3,7 +3,7 @@
 #include <QLineEdit>
 #include <QSlider>
 
-#include "compute/core/slider.hpp"
+#include "compute/core/operation/slider.hpp"
 
 namespace warplight::desktop {
 

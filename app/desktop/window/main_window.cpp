@@ -10,6 +10,7 @@
 #include "app/desktop/editor/code_docks.hpp"
 #include "app/desktop/editor/trust.hpp"
 #include "app/desktop/measure/instruments.hpp"
+#include "app/desktop/menus/menus.hpp"
 #include "app/desktop/panels/axis_bar.hpp"
 #include "app/desktop/panels/data_panel.hpp"
 #include "app/desktop/panels/display_panel.hpp"
@@ -19,15 +20,11 @@
 #include "app/desktop/panels/pipeline_panel.hpp"
 #include "app/desktop/widgets/text.hpp"
 #include "app/desktop/widgets/theme.hpp"
-#include "app/desktop/window/menus.hpp"
 #include "app/desktop/window/status_bar.hpp"
-#include "compute/core/parallel.hpp"
-#include "compute/cuda/devices.hpp"
+#include "compute/cuda/machine/devices.hpp"
 
 namespace warplight::desktop {
 namespace {
-
-using Group = TimingsModel::Group;
 
 std::string notes_of(const Frame& frame) {
   std::string notes;
@@ -48,22 +45,24 @@ MainWindow::MainWindow(session::OpenDevice device, const session::Session& sessi
       no_gpu_(device_.why_no_gpu()),
       display_device_(device_.gpu ? cuda::open_gpu(gpu()->ordinal, cuda::Priority::high) : nullptr),
       workspace_(remembers ? with_remembered_trust(session.document) : session.document),
-      timings_(gpu()),
       evaluator_(device_.gpu.get(), cache_),
-      race_(device_.gpu ? std::optional(gpu()->ordinal) : std::nullopt),
+      timings_(evaluator_, gpu(), no_gpu_),
       remembers_(remembers) {
   const bool light = remembers && QSettings().value("theme").toString() == "light";
   apply_theme(light ? render::kLightPalette : render::kDarkPalette);
+  // Before the panels hear of an edit, so that they follow it while the kernels run.
+  connect(&workspace_, &Workspace::document_changed, this, &MainWindow::evaluate);
   view_bar_ = new ViewBar(workspace_, no_gpu_);
   viewport_ = new Viewport(display_device_.get());
   grid_ = new GridView(display_device_.get());
   axis_bar_ = new AxisBar;
   status_ = new StatusBar(device_, no_gpu_);
   build_docks();
-  files_.emplace(Files::Parts{
-      workspace_, evaluator_, cache_, errands_, *banner_, [this] { return snapshot(); },
-      [this](const Settings& view) { set_view(view_from(view, workspace_.document())); },
-      remembers});
+  const FileParts parts{workspace_, evaluator_, file_tasks_, *banner_};
+  sessions_.emplace(parts, remembers, [this] { return snapshot(); });
+  opener_.emplace(parts, cache_, *sessions_);
+  exporter_.emplace(parts);
+  watcher_.emplace(parts);
   connect_work();
   connect_views();
   set_view(view_from(session.view, session.document));
@@ -72,7 +71,7 @@ MainWindow::MainWindow(session::OpenDevice device, const session::Session& sessi
   resize(QSize(1500, 920).boundedTo(screen()->availableSize()));
   reset_layout();
   if (remembers) start_remembering();
-  show_title();
+  setWindowTitle(sessions_->title());
   banner_->complain_of_all(session.notes);
   viewport_->setFocus();
 }
@@ -87,24 +86,22 @@ MainWindow::~MainWindow() {
 
 void MainWindow::connect_work() {
   const auto complain = [this](const std::string& message) { banner_->complain(message); };
-  connect(&workspace_, &Workspace::document_changed, this, [this] {
-    evaluate();
-    show_title();
-  });
+  const auto show_title = [this] { setWindowTitle(sessions_->title()); };
+  connect(&workspace_, &Workspace::document_changed, this, show_title);
   connect(view_bar_, &ViewBar::order_changed, this, &MainWindow::evaluate);
   connect(axis_bar_, &AxisBar::changed, this, &MainWindow::evaluate);
   connect(&evaluator_, &Evaluator::moved, this,
           [this] { viewport_->set_frame(*evaluator_.frame(), true); });
   connect(parameters_, &ParameterPanel::source_wanted, code_, &CodeDocks::show_code);
   connect(&code_->editor(), &EditorPanel::refused, this, complain);
-  connect(&*files_, &Files::changed_on_disk, this, &MainWindow::evaluate);
-  connect(&*files_, &Files::session_changed, this, &MainWindow::show_title);
+  connect(&*watcher_, &FileWatcher::changed_on_disk, this, &MainWindow::evaluate);
+  connect(&*sessions_, &SessionKeeper::session_changed, this, show_title);
+  connect(&*sessions_, &SessionKeeper::view_restored, this,
+          [this](const Settings& view) { set_view(view_from(view, workspace_.document())); });
   connect(&evaluator_, &Evaluator::frame_ready, this, &MainWindow::show_frame);
   connect(&evaluator_, &Evaluator::plotted, parameters_, &ParameterPanel::show_series);
-  connect(&evaluator_, &Evaluator::timed_again, this, [this](const std::vector<StepReport>& steps) {
-    if (!steps.empty()) timings_.record(Group::pipeline, steps, workspace_.document());
-    viewport_->set_scoreboard(scoreboard());
-  });
+  connect(&timings_, &TimingsController::changed, this,
+          [this] { viewport_->set_scoreboard(timings_.scoreboard()); });
   connect(&evaluator_, &Evaluator::progressed, this,
           [this](double fraction) { status_->show_progress("Working", fraction); });
   connect(&evaluator_, &Evaluator::cancelled, this, [this] {
@@ -112,11 +109,11 @@ void MainWindow::connect_work() {
     frame_message_ = "Cancelled. The picture is from before the last edit.";
     banner_->offer(frame_message_, "Run again", [this] { evaluate(); });
   });
-  connect(&race_, &Race::measured, this, &MainWindow::show_race);
-  connect(&errands_, &Errands::progressed, status_, &StatusBar::show_progress);
-  connect(&errands_, &Errands::finished, this, [this] { status_->show_progress({}, 0); });
+  connect(&timings_, &TimingsController::failed, this, complain);
+  connect(&file_tasks_, &FileTasks::progressed, status_, &StatusBar::show_progress);
+  connect(&file_tasks_, &FileTasks::finished, this, [this] { status_->show_progress({}, 0); });
   connect(status_, &StatusBar::cancel_requested, this, &MainWindow::back_out);
-  connect(&errands_, &Errands::failed, this, complain);
+  connect(&file_tasks_, &FileTasks::failed, this, complain);
   connect(viewport_, &Viewport::failed, this, complain);
   connect(parameters_, &ParameterPanel::refused, this, complain);
 }
@@ -151,8 +148,9 @@ void MainWindow::start_remembering() {
   if (!document.steps.empty() && !session::is_untouched_sample(document)) autosave_->schedule();
   if (orphans.empty()) return;
   Autosave::retire(orphans.front());
-  banner_->offer("Warplight did not close properly last time. Your work was saved.", "Recover",
-                 [this] { files_->open_session(Autosave::last_session(), Files::Origin::crash); });
+  banner_->offer(
+      "Warplight did not close properly last time. Your work was saved.", "Recover",
+      [this] { sessions_->open_session(Autosave::last_session(), SessionKeeper::Origin::crash); });
 }
 
 void MainWindow::evaluate() {
@@ -161,7 +159,7 @@ void MainWindow::evaluate() {
 }
 
 bool MainWindow::is_up_to_date() const {
-  return !evaluator_.is_busy() && !errands_.is_busy() && !code_->editor().has_unsent_typing() &&
+  return !evaluator_.is_busy() && !file_tasks_.is_busy() && !code_->editor().has_unsent_typing() &&
          drawn_number_ == evaluator_.frame()->number;
 }
 
@@ -187,35 +185,21 @@ session::Session MainWindow::snapshot() const {
 
 MainWindow::Handover MainWindow::hand_over() {
   if (autosave_) autosave_->finish();
-  return {snapshot(), workspace_.history(), files_->saved(), saveGeometry(), saveState()};
+  return {snapshot(), workspace_.history(), sessions_->saved(), saveGeometry(), saveState()};
 }
 
 void MainWindow::take_over(const Handover& handover) {
   workspace_.adopt(handover.history);
-  files_->adopt(handover.saved);
+  sessions_->adopt(handover.saved);
   restoreGeometry(handover.geometry);
   restoreState(handover.layout);
 }
 
 void MainWindow::show_frame() {
   const FramePointer frame = evaluator_.frame();
-  const Report& report = frame->report;
-  timings_.record(Group::pipeline, report.steps, frame->order.document);
-  if (!report.transfers.empty() || frame->order.mode != Mode::gpu) {
-    timings_.record_transfers(Group::transfers, frame->order.mode == Mode::gpu
-                                                    ? report.transfers
-                                                    : std::vector<Timing>{});
-  }
-  if (frame->order.mode == Mode::race) race_.challenge(frame);
-  if (frame->order.mode != Mode::race || frame->failure || report.steps.empty()) {
-    race_.stop();
-    race_result_ = {};
-    timings_.clear(Group::race);
-    timings_.clear(Group::race_transfers);
-  }
-
+  timings_.record(frame);
   viewport_->set_frame(*frame, !evaluator_.is_busy());
-  viewport_->set_scoreboard(scoreboard());
+  viewport_->present();  // The picture does not wait for the panels.
   view_bar_->set_frame(frame);
   data_->set_frame(*frame);
   pipeline_->model().set_frame(frame);
@@ -223,7 +207,7 @@ void MainWindow::show_frame() {
   display_->set_picture(frame->main.picture.get());
   inspector_->inspect(*frame, viewport_->scene());
   status_->describe_view(*viewport_);
-  if (!errands_.is_busy()) status_->show_progress({}, 0);
+  if (!file_tasks_.is_busy()) status_->show_progress({}, 0);
   show_cells();
   show_messages(*frame);
 }
@@ -250,102 +234,35 @@ void MainWindow::show_messages(const Frame& frame) {
   if (!message.empty() && banner_->message().empty()) banner_->inform(message);
 }
 
-void MainWindow::show_race(const RaceResult& result) {
-  if (view_bar_->mode() != Mode::race) return;
-  if (!result.problem.empty()) return banner_->complain("The race stopped: " + result.problem);
-  race_result_ = result;
-  timings_.record(Group::race, result.steps, workspace_.document());
-  timings_.record_transfers(Group::race_transfers, result.transfers);
-  viewport_->set_scoreboard(scoreboard());
-}
-
-std::optional<SolverRace> MainWindow::solver_race() const {
-  std::optional<SolverRace> race = race_result_.solver;
-  if (!race || race_result_.result_id != evaluator_.frame()->result.id()) return race;
-  const auto take_medians = [&](SolveTimes& side, Group group) {
-    const auto median_ms = [&](bool of_iterations) {
-      return timings_.total_ms([&](const TimingsModel::Row& row) {
-        return row.group == group && row.step_id == race_result_.steps.back().step_id &&
-               (row.last.name == SolveTimes::kIterationsRow) == of_iterations;
-      });
-    };
-    side.set_up_ms = median_ms(false).value_or(side.set_up_ms);
-    side.iterations_ms = median_ms(true).value_or(side.iterations_ms);
-  };
-  take_medians(race->gpu, Group::pipeline);
-  take_medians(race->cpu, Group::race);
-  return race;
-}
-
-render::Scoreboard MainWindow::scoreboard() const {
-  const Frame& frame = *evaluator_.frame();
-  const auto total_of = [&](Group group) {
-    return timings_.total_ms([&](const TimingsModel::Row& row) { return row.group == group; });
-  };
-  const bool on_gpu = std::ranges::any_of(frame.report.steps, &StepReport::on_gpu);
-  const bool mixed = on_gpu && !std::ranges::all_of(frame.report.steps, &StepReport::on_gpu);
-  const bool race = frame.order.mode == Mode::race && on_gpu && !frame.failure;
-  return {.is_visible = shows_scoreboard_ && !frame.report.steps.empty(),
-          .is_race = race,
-          .race_is_behind = race && race_result_.result_id != frame.result.id(),
-          .gpu_ms = on_gpu ? total_of(Group::pipeline) : std::nullopt,
-          .transfer_ms = total_of(Group::race_transfers),
-          .cpu_ms = race     ? total_of(Group::race)
-                    : on_gpu ? std::nullopt
-                             : total_of(Group::pipeline),
-          .cpu_threads = thread_count(),
-          .agreement = race_result_.agreement,
-          .solver = race ? solver_race() : std::nullopt,
-          .remark = mixed ? "This includes steps that ran on the CPU." : no_gpu_,
-          .placeholder =
-              frame.number == 0
-                  ? "Loading…"
-                  : "Open a file with Ctrl+O, drop one here, or pick a sample from the Demo menu."};
-}
-
-void MainWindow::show_title() {
-  const session::Source* source = workspace_.document().current_source();
-  std::string title = source != nullptr ? file_name_of(source->path) + " – " : "";
-  if (!files_->session_path().empty())
-    title +=
-        file_name_of(files_->session_path()) + (files_->has_unsaved_changes() ? "* – " : " – ");
-  setWindowTitle(qt(title + "Warplight").replace("[*]", "[*][*]"));
-}
-
-void MainWindow::set_scoreboard_visible(bool visible) {
-  shows_scoreboard_ = visible;
-  viewport_->set_scoreboard(scoreboard());
-}
-
 void MainWindow::set_grid_visible(bool visible) {
   shows_grid_ = visible;
   show_cells();
 }
 
 void MainWindow::back_out() {
-  if (errands_.is_busy()) return errands_.cancel();
+  if (file_tasks_.is_busy()) return file_tasks_.cancel();
   if (evaluator_.is_busy()) return evaluator_.cancel();
-  if (instruments_->contest_panel().stop()) return;
+  if (instruments_->sweep_panel().stop()) return;
   if (!banner_->message().empty()) return banner_->hide();
   if (!viewport_->drop_key_pointer()) viewport_->clear_marks();
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {
-  if (files_->awaits_result()) {
+  if (exporter_->awaits_result()) {
     banner_->complain(
         "An export or a copy is waiting for its result. Close again once it is done, or after "
         "cancelling it with Esc.");
     return event->ignore();
   }
-  if (autosave_ && files_->has_unsaved_changes()) {
+  if (autosave_ && sessions_->has_unsaved_changes()) {
     QMessageBox question(
         QMessageBox::NoIcon, "Warplight",
-        qt(fmt::format("Save the changes to {}?", file_name_of(files_->session_path()))),
+        qt(fmt::format("Save the changes to {}?", file_name_of(sessions_->session_path()))),
         QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel, this);
     question.setTextFormat(Qt::PlainText);
     const int answer = question.exec();
     if (answer == QMessageBox::Cancel ||
-        (answer == QMessageBox::Save && !files_->save_session(files_->session_path())))
+        (answer == QMessageBox::Save && !sessions_->save_session(sessions_->session_path())))
       return event->ignore();
   }
   if (!autosave_) return;
@@ -361,7 +278,7 @@ void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
 }
 
 void MainWindow::dropEvent(QDropEvent* event) {
-  files_->paste(*event->mimeData());
+  opener_->paste(*event->mimeData());
   event->setDropAction(Qt::CopyAction);
   event->accept();
 }

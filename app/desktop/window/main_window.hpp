@@ -3,12 +3,13 @@
 #include <QMainWindow>
 #include <QSplitter>
 
-#include "app/desktop/panels/timings_model.hpp"
-#include "app/desktop/window/autosave.hpp"
-#include "app/desktop/window/files.hpp"
+#include "app/desktop/files/autosave.hpp"
+#include "app/desktop/files/exporter.hpp"
+#include "app/desktop/files/file_watcher.hpp"
+#include "app/desktop/files/opener.hpp"
+#include "app/desktop/window/timings_controller.hpp"
 #include "app/desktop/window/view_bar.hpp"
 #include "app/desktop/window/view_state.hpp"
-#include "app/desktop/work/race.hpp"
 #include "app/session/device_choice.hpp"
 
 namespace warplight::desktop {
@@ -24,7 +25,8 @@ class ParameterPanel;
 class PipelinePanel;
 class StatusBar;
 
-/// Lays out the parts of the window, and passes edits to the evaluator and its frames to them.
+/// Owns the window's parts and connects them: edits go to the evaluator, and its frames to the
+/// views.
 class MainWindow : public QMainWindow {
  public:
   /// A window that `remembers` keeps its layout, recent files and an autosave.
@@ -33,20 +35,22 @@ class MainWindow : public QMainWindow {
 
   Workspace& workspace() { return workspace_; }
   Evaluator& evaluator() { return evaluator_; }
-  Files& files() { return *files_; }
+  Opener& opener() { return *opener_; }
+  SessionKeeper& sessions() { return *sessions_; }
+  Exporter& exporter() { return *exporter_; }
   Viewport& viewport() { return *viewport_; }
   ViewBar& view_bar() { return *view_bar_; }
   Banner& banner() { return *banner_; }
   PipelinePanel& pipeline_panel() { return *pipeline_; }
   CodeDocks& code_docks() { return *code_; }
   Instruments& instruments() { return *instruments_; }
-  const TimingsModel& timings() const { return timings_; }
+  TimingsController& timings() { return timings_; }
 
   /// All that a window on another device needs to go on where this one is.
   struct Handover {
     session::Session session;
     session::History history;
-    Files::Saved saved;
+    SessionKeeper::Saved saved;
     QByteArray geometry;
     QByteArray layout;
   };
@@ -71,11 +75,7 @@ class MainWindow : public QMainWindow {
   session::Session snapshot() const;
   ViewState view() const;
   void set_view(const ViewState& view);
-  render::Scoreboard scoreboard() const;
-  /// The last solver race, with the medians of the Timings dock.
-  std::optional<SolverRace> solver_race() const;
 
-  void set_scoreboard_visible(bool visible);
   void set_grid_visible(bool visible);
   void reset_layout();
 
@@ -98,20 +98,21 @@ class MainWindow : public QMainWindow {
   void show_frame();
   void show_messages(const Frame& frame);
   void show_cells();
-  void show_race(const RaceResult& result);
-  void show_title();
 
   session::OpenDevice device_;
   std::string no_gpu_;
   std::unique_ptr<Device> display_device_;
   session::FileCache cache_;
   Workspace workspace_;
-  TimingsModel timings_;
   Evaluator evaluator_;
-  Race race_;
-  std::optional<Files> files_;
+  TimingsController timings_;
+  // These need the banner, which is made with the docks.
+  std::optional<SessionKeeper> sessions_;
+  std::optional<Opener> opener_;
+  std::optional<Exporter> exporter_;
+  std::optional<FileWatcher> watcher_;
   std::optional<Autosave> autosave_;
-  Errands errands_;  // After what its errands use.
+  FileTasks file_tasks_;  // After what its tasks use.
 
   ViewBar* view_bar_;
   Viewport* viewport_;
@@ -130,11 +131,9 @@ class MainWindow : public QMainWindow {
   bool remembers_;
 
   QByteArray first_layout_;
-  RaceResult race_result_;
   std::string frame_message_;
   std::uint64_t drawn_number_ = 0;
   Stopwatch since_drawn_;
-  bool shows_scoreboard_ = true;
   bool shows_grid_ = false;
 };
 

@@ -69,7 +69,8 @@ void MainWindow::build_docks() {
     return widget;
   };
   dock("Data", data_ = new DataPanel(workspace_), Qt::LeftDockWidgetArea);
-  dock("Pipeline", pipeline_ = new PipelinePanel(workspace_, timings_), Qt::LeftDockWidgetArea);
+  dock("Pipeline", pipeline_ = new PipelinePanel(workspace_, timings_.model()),
+       Qt::LeftDockWidgetArea);
   dock("Parameters", scrolling(parameters_ = new ParameterPanel(workspace_)),
        Qt::RightDockWidgetArea);
   QDockWidget* inspector =
@@ -78,7 +79,8 @@ void MainWindow::build_docks() {
   tabifyDockWidget(
       inspector, dock("Display", scrolling(display_ = new DisplayPanel), Qt::RightDockWidgetArea));
   inspector->raise();
-  QDockWidget* timings = dock("Timings", new TimingsView(timings_), Qt::BottomDockWidgetArea);
+  QDockWidget* timings =
+      dock("Timings", new TimingsView(timings_.model()), Qt::BottomDockWidgetArea);
   code_ = new CodeDocks(*this, *timings, workspace_, evaluator_, gpu());
   instruments_ =
       new Instruments(*this, *timings, workspace_, evaluator_, gpu(),

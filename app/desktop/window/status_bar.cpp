@@ -4,8 +4,8 @@
 
 #include "app/desktop/widgets/elision.hpp"
 #include "app/desktop/widgets/text.hpp"
-#include "compute/core/text.hpp"
-#include "compute/cuda/devices.hpp"
+#include "compute/core/text/text.hpp"
+#include "compute/cuda/machine/devices.hpp"
 #include "render/axis.hpp"
 
 namespace warplight::desktop {

@@ -5,7 +5,7 @@
 #include <QStatusBar>
 #include <QToolButton>
 
-#include "app/desktop/window/viewport.hpp"
+#include "app/desktop/viewport/viewport.hpp"
 #include "app/session/device_choice.hpp"
 
 namespace warplight::desktop {

@@ -4,7 +4,7 @@
 #include <QComboBox>
 #include <QToolBar>
 
-#include "app/desktop/window/viewport.hpp"
+#include "app/desktop/viewport/viewport.hpp"
 #include "app/desktop/work/workspace.hpp"
 
 namespace warplight::desktop {

@@ -4,7 +4,7 @@
 
 #include <fmt/format.h>
 
-#include "compute/core/text.hpp"
+#include "compute/core/text/text.hpp"
 #include "render/data/look_settings.hpp"
 
 namespace warplight::desktop {

@@ -6,6 +6,14 @@
 
 namespace warplight::desktop {
 
+std::vector<int> shown_steps(const Comparison& comparison) {
+  std::vector<int> ids = {comparison.main.step_id};
+  if (comparison.arrangement != render::Arrangement::single)
+    ids.push_back(comparison.other.step_id);
+  std::erase(ids, Side::kInput);
+  return ids;
+}
+
 const StepReport* Frame::report_of(int step_id) const {
   const auto found = std::ranges::find(report.steps, step_id, &StepReport::step_id);
   return found != report.steps.end() ? &*found : nullptr;
@@ -14,7 +22,8 @@ const StepReport* Frame::report_of(int step_id) const {
 engine::Job job_of(const FramePointer& frame, std::optional<int> last_step_id) {
   const session::Document& document = frame->order.document;
   engine::Job job{frame->input.value, document.steps,
-                  [frame](const std::string& path) { return frame->other_files.at(path); }};
+                  [frame](const std::string& path) { return frame->other_files.at(path); },
+                  shown_steps(frame->order.comparison)};
   if (last_step_id) job.steps.resize(document.position_of(*last_step_id) + 1);
   return job;
 }

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/session/document.hpp"
-#include "compute/engine/runner.hpp"
+#include "compute/engine/execute/executor.hpp"
 #include "render/plot/plot.hpp"
 #include "render/scene.hpp"
 
@@ -28,6 +28,9 @@ struct Comparison {
 
   bool operator==(const Comparison&) const = default;
 };
+
+/// The ids of the steps whose own results a comparison shows.
+std::vector<int> shown_steps(const Comparison& comparison);
 
 /// What the window asks to see.
 struct Order {

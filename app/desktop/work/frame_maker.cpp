@@ -3,46 +3,47 @@
 #include <algorithm>
 
 #include "app/session/code.hpp"
-#include "compute/core/depiction.hpp"
 #include "compute/core/error.hpp"
+#include "compute/core/facts/plot_hint.hpp"
+#include "compute/engine/measure/sampler.hpp"
 #include "compute/ops/operations.hpp"
 #include "compute/user/run.hpp"
 
 namespace warplight::desktop {
-std::vector<FrameMaker::Link> FrameMaker::chain_to(const Side& side, const engine::Outcome& outcome,
-                                                   const session::Document& document) {
+namespace {
+
+/// The step whose result a side shows: its own, or the last before it that ran. Null for the input.
+const engine::StepOutcome* step_on(const Side& side, const engine::Outcome& outcome,
+                                   const session::Document& document) {
   const int position = document.position_of(side.step_id);
-  const int last = side.step_id == Side::kInput ? -1
-                   : position >= 0              ? position
-                                                : static_cast<int>(document.steps.size());
-  std::vector<Link> chain;
-  if (outcome.input) chain.push_back({outcome.input, nullptr});
+  const engine::StepOutcome* found = nullptr;
   for (const engine::StepOutcome& step : outcome.steps) {
-    if (document.position_of(step.step_id) > last) break;
-    chain.push_back({&step == &outcome.steps.back() ? outcome.result : step.passed, &step});
+    if (position < 0 || document.position_of(step.step_id) <= position) found = &step;
   }
-  return chain;
+  return side.step_id == Side::kInput ? nullptr : found;
 }
 
-engine::Runner& FrameMaker::Lane::on(Device* device) {
-  if (!runner || runner->device() != device)
-    runner.emplace(ops::catalog(), device, engine::Runner::Policy{});
-  return *runner;
+}  // namespace
+
+engine::Executor& FrameMaker::Lane::on(Device* device) {
+  if (!executor || executor->device() != device)
+    executor.emplace(ops::catalog(), device, engine::Executor::Policy{});
+  return *executor;
 }
 
 FrameMaker::Shown FrameMaker::show_network(std::span<const Link> chain, LiveLayout& layout,
                                            const Order& order, const Monitor& monitor) {
   // The steps since the graph itself may each have given positions or colours. The latest count.
   const Value& last = chain.back().value;
-  const Value& graph = graph_depiction(last)->graph;
+  const Value& graph = graph_hint(last)->graph;
   std::uint64_t source_id = graph.id();
   Value positions;
   Value values;
   for (std::size_t i = chain.size(); i-- > 0;) {
     const auto& [value, step] = chain[i];
-    const Depiction* depiction = value ? graph_depiction(value) : nullptr;
-    if (depiction == nullptr || value.shape().rows != last.shape().rows) break;
-    Value& kept = depiction->form == Depiction::Form::positions ? positions : values;
+    const PlotHint* hint = value ? graph_hint(value) : nullptr;
+    if (hint == nullptr || value.shape().rows != last.shape().rows) break;
+    Value& kept = hint->form == PlotHint::Form::positions ? positions : values;
     if (!kept) kept = value;
     if (step != nullptr && !step->inputs.empty()) source_id = step->inputs.front().id();
   }
@@ -69,7 +70,7 @@ FrameMaker::Shown FrameMaker::show(const Side& side, Lane& spare, const engine::
                                    const Order& order, const Monitor& monitor) {
   engine::Outcome rerun;
   if (side.variant.empty()) {
-    spare.runner.reset();
+    spare.executor.reset();
   } else {
     engine::Job changed = job;
     const int position = order.document.position_of(side.step_id);
@@ -80,18 +81,19 @@ FrameMaker::Shown FrameMaker::show(const Side& side, Lane& spare, const engine::
     rerun = spare.on(position >= 0 ? device_ : nullptr).run(changed, monitor);
     rerun.require_success();
   }
-  std::vector<Link> chain = chain_to(side, side.variant.empty() ? outcome_ : rerun, order.document);
+  const engine::Outcome& outcome = side.variant.empty() ? outcome_ : rerun;
+  std::vector<Link> chain = outcome.lineage(step_on(side, outcome, order.document));
   Shown shown;
   if (!chain.empty() && !chain.back().value)
     throw Error("that step's result was dropped to save GPU memory");
-  if (!chain.empty() && graph_depiction(chain.back().value) != nullptr)
+  if (!chain.empty() && graph_hint(chain.back().value) != nullptr)
     return show_network(chain, spare.layout, order, monitor);
   spare.layout = {};
   if (!chain.empty() && chain.back().value.shape().kind == Kind::table) {
     const Value& table = shown.table = chain.back().value;
     // Measurements of an image are best read beside that image.
     const bool measures_image =
-        !table.facts().depiction && std::ranges::any_of(chain, [](const Link& link) {
+        !table.facts().plot_hint && std::ranges::any_of(chain, [](const Link& link) {
           return link.value && (link.value.shape().kind == Kind::image ||
                                 link.value.facts().role != Role::measurement);
         });
@@ -108,10 +110,12 @@ FrameMaker::Shown FrameMaker::show(const Side& side, Lane& spare, const engine::
   const auto& [value, step] = chain.back();
   shown.grid = value;
   if (step != nullptr) shown.step_id = step->step_id;
-  if (step != nullptr && !step->inputs.empty()) shown.step_input = step->inputs.front();
+  if (step != nullptr && !step->inputs.empty() && step->node->fused.empty())
+    shown.step_input = step->inputs.front();
   for (const Link& link : chain) {
     if (!value.facts().is_labels() || link.value.facts().is_labels()) continue;
-    if (const auto moves = engine::moves_under(link.value, value)) {
+    if (const auto moves = engine::moves_under(engine::description_of(link.value),
+                                               engine::description_of(value))) {
       shown.under = aligner_.moved(link.value, *moves, device_, monitor);
       break;
     }
@@ -128,7 +132,8 @@ void FrameMaker::line_up(Shown& first, Shown& second, render::Arrangement arrang
                          const Monitor& monitor) {
   if (!first.grid || !second.grid || arrangement == render::Arrangement::side_by_side) return;
   for (const auto& [earlier, later] : {std::pair{&first, &second}, {&second, &first}}) {
-    const std::optional<engine::Moves> moves = engine::moves_onto(earlier->grid, later->grid);
+    const std::optional<engine::Moves> moves = engine::moves_onto(
+        engine::description_of(earlier->grid), engine::description_of(later->grid));
     if (!moves) continue;
     // The wipe shows what a resize did by drawing the original, with all its pixels, over the same
     // area.
@@ -167,7 +172,7 @@ void FrameMaker::compose(Frame& frame, const engine::Job& job, const Monitor& mo
     }
   };
   present();  // It stays on show if the comparison fails.
-  if (single || !frame.main.picture) return comparisons_[1].runner.reset();
+  if (single || !frame.main.picture) return comparisons_[1].executor.reset();
 
   Shown compared = show(comparison.other, comparisons_[1], job, order, monitor);
   line_up(compared, main, comparison.arrangement, monitor);
@@ -210,7 +215,7 @@ bool FrameMaker::only_code_has_changed(const Frame& frame) const {
 
 void FrameMaker::forget_results() {
   for (Lane* lane : {&pipeline_, &comparisons_.front(), &comparisons_.back()}) {
-    lane->runner.reset();
+    lane->executor.reset();
     lane->layout = {};
   }
   last_good_ = {};
@@ -225,6 +230,7 @@ Frame FrameMaker::make(const Order& order, const Monitor& monitor) {
     for (Lane& lane : comparisons_) lane.layout = {};
     aligner_.clear();
   }
+  const engine::UrgentWork urgent(device_);
   pictures_.begin_frame(device_);
   outcome_ = {};
   const bool had_code =
@@ -244,12 +250,13 @@ Frame FrameMaker::make(const Order& order, const Monitor& monitor) {
     }
     if (source != nullptr) frame.input = files_.read(*source, monitor);
     job.input = frame.input.value;
+    job.shown_steps = shown_steps(order.comparison);
     outcome_ = pipeline_.on(device_).run(job, monitor);
     frame.report = outcome_.report;
     frame.result = outcome_.result;
     frame.failure = outcome_.failure;
     for (const engine::StepOutcome& step : outcome_.steps)
-      frame.bindings.emplace(step.step_id, step.binding);
+      frame.bindings.emplace(step.step_id, step.node->binding);
     if (only_code_has_changed(frame)) {
       frame.keeps_earlier_picture = true;
       frame.main = last_good_.main;
@@ -277,17 +284,14 @@ Frame FrameMaker::make(const Order& order, const Monitor& monitor) {
 }
 
 std::vector<StepReport> FrameMaker::time_again(const Monitor& monitor) {
-  std::vector<StepReport> reports;
-  for (const engine::StepOutcome& step : outcome_.steps) {
-    if (monitor.stop.stop_requested()) throw Cancelled();
-    if (step.results.empty()) return {};
-    try {
-      reports.push_back(pipeline_.runner->time_again(step, monitor));
-    } catch (const OutOfDeviceMemory&) {
-      return {};  // There is room for the result, but not for a second copy of it.
-    }
+  if (outcome_.steps.empty()) return {};
+  try {
+    return engine::sample(device_, engine::kOneSample, monitor,
+                          [&] { return pipeline_.executor->time_again(outcome_.steps, monitor); })
+        .front();
+  } catch (const OutOfDeviceMemory&) {
+    return {};  // There is room for the result, but not for a second copy of it.
   }
-  return reports;
 }
 
 }  // namespace warplight::desktop

@@ -4,6 +4,7 @@
 #include "app/desktop/work/live_layout.hpp"
 #include "app/desktop/work/picture_store.hpp"
 #include "app/session/file_cache.hpp"
+#include "compute/engine/execute/aligner.hpp"
 #include "compute/ops/operations.hpp"
 
 namespace warplight::desktop {
@@ -28,9 +29,9 @@ class FrameMaker {
  private:
   /// A runner that starts afresh when its device changes.
   struct Lane {
-    std::optional<engine::Runner> runner;
+    std::optional<engine::Executor> executor;
     LiveLayout layout;
-    engine::Runner& on(Device* device);
+    engine::Executor& on(Device* device);
   };
 
   struct Shown {
@@ -43,14 +44,8 @@ class FrameMaker {
     bool is_moving = false;
   };
 
-  /// The input, or what a step passes on.
-  struct Link {
-    Value value;
-    const engine::StepOutcome* step;
-  };
+  using Link = engine::Outcome::Link;
 
-  static std::vector<Link> chain_to(const Side& side, const engine::Outcome& outcome,
-                                    const session::Document& document);
   Shown show_network(std::span<const Link> chain, LiveLayout& layout, const Order& order,
                      const Monitor& monitor);
 

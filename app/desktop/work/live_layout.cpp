@@ -36,9 +36,9 @@ void LiveLayout::finish(const Monitor& monitor) {
 void LiveLayout::take_steps(int count, const Monitor& monitor) {
   count = std::min(count, kAllSteps - steps_);
   Step step = parse_spec(fmt::format("layout:steps={},start={}", count, steps_));
-  if (positions_) step.with = "positions";
+  if (positions_) step.sources["with"] = "positions";
   const engine::Outcome outcome =
-      engine::Runner(ops::catalog(), device_, {.keep_steps = false})
+      engine::Executor(ops::catalog(), device_, {.keep_steps = false})
           .run({graph_, {step}, [&](const std::string& /*name*/) { return positions_; }},
                {.stop = monitor.stop});
   outcome.require_success();

@@ -36,12 +36,13 @@ class Race : public QObject {
 
  private:
   void run(const FramePointer& challenger, const std::stop_token& stop);
-  std::vector<Timing> time_transfers(const Frame& frame, Value& downloaded);
+  std::vector<Timing> time_transfers(const Frame& frame, Value& downloaded,
+                                     const std::stop_token& stop);
 
   std::optional<int> ordinal_;
   std::uint64_t challenged_ = 0;
   std::unique_ptr<Device> device_;
-  engine::Runner runner_;
+  engine::Executor executor_;
   engine::Worker worker_{engine::Worker::Priority::low};
 };
 

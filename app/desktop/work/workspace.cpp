@@ -68,9 +68,10 @@ void Workspace::redo() {
 void Workspace::add_step(const std::string& operation) {
   if (operation == "kernel") return insert(session::templates().front().document().steps.front());
   Step step{.operation = operation};
-  // A step that needs a second input starts with one, so that it shows something at once.
-  const std::vector<Input>& inputs = ops::catalog().overloads(operation).front()->inputs;
-  if (inputs.size() > 1 && !inputs[1].optional) step.with = "@input";
+  // A step that needs further inputs starts with them, so that it shows something at once.
+  for (const Port& port : ops::catalog().overloads(operation).front()->inputs) {
+    if (port.name != "in" && !port.optional) step.sources[port.name] = "@input";
+  }
   insert(step);
 }
 
@@ -108,7 +109,7 @@ void Workspace::move_step(int step_id, int position) {
   });
 }
 
-void Workspace::connect_step(int step_id, std::string Step::*input, int earlier_id,
+void Workspace::connect_step(int step_id, const std::string& port, int earlier_id,
                              const std::string& result) {
   edit("Change input", [&](Document& changed) {
     Step& earlier = changed.steps.at(changed.position_of(earlier_id));
@@ -117,7 +118,7 @@ void Workspace::connect_step(int step_id, std::string Step::*input, int earlier_
           number == 1 ? earlier.operation : fmt::format("{}{}", earlier.operation, number);
       if (std::ranges::count(changed.steps, name, &Step::name) == 0) earlier.name = name;
     }
-    changed.steps.at(changed.position_of(step_id)).*input =
+    changed.steps.at(changed.position_of(step_id)).sources[port] =
         "@" + earlier.name + (result.empty() ? "" : "." + result);
   });
 }

@@ -36,9 +36,9 @@ class Workspace : public QObject {
   void remove_step(int step_id);
   void move_step(int step_id, int position);
 
-  /// Makes an earlier step, or one of its results, the `in=` or `with=` of a step. The earlier
+  /// Makes an earlier step, or one of its results, the source of a step's port. The earlier
   /// one is given a name if it has none.
-  void connect_step(int step_id, std::string Step::*input, int earlier_id,
+  void connect_step(int step_id, const std::string& port, int earlier_id,
                     const std::string& result);
 
   /// Null if there are no steps.

@@ -7,10 +7,10 @@ namespace {
 
 using Curve = render::LineChart::Curve;
 
-struct Job {
+struct Problem {
   /// The inputs at one size.
-  std::function<std::vector<Value>(Bench&, int side)> inputs;
-  std::function<std::string(const Bench&)> spec;
+  std::function<std::vector<Value>(SlideContext&, int side)> inputs;
+  std::function<std::string(const SlideContext&)> spec;
 };
 
 struct Curves {
@@ -28,8 +28,8 @@ std::vector<int> sides_up_to(int largest) {
   return sides;
 }
 
-double transfers_ms(Bench& bench, const std::vector<Value>& inputs, const Value& result) {
-  Device& gpu = *bench.gpu();
+double transfers_ms(SlideContext& context, const std::vector<Value>& inputs, const Value& result) {
+  Device& gpu = *context.gpu();
   gpu.take_transfers();
   for (const Value& input : inputs) gpu.transfer(input.host());
   gpu.transfer(result.nearest());
@@ -58,48 +58,51 @@ Tile chart_of(const Curves& curves, int largest, bool has_gpu) {
   return {chart, "", &Palette::text, verdict};
 }
 
-bool crossover_round(Bench& bench, const Job& job) {
+bool crossover_round(SlideContext& context, const Problem& problem) {
   constexpr int kRepeats = 3;
   constexpr double kGrowMs = 60;
-  auto& curves = bench.state<Curves>();
-  if (bench.round() == 0) curves = {};
+  auto& curves = context.state<Curves>();
+  if (context.round() == 0) curves = {};
   const Stopwatch watch;
-  const std::vector<int> sides = sides_up_to(bench.integer("largest"));
-  const std::size_t index = bench.round() % sides.size();
+  const std::vector<int> sides = sides_up_to(context.integer("largest"));
+  const std::size_t index = context.round() % sides.size();
   const int side = sides[index];
   const auto plot = [&](Curve& curve, double ms) {
     curve.points.resize(std::max(curve.points.size(), index + 1));
     curve.points[index] = {1.0 * side, ms};
   };
-  const std::vector<Value> inputs = job.inputs(bench, side);
+  const std::vector<Value> inputs = problem.inputs(context, side);
   Run run;
   for (int turn = 0; turn < kRepeats || (turn < 5 * kRepeats && watch.elapsed_ms() < kGrowMs);
        ++turn) {
-    run = bench.run(fmt::format("CPU, side {}", side), job.spec(bench) + ",variant=cpu", inputs);
+    run = context.run(fmt::format("CPU, side {}", side), problem.spec(context) + ",variant=cpu",
+                      inputs);
     plot(curves.cpu, run.ms);
-    if (bench.gpu() == nullptr) continue;
-    run = bench.run(fmt::format("GPU, side {}", side), job.spec(bench), inputs);
+    if (context.gpu() == nullptr) continue;
+    run = context.run(fmt::format("GPU, side {}", side), problem.spec(context), inputs);
     plot(curves.kernels, run.ms);
-    plot(curves.whole, run.ms + bench.steady(fmt::format("transfers {}", side),
-                                             transfers_ms(bench, inputs, run.value())));
+    plot(curves.whole, run.ms + context.steady(fmt::format("transfers {}", side),
+                                               transfers_ms(context, inputs, run.value())));
   }
-  bench.show(0, chart_of(curves, sides.back(), bench.gpu() != nullptr));
-  bench.show(1, {bench.still(run.value()), size_text(run.value().shape())});
+  context.show(0, chart_of(curves, sides.back(), context.gpu() != nullptr));
+  context.show(1, {context.still(run.value()), size_text(run.value().shape())});
   return curves.cpu.points.size() == sides.size();
 }
 
-Slide crossover(Slide slide, const Job& job) {
+Slide crossover(Slide slide, const Problem& problem) {
   slide.panes = split_at(0.72, "Time against size", "Result");
-  slide.acts = {
-      {.round = [job](Bench& bench) { return crossover_round(bench, job); }, .rest_ms = 400}};
+  slide.tasks = {
+      {.round = [problem](SlideContext& context) { return crossover_round(context, problem); },
+       .rest_ms = 400}};
   return slide;
 }
 
 }  // namespace
 
 Slides crossover_scene(const Card& card) {
-  const auto scaled = [](Bench& bench, const Value& source, int side) {
-    return bench.make(fmt::format("side {}", side), fmt::format("resize:width={}", side), {source});
+  const auto scaled = [](SlideContext& context, const Value& source, int side) {
+    return context.make(fmt::format("side {}", side), fmt::format("resize:width={}", side),
+                        {source});
   };
   return {
       crossover({"crossover/blur",
@@ -108,23 +111,24 @@ Slides crossover_scene(const Card& card) {
                  "the CPU wins at first. Later the copies, not the kernel, set the GPU's time.",
                  {real("sigma", 1).range(0.3, 16).logarithmic(),
                   amount("largest", card.size(1024, 4096, 2), 64, 8192)}},
-                {[=](Bench& bench, int side) {
-                   return std::vector{scaled(bench, square_photograph(bench, 400), side)};
+                {[=](SlideContext& context, int side) {
+                   return std::vector{scaled(context, square_photograph(context, 400), side)};
                  },
-                 [](const Bench& bench) {
-                   return fmt::format("gaussian:sigma={}", bench.real("sigma"));
+                 [](const SlideContext& context) {
+                   return fmt::format("gaussian:sigma={}", context.real("sigma"));
                  }}),
       crossover({"crossover/product",
                  "When does the GPU start to win? A product",
                  "The work grows as the cube of the side, and the data only as its square. So for "
                  "large matrices the transfers matter less and less.",
                  {amount("largest", card.size(1024, 4096, 3), 64, 6144)}},
-                {[=](Bench& bench, int side) {
-                   const Value waves = bench.make(fmt::format("matrix {}", side), "slice",
-                                                  {scaled(bench, bench.sample("ripples"), side)});
+                {[=](SlideContext& context, int side) {
+                   const Value waves =
+                       context.make(fmt::format("matrix {}", side), "slice",
+                                    {scaled(context, context.sample("ripples"), side)});
                    return std::vector{waves, waves};
                  },
-                 [](const Bench&) { return std::string("matmul:precision=full"); }}),
+                 [](const SlideContext&) { return std::string("matmul:precision=full"); }}),
   };
 }
 

@@ -17,10 +17,10 @@ render::Timeline empty_warp(const char* axis, double length) {
 
 std::string busy_text(double share) { return fmt::format("{:.0f}% busy", 100 * share); }
 
-bool branch_round(Bench& bench, int count) {
+bool branch_round(SlideContext& context, int count) {
   constexpr std::array kRoles = {&Palette::gpu, &Palette::accent, &Palette::transfer,
                                  &Palette::error};
-  const ops::Branching branching{bench.integer("paths"), bench.integer("neighbours"), 1};
+  const ops::Branching branching{context.integer("paths"), context.integer("neighbours"), 1};
   std::set<unsigned> taken;
   for (int lane = 0; lane < 32; ++lane) taken.insert(branching.path_of(lane));
   render::Timeline warp = empty_warp("paths, one after another", static_cast<double>(taken.size()));
@@ -28,46 +28,46 @@ bool branch_round(Bench& bench, int count) {
     const unsigned path = branching.path_of(lane);
     warp.spans.push_back({lane, 1.0 * path, 1, {kRoles.at(path % kRoles.size())}});
   }
-  bench.show(0, {warp, busy_text(1.0 / static_cast<double>(taken.size()))});
+  context.show(0, {warp, busy_text(1.0 / static_cast<double>(taken.size()))});
 
   const auto bar = [&](const std::string& label, int run, const char* variant) {
-    return bench.bar(label, fmt::format("branch:count={},paths={},run={},variant={}", count,
-                                        branching.paths, run, variant));
+    return context.bar(label, fmt::format("branch:count={},paths={},run={},variant={}", count,
+                                          branching.paths, run, variant));
   };
   render::BarChart chart{{bar("Each warp agrees", 32, "branched"),
                           bar("As in the diagram", branching.run, "branched"),
                           bar("The same, without a branch", branching.run, "branchless")}};
-  if (bench.gpu() == nullptr) chart.bars.push_back(bar(all_cores_label(), branching.run, "cpu"));
-  bench.show(1, {chart, "shorter is faster", &Palette::quiet});
-  return bench.is_steady();
+  if (context.gpu() == nullptr) chart.bars.push_back(bar(all_cores_label(), branching.run, "cpu"));
+  context.show(1, {chart, "shorter is faster", &Palette::quiet});
+  return context.is_steady();
 }
 
-bool collatz_round(Bench& bench, int count) {
-  const int first = bench.integer("first");
+bool collatz_round(SlideContext& context, int count) {
+  const int first = context.integer("first");
   const std::string spec = fmt::format("collatz:first={},count={}", first, count);
-  const Run run = bench.run(bench.gpu() != nullptr ? "GPU" : all_cores_label(), spec);
-  const std::span lengths(bench.on_host(run.value()).row<int>(0), count);
+  const Run run = context.run(context.gpu() != nullptr ? "GPU" : all_cores_label(), spec);
+  const std::span lengths(context.on_host(run.value()).row<int>(0), count);
   const auto busy_share = [&](std::span<const int> warps) {
     double issued = 0;
     for (std::size_t start = 0; start < warps.size(); start += 32)
       issued += 32 * std::ranges::max(warps.subspan(start, 32));
     return std::reduce(warps.begin(), warps.end(), 0.0) / issued;
   };
-  const int index = static_cast<int>(bench.seconds() / 2) % (count / 32);
+  const int index = static_cast<int>(context.seconds() / 2) % (count / 32);
   const std::span<const int> shown = lengths.subspan(32 * static_cast<std::size_t>(index), 32);
   render::Timeline warp = empty_warp("steps to reach 1", 0);
   for (int lane = 0; lane < 32; ++lane) {
     warp.lanes[lane] = fmt::format("n = {}", first + 32 * index + lane);
     warp.spans.push_back({lane, 0, 1.0 * shown[lane], {&Palette::gpu}});
   }
-  bench.show(0, {warp, busy_text(busy_share(shown))});
+  context.show(0, {warp, busy_text(busy_share(shown))});
 
   render::BarChart chart{{{"GPU", {run.role()}, run.ms, duration_text(run.ms)},
-                          bench.bar(all_cores_label(), spec + ",variant=cpu")}};
-  if (bench.gpu() == nullptr) chart.bars.front() = {.name = "GPU", .readout = "no GPU"};
-  bench.show(1, {chart, fmt::format("{} numbers", count), &Palette::quiet,
-                 "Over all their warps, lanes are " + busy_text(busy_share(lengths)) + "."});
-  return bench.is_steady();
+                          context.bar(all_cores_label(), spec + ",variant=cpu")}};
+  if (context.gpu() == nullptr) chart.bars.front() = {.name = "GPU", .readout = "no GPU"};
+  context.show(1, {chart, fmt::format("{} numbers", count), &Palette::quiet,
+                   "Over all their warps, lanes are " + busy_text(busy_share(lengths)) + "."});
+  return context.is_steady();
 }
 
 }  // namespace
@@ -83,14 +83,16 @@ Slides divergence_scene(const Card& card) {
        {integer("paths", 4).range(1, ops::Branching::kMostPaths),
         integer("neighbours", 2).range(1, 32)},
        panes,
-       {{.round = [count](Bench& bench) { return branch_round(bench, count); }, .rest_ms = 150}}},
+       {{.round = [count](SlideContext& context) { return branch_round(context, count); },
+         .rest_ms = 150}}},
       {"divergence/collatz",
        "Divergence: Collatz lengths",
        "Each lane halves its number, or triples it and adds one, until it reaches 1. The warp is "
        "done only when its longest lane is, so the grey is time wasted.",
        {amount("first", 1, 1, 1'000'000'000)},
        panes,
-       {{.round = [count](Bench& bench) { return collatz_round(bench, count); }, .rest_ms = 250}}},
+       {{.round = [count](SlideContext& context) { return collatz_round(context, count); },
+         .rest_ms = 250}}},
   };
 }
 

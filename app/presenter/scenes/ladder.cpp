@@ -9,18 +9,19 @@ namespace {
 
 struct Ladder {
   std::vector<std::string> rungs;  ///< What each adds to the spec.
-  std::function<std::vector<Value>(Bench&)> inputs;
-  std::function<std::string(const Bench&)> spec;
+  std::function<std::vector<Value>(SlideContext&)> inputs;
+  std::function<std::string(const SlideContext&)> spec;
 };
 
-bool ladder_round(Bench& bench, const Ladder& ladder) {
-  const std::vector<Value> inputs = ladder.inputs(bench);
+bool ladder_round(SlideContext& context, const Ladder& ladder) {
+  const std::vector<Value> inputs = ladder.inputs(context);
   render::BarChart chart;
   std::vector<Timing> places;
-  for (const std::string& rung : std::span(ladder.rungs).first(bench.integer("rungs"))) {
-    const std::string spec = ladder.spec(bench) + rung;
+  for (const std::string& rung : std::span(ladder.rungs).first(context.integer("rungs"))) {
+    const std::string spec = ladder.spec(context) + rung;
     const Step step = parse_spec(spec);
-    const engine::Binding binding = engine::bind_step(ops::catalog(), step, inputs);
+    const engine::Binding binding =
+        engine::bind_step(ops::catalog(), step, engine::descriptions_of(inputs));
     const Variant& variant = *binding.operation->find_variant(step.variant);
     const bool is_rounded =
         step.settings.contains("precision") && step.settings.at("precision") != "full";
@@ -29,22 +30,22 @@ bool ladder_round(Bench& bench, const Ladder& ladder) {
     render::BarChart::Bar& bar =
         chart.bars.emplace_back(render::BarChart::Bar{.name = name, .detail = variant.idea});
     if (variant.on_gpu &&
-        (bench.gpu() == nullptr || variant.lack(binding.request, bench.gpu()->info()))) {
-      bar.readout = bench.gpu() == nullptr ? "no GPU" : "not on this card";
+        (context.gpu() == nullptr || variant.lack(binding.request, context.gpu()->info()))) {
+      bar.readout = context.gpu() == nullptr ? "no GPU" : "not on this card";
       continue;
     }
-    const Run run = bench.run(name, spec, inputs);
+    const Run run = context.run(name, spec, inputs);
     bar = {name, {run.role()}, run.gigaflops(), duration_text(run.ms), variant.idea};
     places.push_back(
         {name, variant.on_gpu ? Activity::kernel : Activity::cpu, run.ms, run.report.cost});
   }
-  const instruments::Peaks peaks = instruments::peaks_of(bench.gpu(), bench.monitor());
+  const instruments::Peaks peaks = instruments::peaks_of(context.gpu(), context.monitor());
   const std::optional<instruments::Verdict> verdict = instruments::verdict_of(places.back(), peaks);
-  bench.show(0, {chart, "longer is faster", &Palette::quiet});
-  bench.show(1, {instruments::roofline_of(peaks, places),
-                 peaks.of_gpu ? "measured on this GPU" : "of the CPU", &Palette::quiet,
-                 verdict ? places.back().name + ": " + verdict->sentence : ""});
-  return bench.is_steady();
+  context.show(0, {chart, "longer is faster", &Palette::quiet});
+  context.show(1, {instruments::roofline_of(peaks, places),
+                   peaks.of_gpu ? "measured on this GPU" : "of the CPU", &Palette::quiet,
+                   verdict ? places.back().name + ": " + verdict->sentence : ""});
+  return context.is_steady();
 }
 
 Slide ladder_slide(Slide slide, const Ladder& ladder) {
@@ -52,8 +53,9 @@ Slide ladder_slide(Slide slide, const Ladder& ladder) {
   slide.controls.insert(slide.controls.begin(),
                         integer("rungs", count).range(1, static_cast<double>(count)));
   slide.panes = split_at(0.66, "The rungs", "Roofline");
-  slide.acts = {
-      {.round = [ladder](Bench& bench) { return ladder_round(bench, ladder); }, .rest_ms = 400}};
+  slide.tasks = {
+      {.round = [ladder](SlideContext& context) { return ladder_round(context, ladder); },
+       .rest_ms = 400}};
   return slide;
 }
 
@@ -69,11 +71,12 @@ Slides ladder_scene(const Card& card) {
                     {amount("side", card.size(1024, 2048, 3), 128, 4096)}},
                    {{"cpu", "naive", "coalesced", "shared", "registers", "tuned",
                      is_hopper ? "wgmma,precision=bf16" : "tensor,precision=bf16"},
-                    [](Bench& bench) {
-                      return std::vector(2, bench.make("a", fmt::format("random:rows={0},cols={0}",
-                                                                        bench.integer("side"))));
+                    [](SlideContext& context) {
+                      return std::vector(2,
+                                         context.make("a", fmt::format("random:rows={0},cols={0}",
+                                                                       context.integer("side"))));
                     },
-                    [](const Bench&) { return std::string("matmul:variant="); }}),
+                    [](const SlideContext&) { return std::string("matmul:variant="); }}),
       ladder_slide(
           {"ladder/blur",
            "The ladder: a blur",
@@ -81,12 +84,13 @@ Slides ladder_scene(const Card& card) {
            "it once. With a small sigma, that leaves only the speed of memory.",
            {real("sigma", 2).range(0.5, 6), amount("side", card.size(1024, 4096, 2), 256, 6144)}},
           {{"cpu", "naive", "texture", "shared", "tuned"},
-           [](Bench& bench) {
-             return std::vector{bench.make("floats", "convert:dtype=f32",
-                                           {square_photograph(bench, bench.integer("side"))})};
+           [](SlideContext& context) {
+             return std::vector{
+                 context.make("floats", "convert:dtype=f32",
+                              {square_photograph(context, context.integer("side"))})};
            },
-           [](const Bench& bench) {
-             return fmt::format("gaussian:sigma={},variant=", bench.real("sigma"));
+           [](const SlideContext& context) {
+             return fmt::format("gaussian:sigma={},variant=", context.real("sigma"));
            }}),
   };
 }

@@ -31,19 +31,19 @@ std::string counted(int count, const char* noun) {
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
 
-bool show(Bench& bench, const render::Wiring& wiring, const std::string& readout,
+bool show(SlideContext& context, const render::Wiring& wiring, const std::string& readout,
           std::vector<render::BarChart::Bar> bars) {
-  bench.show(0, {wiring, readout});
-  bench.show(1, {render::BarChart{std::move(bars)}, "shorter is faster", &Palette::quiet});
-  return bench.is_steady();
+  context.show(0, {wiring, readout});
+  context.show(1, {render::BarChart{std::move(bars)}, "shorter is faster", &Palette::quiet});
+  return context.is_steady();
 }
 
-bool reads_round(Bench& bench, int side) {
+bool reads_round(SlideContext& context, int side) {
   using Kind = ops::ReadPattern::Kind;
   constexpr unsigned kSector = 32 / sizeof(float);
   constexpr unsigned kSectorsShown = 128;
-  const int stride = bench.integer("stride");
-  const ops::ReadPattern pattern{bench.controls().choice<Kind>("diagram"),
+  const int stride = context.integer("stride");
+  const ops::ReadPattern pattern{context.controls().choice<Kind>("diagram"),
                                  static_cast<unsigned>(stride), static_cast<unsigned>(side * side)};
   const bool is_scattered = pattern.kind == Kind::scattered;
   std::set<unsigned> sectors;
@@ -57,69 +57,70 @@ bool reads_round(Bench& bench, int side) {
             static_cast<int>(source / (is_scattered ? pattern.count / kSectorsShown : kSector)), 0};
       });
   wiring.has_queues = false;
-  const Value data = bench.make("data", fmt::format("random:rows={0},cols={0}", side));
+  const Value data = context.make("data", fmt::format("random:rows={0},cols={0}", side));
   std::vector<render::BarChart::Bar> bars = {
-      bench.bar("Coalesced", "gather:pattern=coalesced", {data}),
-      bench.bar("Strided", fmt::format("gather:stride={}", stride), {data}),
-      bench.bar("Scattered", "gather:pattern=scattered", {data})};
+      context.bar("Coalesced", "gather:pattern=coalesced", {data}),
+      context.bar("Strided", fmt::format("gather:stride={}", stride), {data}),
+      context.bar("Scattered", "gather:pattern=scattered", {data})};
   for (render::BarChart::Bar& bar : bars)
     bar.detail = rate_text(2 * data.shape().bytes() / bar.value * 1e-6) + " GB/s of wanted data";
-  return show(bench, wiring, fmt::format("{} bytes move for 128", 32 * sectors.size()), bars);
+  return show(context, wiring, fmt::format("{} bytes move for 128", 32 * sectors.size()), bars);
 }
 
-bool banks_round(Bench& bench, int count) {
-  const ops::Lookups lookups{bench.integer("stride"), 32, 1};
+bool banks_round(SlideContext& context, int count) {
+  const ops::Lookups lookups{context.integer("stride"), 32, 1};
   const render::Wiring wiring =
       wiring_of(32, "The 32 banks of shared memory, and their queues", [&](int lane) {
         return Wish{lookups.first_entry(lane) % 32, lookups.first_entry(lane)};
       });
   const auto bar = [&](const std::string& label, int stride, const char* variant = "shared") {
-    return bench.bar(label,
-                     fmt::format("lookup:count={},stride={},variant={}", count, stride, variant));
+    return context.bar(label,
+                       fmt::format("lookup:count={},stride={},variant={}", count, stride, variant));
   };
   std::vector bars = {bar("Stride 1", 1), bar("The slider's stride", lookups.stride),
                       bar("Stride 32: a tile's column", 32),
                       bar("Stride 33: the same, padded", 33)};
-  if (bench.gpu() == nullptr) bars.push_back(bar(all_cores_label(), lookups.stride, "cpu"));
-  return show(bench, wiring, counted(std::ranges::max(wiring.turns), "turn"), bars);
+  if (context.gpu() == nullptr) bars.push_back(bar(all_cores_label(), lookups.stride, "cpu"));
+  return show(context, wiring, counted(std::ranges::max(wiring.turns), "turn"), bars);
 }
 
-bool constant_round(Bench& bench, int count) {
-  const ops::Lookups lookups{1, bench.integer("addresses"), 1};
+bool constant_round(SlideContext& context, int count) {
+  const ops::Lookups lookups{1, context.integer("addresses"), 1};
   const render::Wiring wiring =
       wiring_of(1, "The one port of constant memory, and its queue", [&](int lane) {
         return Wish{0, lookups.first_entry(lane)};
       });
   const auto bar = [&](const std::string& label, int distinct, const char* variant) {
-    return bench.bar(
+    return context.bar(
         label, fmt::format("lookup:count={},distinct={},variant={}", count, distinct, variant));
   };
   std::vector bars = {bar("Constant memory, one address", 1, "constant"),
                       bar("Constant memory, the slider's", lookups.distinct, "constant"),
                       bar("Shared memory, the slider's", lookups.distinct, "shared"),
                       bar("Global memory, the slider's", lookups.distinct, "global")};
-  if (bench.gpu() == nullptr) bars.push_back(bar(all_cores_label(), lookups.distinct, "cpu"));
-  return show(bench, wiring, counted(wiring.turns[0], "turn"), bars);
+  if (context.gpu() == nullptr) bars.push_back(bar(all_cores_label(), lookups.distinct, "cpu"));
+  return show(context, wiring, counted(wiring.turns[0], "turn"), bars);
 }
 
-bool atomics_round(Bench& bench, int count) {
-  const int bins = bench.integer("counters");
+bool atomics_round(SlideContext& context, int count) {
+  const int bins = context.integer("counters");
   const render::Wiring wiring = wiring_of(bins, "The counters, and their queues", [&](int lane) {
     return Wish{ops::bin_of_item(lane, bins), lane};
   });
   const auto bar = [&](const std::string& label, const char* variant) {
-    return bench.bar(label,
-                     fmt::format("atomics:count={},bins={},variant={}", count, bins, variant));
+    return context.bar(label,
+                       fmt::format("atomics:count={},bins={},variant={}", count, bins, variant));
   };
-  return show(bench, wiring,
+  return show(context, wiring,
               "up to " + counted(std::ranges::max(wiring.turns), "lane") + " on one counter",
               {bar("Atomics in global memory", "global"),
                bar("Atomics in shared memory first", "shared"), bar(all_cores_label(), "cpu")});
 }
 
-Slide memory_slide(Slide slide, bool (*round)(Bench&, int), int size) {
+Slide memory_slide(Slide slide, bool (*round)(SlideContext&, int), int size) {
   slide.panes = split_at(0.56, "One warp's accesses", "Time");
-  slide.acts = {{.round = [=](Bench& bench) { return round(bench, size); }, .rest_ms = 150}};
+  slide.tasks = {
+      {.round = [=](SlideContext& context) { return round(context, size); }, .rest_ms = 150}};
   return slide;
 }
 

@@ -17,33 +17,33 @@ constexpr std::array<Engine, 2> kEngines = {
 /// For each engine and count of points, the squared errors of all seeds so far.
 using Errors = std::array<std::map<int, std::vector<double>>, 2>;
 
-Run estimate(Bench& bench, const Engine& engine, const std::string& label, int points, int seed,
-             int picture_side) {
-  const Run drawn = bench.run(
+Run estimate(SlideContext& context, const Engine& engine, const std::string& label, int points,
+             int seed, int picture_side) {
+  const Run drawn = context.run(
       label + ": draw", fmt::format("random:distribution=uniform,cols=2,rows={},engine={},seed={}",
                                     points, engine.name, seed));
-  Run counted = bench.run(label + ": count", fmt::format("montecarlo:size={}", picture_side),
-                          {drawn.value()});
+  Run counted = context.run(label + ": count", fmt::format("montecarlo:size={}", picture_side),
+                            {drawn.value()});
   counted.ms += drawn.ms;
   return counted;
 }
 
-bool montecarlo_round(Bench& bench) {
+bool montecarlo_round(SlideContext& context) {
   constexpr int kFewest = 16;
   constexpr int kSeedsForAWholeChart = 4;
-  auto& errors = bench.state<Errors>();
-  if (bench.round() == 0) errors = {};
+  auto& errors = context.state<Errors>();
+  if (context.round() == 0) errors = {};
   std::vector<int> counts;
-  for (int count = kFewest; count <= bench.integer("most"); count *= 4) counts.push_back(count);
-  const int count = counts[bench.round() % counts.size()];
-  const auto seed = static_cast<int>(1 + bench.round() / counts.size());
+  for (int count = kFewest; count <= context.integer("most"); count *= 4) counts.push_back(count);
+  const int count = counts[context.round() % counts.size()];
+  const auto seed = static_cast<int>(1 + context.round() / counts.size());
 
   render::LineChart chart{.x = {"points", true, false, {kFewest, 1.0 * counts.back()}},
                           .y = {"typical error", true, false, {0.5, 1e-4}}};
   for (int i = 0; i < 2; ++i) {
     const Engine& engine = kEngines.at(i);
-    const Run sample =
-        estimate(bench, engine, fmt::format("{}, {} points", engine.title, count), count, seed, 1);
+    const Run sample = estimate(context, engine, fmt::format("{}, {} points", engine.title, count),
+                                count, seed, 1);
     errors.at(i)[count].push_back(std::pow(sample.figure("error"), 2));
     chart.curves.push_back({engine.title, {engine.role}});
     for (const auto& [points, squares] : errors.at(i)) {
@@ -51,13 +51,13 @@ bool montecarlo_round(Bench& bench) {
           std::reduce(squares.begin(), squares.end()) / static_cast<double>(squares.size());
       chart.curves.back().points.push_back({1.0 * points, std::sqrt(mean)});
     }
-    const Run shown = estimate(bench, engine, engine.title, bench.integer("points"),
-                               1 + static_cast<int>(bench.seconds()), 768);
-    Tile tile = bench.tile(shown);
+    const Run shown = estimate(context, engine, engine.title, context.integer("points"),
+                               1 + static_cast<int>(context.seconds()), 768);
+    Tile tile = context.tile(shown);
     tile.remark = fmt::format("π is about {:.4f}", shown.figure("estimate"));
-    bench.show(i, std::move(tile));
+    context.show(i, std::move(tile));
   }
-  bench.show(2, {chart, fmt::format("{} seed{}", seed, seed == 1 ? "" : "s"), &Palette::quiet});
+  context.show(2, {chart, fmt::format("{} seed{}", seed, seed == 1 ? "" : "s"), &Palette::quiet});
   return seed > kSeedsForAWholeChart;
 }
 

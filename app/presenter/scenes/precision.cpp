@@ -5,9 +5,9 @@
 namespace warplight::presenter {
 namespace {
 
-Tile error_tile(const Bench& bench, const Run& run, const Value& errors, render::Range range,
-                bool has_legend) {
-  Still still = bench.still(
+Tile error_tile(const SlideContext& context, const Run& run, const Value& errors,
+                render::Range range, bool has_legend) {
+  Still still = context.still(
       errors, {.spacing = render::Spacing::logarithmic, .colour_map = render::ColourMap::inferno},
       range);
   still.is_annotated = has_legend;
@@ -19,41 +19,44 @@ Tile error_tile(const Bench& bench, const Run& run, const Value& errors, render:
           notes.empty() ? remark : remark + "; " + notes.front()};
 }
 
-bool formats_round(Bench& bench) {
-  const int side = round_up(bench.integer("side"), 8);
+bool formats_round(SlideContext& context) {
+  const int side = round_up(context.integer("side"), 8);
   const Value waves =
-      bench.make("waves", fmt::format("resize:width={}", side), {bench.sample("ripples")});
+      context.make("waves", fmt::format("resize:width={}", side), {context.sample("ripples")});
   // The factors are f32 for all, and are only widened for the reference.
-  const Value a = bench.make("a", "slice", {waves});
-  const Value zeros = bench.make("zeros", "multiply:value=0",
-                                 {bench.make("identity", fmt::format("identity:size={}", side))});
-  const Value wide = bench.make("wide", "add", {zeros, a});
-  const Run exact = bench.run("f64", "matmul", {wide, wide});
-  Tile reference = bench.tile(exact);
+  const Value a = context.make("a", "slice", {waves});
+  const Value zeros =
+      context.make("zeros", "multiply:value=0",
+                   {context.make("identity", fmt::format("identity:size={}", side))});
+  const Value wide = context.make("wide", "add", {zeros, a});
+  const Run exact = context.run("f64", "matmul", {wide, wide});
+  Tile reference = context.tile(exact);
   reference.remark = "The product itself. In the error maps, black is 1e-9 and yellow 0.001.";
-  const auto peak = bench.gpu() != nullptr ? bench.gpu()->info().peak_f64_gigaflops : INFINITY;
+  const auto peak = context.gpu() != nullptr ? context.gpu()->info().peak_f64_gigaflops : INFINITY;
   if (exact.gigaflops() > peak) reference.remark += " This card has tensor cores for f64 too.";
-  bench.show(0, reference);
+  context.show(0, reference);
   const render::Range extent = std::get<Still>(reference.body).subject.picture->summary.extent;
   const double largest = std::max(-extent.low, extent.high);
 
   int pane = 0;
   for (const std::string precision : {"f32", "tf32", "f16", "bf16"}) {
     const bool lacks_format =
-        precision != "f32" && (bench.gpu() == nullptr ||
-                               (precision != "f16" && bench.gpu()->info().compute_capability < 80));
+        precision != "f32" &&
+        (context.gpu() == nullptr ||
+         (precision != "f16" && context.gpu()->info().compute_capability < 80));
     if (++pane; lacks_format) {
-      bench.show(pane, {.remark = bench.gpu() == nullptr ? "This needs a GPU's tensor cores."
-                                                         : "This card's tensor cores lack it."});
+      context.show(pane,
+                   {.remark = context.gpu() == nullptr ? "This needs a GPU's tensor cores."
+                                                       : "This card's tensor cores lack it."});
       continue;
     }
-    const Run run = bench.run(precision, "matmul:precision=" + precision, {a, a});
+    const Run run = context.run(precision, "matmul:precision=" + precision, {a, a});
     const Value errors =
-        bench.make("errors", fmt::format("divide:value={}", largest),
-                   {bench.make("difference", "subtract", {run.value(), exact.value()})});
-    bench.show(pane, error_tile(bench, run, errors, {1e-9, 1e-3}, false));
+        context.make("errors", fmt::format("divide:value={}", largest),
+                     {context.make("difference", "subtract", {run.value(), exact.value()})});
+    context.show(pane, error_tile(context, run, errors, {1e-9, 1e-3}, false));
   }
-  return bench.is_steady();
+  return context.is_steady();
 }
 
 /// One pane for each of roundoff's methods, by their titles.
@@ -64,16 +67,17 @@ Slide methods_slide(Slide slide, const std::vector<std::pair<std::string, std::s
   for (const auto& [title, method] : methods) titles.push_back(title);
   slide.panes = columns_of(titles);
   slide.controls.push_back(amount("side", card.size(256, 1024, 2), 64, 2048));
-  const auto round = [=, amount = slide.controls.front().name](Bench& bench) {
+  const auto round = [=, amount = slide.controls.front().name](SlideContext& context) {
     for (int pane = 0; pane < std::ssize(methods); ++pane) {
       const auto& [title, method] = methods[pane];
-      const Run run = bench.run(title, fmt::format("roundoff:method={},rounds={},size={}", method,
-                                                   bench.integer(amount), bench.integer("side")));
-      bench.show(pane, error_tile(bench, run, run.value(), range, pane == 0));
+      const Run run =
+          context.run(title, fmt::format("roundoff:method={},rounds={},size={}", method,
+                                         context.integer(amount), context.integer("side")));
+      context.show(pane, error_tile(context, run, run.value(), range, pane == 0));
     }
-    return bench.is_steady();
+    return context.is_steady();
   };
-  slide.acts = {{.round = round, .rest_ms = 200}};
+  slide.tasks = {{.round = round, .rest_ms = 200}};
   return slide;
 }
 

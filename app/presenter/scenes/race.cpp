@@ -7,7 +7,7 @@
 namespace warplight::presenter {
 namespace {
 
-using Place = Act::Place;
+using Processor = SlideTask::Processor;
 
 struct Lap {
   Value picture;
@@ -18,17 +18,17 @@ struct Lap {
 };
 
 /// Makes one frame. `lane` names the pane, for the labels of its steps.
-using Job = std::function<Lap(Bench&, const std::string& lane)>;
+using RunLap = std::function<Lap(SlideContext&, const std::string& lane)>;
 
 struct Lane {
   std::string title;
-  Job job;
+  RunLap run_lap;
 };
 
 /// A lane that is faster than any screen spends no time on pictures that nobody would see.
-bool is_due(Bench& bench, std::optional<Stopwatch>& since_shown) {
+bool is_due(SlideContext& context, std::optional<Stopwatch>& since_shown) {
   constexpr double kLeastGapMs = 7;
-  if (bench.round() > 2 && since_shown && since_shown->elapsed_ms() < kLeastGapMs) return false;
+  if (context.round() > 2 && since_shown && since_shown->elapsed_ms() < kLeastGapMs) return false;
   since_shown.emplace();
   return true;
 }
@@ -40,89 +40,91 @@ std::string rate_of(double ms, double one_core_ms) {
 }
 
 /// `rest_ms` is 0 for simulations, which advance with each frame. The other jobs follow the clock.
-Slide race(Slide slide, const Job& job, double rest_ms, std::vector<Lane> gpu_lanes = {}) {
-  if (gpu_lanes.empty()) gpu_lanes = {{"GPU", job}};
+Slide race(Slide slide, const RunLap& run_lap, double rest_ms, std::vector<Lane> gpu_lanes = {}) {
+  if (gpu_lanes.empty()) gpu_lanes = {{"GPU", run_lap}};
   const auto one_core_ms = std::make_shared<std::atomic<double>>(0);
   std::vector<std::string> titles;
   for (const auto& [place, lanes] :
-       {std::pair{Place::one_core, std::vector<Lane>{{"One core", job}}},
-        {Place::all_cores, {{fmt::format("All {} free cores", threads_in(Place::all_cores)), job}}},
-        {Place::gpu, gpu_lanes}}) {
-    Act act{.place = place, .rest_ms = rest_ms};
+       {std::pair{Processor::one_core, std::vector<Lane>{{"One core", run_lap}}},
+        {Processor::all_cores,
+         {{fmt::format("All {} free cores", threads_in(Processor::all_cores)), run_lap}}},
+        {Processor::gpu, gpu_lanes}}) {
+    SlideTask task{.processor = place, .rest_ms = rest_ms};
     for (const Lane& lane : lanes) {
-      act.panes.push_back(static_cast<int>(titles.size()));
+      task.panes.push_back(static_cast<int>(titles.size()));
       titles.push_back(lane.title);
     }
-    act.round = [=, is_one_core = place == Place::one_core, own = lanes, panes = act.panes,
-                 since_shown = std::optional<Stopwatch>()](Bench& bench) mutable {
-      const bool shows = is_due(bench, since_shown);
+    task.round = [=, is_one_core = place == Processor::one_core, own = lanes, panes = task.panes,
+                  since_shown = std::optional<Stopwatch>()](SlideContext& context) mutable {
+      const bool shows = is_due(context, since_shown);
       for (std::size_t i = 0; i < own.size(); ++i) {
-        const Lap lap = own[i].job(bench, own[i].title);
+        const Lap lap = own[i].run_lap(context, own[i].title);
         if (is_one_core) *one_core_ms = lap.ms;
         if (!shows) continue;
         // Only like is compared with like.
         const double rival_ms = is_one_core || i > 0 ? 0 : one_core_ms->load();
-        bench.show(panes[i],
-                   {bench.still(lap.picture, lap.look, lap.range), duration_text(lap.ms),
-                    bench.gpu() != nullptr ? &Palette::gpu : &Palette::cpu,
-                    rate_of(lap.ms, rival_ms) + (lap.progress.empty() ? "" : "\n" + lap.progress)});
+        context.show(
+            panes[i],
+            {context.still(lap.picture, lap.look, lap.range), duration_text(lap.ms),
+             context.gpu() != nullptr ? &Palette::gpu : &Palette::cpu,
+             rate_of(lap.ms, rival_ms) + (lap.progress.empty() ? "" : "\n" + lap.progress)});
       }
-      return bench.gpu() == nullptr || bench.is_steady();
+      return context.gpu() == nullptr || context.is_steady();
     };
-    slide.acts.push_back(std::move(act));
+    slide.tasks.push_back(std::move(task));
   }
   slide.panes = columns_of(titles);
   return slide;
 }
 
-Lap filter_lap(Bench& bench, const std::string& lane) {
-  const Value noisy =
-      bench.make("noisy", "noise:sigma=0.06", {square_photograph(bench, bench.integer("side"))});
-  const Run swirled = bench.hurry(
-      lane + ": swirl", fmt::format("swirl:degrees={:.2f}", 120 * swing(bench, 6)), {noisy});
-  const Run cleaned = bench.hurry(lane + ": denoise",
-                                  fmt::format("nlmeans:search_radius={}", bench.integer("radius")),
-                                  {swirled.value()});
+Lap filter_lap(SlideContext& context, const std::string& lane) {
+  const Value noisy = context.make("noisy", "noise:sigma=0.06",
+                                   {square_photograph(context, context.integer("side"))});
+  const Run swirled = context.hurry(
+      lane + ": swirl", fmt::format("swirl:degrees={:.2f}", 120 * swing(context, 6)), {noisy});
+  const Run cleaned = context.hurry(
+      lane + ": denoise", fmt::format("nlmeans:search_radius={}", context.integer("radius")),
+      {swirled.value()});
   return {cleaned.value(), swirled.ms + cleaned.ms};
 }
 
-Lap product_lap(Bench& bench, const std::string& lane) {
-  const int side = round_up(bench.integer("side"), 8);
+Lap product_lap(SlideContext& context, const std::string& lane) {
+  const int side = round_up(context.integer("side"), 8);
   const Value waves =
-      bench.make("waves", fmt::format("resize:width={}", side), {bench.sample("ripples")});
-  const Run turned = bench.hurry(
+      context.make("waves", fmt::format("resize:width={}", side), {context.sample("ripples")});
+  const Run turned = context.hurry(
       lane + ": turn",
-      fmt::format("rotate:border=mirror,degrees={:.2f}", 90 + 25 * swing(bench, 24)), {waves});
-  const Run product = bench.hurry(lane + ": product", "matmul", {turned.value(), waves});
+      fmt::format("rotate:border=mirror,degrees={:.2f}", 90 + 25 * swing(context, 24)), {waves});
+  const Run product = context.hurry(lane + ": product", "matmul", {turned.value(), waves});
   return {product.value(), turned.ms + product.ms};
 }
 
-Job mandelbrot_job(const char* dtype) {
-  return [dtype](Bench& bench, const std::string& lane) {
+RunLap mandelbrot_job(const char* dtype) {
+  return [dtype](SlideContext& context, const std::string& lane) {
     constexpr double kDecades = 13;
     constexpr double kSecondsPerDecade = 4;
-    const double depth =
-        std::fmod(std::log10(bench.real("zoom")) + bench.seconds() / kSecondsPerDecade, kDecades);
-    const int side = bench.integer("side");
-    const Run run = bench.hurry(
-        lane,
-        fmt::format("mandelbrot:zoom={:.6g},iterations={},width={},height={},dtype={}",
-                    std::pow(10.0, depth), bench.integer("iterations"), side, side * 5 / 4, dtype));
+    const double depth = std::fmod(
+        std::log10(context.real("zoom")) + context.seconds() / kSecondsPerDecade, kDecades);
+    const int side = context.integer("side");
+    const Run run = context.hurry(
+        lane, fmt::format("mandelbrot:zoom={:.6g},iterations={},width={},height={},dtype={}",
+                          std::pow(10.0, depth), context.integer("iterations"), side, side * 5 / 4,
+                          dtype));
     return Lap{run.value(), run.ms, "zoom " + render::short_number(std::pow(10.0, depth), 1)};
   };
 }
 
 /// Feeds a simulation's last result back to it, and starts again after `lifetime` steps.
-Lap advance(Bench& bench, const std::string& lane, const std::string& spec, int steps,
+Lap advance(SlideContext& context, const std::string& lane, const std::string& spec, int steps,
             double lifetime) {
   struct State {
     Value value;
     int steps = 0;
   };
-  auto& state = bench.state<State>();
-  if (bench.round() == 0 || state.steps > lifetime) state = {};
-  const Run run = bench.hurry(lane, fmt::format("{},steps={}", spec, steps),
-                              state.value ? std::vector{state.value} : std::vector<Value>{});
+  auto& state = context.state<State>();
+  if (context.round() == 0 || state.steps > lifetime) state = {};
+  const Run run = context.hurry(lane, fmt::format("{},steps={}", spec, steps),
+                                state.value ? std::vector{state.value} : std::vector<Value>{});
   state = {run.results.back(), state.steps + steps};
   return {run.value(),
           run.ms,
@@ -131,16 +133,17 @@ Lap advance(Bench& bench, const std::string& lane, const std::string& spec, int 
           {{0, 1}}};
 }
 
-Lap nbody_lap(Bench& bench, const std::string& lane) {
+Lap nbody_lap(SlideContext& context, const std::string& lane) {
   constexpr double kLifetime = 14;
-  return advance(bench, lane,
-                 fmt::format("nbody:bodies={},dt={}", bench.integer("bodies"), bench.real("dt")), 1,
-                 kLifetime / bench.real("dt"));
+  return advance(
+      context, lane,
+      fmt::format("nbody:bodies={},dt={}", context.integer("bodies"), context.real("dt")), 1,
+      kLifetime / context.real("dt"));
 }
 
-Lap heat_lap(Bench& bench, const std::string& lane) {
-  const int side = bench.integer("side");
-  return advance(bench, lane, fmt::format("heat:size={}", side), bench.integer("steps"),
+Lap heat_lap(SlideContext& context, const std::string& lane) {
+  const int side = context.integer("side");
+  return advance(context, lane, fmt::format("heat:size={}", side), context.integer("steps"),
                  side * side / 50.0);
 }
 

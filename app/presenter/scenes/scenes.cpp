@@ -3,7 +3,7 @@
 #include <numbers>
 
 #include "app/session/device_choice.hpp"
-#include "compute/cuda/devices.hpp"
+#include "compute/cuda/machine/devices.hpp"
 
 namespace warplight::presenter {
 
@@ -28,14 +28,14 @@ Parameter amount(std::string name, int initial, int least, int most) {
   return integer(std::move(name), initial).range(least, std::max(most, initial)).logarithmic();
 }
 
-double swing(const Bench& bench, double period_seconds) {
-  return std::sin(2 * std::numbers::pi * bench.seconds() / period_seconds);
+double swing(const SlideContext& context, double period_seconds) {
+  return std::sin(2 * std::numbers::pi * context.seconds() / period_seconds);
 }
 
-Value square_photograph(Bench& bench, int side) {
+Value square_photograph(SlideContext& context, int side) {
   const Value square =
-      bench.make("square", "crop:x=90,y=0,width=400,height=400", {bench.sample("coffee")});
-  return bench.make("photograph", fmt::format("resize:width={}", side), {square});
+      context.make("square", "crop:x=90,y=0,width=400,height=400", {context.sample("coffee")});
+  return context.make("photograph", fmt::format("resize:width={}", side), {square});
 }
 
 std::string all_cores_label() { return session::OpenDevice{}.title(); }

@@ -1,9 +1,9 @@
 #pragma once
 
-// Each scene is a few slides, whose acts run ordinary operations.
+// Each scene is a few slides, whose tasks run ordinary operations.
 
-#include "app/presenter/bench.hpp"
-#include "compute/core/text.hpp"
+#include "app/presenter/slide_context.hpp"
+#include "compute/core/text/text.hpp"
 #include "render/axis.hpp"
 
 namespace warplight::presenter {
@@ -26,10 +26,10 @@ struct Card {
 Parameter amount(std::string name, int initial, int least, int most);
 
 /// Rises and falls between -1 and 1.
-double swing(const Bench& bench, double period_seconds);
+double swing(const SlideContext& context, double period_seconds);
 
 /// The coffee photograph, cut square and scaled.
-Value square_photograph(Bench& bench, int side);
+Value square_photograph(SlideContext& context, int side);
 
 /// "CPU, 16 threads".
 std::string all_cores_label();

@@ -3,8 +3,8 @@
 #include "app/session/file_cache.hpp"
 #include "app/session/session_file.hpp"
 #include "compute/core/error.hpp"
-#include "compute/core/slider.hpp"
-#include "compute/engine/runner.hpp"
+#include "compute/core/operation/slider.hpp"
+#include "compute/engine/execute/aligner.hpp"
 #include "compute/ops/operations.hpp"
 #include "render/data/look_settings.hpp"
 
@@ -42,42 +42,46 @@ std::vector<Link> links_of(const Pipeline& steps) {
 }
 
 struct Player {
-  explicit Player(Device* gpu) : runner(ops::catalog(), gpu, {}) {}
+  explicit Player(Device* gpu) : executor(ops::catalog(), gpu, {}) {}
 
   session::FileCache files;
-  engine::Runner runner;
+  engine::Executor executor;
   engine::Aligner aligner{ops::catalog()};
 };
 
-Still still_of(Bench& bench, const engine::Outcome& outcome, const render::DisplaySettings& look) {
-  Value shown = outcome.input;
-  for (const engine::StepOutcome& step : outcome.steps) {
-    const Value& passed = &step == &outcome.steps.back() ? outcome.result : step.passed;
+Still still_of(SlideContext& context, const engine::Outcome& outcome,
+               const render::DisplaySettings& look) {
+  Value shown;
+  for (const auto& [passed, step] :
+       outcome.lineage(outcome.steps.empty() ? nullptr : &outcome.steps.back())) {
     // Measurements of an image leave that image on show.
     const bool follows_picture = shown && shown.shape().kind != Kind::table;
     if (passed &&
-        (passed.shape().kind != Kind::table || passed.facts().depiction || !follows_picture))
+        (passed.shape().kind != Kind::table || passed.facts().plot_hint || !follows_picture))
       shown = passed;
   }
   if (!shown || shown.shape().rows == 0)
     throw Error("this session's table has no rows, and so no picture");
-  Still still = bench.still(shown, look);
+  Still still = context.still(shown, look);
   still.is_annotated = true;
-  engine::Aligner& aligner = bench.state<Player>(bench.gpu()).aligner;
-  const auto moves =
-      shown.facts().is_labels() ? engine::moves_under(outcome.input, shown) : std::nullopt;
+  engine::Aligner& aligner = context.state<Player>(context.gpu()).aligner;
+  const auto moves = shown.facts().is_labels() && outcome.input
+                         ? engine::moves_under(engine::description_of(outcome.input),
+                                               engine::description_of(shown))
+                         : std::nullopt;
   if (moves && !outcome.input.facts().is_labels()) {
-    const Value under = aligner.moved(outcome.input, *moves, bench.gpu(), bench.monitor());
-    still.subject.underlay = bench.still(under).subject.picture;
+    const Value under = aligner.moved(outcome.input, *moves, context.gpu(), context.monitor());
+    still.subject.underlay = context.still(under).subject.picture;
   }
   aligner.end_round();
   return still;
 }
 
-bool session_round(Bench& bench, const session::Session& saved, const std::vector<Link>& links) {
-  auto& player = bench.state<Player>(bench.gpu());
+bool session_round(SlideContext& context, const session::Session& saved,
+                   const std::vector<Link>& links) {
+  auto& player = context.state<Player>(context.gpu());
   const auto read = [&](const session::Source& source) {
-    return player.files.read(source, bench.monitor()).value;
+    return player.files.read(source, context.monitor()).value;
   };
   const session::Source* source = saved.document.current_source();
   engine::Job job{
@@ -85,28 +89,33 @@ bool session_round(Bench& bench, const session::Session& saved, const std::vecto
       [&](const std::string& path) { return read(session::source_beside(source, path)); }};
   for (const Link& link : links)
     assign(job.steps[link.step], link.key,
-           fmt::format("{}", number_in(bench.controls(), link.control)));
-  const engine::Outcome outcome = player.runner.run(job, bench.monitor());
+           fmt::format("{}", number_in(context.controls(), link.control)));
+  const engine::Outcome outcome = player.executor.run(job, context.monitor());
   outcome.require_success();
 
   render::BarChart chart;
   double total_ms = 0;
-  for (const engine::StepOutcome& step : outcome.steps) {
-    const int position = saved.document.position_of(step.step_id);
-    const std::string label = fmt::format("{}. {}", position + 1, step.binding.operation->title);
-    const bool can_repeat = bench.round() > 0 && !step.results.empty();
-    const Run run = bench.note(
-        label, job.steps[position], *step.binding.operation,
-        {{}, can_repeat ? player.runner.time_again(step, bench.monitor()) : step.report});
+  std::vector<StepReport> reports;
+  if (context.round() > 0) reports = player.executor.time_again(outcome.steps, context.monitor());
+  for (const StepReport& report : reports.empty() ? outcome.report.steps : reports) {
+    if (report.fused_into != 0) continue;
+    const engine::Node& node = *outcome.find(report.step_id)->node;
+    const int position = saved.document.position_of(report.step_id);
+    const std::string label =
+        node.fused.empty()
+            ? fmt::format("{}. {}", position + 1, node.binding.operation->title)
+            : fmt::format("{}–{}. Fused", saved.document.position_of(node.fused[0].step_id) + 1,
+                          position + 1);
+    const Run run = context.note(label, job.steps[position], *node.binding.operation, {{}, report});
     chart.bars.push_back({label, {run.role()}, run.ms, duration_text(run.ms)});
     total_ms += run.ms;
   }
-  if (bench.round() == 0)
-    bench.show(0, {still_of(bench, outcome, render::look_from(saved.view)),
-                   describe(outcome.result.shape()), &Palette::quiet});
-  bench.show(1, chart.bars.empty() ? Tile{.remark = "It has no steps."}
-                                   : Tile{chart, duration_text(total_ms)});
-  return bench.is_steady() || total_ms > 500;
+  if (context.round() == 0)
+    context.show(0, {still_of(context, outcome, render::look_from(saved.view)),
+                     describe(outcome.result.shape()), &Palette::quiet});
+  context.show(1, chart.bars.empty() ? Tile{.remark = "It has no steps."}
+                                     : Tile{chart, duration_text(total_ms)});
+  return context.is_steady() || total_ms > 500;
 }
 
 }  // namespace
@@ -136,8 +145,9 @@ Slide session_slide(const std::string& path) {
   const std::vector<Link> links = links_of(steps);
   for (const Link& link : links) slide.controls.push_back(link.control);
   slide.notice = saved.notes.empty() ? list_text(titles, "and") : saved.notes.front();
-  slide.acts = {
-      {.round = [=](Bench& bench) { return session_round(bench, saved, links); }, .rest_ms = 250}};
+  slide.tasks = {
+      {.round = [=](SlideContext& context) { return session_round(context, saved, links); },
+       .rest_ms = 250}};
   return slide;
 }
 

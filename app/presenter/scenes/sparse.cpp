@@ -5,43 +5,43 @@
 namespace warplight::presenter {
 namespace {
 
-bool density_round(Bench& bench, int side) {
+bool density_round(SlideContext& context, int side) {
   constexpr std::array kPercentages = {0.1, 0.3, 1.0, 3.0, 10.0, 20.0, 40.0, 70.0, 100.0};
   const Value dense =
-      bench.make("dense", fmt::format("random:distribution=uniform,rows={0},cols={0}", side));
-  const Value vector = bench.make("vector", fmt::format("random:rows={},cols=1", side));
+      context.make("dense", fmt::format("random:distribution=uniform,rows={0},cols={0}", side));
+  const Value vector = context.make("vector", fmt::format("random:rows={},cols=1", side));
   const auto thinned = [&](const std::string& label, double percent) {
-    return bench.make(label, fmt::format("sparse:threshold={}", 1 - percent / 100), {dense});
+    return context.make(label, fmt::format("sparse:threshold={}", 1 - percent / 100), {dense});
   };
-  const Run whole = bench.run("dense", "matmul", {dense, vector});
+  const Run whole = context.run("dense", "matmul", {dense, vector});
   render::LineChart::Curve flat{"dense", {&Palette::accent}, {}, false};
   render::LineChart::Curve sparse{"sparse", {whole.role()}};
   for (const double percent : kPercentages) {
     const std::string label = fmt::format("sparse, {}%", percent);
     flat.points.push_back({percent, whole.ms});
     sparse.points.push_back(
-        {percent, bench.run(label, "matmul", {thinned(label, percent), vector}).ms});
+        {percent, context.run(label, "matmul", {thinned(label, percent), vector}).ms});
   }
-  const Value chosen = thinned("chosen", bench.real("density"));
-  const Run run = bench.run("sparse, as the slider says", "matmul", {chosen, vector});
+  const Value chosen = thinned("chosen", context.real("density"));
+  const Run run = context.run("sparse, as the slider says", "matmul", {chosen, vector});
   render::LineChart chart{
       {"per cent of the elements that are not zero", true},
       {"time", true, true},
       {flat, sparse},
-      {{speed_text(whole.ms / run.ms), {&Palette::text}, {bench.real("density"), run.ms}}}};
+      {{speed_text(whole.ms / run.ms), {&Palette::text}, {context.real("density"), run.ms}}}};
   const std::optional<render::Point> even = render::overtaking(sparse, flat);
-  bench.show(0, {bench.still(bench.make("corner", "slice:rows=96,cols=96", {chosen}),
-                             {.colour_map = render::ColourMap::viridis}, {{-4, 1}}),
-                 bytes_text(chosen.shape().bytes()), &Palette::text,
-                 fmt::format("A corner of {0}×{0}, which takes {1} when dense", side,
-                             bytes_text(dense.shape().bytes()))});
-  bench.show(1, {chart, duration_text(run.ms), run.role(),
-                 even ? fmt::format("Sparse is faster below {:.0f}%.", even->x) : ""});
-  return bench.is_steady();
+  context.show(0, {context.still(context.make("corner", "slice:rows=96,cols=96", {chosen}),
+                                 {.colour_map = render::ColourMap::viridis}, {{-4, 1}}),
+                   bytes_text(chosen.shape().bytes()), &Palette::text,
+                   fmt::format("A corner of {0}×{0}, which takes {1} when dense", side,
+                               bytes_text(dense.shape().bytes()))});
+  context.show(1, {chart, duration_text(run.ms), run.role(),
+                   even ? fmt::format("Sparse is faster below {:.0f}%.", even->x) : ""});
+  return context.is_steady();
 }
 
 // The right-hand side is A times a photograph, so the photograph is what the solver finds.
-bool gradients_round(Bench& bench) {
+bool gradients_round(SlideContext& context) {
   constexpr double kTolerance = 1e-8;
   constexpr double kGrowth = 1.05;
   struct Progress {
@@ -49,22 +49,23 @@ bool gradients_round(Bench& bench) {
     int rounds_at_the_end = 0;
     bool has_converged = false;
   };
-  auto& progress = bench.state<Progress>();
-  if (bench.round() == 0) progress = {};
+  auto& progress = context.state<Progress>();
+  if (context.round() == 0) progress = {};
   if (progress.rounds_at_the_end > 40) progress = {.has_converged = true};
-  const int side = bench.integer("side");
-  const Value matrix = bench.make("A", fmt::format("poisson:size={}", side));
-  const Value answer = bench.make(
-      "x", "reshape",
-      {bench.make("photograph", fmt::format("resize:width={}", side), {bench.sample("camera")})});
-  const Value b = bench.make("b", "matmul", {matrix, answer});
+  const int side = context.integer("side");
+  const Value matrix = context.make("A", fmt::format("poisson:size={}", side));
+  const Value answer =
+      context.make("x", "reshape",
+                   {context.make("photograph", fmt::format("resize:width={}", side),
+                                 {context.sample("camera")})});
+  const Value b = context.make("b", "matmul", {matrix, answer});
   if (progress.rounds_at_the_end == 0)
     progress.iterations = static_cast<int>(progress.iterations * kGrowth + 1);
   const Run run =
-      bench.run("cg",
-                fmt::format("cg:tol={},max_iterations={},precondition=none,partial=true",
-                            kTolerance, progress.iterations),
-                {matrix, b});
+      context.run("cg",
+                  fmt::format("cg:tol={},max_iterations={},precondition=none,partial=true",
+                              kTolerance, progress.iterations),
+                  {matrix, b});
 
   const std::vector<double>& residuals = run.report.findings.series.front().values;
   render::LineChart chart{{"iteration", false, false, {0, 3.0 * side}},
@@ -77,12 +78,13 @@ bool gradients_round(Bench& bench) {
     ++progress.rounds_at_the_end;
     progress.has_converged = true;
   }
-  bench.show(
-      0, {bench.still(bench.make("picture", fmt::format("reshape:cols={}", side), {run.value()}),
-                      {.colour_map = render::ColourMap::grey}, {{0, 255}}),
-          fmt::format("iteration {}", done), &Palette::text,
-          fmt::format("{} unknowns, {} non-zeros", matrix.shape().rows, matrix.shape().entries)});
-  bench.show(1, {chart, duration_text(run.report.ms()), run.role()});
+  context.show(
+      0,
+      {context.still(context.make("picture", fmt::format("reshape:cols={}", side), {run.value()}),
+                     {.colour_map = render::ColourMap::grey}, {{0, 255}}),
+       fmt::format("iteration {}", done), &Palette::text,
+       fmt::format("{} unknowns, {} non-zeros", matrix.shape().rows, matrix.shape().entries)});
+  context.show(1, {chart, duration_text(run.report.ms()), run.role()});
   return progress.has_converged || done > side / 2;
 }
 
@@ -97,7 +99,7 @@ Slides sparse_scene(const Card& card) {
        {real("density", 3).range(0.1, 100).logarithmic().unit("%")},
        split_at(0.38, "The matrix", "Matrix times vector"),
        {{.round = [side = card.side_beyond_the_cache()](
-                      Bench& bench) { return density_round(bench, side); },
+                      SlideContext& context) { return density_round(context, side); },
          .rest_ms = 200}}},
       {"sparse/cg",
        "Conjugate gradients, converging",

@@ -18,36 +18,37 @@ std::string view_of(render::Point centre, double zoom, double degrees, int width
 }
 
 /// One pane for each value of a parameter.
-void show_each(Bench& bench, const std::string& spec, const char* key, const Value& source,
+void show_each(SlideContext& context, const std::string& spec, const char* key, const Value& source,
                const std::vector<std::pair<std::string, std::string>>& values_and_remarks) {
   for (int pane = 0; pane < std::ssize(values_and_remarks); ++pane) {
     const auto& [value, remark] = values_and_remarks[pane];
-    Tile tile = bench.tile(bench.run(value, fmt::format("{},{}={}", spec, key, value), {source}));
+    Tile tile =
+        context.tile(context.run(value, fmt::format("{},{}={}", spec, key, value), {source}));
     tile.remark = remark;
-    bench.show(pane, std::move(tile));
+    context.show(pane, std::move(tile));
   }
 }
 
-bool filters_round(Bench& bench) {
-  show_each(bench,
-            view_of({172, 112}, bench.real("zoom"), bench.real("degrees") + 6 * swing(bench, 12),
-                    600, 600),
-            "filter", bench.sample("cat"),
+bool filters_round(SlideContext& context) {
+  show_each(context,
+            view_of({172, 112}, context.real("zoom"),
+                    context.real("degrees") + 6 * swing(context, 12), 600, 600),
+            "filter", context.sample("cat"),
             {{"nearest", "One texel"},
              {"bilinear", "Four texels, in one fetch"},
              {"bicubic", "Sixteen texels"}});
-  return bench.is_steady();
+  return context.is_steady();
 }
 
-bool mipmaps_round(Bench& bench) {
+bool mipmaps_round(SlideContext& context) {
   constexpr int kWidth = 920;
   constexpr int kHeight = 560;
-  const Value board = bench.make("board", "resize:width=256,filter=nearest",
-                                 {bench.make("squares", "identity:size=2,dtype=f32")});
+  const Value board = context.make("board", "resize:width=256,filter=nearest",
+                                   {context.make("squares", "identity:size=2,dtype=f32")});
   // A floor: row y of the result shows row far / (y + horizon) + shift of the source.
-  const double horizon = bench.real("horizon");
-  const double far = 256.0 * kHeight * bench.real("distance");
-  const double shift = std::fmod(60 * bench.seconds(), 256);
+  const double horizon = context.real("horizon");
+  const double far = 256.0 * kHeight * context.real("distance");
+  const double shift = std::fmod(60 * context.seconds(), 256);
   const std::string spec = fmt::format(
       "perspective:variant=texture,border=wrap,width={},height={},matrix={} {} {:.8g};0 {} "
       "{:.8g};0 1 {:.8g}",
@@ -55,38 +56,38 @@ bool mipmaps_round(Bench& bench) {
       far + horizon * shift, -shift);
   const render::DisplaySettings grey{.colour_map = render::ColourMap::grey};
   for (const auto& [pane, filter] : {std::pair{0, "bilinear"}, {1, "mipmap"}})
-    bench.show(
-        pane,
-        bench.tile(bench.run(filter, fmt::format("{},filter={}", spec, filter), {board}), grey));
-  return bench.is_steady();
+    context.show(
+        pane, context.tile(context.run(filter, fmt::format("{},filter={}", spec, filter), {board}),
+                           grey));
+  return context.is_steady();
 }
 
-bool borders_round(Bench& bench) {
-  show_each(bench,
-            view_of({128, 128}, bench.real("zoom"), bench.real("degrees") + 10 * swing(bench, 12),
-                    440, 560),
-            "border", square_photograph(bench, 256),
+bool borders_round(SlideContext& context) {
+  show_each(context,
+            view_of({128, 128}, context.real("zoom"),
+                    context.real("degrees") + 10 * swing(context, 12), 440, 560),
+            "border", square_photograph(context, 256),
             {{"clamp", "The edge goes on"},
              {"mirror", "The image is reflected"},
              {"wrap", "The image repeats"},
              {"zero", "A fixed colour"}});
-  return bench.is_steady();
+  return context.is_steady();
 }
 
-bool weights_round(Bench& bench) {
+bool weights_round(SlideContext& context) {
   constexpr int kSamples = 512;
-  const double span = bench.real("span");
-  const double first = std::min(bench.real("start"), 1 - span);
+  const double span = context.real("span");
+  const double first = std::min(context.real("start"), 1 - span);
   const double zoom = kSamples / span;
   const std::string spec = fmt::format("affine:border=clamp,width={},height=1,matrix={} 0 {};0 1 0",
                                        kSamples, zoom, -(0.5 + first) * zoom);
-  const Value step = bench.state<Value>(matrix_of({{0, 1}}, DType::f32));
+  const Value step = context.state<Value>(matrix_of({{0, 1}}, DType::f32));
   render::LineChart blend{.x = {"position between a black texel and a white one"}, .y = {"value"}};
   render::LineChart error{.x = blend.x, .y = {"error, in 256ths", false, false, {-0.6, 0.6}}};
   for (const auto& [variant, name, role] : {std::tuple{"global", "arithmetic", &Palette::accent},
                                             {"texture", "texture unit", &Palette::gpu}}) {
-    const Run run = bench.run(name, fmt::format("{},variant={}", spec, variant), {step});
-    const ConstView values = bench.on_host(run.value());
+    const Run run = context.run(name, fmt::format("{},variant={}", spec, variant), {step});
+    const ConstView values = context.on_host(run.value());
     for (render::LineChart* chart : {&blend, &error})
       chart->curves.push_back({name, {role}, {}, false});
     for (int i = 0; i < kSamples; ++i) {
@@ -94,14 +95,14 @@ bool weights_round(Bench& bench) {
       blend.curves.back().points.push_back({position, values.at(i, 0)});
       error.curves.back().points.push_back({position, 256 * (values.at(i, 0) - position)});
     }
-    bench.show(0, {blend, duration_text(run.ms), run.role()});
-    if (bench.gpu() == nullptr) break;
+    context.show(0, {blend, duration_text(run.ms), run.role()});
+    if (context.gpu() == nullptr) break;
   }
-  bench.show(
-      1,
-      {error, "", &Palette::text,
-       bench.gpu() == nullptr ? "There is no GPU, so the texture unit's steps are missing." : ""});
-  return bench.is_steady();
+  context.show(
+      1, {error, "", &Palette::text,
+          context.gpu() == nullptr ? "There is no GPU, so the texture unit's steps are missing."
+                                   : ""});
+  return context.is_steady();
 }
 
 }  // namespace

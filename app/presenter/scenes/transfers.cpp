@@ -18,45 +18,45 @@ render::Timeline timeline_of(const StepReport& report, double longest_ms) {
   return timeline;
 }
 
-std::string stages_of(Bench& bench, const std::string& label, const StepReport& report) {
+std::string stages_of(SlideContext& context, const std::string& label, const StepReport& report) {
   std::string text;
   for (const char* stage : {"copy in", "launch", "run", "copy out"}) {
     double ms = 0;
     for (const Timing& row : report.kernels) ms += row.name == stage ? row.ms : 0;
-    text += fmt::format("{} {} · ", stage, duration_text(bench.steady(label + stage, ms)));
+    text += fmt::format("{} {} · ", stage, duration_text(context.steady(label + stage, ms)));
   }
   return text;
 }
 
-bool transfers_round(Bench& bench) {
-  const std::string spec = fmt::format("roundtrip:megabytes={},degree={}", bench.real("megabytes"),
-                                       bench.integer("work"));
-  if (bench.gpu() == nullptr) {
-    const Run run = bench.run("CPU", spec);
-    bench.show(0, {timeline_of(run.report, run.ms), duration_text(run.ms), run.role(),
-                   "There is no GPU, so the CPU works on the data where it lies."});
+bool transfers_round(SlideContext& context) {
+  const std::string spec = fmt::format("roundtrip:megabytes={},degree={}",
+                                       context.real("megabytes"), context.integer("work"));
+  if (context.gpu() == nullptr) {
+    const Run run = context.run("CPU", spec);
+    context.show(0, {timeline_of(run.report, run.ms), duration_text(run.ms), run.role(),
+                     "There is no GPU, so the CPU works on the data where it lies."});
     for (const int pane : {1, 2})
-      bench.show(pane,
-                 {.remark = "Without a GPU there is nothing to copy, and no stream to overlap."});
+      context.show(pane,
+                   {.remark = "Without a GPU there is nothing to copy, and no stream to overlap."});
     return true;
   }
   const std::array<std::pair<std::string, std::string>, 3> ways = {
       {{"pageable", ",pinned=false"},
        {"pinned", ""},
-       {"overlapped", fmt::format(",streams={}", bench.integer("streams"))}}};
+       {"overlapped", fmt::format(",streams={}", context.integer("streams"))}}};
   std::vector<Run> runs;
   runs.reserve(ways.size());
-  for (const auto& [label, settings] : ways) runs.push_back(bench.hurry(label, spec + settings));
+  for (const auto& [label, settings] : ways) runs.push_back(context.hurry(label, spec + settings));
   for (int pane = 0; pane < 3; ++pane) {
     const Run& run = runs[pane];
     // A scale of a few fixed lengths keeps still while the times tremble.
     const double needed_ms = 1.05 * (pane == 0 ? run.ms : std::max(runs[1].ms, runs[2].ms));
     const double longest_ms = std::pow(1.25, std::ceil(std::log(needed_ms) / std::log(1.25)));
-    const std::string stages = pane < 2 ? stages_of(bench, ways.at(pane).first, run.report) : "";
-    bench.show(pane,
-               {timeline_of(run.report, longest_ms), stages + "in all " + duration_text(run.ms)});
+    const std::string stages = pane < 2 ? stages_of(context, ways.at(pane).first, run.report) : "";
+    context.show(pane,
+                 {timeline_of(run.report, longest_ms), stages + "in all " + duration_text(run.ms)});
   }
-  return bench.is_steady();
+  return context.is_steady();
 }
 
 }  // namespace

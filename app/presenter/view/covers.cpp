@@ -1,5 +1,5 @@
 #include "app/presenter/view/parts.hpp"
-#include "compute/core/text.hpp"
+#include "compute/core/text/text.hpp"
 
 namespace warplight::presenter {
 namespace {

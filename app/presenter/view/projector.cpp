@@ -45,13 +45,13 @@ const ImFont* font_for(const render::Chart& chart, const render::Fonts& fonts) {
 void draw_heading(const render::Pen& pen, const Area& area, const Show& show) {
   PenPainter large(pen, pen.fonts.large);
   PenPainter small(pen, pen.fonts.small);
-  const DeviceInfo* gpu = show.crew().gpu();
+  const DeviceInfo* gpu = show.threads().gpu();
   const double right_width = area.width() * 0.3;
   large.text({area.left, area.centre().y}, {0, 0.5}, {},
              large.elided(show.slide().title, area.width() - right_width));
   small.text({area.right, area.centre().y}, {1, 1},
              {gpu != nullptr ? &Palette::quiet : &Palette::transfer},
-             small.elided(gpu != nullptr ? gpu->name : "No GPU: " + show.crew().why_no_gpu(),
+             small.elided(gpu != nullptr ? gpu->name : "No GPU: " + show.threads().why_no_gpu(),
                           right_width));
   small.text({area.right, area.centre().y}, {1, 0}, {&Palette::quiet},
              fmt::format("{} · {} / {}", show.is_paused ? "Paused" : "H for help",
@@ -144,7 +144,7 @@ Board Projector::draw(Show& show, instruments::WindowSize size, const Pointer& p
   const render::Pen pen{*ImGui::GetBackgroundDrawList(), fonts, *show.palette, scale};
   const Area screen{0, 0, 1.0 * size.width, 1.0 * size.height};
 
-  if (show.cover != Show::Cover::none || show.performance() == nullptr) {
+  if (show.cover != Show::Cover::none || show.live() == nullptr) {
     // ImGui scrolls in the frame after it is asked to, and an idle program draws none.
     if (show.code_turns != 0) {
       draw_cover(pen, screen, show);

@@ -8,11 +8,11 @@
 
 #include "app/session/file_cache.hpp"
 #include "compute/core/error.hpp"
-#include "compute/core/host_memory.hpp"
-#include "compute/core/parallel.hpp"
-#include "compute/core/text.hpp"
-#include "compute/cuda/devices.hpp"
-#include "compute/engine/runner.hpp"
+#include "compute/core/memory/host_memory.hpp"
+#include "compute/core/parallel/parallel.hpp"
+#include "compute/core/text/text.hpp"
+#include "compute/cuda/machine/devices.hpp"
+#include "compute/engine/execute/executor.hpp"
 #include "compute/ops/operations.hpp"
 
 namespace warplight::session {
@@ -26,17 +26,17 @@ class Batch {
   Batch(const BatchPlan& plan, const OpenDevice& device, const std::stop_token& stop,
         const BatchObserver& observer)
       : plan_(plan), stop_(stop), observer_(observer) {
-    const engine::Runner::Policy policy{.fall_back_to_cpu = !device.insists_on_gpu,
-                                        .keep_steps = false};
+    const engine::Executor::Policy policy{.fall_back_to_cpu = !device.insists_on_gpu,
+                                          .keep_steps = false};
     Device* first = device.gpu.get();
     // Each GPU works on files of its own, so the first must not also split its work with the
     // others.
     if (first != nullptr && !first->partners().empty())
       first = (lone_first_ = cuda::open_gpu(first->info().ordinal)).get();
-    runners_.emplace_back(ops::catalog(), first, policy);
+    executors_.emplace_back(ops::catalog(), first, policy);
     if (lone_first_) {
       for (const auto& partner : device.gpu->partners())
-        runners_.emplace_back(ops::catalog(), partner.get(), policy);
+        executors_.emplace_back(ops::catalog(), partner.get(), policy);
     }
     for (const BatchItem& item : plan.items())
       results_.push_back({.source = item.source, .error = "cancelled"});
@@ -44,7 +44,8 @@ class Batch {
 
   std::vector<BatchResult> run() && {
     // More lanes than cores, since each also spends time waiting for the device or the disk.
-    const int lanes = static_cast<int>(std::min(thread_count() + runners_.size(), results_.size()));
+    const int lanes =
+        static_cast<int>(std::min(thread_count() + executors_.size(), results_.size()));
     const int threads_each = std::max(thread_count() / std::max(lanes, 1), 1);
     live_lanes_ = lanes;
     std::vector<std::jthread> threads;
@@ -55,7 +56,7 @@ class Batch {
         work_as_lane();
       });
     }
-    for (int index = 1; index < std::ssize(runners_); ++index)
+    for (int index = 1; index < std::ssize(executors_); ++index)
       threads.emplace_back([=, this] { serve_lanes(index); });
     serve_lanes(0);
     threads.clear();
@@ -91,7 +92,7 @@ class Batch {
     changed_.notify_all();
   }
 
-  void serve_lanes(int runner) {
+  void serve_lanes(int executor) {
     std::unique_lock lock(mutex_);
     while (true) {
       changed_.wait(lock, [&] { return !waiting_.empty() || live_lanes_ == 0; });
@@ -99,22 +100,22 @@ class Batch {
       Task task = std::move(waiting_.front());
       waiting_.pop_front();
       lock.unlock();
-      task(runner);
+      task(executor);
       lock.lock();
     }
   }
 
   engine::Outcome compute(const Value& input, BatchResult& result) {
     Task task([&](int index) {
-      engine::Runner& runner = runners_[index];
-      if (runner.device() != nullptr) result.gpu = index;
+      engine::Executor& executor = executors_[index];
+      if (executor.device() != nullptr) result.gpu = index;
       const auto open = [&](const std::string& path) {
         return others_.read(source_beside(&plan_.request().reading, path)).value;
       };
-      engine::Outcome outcome = runner.run({input, plan_.request().steps, open}, {.stop = stop_});
+      engine::Outcome outcome = executor.run({input, plan_.request().steps, open}, {.stop = stop_});
       outcome.require_success();
-      runner.download(outcome.result, outcome.report);
-      if (const Device* gpu = runner.device()) {
+      executor.download(outcome.result, outcome.report);
+      if (const Device* gpu = executor.device()) {
         for (const Value& value : {input, outcome.result}) value.evict(gpu->location());
       }
       return outcome;
@@ -169,7 +170,7 @@ class Batch {
   const std::stop_token& stop_;
   const BatchObserver& observer_;
   std::unique_ptr<Device> lone_first_;
-  std::deque<engine::Runner> runners_;
+  std::deque<engine::Executor> executors_;
   FileCache others_;
 
   std::mutex mutex_;  // Guards all that follows.

@@ -6,7 +6,7 @@
 #include "app/session/inputs.hpp"
 #include "app/session/samples.hpp"
 #include "compute/core/error.hpp"
-#include "compute/core/text.hpp"
+#include "compute/core/text/text.hpp"
 #include "compute/ops/operations.hpp"
 
 namespace warplight::session {

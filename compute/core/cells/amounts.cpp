@@ -5,8 +5,8 @@
 #include <charconv>
 #include <cmath>
 
-#include "compute/core/cells/unicode.hpp"
-#include "compute/core/text.hpp"
+#include "compute/core/text/text.hpp"
+#include "compute/core/text/unicode.hpp"
 
 namespace warplight {
 namespace {

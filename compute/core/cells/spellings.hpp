@@ -2,7 +2,7 @@
 
 // The spellings of a column that a step makes.
 
-#include "compute/core/column.hpp"
+#include "compute/core/facts/column.hpp"
 
 namespace warplight {
 

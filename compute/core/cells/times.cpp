@@ -8,8 +8,8 @@
 #include <fmt/core.h>
 
 #include "compute/core/cells/months.hpp"
-#include "compute/core/cells/unicode.hpp"
-#include "compute/core/text.hpp"
+#include "compute/core/text/text.hpp"
+#include "compute/core/text/unicode.hpp"
 
 namespace warplight {
 namespace {

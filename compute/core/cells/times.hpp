@@ -5,7 +5,7 @@
 #include <span>
 #include <string_view>
 
-#include "compute/core/column.hpp"
+#include "compute/core/facts/column.hpp"
 
 namespace warplight {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "compute/core/colour.hpp"
+#include "compute/core/facts/colour.hpp"
 
 namespace warplight::io {
 

@@ -1,10 +1,10 @@
 #include "compute/io/image/fit.hpp"
 
-#include "compute/core/colour.hpp"
 #include "compute/core/error.hpp"
-#include "compute/core/look.hpp"
-#include "compute/core/parallel.hpp"
-#include "compute/core/text.hpp"
+#include "compute/core/facts/colour.hpp"
+#include "compute/core/facts/look.hpp"
+#include "compute/core/parallel/parallel.hpp"
+#include "compute/core/text/text.hpp"
 #include "compute/io/image/levels.hpp"
 
 namespace warplight::io {

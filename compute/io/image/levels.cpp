@@ -3,14 +3,14 @@
 #include <cfloat>
 
 #include "compute/core/error.hpp"
-#include "compute/core/look.hpp"
+#include "compute/core/facts/look.hpp"
 #include "compute/io/image/pixels.hpp"
 
 namespace warplight::io {
 namespace {
 
 // Of the colours. The extremes are of the finite ones.
-struct Survey {
+struct SampleRange {
   double least = 0;
   double most = 0;
   std::int64_t non_finite = 0;
@@ -22,7 +22,7 @@ struct Survey {
   bool is_within_one() const { return least >= -5e-6 && most <= 1 + 5e-6; }
 };
 
-Survey survey_of(const Value& value) {
+SampleRange range_of_samples(const Value& value) {
   const StraightPixels pixels(value);
   const ConstView& view = pixels.view();
   double least = INFINITY;
@@ -58,28 +58,28 @@ Levels levels_of_labels(const IntegerFormat& format, const Value& value, DType d
   }
   const double top = full_scale(dtype);
   if (value.shape().dtype == dtype) return {dtype, 0, top};
-  const Survey survey = survey_of(value);
-  if (!survey.is_whole_within(top) || survey.non_finite > 0) {
+  const SampleRange samples = range_of_samples(value);
+  if (!samples.is_whole_within(top) || samples.non_finite > 0) {
     throw Error(
         "{} holds whole labels from 0 to {}, but these run from {} to {}{}; use .tif or .npy",
-        format.name, top, survey.least, survey.most,
-        survey.non_finite > 0  ? " and have gaps"
-        : survey.fractions > 0 ? " and have fractions"
-                               : "");
+        format.name, top, samples.least, samples.most,
+        samples.non_finite > 0  ? " and have gaps"
+        : samples.fractions > 0 ? " and have fractions"
+                                : "");
   }
   return {dtype, 0, top};
 }
 
-Levels levels_of_measurement(const Survey& survey, DType from, DType dtype, Output& output) {
+Levels levels_of_measurement(const SampleRange& samples, DType from, DType dtype, Output& output) {
   const double top = full_scale(dtype);
-  const bool are_fractions_of_one = !is_integer(from) && survey.is_within_one();
-  if (!are_fractions_of_one && survey.is_whole_within(top)) {
+  const bool are_fractions_of_one = !is_integer(from) && samples.is_within_one();
+  if (!are_fractions_of_one && samples.is_whole_within(top)) {
     output.note(fmt::format("{} values are stored unchanged as {}", name_of(from), name_of(dtype)));
     return {dtype, 0, top};
   }
-  Levels levels = are_fractions_of_one ? Levels{dtype} : Levels{dtype, survey.least, survey.most};
+  Levels levels = are_fractions_of_one ? Levels{dtype} : Levels{dtype, samples.least, samples.most};
   if (levels.low == levels.high) {
-    levels = {dtype, std::min(survey.least, 0.0), std::max(survey.most, 0.0)};
+    levels = {dtype, std::min(samples.least, 0.0), std::max(samples.most, 0.0)};
   }
   output.note(fmt::format("{} values {:g}..{:g} are {} to {}-bit 0..{}; .tif and .npy keep them",
                           name_of(from), levels.low, levels.high,
@@ -95,11 +95,11 @@ Levels levels_for(const IntegerFormat& format, const Value& value, Output& outpu
   const DType dtype = std::min(from, format.deepest);
   const double top = full_scale(dtype);
   if (facts.role == Role::labels) return levels_of_labels(format, value, dtype);
-  const bool needs_survey = from > DType::u16 || (from != dtype && facts.role == Role::measurement);
-  const Survey survey = needs_survey ? survey_of(value) : Survey{};
-  if (survey.non_finite > 0) {
+  const bool needs_range = from > DType::u16 || (from != dtype && facts.role == Role::measurement);
+  const SampleRange samples = needs_range ? range_of_samples(value) : SampleRange{};
+  if (samples.non_finite > 0) {
     output.note(fmt::format("{} cannot hold NaN or infinity, so {} such values are black or white",
-                            format.name, survey.non_finite));
+                            format.name, samples.non_finite));
   }
   const auto is_past_one = [](double number) { return number > 1; };
   if (facts.role == Role::mask &&
@@ -117,20 +117,20 @@ Levels levels_for(const IntegerFormat& format, const Value& value, Output& outpu
     return {dtype, low, high};
   }
   if (from == dtype) return {dtype, 0, top};
-  if (facts.role != Role::picture) return levels_of_measurement(survey, from, dtype, output);
+  if (facts.role != Role::picture) return levels_of_measurement(samples, from, dtype, output);
   if (from == DType::u16) {
     output.note(
         fmt::format("{} has 8 bits, so u16 values are rounded; .png keeps 16", format.name));
   } else {
     output.note(fmt::format("{} values 0..1 are rounded to {}-bit 0..{}{}; .tif and .npy keep them",
                             name_of(from), 8 * size_of(dtype), top,
-                            survey.is_within_one() ? "" : ", and the others clipped"));
+                            samples.is_within_one() ? "" : ", and the others clipped"));
   }
   return {dtype, 0, full_scale(from)};
 }
 
 void require_floats(const Value& value, Output& output) {
-  if (survey_of(value).past_f32 == 0) return;
+  if (range_of_samples(value).past_f32 == 0) return;
   if (value.facts().is_labels()) {
     throw Error("EXR holds labels up to 2^24, and would merge these; use .tif or .npy");
   }
@@ -140,7 +140,7 @@ void require_floats(const Value& value, Output& output) {
 
 double white_of(const Value& value) {
   const Facts& facts = value.facts();
-  if (facts.role == Role::mask) return std::max(survey_of(value).most, 1.0);
+  if (facts.role == Role::mask) return std::max(range_of_samples(value).most, 1.0);
   return facts.look && facts.look->range && facts.look->range_is_depth
              ? facts.look->range->high
              : full_scale(value.shape().dtype);

@@ -3,8 +3,8 @@
 #include <memory>
 #include <span>
 
-#include "compute/core/look.hpp"
-#include "compute/core/value.hpp"
+#include "compute/core/facts/look.hpp"
+#include "compute/core/value/value.hpp"
 
 namespace warplight::io {
 

@@ -3,9 +3,9 @@
 #include <dlfcn.h>
 #include <sys/resource.h>
 
-#include "compute/core/host_memory.hpp"
-#include "compute/core/parallel.hpp"
-#include "compute/core/text.hpp"
+#include "compute/core/memory/host_memory.hpp"
+#include "compute/core/parallel/parallel.hpp"
+#include "compute/core/text/text.hpp"
 #include "compute/io/bytes.hpp"
 #include "compute/io/image/code_points.hpp"
 #include "compute/io/image/looks.hpp"

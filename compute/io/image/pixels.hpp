@@ -1,6 +1,6 @@
 #pragma once
 
-#include "compute/core/colour.hpp"
+#include "compute/core/facts/colour.hpp"
 #include "compute/io/input.hpp"
 
 namespace warplight::io {

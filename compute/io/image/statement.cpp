@@ -2,7 +2,7 @@
 
 #include <charconv>
 
-#include "compute/core/text.hpp"
+#include "compute/core/text/text.hpp"
 #include "compute/io/image/looks.hpp"
 #include "compute/io/text/scanning.hpp"
 

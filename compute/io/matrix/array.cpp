@@ -4,7 +4,7 @@
 
 #include <fmt/format.h>
 
-#include "compute/core/text.hpp"
+#include "compute/core/text/text.hpp"
 #include "compute/io/bytes.hpp"
 #include "compute/io/image/pixels.hpp"
 #include "compute/io/role.hpp"

@@ -5,8 +5,8 @@
 
 #include <hdf5.h>
 
-#include "compute/core/text.hpp"
-#include "compute/core/utf8.hpp"
+#include "compute/core/text/text.hpp"
+#include "compute/core/text/utf8.hpp"
 #include "compute/io/bytes.hpp"
 #include "compute/io/inflate.hpp"
 #include "compute/io/isolation.hpp"

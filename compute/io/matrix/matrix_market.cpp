@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <map>
 
-#include "compute/core/text.hpp"
+#include "compute/core/text/text.hpp"
 #include "compute/io/format.hpp"
 #include "compute/io/matrix/sparse.hpp"
 #include "compute/io/text/encoding.hpp"
@@ -192,34 +192,34 @@ void require_count(const Header& header, std::int64_t count) {
                                          : "correct this line");
 }
 
-struct Tally {
+struct EntryCount {
   std::int64_t entries = 0;
   bool has_upper = false;
   bool has_lower = false;
   bool has_unused_values = false;
 };
 
-Tally parse_coordinates(std::string_view piece, const Header& header, Entries& result) {
+EntryCount parse_coordinates(std::string_view piece, const Header& header, Entries& result) {
   const bool is_mirrored = header.symmetry != Symmetry::general;
   Entries entries(header.shape.dtype);
   entries.list.reserve((std::ranges::count(piece, '\n') + 1) * (is_mirrored ? 2 : 1));
-  Tally tally;
-  for (Scanner scanner(piece, header); scanner.find_entry(); ++tally.entries) {
+  EntryCount seen;
+  for (Scanner scanner(piece, header); scanner.find_entry(); ++seen.entries) {
     const std::int64_t row = scanner.take_index(header.shape.rows, "row");
     const std::int64_t column = scanner.take_index(header.shape.cols, "column");
     const Complex value = scanner.take_value();
-    if (header.parts == 0) tally.has_unused_values |= scanner.skip_value();
+    if (header.parts == 0) seen.has_unused_values |= scanner.skip_value();
     scanner.end_entry();
     entries.add(row, column, value);
     if (is_mirrored && row != column) {
       entries.add(column, row, header.mirror(value));
-      (row < column ? tally.has_upper : tally.has_lower) = true;
+      (row < column ? seen.has_upper : seen.has_lower) = true;
     } else if (header.symmetry == Symmetry::skew && value != 0.0) {
       throw LineError(scanner.entry(), "a skew-symmetric matrix has only zeros on its diagonal");
     }
   }
   result = std::move(entries);
-  return tally;
+  return seen;
 }
 
 // With a symmetry, a file should list one of each two opposite entries. Some list both, and
@@ -257,18 +257,18 @@ Entries entries_from_both_sides(std::span<const std::string_view> pieces, const 
 Storage read_coordinates(std::span<const std::string_view> pieces, const Header& header,
                          Input& input) {
   std::vector<Entries> parts(pieces.size());
-  std::vector<Tally> tallies(pieces.size());
+  std::vector<EntryCount> counts(pieces.size());
   in_parallel(input, pieces.size(),
-              [&](std::size_t i) { tallies[i] = parse_coordinates(pieces[i], header, parts[i]); });
+              [&](std::size_t i) { counts[i] = parse_coordinates(pieces[i], header, parts[i]); });
   std::int64_t count = 0;
-  for (const Tally& tally : tallies) count += tally.entries;
+  for (const EntryCount& seen : counts) count += seen.entries;
   require_count(header, count);
-  if (std::ranges::any_of(tallies, &Tally::has_upper) &&
-      std::ranges::any_of(tallies, &Tally::has_lower)) {
+  if (std::ranges::any_of(counts, &EntryCount::has_upper) &&
+      std::ranges::any_of(counts, &EntryCount::has_lower)) {
     parts.clear();
     parts.push_back(entries_from_both_sides(pieces, header, input));
   }
-  if (std::ranges::any_of(tallies, &Tally::has_unused_values)) {
+  if (std::ranges::any_of(counts, &EntryCount::has_unused_values)) {
     input.note("the banner says \"pattern\", so entries are 1; say \"real\" to read their values");
   }
   return assemble_sparse(header.shape, std::move(parts), input);

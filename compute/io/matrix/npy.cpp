@@ -1,7 +1,7 @@
 #include "compute/io/matrix/npy.hpp"
 
-#include "compute/core/column.hpp"
-#include "compute/core/text.hpp"
+#include "compute/core/facts/column.hpp"
+#include "compute/core/text/text.hpp"
 #include "compute/io/bytes.hpp"
 #include "compute/io/format.hpp"
 #include "compute/io/image/pixels.hpp"

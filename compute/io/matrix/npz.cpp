@@ -12,7 +12,15 @@
 namespace warplight::io {
 namespace {
 
-using Members = std::map<std::string, ZipMember>;
+struct Members : std::map<std::string, std::size_t> {
+  explicit Members(Input& input) : archive(input) {}
+
+  std::string read(const std::string& name) const { return archive.read(at(name)); }
+
+  Archive archive;
+};
+
+constexpr std::size_t kLongestHeader = 1 << 17;
 
 Error inconsistent() { return damaged_error("SciPy", "its arrays do not fit together"); }
 
@@ -22,7 +30,7 @@ class Component {
   Component(const Members& members, const std::string& name, Input& input) {
     if (!members.contains(name)) throw damaged_error("SciPy", fmt::format("it has no {}", name));
     input.begin_share(0.3);
-    bytes_ = unzip(members.at(name), input);
+    bytes_ = members.read(name);
     header_ = parse_npy_header(bytes_);
     type_ = header_.number_type().value_or(NumberType{});
     count_ = std::ssize(data()) / type_.bytes;
@@ -157,15 +165,16 @@ class SciPyReader {
 };
 
 Value read_npz(Input& input) {
-  Members members;
+  Members members(input);
   std::vector<std::string> names;
   std::string natural;  // the first array of several numbers
   input.begin_share(0);
-  for (const ZipMember& member : zip_members(input)) {
-    if (!member.name.ends_with(".npy")) continue;
-    const std::string name = valid_utf8(member.name.substr(0, member.name.size() - 4));
-    members[name] = member;
-    const NpyHeader header = parse_npy_header(unzip_head(member, input));
+  for (std::size_t next = 0; const std::string& member : members.archive.names()) {
+    const std::size_t index = next++;
+    if (!member.ends_with(".npy")) continue;
+    const std::string name = valid_utf8(member.substr(0, member.size() - 4));
+    members[name] = index;
+    const NpyHeader header = parse_npy_header(members.archive.read(index, kLongestHeader));
     if (!header.number_type()) continue;
     names.push_back(name);
     if (natural.empty() && std::ranges::any_of(header.sizes, [](auto size) { return size > 1; })) {
@@ -180,7 +189,7 @@ Value read_npz(Input& input) {
     return SciPyReader(members, input).read();
   }
   input.begin_share(0.7);
-  const std::string bytes = unzip(members.at(choose_variable(names, natural, input)), input);
+  const std::string bytes = members.read(choose_variable(names, natural, input));
   const NpyHeader header = parse_npy_header(bytes);
   Array array = header.array();
   array.borrow(std::string_view(bytes).substr(header.data_offset));

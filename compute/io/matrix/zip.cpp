@@ -1,100 +1,81 @@
 #include "compute/io/matrix/zip.hpp"
 
-#include "compute/io/bytes.hpp"
+#include <zip.h>
+
 #include "compute/io/inflate.hpp"
 
 namespace warplight::io {
 namespace {
 
-constexpr int kStored = 0;
-constexpr int kDeflated = 8;
-
-std::string read_directory(const Input& input) {
-  constexpr std::uint64_t kLongestTail = 65535 + 42;  // a comment and the two closing records
-  constexpr std::size_t kLocatorBytes = 20;
-  const std::uint64_t tail_bytes = std::min(input.size(), kLongestTail);
-  const std::string tail = input.read(input.size() - tail_bytes, tail_bytes);
-  const std::size_t end = tail.rfind("PK\5\6");
-  if (end == std::string::npos) throw truncated_error();
-  if (end >= kLocatorBytes && slice(tail, end - kLocatorBytes, 4) == "PK\6\7") {
-    const std::string zip64 =
-        input.read(little_endian<std::uint64_t>(tail, end - kLocatorBytes + 8), 56);
-    return input.read(little_endian<std::uint64_t>(zip64, 48),
-                      little_endian<std::uint64_t>(zip64, 40));
-  }
-  return input.read(little_endian<std::uint32_t>(tail, end + 16),
-                    little_endian<std::uint32_t>(tail, end + 12));
-}
-
-// Each size that does not fit in 32 bits is in an extra field, in this order.
-void apply_zip64(std::string_view extras, ZipMember& member) {
-  while (extras.size() >= 4) {
-    const std::string_view field = slice(extras, 4, little_endian<std::uint16_t>(extras, 2));
-    if (little_endian<std::uint16_t>(extras, 0) == 1) {
-      std::size_t offset = 0;
-      for (std::uint64_t* size : {&member.bytes, &member.packed_bytes, &member.header_offset}) {
-        if (*size != UINT32_MAX) continue;
-        *size = little_endian<std::uint64_t>(field, offset);
-        offset += 8;
-      }
-    }
-    extras.remove_prefix(4 + field.size());
-  }
-}
-
-std::string read_packed(const ZipMember& member, std::uint64_t count, const Input& input) {
-  if (member.method != kStored && member.method != kDeflated) {
-    throw Error("ZIP method {} is not supported; save it with numpy.savez_compressed",
-                member.method);
-  }
-  const std::string header = input.read(member.header_offset, 30);
-  return input.read(member.header_offset + header.size() +
-                        little_endian<std::uint16_t>(header, 26) +
-                        little_endian<std::uint16_t>(header, 28),
-                    std::min(count, member.packed_bytes));
+Error error_from(zip_error_t& error) {
+  const int code = zip_error_code_zip(&error);
+  if (code == ZIP_ER_NOZIP) return truncated_error();  // Its directory is at the end.
+  if (code == ZIP_ER_COMPNOTSUPP)
+    return Error("its ZIP method is not supported; save it with numpy.savez_compressed");
+  return damaged_error("ZIP", zip_error_strerror(&error));
 }
 
 }  // namespace
 
-std::vector<ZipMember> zip_members(const Input& input) {
-  constexpr std::size_t kFixedBytes = 46;
-  const std::string directory = read_directory(input);
-  std::vector<ZipMember> members;
-  for (std::string_view rest = directory; !rest.empty();) {
-    if (!rest.starts_with("PK\1\2")) throw damaged_error("ZIP", "its directory is unreadable");
-    const std::string_view name = slice(rest, kFixedBytes, little_endian<std::uint16_t>(rest, 28));
-    const std::string_view extras =
-        slice(rest, kFixedBytes + name.size(), little_endian<std::uint16_t>(rest, 30));
-    const std::string_view comment = slice(rest, kFixedBytes + name.size() + extras.size(),
-                                           little_endian<std::uint16_t>(rest, 32));
-    members.push_back({.name = std::string(name),
-                       .header_offset = little_endian<std::uint32_t>(rest, 42),
-                       .packed_bytes = little_endian<std::uint32_t>(rest, 20),
-                       .bytes = little_endian<std::uint32_t>(rest, 24),
-                       .crc = little_endian<std::uint32_t>(rest, 16),
-                       .method = little_endian<std::uint16_t>(rest, 10)});
-    apply_zip64(extras, members.back());
-    rest.remove_prefix(kFixedBytes + name.size() + extras.size() + comment.size());
-  }
-  return members;
+Archive::Archive(Input& input) : input_(input), zip_(nullptr, zip_discard) {
+  const auto serve = [](void* own, void* data, zip_uint64_t size,
+                        zip_source_cmd_t command) -> zip_int64_t {
+    auto& [source, position, unused] = *static_cast<Archive*>(own);
+    if (command == ZIP_SOURCE_READ) {
+      const std::size_t count = source.read_some(position, data, size);
+      position += count;
+      return static_cast<zip_int64_t>(count);
+    }
+    if (command == ZIP_SOURCE_SEEK) {
+      const zip_int64_t wanted =
+          zip_source_seek_compute_offset(position, source.size(), data, size, nullptr);
+      if (wanted >= 0) position = wanted;
+      return wanted >= 0 ? 0 : -1;
+    }
+    if (command == ZIP_SOURCE_STAT) {
+      *static_cast<zip_stat_t*>(data) = {.valid = ZIP_STAT_SIZE, .size = source.size()};
+      return sizeof(zip_stat_t);
+    }
+    if (command == ZIP_SOURCE_ERROR) {
+      const zip_error_t outside{.zip_err = ZIP_ER_INCONS};
+      return zip_error_to_data(&outside, data, size);
+    }
+    if (command == ZIP_SOURCE_TELL) return static_cast<zip_int64_t>(position);
+    return command == ZIP_SOURCE_SUPPORTS ? ZIP_SOURCE_SUPPORTS_SEEKABLE : 0;
+  };
+  zip_error_t error{};
+  const std::unique_ptr<zip_error_t, void (*)(zip_error_t*)> message(&error, zip_error_fini);
+  zip_source_t* source = zip_source_function_create(serve, this, &error);
+  zip_.reset(zip_open_from_source(source, ZIP_RDONLY, &error));
+  if (zip_) return;
+  zip_source_free(source);
+  throw error_from(error);
 }
 
-std::string unzip(const ZipMember& member, Input& input) {
-  std::string bytes = read_packed(member, member.packed_bytes, input);
-  if (member.method == kDeflated) bytes = inflated(bytes, Wrapping::none, input, member.bytes);
-  if (crc_of(bytes) != member.crc) throw damaged_error("ZIP", "a member fails its CRC check");
-  return bytes;
+std::vector<std::string> Archive::names() const {
+  std::vector<std::string> names(zip_get_num_entries(zip_.get(), 0));
+  for (std::size_t i = 0; i < names.size(); ++i)
+    names[i] = zip_get_name(zip_.get(), i, ZIP_FL_ENC_RAW);
+  return names;
 }
 
-std::string unzip_head(const ZipMember& member, Input& input) {
-  std::string packed = read_packed(member, 1 << 17, input);
-  if (member.method == kStored) return packed;
-  std::string head;
-  inflate_pieces(packed, Wrapping::none, input, [&](std::string_view piece) {
-    head = piece;
-    return false;
+std::string Archive::read(std::size_t index, std::size_t enough) const {
+  zip_stat_t stated{};
+  zip_stat_index(zip_.get(), index, 0, &stated);
+  const std::unique_ptr<zip_file_t, int (*)(zip_file_t*)> member(
+      zip_fopen_index(zip_.get(), index, 0), zip_fclose);
+  if (!member) throw error_from(*zip_get_error(zip_.get()));
+  std::string piece(std::min<std::size_t>(enough, 1 << 17), '\0');
+  std::size_t done = 0;
+  return joined_pieces(std::min({enough, stated.size, input_.size() * 16}), [&] {
+    const zip_int64_t count =
+        done < enough ? zip_fread(member.get(), piece.data(), piece.size()) : 0;
+    if (count < 0) throw error_from(*zip_file_get_error(member.get()));
+    done += count;
+    input_.progress(static_cast<double>(done) /
+                    static_cast<double>(std::max(stated.size, done + 1)));
+    return std::string_view(piece.data(), count);
   });
-  return head;
 }
 
 }  // namespace warplight::io

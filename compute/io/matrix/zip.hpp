@@ -2,24 +2,28 @@
 
 #include "compute/io/input.hpp"
 
+struct zip;
+
 namespace warplight::io {
 
-/// One file in a ZIP archive.
-struct ZipMember {
-  std::string name;
-  std::uint64_t header_offset = 0;
-  std::uint64_t packed_bytes = 0;
-  std::uint64_t bytes = 0;
-  std::uint32_t crc = 0;
-  int method = 0;
+/// A ZIP archive. The input must outlive it.
+class Archive {
+ public:
+  explicit Archive(Input& input);
+  Archive(const Archive&) = delete;
+  Archive& operator=(const Archive&) = delete;
+
+  std::vector<std::string> names() const;
+
+  /// A member's content, checked against its CRC, as the current stage of the input.
+  std::string read(std::size_t index) const { return read(index, SIZE_MAX); }
+  /// The same, but it stops once it has `enough`.
+  std::string read(std::size_t index, std::size_t enough) const;
+
+ private:
+  Input& input_;
+  std::uint64_t position_ = 0;
+  std::unique_ptr<zip, void (*)(zip*)> zip_;
 };
-
-std::vector<ZipMember> zip_members(const Input& input);
-
-/// The member's content, checked against its CRC.
-std::string unzip(const ZipMember& member, Input& input);
-
-/// The first few kilobytes of the member's content.
-std::string unzip_head(const ZipMember& member, Input& input);
 
 }  // namespace warplight::io

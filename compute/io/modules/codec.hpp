@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include "compute/core/view.hpp"
+#include "compute/core/value/view.hpp"
 
 namespace warplight::io {
 

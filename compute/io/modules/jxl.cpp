@@ -136,11 +136,11 @@ void read_header(const JxlDecoder* decoder, const JxlBasicInfo& info, Decoded& d
 
 // libjxl turns the picture upright.
 Decoded decode(std::string_view file, Receiver& receiver) {
-  const auto runner = JxlThreadParallelRunnerMake(nullptr, receiver.threads());
+  const auto executor = JxlThreadParallelRunnerMake(nullptr, receiver.threads());
   const JxlDecoderPtr owner =
       decoder_of(file, JXL_DEC_BASIC_INFO | JXL_DEC_COLOR_ENCODING | JXL_DEC_FULL_IMAGE);
   JxlDecoder* decoder = owner.get();
-  check(JxlDecoderSetParallelRunner(decoder, JxlThreadParallelRunner, runner.get()));
+  check(JxlDecoderSetParallelRunner(decoder, JxlThreadParallelRunner, executor.get()));
   Decoded decoded;
   JxlBasicInfo info{};
   DType dtype = DType::u8;
@@ -206,11 +206,11 @@ float distance_for(int quality) {
 }
 
 std::string encode(const Encoding& encoding) {
-  const auto runner = JxlThreadParallelRunnerMake(nullptr, encoding.threads);
+  const auto executor = JxlThreadParallelRunnerMake(nullptr, encoding.threads);
   const JxlEncoderPtr owner = JxlEncoderMake(nullptr);
   JxlEncoder* encoder = owner.get();
   if (encoder == nullptr) throw std::bad_alloc();
-  check(JxlEncoderSetParallelRunner(encoder, JxlThreadParallelRunner, runner.get()));
+  check(JxlEncoderSetParallelRunner(encoder, JxlThreadParallelRunner, executor.get()));
   check(JxlEncoderUseContainer(encoder, JXL_TRUE));
   check(JxlEncoderUseBoxes(encoder));
   describe(encoder, encoding);

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "compute/core/cells/unicode.hpp"
+#include "compute/core/text/unicode.hpp"
 #include "compute/io/text/encoding.hpp"
 #include "compute/io/text/scanning.hpp"
 

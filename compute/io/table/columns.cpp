@@ -7,7 +7,7 @@
 
 #include "compute/core/cells/amounts.hpp"
 #include "compute/core/cells/times.hpp"
-#include "compute/core/cells/unicode.hpp"
+#include "compute/core/text/unicode.hpp"
 #include "compute/io/text/scanning.hpp"
 
 namespace warplight::io {
@@ -36,7 +36,7 @@ std::map<int, Oddities> oddities_of(const std::vector<Part>& parts) {
   return all;
 }
 
-struct Survey {
+struct ColumnProfile {
   double magnitude = 0;
   std::int64_t non_zero = 0;
   bool has_fraction = false;
@@ -44,12 +44,12 @@ struct Survey {
   bool is_whole() const { return !has_fraction && std::isfinite(magnitude); }
 };
 
-std::vector<Survey> survey(const std::vector<Part>& parts, int columns, Input& input) {
-  std::vector<Survey> all(columns);
+std::vector<ColumnProfile> profile(const std::vector<Part>& parts, int columns, Input& input) {
+  std::vector<ColumnProfile> all(columns);
   std::mutex mutex;
   input.begin_share(0.1);
   in_parallel(input, parts.size(), [&](std::size_t i) {
-    std::vector<Survey> own(columns);
+    std::vector<ColumnProfile> own(columns);
     const std::span<const double> cells = parts[i].cells;
     for (std::size_t row = 0; row < cells.size(); row += columns) {
       for (int x = 0; x < columns; ++x) {
@@ -72,7 +72,7 @@ std::vector<Survey> survey(const std::vector<Part>& parts, int columns, Input& i
 /// The cell that makes a column text, and what is the matter with it.
 using Fault = std::pair<std::string_view, std::string>;
 
-std::optional<Fault> fault_in(const Oddities& odd, const Survey& found, bool wants_numbers) {
+std::optional<Fault> fault_in(const Oddities& odd, const ColumnProfile& found, bool wants_numbers) {
   if (!odd.word.empty()) return Fault{odd.word, "is not a number"};
   if (odd.by_unit.size() > 1) {
     return Fault{std::next(odd.by_unit.begin())->second,
@@ -202,11 +202,11 @@ void read_times(std::vector<Part>& parts, const Layout& layout, int first,
 bool mark_text_columns(const std::vector<Part>& parts, Layout& layout, Input& input) {
   const std::map<int, Oddities> oddities = oddities_of(parts);
   if (oddities.empty()) return false;
-  const std::vector<Survey> surveys = survey(parts, layout.columns, input);
+  const std::vector<ColumnProfile> profiles = profile(parts, layout.columns, input);
   const bool wants_numbers = input.options().kind.value_or(Kind::table) != Kind::table;
   bool finds_text = false;
   for (const auto& [column, odd] : oddities) {
-    const std::optional<Fault> fault = fault_in(odd, surveys[column], wants_numbers);
+    const std::optional<Fault> fault = fault_in(odd, profiles[column], wants_numbers);
     if (!fault) continue;
     layout.is_text[column] = finds_text = true;
     if (input.notes().size() >= kMostNotes) continue;
@@ -225,7 +225,7 @@ bool needs_spellings(const std::vector<Part>& parts) {
 
 std::vector<Column> make_columns(std::vector<Part>& parts, const Layout& layout, int first, int end,
                                  Input& input) {
-  const std::vector<Survey> surveys = survey(parts, layout.columns, input);
+  const std::vector<ColumnProfile> profiles = profile(parts, layout.columns, input);
   const std::map<int, Oddities> oddities = oddities_of(parts);
   std::vector<Column> columns;
   for (int x = first; x < end; ++x) {
@@ -235,10 +235,10 @@ std::vector<Column> make_columns(std::vector<Part>& parts, const Layout& layout,
     column.is_derived = is_name_of_answers(column.name);
     if (layout.is_text[x]) continue;
     column.is_rounded = oddities.contains(x) && !oddities.at(x).rounded.empty();
-    column.magnitude = surveys[x].magnitude;
+    column.magnitude = profiles[x].magnitude;
     const bool is_exact =
         column.magnitude < kLongWhole || (column.is_rounded && column.magnitude <= 0x1p63);
-    column.type = surveys[x].is_whole() && is_exact ? ColumnType::whole : ColumnType::real;
+    column.type = profiles[x].is_whole() && is_exact ? ColumnType::whole : ColumnType::real;
   }
   read_times(parts, layout, first, columns, input);
   for (int x = first; x < end; ++x) {

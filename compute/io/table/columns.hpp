@@ -2,7 +2,7 @@
 
 // What type each column of a parsed file has.
 
-#include "compute/core/column.hpp"
+#include "compute/core/facts/column.hpp"
 #include "compute/io/table/parts.hpp"
 
 namespace warplight::io {

@@ -4,7 +4,7 @@
 #include <set>
 
 #include "compute/core/cells/times.hpp"
-#include "compute/core/cells/unicode.hpp"
+#include "compute/core/text/unicode.hpp"
 #include "compute/io/table/cells.hpp"
 #include "compute/io/table/vocabulary.hpp"
 #include "compute/io/text/scanning.hpp"

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <atomic>
 
-#include "compute/core/cells/unicode.hpp"
+#include "compute/core/text/unicode.hpp"
 #include "compute/io/text/scanning.hpp"
 
 namespace warplight::io {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "compute/core/column.hpp"
+#include "compute/core/facts/column.hpp"
 #include "compute/io/table/parts.hpp"
 
 namespace warplight::io {

@@ -7,7 +7,7 @@
 namespace warplight::io {
 namespace {
 
-struct Tally {
+struct ColumnSum {
   double count = 0;
   double sum = 0;
   double size = 0;  // The sum of the magnitudes, which bounds the rounding.
@@ -17,30 +17,30 @@ struct Tally {
   }
 };
 
-using Tallies = std::vector<Tally>;
+using ColumnSums = std::vector<ColumnSum>;
 
-void include_rows(std::span<const double> cells, Tallies& tallies) {
-  for (std::size_t row = 0; row < cells.size(); row += tallies.size()) {
-    for (std::size_t x = 0; x < tallies.size(); ++x) tallies[x].include(cells[row + x]);
+void include_rows(std::span<const double> cells, ColumnSums& sums) {
+  for (std::size_t row = 0; row < cells.size(); row += sums.size()) {
+    for (std::size_t x = 0; x < sums.size(); ++x) sums[x].include(cells[row + x]);
   }
 }
 
-bool matches(const Amount& shown, Summary summary, const Tally& tally) {
+bool matches(const Amount& shown, Summary summary, const ColumnSum& column) {
   const std::size_t point = shown.plain.find('.');
   const double decimals =
       point == std::string::npos ? 0 : static_cast<double>(shown.plain.size() - point - 1);
   const double half_digit = 0.5 * std::pow(10, -decimals);
   if (summary == Summary::mean) {
-    return tally.count > 1 && std::abs(shown.number - tally.sum / tally.count) <=
-                                  half_digit + 1e-12 * tally.size / tally.count;
+    return column.count > 1 && std::abs(shown.number - column.sum / column.count) <=
+                                   half_digit + 1e-12 * column.size / column.count;
   }
   // A spreadsheet adds the numbers before it rounds each for display.
-  const double slack = half_digit * (decimals > 0 ? 1 + std::sqrt(tally.count) : 1);
-  return std::abs(shown.number - tally.sum) <= slack + 1e-12 * tally.size;
+  const double slack = half_digit * (decimals > 0 ? 1 + std::sqrt(column.count) : 1);
+  return std::abs(shown.number - column.sum) <= slack + 1e-12 * column.size;
 }
 
 // Half of its numbers are enough, since a total may come with a ratio or a mean price.
-bool sums_up(const SummaryRow& row, const Tallies& tallies, const Layout& layout) {
+bool sums_up(const SummaryRow& row, const ColumnSums& sums, const Layout& layout) {
   if (row.summary == Summary::other) return false;
   std::string_view text(row.start, layout.body.data() + layout.body.size());
   Record record;
@@ -48,10 +48,10 @@ bool sums_up(const SummaryRow& row, const Tallies& tallies, const Layout& layout
   int numbers = 0;
   int right = 0;
   for (int x = 0; x < std::min(record.size(), layout.columns); ++x) {
-    if (layout.is_text[x] || tallies[x].count == 0) continue;
+    if (layout.is_text[x] || sums[x].count == 0) continue;
     const std::optional<Amount> shown = amount_in_bytes(record.cells[x].text, layout.decimal_mark);
     numbers += int{shown.has_value()};
-    right += int{shown && matches(*shown, row.summary, tallies[x])};
+    right += int{shown && matches(*shown, row.summary, sums[x])};
   }
   return right > 0 && 2 * right >= numbers;
 }
@@ -62,7 +62,7 @@ struct Failures {
 };
 
 Failures check_rows(const std::vector<Part>& parts, const Layout& layout) {
-  Tallies all(layout.columns);
+  ColumnSums all(layout.columns);
   std::int64_t rows = 0;
   for (const Part& part : parts) {
     include_rows(part.cells, all);
@@ -71,7 +71,7 @@ Failures check_rows(const std::vector<Part>& parts, const Layout& layout) {
   Failures failures;
   std::vector<const char*> companions;  // such as "Max", which count only beside a sum or a mean
   bool has_summary = false;
-  Tallies stretch(layout.columns);
+  ColumnSums stretch(layout.columns);
   std::int64_t first_row = 0;
   for (const Part& part : parts) {
     std::size_t done = 0;

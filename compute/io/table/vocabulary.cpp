@@ -4,8 +4,8 @@
 #include <bitset>
 #include <set>
 
-#include "compute/core/cells/unicode.hpp"
-#include "compute/core/text.hpp"
+#include "compute/core/text/text.hpp"
+#include "compute/core/text/unicode.hpp"
 #include "compute/io/text/encoding.hpp"
 
 namespace warplight::io {

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "compute/core/cells/times.hpp"
-#include "compute/core/depiction.hpp"
+#include "compute/core/facts/plot_hint.hpp"
 #include "compute/io/table/cells.hpp"
 #include "compute/io/table/layout.hpp"
 #include "compute/io/table/vocabulary.hpp"

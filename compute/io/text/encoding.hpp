@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "compute/core/utf8.hpp"
+#include "compute/core/text/utf8.hpp"
 
 namespace warplight::io {
 

@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "compute/core/noise.hpp"
+#include "compute/core/value/noise.hpp"
 
 namespace warplight::ops {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "compute/core/operation.hpp"
+#include "compute/core/operation/operation.hpp"
 
 namespace warplight::ops {
 

@@ -3,8 +3,8 @@
 // An iteration that stops short has not found the answer, so that is an error unless it is asked
 // for.
 
-#include "compute/core/call.hpp"
 #include "compute/core/error.hpp"
+#include "compute/core/operation/call.hpp"
 
 namespace warplight::ops {
 

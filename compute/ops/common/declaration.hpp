@@ -3,9 +3,9 @@
 // What the file that declares an operation needs.
 
 #include "compute/core/error.hpp"
-#include "compute/core/operation.hpp"
-#include "compute/core/parallel.hpp"
-#include "compute/cuda/devices.hpp"
+#include "compute/core/operation/operation.hpp"
+#include "compute/core/parallel/parallel.hpp"
+#include "compute/cuda/machine/devices.hpp"
 #include "compute/ops/common/cases.hpp"
 
 namespace warplight::ops {
@@ -14,6 +14,11 @@ using Numbers = Effects::Numbers;
 
 inline Variant cpu(void (*run)(Call&), std::string idea) {
   return {.name = "cpu", .idea = std::move(idea), .run = run};
+}
+
+/// For a function that works wherever its call does.
+inline Variant gpu(void (*run)(Call&), std::string name, std::string idea) {
+  return {.name = std::move(name), .idea = std::move(idea), .on_gpu = true, .run = run};
 }
 
 /// The function is a template argument so that a build without CUDA can leave it out.
@@ -49,6 +54,21 @@ inline Parameter border_parameter(std::string initial = "clamp") {
 
 inline Border border_of(const Request& request) {
   return request.arguments().choice<Border>("border");
+}
+
+/// The input of a filter that has a `border`, and reads no further than `radius(request)`.
+template <class Radius>
+Port window_input(Radius radius) {
+  return image_input().reaching([radius](const Request& request) {
+    return border_of(request) == Border::wrap ? std::nullopt : std::optional<int>(radius(request));
+  });
+}
+
+inline int window_radius_of(const Request& request) {
+  return request.arguments().integer("radius");
+}
+inline int three_sigmas(const Request& request) {
+  return static_cast<int>(std::ceil(3 * request.arguments().real("sigma")));
 }
 
 /// The layout of the first input, after a filter or a resampling that has a `border`: zeros from

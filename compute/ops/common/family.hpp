@@ -1,6 +1,6 @@
 #pragma once
 
-#include "compute/core/operation.hpp"
+#include "compute/core/operation/operation.hpp"
 
 /// Declares and calls the function that describes an operation, so that a family's list is the
 /// only place outside the operation's folder that names it.

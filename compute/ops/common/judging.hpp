@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "compute/core/difference.hpp"
+#include "compute/core/value/difference.hpp"
 
 namespace warplight::ops {
 

@@ -4,7 +4,7 @@
 
 #include <cstring>
 
-#include "compute/core/view.hpp"
+#include "compute/core/value/view.hpp"
 
 namespace warplight::ops {
 

@@ -5,7 +5,7 @@
 
 #include <cmath>
 
-#include "compute/core/portable.hpp"
+#include "compute/core/parallel/portable.hpp"
 
 namespace warplight::ops {
 

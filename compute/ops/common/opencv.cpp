@@ -1,6 +1,6 @@
 #include "compute/ops/common/opencv.hpp"
 
-#include "compute/core/parallel.hpp"
+#include "compute/core/parallel/parallel.hpp"
 
 namespace warplight::ops {
 

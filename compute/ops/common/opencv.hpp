@@ -4,7 +4,7 @@
 
 #include <opencv2/core.hpp>
 
-#include "compute/core/border.hpp"
+#include "compute/core/value/border.hpp"
 
 namespace warplight::ops {
 

@@ -2,7 +2,7 @@
 
 // Whole pixels as floats, in stored values, for the CPU and the GPU alike.
 
-#include "compute/core/view.hpp"
+#include "compute/core/value/view.hpp"
 
 namespace warplight::ops {
 

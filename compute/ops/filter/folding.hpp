@@ -8,7 +8,7 @@
 
 #include <vector>
 
-#include "compute/core/parallel.hpp"
+#include "compute/core/parallel/parallel.hpp"
 #include "compute/ops/filter/spans.hpp"
 #include "compute/ops/filter/window.hpp"
 

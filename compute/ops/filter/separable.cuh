@@ -12,7 +12,7 @@
 // from 2 × radius + 8 calls of `load()`, and `finish(sum, sample, y)` turns one into a stored
 // sample.
 
-#include "compute/cuda/launch.cuh"
+#include "compute/cuda/kernel/launch.cuh"
 #include "compute/ops/filter/window.hpp"
 
 namespace warplight::ops::separable {

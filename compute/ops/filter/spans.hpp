@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "compute/core/border.hpp"
+#include "compute/core/value/border.hpp"
 
 namespace warplight::ops {
 

@@ -2,8 +2,8 @@
 
 // What the declarations of operations on dense and sparse matrices have in common.
 
-#include "compute/core/row_order.hpp"
-#include "compute/cuda/installed.hpp"
+#include "compute/core/facts/row_order.hpp"
+#include "compute/cuda/libraries/installed.hpp"
 #include "compute/ops/common/declaration.hpp"
 #include "compute/ops/matrix/number.hpp"
 
@@ -57,14 +57,6 @@ inline void require_product_fits(const Request& request) {
 /// The arithmetic in one step of a sum of products.
 inline double flops_per_term(const Request& request) {
   return is_complex(request.shape().dtype) ? 8 : 2;
-}
-
-/// for_each_band for an array that may have more elements than an int can count.
-inline void for_each_span(std::int64_t count, double item_cost,
-                          const std::function<void(std::int64_t, std::int64_t)>& work) {
-  constexpr std::int64_t kRun = 1024;
-  for_each_band(static_cast<int>(divide_up(count, kRun)), kRun * item_cost,
-                [&](int first, int end) { work(first * kRun, lesser(end * kRun, count)); });
 }
 
 /// Sets each element of a reference's dense result to the complex number `value(row, column)`.

@@ -2,7 +2,7 @@
 
 #include <initializer_list>
 
-#include "compute/core/dtype.hpp"
+#include "compute/core/value/dtype.hpp"
 
 namespace warplight::ops {
 

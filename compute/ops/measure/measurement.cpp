@@ -2,8 +2,8 @@
 
 #include <climits>
 
-#include "compute/core/column.hpp"
-#include "compute/core/noise.hpp"
+#include "compute/core/facts/column.hpp"
+#include "compute/core/value/noise.hpp"
 
 namespace warplight::ops {
 namespace {

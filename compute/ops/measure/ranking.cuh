@@ -4,7 +4,7 @@
 // atomic counter would not do. Each warp counts the chosen in its stretch of the list, one block
 // turns the counts into starting numbers, and each warp then goes through its stretch again.
 
-#include "compute/cuda/launch.cuh"
+#include "compute/cuda/kernel/launch.cuh"
 
 namespace warplight::ops {
 

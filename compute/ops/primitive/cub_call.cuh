@@ -1,7 +1,7 @@
 #pragma once
 
-#include "compute/cuda/queue.hpp"
-#include "compute/cuda/status.hpp"
+#include "compute/cuda/stream/queue.hpp"
+#include "compute/cuda/stream/status.hpp"
 
 namespace warplight::ops {
 

@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "compute/core/operation.hpp"
+#include "compute/core/operation/operation.hpp"
 
 namespace warplight::ops {
 

@@ -5,12 +5,12 @@ namespace warplight::ops {
 void take_steps(Call& call, const char* name, const Cost& each, const ConstView& start,
                 const View& end, const std::function<void(const ConstView&, const View&)>& step) {
   const int steps = call.arguments().integer("steps");
-  if (steps == 0) return copy_numbers(call, start, end);
+  if (steps == 0) return dispatcher_of(call).convert(start, end);
   const Storage spare = call.temporary(Shape::matrix(end.dtype, end.height, end.width));
   cuda::Queue* queue = queue_of(call);
   // A GPU's queue is let drain now and then, so that progress is real and a stop is prompt.
   const int run = static_cast<int>(clamp_to(2e10 / (each.flops + 10 * each.bytes), 1.0, 1000.0));
-  as_one_row(call, {name, {steps * each.bytes, steps * each.flops}}, [&] {
+  dispatcher_of(call).timed({name, {steps * each.bytes, steps * each.flops}}, [&] {
     ConstView from = start;
     for (int done = 0; done < steps; ++done) {
       if (queue != nullptr && done > 0 && done % run == 0) queue->checkpoint();

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <numeric>
 
-#include "compute/core/noise.hpp"
-#include "compute/core/parallel.hpp"
+#include "compute/core/parallel/parallel.hpp"
+#include "compute/core/value/noise.hpp"
 
 namespace warplight::ops::solver {
 namespace {

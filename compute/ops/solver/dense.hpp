@@ -27,7 +27,7 @@ std::vector<Variant> library_variants(std::string_view lapack, std::string_view 
 
 /// Returns `matrix`, or throws. The libraries give no useful answer for NaN, and may give none.
 inline Matrix finite(Algebra& algebra, const Matrix& matrix, std::string_view what = "the matrix") {
-  if (std::isinf(algebra.survey(matrix).largest)) refuse_non_finite(what);
+  if (std::isinf(algebra.scan(matrix).largest)) refuse_non_finite(what);
   return matrix;
 }
 

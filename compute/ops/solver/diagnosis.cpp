@@ -1,6 +1,6 @@
 #include "compute/ops/solver/diagnosis.hpp"
 
-#include "compute/core/noise.hpp"
+#include "compute/core/value/noise.hpp"
 #include "compute/ops/solver/algebra/algebra.hpp"
 
 namespace warplight::ops::solver {

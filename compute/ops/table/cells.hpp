@@ -1,6 +1,6 @@
 #pragma once
 
-#include "compute/ops/portable/jobs.hpp"
+#include "compute/cuda/dispatch/body.hpp"
 
 namespace warplight::ops {
 

@@ -1,7 +1,7 @@
 // Finds a column by what a user calls it.
 
-#include "compute/core/cells/unicode.hpp"
-#include "compute/core/text.hpp"
+#include "compute/core/text/text.hpp"
+#include "compute/core/text/unicode.hpp"
 #include "compute/ops/table/tables.hpp"
 
 namespace warplight::ops {

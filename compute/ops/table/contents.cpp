@@ -21,34 +21,35 @@ std::vector<double> by_row(const Column& column, const NumberOf& number_of) {
 
 }  // namespace
 
-std::vector<double> download_column(const Place& place, const ConstCells& table, int column) {
-  const Array<double> numbers = place.array<double>(table.rows);
-  const Array<int> chosen = place.upload(std::vector{column});
-  place.cells(moving("copy a column", 2 * numbers.bytes()), table.rows, 1,
-              PickCells{table, nullptr, chosen.data(), {numbers.data(), table.rows, 1}}, 2);
-  return place.download(numbers);
+std::vector<double> download_column(const Dispatcher& dispatcher, const ConstCells& table,
+                                    int column) {
+  const Array<double> numbers = dispatcher.array<double>(table.rows);
+  const Array<int> chosen = dispatcher.upload(std::vector{column});
+  dispatcher.cells(moving("copy a column", 2 * numbers.bytes()), table.rows, 1,
+                   PickCells{table, nullptr, chosen.data(), {numbers.data(), table.rows, 1}}, 2);
+  return dispatcher.download(numbers);
 }
 
-void upload_column(const Place& place, const std::vector<double>& numbers, const Cells& table,
-                   int column) {
-  const Array<double> placed = place.upload(numbers);
-  place.each(moving("write a column", 2 * placed.bytes()), table.rows,
-             PutColumn{placed.data(), table, column}, 2);
+void upload_column(const Dispatcher& dispatcher, const std::vector<double>& numbers,
+                   const Cells& table, int column) {
+  const Array<double> placed = dispatcher.upload(numbers);
+  dispatcher.each(moving("write a column", 2 * placed.bytes()), table.rows,
+                  PutColumn{placed.data(), table, column}, 2);
 }
 
-std::vector<bool> used_words(const Place& place, int input, int column) {
-  const Call& call = place.call();
+std::vector<bool> used_words(const Dispatcher& dispatcher, int input, int column) {
+  const Call& call = dispatcher.call();
   std::vector<bool> is_used(columns_of(call, input)[column].words.size());
-  for (const double cell : download_column(place, cells_of(call.in(input)), column)) {
+  for (const double cell : download_column(dispatcher, cells_of(call.in(input)), column)) {
     if (!std::isnan(cell)) is_used[static_cast<std::size_t>(cell)] = true;
   }
   return is_used;
 }
 
-void require_order(const Place& place, int column) {
-  const Column& text = columns_of(place.call())[column];
+void require_order(const Dispatcher& dispatcher, int column) {
+  const Column& text = columns_of(dispatcher.call())[column];
   if (!text.is_text() || !why_unordered(text, std::vector(text.words.size(), true))) return;
-  if (const auto reason = why_unordered(text, used_words(place, 0, column)))
+  if (const auto reason = why_unordered(text, used_words(dispatcher, 0, column)))
     throw Error("{}", *reason);
 }
 
@@ -77,15 +78,16 @@ std::string plain_id(const std::string& text, DayOrder order) {
   return time_text(time->seconds(), time->form);
 }
 
-AsText::AsText(const Place& place, int input, int index) {
-  const Column& given = columns_of(place.call(), input)[index];
+AsText::AsText(const Dispatcher& dispatcher, int input, int index) {
+  const Column& given = columns_of(dispatcher.call(), input)[index];
   column = text_column(given.name, given.words);
   const DayOrder order = day_order_of(given);
   if (given.is_text()) {
     for (std::string& word : column.words) word = plain_id(word, order);
     return;
   }
-  std::vector<double> numbers = download_column(place, cells_of(place.call().in(input)), index);
+  std::vector<double> numbers =
+      download_column(dispatcher, cells_of(dispatcher.call().in(input)), index);
   std::unordered_map<std::string, double> indices;
   for (int row = 0; row < std::ssize(numbers); ++row) {
     if (std::isnan(numbers[row])) continue;
@@ -94,7 +96,7 @@ AsText::AsText(const Place& place, int input, int index) {
     if (is_new) column.words.push_back(plain_id(entry->first, order));
     numbers[row] = entry->second;
   }
-  cells = place.upload(numbers);
+  cells = dispatcher.upload(numbers);
 }
 
 bool has_spellings(const Columns& columns) {

@@ -8,15 +8,16 @@
 
 namespace warplight::ops {
 
-std::vector<double> download_column(const Place& place, const ConstCells& table, int column);
-void upload_column(const Place& place, const std::vector<double>& numbers, const Cells& table,
-                   int column);
+std::vector<double> download_column(const Dispatcher& dispatcher, const ConstCells& table,
+                                    int column);
+void upload_column(const Dispatcher& dispatcher, const std::vector<double>& numbers,
+                   const Cells& table, int column);
 
 /// Which of a column's words some row holds. A filter leaves the others in the list.
-std::vector<bool> used_words(const Place& place, int input, int column);
+std::vector<bool> used_words(const Dispatcher& dispatcher, int input, int column);
 
 /// Throws if the words of a column of the first input have no one order.
-void require_order(const Place& place, int column);
+void require_order(const Dispatcher& dispatcher, int column);
 
 /// For each row, what its cell lacks of its exact value. Empty if none lacks anything.
 std::vector<double> rests_of(const Column& column);
@@ -29,7 +30,7 @@ std::string plain_id(const std::string& text, DayOrder order);
 
 /// A column of any type as one of text, which can be matched with another.
 struct AsText {
-  AsText(const Place& place, int input, int index);
+  AsText(const Dispatcher& dispatcher, int input, int index);
 
   Column column;
   Array<double> cells;  ///< Empty where the table's own cells index the words.

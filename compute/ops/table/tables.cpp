@@ -1,6 +1,6 @@
 #include "compute/ops/table/tables.hpp"
 
-#include "compute/core/text.hpp"
+#include "compute/core/text/text.hpp"
 
 namespace warplight::ops {
 
@@ -64,16 +64,16 @@ void add_column(Columns& columns, Column column) {
   columns.push_back(std::move(column));
 }
 
-Layout table_layout(std::int64_t rows, Columns columns, std::optional<Depiction> depiction) {
+Layout table_layout(std::int64_t rows, Columns columns, std::optional<PlotHint> hint) {
   Layout layout = numbers_layout(Shape::table(rows, std::ssize(columns)));
   layout.facts.columns = std::make_shared<const Columns>(std::move(columns));
-  if (depiction) layout.facts.depiction = std::make_shared<const Depiction>(*std::move(depiction));
+  if (hint) layout.facts.plot_hint = std::make_shared<const PlotHint>(*std::move(hint));
   return layout;
 }
 
-void make_table(const Place& place, int result, const Layout& layout,
+void make_table(const Dispatcher& dispatcher, int result, const Layout& layout,
                 const std::vector<double>& numbers) {
-  place.write(place.call().make(result, layout).view().row<double>(0), numbers);
+  dispatcher.write(dispatcher.call().make(result, layout).view().row<double>(0), numbers);
 }
 
 }  // namespace warplight::ops

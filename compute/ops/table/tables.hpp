@@ -2,9 +2,9 @@
 
 // What the declarations of operations on tables have in common.
 
-#include "compute/core/depiction.hpp"
+#include "compute/core/facts/plot_hint.hpp"
+#include "compute/ops/common/primitives/primitives.hpp"
 #include "compute/ops/matrix/layouts.hpp"
-#include "compute/ops/portable/primitives/primitives.hpp"
 #include "compute/ops/table/cells.hpp"
 
 namespace warplight::ops {
@@ -37,10 +37,10 @@ void leave_out_long_ids(Call& call, std::string_view parameter, std::vector<int>
 /// Adds a column, with a number after its name if that is taken.
 void add_column(Columns& columns, Column column);
 
-Layout table_layout(std::int64_t rows, Columns columns, std::optional<Depiction> depiction = {});
+Layout table_layout(std::int64_t rows, Columns columns, std::optional<PlotHint> hint = {});
 
 /// Makes a small result from numbers on the host, given row by row.
-void make_table(const Place& place, int result, const Layout& layout,
+void make_table(const Dispatcher& dispatcher, int result, const Layout& layout,
                 const std::vector<double>& numbers);
 
 /// A table for checks, whose columns are `kind` (text), `level` (0 to 6), `a` and `b` (from -1 to

@@ -1,8 +1,8 @@
 #include "compute/ops/table/words.hpp"
 
 #include "compute/core/cells/amounts.hpp"
-#include "compute/core/cells/unicode.hpp"
-#include "compute/core/parallel.hpp"
+#include "compute/core/parallel/parallel.hpp"
+#include "compute/core/text/unicode.hpp"
 
 namespace warplight::ops {
 

@@ -4,9 +4,9 @@
 #include <unistd.h>
 
 #include "compute/core/error.hpp"
-#include "compute/core/parallel.hpp"
-#include "compute/core/report.hpp"
-#include "compute/core/text.hpp"
+#include "compute/core/parallel/parallel.hpp"
+#include "compute/core/text/text.hpp"
+#include "compute/core/timing/report.hpp"
 #include "compute/user/child/backend.hpp"
 #include "compute/user/child/recent.hpp"
 #include "compute/user/posix.hpp"

@@ -3,9 +3,9 @@
 #include <cuda.h>
 
 #include "compute/core/error.hpp"
-#include "compute/cuda/gpu.hpp"
-#include "compute/cuda/library.hpp"
-#include "compute/cuda/nvrtc.hpp"
+#include "compute/cuda/libraries/library.hpp"
+#include "compute/cuda/libraries/nvrtc.hpp"
+#include "compute/cuda/stream/gpu.hpp"
 #include "compute/user/address_checks.hpp"
 #include "compute/user/child/backend.hpp"
 #include "compute/user/child/recent.hpp"
@@ -225,7 +225,7 @@ class GpuBackend final : public Backend {
                            arguments.data(), nullptr),
             "launching the kernel");
     });
-    return device_->finish().front().ms;
+    return device_->finish();
   }
 
   Driver driver_;

@@ -1,6 +1,6 @@
 #include "app/session/batch/batch.hpp"
 
-#include "compute/cuda/devices.hpp"
+#include "compute/cuda/machine/devices.hpp"
 #include "tests/app/cli/command_line.hpp"
 #include "tests/support/pipelines.hpp"
 #include "tests/support/stack.hpp"
@@ -102,7 +102,7 @@ TEST_F(Batch, SeveralGpusShareTheFiles) {
   EXPECT_THAT(session::parse_device("gpu:2,0").ordinals, ElementsAre(2, 0));
   for (const char* wrong : {"gpu:", "gpu:0,", "gpu:0,x", "gpu:-1", "gpu:0;1", "gpus"})
     EXPECT_EQ(call({"run", "--op", "identity", "--device", wrong}).status, 2) << wrong;
-  if (cuda::survey().gpus.empty()) GTEST_SKIP() << "no GPU";
+  if (cuda::inventory().gpus.empty()) GTEST_SKIP() << "no GPU";
 
   for (int i = 0; i < 60; ++i) write_image("in/" + std::to_string(i) + ".png", {1.0 * i, 0});
   const nlohmann::json json = call({"batch", "in", "--op", "kmeans:k=2", "--op", "expr:code=1-a",

@@ -1,4 +1,4 @@
-#include "compute/cuda/devices.hpp"
+#include "compute/cuda/machine/devices.hpp"
 #include "tests/app/cli/command_line.hpp"
 #include "tests/support/stack.hpp"
 
@@ -15,8 +15,8 @@ TEST_F(CommandLine, RunMultipliesMatricesAndReportsEachStep) {
   ASSERT_EQ(answer.status, 0) << answer.messages;
   EXPECT_EQ(rows_in("c.npy"), (Rows{{28, 34}, {64, 79}}));
   const nlohmann::json json = answer.json();
-  EXPECT_EQ(json["device"], cuda::survey().gpus.empty() ? "cpu" : "gpu:0");
-  EXPECT_EQ(json["transfers"].size(), cuda::survey().gpus.empty() ? 0 : 3);
+  EXPECT_EQ(json["device"], cuda::inventory().gpus.empty() ? "cpu" : "gpu:0");
+  EXPECT_EQ(json["transfers"].size(), cuda::inventory().gpus.empty() ? 0 : 3);
   EXPECT_EQ(json["steps"][0]["op"], "matmul");
   EXPECT_GT(json["steps"][0]["kernels"][0]["ms"], 0);
   EXPECT_EQ(json["result"]["sum"], 205);
@@ -93,7 +93,7 @@ TEST_F(CommandLine, AWrongCallIsTwoAndFailedWorkIsOne) {
 
 TEST_F(CommandLine, AutoSaysWhenThereIsNoGpu) {
   write_image("a.png", {1});
-  const bool none = cuda::survey().gpus.empty();
+  const bool none = cuda::inventory().gpus.empty();
   EXPECT_EQ(call({"run", "a.png", "--op", "invert"}).messages.find("no GPU") != std::string::npos,
             none);
   EXPECT_EQ(call({"run", "a.png", "--op", "invert", "--device", "gpu"}).status, none ? 1 : 0);
@@ -115,6 +115,26 @@ TEST_F(CommandLine, BenchSweepsAParameter) {
   EXPECT_EQ(rows[2]["sweep"]["sigma"], "3");
   EXPECT_LE(rows[2]["min_ms"], rows[2]["ms"]);
   EXPECT_GE(rows[2]["runs"], 3);
+}
+
+TEST_F(CommandLine, BenchTimesEachStepAloneAndThePipelineAsItIsFused) {
+  const nlohmann::json json = call({"bench", "sample:camera", "--op", "levels", "--op", "gamma",
+                                    "--device", "cpu", "--json"})
+                                  .json();
+  EXPECT_EQ(json["results"][0]["kernels"][0]["name"], "levels");
+  EXPECT_GT(json["total_ms"], 0);
+}
+
+TEST_F(CommandLine, PrintsAPlanWithoutRunningIt) {
+  const nlohmann::json nodes = call({"run", "sample:camera", "--op", "gaussian:sigma=2", "--op",
+                                     "levels", "--op", "invert", "--plan", "--json", "-o", "a.png"})
+                                   .json()["nodes"];
+  ASSERT_EQ(nodes.size(), 2);
+  EXPECT_EQ(nodes[0]["inputs"][0]["needs"], "13×13");
+  EXPECT_EQ(nodes[1]["op"], "levels + invert");
+  EXPECT_EQ(nodes[1]["inputs"][0]["from"], "node 1");
+  EXPECT_FALSE(std::filesystem::exists(folder / "a.png"));
+  EXPECT_EQ(call({"run", "sample:camera", "--op", "channel:index=2", "--plan"}).status, 1);
 }
 
 TEST_F(CommandLine, RunsASessionWithFurtherSteps) {

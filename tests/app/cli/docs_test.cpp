@@ -5,7 +5,7 @@
 #include <wordexp.h>
 
 #include "app/cli/options.hpp"
-#include "compute/core/text.hpp"
+#include "compute/core/text/text.hpp"
 #include "compute/ops/operations.hpp"
 #include "tests/app/cli/command_line.hpp"
 

@@ -10,7 +10,7 @@
 #include <sys/resource.h>
 #include <sys/wait.h>
 
-#include "compute/core/host_memory.hpp"
+#include "compute/core/memory/host_memory.hpp"
 #include "tests/app/cli/command_line.hpp"
 
 namespace warplight::testing {

@@ -1,5 +1,5 @@
 #include "app/cli/help/grammar.hpp"
-#include "compute/core/text.hpp"
+#include "compute/core/text/text.hpp"
 #include "tests/app/cli/command_line.hpp"
 
 namespace warplight::testing {

@@ -17,9 +17,9 @@
 #include <QToolButton>
 #include <QToolTip>
 
+#include "app/desktop/viewport/viewport.hpp"
 #include "app/desktop/widgets/banner.hpp"
 #include "app/desktop/widgets/elision.hpp"
-#include "app/desktop/window/viewport.hpp"
 
 namespace warplight::testing {
 namespace {

@@ -7,7 +7,7 @@
 #include "app/desktop/dialogs/palette.hpp"
 #include "app/desktop/panels/pipeline_panel.hpp"
 #include "app/desktop/widgets/number_field.hpp"
-#include "compute/core/noise.hpp"
+#include "compute/core/value/noise.hpp"
 #include "compute/ops/operations.hpp"
 #include "tests/app/desktop/window.hpp"
 #include "tests/support/pipelines.hpp"
@@ -149,7 +149,7 @@ TEST_F(Window, OpensDroppedFilesAndStepsThroughTheirFolder) {
   EXPECT_THAT(window->banner().message(), HasSubstr("3.png"));
   command("Next file in folder");
   EXPECT_EQ(rows_of(result())[0][0], 245);
-  EXPECT_THAT(Files::recent(), ElementsAre(QString((folder / "2.png").c_str())));
+  EXPECT_THAT(SessionKeeper::recent(), ElementsAre(QString((folder / "2.png").c_str())));
 }
 
 TEST_F(Window, ReloadsAFileThatChangesOnDisk) {
@@ -195,7 +195,7 @@ TEST_F(Window, RemembersItsLayoutAndItsLastSession) {
   EXPECT_TRUE(window->findChild<QDockWidget*>("Timings")->isHidden());
   EXPECT_EQ(window->banner().message(), "");
   photograph("empty");
-  window->files().open_session(Autosave::last_session(), Files::Origin::autosave);
+  window->sessions().open_session(Autosave::last_session(), SessionKeeper::Origin::autosave);
   EXPECT_THAT(specs(), ElementsAre("sobel"));
 }
 

@@ -5,11 +5,11 @@
 
 #include "app/desktop/desktop.hpp"
 #include "app/desktop/gpu_fault.hpp"
-#include "compute/core/host_memory.hpp"
-#include "compute/core/noise.hpp"
-#include "compute/cuda/devices.hpp"
-#include "compute/cuda/fault.hpp"
-#include "compute/cuda/library.hpp"
+#include "compute/core/memory/host_memory.hpp"
+#include "compute/core/value/noise.hpp"
+#include "compute/cuda/libraries/library.hpp"
+#include "compute/cuda/machine/devices.hpp"
+#include "compute/cuda/stream/fault.hpp"
 #include "tests/app/desktop/window.hpp"
 #include "tests/support/pipelines.hpp"
 
@@ -157,7 +157,7 @@ TEST_F(Faults, AFileThatIsNotShownTakesNoRoomOnTheGpu) {
   const Value first = window->evaluator().frame()->input.value;
   ASSERT_TRUE(first.is_at(test_gpu()->location()));
   io::write_file(folder / "second.npy", picture(32));
-  window->files().open({folder / "second.npy"});
+  window->opener().open({folder / "second.npy"});
   wait_for([&] { return window->is_up_to_date() && result().shape().rows == 32; });
   EXPECT_FALSE(first.is_at(test_gpu()->location()));
 }
@@ -205,22 +205,22 @@ TEST_F(Faults, AnInputThatIsHalfWrittenOrGoneKeepsItsEarlierContent) {
 TEST_F(Faults, ASaveThatFailsLeavesTheChangesMarkedAsUnsaved) {
   start_on(picture(), {"invert"});
   std::filesystem::create_directory(folder / "stick");
-  ASSERT_TRUE(window->files().save_session(folder / "stick/work.warplight"));
+  ASSERT_TRUE(window->sessions().save_session(folder / "stick/work.warplight"));
   std::filesystem::remove_all(folder / "stick");
   set_step("sobel");
-  EXPECT_FALSE(window->files().save_session(window->files().session_path()));
+  EXPECT_FALSE(window->sessions().save_session(window->sessions().session_path()));
   EXPECT_THAT(window->banner().message(), HasSubstr("there is no folder"));
-  EXPECT_TRUE(window->files().has_unsaved_changes());
+  EXPECT_TRUE(window->sessions().has_unsaved_changes());
 }
 
 TEST_F(Faults, ASessionFromANewerVersionChangesNothing) {
   start_on(picture(), {"invert"});
   const std::string text = R"({"warplight": 999, "steps": [{"op": "sobel"}]})";
-  window->files().open({folder.write("new.warplight", text)});
+  window->opener().open({folder.write("new.warplight", text)});
   settle();
   EXPECT_THAT(window->banner().message(), HasSubstr("from a newer Warplight"));
   EXPECT_THAT(specs(), ElementsAre("invert"));
-  EXPECT_TRUE(window->files().session_path().empty()) << "Save would overwrite it";
+  EXPECT_TRUE(window->sessions().session_path().empty()) << "Save would overwrite it";
 }
 
 TEST_F(Faults, CancellingLongWorkKeepsTheEditAndFreesTheWorker) {
@@ -247,7 +247,7 @@ TEST_F(Faults, ClosingDuringLongWorkKeepsTheSession) {
 
 TEST_F(Faults, ClosingDoesNotDropAnExportThatWaitsForItsResult) {
   start_long_work();
-  window->files().export_result(folder / "out.png");
+  window->exporter().export_result(folder / "out.png");
   EXPECT_FALSE(window->close());
   EXPECT_THAT(window->banner().message(), HasSubstr("waiting for its result"));
   window->back_out();
@@ -256,7 +256,7 @@ TEST_F(Faults, ClosingDoesNotDropAnExportThatWaitsForItsResult) {
 
 TEST_F(Faults, ClosingFinishesAnExport) {
   start_on(picture(), {"resize:scale=30"});
-  window->files().export_result(folder / "out.png");
+  window->exporter().export_result(folder / "out.png");
   EXPECT_TRUE(window->close());
   window.reset();
   EXPECT_EQ(io::read_file(folder / "out.png").value.shape().rows, 1920);

@@ -5,8 +5,8 @@
 #include <QTableView>
 
 #include "app/desktop/dialogs/batch_dialog.hpp"
-#include "compute/core/difference.hpp"
-#include "compute/core/noise.hpp"
+#include "compute/core/value/difference.hpp"
+#include "compute/core/value/noise.hpp"
 #include "tests/app/desktop/window.hpp"
 #include "tests/support/nuclei.hpp"
 #include "tests/support/pipelines.hpp"
@@ -38,7 +38,7 @@ TEST_F(Jobs, DenoiseStraightenSharpenAndExportAPhotograph) {
   io::write_file(photograph_file,
                  result_of(clean, {"rotate:degrees=4,border=mirror", "noise:sigma=0.06"}));
   start({});
-  window->files().open({photograph_file});
+  window->opener().open({photograph_file});
   settle();
   add_step("nlmeans");
   add_step("rotate");

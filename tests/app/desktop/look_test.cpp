@@ -77,7 +77,7 @@ class Look : public Window, public ::testing::WithParamInterface<Display> {
   }
 
   void open(const std::string& path, const std::vector<std::string>& specs) {
-    window->files().open_sample({path, "", specs});
+    window->sessions().open_sample({path, "", specs});
     settle();
   }
 
@@ -103,7 +103,7 @@ class Look : public Window, public ::testing::WithParamInterface<Display> {
     finish_layouts();
     QCoreApplication::processEvents();
     if (dialog == nullptr && window->viewport().isVisible()) {
-      EXPECT_FALSE(phrases_drawn().empty() && window->scoreboard().is_visible);
+      EXPECT_FALSE(phrases_drawn().empty() && window->timings().scoreboard().is_visible);
       EXPECT_THAT(lettering_faults(), IsEmpty());
     }
     photograph(name.c_str(), dialog);
@@ -137,7 +137,7 @@ class Look : public Window, public ::testing::WithParamInterface<Display> {
     EXPECT_THAT(shortcut_faults(*window), IsEmpty());
     if (test_gpu() != nullptr) {
       command("Race");
-      wait_for([&] { return window->scoreboard().agreement.has_value(); });
+      wait_for([&] { return window->timings().scoreboard().agreement.has_value(); });
       visit("race");
       command("GPU");
     }
@@ -186,7 +186,7 @@ class Look : public Window, public ::testing::WithParamInterface<Display> {
     find<QPlainTextEdit>("code").insertPlainText("float oops = missing;\n");
     settle();
     visit("editor-mistake");
-    window->files().open_session(folder.write(
+    window->sessions().open_session(folder.write(
         "theirs.warplight",
         R"({"warplight": 1, "inputs": [{"path": "sample:cat"}], "steps": [{"op": "expr", "parameters": {"code": "a * 2"}}]})"));
     settle();
@@ -205,7 +205,7 @@ class Look : public Window, public ::testing::WithParamInterface<Display> {
     visit("solver");
     if (test_gpu() != nullptr) {
       command("Race");
-      wait_for([&] { return window->scoreboard().solver.has_value(); });
+      wait_for([&] { return window->timings().scoreboard().solver.has_value(); });
       visit("solver-race");
       command("GPU");
     }

@@ -3,7 +3,7 @@
 #include <QLabel>
 #include <set>
 
-#include "compute/core/statistics.hpp"
+#include "compute/core/value/statistics.hpp"
 #include "tests/app/desktop/window.hpp"
 #include "tests/support/pipelines.hpp"
 
@@ -67,9 +67,9 @@ TEST_F(Matrices, ASolverRaceSplitsItsTimes) {
   if (test_gpu() == nullptr) GTEST_SKIP() << "no GPU";
   start({.steps = steps_of({"poisson:size=1000", "cg"})});
   command("Race");
-  wait_for([&] { return window->scoreboard().solver.has_value(); });
+  wait_for([&] { return window->timings().scoreboard().solver.has_value(); });
   photograph("solver-race");
-  const SolverRace race = window->scoreboard().solver.value_or(SolverRace{});
+  const SolverRace race = window->timings().scoreboard().solver.value_or(SolverRace{});
   EXPECT_TRUE(race.is_fair());
   EXPECT_NEAR(race.gpu.iterations, race.cpu.iterations, 20);
   EXPECT_GT(race.gpu.upload_ms, race.gpu.exchange_ms);

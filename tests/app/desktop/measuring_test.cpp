@@ -3,7 +3,7 @@
 #include <QProcess>
 
 #include "app/desktop/measure/instruments.hpp"
-#include "compute/core/noise.hpp"
+#include "compute/core/value/noise.hpp"
 #include "tests/app/desktop/window.hpp"
 #include "tests/support/pipelines.hpp"
 
@@ -63,23 +63,22 @@ TEST_F(Measuring, VariantsAndSweepsAreSetAgainstAPinnedBaseline) {
   start_on_noise();
   window->workspace().select_step(window->workspace().document().steps[0].id);
   find<QAction>("Compare variants").trigger();
-  const auto& progress = find<QProgressBar>("contest progress");
+  const auto& progress = find<QProgressBar>("sweep progress");
   wait_for([&] { return !window->instruments().is_measuring(); });
   EXPECT_EQ(progress.maximum(), 5);
   EXPECT_FALSE(progress.isVisible());
-  EXPECT_THAT(column_of("contest", 0),
+  EXPECT_THAT(column_of("sweep", 0),
               ::testing::ElementsAre("cpu", "naive", "texture", "shared", "tuned"));
-  auto& table = find<QTreeWidget>("contest table");
+  auto& table = find<QTreeWidget>("sweep table");
   table.setCurrentItem(table.topLevelItem(0));
   find<QPushButton>("Pin as baseline").click();
-  EXPECT_EQ(column_of("contest", 5)[0], "as fast");
+  EXPECT_EQ(column_of("sweep", 5)[0], "as fast");
   photograph("compare");
 
   find<QLineEdit>("swept values").setText("0.5, 3, 12, 40");
   measure("Sweep");
-  EXPECT_EQ(window->instruments().contest_panel().contest().baseline->name, "cpu");
-  EXPECT_THAT(column_of("contest", 5).at(3),
-              HasSubstr(test_gpu() != nullptr ? "faster" : "slower"));
+  EXPECT_EQ(window->instruments().sweep_panel().sweep().baseline->name, "cpu");
+  EXPECT_THAT(column_of("sweep", 5).at(3), HasSubstr(test_gpu() != nullptr ? "faster" : "slower"));
   photograph("sweep");
   EXPECT_THAT(specs(), Contains("gaussian:sigma=3"));
 }

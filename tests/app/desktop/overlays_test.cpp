@@ -37,6 +37,24 @@ class Overlays : public Window {
   }
 };
 
+TEST_F(Overlays, AStepWithinAFusedChainCanBeShown) {
+  start_on(lopsided(), {"exposure:stops=-1", "invert", "gamma"});
+  const desktop::TimingsModel& timings = window->timings().model();
+  EXPECT_THAT(timings.row(0).step, HasSubstr("1–3. Fused"));
+  EXPECT_EQ(timings.row(0).last.name, "exposure + invert + gamma");
+  photograph("fused");
+  window->view_bar().set_comparison({.main = {window->workspace().document().steps[1].id}});
+  settle();
+  EXPECT_EQ(rows_in(scene().main.picture),
+            rows_of(result_of(lopsided(), {"exposure:stops=-1", "invert"})));
+  EXPECT_EQ(timings.row(0).last.name, "exposure + invert");
+}
+
+TEST_F(Overlays, ATableIsShownBesideTheImageThatItsStepRead) {
+  start_on(lopsided(), {"threshold:as=mask", "sobel", "count:in=@mask"});
+  EXPECT_EQ(rows_in(scene().main.picture), rows_of(result_of(lopsided(), {"threshold"})));
+}
+
 TEST_F(Overlays, OutlinesLieOverTheMovedImage) {
   for (const std::string& geometry : geometries()) {
     const Rows moved = rows_of(result_of(lopsided(), {geometry}));
@@ -93,8 +111,8 @@ TEST_F(Reading, AnExportNeverReplacesAnInput) {
   start_on(filled(Shape::image(DType::u8, 2, 2, 1), [](int, int, int) { return 9; }), {"invert"},
            "input.png");
   const std::string before = contents_of(folder / "input.png");
-  window->files().export_result(folder / "input.png");
-  window->files().finish_writing();
+  window->exporter().export_result(folder / "input.png");
+  window->exporter().finish_writing();
   EXPECT_EQ(contents_of(folder / "input.png"), before);
 }
 

@@ -9,11 +9,11 @@
 #include <malloc.h>
 
 #include "compute/core/error.hpp"
-#include "compute/core/noise.hpp"
-#include "compute/core/slider.hpp"
-#include "compute/cuda/condition.hpp"
-#include "compute/cuda/devices.hpp"
-#include "compute/engine/conformance.hpp"
+#include "compute/core/operation/slider.hpp"
+#include "compute/core/value/noise.hpp"
+#include "compute/cuda/machine/condition.hpp"
+#include "compute/cuda/machine/devices.hpp"
+#include "compute/engine/check/conformance.hpp"
 #include "compute/ops/operations.hpp"
 #include "tests/app/desktop/window.hpp"
 #include "tests/support/cost.hpp"

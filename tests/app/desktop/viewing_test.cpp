@@ -4,8 +4,8 @@
 #include <QTreeView>
 
 #include "app/desktop/panels/statistics_table.hpp"
-#include "app/desktop/widgets/plot.hpp"
-#include "compute/core/noise.hpp"
+#include "app/desktop/widgets/series_view.hpp"
+#include "compute/core/value/noise.hpp"
 #include "tests/app/desktop/window.hpp"
 #include "tests/support/pipelines.hpp"
 
@@ -141,8 +141,11 @@ TEST_F(Window, MeasuresARegionAndALine) {
               ElementsAre("Green", "120", "150", "135", "9.487"));
   command("Line");
   drag(window->viewport(), point_of(30, 70), point_of(34, 70));
-  EXPECT_THAT(named<Plot>(*window, "profile").content().curves.at(0).values,
-              ElementsAre(60, 62, 64, 66, 68));
+  std::vector<double> profile;
+  for (const render::Point& point :
+       named<SeriesView>(*window, "profile").chart().curves.at(0).points)
+    profile.push_back(point.y);
+  EXPECT_THAT(profile, ElementsAre(60, 62, 64, 66, 68));
 }
 
 TEST_F(Window, InspectsTheTexelsBehindAPixel) {
@@ -164,9 +167,9 @@ TEST_F(Window, TimesEveryStepAndThenRests) {
                                         QAbstractItemModelTester::FailureReportingMode::Fatal);
   wait_for([&] { return !window->evaluator().is_active(); });
   EXPECT_EQ(model->rowCount(), test_gpu() != nullptr ? 3 : 2);
-  EXPECT_GT(window->timings().row(1).comparable, 1);
+  EXPECT_GT(window->timings().model().row(1).ms.counted(), 1);
   EXPECT_GT(model->index(0, TimingsModel::kBandwidth).data().toDouble(), 0);
-  EXPECT_EQ(window->scoreboard().gpu_ms.has_value(), test_gpu() != nullptr);
+  EXPECT_EQ(window->timings().scoreboard().gpu_ms.has_value(), test_gpu() != nullptr);
 
   QTest::qWait(200);
   int frames = 0;
@@ -180,8 +183,8 @@ TEST_F(Window, RacesTheCpuAndComparesVariants) {
   if (test_gpu() == nullptr) GTEST_SKIP() << "no GPU";
   start_on(noise_of(Shape::image(DType::u8, 2000, 1000, 3), 1), {"gaussian"});
   command("Race");
-  wait_for([&] { return window->scoreboard().agreement.has_value(); });
-  const render::Scoreboard board = window->scoreboard();
+  wait_for([&] { return window->timings().scoreboard().agreement.has_value(); });
+  const render::Scoreboard board = window->timings().scoreboard();
   EXPECT_TRUE(board.agreement->within_rounding);
   EXPECT_GT(board.cpu_ms, board.gpu_ms);
   EXPECT_GT(board.transfer_ms, 0);

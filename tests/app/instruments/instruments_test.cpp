@@ -4,8 +4,8 @@
 #include "app/instruments/device_page.hpp"
 #include "app/instruments/exports.hpp"
 #include "app/instruments/page.hpp"
-#include "compute/core/column.hpp"
-#include "compute/core/noise.hpp"
+#include "compute/core/facts/column.hpp"
+#include "compute/core/value/noise.hpp"
 #include "compute/io/io.hpp"
 #include "compute/ops/operations.hpp"
 #include "tests/support/fixtures.hpp"
@@ -98,35 +98,35 @@ TEST(Trace, NamesTheKernelsInsideLibrariesOrFallsBackToEvents) {
   EXPECT_THAT(names_within(recorded, "download"), Contains("download"));
 }
 
-Contest contest_of(const std::string& parameter, const std::vector<std::string>& values) {
-  Contest contest{parameter};
-  hold_contest({noise_of(Shape::image(DType::u8, 300, 200, 3), 1), steps_of({"gaussian"})},
-               parameter, values, test_gpu(), {},
-               [&](const Contender& contender) { contest.contenders.push_back(contender); });
-  return contest;
+Sweep sweep_of(const std::string& parameter, const std::vector<std::string>& values) {
+  Sweep sweep{parameter};
+  run_sweep({noise_of(Shape::image(DType::u8, 300, 200, 3), 1), steps_of({"gaussian"})}, parameter,
+            values, test_gpu(), {},
+            [&](const SweepPoint& point) { sweep.points.push_back(point); });
+  return sweep;
 }
 
-TEST(Contest, TimesEachVariantThatCanRun) {
-  const Contest contest = contest_of("variant", {});
-  ASSERT_EQ(contest.contenders.size(), 5);
-  for (const Contender& contender : contest.contenders) {
-    const bool runs = contender.name == "cpu" || test_gpu() != nullptr;
-    EXPECT_EQ(contender.ms.count >= 3, runs) << contender.name;
-    EXPECT_EQ(contender.remark == "no GPU", !runs);
+TEST(Sweep, TimesEachVariantThatCanRun) {
+  const Sweep sweep = sweep_of("variant", {});
+  ASSERT_EQ(sweep.points.size(), 5);
+  for (const SweepPoint& point : sweep.points) {
+    const bool runs = point.name == "cpu" || test_gpu() != nullptr;
+    EXPECT_EQ(point.ms.count >= 3, runs) << point.name;
+    EXPECT_EQ(point.remark == "no GPU", !runs);
   }
 }
 
-TEST(Contest, GoesOnPastABadValue) {
-  const Contest contest = contest_of("sigma", {"1", "wide", "30"});
-  EXPECT_THAT(contest.contenders.at(1).remark, HasSubstr("sigma"));
-  EXPECT_GT(contest.contenders.at(2).ms.least, contest.contenders.at(0).ms.least);
+TEST(Sweep, GoesOnPastABadValue) {
+  const Sweep sweep = sweep_of("sigma", {"1", "wide", "30"});
+  EXPECT_THAT(sweep.points.at(1).remark, HasSubstr("sigma"));
+  EXPECT_GT(sweep.points.at(2).ms.least, sweep.points.at(0).ms.least);
   EXPECT_THAT(values_to_sweep(integer("n", 1).range(1, 3)), ElementsAre("1", "2", "3"));
 }
 
-TEST(Contest, IsSetAgainstItsBaseline) {
-  const Contest contest{
-      "variant", {{"new", "", {2, 1.5, 2.5, 0, 9}}}, Contender{"old", "", {6, 6, 6, 0, 3}}};
-  EXPECT_THAT(table_of(contest).rows.at(0),
+TEST(Sweep, IsSetAgainstItsBaseline) {
+  const Sweep sweep{
+      "variant", {{"new", "", {2, 1.5, 2.5, 0, 9}}}, SweepPoint{"old", "", {6, 6, 6, 0, 3}}};
+  EXPECT_THAT(table_of(sweep).rows.at(0),
               ElementsAre("new", "2.00 ms", "1.50 ms", "50%", "9", "3.0× faster", ""));
 }
 

@@ -7,7 +7,7 @@
 
 #include "app/cli/options.hpp"
 #include "app/presenter/unattended.hpp"
-#include "compute/cuda/devices.hpp"
+#include "compute/cuda/machine/devices.hpp"
 #include "compute/io/io.hpp"
 #include "tests/render/lettering.hpp"
 #include "tests/support/fixtures.hpp"
@@ -29,13 +29,13 @@ constexpr std::pair<const char*, instruments::WindowSize> kScreens[] = {
 struct Room {
   explicit Room(const std::vector<std::string>& operands, bool is_hidden = true)
       : screen({.size = kSize, .is_hidden = is_hidden, .waits_for_refresh = false}),
-        show(talk_of(operands, {}, crew.gpu()), crew, false) {}
+        show(talk_of(operands, {}, threads.gpu()), threads, false) {}
 
   /// Checks the lettering on each screen and in both themes, and saves the pictures if
   /// WARPLIGHT_SCREENSHOTS names a folder.
   void photograph(const std::string& name) {
     const char* place = std::getenv("WARPLIGHT_SCREENSHOTS");
-    if (place != nullptr && show.performance() != nullptr) theatre.settle_on(show.position(), 1.2);
+    if (place != nullptr && show.live() != nullptr) theatre.settle_on(show.position(), 1.2);
     for (const auto& [size_name, size] : kScreens) {
       for (int theme = 0; theme < 2; ++theme, show.press(Key::theme)) {
         const Value picture =
@@ -54,7 +54,7 @@ struct Room {
   }
 
   session::OpenDevice device = session::open_device({});
-  Crew crew{device};
+  TaskThreads threads{device};
   Screen screen;
   Projector projector{device.gpu.get()};
   Show show;
@@ -84,10 +84,10 @@ TEST_P(EveryScene, FillsItsPanesOrSaysWhatIsMissing) {
         << "two sentences";
     for (const Tile& tile : room.show.board().tiles) {
       if (!std::holds_alternative<std::monostate>(tile.body)) continue;
-      EXPECT_EQ(room.crew.gpu(), nullptr) << tile.remark;
+      EXPECT_EQ(room.threads.gpu(), nullptr) << tile.remark;
       EXPECT_THAT(tile.remark, HasSubstr("GPU"));
     }
-    const auto entries = room.show.performance()->entries();
+    const auto entries = room.show.live()->entries();
     ASSERT_FALSE(entries.empty());
     for (const auto& [label, entry] : entries) EXPECT_GT(entry.ms.least, 0) << label;
     EXPECT_GT(colours_in(room.theatre.capture()), 30);
@@ -210,11 +210,11 @@ TEST_F(Sessions, CodeRunsOnlyOnceItIsTrusted) {
   EXPECT_THAT(error_from([&] { present({.operands = {path}, .handout = folder / "t.html"}); }),
               HasSubstr("--trust"));
   Room room({path});
-  EXPECT_EQ(room.show.performance(), nullptr);
+  EXPECT_EQ(room.show.live(), nullptr);
   room.photograph("present-trust");
   for (const Key key : {Key::next, Key::back, Key::reset, Key::help, Key::trust, Key::back})
     room.show.press(key);
-  EXPECT_EQ(room.show.performance(), nullptr);
+  EXPECT_EQ(room.show.live(), nullptr);
   room.show.press(Key::trust);
   room.theatre.settle_on(0);
   EXPECT_EQ(room.theatre.capture().host().view().at(400, 330, 1), 51);

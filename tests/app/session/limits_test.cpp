@@ -4,7 +4,7 @@
 
 #include "app/session/code.hpp"
 #include "app/session/session_json.hpp"
-#include "compute/core/report.hpp"
+#include "compute/core/timing/report.hpp"
 #include "compute/ops/operations.hpp"
 #include "compute/user/program.hpp"
 #include "tests/support/fixtures.hpp"

@@ -39,8 +39,8 @@ void edit_step(Step& step, const fs::path& folder) {
       step.*draw_from<std::string Step::*>({&Step::name, &Step::take, &Step::variant}) =
           draw_name();
       break;
-    case 2: step.with = draw_flag() ? "@input" : folder / draw_name(); break;
-    case 3: step.in = folder.parent_path() / draw_name(); break;
+    case 2: step.sources["with"] = draw_flag() ? "@input" : folder / draw_name(); break;
+    case 3: step.sources["in"] = folder.parent_path() / draw_name(); break;
     default:
       if (parameters.empty()) break;
       // A session reads the file that a kernel follows.

@@ -5,7 +5,7 @@
 #include "app/session/history.hpp"
 #include "app/session/samples.hpp"
 #include "app/session/session_file.hpp"
-#include "compute/core/noise.hpp"
+#include "compute/core/value/noise.hpp"
 #include "compute/ops/operations.hpp"
 #include "tests/support/fixtures.hpp"
 #include "tests/support/pipelines.hpp"
@@ -56,7 +56,7 @@ TEST(SessionFile, FormatOneOpensWhole) {
   Pipeline steps = steps_of({"gaussian:sigma=3,border=wrap,variant=cpu,as=soft",
                              "multiply:in=@input", "multiply:with=@soft"});
   steps[1].enabled = false;
-  steps[1].with = data / "masks/a.png";
+  steps[1].sources["with"] = data / "masks/a.png";
   EXPECT_EQ(session.document.steps, steps);
   EXPECT_THAT(
       session.document.sources,
@@ -96,7 +96,7 @@ TEST(SessionFile, MovesWithItsFolderAndKeepsAnyName) {
                      .current = 1,
                      .steps = steps_of({"multiply"})},
                     {{"zoom", "2"}}};
-    session.document.steps[0].with = home / "@odd.png";
+    session.document.steps[0].sources["with"] = home / "@odd.png";
     return session;
   };
   std::filesystem::create_directory(folder / "before");
@@ -164,12 +164,13 @@ TEST(FileCache, LeavesOnTheGpuOnlyWhatTheDocumentReads) {
     values.push_back(cache.read({folder.write(name, "1,2\n")}).value);
     values.back().fetch(gpu.location(), &gpu);
   }
-  cache.evict_unused(
-      {.sources = {{folder / "other.csv"}, {folder / "shown.csv"}},
-       .current = 1,
-       .steps = {{.operation = "add", .with = folder / "second.csv"},
-                 {.operation = "add", .with = folder / "off.csv", .enabled = false}}},
-      gpu.location());
+  cache.evict_unused({.sources = {{folder / "other.csv"}, {folder / "shown.csv"}},
+                      .current = 1,
+                      .steps = {{.operation = "add", .sources = {{"with", folder / "second.csv"}}},
+                                {.operation = "add",
+                                 .sources = {{"with", folder / "off.csv"}},
+                                 .enabled = false}}},
+                     gpu.location());
   const auto is_on_gpu =
       ::testing::Truly([&](const Value& value) { return value.is_at(gpu.location()); });
   EXPECT_THAT(values, ElementsAre(Not(is_on_gpu), is_on_gpu, is_on_gpu, Not(is_on_gpu)));

@@ -2,8 +2,8 @@
 
 #include <gmock/gmock.h>
 
-#include "compute/core/text.hpp"
-#include "compute/engine/benchmark.hpp"
+#include "compute/core/text/text.hpp"
+#include "compute/engine/measure/benchmark.hpp"
 #include "compute/ops/operations.hpp"
 #include "tests/support/pipelines.hpp"
 
@@ -33,7 +33,7 @@ TEST(VariantSource, EveryGpuOperationHasDeviceCodeToShow) {
 TEST(VariantSource, FindsAKernelByItsSymbol) {
   const Timing row{
       .symbols = {
-          "_ZN9warplight3ops5strip11blur_stripsINS1_8GeometryIhLi4ELi3ELi6EEEEEvNS1_3JobE"}};
+          "_ZN9warplight3ops5strip11blur_stripsINS1_8GeometryIhLi4ELi3ELi6EEEEEvNS1_4PassE"}};
   const std::vector<SourcePlace> places =
       session::sources_of(*ops::catalog().overloads("gaussian").front(), {{row}});
   EXPECT_EQ(places.at(0).title, "Ran: blur_strips<Geometry<unsigned char, 4, 3, 6> >");
@@ -47,7 +47,8 @@ TEST(VariantSource, EveryKernelThatRunsIsFound) {
     std::set<const Variant*> seen;
     for (const TestCase& test : operation.cases()) {
       const std::vector<Value> inputs = test.inputs ? test.inputs() : std::vector<Value>{};
-      const engine::Binding binding = engine::bind_step(operation, settings_of(test), inputs);
+      const engine::Binding binding =
+          engine::bind_step(operation, settings_of(test), engine::descriptions_of(inputs));
       for (const Variant* variant : engine::runnable_variants(binding, test_gpu())) {
         if (!variant->on_gpu || !seen.insert(variant).second) continue;
         for (const Timing& row :

@@ -2,7 +2,7 @@
 
 #include "compute/core/cells/amounts.hpp"
 #include "compute/core/cells/times.hpp"
-#include "compute/core/cells/unicode.hpp"
+#include "compute/core/text/unicode.hpp"
 
 namespace warplight {
 namespace {

@@ -1,8 +1,8 @@
-#include "compute/core/host_memory.hpp"
+#include "compute/core/memory/host_memory.hpp"
 
 #include <gmock/gmock.h>
 
-#include "compute/core/memory.hpp"
+#include "compute/core/memory/memory.hpp"
 #include "tests/support/fixtures.hpp"
 
 namespace warplight::testing {

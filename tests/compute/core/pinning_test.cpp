@@ -1,4 +1,4 @@
-#include "compute/core/pinning.hpp"
+#include "compute/core/memory/pinning.hpp"
 
 #include <array>
 

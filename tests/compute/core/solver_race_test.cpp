@@ -1,4 +1,4 @@
-#include "compute/core/solver_race.hpp"
+#include "compute/core/timing/solver_race.hpp"
 
 #include <gmock/gmock.h>
 

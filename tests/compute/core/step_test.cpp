@@ -1,9 +1,9 @@
-#include "compute/core/step.hpp"
+#include "compute/core/operation/step.hpp"
 
 #include <gmock/gmock.h>
 
-#include "compute/core/border.hpp"
-#include "compute/core/noise.hpp"
+#include "compute/core/value/border.hpp"
+#include "compute/core/value/noise.hpp"
 #include "tests/support/fixtures.hpp"
 
 namespace warplight::testing {
@@ -19,8 +19,8 @@ TEST(Spec, SeparatesParametersFromTheKeysOfEveryStep) {
   EXPECT_EQ(step.settings, (Settings{{"code", "max(a,\"b\")"}, {"list", "1;2"}}));
   EXPECT_EQ(step.variant, "tuned");
   EXPECT_EQ(step.name, "x");
-  EXPECT_EQ(parse_reference(step.with).step, "first");
-  EXPECT_EQ(parse_reference(step.with).result, "u");
+  EXPECT_EQ(parse_reference(step.source("with")).step, "first");
+  EXPECT_EQ(parse_reference(step.source("with")).result, "u");
 }
 
 TEST(Spec, NamesWhatIsWrong) {
@@ -38,7 +38,9 @@ TEST(Spec, AnyValueSurvivesBeingWrittenAndRead) {
   for (int seed = 0; seed < 500; ++seed) {
     std::string value;
     for (int i = 0; i < seed % 9; ++i) value += kLetters[hashed(seed, i) % kLetters.size()];
-    const Step step{.operation = "op", .settings = {{"key", value}, {"next", "1"}}, .with = value};
+    const Step step{.operation = "op",
+                    .settings = {{"key", value}, {"next", "1"}},
+                    .sources = {{"with", value}}};
     EXPECT_EQ(parse_spec(to_spec(step)), step) << to_spec(step);
   }
 }

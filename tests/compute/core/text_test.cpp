@@ -1,4 +1,4 @@
-#include "compute/core/text.hpp"
+#include "compute/core/text/text.hpp"
 
 #include <gtest/gtest.h>
 

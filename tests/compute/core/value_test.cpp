@@ -1,11 +1,11 @@
-#include "compute/core/value.hpp"
+#include "compute/core/value/value.hpp"
 
 #include <limits>
 
 #include <gmock/gmock.h>
 
-#include "compute/core/report.hpp"
-#include "compute/core/statistics.hpp"
+#include "compute/core/timing/report.hpp"
+#include "compute/core/value/statistics.hpp"
 #include "tests/support/fixtures.hpp"
 
 namespace warplight {

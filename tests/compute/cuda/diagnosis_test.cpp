@@ -1,8 +1,8 @@
-#include "compute/cuda/diagnosis.hpp"
+#include "compute/cuda/machine/diagnosis.hpp"
 
 #include <gmock/gmock.h>
 
-#include "compute/cuda/library.hpp"
+#include "compute/cuda/libraries/library.hpp"
 #include "tests/support/fixtures.hpp"
 
 namespace warplight::testing {

@@ -2,8 +2,8 @@
 
 #include <gmock/gmock.h>
 
-#include "compute/cuda/devices.hpp"
-#include "compute/cuda/queue.hpp"
+#include "compute/cuda/machine/devices.hpp"
+#include "compute/cuda/stream/queue.hpp"
 #include "tests/support/cost.hpp"
 #include "tests/support/pipelines.hpp"
 
@@ -24,6 +24,12 @@ class LaunchClock : public ::testing::Test {
       queue.timed({name, {.bytes = 1}}, [&] { queue.zero(byte_->data, 1); });
   }
 
+  std::vector<Timing> finished_lap() {
+    const Lap lap = gpu->end_lap();
+    gpu->finish();
+    return *lap;
+  }
+
   std::unique_ptr<Device> gpu;
 
  private:
@@ -38,7 +44,7 @@ TEST_F(LaunchClock, CountsAnyNumberOfLaunchesInLittleMemory) {
   launch("few", 3);
   EXPECT_LT(heap_mb() - before, 8);
 
-  const std::vector<Timing> rows = merged(gpu->finish());
+  const std::vector<Timing> rows = merged(finished_lap());
   ASSERT_EQ(rows.size(), 3);
   EXPECT_EQ(rows[0].name, "many");
   EXPECT_EQ(rows[0].cost.bytes, 100'000);
@@ -58,17 +64,32 @@ TEST_F(LaunchClock, CountsTheHostsPausesWhereverTheyFall) {
     std::this_thread::sleep_for(std::chrono::milliseconds(kPauseMs));
   }
   launch("work", 1);
-  const std::vector<Timing> rows = merged(gpu->finish());
+  const std::vector<Timing> rows = merged(finished_lap());
   ASSERT_EQ(rows.size(), 2);
   EXPECT_GT(rows.back().ms, kPauses * kPauseMs - 1);
   EXPECT_LT(rows.back().end_ms(), watch.elapsed_ms());
 }
 
+TEST_F(LaunchClock, KeepsLapsApartWithOneWait) {
+  launch("first", 1023);
+  const Lap first = gpu->end_lap();
+  launch("second", 3);  // The events run out within it.
+  const Lap second = gpu->end_lap();
+  EXPECT_GT(gpu->finish(), first->back().end_ms());
+  EXPECT_EQ(first->size(), 1023);
+  ASSERT_EQ(second->size(), 3);
+  EXPECT_EQ(second->front().start_ms, 0);
+  EXPECT_GE(second->back().start_ms, second->front().ms);
+}
+
 TEST_F(LaunchClock, StartsAfreshAfterAbandonedWork) {
+  launch("ended", 1);
+  const Lap ended = gpu->end_lap();
   launch("abandoned", 3000);
   gpu->abandon();
+  EXPECT_EQ(ended->size(), 1);
   launch("next", 2);
-  const std::vector<Timing> rows = gpu->finish();
+  const std::vector<Timing> rows = finished_lap();
   ASSERT_EQ(rows.size(), 2);
   EXPECT_EQ(rows.front().name, "next");
   EXPECT_EQ(rows.front().start_ms, 0);

@@ -1,11 +1,11 @@
-#include "compute/engine/conformance.hpp"
+#include "compute/engine/check/conformance.hpp"
 
 #include <future>
 
 #include <gmock/gmock.h>
 
-#include "compute/core/conversion.hpp"
-#include "compute/core/noise.hpp"
+#include "compute/core/value/conversion.hpp"
+#include "compute/core/value/noise.hpp"
 #include "compute/engine/worker.hpp"
 
 namespace warplight::testing {

@@ -1,6 +1,6 @@
 // Every way in which a file states its colours gives those that Little CMS does.
 
-#include "compute/core/colour.hpp"
+#include "compute/core/facts/colour.hpp"
 
 #include <lcms2.h>
 

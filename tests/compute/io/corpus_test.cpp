@@ -3,8 +3,8 @@
 #include <gtest/gtest.h>
 #include <nlohmann/json.hpp>
 
-#include "compute/core/column.hpp"
-#include "compute/core/statistics.hpp"
+#include "compute/core/facts/column.hpp"
+#include "compute/core/value/statistics.hpp"
 #include "compute/io/io.hpp"
 #include "compute/io/matrix/sparse.hpp"
 #include "tests/support/fixtures.hpp"

@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
-#include "compute/core/column.hpp"
-#include "compute/core/text.hpp"
+#include "compute/core/facts/column.hpp"
+#include "compute/core/text/text.hpp"
 #include "tests/compute/io/samples.hpp"
 
 namespace warplight::io {
@@ -32,6 +32,39 @@ std::vector<std::string> lines_of(const Value& table) {
 
 std::vector<std::string> lines_in(std::string_view text) {
   return lines_of(read_string(text, "a.csv").value);
+}
+
+template <class Unit>
+std::string bytes_in(std::basic_string<Unit> text, bool is_big_endian) {
+  std::string bytes;
+  for (const Unit unit : text) {
+    for (std::size_t i = 0; i < sizeof(Unit); ++i)
+      bytes += static_cast<char>(unit >> 8 * (is_big_endian ? sizeof(Unit) - 1 - i : i));
+  }
+  return bytes;
+}
+
+TEST(Csv, ReadsEveryEncodingAlike) {
+  const std::vector<std::string> expected = {"name|n|", "Zürich €|1|"};
+  const auto read = [](const std::string& bytes) {
+    return lines_of(read_string(bytes, "a.csv").value);
+  };
+  EXPECT_EQ(read("name,n\nZ\xfcrich \x80,1\n"), expected);
+  for (const bool big : {false, true}) {
+    for (const std::size_t first : {0, 1}) {
+      EXPECT_EQ(
+          read(bytes_in(std::u16string(u"\uFEFFname,n\r\nZürich €,1\r\n").substr(first), big)),
+          expected);
+      EXPECT_EQ(read(bytes_in(std::u32string(U"\uFEFFname,n\rZürich €,1\r").substr(first), big)),
+                expected);
+    }
+    EXPECT_EQ(rows_in(bytes_in<char16_t>(u"1\n2\n", big), "a.csv"), (Rows{{1}, {2}}));
+    // Some of these pairs of surrogates straddle the pieces in which the file is converted.
+    std::u16string faces = u"name,n\n";
+    for (int row = 0; row < 40'000; ++row) faces += u"😀,1\n";
+    const std::vector<std::string> lines = read(bytes_in(faces, big));
+    EXPECT_EQ(std::ranges::count(lines, "😀|1|"), 40'000);
+  }
 }
 
 TEST(Csv, NumbersAloneAreAMatrixHoweverTheyAreSaved) {

@@ -1,6 +1,6 @@
 #include <fmt/core.h>
 
-#include "compute/core/column.hpp"
+#include "compute/core/facts/column.hpp"
 #include "tests/compute/io/samples.hpp"
 #include "tests/support/tables.hpp"
 

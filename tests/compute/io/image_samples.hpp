@@ -2,7 +2,7 @@
 
 #include <tiffio.h>
 
-#include "compute/core/look.hpp"
+#include "compute/core/facts/look.hpp"
 #include "compute/io/image/origin/tags.hpp"
 #include "tests/compute/io/samples.hpp"
 

@@ -4,7 +4,7 @@
 
 #include <hdf5.h>
 
-#include "compute/core/hash.hpp"
+#include "compute/core/parallel/hash.hpp"
 #include "compute/io/isolation.hpp"
 #include "tests/compute/io/samples.hpp"
 

@@ -9,8 +9,8 @@
 
 #include <csignal>
 
-#include "compute/core/colour.hpp"
-#include "compute/core/host_memory.hpp"
+#include "compute/core/facts/colour.hpp"
+#include "compute/core/memory/host_memory.hpp"
 #include "compute/io/image/module.hpp"
 #include "compute/io/image/origin/exif.hpp"
 #include "tests/compute/io/image_samples.hpp"

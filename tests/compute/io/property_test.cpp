@@ -2,9 +2,9 @@
 
 #include <fmt/format.h>
 
-#include "compute/core/column.hpp"
-#include "compute/core/noise.hpp"
-#include "compute/core/text.hpp"
+#include "compute/core/facts/column.hpp"
+#include "compute/core/text/text.hpp"
+#include "compute/core/value/noise.hpp"
 #include "compute/io/matrix/sparse.hpp"
 #include "tests/compute/io/samples.hpp"
 #include "tests/support/properties.hpp"

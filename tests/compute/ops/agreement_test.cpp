@@ -1,6 +1,6 @@
-#include "compute/engine/agreement.hpp"
+#include "compute/engine/measure/agreement.hpp"
 
-#include "compute/core/noise.hpp"
+#include "compute/core/value/noise.hpp"
 #include "compute/ops/operations.hpp"
 #include "tests/compute/ops/pattern.hpp"
 
@@ -11,8 +11,8 @@ namespace {
 bool agrees(
     const Value& input, const std::string& spec, const std::string& variant, double change,
     const std::function<void(StepReport&)>& edit = [](StepReport&) {}) {
-  engine::Runner runner(ops::catalog(), nullptr, {});
-  const engine::Outcome own = runner.run({input, steps_of({spec})});
+  engine::Executor executor(ops::catalog(), nullptr, {});
+  const engine::Outcome own = executor.run({input, steps_of({spec})});
   own.require_success();
   std::vector<StepReport> steps = own.report.steps;
   steps.back().variant = variant;

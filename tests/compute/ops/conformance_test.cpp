@@ -1,4 +1,4 @@
-#include "compute/engine/conformance.hpp"
+#include "compute/engine/check/conformance.hpp"
 
 #include <gmock/gmock.h>
 

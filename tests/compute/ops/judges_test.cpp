@@ -2,7 +2,7 @@
 
 #include <gmock/gmock.h>
 
-#include "compute/engine/conformance.hpp"
+#include "compute/engine/check/conformance.hpp"
 #include "compute/ops/operations.hpp"
 
 namespace warplight::testing {

@@ -5,9 +5,9 @@
 
 #include <gmock/gmock.h>
 
-#include "compute/core/hash.hpp"
-#include "compute/core/parallel.hpp"
-#include "compute/core/text.hpp"
+#include "compute/core/parallel/hash.hpp"
+#include "compute/core/parallel/parallel.hpp"
+#include "compute/core/text/text.hpp"
 #include "compute/ops/operations.hpp"
 #include "tests/support/fixtures.hpp"
 #include "tests/support/pipelines.hpp"
@@ -106,8 +106,9 @@ std::vector<double> last_corner(const Trial& trial, int side, Device* device) {
   std::string specs = trial.specs;
   for (std::size_t at = 0; (at = specs.find("SIDE")) != std::string::npos;)
     specs.replace(at, 4, std::to_string(side));
-  engine::Runner runner(ops::catalog(), device, {.fall_back_to_cpu = false, .keep_steps = false});
-  const engine::Outcome outcome = runner.run(
+  engine::Executor executor(ops::catalog(), device,
+                            {.fall_back_to_cpu = false, .keep_steps = false});
+  const engine::Outcome outcome = executor.run(
       {with_patch(side, side), steps_of(split(specs, '|')), [&](const std::string& name) {
          return name == "tall" ? with_patch(64, side) : with_patch(side, 64);
        }});
@@ -163,7 +164,7 @@ TEST(LargeData, IsTriedOrRefusedByEveryOperation) {
   for (const std::string& name : ops::catalog().names()) {
     for (const Operation* operation : ops::catalog().overloads(name)) {
       std::vector<Layout> inputs;
-      for (const Input& input : operation->inputs) {
+      for (const Port& input : operation->inputs) {
         const bool sparse = input.kind == Kind::sparse;
         if (!sparse) inputs.push_back({{input.kind, input.dtypes.front(), kLarge, kLarge}});
       }

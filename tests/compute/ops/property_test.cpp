@@ -7,13 +7,13 @@
 #include <fmt/format.h>
 #include <gtest/gtest.h>
 
-#include "compute/core/difference.hpp"
 #include "compute/core/error.hpp"
-#include "compute/core/noise.hpp"
-#include "compute/core/slider.hpp"
-#include "compute/engine/conformance.hpp"
-#include "compute/engine/execution.hpp"
-#include "compute/engine/outliers.hpp"
+#include "compute/core/operation/slider.hpp"
+#include "compute/core/value/difference.hpp"
+#include "compute/core/value/noise.hpp"
+#include "compute/engine/check/conformance.hpp"
+#include "compute/engine/check/outliers.hpp"
+#include "compute/engine/execute/execution.hpp"
 #include "compute/ops/operations.hpp"
 #include "tests/support/fixtures.hpp"
 #include "tests/support/pipelines.hpp"
@@ -233,7 +233,8 @@ Value marked_window(const Value& result, const engine::Outlier& outlier, int rea
 
 void check_window(const Operation& operation, const TestCase& drawn) {
   std::vector<Value> inputs = drawn.inputs();
-  const engine::Binding binding = engine::bind_step(operation, settings_of(drawn), inputs);
+  const engine::Binding binding =
+      engine::bind_step(operation, settings_of(drawn), engine::descriptions_of(inputs));
   const std::optional<int> reach = reach_of(operation.name, binding.request);
   if (!reach) return;
   std::vector<Value> spoiled = inputs;
@@ -277,6 +278,59 @@ TEST_P(AnyCase, LetsAPixelReachOnlyItsWindow) {
       const TestCase drawn = draw_case(*operation, draw_from(models));
       check_case(*operation, drawn);
       if (operation->effects.grid == Effects::Grid::kept) check_window(*operation, drawn);
+    });
+  }
+}
+
+/// Changes every pixel that the plan says a part of the result does not need.
+void check_needed_region(const engine::Node& node, std::vector<Value> inputs, const Value& clean) {
+  const Shape& made = clean.shape();
+  const int x = draw(0, made.cols - 1);
+  const int y = draw(0, made.rows - 1);
+  const Region needed = engine::needed_for(node, 0, {x, y, 1, 1});
+  const Value input = inputs[0];
+  if (needed == Region{0, 0, input.shape().cols, input.shape().rows}) return;
+  const ConstView given = input.host().view();
+  inputs[0] = filled(
+      input.shape(),
+      [&](int column, int row, int c) {
+        const bool is_needed = column >= needed.x && column < needed.x + needed.width &&
+                               row >= needed.y && row < needed.y + needed.height;
+        return is_needed ? given.at(column, row, c) : 0;
+      },
+      input.facts());
+  const Value spoiled = engine::execute(node, inputs, {}).results.front();
+  for (int c = 0; c < made.channels; ++c) {
+    const double before = clean.host().view().at(x, y, c);
+    require(
+        std::abs(spoiled.host().view().at(x, y, c) - before) <=
+            1e-4 * std::max<double>(std::abs(before), 1),
+        fmt::format("{} at {}, {} needs more of a {}", node.key, x, y, describe(input.shape())));
+  }
+}
+
+TEST_P(AnyCase, GivesWhatItsPlanDescribesFromWhatThatNeeds) {
+  for (const Operation* operation : ops::catalog().overloads(GetParam())) {
+    const std::vector<TestCase> models = operation->cases();
+    const bool is_on_images =
+        !operation->inputs.empty() && operation->inputs[0].kind == Kind::image;
+    check_property(is_on_images ? 20 : 2, [&] {
+      const TestCase drawn = draw_case(*operation, draw_from(models));
+      const std::vector<Value> inputs = drawn.inputs ? drawn.inputs() : std::vector<Value>{};
+      engine::Execution done;
+      std::optional<engine::Node> node;
+      try {
+        node = engine::node_of(
+            engine::bind_step(*operation, settings_of(drawn), engine::descriptions_of(inputs)),
+            operation->variants[0], inputs);
+        done = engine::execute(*node, inputs, {});
+      } catch (const Error& refusal) {
+        discard(refusal.what());
+      }
+      for (std::size_t i = 0; done.is_as_planned && i < done.results.size(); ++i)
+        require(node->results.at(i).shape == done.results[i].shape(), node->key);
+      if (is_on_images && done.results[0].shape().kind == Kind::image)
+        check_needed_region(*node, inputs, done.results[0]);
     });
   }
 }

@@ -2,8 +2,8 @@
 
 #include <gmock/gmock.h>
 
-#include "compute/core/noise.hpp"
-#include "compute/cuda/nvrtc.hpp"
+#include "compute/core/value/noise.hpp"
+#include "compute/cuda/libraries/nvrtc.hpp"
 #include "compute/user/ptx.hpp"
 #include "compute/user/run.hpp"
 #include "compute/user/translation.hpp"

@@ -9,9 +9,9 @@
 
 #include "app/session/code.hpp"
 #include "app/session/samples.hpp"
-#include "compute/core/difference.hpp"
 #include "compute/core/error.hpp"
-#include "compute/core/noise.hpp"
+#include "compute/core/value/difference.hpp"
+#include "compute/core/value/noise.hpp"
 #include "compute/ops/operations.hpp"
 #include "compute/user/posix.hpp"
 #include "compute/user/run.hpp"
@@ -28,7 +28,9 @@ using ::testing::HasSubstr;
 std::string kernel(const std::string& source, Settings settings = {},
                    const std::string& with = {}) {
   settings["source"] = source;
-  return to_spec({.operation = "kernel", .settings = std::move(settings), .with = with});
+  Step step{.operation = "kernel", .settings = std::move(settings)};
+  assign(step, "with", with);
+  return to_spec(step);
 }
 
 std::string source_of(const std::string& name) { return session::Template{name}.source(); }
@@ -222,7 +224,7 @@ TEST(WholeKernel, ReportsItsResources) {
   EXPECT_EQ(figure_of(tiled, "spilled bytes"), 0);
   EXPECT_GT(figure_of(tiled, "registers"), 4);
   EXPECT_GT(figure_of(tiled, "occupancy"), 0.5);
-  const std::string crowded = R"(__global__ void __launch_bounds__(1024) go(Input a, Output out) {
+  const std::string crowded = R"(__global__ void __launch_bounds__(1024) go(Port a, Output out) {
     float kept[100] = {};
     for (int y = 0; y < a.height; ++y) {
       _Pragma("unroll") for (int i = 0; i < 100; ++i) kept[i] = kept[i] * a.at(i, y) + i;
@@ -247,7 +249,8 @@ TEST(Child, EndsWithItsParentEvenInALoop) {
       (folder / "pid").string());
   const pid_t parent = fork();
   if (parent == 0) {
-    engine::Runner(ops::catalog(), nullptr, {}).run({matrix_of({{1}}), steps_of({kernel(source)})});
+    engine::Executor(ops::catalog(), nullptr, {})
+        .run({matrix_of({{1}}), steps_of({kernel(source)})});
     std::_Exit(0);
   }
   EXPECT_TRUE(WIFSIGNALED(user::reap(parent)));

@@ -6,9 +6,9 @@
 #include <ImfChannelList.h>
 #include <ImfStandardAttributes.h>
 
-#include "compute/core/colour.hpp"
+#include "compute/core/facts/colour.hpp"
 #include "compute/core/limits.hpp"
-#include "compute/core/text.hpp"
+#include "compute/core/text/text.hpp"
 #include "compute/io/image/origin/carry.hpp"
 #include "compute/io/image/statement.hpp"
 #include "compute/io/matrix/array.hpp"

@@ -5,7 +5,7 @@
 
 #include <span>
 
-#include "compute/core/origin.hpp"
+#include "compute/core/facts/origin.hpp"
 #include "compute/io/input.hpp"
 
 namespace warplight::io {

@@ -3,7 +3,7 @@
 
 #include <libdeflate.h>
 
-#include "compute/core/parallel.hpp"
+#include "compute/core/parallel/parallel.hpp"
 #include "compute/io/image/fit.hpp"
 #include "compute/io/image/origin/carry.hpp"
 #include "compute/io/image/origin/geotiff.hpp"

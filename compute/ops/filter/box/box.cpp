@@ -47,7 +47,7 @@ Operation box() {
       .name = "box",
       .title = "Box blur",
       .summary = "Replaces each pixel by the mean of the square around it.",
-      .inputs = {image_input()},
+      .inputs = {window_input(window_radius_of)},
       .effects = each_channel(Numbers::blended),
       .parameters = {window_radius_parameter(3, 500), border_parameter()},
       .layout = [](const Request& request) { return std::vector{bordered_layout(request)}; },

@@ -1,4 +1,4 @@
-#include "compute/cuda/launch.cuh"
+#include "compute/cuda/kernel/launch.cuh"
 #include "compute/ops/filter/canny/kernels.hpp"
 #include "compute/ops/measure/label/kernels.hpp"
 

@@ -19,6 +19,12 @@ struct Convolution {
 /// `queue` is null on the CPU.
 using Describe = Convolution (*)(Call& call, cuda::Queue* queue);
 
+int kernel_reach(const Request& request) {
+  if (request.input_count() > 1) return std::max(request.shape(1).rows, request.shape(1).cols) / 2;
+  const NumberGrid& kernel = request.arguments().grid("kernel");
+  return std::max(kernel.rows, kernel.cols) / 2;
+}
+
 Convolution any_kernel(Call& call, cuda::Queue* queue) {
   NumberGrid kernel = call.arguments().grid("kernel");
   if (call.input_count() > 1) {
@@ -155,7 +161,7 @@ Operation convolve() {
           "Convolves with any kernel, typed in or given as with=. A single bright pixel becomes a "
           "copy of the kernel, centred on the weight at half its size, rounded down. With a "
           "negative weight the result is f32, in stored values. Alpha stays as it is.",
-      .inputs = {image_input(), optional(matrix_input({DType::f64}))},
+      .inputs = {window_input(kernel_reach), optional(matrix_input({DType::f64}))},
       .effects = each_channel(Numbers::blended),
       .parameters = {grid("kernel", "0.2 0 0 0 0;0 0.2 0 0 0;0 0 0.2 0 0;0 0 0 0.2 0;0 0 0 0 0.2")
                          .help("The weights, unless with= names a matrix or an image of them."),
@@ -183,7 +189,7 @@ Operation laplacian() {
       .summary =
           "Sums how much each neighbour exceeds a pixel, which is negative on bright spots. The "
           "result is f32, in stored values.",
-      .inputs = {image_input()},
+      .inputs = {window_input([](const Request&) { return 1; })},
       .effects = each_channel(Numbers::measured),
       .parameters = {choice("neighbours", {"4", "8"})
                          .help("Those that share a side with the pixel, or the diagonal ones too."),

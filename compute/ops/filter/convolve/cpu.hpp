@@ -1,6 +1,6 @@
 #pragma once
 
-#include "compute/core/call.hpp"
+#include "compute/core/operation/call.hpp"
 #include "compute/ops/filter/convolve/kernels.hpp"
 
 namespace warplight::ops {

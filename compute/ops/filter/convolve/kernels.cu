@@ -2,7 +2,7 @@
 // makes 16 results down one column, so that a sample in a register serves several weights. A large
 // kernel is taken in pieces of 16 × 16, with a new tile for each.
 
-#include "compute/cuda/launch.cuh"
+#include "compute/cuda/kernel/launch.cuh"
 #include "compute/ops/filter/convolve/kernels.hpp"
 
 namespace warplight::ops {

@@ -245,7 +245,8 @@ void denoise_on_gpu(Call& call, cuda::Queue& queue) {
 
 template <FalloffOf Falls>
 Operation with_weighted_means(Operation operation, std::string idea) {
-  operation.inputs = {image_input()};
+  operation.inputs = {window_input(
+      [](const Request& request) { return Falls(request).radius + Falls(request).patch_radius; })};
   operation.effects = each_colour(Numbers::blended);
   operation.flops = [](const Request& request) {
     const Falloff falloff = Falls(request);

@@ -5,7 +5,7 @@
 // patches share them: they are summed down the column in registers, and across by warp shuffles. So
 // the outer lanes of a warp only help, and make no results.
 
-#include "compute/cuda/launch.cuh"
+#include "compute/cuda/kernel/launch.cuh"
 #include "compute/ops/filter/denoise/kernels.hpp"
 
 namespace warplight::ops {

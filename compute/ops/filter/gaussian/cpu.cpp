@@ -4,8 +4,8 @@
 #include <array>
 #include <vector>
 
-#include "compute/core/memory.hpp"
-#include "compute/core/parallel.hpp"
+#include "compute/core/memory/memory.hpp"
+#include "compute/core/parallel/parallel.hpp"
 #include "compute/ops/common/lanes.hpp"
 #include "compute/ops/filter/gaussian/kernels.hpp"
 #include "compute/ops/filter/spans.hpp"

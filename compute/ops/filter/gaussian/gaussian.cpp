@@ -72,7 +72,7 @@ Operation gaussian() {
       .name = "gaussian",
       .title = "Gaussian blur",
       .summary = "Blurs with a Gaussian kernel of radius ceil(3σ).",
-      .inputs = {image_input()},
+      .inputs = {window_input(three_sigmas)},
       .effects = each_channel(Numbers::blended),
       .parameters = {real("sigma", 2)
                          .range(0.1, 64)

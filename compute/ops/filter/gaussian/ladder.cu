@@ -1,6 +1,6 @@
 // The first three rungs of the Gaussian blur. tuned.cu has the fourth.
 
-#include "compute/cuda/texture.cuh"
+#include "compute/cuda/kernel/texture.cuh"
 #include "compute/ops/filter/gaussian/kernels.hpp"
 
 namespace warplight::ops {

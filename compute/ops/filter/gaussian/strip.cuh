@@ -7,8 +7,8 @@
 // stored. A thread blurs a short run of one channel along each row, and then adds each result to
 // all the column sums that it belongs to. Those sums never leave its registers.
 
-#include "compute/cuda/async_copy.cuh"
-#include "compute/cuda/occupancy.cuh"
+#include "compute/cuda/kernel/async_copy.cuh"
+#include "compute/cuda/kernel/occupancy.cuh"
 #include "compute/ops/filter/gaussian/kernels.hpp"
 #include "compute/ops/filter/separable.cuh"
 
@@ -58,7 +58,7 @@ struct Geometry {
 
 inline constexpr int kMostRadius = 32;
 
-struct Job {
+struct Pass {
   ConstView in;
   View out;
   Border border;
@@ -87,8 +87,8 @@ class Walk {
  public:
   using T = typename G::Sample;
 
-  __device__ Walk(const Job& job, typename G::Shared& shared, int left, int top, int rows)
-      : job_(job), shared_(shared), left_(left), top_(top), steps_(rows + 2 * G::kRadius) {}
+  __device__ Walk(const Pass& pass, typename G::Shared& shared, int left, int top, int rows)
+      : pass_(pass), shared_(shared), left_(left), top_(top), steps_(rows + 2 * G::kRadius) {}
 
   __device__ __forceinline__ void run() {
     const int own =
@@ -119,7 +119,7 @@ class Walk {
 
   __device__ auto& batch_of(int first) const { return shared_.in[first / G::kBatch & 1]; }
   __device__ int source_row(int step) const {
-    return inside(top_ - G::kRadius + step, job_.in.height, job_.border);
+    return inside(top_ - G::kRadius + step, pass_.in.height, pass_.border);
   }
 
   __device__ __forceinline__ void fetch(int first) const {
@@ -127,12 +127,12 @@ class Walk {
     for (int row = warp_; row < lesser(G::kBatch, steps_ - first); row += kWarps) {
       const int y = source_row(first + row);
       const int own = start() + lane() * G::kChunk;
-      const T* from = job_.in.row<T>(greater(y, 0)) + own;
+      const T* from = pass_.in.row<T>(greater(y, 0)) + own;
       T* to = batch_of(first)[row] + lane() * G::kChunk;
 #pragma unroll
       for (int i = 0; i < G::kLoaded; i += kWarpSize * G::kChunk) {
         const bool exists =
-            static_cast<unsigned>(own + i) < static_cast<unsigned>(job_.in.row_samples());
+            static_cast<unsigned>(own + i) < static_cast<unsigned>(pass_.in.row_samples());
         if (exists && lane() * G::kChunk + i < G::kLoaded) start_copy(to + i, from + i, y >= 0);
       }
     }
@@ -144,10 +144,10 @@ class Walk {
   /// How many of the loaded samples lie before the row, and how many beyond either end.
   __device__ int count_before() const { return greater(-start(), 0); }
   __device__ int count_outside() const {
-    return count_before() + clamp_to(start() + G::kLoaded - job_.in.row_samples(), 0, G::kMargin);
+    return count_before() + clamp_to(start() + G::kLoaded - pass_.in.row_samples(), 0, G::kMargin);
   }
   __device__ int outside_sample(int i) const {
-    return i < count_before() ? start() + i : job_.in.row_samples() + i - count_before();
+    return i < count_before() ? start() + i : pass_.in.row_samples() + i - count_before();
   }
 
   /// The border is the same in every row, so its divisions are done once.
@@ -155,7 +155,7 @@ class Walk {
 #pragma unroll 1
     for (int i = threadIdx.x; i < count_outside(); i += kThreads) {
       const int shifted = outside_sample(i) + G::kMargin * G::kChannels;  // To make it positive.
-      const int x = inside(shifted / G::kChannels - G::kMargin, job_.in.width, job_.border);
+      const int x = inside(shifted / G::kChannels - G::kMargin, pass_.in.width, pass_.border);
       shared_.twins[i] = x < 0 ? -1 : x * G::kChannels + shifted % G::kChannels;
     }
     __syncthreads();
@@ -182,7 +182,7 @@ class Walk {
 #pragma unroll 1
       for (int row = 0; row < G::kBatch; row += kWarps) {
         const int y = source_row(first + warp_ + row);
-        rows[row][place] = y < 0 ? T{0} : job_.in.row<T>(y)[twin];
+        rows[row][place] = y < 0 ? T{0} : pass_.in.row<T>(y)[twin];
       }
     }
   }
@@ -191,8 +191,8 @@ class Walk {
   __device__ __forceinline__ float add_tap(float sum, int offset, float value) const {
     const int distance = offset < 0 ? -offset : offset;
     const bool is_spare =
-        !std::is_integral_v<T> && distance > G::kBelow + 1 && distance > job_.radius;
-    return fmaf(job_.weights[distance], is_spare ? 0 : value, sum);
+        !std::is_integral_v<T> && distance > G::kBelow + 1 && distance > pass_.radius;
+    return fmaf(pass_.weights[distance], is_spare ? 0 : value, sum);
   }
 
   /// Takes in one row, and gives out the row that lies `radius` above it.
@@ -221,11 +221,11 @@ class Walk {
 
   __device__ __forceinline__ void store(int first) const {
     const int own = lane() * G::kChunk;
-    const int end = lesser(G::kWidth, job_.out.row_samples() - left_);
+    const int end = lesser(G::kWidth, pass_.out.row_samples() - left_);
 #pragma unroll 1
     for (int row = warp_; row < lesser(G::kBatch, steps_ - first); row += kWarps) {
       if (first + row < 2 * G::kRadius) continue;
-      T* to = job_.out.row<T>(top_ + first + row - 2 * G::kRadius) + left_ + own;
+      T* to = pass_.out.row<T>(top_ + first + row - 2 * G::kRadius) + left_ + own;
 #pragma unroll
       for (int i = 0; i < G::kWidth; i += kWarpSize * G::kChunk) {
         if (own + i < end) {
@@ -236,7 +236,7 @@ class Walk {
     }
   }
 
-  const Job& job_;
+  const Pass& pass_;
   typename G::Shared& shared_;
   int left_;
   int top_;
@@ -247,17 +247,17 @@ class Walk {
 
 template <class G>
 __global__ void __launch_bounds__(kThreads, G::kBlocksAtOnce)
-    blur_strips(const __grid_constant__ Job job) {
+    blur_strips(const __grid_constant__ Pass pass) {
   __shared__ typename G::Shared shared;
-  const int height = job.in.height;
-  const std::int64_t first = block_column() * job.rows_per_block;
+  const int height = pass.in.height;
+  const std::int64_t first = block_column() * pass.rows_per_block;
   int strip = static_cast<int>(first / height);
   int top = static_cast<int>(first % height);
-  int rows_left = static_cast<int>(lesser(job.rows_per_block, job.rows_in_all - first));
+  int rows_left = static_cast<int>(lesser(pass.rows_per_block, pass.rows_in_all - first));
 #pragma unroll 1
   for (; rows_left > 0; ++strip, top = 0) {
     const int rows = lesser(rows_left, height - top);
-    Walk<G>(job, shared, strip * G::kWidth, top, rows).run();
+    Walk<G>(pass, shared, strip * G::kWidth, top, rows).run();
     rows_left -= rows;
   }
 }
@@ -268,20 +268,21 @@ void launch_strips(Queue& queue, const Blur& blur) {
   // as run at once.
   constexpr int kFewestRows = 8;
   const int radius = blur.weights.radius;
-  Job job{.in = blur.in,
-          .out = blur.out,
-          .border = blur.border,
-          .radius = radius,
-          .weights = {},
-          .rows_in_all = std::int64_t{divide_up(blur.in.row_samples(), G::kWidth)} * blur.in.height,
-          .rows_per_block = 0};
+  Pass pass{
+      .in = blur.in,
+      .out = blur.out,
+      .border = blur.border,
+      .radius = radius,
+      .weights = {},
+      .rows_in_all = std::int64_t{divide_up(blur.in.row_samples(), G::kWidth)} * blur.in.height,
+      .rows_per_block = 0};
   for (int distance = 0; distance <= radius; ++distance) {
-    job.weights[distance] = blur.weights.at[radius + distance] * kWeightScale<typename G::Sample>;
+    pass.weights[distance] = blur.weights.at[radius + distance] * kWeightScale<typename G::Sample>;
   }
   const std::int64_t at_once = resident_blocks(queue, blur_strips<G>, kThreads);
-  job.rows_per_block = greater<std::int64_t>(divide_up(job.rows_in_all, at_once), kFewestRows);
-  const auto blocks = static_cast<unsigned>(divide_up(job.rows_in_all, job.rows_per_block));
-  launch(queue, {"blur_strips"}, blur_strips<G>, {blocks, kThreads}, job);
+  pass.rows_per_block = greater<std::int64_t>(divide_up(pass.rows_in_all, at_once), kFewestRows);
+  const auto blocks = static_cast<unsigned>(divide_up(pass.rows_in_all, pass.rows_per_block));
+  launch(queue, {"blur_strips"}, blur_strips<G>, {blocks, kThreads}, pass);
 }
 
 /// Launches the first of the listed radii that is large enough.

@@ -1,7 +1,7 @@
 // Medians of windows that are too wide for a word of bits. Both kernels read a padded copy of
 // the image, which keeps the border out of their loops.
 
-#include "compute/cuda/launch.cuh"
+#include "compute/cuda/kernel/launch.cuh"
 #include "compute/ops/filter/median/kernels.hpp"
 
 namespace warplight::ops {

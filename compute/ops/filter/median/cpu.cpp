@@ -1,8 +1,8 @@
 // Small medians of floats on the CPU, by the networks that the GPU uses. OpenCV's would put a NaN
 // anywhere, and finding those afterwards takes passes of its own.
 
-#include "compute/core/parallel.hpp"
-#include "compute/core/shape.hpp"
+#include "compute/core/parallel/parallel.hpp"
+#include "compute/core/value/shape.hpp"
 #include "compute/ops/filter/median/kernels.hpp"
 #include "compute/ops/filter/median/sorting.hpp"
 

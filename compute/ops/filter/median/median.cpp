@@ -187,7 +187,7 @@ Operation median() {
       .summary =
           "Replaces each sample by the median of the square around it, which removes specks and "
           "keeps edges.",
-      .inputs = {image_input()},
+      .inputs = {window_input(window_radius_of)},
       .effects = each_channel(Numbers::picked),
       .parameters = {window_radius_parameter(2, 100), border_parameter()},
       .layout = [](const Request& request) { return std::vector{bordered_layout(request)}; },

@@ -5,7 +5,7 @@
 // results that hold it. Two results, one above the other, share all rows but one each, so those
 // rows are merged once for both.
 
-#include "compute/cuda/launch.cuh"
+#include "compute/cuda/kernel/launch.cuh"
 #include "compute/ops/common/no_data.hpp"
 #include "compute/ops/filter/median/kernels.hpp"
 #include "compute/ops/filter/median/sorting.hpp"

@@ -2,7 +2,7 @@
 // so one word holds the same bit of a whole row of a window, and one population count does the work
 // of a row of comparisons. The time grows with the side of the window, and not with its area.
 
-#include "compute/cuda/launch.cuh"
+#include "compute/cuda/kernel/launch.cuh"
 #include "compute/ops/filter/median/kernels.hpp"
 
 namespace warplight::ops {

@@ -3,7 +3,7 @@
 // Sorting networks: fixed sequences of min and max, with no branches. They are written in full, and
 // the compiler drops every comparison whose result is not used.
 
-#include "compute/core/portable.hpp"
+#include "compute/core/parallel/portable.hpp"
 
 namespace warplight::ops {
 

@@ -65,7 +65,7 @@ Operation sobel() {
       .summary =
           "Finds edges with the 3×3 Sobel kernels. The result is f32, in unnormalised stored "
           "values.",
-      .inputs = {image_input()},
+      .inputs = {window_input([](const Request&) { return 1; })},
       .effects = each_channel(Numbers::measured),
       .parameters = {choice("output", {"magnitude", "x", "y"})
                          .help("The strength of the edge, or the rise to the right or downwards."),

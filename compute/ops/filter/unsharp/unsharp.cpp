@@ -72,7 +72,7 @@ Operation unsharp() {
       .summary =
           "Sharpens by adding the difference between the image and its Gaussian blur. Alpha stays "
           "as it is.",
-      .inputs = {image_input()},
+      .inputs = {window_input(three_sigmas)},
       .effects = each_channel(Numbers::blended),
       .parameters =
           {real("sigma", 1.5)

@@ -7,6 +7,7 @@ namespace warplight::ops::frequency {
 /// Multiplies a half spectrum by the filter, and by what normalises the pair of transforms.
 struct PassBand {
   static constexpr const char* kName = "pass band";
+  static constexpr GridThreads kThreads = kCellThreads;
   View to;
   float per_column;  ///< Cycles per pixel.
   float per_row;

@@ -16,6 +16,7 @@ WARPLIGHT_PORTABLE int unwrapped(int index, int size, int padded) {
 /// Puts the centre of a point spread function at the origin.
 struct PlaceSpread {
   static constexpr const char* kName = "place PSF";
+  static constexpr GridThreads kThreads = kCellThreads;
   View to;
   ConstView spread;  ///< With no data, a Gaussian of this size.
   float sigma;
@@ -39,6 +40,7 @@ struct PlaceSpread {
 /// Multiplies a half spectrum by the PSF's, or by its conjugate to convolve with the PSF reversed.
 struct Convolve {
   static constexpr const char* kName = "multiply spectra";
+  static constexpr GridThreads kThreads = kCellThreads;
   View to;
   ConstView response;
   float scale;
@@ -66,6 +68,7 @@ inline constexpr float kFirstEstimate = 1;
 
 struct PadEstimate {
   static constexpr const char* kName = "pad estimate";
+  static constexpr GridThreads kThreads = kCellThreads;
   View to;
   ConstView estimate;
   Border border;
@@ -82,6 +85,7 @@ struct PadEstimate {
 /// estimate, once the first step has brought that to the scale of the image.
 struct PadRatio {
   static constexpr const char* kName = "pad ratio";
+  static constexpr GridThreads kThreads = kCellThreads;
   View to;
   ConstView image;
   int channel;
@@ -106,6 +110,7 @@ struct PadRatio {
 
 struct Correct {
   static constexpr const char* kName = "correct estimate";
+  static constexpr GridThreads kThreads = kCellThreads;
   View to;
   ConstView factors;
   bool is_first;

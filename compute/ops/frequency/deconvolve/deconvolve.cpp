@@ -45,8 +45,7 @@ class RichardsonLucy {
         estimate_(call.temporary(Shape::matrix(DType::f32, call.in().height, call.in().width))) {
     fourier_.compute(PlaceSpread{padded_, spread, call.arguments().single("sigma")}, 0);
     fourier_.transform(FftKind::real_to_half, padded_, response_);
-    float sum = 0;
-    read_back(call, &sum, response_.data, sizeof sum);
+    const float sum = dispatcher_of(call).read(response_.row<float>(0));
     if (!(sum > 0 && std::isfinite(sum))) {
       throw Error("the PSF's values add up to {}; give one whose sum is positive", sum);
     }
@@ -59,7 +58,7 @@ class RichardsonLucy {
     // Each convolution moves a grid eight times, and the steps between them five times in all.
     const Cost cost{21 * padded_.bytes() * iterations * colours,
                     iteration_flops(call_) * iterations * colours};
-    fourier_.as_one_row({"Richardson-Lucy iterations", cost}, [&] {
+    dispatcher_of(call_).timed({"Richardson-Lucy iterations", cost}, [&] {
       for (int c = 0; c < colours; ++c) {
         const float stand_in = is_integer(call_.in().dtype)
                                    ? 0

@@ -3,10 +3,12 @@
 // The work around a transform: small structs that compute one cell of a grid. Each has the grid
 // as its member `to`, and a name for the timings.
 
-#include "compute/cuda/queue.hpp"
+#include "compute/cuda/dispatch/body.hpp"
 #include "compute/ops/common/no_data.hpp"
 
 namespace warplight::ops::frequency {
+
+inline constexpr GridThreads kCellThreads = {.across = 128, .down = 2, .rows_each = 4};
 
 template <class Real>
 struct alignas(2 * sizeof(Real)) Phasor {
@@ -25,6 +27,7 @@ WARPLIGHT_PORTABLE Phasor<Real> whole_spectrum_at(const ConstView& half, int wid
 /// Copies one channel of an image to a plane of f32, with zeros where that is larger.
 struct TakeChannel {
   static constexpr const char* kName = "take channel";
+  static constexpr GridThreads kThreads = kCellThreads;
   View to;
   ConstView image;
   int channel;
@@ -45,6 +48,7 @@ struct TakeChannel {
 /// does everything if there is no plane.
 struct PutChannel {
   static constexpr const char* kName = "put channel";
+  static constexpr GridThreads kThreads = kCellThreads;
   View to;
   ConstView image;
   int channel;
@@ -56,9 +60,5 @@ struct PutChannel {
            plane.data != nullptr && is_data(sample) ? plane.row<float>(y)[x] : sample);
   }
 };
-
-/// Instantiated for each kind of cell in a .cu file.
-template <class Cell>
-void launch_cells(cuda::Queue& queue, const Cell& cell, double bytes);
 
 }  // namespace warplight::ops::frequency

@@ -3,22 +3,22 @@
 #include <numbers>
 #include <numeric>
 
-#include "compute/cuda/installed.hpp"
+#include "compute/cuda/libraries/installed.hpp"
 
 namespace warplight::ops::frequency {
 
 Fourier::Fourier(Call& call, DType real, int rows, int cols,
                  [[maybe_unused]] std::initializer_list<FftKind> kinds)
-    : call_(call), queue_(queue_of(call)), real_(Shape::matrix(real, rows, cols)) {
+    : call_(call), dispatcher_(dispatcher_of(call)), real_(Shape::matrix(real, rows, cols)) {
   if constexpr (kBuiltWithCuda) {
-    if (queue_ == nullptr) return;
+    if (!dispatcher_.is_gpu()) return;
     std::size_t work_bytes = 1;
     for (const FftKind kind : kinds) {
-      const cuda::Fft plan(*queue_, kind, real == DType::f64, rows, cols);
+      const cuda::Fft plan(dispatcher_.queue(), kind, real == DType::f64, rows, cols);
       work_bytes = std::max(work_bytes, plan.work_bytes());
       plans_.emplace(kind, plan);
     }
-    work_ = queue_->scratch<std::byte>(work_bytes);
+    work_ = dispatcher_.queue().scratch<std::byte>(work_bytes);
   }
 }
 
@@ -33,14 +33,14 @@ View Fourier::half_spectrum() {
 void Fourier::transform(FftKind kind, const ConstView& from, const View& to) {
   const bool forward = kind == FftKind::forward || kind == FftKind::real_to_half;
   if constexpr (kBuiltWithCuda) {
-    if (queue_ != nullptr) {
+    if (dispatcher_.is_gpu()) {
       const bool complex = is_complex(from.dtype) && is_complex(to.dtype);
       const Cost cost{from.bytes() + to.bytes(), (complex ? 2 : 1) * real_flops(), real_.dtype};
-      return queue_->timed({forward ? "cuFFT forward" : "cuFFT inverse", cost},
-                           [&] { plans_.at(kind).run(from.data, to.data, work_); });
+      return dispatcher_.timed({forward ? "cuFFT forward" : "cuFFT inverse", cost},
+                               [&] { plans_.at(kind).run(from.data, to.data, work_); });
     }
   }
-  begin_phase(forward ? "forward transform" : "inverse transform");
+  call_.phase(forward ? "forward transform" : "inverse transform");
   transform_on_cpu(kind, from, to);
 }
 
@@ -51,11 +51,7 @@ float Fourier::transform_channel(const ConstView& image, int channel, const View
     transform(FftKind::real_to_half, plane, half);
   };
   // The first cell of a spectrum is the sum of the plane.
-  const auto sum = [&] {
-    float first = 0;
-    read_back(call_, &first, half.data, sizeof first);
-    return first;
-  };
+  const auto sum = [&] { return dispatcher_.read(half.row<float>(0)); };
   transform_with(NAN, false);
   if (is_integer(image.dtype) || !std::isnan(sum())) return 0;
   transform_with(0, true);
@@ -66,17 +62,7 @@ float Fourier::transform_channel(const ConstView& image, int channel, const View
   return mean;
 }
 
-void Fourier::as_one_row(const cuda::Label& label, const std::function<void()>& work) {
-  in_one_row_ = true;
-  ops::as_one_row(call_, label, work);
-  in_one_row_ = false;
-}
-
 double Fourier::real_flops() const { return fft_flops(static_cast<double>(real_.samples())) / 2; }
-
-void Fourier::begin_phase(const char* name) {
-  if (!in_one_row_) call_.phase(name);
-}
 
 std::vector<Variant> fourier_variants(void (*run)(Call&), std::string cpu_idea,
                                       std::string gpu_idea) {

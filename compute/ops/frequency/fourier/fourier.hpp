@@ -2,7 +2,7 @@
 
 #include <complex>
 
-#include "compute/cuda/fft.hpp"
+#include "compute/cuda/libraries/fft.hpp"
 #include "compute/ops/common/anywhere.hpp"
 #include "compute/ops/frequency/fourier/cells.hpp"
 
@@ -27,35 +27,22 @@ class Fourier {
   float transform_channel(const ConstView& image, int channel, const View& plane, const View& half);
 
   /// `bytes_read` is the least that the cells read, for the timings.
-  template <class Cell>
-  void compute(const Cell& cell, [[maybe_unused]] double bytes_read) {
-    if constexpr (kBuiltWithCuda) {
-      if (queue_ != nullptr) return launch_cells(*queue_, cell, bytes_read + cell.to.bytes());
-    }
-    begin_phase(Cell::kName);
-    const auto compute_row = [&](int y) {
-      const Cell own = cell;  // No store in the loop can change a copy.
-      for (int x = 0; x < own.to.width; ++x) own(x, y);
-    };
-    for_each_row(cell.to, compute_row, 4);
+  template <class Body>
+  void compute(const Body& body, double bytes_read) {
+    dispatcher_.grid(moving(Body::kName, bytes_read + body.to.bytes()), body.to.width,
+                     body.to.height, body, 4);
   }
-
-  /// Times a loop of transforms and cells as one row.
-  void as_one_row(const cuda::Label& label, const std::function<void()>& work);
 
   /// Of one transform of real numbers.
   double real_flops() const;
 
  private:
-  void begin_phase(const char* name);
-
   Call& call_;
-  cuda::Queue* queue_;
+  Dispatcher dispatcher_;
   Shape real_;
   std::map<FftKind, cuda::Fft> plans_;
   std::byte* work_ = nullptr;
   std::vector<Storage> grids_;
-  bool in_one_row_ = false;
 };
 
 /// `run` as the variants `cpu` and `cufft`.

@@ -1,8 +1,6 @@
-#include "compute/ops/frequency/fourier/kernel.cuh"
+#include "compute/cuda/dispatch/kernels.cuh"
+#include "compute/ops/frequency/fourier/cells.hpp"
 
-namespace warplight::ops::frequency {
-
-template void launch_cells(cuda::Queue&, const TakeChannel&, double);
-template void launch_cells(cuda::Queue&, const PutChannel&, double);
-
-}  // namespace warplight::ops::frequency
+using namespace warplight::ops::frequency;
+WARPLIGHT_GRID(TakeChannel);
+WARPLIGHT_GRID(PutChannel);

@@ -7,6 +7,7 @@ namespace warplight::ops::frequency {
 template <class Real>
 struct Unfold {
   static constexpr const char* kName = "mirror half spectrum";
+  static constexpr GridThreads kThreads = kCellThreads;
   View to;
   ConstView half;
 
@@ -18,6 +19,7 @@ struct Unfold {
 template <class Real>
 struct Normalise {
   static constexpr const char* kName = "normalise";
+  static constexpr GridThreads kThreads = kCellThreads;
   View to;
   Real scale;
 
@@ -29,6 +31,7 @@ struct Normalise {
 
 struct CentredMagnitude {
   static constexpr const char* kName = "centred magnitude";
+  static constexpr GridThreads kThreads = kCellThreads;
   View to;
   ConstView half;
   bool is_logarithmic;

@@ -46,7 +46,7 @@ void run_fft(Call& call) {
   Fourier fourier(call, real, in.height, in.width, {FftKind::real_to_half});
   if (call.shape().kind == Kind::image) {
     const View plane = fourier.real_grid();
-    copy_numbers(call, in, plane);
+    dispatcher_of(call).convert(in, plane);
     in = plane;
   }
   const View half = fourier.half_spectrum();
@@ -132,7 +132,7 @@ std::vector<Variant> transform_variants(void (*run)(Call&)) {
                           "cuFFT, with its plan kept between runs; real data costs half.");
 }
 
-Operation fft_of(Input input, std::function<TestCases()> cases) {
+Operation fft_of(Port input, std::function<TestCases()> cases) {
   return {
       .name = "fft",
       .title = "Fourier transform",

@@ -1,3 +1,4 @@
+#include "compute/ops/common/anywhere.hpp"
 #include "compute/ops/generator/dense/kernels.hpp"
 #include "compute/ops/generator/parameters.hpp"
 
@@ -6,24 +7,13 @@ namespace {
 
 using FormulaName = MatrixFormula::Name;
 
-MatrixFormula formula_of(const Request& request, FormulaName name) {
-  const Arguments& arguments = request.arguments();
-  return {name, arguments.integer("size"),
-          name == FormulaName::spd ? arguments.integer<std::uint64_t>("seed") : 0};
-}
-
 template <FormulaName Name>
-void formula_on_cpu(Call& call) {
-  const MatrixFormula formula = formula_of(call, Name);
-  const View out = call.out();
-  for_each_row(out, [=](int y) {
-    for (int x = 0; x < out.width; ++x) out.set(x, y, 0, formula.at(y, x));
-  });
-}
-
-template <FormulaName Name>
-void formula_on_gpu(Call& call, cuda::Queue& queue) {
-  launch_formula(queue, formula_of(call, Name), call.out());
+void fill_by_formula(Call& call) {
+  const int side = call.arguments().integer("size");
+  const std::uint64_t seed =
+      Name == FormulaName::spd ? call.arguments().integer<std::uint64_t>("seed") : 0;
+  dispatcher_of(call).grid({"fill by formula"}, side, side,
+                           MatrixFormula{call.out(), Name, side, seed}, 1);
 }
 
 std::vector<Layout> square_layout(const Request& request) {
@@ -46,8 +36,8 @@ Operation formula_operation(const char* name, const char* title, const char* sum
           [] {
             return generator_cases({"size=1", "size=131"});
           },
-      .variants = {cpu(formula_on_cpu<Name>, "A loop on all cores."),
-                   gpu<formula_on_gpu<Name>>("tuned", "Each thread works out one element.")},
+      .variants = cpu_and_gpu(fill_by_formula<Name>, "A loop on all cores.", "tuned",
+                              "Each thread works out one element."),
   };
 }
 

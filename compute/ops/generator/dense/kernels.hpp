@@ -1,7 +1,7 @@
 #pragma once
 
-#include "compute/core/noise.hpp"
-#include "compute/cuda/queue.hpp"
+#include "compute/core/value/noise.hpp"
+#include "compute/cuda/dispatch/body.hpp"
 
 namespace warplight::ops {
 
@@ -9,6 +9,9 @@ namespace warplight::ops {
 struct MatrixFormula {
   enum class Name : std::uint8_t { identity, hilbert, spd };
 
+  static constexpr GridThreads kThreads = {.across = 128, .down = 2};
+
+  View out;
   Name name;
   int side;
   std::uint64_t seed;
@@ -21,8 +24,8 @@ struct MatrixFormula {
     const std::uint64_t pair = std::uint64_t{1} * lesser(row, column) * side + greater(row, column);
     return 2 * hashed_fraction(seed, pair) - 1;
   }
-};
 
-void launch_formula(cuda::Queue& queue, const MatrixFormula& formula, const View& out);
+  WARPLIGHT_PORTABLE void operator()(int x, int y) const { out.set(x, y, 0, at(y, x)); }
+};
 
 }  // namespace warplight::ops

@@ -3,7 +3,7 @@
 
 #include <curand_kernel.h>
 
-#include "compute/cuda/launch.cuh"
+#include "compute/cuda/kernel/launch.cuh"
 #include "compute/ops/generator/random/kernels.hpp"
 
 namespace warplight::ops {

@@ -1,9 +1,6 @@
+#include "compute/cuda/dispatch/kernels.cuh"
 #include "compute/ops/generator/samples/kernels.hpp"
-#include "compute/ops/portable/jobs.cuh"
 
-namespace warplight::ops {
-
+using namespace warplight::ops;
 WARPLIGHT_CELLS(DrawBlobs);
 WARPLIGHT_EACH(DrawEdge);
-
-}  // namespace warplight::ops

@@ -13,25 +13,26 @@ std::vector<Layout> blobs_layout(const Request& request) {
   for (int i = 0; i < request.arguments().integer("classes"); ++i)
     classes.words.push_back(i < 26 ? std::string(1, static_cast<char>('A' + i))
                                    : fmt::format("Z{}", i - 25));
-  return {table_layout(request.arguments().integer("rows"), std::move(columns), Depiction{})};
+  return {table_layout(request.arguments().integer("rows"), std::move(columns), PlotHint{})};
 }
 
 void draw_blobs(Call& call) {
   const Arguments& arguments = call.arguments();
   const Cells out = cells_of(call.out());
-  Place(call).cells({"draw blobs"}, out.rows, out.columns,
-                    DrawBlobs{arguments.integer<std::uint64_t>("seed"),
-                              arguments.integer("classes"), arguments.real("spread"), out},
-                    30);
+  Dispatcher(call).cells({"draw blobs"}, out.rows, out.columns,
+                         DrawBlobs{arguments.integer<std::uint64_t>("seed"),
+                                   arguments.integer("classes"), arguments.real("spread"), out},
+                         30);
 }
 
 void draw_edges(Call& call) {
   const Arguments& arguments = call.arguments();
   const Cells out = cells_of(call.out());
-  Place(call).each({"draw edges"}, out.rows,
-                   DrawEdge{arguments.integer<std::uint64_t>("seed"), arguments.integer("nodes"),
-                            arguments.integer("communities"), arguments.real("mixing"), out},
-                   80);
+  Dispatcher(call).each(
+      {"draw edges"}, out.rows,
+      DrawEdge{arguments.integer<std::uint64_t>("seed"), arguments.integer("nodes"),
+               arguments.integer("communities"), arguments.real("mixing"), out},
+      80);
 }
 
 }  // namespace

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "compute/core/noise.hpp"
+#include "compute/core/value/noise.hpp"
 #include "compute/ops/sparse/assembly/candidates.hpp"
 
 namespace warplight::ops {

@@ -11,14 +11,15 @@ namespace {
 
 enum class Measure : std::uint8_t { degree, betweenness };
 
-void write_degrees(const Place& place, const Graph& graph, bool may_be_directed, double* out) {
+void write_degrees(const Dispatcher& dispatcher, const Graph& graph, bool may_be_directed,
+                   double* out) {
   Array<int> arrivals;
-  if (may_be_directed && !is_symmetric(place, graph)) {
-    arrivals = place.zeros<int>(graph.nodes);
-    each_edge(place, "count arrivals", graph, CountArrival{arrivals.data()});
+  if (may_be_directed && !is_symmetric(dispatcher, graph)) {
+    arrivals = dispatcher.zeros<int>(graph.nodes);
+    each_edge(dispatcher, "count arrivals", graph, CountArrival{arrivals.data()});
   }
-  place.each(moving("write degrees", 12.0 * graph.nodes), graph.nodes,
-             WriteDegree{graph, arrivals.data(), out});
+  dispatcher.each(moving("write degrees", 12.0 * graph.nodes), graph.nodes,
+                  WriteDegree{graph, arrivals.data(), out});
 }
 
 /// Every node, or one at random from each of `samples` equal stretches of them.
@@ -102,27 +103,27 @@ void search_on_cpu(Call& call, const Graph& graph, std::span<const int> sources,
   call.progress(1);
 }
 
-void search_in_batches(const Place& place, const Graph& graph, const std::vector<int>& sources,
-                       double scale, double* out) {
+void search_in_batches(const Dispatcher& dispatcher, const Graph& graph,
+                       const std::vector<int>& sources, double scale, double* out) {
   // A small graph has too little work in one search to fill a GPU.
   constexpr int kItemsAtOnce = 1 << 22;
   const auto count = static_cast<int>(sources.size());
   const int batch = clamp_to(kItemsAtOnce / graph.nodes, 1, count);
   const int size = batch * graph.nodes;
-  const Array<int> placed = place.upload(sources);
-  const Array<int> depths = place.array<int>(size);
-  const Array<double> numbers = place.array<double>(2 * size);
-  const Array<int> items = place.array<int>(size);  // Every frontier, one after another.
-  const Array<int> reached = place.array<int>(1);
+  const Array<int> placed = dispatcher.upload(sources);
+  const Array<int> depths = dispatcher.array<int>(size);
+  const Array<double> numbers = dispatcher.array<double>(2 * size);
+  const Array<int> items = dispatcher.array<int>(size);  // Every frontier, one after another.
+  const Array<int> reached = dispatcher.array<int>(1);
   const Searches searches{graph.nodes, depths.data(), numbers.data(), numbers.data() + size};
   for (int first = 0; first < count; first += batch) {
-    place.call().progress(1.0 * first / count);
+    dispatcher.call().progress(1.0 * first / count);
     const int width = lesser(batch, count - first);
-    place.fill(depths.data(), size * sizeof(int), std::byte{0xFF});
-    place.fill(numbers.data(), numbers.size() * sizeof(double));
-    place.fill(reached.data(), sizeof(int));
-    place.each({"start searches"}, width,
-               StartSearch{searches, placed.data() + first, items.data()});
+    dispatcher.fill(depths.data(), size * sizeof(int), std::byte{0xFF});
+    dispatcher.fill(numbers.data(), numbers.size() * sizeof(double));
+    dispatcher.fill(reached.data(), sizeof(int));
+    dispatcher.each({"start searches"}, width,
+                    StartSearch{searches, placed.data() + first, items.data()});
     std::vector<int> starts = {0, width};
     const auto frontier_at = [&](int depth) {
       return Frontier{items.data() + starts[depth], starts[depth + 1] - starts[depth],
@@ -130,31 +131,32 @@ void search_in_batches(const Place& place, const Graph& graph, const std::vector
     };
     int depth = 0;
     for (; frontier_at(depth).count > 0; ++depth) {
-      advance(place, "count paths", graph, frontier_at(depth), CountPaths{searches, depth + 1});
-      starts.push_back(width + place.read(reached.data()));
+      advance(dispatcher, "count paths", graph, frontier_at(depth),
+              CountPaths{searches, depth + 1});
+      starts.push_back(width + dispatcher.read(reached.data()));
     }
     for (depth -= 2; depth > 0; --depth)
-      advance(place, "pass back", graph, frontier_at(depth), PassBack{searches, depth});
-    place.each(moving("add dependencies", 8.0 * size), graph.nodes,
-               AddDependency{searches, width, scale, out});
+      advance(dispatcher, "pass back", graph, frontier_at(depth), PassBack{searches, depth});
+    dispatcher.each(moving("add dependencies", 8.0 * size), graph.nodes,
+                    AddDependency{searches, width, scale, out});
   }
 }
 
 void measure(Call& call) {
-  const Place place(call);
-  const Network network(place);
+  const Dispatcher dispatcher(call);
+  const Network network(dispatcher);
   const HeldGraph graph = network.chosen_edges();
   if (call.arguments().choice<Measure>("measure") == Measure::degree) {
-    return write_degrees(place, graph.view(), call.arguments().boolean("directed"),
+    return write_degrees(dispatcher, graph.view(), call.arguments().boolean("directed"),
                          network.make_numbers("degree centrality"));
   }
   double* const out = network.make_numbers("betweenness");
-  place.fill(out, graph.nodes() * sizeof(double));
+  dispatcher.fill(out, graph.nodes() * sizeof(double));
   if (graph.nodes() < 3) return;
   const std::vector<int> sources = sources_of(call, graph.nodes());
   const double nodes = graph.nodes();
   const double scale = nodes / static_cast<double>(sources.size()) / ((nodes - 1) * (nodes - 2));
-  if (place.is_gpu()) return search_in_batches(place, graph.view(), sources, scale, out);
+  if (dispatcher.is_gpu()) return search_in_batches(dispatcher, graph.view(), sources, scale, out);
   search_on_cpu(call, graph.view(), sources, scale, out);
 }
 

@@ -4,10 +4,12 @@
 namespace warplight::ops {
 
 WARPLIGHT_EDGES(CountArrival);
-WARPLIGHT_EACH(WriteDegree);
-WARPLIGHT_EACH(StartSearch);
 WARPLIGHT_ADVANCE(CountPaths);
 WARPLIGHT_ADVANCE(PassBack);
-WARPLIGHT_EACH(AddDependency);
 
 }  // namespace warplight::ops
+
+using namespace warplight::ops;
+WARPLIGHT_EACH(WriteDegree);
+WARPLIGHT_EACH(StartSearch);
+WARPLIGHT_EACH(AddDependency);

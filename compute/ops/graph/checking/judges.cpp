@@ -5,8 +5,8 @@
 #include <numeric>
 #include <set>
 
-#include "compute/core/column.hpp"
-#include "compute/core/text.hpp"
+#include "compute/core/facts/column.hpp"
+#include "compute/core/text/text.hpp"
 
 namespace warplight::ops {
 namespace {

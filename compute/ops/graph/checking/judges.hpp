@@ -3,7 +3,7 @@
 // The errors of steps on graphs, for `check`. Each reads the edges again from the step's input, and
 // works in plain code that shares nothing with the variants.
 
-#include "compute/core/operation.hpp"
+#include "compute/core/operation/operation.hpp"
 
 namespace warplight::ops {
 

@@ -10,35 +10,35 @@ struct WeightedGraph {
   Array<std::int64_t> weights;
 };
 
-WeightedGraph in_integers(const Place& place, const HeldGraph& graph) {
+WeightedGraph in_integers(const Dispatcher& dispatcher, const HeldGraph& graph) {
   // The largest power of two that cannot make the sum of all weights overflow.
   const int room = 60 - bits_below(graph.heads.size());
   const double scale =
       std::ldexp(1.0, lesser(room - std::ilogb(greater(graph.heaviest, 1e-300)), 1000));
-  WeightedGraph scaled{graph, place.array<std::int64_t>(graph.heads.size())};
-  each_edge(place, "scale weights", graph.view(),
+  WeightedGraph scaled{graph, dispatcher.array<std::int64_t>(graph.heads.size())};
+  each_edge(dispatcher, "scale weights", graph.view(),
             ScaleWeight{graph.view(), scale, scaled.weights.data()});
   return scaled;
 }
 
-Array<int> leaders_of(const Place& place, const Array<int>& group_of) {
-  const Array<unsigned> best = place.zeros<unsigned>(group_of.size());
+Array<int> leaders_of(const Dispatcher& dispatcher, const Array<int>& group_of) {
+  const Array<unsigned> best = dispatcher.zeros<unsigned>(group_of.size());
   const OfferLeader offers{group_of.data(), group_of.count(), best.data()};
-  Array<int> leader_of = place.array<int>(group_of.size());
-  place.each({"find leaders"}, group_of.count(), offers);
-  place.each({"find leaders"}, group_of.count(), ReadLeader{offers, leader_of.data()});
+  Array<int> leader_of = dispatcher.array<int>(group_of.size());
+  dispatcher.each({"find leaders"}, group_of.count(), offers);
+  dispatcher.each({"find leaders"}, group_of.count(), ReadLeader{offers, leader_of.data()});
   return leader_of;
 }
 
 /// Moves nodes to their neighbours' communities until that hardly helps. Says whether any moved.
-bool move_nodes(const Place& place, const Partition& partition, std::uint64_t seed) {
+bool move_nodes(const Dispatcher& dispatcher, const Partition& partition, std::uint64_t seed) {
   constexpr int kMostSweeps = 20;
   const Graph& graph = partition.graph;
-  const Array<int> slots = place.blanks<int>(std::int64_t{2} * graph.edges);
-  const auto slot_weights = place.zeros<std::int64_t>(slots.size());
-  const auto at_home = place.zeros<std::int64_t>(graph.nodes);
-  const auto best = place.zeros<std::uint64_t>(graph.nodes);
-  const Array<int> is_settled = place.zeros<int>(graph.nodes);
+  const Array<int> slots = dispatcher.blanks<int>(std::int64_t{2} * graph.edges);
+  const auto slot_weights = dispatcher.zeros<std::int64_t>(slots.size());
+  const auto at_home = dispatcher.zeros<std::int64_t>(graph.nodes);
+  const auto best = dispatcher.zeros<std::uint64_t>(graph.nodes);
+  const Array<int> is_settled = dispatcher.zeros<int>(graph.nodes);
   const Ballot ballot{slots.data(), slot_weights.data(), at_home.data(), best.data(),
                       is_settled.data()};
   // In a small graph, two nodes that move at once are more often neighbours.
@@ -46,17 +46,18 @@ bool move_nodes(const Place& place, const Partition& partition, std::uint64_t se
   for (int sweep = 0; sweep < kMostSweeps; ++sweep) {
     double moved = 0;
     for (int turn = 0; turn < turns; ++turn) {
-      place.call().progress(-1);
-      const Array<int> nodes = indices_where(place, {"take turns"}, graph.nodes,
+      dispatcher.call().progress(-1);
+      const Array<int> nodes = indices_where(dispatcher, {"take turns"}, graph.nodes,
                                              HasTurn{ballot, hashed(seed, sweep), turn, turns});
       if (nodes.size() == 0) continue;
       const Frontier frontier{nodes.data(), nodes.count()};
-      advance(place, "cast votes", graph, frontier, CastVote{partition, ballot});
-      advance(place, "count votes", graph, frontier, CountVotes{partition, ballot});
+      advance(dispatcher, "cast votes", graph, frontier, CastVote{partition, ballot});
+      advance(dispatcher, "count votes", graph, frontier, CountVotes{partition, ballot});
       moved +=
-          place.fold({"move nodes"}, nodes.count(), MoveNode{partition, ballot, nodes.data()}, 40)
+          dispatcher
+              .fold({"move nodes"}, nodes.count(), MoveNode{partition, ballot, nodes.data()}, 40)
               .of[0];
-      advance(place, "wake neighbours", graph, frontier, Unsettle{ballot});
+      advance(dispatcher, "wake neighbours", graph, frontier, Unsettle{ballot});
     }
     if (moved <= 1e-3 * graph.nodes) return sweep > 0 || moved > 0;
   }
@@ -64,60 +65,64 @@ bool move_nodes(const Place& place, const Partition& partition, std::uint64_t se
 }
 
 /// The graph whose nodes are the communities, which are numbered below `count`.
-WeightedGraph merged_graph(const Place& place, const WeightedGraph& from, const int* communities,
-                           int count) {
+WeightedGraph merged_graph(const Dispatcher& dispatcher, const WeightedGraph& from,
+                           const int* communities, int count) {
   const EdgeKey key = edge_key_for(count);
-  const auto keys = place.array<std::uint64_t>(from.weights.size());
-  each_edge(place, "merge edges", from.graph.view(), KeyMergedEdge{communities, key, keys.data()});
-  const Runs runs = runs_of(place, keys, 2 * key.bits);
-  const auto totals = place.array<std::int64_t>(keys.size());
-  place.each({"merge weights"}, keys.count(),
-             SortWeight{runs.order.data(), from.weights.data(), totals.data()});
-  running_total(place, totals);
-  WeightedGraph merged{graph_from(place, count, runs), place.array<std::int64_t>(runs.count())};
-  place.each({"merge weights"}, runs.count(),
-             SumRun{runs.list(), totals.data(), merged.weights.data()});
+  const auto keys = dispatcher.array<std::uint64_t>(from.weights.size());
+  each_edge(dispatcher, "merge edges", from.graph.view(),
+            KeyMergedEdge{communities, key, keys.data()});
+  const Runs runs = runs_of(dispatcher, keys, 2 * key.bits);
+  const auto totals = dispatcher.array<std::int64_t>(keys.size());
+  dispatcher.each({"merge weights"}, keys.count(),
+                  SortWeight{runs.order.data(), from.weights.data(), totals.data()});
+  running_total(dispatcher, totals);
+  WeightedGraph merged{graph_from(dispatcher, count, runs),
+                       dispatcher.array<std::int64_t>(runs.count())};
+  dispatcher.each({"merge weights"}, runs.count(),
+                  SumRun{runs.list(), totals.data(), merged.weights.data()});
   return merged;
 }
 
 void find_communities(Call& call) {
-  const Place place(call);
-  const Network network(place);
+  const Dispatcher dispatcher(call);
+  const Network network(dispatcher);
   WeightedGraph level =
-      in_integers(place, undirected(place, network.edges(Network::Weights::magnitudes)));
-  const Array<int> community_of = numbers_below(place, network.nodes());
+      in_integers(dispatcher, undirected(dispatcher, network.edges(Network::Weights::magnitudes)));
+  const Array<int> community_of = numbers_below(dispatcher, network.nodes());
   double modularity = 0;
   for (int depth = 0;; ++depth) {
     const Graph graph = level.graph.view();
-    const auto strengths = place.zeros<std::int64_t>(graph.nodes);
-    const auto totals = place.array<std::int64_t>(graph.nodes);
-    const Array<int> communities = numbers_below(place, graph.nodes);
+    const auto strengths = dispatcher.zeros<std::int64_t>(graph.nodes);
+    const auto totals = dispatcher.array<std::int64_t>(graph.nodes);
+    const Array<int> communities = numbers_below(dispatcher, graph.nodes);
     Partition partition{graph, level.weights.data(), strengths.data(), totals.data(),
                         communities.data()};
-    each_edge(place, "add strengths", graph, AddStrength{partition});
-    place.copy(totals.data(), strengths.data(), graph.nodes * sizeof(std::int64_t));
-    const auto whole = static_cast<double>(running_total(place, totals));
+    each_edge(dispatcher, "add strengths", graph, AddStrength{partition});
+    dispatcher.copy(totals.data(), strengths.data(), graph.nodes * sizeof(std::int64_t));
+    const auto whole = static_cast<double>(running_total(dispatcher, totals));
     if (whole == 0) break;
-    place.copy(totals.data(), strengths.data(), graph.nodes * sizeof(std::int64_t));
+    dispatcher.copy(totals.data(), strengths.data(), graph.nodes * sizeof(std::int64_t));
     partition.penalty = call.arguments().real("resolution") / whole;
     modularity =
-        place.fold({"sum modularity"}, graph.nodes, SumModularity{partition}).of[0] / whole;
+        dispatcher.fold({"sum modularity"}, graph.nodes, SumModularity{partition}).of[0] / whole;
     call.plot("modularity", modularity);
-    if (!move_nodes(place, partition,
+    if (!move_nodes(dispatcher, partition,
                     hashed(call.arguments().integer<std::uint64_t>("seed"), depth)))
       break;
 
-    const Array<int> leader_of = leaders_of(place, communities);
+    const Array<int> leader_of = leaders_of(dispatcher, communities);
     const Array<int> leaders =
-        indices_where(place, {"find groups"}, graph.nodes, LeadsItself{leader_of.data()});
+        indices_where(dispatcher, {"find groups"}, graph.nodes, LeadsItself{leader_of.data()});
     if (leaders.count() == graph.nodes) break;
-    place.each(
+    dispatcher.each(
         {"number groups"}, graph.nodes,
         NumberByLeader{leader_of.data(), leaders.data(), leaders.count(), communities.data()}, 40);
-    place.each({"renumber"}, network.nodes(), Renumber{communities.data(), community_of.data()});
-    level = merged_graph(place, level, communities.data(), leaders.count());
+    dispatcher.each({"renumber"}, network.nodes(),
+                    Renumber{communities.data(), community_of.data()});
+    level = merged_graph(dispatcher, level, communities.data(), leaders.count());
   }
-  call.figure("communities", network.make_groups("community", leaders_of(place, community_of)));
+  call.figure("communities",
+              network.make_groups("community", leaders_of(dispatcher, community_of)));
   call.figure("modularity", modularity);
 }
 

@@ -6,13 +6,13 @@ namespace warplight::ops {
 namespace {
 
 void connect(Call& call) {
-  const Place place(call);
-  const Network network(place);
-  const Array<int> parents = numbers_below(place, network.nodes());
-  const Array<int> roots = place.array<int>(network.nodes());
-  each_edge(place, "join ends", network.edges().view(), JoinEnds{{parents.data()}});
-  place.each(moving("find roots", 2 * roots.bytes()), roots.count(),
-             FindRoot{{parents.data()}, roots.data()});
+  const Dispatcher dispatcher(call);
+  const Network network(dispatcher);
+  const Array<int> parents = numbers_below(dispatcher, network.nodes());
+  const Array<int> roots = dispatcher.array<int>(network.nodes());
+  each_edge(dispatcher, "join ends", network.edges().view(), JoinEnds{{parents.data()}});
+  dispatcher.each(moving("find roots", 2 * roots.bytes()), roots.count(),
+                  FindRoot{{parents.data()}, roots.data()});
   call.figure("components", network.make_groups("component", roots));
 }
 

@@ -4,6 +4,8 @@
 namespace warplight::ops {
 
 WARPLIGHT_EDGES(JoinEnds);
-WARPLIGHT_EACH(FindRoot);
 
 }  // namespace warplight::ops
+
+using namespace warplight::ops;
+WARPLIGHT_EACH(FindRoot);

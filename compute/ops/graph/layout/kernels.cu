@@ -1,11 +1,8 @@
+#include "compute/cuda/dispatch/kernels.cuh"
 #include "compute/ops/graph/layout/kernels.hpp"
-#include "compute/ops/portable/jobs.cuh"
 
-namespace warplight::ops {
-
+using namespace warplight::ops;
 WARPLIGHT_EACH(ScatterNodes);
 WARPLIGHT_EACH(LoadNode);
 WARPLIGHT_CELLS(WeighSquare);
 WARPLIGHT_EACH(MoveByForces);
-
-}  // namespace warplight::ops

@@ -4,10 +4,10 @@
 namespace warplight::ops {
 namespace {
 
-void place_at_start(const Place& place, const Array<NodePlace>& positions) {
-  Call& call = place.call();
+void place_at_start(const Dispatcher& dispatcher, const Array<NodePlace>& positions) {
+  Call& call = dispatcher.call();
   if (call.input_count() == 1) {
-    return place.each(
+    return dispatcher.each(
         {"scatter nodes"}, positions.count(),
         ScatterNodes{call.arguments().integer<std::uint64_t>("seed"), positions.data()});
   }
@@ -16,23 +16,23 @@ void place_at_start(const Place& place, const Array<NodePlace>& positions) {
     throw Error("with= must give an x and a y for each node, as {}, but it is {}",
                 size_text(wanted), size_text(call.shape(1)));
   }
-  copy_numbers(call, call.in(1), wanted.view_of(positions.memory()->data));
+  dispatcher_of(call).convert(call.in(1), wanted.view_of(positions.memory()->data));
 }
 
 void arrange(Call& call) {
   constexpr int kMostForAllPairs = 1024;
-  const Place place(call);
-  const Network network(place);
-  const HeldGraph held = undirected(place, network.edges());
+  const Dispatcher dispatcher(call);
+  const Network network(dispatcher);
+  const HeldGraph held = undirected(dispatcher, network.edges());
   const Graph graph = held.view();
-  Array<NodePlace> from = place.array<NodePlace>(graph.nodes);
-  Array<NodePlace> to = place.array<NodePlace>(graph.nodes);
-  place_at_start(place, from);
+  Array<NodePlace> from = dispatcher.array<NodePlace>(graph.nodes);
+  Array<NodePlace> to = dispatcher.array<NodePlace>(graph.nodes);
+  place_at_start(dispatcher, from);
 
   const int finest =
       graph.nodes <= kMostForAllPairs ? 0 : lesser(bits_below(graph.nodes) / 2 + 2, 10);
-  const auto loads = place.array<Pyramid::Load>(Pyramid::first_of(finest + 1));
-  const auto bodies = place.array<Pyramid::Body>(loads.size());
+  const auto loads = dispatcher.array<Pyramid::Load>(Pyramid::first_of(finest + 1));
+  const auto bodies = dispatcher.array<Pyramid::Body>(loads.size());
   const Pyramid pyramid{finest, loads.data(), bodies.data()};
   const float closest = finest > 0 ? Pyramid::kReach / static_cast<float>(1 << finest) : 0.01F;
   const float repulsion = 1 / (static_cast<float>(graph.edges) + static_cast<float>(graph.nodes));
@@ -40,23 +40,24 @@ void arrange(Call& call) {
   const int steps = call.arguments().integer("steps");
   for (int step = 0; step < steps; ++step) {
     call.progress(1.0 * step / steps);
-    if (place.is_gpu() && step % 64 == 63) place.queue().checkpoint();
+    if (dispatcher.is_gpu() && step % 64 == 63) dispatcher.queue().checkpoint();
     if (finest > 0) {
-      place.fill(loads.data() + Pyramid::first_of(finest), sizeof(Pyramid::Load) << 2 * finest);
-      place.each(moving("load squares", 36.0 * graph.nodes), graph.nodes,
-                 LoadNode{graph, from.data(), pyramid}, 40);
+      dispatcher.fill(loads.data() + Pyramid::first_of(finest), sizeof(Pyramid::Load)
+                                                                    << 2 * finest);
+      dispatcher.each(moving("load squares", 36.0 * graph.nodes), graph.nodes,
+                      LoadNode{graph, from.data(), pyramid}, 40);
     }
     for (int level = finest; level >= 2; --level)
-      place.cells({"weigh squares"}, 1 << level, 1 << level, WeighSquare{pyramid, level}, 20);
+      dispatcher.cells({"weigh squares"}, 1 << level, 1 << level, WeighSquare{pyramid, level}, 20);
     const double cooling = std::pow(0.985, 1.0 * call.arguments().integer("start") + step);
-    place.each({"move by forces"}, graph.nodes,
-               MoveByForces{graph, from.data(), pyramid, repulsion, closest * closest,
-                            static_cast<float>(0.3 * cooling), to.data()},
-               2000);
+    dispatcher.each({"move by forces"}, graph.nodes,
+                    MoveByForces{graph, from.data(), pyramid, repulsion, closest * closest,
+                                 static_cast<float>(0.3 * cooling), to.data()},
+                    2000);
     std::swap(from, to);
   }
-  const Storage result = network.make(DType::f32, 2, {.form = Depiction::Form::positions});
-  place.copy(result.view().data, from.data(), graph.nodes * sizeof(NodePlace));
+  const Storage result = network.make(DType::f32, 2, {.form = PlotHint::Form::positions});
+  dispatcher.copy(result.view().data, from.data(), graph.nodes * sizeof(NodePlace));
 }
 
 }  // namespace

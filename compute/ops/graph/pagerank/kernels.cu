@@ -1,8 +1,5 @@
+#include "compute/cuda/dispatch/kernels.cuh"
 #include "compute/ops/graph/pagerank/kernels.hpp"
-#include "compute/ops/portable/jobs.cuh"
 
-namespace warplight::ops {
-
+using namespace warplight::ops;
 WARPLIGHT_FOLD(UpdateRank);
-
-}  // namespace warplight::ops

@@ -9,7 +9,7 @@ namespace warplight::ops {
 namespace {
 
 /// Sets each node's `out` to the weighted sum of `in` over the heads of its edges.
-void gather(const Place& place, const HeldGraph& graph, const Array<double>& in,
+void gather(const Dispatcher& dispatcher, const HeldGraph& graph, const Array<double>& in,
             const Array<double>& out) {
   const Shape column = Shape::matrix(DType::f64, graph.nodes(), 1);
   const MixedProduct product{
@@ -18,36 +18,36 @@ void gather(const Place& place, const HeldGraph& graph, const Array<double>& in,
       column.view_of(in.memory()->data),
       column.view_of(out.memory()->data)};
   if constexpr (kBuiltWithCuda) {
-    if (place.is_gpu()) return launch_spmv_balanced(place.queue(), product);
+    if (dispatcher.is_gpu()) return launch_spmv_balanced(dispatcher.queue(), product);
   }
-  place.call().phase("sparse product");
+  dispatcher.call().phase("sparse product");
   sparse_times_dense_with_eigen(product);
 }
 
 void rank(Call& call) {
-  const Place place(call);
-  const Network network(place);
+  const Dispatcher dispatcher(call);
+  const Network network(dispatcher);
   const int nodes = network.nodes();
   HeldGraph out = network.chosen_edges(Network::Weights::magnitudes);
-  out.weights = out.all_weights(place);
+  out.weights = out.all_weights(dispatcher);
   // Each node pulls rank along the edges that arrive at it, so nobody writes to another's sum.
-  HeldGraph in = call.arguments().boolean("directed") ? reversed(place, out) : out;
-  in.weights = in.all_weights(place);
+  HeldGraph in = call.arguments().boolean("directed") ? reversed(dispatcher, out) : out;
+  in.weights = in.all_weights(dispatcher);
 
-  const Array<double> offered = place.array<double>(nodes);
-  const Array<double> strengths = place.array<double>(nodes);
-  const Array<double> received = place.zeros<double>(nodes);
-  place.each({"read weights"}, nodes, ReadMagnitude{nullptr, DType::f64, offered.data()});
-  gather(place, out, offered, strengths);
+  const Array<double> offered = dispatcher.array<double>(nodes);
+  const Array<double> strengths = dispatcher.array<double>(nodes);
+  const Array<double> received = dispatcher.zeros<double>(nodes);
+  dispatcher.each({"read weights"}, nodes, ReadMagnitude{nullptr, DType::f64, offered.data()});
+  gather(dispatcher, out, offered, strengths);
   double* const ranks = network.make_numbers("PageRank");
-  place.fill(ranks, nodes * sizeof(double));
+  dispatcher.fill(ranks, nodes * sizeof(double));
 
   const double damping = call.arguments().real("damping");
   const double tolerance = call.arguments().real("tol");
   const int most = call.arguments().integer("max_iterations");
   double spread = 1;  // The rank that goes to all nodes alike.
   for (int iteration = 0;; ++iteration) {
-    const auto [change, stranded] = place
+    const auto [change, stranded] = dispatcher
                                         .fold(moving("update ranks", 40.0 * nodes), nodes,
                                               UpdateRank{received.data(), strengths.data(), damping,
                                                          spread / nodes, ranks, offered.data()})
@@ -64,7 +64,7 @@ void rank(Call& call) {
     }
     call.progress(iteration > 0 ? clamp_to(std::log(change) / std::log(tolerance), 0.0, 1.0) : 0);
     spread = 1 - damping + damping * stranded;
-    gather(place, in, offered, received);
+    gather(dispatcher, in, offered, received);
   }
 }
 

@@ -5,6 +5,8 @@ namespace warplight::ops {
 
 WARPLIGHT_ADVANCE(Reach);
 WARPLIGHT_ADVANCE(Relax);
-WARPLIGHT_FOLD(WriteDistance);
 
 }  // namespace warplight::ops
+
+using namespace warplight::ops;
+WARPLIGHT_FOLD(WriteDistance);

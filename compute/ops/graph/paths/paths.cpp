@@ -7,54 +7,55 @@ namespace {
 
 /// Advances from the source with `visit_in(round)`, until a round reaches nothing new.
 template <class VisitIn>
-void spread(const Place& place, const char* name, const Graph& graph, int source,
+void spread(const Dispatcher& dispatcher, const char* name, const Graph& graph, int source,
             const VisitIn& visit_in) {
-  Array<int> items = place.array<int>(graph.nodes);
-  Array<int> next = place.array<int>(graph.nodes);
-  const Array<int> next_count = place.array<int>(1);
-  place.write(items.data(), {source});
+  Array<int> items = dispatcher.array<int>(graph.nodes);
+  Array<int> next = dispatcher.array<int>(graph.nodes);
+  const Array<int> next_count = dispatcher.array<int>(1);
+  dispatcher.write(items.data(), {source});
   for (int round = 1, count = 1; count > 0; ++round) {
-    place.call().progress(-1);
-    place.call().plot("frontier", count);
-    place.fill(next_count.data(), sizeof(int));
-    advance(place, name, graph, {items.data(), count, next.data(), next_count.data()},
+    dispatcher.call().progress(-1);
+    dispatcher.call().plot("frontier", count);
+    dispatcher.fill(next_count.data(), sizeof(int));
+    advance(dispatcher, name, graph, {items.data(), count, next.data(), next_count.data()},
             visit_in(round));
-    count = place.read(next_count.data());
+    count = dispatcher.read(next_count.data());
     std::swap(items, next);
   }
 }
 
-void write_distances(const Place& place, int nodes, const WriteDistance& job) {
-  const auto [reached, furthest] = place.fold(moving("write distances", 12.0 * nodes), nodes, job);
-  place.call().figure("nodes reached", reached);
-  place.call().figure("furthest", furthest);
+void write_distances(const Dispatcher& dispatcher, int nodes, const WriteDistance& job) {
+  const auto [reached, furthest] =
+      dispatcher.fold(moving("write distances", 12.0 * nodes), nodes, job);
+  dispatcher.call().figure("nodes reached", reached);
+  dispatcher.call().figure("furthest", furthest);
 }
 
 void search(Call& call) {
-  const Place place(call);
-  const Network network(place);
+  const Dispatcher dispatcher(call);
+  const Network network(dispatcher);
   const int source = network.node_named("source");
   const HeldGraph graph = network.chosen_edges();
-  const Array<int> hops = place.blanks<int>(graph.nodes());
-  place.write(hops.data() + source, {0});
-  spread(place, "reach", graph.view(), source, [&](int round) {
+  const Array<int> hops = dispatcher.blanks<int>(graph.nodes());
+  dispatcher.write(hops.data() + source, {0});
+  spread(dispatcher, "reach", graph.view(), source, [&](int round) {
     return Reach{hops.data(), round};
   });
-  write_distances(place, graph.nodes(), {hops.data(), nullptr, network.make_numbers("hops")});
+  write_distances(dispatcher, graph.nodes(), {hops.data(), nullptr, network.make_numbers("hops")});
 }
 
 void measure_paths(Call& call) {
-  const Place place(call);
-  const Network network(place);
+  const Dispatcher dispatcher(call);
+  const Network network(dispatcher);
   const int source = network.node_named("source");
   const HeldGraph graph = network.chosen_edges(Network::Weights::lengths);
-  const auto nearness = place.zeros<std::uint64_t>(graph.nodes());
-  const auto listed_in = place.zeros<unsigned>(graph.nodes());
-  place.write(nearness.data() + source, {nearness_of(0)});
-  spread(place, "relax", graph.view(), source, [&](unsigned round) {
+  const auto nearness = dispatcher.zeros<std::uint64_t>(graph.nodes());
+  const auto listed_in = dispatcher.zeros<unsigned>(graph.nodes());
+  dispatcher.write(nearness.data() + source, {nearness_of(0)});
+  spread(dispatcher, "relax", graph.view(), source, [&](unsigned round) {
     return Relax{graph.view(), nearness.data(), listed_in.data(), round};
   });
-  write_distances(place, graph.nodes(),
+  write_distances(dispatcher, graph.nodes(),
                   {nullptr, nearness.data(), network.make_numbers("distance")});
 }
 

@@ -5,11 +5,12 @@ namespace warplight::ops {
 namespace {
 
 /// The edges in both directions, and with them the shortest and the count of each link's.
-void make_undirected(const Place& place, HeldGraph& graph, Adjacency& known, bool keeps_repeats) {
-  if (is_symmetric(place, graph.view())) return;
-  const Runs runs = turned_edges(place, graph, true);
+void make_undirected(const Dispatcher& dispatcher, HeldGraph& graph, Adjacency& known,
+                     bool keeps_repeats) {
+  if (is_symmetric(dispatcher, graph.view())) return;
+  const Runs runs = turned_edges(dispatcher, graph, true);
   const auto merged = [&](const Array<double>& weights, Merge merge) {
-    return merged_weights(place, runs, {weights.data(), 1, 2}, merge);
+    return merged_weights(dispatcher, runs, {weights.data(), 1, 2}, merge);
   };
   // Each loop also joins two keys, and is no repeat, but it does no harm to treat it as one.
   if (keeps_repeats && (known.counts.size() > 0 || runs.count() < runs.keys.count())) {
@@ -17,31 +18,32 @@ void make_undirected(const Place& place, HeldGraph& graph, Adjacency& known, boo
     known.counts = merged(known.counts, Merge::sum);
   }
   const Array<double> weights = merged(graph.weights, graph.merge);
-  graph = graph_from(place, graph.nodes(), runs);
+  graph = graph_from(dispatcher, graph.nodes(), runs);
   graph.weights = weights;
 }
 
 void build(Call& call) {
-  const Place place(call);
+  const Dispatcher dispatcher(call);
   const int choice = call.arguments().integer("repeats");
   const bool keeps_repeats = choice == 0;
   const Network network =
-      keeps_repeats ? Network(place) : Network(place, static_cast<Merge>(choice - 1));
+      keeps_repeats ? Network(dispatcher) : Network(dispatcher, static_cast<Merge>(choice - 1));
   HeldGraph graph = network.edges(Network::Weights::magnitudes);
   Adjacency made = keeps_repeats ? network.with_repeats() : Adjacency{};
   if (made.counts.size() > 0 && !call.arguments().boolean("weighted"))
-    made.shortest = HeldGraph{.heads = graph.heads}.all_weights(place);
-  if (!call.arguments().boolean("directed")) make_undirected(place, graph, made, keeps_repeats);
+    made.shortest = HeldGraph{.heads = graph.heads}.all_weights(dispatcher);
+  if (!call.arguments().boolean("directed"))
+    make_undirected(dispatcher, graph, made, keeps_repeats);
 
-  const Array<double> weights = graph.all_weights(place);
+  const Array<double> weights = graph.all_weights(dispatcher);
   const Shape shape = Shape::sparse(DType::f64, graph.nodes(), graph.nodes(), weights.size());
   const Storage result = call.make(0, {shape, network.adjacency().facts()});
   const CsrView out = result.csr();
-  place.copy(out.offsets, graph.offsets.data(), graph.offsets.size() * sizeof(int));
-  place.copy(out.columns, graph.heads.data(), graph.heads.size() * sizeof(int));
-  place.copy(out.values, weights.data(), weights.size() * sizeof(double));
+  dispatcher.copy(out.offsets, graph.offsets.data(), graph.offsets.size() * sizeof(int));
+  dispatcher.copy(out.columns, graph.heads.data(), graph.heads.size() * sizeof(int));
+  dispatcher.copy(out.values, weights.data(), weights.size() * sizeof(double));
   made.matrix = Value(result, network.adjacency().facts());
-  call.set_facts(0, facts_with_repeats(place, made));
+  call.set_facts(0, facts_with_repeats(dispatcher, made));
 }
 
 }  // namespace

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "compute/ops/common/primitives/primitives.hpp"
 #include "compute/ops/graph/structure/kernels.hpp"
 #include "compute/ops/graph/structure/traversal.hpp"
-#include "compute/ops/portable/primitives/primitives.hpp"
 
 namespace warplight::ops {
 
@@ -19,24 +19,24 @@ struct HeldGraph {
     return {nodes(), heads.count(), offsets.data(), heads.data(), weights.data()};
   }
   /// Its weights, written out even if they are all 1.
-  Array<double> all_weights(const Place& place) const;
+  Array<double> all_weights(const Dispatcher& dispatcher) const;
 };
 
 inline EdgeKey edge_key_for(int nodes) { return {bits_below(nodes)}; }
 
 /// The graph that has an edge for each run of EdgeKeys, and no weights.
-HeldGraph graph_from(const Place& place, int nodes, const Runs& runs);
-Array<double> merged_weights(const Place& place, const Runs& runs, const WeightSource& source,
-                             Merge merge);
+HeldGraph graph_from(const Dispatcher& dispatcher, int nodes, const Runs& runs);
+Array<double> merged_weights(const Dispatcher& dispatcher, const Runs& runs,
+                             const WeightSource& source, Merge merge);
 /// The keys of the edges backwards, and with `keeps_forwards` each also as it is.
-Runs turned_edges(const Place& place, const HeldGraph& graph, bool keeps_forwards);
+Runs turned_edges(const Dispatcher& dispatcher, const HeldGraph& graph, bool keeps_forwards);
 
 /// Whether each edge has an opposite of the same weight.
-bool is_symmetric(const Place& place, const Graph& graph);
+bool is_symmetric(const Dispatcher& dispatcher, const Graph& graph);
 /// With each edge turned round.
-HeldGraph reversed(const Place& place, const HeldGraph& graph);
+HeldGraph reversed(const Dispatcher& dispatcher, const HeldGraph& graph);
 /// With each edge in both directions. A symmetric graph names each link from both ends already.
-HeldGraph undirected(const Place& place, const HeldGraph& graph);
+HeldGraph undirected(const Dispatcher& dispatcher, const HeldGraph& graph);
 
 struct Adjacency {
   Value matrix;  ///< Sparse, with the ids as row labels.
@@ -47,6 +47,6 @@ struct Adjacency {
 };
 
 /// The call's first input, a table or a dense matrix, as a graph.
-Adjacency read_dense_graph(const Place& place, Merge merge);
+Adjacency read_dense_graph(const Dispatcher& dispatcher, Merge merge);
 
 }  // namespace warplight::ops

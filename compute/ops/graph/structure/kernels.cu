@@ -3,17 +3,19 @@
 
 namespace warplight::ops {
 
+WARPLIGHT_EDGES(KeyTurnedEdge);
+
+}  // namespace warplight::ops
+
+using namespace warplight::ops;
 WARPLIGHT_EACH(ReadIds);
 WARPLIGHT_EACH(NumberNodes);
 WARPLIGHT_EACH(KeyListedEdge);
-WARPLIGHT_EDGES(KeyTurnedEdge);
 WARPLIGHT_EACH(PlaceEdge);
 WARPLIGHT_EACH(MergeWeights);
 WARPLIGHT_EACH(FindOffset);
 WARPLIGHT_FOLD(WeighAsymmetry);
 WARPLIGHT_EACH(ReadMagnitude);
-WARPLIGHT_FOLD(SurveyWeights);
+WARPLIGHT_FOLD(ScanWeights);
 WARPLIGHT_EACH(Flag<LeadsItself>);
 WARPLIGHT_EACH(NumberByLeader);
-
-}  // namespace warplight::ops

@@ -2,8 +2,8 @@
 
 // The jobs that build graphs.
 
+#include "compute/ops/common/primitives/kernels.hpp"
 #include "compute/ops/graph/structure/graph.hpp"
-#include "compute/ops/portable/primitives/kernels.hpp"
 #include "compute/ops/table/cells.hpp"
 
 namespace warplight::ops {
@@ -182,7 +182,7 @@ struct ReadMagnitude {
   }
 };
 
-struct SurveyWeights {
+struct ScanWeights {
   struct Total {
     double least = 0;
     double most = 0;  ///< Infinite if one is not finite.

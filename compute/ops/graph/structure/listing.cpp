@@ -1,8 +1,8 @@
 #include "compute/ops/graph/structure/listing.hpp"
 
 #include "compute/core/cells/amounts.hpp"
-#include "compute/core/cells/unicode.hpp"
-#include "compute/core/text.hpp"
+#include "compute/core/text/text.hpp"
+#include "compute/core/text/unicode.hpp"
 #include "compute/ops/table/contents.hpp"
 
 namespace warplight::ops {
@@ -57,9 +57,9 @@ constexpr std::string_view kAmounts =
     "cost distance dist length km miles metres meters value count amount capacity price strength "
     "score duration minutes seconds flow";
 
-std::string fault_of_weights(const Place& place, const Columns& columns, int weight) {
+std::string fault_of_weights(const Dispatcher& dispatcher, const Columns& columns, int weight) {
   const Column& column = columns[weight];
-  const std::vector<bool> is_used = used_words(place, 0, weight);
+  const std::vector<bool> is_used = used_words(dispatcher, 0, weight);
   const std::string* stray = nullptr;
   int numbers_ahead = 0;
   for (std::size_t i = 0; i < is_used.size(); ++i) {
@@ -100,10 +100,10 @@ bool looks_like_matrix(const std::vector<double>& numbers, int side) {
 }
 
 /// An empty cell is no edge, as a zero is.
-Value sparse_from(const Place& place, int first_column, std::vector<std::string> ids) {
-  const ConstCells placed = cells_of(place.call().in());
+Value sparse_from(const Dispatcher& dispatcher, int first_column, std::vector<std::string> ids) {
+  const ConstCells placed = cells_of(dispatcher.call().in());
   const std::vector<double> numbers =
-      place.download(placed.data, std::int64_t{placed.rows} * placed.columns);
+      dispatcher.download(placed.data, std::int64_t{placed.rows} * placed.columns);
   const ConstCells cells{numbers.data(), placed.rows, placed.columns};
   std::vector<int> offsets = {0};
   std::vector<int> heads;
@@ -118,8 +118,8 @@ Value sparse_from(const Place& place, int first_column, std::vector<std::string>
     offsets.push_back(static_cast<int>(heads.size()));
   }
   return Value({Shape::sparse(DType::f64, cells.rows, cells.rows, std::ssize(heads)),
-                {place.upload(offsets).memory(), place.upload(heads).memory(),
-                 place.upload(weights).memory()}},
+                {dispatcher.upload(offsets).memory(), dispatcher.upload(heads).memory(),
+                 dispatcher.upload(weights).memory()}},
                {.role = Role::measurement,
                 .rows = {.labels = std::make_shared<std::vector<std::string>>(std::move(ids))}});
 }
@@ -133,7 +133,7 @@ Columns columns_or_defaults(const Call& call) {
   return columns;
 }
 
-EdgeColumns edge_columns(const Place& place, const Columns& columns) {
+EdgeColumns edge_columns(const Dispatcher& dispatcher, const Columns& columns) {
   EdgeColumns found;
   if (const auto ends = named_ends(columns)) {
     std::tie(found.tail, found.head) = *ends;
@@ -155,15 +155,15 @@ EdgeColumns edge_columns(const Place& place, const Columns& columns) {
   if (!weight && amount && columns[*amount].is_number()) weight = amount;
   if (!weight && other < std::ssize(columns) && !columns[other].is_time()) weight = other;
   if (weight && columns[*weight].is_text()) {
-    found.weight_fault = fault_of_weights(place, columns, *weight);
+    found.weight_fault = fault_of_weights(dispatcher, columns, *weight);
   } else {
     found.weight = weight.value_or(-1);
   }
   return found;
 }
 
-std::optional<Value> read_adjacency_matrix(const Place& place, const Columns& columns) {
-  Call& call = place.call();
+std::optional<Value> read_adjacency_matrix(const Dispatcher& dispatcher, const Columns& columns) {
+  Call& call = dispatcher.call();
   const ConstCells table = cells_of(call.in());
   const int first = table.columns - table.rows;
   if (table.rows == 0 || first < 0 || first > 1 ||
@@ -172,7 +172,7 @@ std::optional<Value> read_adjacency_matrix(const Place& place, const Columns& co
   const bool is_table = call.shape().kind == Kind::table;
   const Names& labels = call.facts().rows.labels;
   const std::vector<double> corner =
-      first > 0 ? download_column(place, table, 0) : std::vector<double>();
+      first > 0 ? download_column(dispatcher, table, 0) : std::vector<double>();
   std::vector<std::string> ids;
   bool rows_match_columns = is_table && (first > 0 || labels);
   for (int node = 0; node < table.rows; ++node) {
@@ -183,13 +183,13 @@ std::optional<Value> read_adjacency_matrix(const Place& place, const Columns& co
         rows_match_columns && key_form(ids.back()) == key_form(columns[first + node].name);
   }
   if (rows_match_columns || (!is_table && first == 0 && (labels || table.rows > 3)))
-    return sparse_from(place, first, std::move(ids));
+    return sparse_from(dispatcher, first, std::move(ids));
 
   const bool is_told =
       is_table && (columns[0].name == default_column_name(0) || named_ends(columns));
   if (first > 0 || table.rows < 2 || is_told) return std::nullopt;
   if (table.rows > 3 ||
-      looks_like_matrix(place.download(table.data, std::int64_t{table.rows} * table.rows),
+      looks_like_matrix(dispatcher.download(table.data, std::int64_t{table.rows} * table.rows),
                         table.rows)) {
     throw Error(
         "this could be the matrix of {0} nodes, or a list of {0} edges; open the file with "

@@ -19,10 +19,10 @@ struct EdgeColumns {
 };
 
 /// Throws if the first edge may have been taken for a header.
-EdgeColumns edge_columns(const Place& place, const Columns& columns);
+EdgeColumns edge_columns(const Dispatcher& dispatcher, const Columns& columns);
 
 /// The first input as a sparse matrix, if it has a row and a column for each node. Throws if it
 /// could as well be a list of edges.
-std::optional<Value> read_adjacency_matrix(const Place& place, const Columns& columns);
+std::optional<Value> read_adjacency_matrix(const Dispatcher& dispatcher, const Columns& columns);
 
 }  // namespace warplight::ops

@@ -1,14 +1,14 @@
 #include "compute/ops/graph/structure/network.hpp"
 
-#include "compute/core/cells/unicode.hpp"
+#include "compute/core/text/unicode.hpp"
 #include "compute/ops/graph/structure/repeats.hpp"
 #include "compute/ops/table/contents.hpp"
 
 namespace warplight::ops {
 namespace {
 
-Adjacency sparse_graph(const Place& place) {
-  Call& call = place.call();
+Adjacency sparse_graph(const Dispatcher& dispatcher) {
+  Call& call = dispatcher.call();
   Facts facts{.role = Role::measurement, .rows = {.labels = call.facts().rows.labels}};
   if (!facts.rows.labels) {
     call.untimed([&] {
@@ -19,23 +19,23 @@ Adjacency sparse_graph(const Place& place) {
   }
   const std::span<const Memory> arrays = call.input_data().arrays();
   Adjacency adjacency{Value({call.shape(), {arrays.begin(), arrays.end()}}, facts)};
-  recall_repeats(place, adjacency);
+  recall_repeats(dispatcher, adjacency);
   if (adjacency.counts.size() == 0) return adjacency;
-  facts.depiction = call.facts().depiction;
+  facts.plot_hint = call.facts().plot_hint;
   adjacency.matrix = adjacency.matrix.with_facts(std::move(facts));
   return adjacency;
 }
 
-Adjacency adjacency_of(const Place& place) {
-  if (place.call().shape().kind == Kind::sparse) return sparse_graph(place);
-  Adjacency adjacency = read_dense_graph(place, Merge::sum);
-  adjacency.matrix = adjacency.matrix.with_facts(facts_with_repeats(place, adjacency));
+Adjacency adjacency_of(const Dispatcher& dispatcher) {
+  if (dispatcher.call().shape().kind == Kind::sparse) return sparse_graph(dispatcher);
+  Adjacency adjacency = read_dense_graph(dispatcher, Merge::sum);
+  adjacency.matrix = adjacency.matrix.with_facts(facts_with_repeats(dispatcher, adjacency));
   return adjacency;
 }
 
-Adjacency merged_adjacency(const Place& place, Merge merge) {
-  const bool is_sparse = place.call().shape().kind == Kind::sparse;
-  const Adjacency read = is_sparse ? sparse_graph(place) : read_dense_graph(place, merge);
+Adjacency merged_adjacency(const Dispatcher& dispatcher, Merge merge) {
+  const bool is_sparse = dispatcher.call().shape().kind == Kind::sparse;
+  const Adjacency read = is_sparse ? sparse_graph(dispatcher) : read_dense_graph(dispatcher, merge);
   Adjacency merged{.matrix = read.matrix, .weight_fault = read.weight_fault};
   if (merge == Merge::sum) merged.counts = read.counts;
   return merged;
@@ -54,17 +54,18 @@ Parameter weighted_parameter() {
           "1.");
 }
 
-Network::Network(const Place& place)
-    : place_(place), adjacency_(place.call().prepared({}, [&] { return adjacency_of(place); })) {}
+Network::Network(const Dispatcher& dispatcher)
+    : dispatcher_(dispatcher),
+      adjacency_(dispatcher.call().prepared({}, [&] { return adjacency_of(dispatcher); })) {}
 
-Network::Network(const Place& place, Merge merge)
-    : place_(place),
-      adjacency_(
-          place.call().prepared({"repeats"}, [&] { return merged_adjacency(place, merge); })),
+Network::Network(const Dispatcher& dispatcher, Merge merge)
+    : dispatcher_(dispatcher),
+      adjacency_(dispatcher.call().prepared({"repeats"},
+                                            [&] { return merged_adjacency(dispatcher, merge); })),
       merge_(merge) {}
 
 int Network::node_named(std::string_view parameter) const {
-  const std::string& id = place_.call().arguments().text(parameter);
+  const std::string& id = dispatcher_.call().arguments().text(parameter);
   if (id.empty()) return 0;
   auto found = std::ranges::find(ids(), id);
   if (found == ids().end()) found = std::ranges::find(ids(), key_form(id), key_form);
@@ -77,9 +78,9 @@ int Network::node_named(std::string_view parameter) const {
 }
 
 HeldGraph Network::edges(Weights weights) const {
-  Call& call = place_.call();
-  const ConstStorage data =
-      adjacency().fetch(place_.is_gpu() ? place_.device()->location() : Location::host, nullptr);
+  Call& call = dispatcher_.call();
+  const ConstStorage data = adjacency().fetch(
+      dispatcher_.is_gpu() ? dispatcher_.device()->location() : Location::host, nullptr);
   const ConstCsrView matrix = data.csr();
   HeldGraph graph{{data.arrays()[0], matrix.rows + 1}, {data.arrays()[1], matrix.entries}};
   if (weights == Weights::none) return graph;
@@ -94,8 +95,8 @@ HeldGraph Network::edges(Weights weights) const {
   const Memory& values = own.size() > 0 ? own.memory() : data.arrays()[2];
 
   const auto [least, most] =
-      place_.fold(moving("survey weights", 1.0 * size_of(matrix.dtype) * matrix.entries),
-                  matrix.entries, SurveyWeights{values->data, matrix.dtype});
+      dispatcher_.fold(moving("scan weights", 1.0 * size_of(matrix.dtype) * matrix.entries),
+                       matrix.entries, ScanWeights{values->data, matrix.dtype});
   if (std::isinf(most))
     throw Error("an edge's weight is missing or infinite; mend it, or give weighted=false");
   if (least < 0 && is_length)
@@ -107,37 +108,38 @@ HeldGraph Network::edges(Weights weights) const {
     graph.weights = {values, matrix.entries};
     return graph;
   }
-  graph.weights = place_.array<double>(matrix.entries);
-  place_.each(moving("read weights", 2 * graph.weights.bytes()), matrix.entries,
-              ReadMagnitude{values->data, matrix.dtype, graph.weights.data()});
+  graph.weights = dispatcher_.array<double>(matrix.entries);
+  dispatcher_.each(moving("read weights", 2 * graph.weights.bytes()), matrix.entries,
+                   ReadMagnitude{values->data, matrix.dtype, graph.weights.data()});
   return graph;
 }
 
 HeldGraph Network::chosen_edges(Weights weights) const {
-  return place_.call().arguments().boolean("directed") ? edges(weights)
-                                                       : undirected(place_, edges(weights));
+  return dispatcher_.call().arguments().boolean("directed")
+             ? edges(weights)
+             : undirected(dispatcher_, edges(weights));
 }
 
-Storage Network::make(DType dtype, int columns, Depiction depiction) const {
+Storage Network::make(DType dtype, int columns, PlotHint hint) const {
   Layout layout{Shape::matrix(dtype, nodes(), columns), adjacency().facts()};
-  depiction.graph = adjacency();
-  layout.facts.depiction = std::make_shared<const Depiction>(std::move(depiction));
-  return place_.call().make(0, layout);
+  hint.graph = adjacency();
+  layout.facts.plot_hint = std::make_shared<const PlotHint>(std::move(hint));
+  return dispatcher_.call().make(0, layout);
 }
 
 double* Network::make_numbers(std::string quantity) const {
-  return make(DType::f64, 1, {.form = Depiction::Form::nodes, .quantity = std::move(quantity)})
+  return make(DType::f64, 1, {.form = PlotHint::Form::nodes, .quantity = std::move(quantity)})
       .view()
       .row<double>(0);
 }
 
 int Network::make_groups(std::string quantity, const Array<int>& leader_of) const {
-  const Array<int> leaders = indices_where(place_, moving("find groups", 5.0 * nodes()), nodes(),
-                                           LeadsItself{leader_of.data()});
-  const Storage result = make(
-      DType::i32, 1,
-      {.form = Depiction::Form::nodes, .shows_classes = true, .quantity = std::move(quantity)});
-  place_.each(
+  const Array<int> leaders = indices_where(dispatcher_, moving("find groups", 5.0 * nodes()),
+                                           nodes(), LeadsItself{leader_of.data()});
+  const Storage result =
+      make(DType::i32, 1,
+           {.form = PlotHint::Form::nodes, .shows_classes = true, .quantity = std::move(quantity)});
+  dispatcher_.each(
       moving("number groups", 8.0 * nodes()), nodes(),
       NumberByLeader{leader_of.data(), leaders.data(), leaders.count(), result.view().row<int>(0)});
   return leaders.count();

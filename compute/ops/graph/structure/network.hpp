@@ -2,7 +2,7 @@
 
 // What the declarations of operations on graphs have in common.
 
-#include "compute/core/depiction.hpp"
+#include "compute/core/facts/plot_hint.hpp"
 #include "compute/ops/graph/structure/building.hpp"
 #include "compute/ops/matrix/layouts.hpp"
 
@@ -14,9 +14,9 @@ Parameter weighted_parameter();
 /// A call's first input as a graph.
 class Network {
  public:
-  explicit Network(const Place& place);
+  explicit Network(const Dispatcher& dispatcher);
   /// With one edge, whose weight `merge` gives, in place of those that a list repeats.
-  Network(const Place& place, Merge merge);
+  Network(const Dispatcher& dispatcher, Merge merge);
 
   int nodes() const { return adjacency().shape().rows; }
   const std::vector<std::string>& ids() const { return *adjacency().facts().rows.labels; }
@@ -34,7 +34,7 @@ class Network {
   HeldGraph chosen_edges(Weights weights = Weights::none) const;
 
   /// Makes the result, with a row for each node.
-  Storage make(DType dtype, int columns, Depiction depiction) const;
+  Storage make(DType dtype, int columns, PlotHint hint) const;
   double* make_numbers(std::string quantity) const;
   /// Makes a result that numbers groups from 0, in the order of their first nodes, given the first
   /// node of each node's group. Returns how many there are.
@@ -44,7 +44,7 @@ class Network {
   const Adjacency& with_repeats() const { return *adjacency_; }
 
  private:
-  Place place_;
+  Dispatcher dispatcher_;
   std::shared_ptr<const Adjacency> adjacency_;
   Merge merge_ = Merge::sum;
 };

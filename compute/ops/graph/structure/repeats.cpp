@@ -1,26 +1,26 @@
 #include "compute/ops/graph/structure/repeats.hpp"
 
-#include "compute/core/depiction.hpp"
+#include "compute/core/facts/plot_hint.hpp"
 
 namespace warplight::ops {
 namespace {
 
-Value on_host(const Place& place, const Shape& shape, std::span<const Memory> arrays) {
+Value on_host(const Dispatcher& dispatcher, const Shape& shape, std::span<const Memory> arrays) {
   Storage storage = Storage::allocate(shape);
   for (std::size_t i = 0; i < arrays.size(); ++i) {
     const auto size = static_cast<std::int64_t>(shape.array_sizes()[i]);
-    std::ranges::copy(place.download(arrays[i]->data, size), storage.arrays[i]->data);
+    std::ranges::copy(dispatcher.download(arrays[i]->data, size), storage.arrays[i]->data);
   }
   return Value(std::move(storage));
 }
 
-Value on_host(const Place& place, const Array<double>& numbers) {
-  return on_host(place, Shape::matrix(DType::f64, numbers.size(), 1), {&numbers.memory(), 1});
+Value on_host(const Dispatcher& dispatcher, const Array<double>& numbers) {
+  return on_host(dispatcher, Shape::matrix(DType::f64, numbers.size(), 1), {&numbers.memory(), 1});
 }
 
-Array<double> placed(const Place& place, const Value& column) {
+Array<double> placed(const Dispatcher& dispatcher, const Value& column) {
   const double* numbers = column.host().view().row<double>(0);
-  return place.upload(std::vector(numbers, numbers + column.shape().rows));
+  return dispatcher.upload(std::vector(numbers, numbers + column.shape().rows));
 }
 
 bool is_same(const ConstCsrView& a, const ConstCsrView& b) {
@@ -31,29 +31,29 @@ bool is_same(const ConstCsrView& a, const ConstCsrView& b) {
 
 }  // namespace
 
-Facts facts_with_repeats(const Place& place, const Adjacency& adjacency) {
+Facts facts_with_repeats(const Dispatcher& dispatcher, const Adjacency& adjacency) {
   Facts facts = adjacency.matrix.facts();
-  facts.depiction = nullptr;
+  facts.plot_hint = nullptr;
   if (adjacency.counts.size() == 0) return facts;
-  place.call().untimed([&] {
+  dispatcher.call().untimed([&] {
     const ConstStorage data = adjacency.matrix.nearest();
-    facts.depiction = std::make_shared<const Depiction>(
-        Depiction{.graph = on_host(place, data.shape(), data.arrays()),
-                  .shortest_edges = on_host(place, adjacency.shortest),
-                  .edge_counts = on_host(place, adjacency.counts)});
+    facts.plot_hint = std::make_shared<const PlotHint>(
+        PlotHint{.graph = on_host(dispatcher, data.shape(), data.arrays()),
+                 .shortest_edges = on_host(dispatcher, adjacency.shortest),
+                 .edge_counts = on_host(dispatcher, adjacency.counts)});
   });
   return facts;
 }
 
-void recall_repeats(const Place& place, Adjacency& adjacency) {
-  Call& call = place.call();
-  const Depiction* known = call.facts().depiction.get();
+void recall_repeats(const Dispatcher& dispatcher, Adjacency& adjacency) {
+  Call& call = dispatcher.call();
+  const PlotHint* known = call.facts().plot_hint.get();
   if (known == nullptr || !known->edge_counts || known->graph.shape() != call.shape()) return;
   call.untimed([&] {
-    const Value given = on_host(place, call.shape(), call.input_data().arrays());
+    const Value given = on_host(dispatcher, call.shape(), call.input_data().arrays());
     if (!is_same(given.host().csr(), known->graph.host().csr())) return;
-    adjacency.shortest = placed(place, known->shortest_edges);
-    adjacency.counts = placed(place, known->edge_counts);
+    adjacency.shortest = placed(dispatcher, known->shortest_edges);
+    adjacency.counts = placed(dispatcher, known->edge_counts);
   });
 }
 

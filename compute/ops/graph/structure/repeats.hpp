@@ -7,10 +7,10 @@
 
 namespace warplight::ops {
 
-/// The facts of the matrix, which is at `place`, with what is known of its repeated edges.
-Facts facts_with_repeats(const Place& place, const Adjacency& adjacency);
+/// The facts of the matrix, which is at `dispatcher`, with what is known of its repeated edges.
+Facts facts_with_repeats(const Dispatcher& dispatcher, const Adjacency& adjacency);
 
 /// Takes that from the facts of the call's first input, unless a step has changed the matrix since.
-void recall_repeats(const Place& place, Adjacency& adjacency);
+void recall_repeats(const Dispatcher& dispatcher, Adjacency& adjacency);
 
 }  // namespace warplight::ops

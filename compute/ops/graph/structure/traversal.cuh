@@ -3,8 +3,8 @@
 // One node may have a million edges and its neighbour one, so a thread for each node would leave
 // most of the GPU waiting for a few. Both kernels here give their threads edges instead.
 
+#include "compute/cuda/dispatch/kernels.cuh"
 #include "compute/ops/graph/structure/graph.hpp"
-#include "compute/ops/portable/jobs.cuh"
 
 namespace warplight::ops {
 

@@ -3,20 +3,21 @@
 // Follows edges wherever a call runs. On the CPU one thread has all the edges of a node, so a visit
 // may change what belongs to the tail with add_to_own.
 
+#include "compute/ops/common/anywhere.hpp"
 #include "compute/ops/graph/structure/graph.hpp"
-#include "compute/ops/portable/place.hpp"
 
 namespace warplight::ops {
 
 /// Calls `visit(edge)` for every edge.
 template <class Visit>
-void each_edge(const Place& place, const char* name, const Graph& graph, const Visit& visit) {
+void each_edge(const Dispatcher& dispatcher, const char* name, const Graph& graph,
+               const Visit& visit) {
   if constexpr (kBuiltWithCuda) {
-    if (place.is_gpu())
-      return launch_edges(place.queue(), moving(name, 4.0 * graph.edges + 4.0 * graph.nodes), graph,
-                          visit);
+    if (dispatcher.is_gpu())
+      return launch_edges(dispatcher.queue(), moving(name, 4.0 * graph.edges + 4.0 * graph.nodes),
+                          graph, visit);
   }
-  place.call().phase(name);
+  dispatcher.call().phase(name);
   const auto first_from = [&](int edge) {
     return bisect(0, graph.nodes, [&](int node) { return graph.offsets[node] < edge; });
   };
@@ -30,12 +31,13 @@ void each_edge(const Place& place, const char* name, const Graph& graph, const V
 
 /// Calls `visit(edge)` for the edges of a frontier, and lists what that returns.
 template <class Visit>
-void advance(const Place& place, const char* name, const Graph& graph, const Frontier& frontier,
-             const Visit& visit) {
+void advance(const Dispatcher& dispatcher, const char* name, const Graph& graph,
+             const Frontier& frontier, const Visit& visit) {
   if constexpr (kBuiltWithCuda) {
-    if (place.is_gpu()) return launch_advance(place.queue(), {name}, graph, frontier, visit);
+    if (dispatcher.is_gpu())
+      return launch_advance(dispatcher.queue(), {name}, graph, frontier, visit);
   }
-  place.call().phase(name);
+  dispatcher.call().phase(name);
   for_each_band(frontier.count, 20 + 20.0 * graph.edges / graph.nodes, [&](int first, int end) {
     std::vector<int> reached;  // One counter for every item would be the cores' bottleneck.
     visit_rows(first, end, [=, &reached](int index) {

@@ -4,9 +4,11 @@
 namespace warplight::ops {
 
 WARPLIGHT_EDGES(MarkUphill);
-WARPLIGHT_EACH(KeepEdges);
 WARPLIGHT_EDGES(CloseTriangles);
 WARPLIGHT_EDGES(PayCredits);
-WARPLIGHT_FOLD(WriteTriangles);
 
 }  // namespace warplight::ops
+
+using namespace warplight::ops;
+WARPLIGHT_EACH(KeepEdges);
+WARPLIGHT_FOLD(WriteTriangles);

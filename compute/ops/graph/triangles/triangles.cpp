@@ -5,28 +5,29 @@
 namespace warplight::ops {
 namespace {
 
-HeldGraph uphill_of(const Place& place, const Graph& graph) {
-  const Array<bool> is_uphill = place.array<bool>(graph.edges);
-  each_edge(place, "orient edges", graph, MarkUphill{graph, is_uphill.data()});
-  const Array<int> kept = flagged_indices(place, is_uphill);
-  HeldGraph uphill{place.array<int>(graph.nodes + 1), place.array<int>(kept.size())};
-  place.each(
+HeldGraph uphill_of(const Dispatcher& dispatcher, const Graph& graph) {
+  const Array<bool> is_uphill = dispatcher.array<bool>(graph.edges);
+  each_edge(dispatcher, "orient edges", graph, MarkUphill{graph, is_uphill.data()});
+  const Array<int> kept = flagged_indices(dispatcher, is_uphill);
+  HeldGraph uphill{dispatcher.array<int>(graph.nodes + 1), dispatcher.array<int>(kept.size())};
+  dispatcher.each(
       moving("keep edges", 3 * kept.bytes()), greater(kept.count(), graph.nodes + 1),
       KeepEdges{graph, kept.data(), kept.count(), uphill.offsets.data(), uphill.heads.data()});
   return uphill;
 }
 
 void count(Call& call) {
-  const Place place(call);
-  const Network network(place);
-  const HeldGraph uphill = uphill_of(place, undirected(place, network.edges()).view());
-  const Array<int> credits = place.zeros<int>(uphill.heads.size());
-  const auto halves = place.zeros<std::uint64_t>(network.nodes());
-  each_edge(place, "close triangles", uphill.view(), CloseTriangles{uphill.view(), credits.data()});
-  each_edge(place, "pay credits", uphill.view(), PayCredits{credits.data(), halves.data()});
+  const Dispatcher dispatcher(call);
+  const Network network(dispatcher);
+  const HeldGraph uphill = uphill_of(dispatcher, undirected(dispatcher, network.edges()).view());
+  const Array<int> credits = dispatcher.zeros<int>(uphill.heads.size());
+  const auto halves = dispatcher.zeros<std::uint64_t>(network.nodes());
+  each_edge(dispatcher, "close triangles", uphill.view(),
+            CloseTriangles{uphill.view(), credits.data()});
+  each_edge(dispatcher, "pay credits", uphill.view(), PayCredits{credits.data(), halves.data()});
   const Sums<1> corners =
-      place.fold(moving("write counts", 2 * halves.bytes()), network.nodes(),
-                 WriteTriangles{halves.data(), network.make_numbers("triangles")});
+      dispatcher.fold(moving("write counts", 2 * halves.bytes()), network.nodes(),
+                      WriteTriangles{halves.data(), network.make_numbers("triangles")});
   call.figure("triangles", corners.of[0] / 3);
 }
 

@@ -2,7 +2,7 @@
 
 #include <cfloat>
 
-#include "compute/cuda/queue.hpp"
+#include "compute/cuda/stream/queue.hpp"
 
 namespace warplight::ops {
 

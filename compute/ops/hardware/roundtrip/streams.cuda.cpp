@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <deque>
 
-#include "compute/cuda/gpu.hpp"
+#include "compute/cuda/stream/gpu.hpp"
 #include "compute/ops/hardware/horner/kernels.hpp"
 
 namespace warplight::ops {

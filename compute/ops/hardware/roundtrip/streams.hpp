@@ -3,8 +3,8 @@
 #include <memory>
 #include <span>
 
-#include "compute/core/report.hpp"
-#include "compute/cuda/queue.hpp"
+#include "compute/core/timing/report.hpp"
+#include "compute/cuda/stream/queue.hpp"
 
 namespace warplight::ops {
 

@@ -3,7 +3,7 @@
 // The errors of learners, for `check`. Each works the answer out again in plain code that shares no
 // arithmetic with the variants, or tests what only a right answer has.
 
-#include "compute/core/operation.hpp"
+#include "compute/core/operation/operation.hpp"
 
 namespace warplight::ops {
 

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "compute/core/operation.hpp"
+#include "compute/core/operation/operation.hpp"
 
 namespace warplight::ops::plain {
 

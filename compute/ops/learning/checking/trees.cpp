@@ -4,7 +4,7 @@
 #include <cmath>
 #include <random>
 
-#include "compute/core/depiction.hpp"
+#include "compute/core/facts/plot_hint.hpp"
 #include "compute/ops/learning/checking/judges.hpp"
 #include "compute/ops/learning/checking/plain.hpp"
 
@@ -182,7 +182,7 @@ Vector plain_predictions(const Table& table, const Arguments& arguments, bool is
 
 double trees_error(const Trial& trial, bool is_forest) {
   const Arguments& arguments = trial.request.arguments();
-  const bool classifies = trial.results[0].facts().depiction->shows_classes;
+  const bool classifies = trial.results[0].facts().plot_hint->shows_classes;
   const Table table(trial, true, arguments.integer("task") == 2);
   const Vector theirs = column_of(trial.results[0], trial.request.shape().cols);
   const Vector ours = plain_predictions(table, arguments, is_forest, classifies);

@@ -8,27 +8,27 @@ constexpr std::size_t kMostWords = 256;
 
 /// The whole numbers that a column holds, which lie from `least` to `span` above it. Words come in
 /// the order of their text, so that a model does not depend on how its table came about.
-std::vector<double> values_in(const Place& place, int column, double least, double span) {
-  const ConstCells table = cells_of(place.call().in());
-  const Array<bool> is_present = place.zeros<bool>(static_cast<std::int64_t>(span) + 1);
-  place.each({"find classes"}, table.rows, MarkClass{table, column, least, is_present.data()});
+std::vector<double> values_in(const Dispatcher& dispatcher, int column, double least, double span) {
+  const ConstCells table = cells_of(dispatcher.call().in());
+  const Array<bool> is_present = dispatcher.zeros<bool>(static_cast<std::int64_t>(span) + 1);
+  dispatcher.each({"find classes"}, table.rows, MarkClass{table, column, least, is_present.data()});
   std::vector<double> values;
-  for (const int above : place.download(flagged_indices(place, is_present)))
+  for (const int above : dispatcher.download(flagged_indices(dispatcher, is_present)))
     values.push_back(least + above);
-  if (const Column& described = columns_of(place.call())[column]; described.is_text())
+  if (const Column& described = columns_of(dispatcher.call())[column]; described.is_text())
     std::ranges::sort(values, {},
                       [&](double word) { return described.words[static_cast<int>(word)]; });
   return values;
 }
 
 /// Empty for a regression.
-std::vector<double> classes_of(const Place& place, int target, Task task) {
+std::vector<double> classes_of(const Dispatcher& dispatcher, int target, Task task) {
   constexpr double kWidestAutomatic = 10;
-  const Column& column = columns_of(place.call())[target];
+  const Column& column = columns_of(dispatcher.call())[target];
   if (task == Task::regress && column.is_text())
     throw UsageError("\"{}\" holds text, which can be classified but not regressed", column.name);
   if (task == Task::regress) return {};
-  const ColumnMoments all = moments_of(place, {target}).front();
+  const ColumnMoments all = moments_of(dispatcher, {target}).front();
   const double span = all.most - all.least;
   if (task == Task::automatic && !column.is_text() &&
       !(all.are_whole && span > 0 && span < kWidestAutomatic))
@@ -39,7 +39,7 @@ std::vector<double> classes_of(const Place& place, int target, Task task) {
         "task=regress with trees",
         column.name);
   }
-  std::vector<double> classes = values_in(place, target, all.least, span);
+  std::vector<double> classes = values_in(dispatcher, target, all.least, span);
   if (classes.size() < 2 || classes.size() > kMostClasses) {
     throw Error("a target needs from 2 to {} classes, but \"{}\" has {}", kMostClasses, column.name,
                 classes.size());
@@ -99,42 +99,42 @@ std::vector<Parameter> with_example_parameters(std::vector<Parameter> own, Task 
   return own;
 }
 
-Examples::Examples(const Place& place, Task task)
-    : table(cells_of(place.call().in())),
-      target(target_of(place.call(), task)),
-      roles(place.zeros<std::uint8_t>(table.rows)),
-      features(features_of(place.call(), target)),
+Examples::Examples(const Dispatcher& dispatcher, Task task)
+    : table(cells_of(dispatcher.call().in())),
+      target(target_of(dispatcher.call(), task)),
+      roles(dispatcher.zeros<std::uint8_t>(table.rows)),
+      features(features_of(dispatcher.call(), target)),
       typical_row(table.columns, NAN) {
-  const Call& call = place.call();
+  const Call& call = dispatcher.call();
   const Columns& columns = columns_of(call);
   if (table.rows == 0) throw Error("the table has no rows to learn from");
   std::erase_if(features, [&](int column) {
     return columns[column].is_time() && items_of(call, "features").empty();
   });
-  leave_out_long_ids(place.call(), "features", features);
+  leave_out_long_ids(dispatcher.call(), "features", features);
   if (features.empty()) throw Error("there is no column of numbers to learn from");
   if (task != Task::explore && first_rounded(columns[target]))
     throw Error("{}, so it cannot be the target", why_not_numbers(columns[target]).value_or(""));
   const double share = call.arguments().real("holdout");
   const int held = lesser(static_cast<int>(std::lround(share * table.rows)), table.rows - 1);
   holds_out = share > 0;
-  place.each(
+  dispatcher.each(
       {"split rows"}, held,
       HoldOut{call.arguments().integer<std::uint64_t>("seed"), held, table.rows, roles.data()}, 30);
   training_rows = table.rows - held;
 
   std::vector<int> measured = features;
   if (task != Task::explore) {
-    place.each({"split rows"}, table.rows, MarkUnknown{table, target, roles.data()});
+    dispatcher.each({"split rows"}, table.rows, MarkUnknown{table, target, roles.data()});
     measured.push_back(target);
   }
-  const std::vector<ColumnMoments> moments = moments_of(place, measured, rows_in(kTraining));
+  const std::vector<ColumnMoments> moments = moments_of(dispatcher, measured, rows_in(kTraining));
   if (task != Task::explore) {
     target_moments = moments.back();
     training_rows = static_cast<int>(target_moments.count);
     if (training_rows == 0)
       throw Error("\"{}\" is missing in every training row", columns[target].name);
-    classes = classes_of(place, target, task);
+    classes = classes_of(dispatcher, target, task);
   }
 
   for (std::size_t i = 0; i < features.size(); ++i) {
@@ -147,7 +147,7 @@ Examples::Examples(const Place& place, Task task)
       continue;
     }
     const std::vector<double> words =
-        values_in(place, features[i], 0, static_cast<double>(column.words.size()));
+        values_in(dispatcher, features[i], 0, static_cast<double>(column.words.size()));
     if (words.size() > kMostWords) {
       throw Error("a feature has at most {} different words, but \"{}\" has {}", kMostWords,
                   column.name, words.size());

@@ -19,7 +19,7 @@ Parameter task_parameter();
 std::vector<Parameter> with_example_parameters(std::vector<Parameter> own, Task task);
 
 struct Examples {
-  Examples(const Place& place, Task task);
+  Examples(const Dispatcher& dispatcher, Task task);
 
   ConstCells table;
   int target = -1;               ///< Negative if a model that only explores was given none.

@@ -8,39 +8,41 @@ double score_of(const double* sums, bool classifies) {
   return 1 - sums[1] / (classifies ? sums[0] : sums[3] - sums[2] * sums[2] / sums[0]);
 }
 
-void report_scores(const Place& place, const Examples& examples, const Array<double>& predictions) {
+void report_scores(const Dispatcher& dispatcher, const Examples& examples,
+                   const Array<double>& predictions) {
   const bool classifies = !examples.classes.empty();
   const Sums<8> sums =
-      place.fold(moving("score", 17.0 * examples.table.rows), examples.table.rows,
-                 SumErrors{examples.table, examples.target, predictions.data(),
-                           examples.roles.data(), classifies, examples.target_moments.mean()});
+      dispatcher.fold(moving("score", 17.0 * examples.table.rows), examples.table.rows,
+                      SumErrors{examples.table, examples.target, predictions.data(),
+                                examples.roles.data(), classifies, examples.target_moments.mean()});
   for (const auto& [name, of] : {std::pair{"hold-out", sums.of + 4}, {"training", sums.of}}) {
     if (of[0] == 0) continue;
     if (const double score = score_of(of, classifies); std::isfinite(score))
-      place.call().figure(fmt::format("{} {}", name, classifies ? "accuracy" : "R2"), score);
-    if (!classifies) place.call().figure(fmt::format("{} RMSE", name), std::sqrt(of[1] / of[0]));
+      dispatcher.call().figure(fmt::format("{} {}", name, classifies ? "accuracy" : "R2"), score);
+    if (!classifies)
+      dispatcher.call().figure(fmt::format("{} RMSE", name), std::sqrt(of[1] / of[0]));
   }
 }
 
 /// Classes are shown over the two numbers that matter most, and amounts against their predictions.
-Depiction depiction_of(const Examples& examples, std::span<const int> by_importance,
-                       Predictor predict) {
+PlotHint plot_hint_of(const Examples& examples, std::span<const int> by_importance,
+                      Predictor predict) {
   const int prediction = examples.table.columns;
-  Depiction depiction{.x = examples.target,
-                      .y = prediction,
-                      .colour = examples.target,
-                      .shows_classes = !examples.classes.empty(),
-                      .predict = std::move(predict),
-                      .features = examples.features,
-                      .typical_row = examples.typical_row};
+  PlotHint hint{.x = examples.target,
+                .y = prediction,
+                .colour = examples.target,
+                .shows_classes = !examples.classes.empty(),
+                .predict = std::move(predict),
+                .features = examples.features,
+                .typical_row = examples.typical_row};
   std::vector<int> axes;
   for (const int term : by_importance) {
     if (examples.terms[term].form == DesignTerm::Form::number)
       axes.push_back(examples.terms[term].column);
   }
-  if (depiction.shows_classes && !axes.empty()) depiction.x = axes[0];
-  if (depiction.shows_classes && axes.size() > 1) depiction.y = axes[1];
-  return depiction;
+  if (hint.shows_classes && !axes.empty()) hint.x = axes[0];
+  if (hint.shows_classes && axes.size() > 1) hint.y = axes[1];
+  return hint;
 }
 
 }  // namespace
@@ -51,30 +53,31 @@ std::vector<int> all_columns(const Examples& examples) {
   return columns;
 }
 
-void make_with_columns(const Place& place, const Examples& examples, const std::vector<int>& kept,
-                       const Columns& added, const Array<double>& numbers, Depiction depiction) {
-  Call& call = place.call();
+void make_with_columns(const Dispatcher& dispatcher, const Examples& examples,
+                       const std::vector<int>& kept, const Columns& added,
+                       const Array<double>& numbers, PlotHint hint) {
+  Call& call = dispatcher.call();
   Columns columns;
   for (const int column : kept) columns.push_back(columns_of(call)[column]);
   for (const Column& column : added) add_column(columns, column);
   if (examples.holds_out) add_column(columns, {.name = "held_out", .is_derived = true});
-  Layout layout = table_layout(examples.table.rows, std::move(columns), std::move(depiction));
+  Layout layout = table_layout(examples.table.rows, std::move(columns), std::move(hint));
   layout.facts.rows.labels = call.facts().rows.labels;
   const Cells out = cells_of(call.make(0, layout).view());
-  const Array<int> placed = place.upload(kept);
-  place.cells(moving("write the table", 2 * out.bytes()), out.rows, out.columns,
-              AppendColumns{examples.table,
-                            placed.data(),
-                            placed.count(),
-                            {numbers.data(), out.rows, static_cast<int>(added.size())},
-                            examples.roles.data(),
-                            out},
-              3);
+  const Array<int> placed = dispatcher.upload(kept);
+  dispatcher.cells(moving("write the table", 2 * out.bytes()), out.rows, out.columns,
+                   AppendColumns{examples.table,
+                                 placed.data(),
+                                 placed.count(),
+                                 {numbers.data(), out.rows, static_cast<int>(added.size())},
+                                 examples.roles.data(),
+                                 out},
+                   3);
 }
 
-void make_named_rows(const Place& place, int result, const std::string& heading,
+void make_named_rows(const Dispatcher& dispatcher, int result, const std::string& heading,
                      const std::vector<std::string>& names, Columns columns,
-                     const std::vector<double>& numbers, std::optional<Depiction> depiction) {
+                     const std::vector<double>& numbers, std::optional<PlotHint> hint) {
   std::vector<double> cells;
   for (std::size_t row = 0; row < names.size(); ++row) {
     cells.push_back(static_cast<double>(row));
@@ -83,12 +86,12 @@ void make_named_rows(const Place& place, int result, const std::string& heading,
   }
   Columns all = {text_column(heading, names)};
   for (Column& column : columns) add_column(all, std::move(column));
-  make_table(place, result, table_layout(std::ssize(names), std::move(all), std::move(depiction)),
+  make_table(dispatcher, result, table_layout(std::ssize(names), std::move(all), std::move(hint)),
              cells);
 }
 
-void report_learnt(const Place& place, const Examples& examples, const Learnt& learnt) {
-  report_scores(place, examples, learnt.predictions);
+void report_learnt(const Dispatcher& dispatcher, const Examples& examples, const Learnt& learnt) {
+  report_scores(dispatcher, examples, learnt.predictions);
   const double whole =
       greater(std::reduce(learnt.importance.begin(), learnt.importance.end()), 1e-300);
   std::vector<int> order(examples.terms.size());
@@ -97,16 +100,17 @@ void report_learnt(const Place& place, const Examples& examples, const Learnt& l
   std::ranges::stable_sort(
       order, {}, [&](int term) { return -std::round(1e9 * learnt.importance[term] / whole); });
 
-  const Column& target = columns_of(place.call())[examples.target];
-  make_with_columns(place, examples, all_columns(examples), {derived_like(target, "prediction")},
-                    learnt.predictions, depiction_of(examples, order, learnt.predict));
+  const Column& target = columns_of(dispatcher.call())[examples.target];
+  make_with_columns(dispatcher, examples, all_columns(examples),
+                    {derived_like(target, "prediction")}, learnt.predictions,
+                    plot_hint_of(examples, order, learnt.predict));
   std::vector<std::string> names;
   std::vector<double> shares;
   for (const int term : order) {
     names.push_back(examples.term_names[term]);
     shares.push_back(learnt.importance[term] / whole);
   }
-  make_named_rows(place, 1, "feature", names, {{"importance"}}, shares, first_as_bars());
+  make_named_rows(dispatcher, 1, "feature", names, {{"importance"}}, shares, first_as_bars());
 }
 
 Predictor row_by_row(int columns, std::function<double(const double*)> answer) {
@@ -122,18 +126,18 @@ Predictor row_by_row(int columns, std::function<double(const double*)> answer) {
 
 double score_gap(const Trial& trial) {
   const auto score = [&](const Value& result) {
-    const Depiction& depiction = *result.facts().depiction;
+    const PlotHint& hint = *result.facts().plot_hint;
     const ConstCells cells = cells_of(result.host().view());
     std::vector<double> predictions(cells.rows);
     std::vector<std::uint8_t> roles(cells.rows);
-    const SumErrors job{cells,        depiction.colour,        predictions.data(),
-                        roles.data(), depiction.shows_classes, 0};
+    const SumErrors job{cells,        hint.colour,        predictions.data(),
+                        roles.data(), hint.shows_classes, 0};
     Sums<8> sums;
     for (int row = 0; row < cells.rows; ++row) {
       predictions[row] = cells.at(row, trial.request.shape().cols);
-      if (std::isfinite(cells.at(row, depiction.colour))) job(sums, {row, 0, 0});
+      if (std::isfinite(cells.at(row, hint.colour))) job(sums, {row, 0, 0});
     }
-    return score_of(sums.of, depiction.shows_classes);
+    return score_of(sums.of, hint.shows_classes);
   };
   return std::abs(score(trial.results.front()) - score(trial.expected.front()));
 }

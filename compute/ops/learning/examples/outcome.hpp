@@ -8,19 +8,20 @@ namespace warplight::ops {
 
 /// Makes the first result: the input's `kept` columns, then `added` ones whose numbers are in
 /// `numbers`, and then `held_out` if any row is.
-void make_with_columns(const Place& place, const Examples& examples, const std::vector<int>& kept,
-                       const Columns& added, const Array<double>& numbers, Depiction depiction);
+void make_with_columns(const Dispatcher& dispatcher, const Examples& examples,
+                       const std::vector<int>& kept, const Columns& added,
+                       const Array<double>& numbers, PlotHint hint);
 
 /// Every column of the input.
 std::vector<int> all_columns(const Examples& examples);
 
 /// Makes a table whose first column is `names`. `numbers` has the other columns' rows.
-void make_named_rows(const Place& place, int result, const std::string& heading,
+void make_named_rows(const Dispatcher& dispatcher, int result, const std::string& heading,
                      const std::vector<std::string>& names, Columns columns,
-                     const std::vector<double>& numbers, std::optional<Depiction> depiction);
+                     const std::vector<double>& numbers, std::optional<PlotHint> hint);
 
 /// Bars of the first column of numbers in make_named_rows' table.
-inline Depiction first_as_bars() { return {.form = Depiction::Form::bars, .x = 0, .y = 1}; }
+inline PlotHint first_as_bars() { return {.form = PlotHint::Form::bars, .x = 0, .y = 1}; }
 
 struct Learnt {
   Array<double> predictions;       ///< For every row, in the target's numbers.
@@ -29,7 +30,7 @@ struct Learnt {
 };
 
 /// Reports the scores, and makes the results `predictions` and `importance`.
-void report_learnt(const Place& place, const Examples& examples, const Learnt& learnt);
+void report_learnt(const Dispatcher& dispatcher, const Examples& examples, const Learnt& learnt);
 
 /// A Predictor that asks `answer(row)` about each row, on all cores.
 Predictor row_by_row(int columns, std::function<double(const double*)> answer);

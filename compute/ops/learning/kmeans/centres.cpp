@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
-#include "compute/core/parallel.hpp"
+#include "compute/core/parallel/parallel.hpp"
 
 namespace warplight::ops {
 namespace {

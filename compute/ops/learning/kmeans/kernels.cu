@@ -1,8 +1,7 @@
+#include "compute/cuda/dispatch/kernels.cuh"
 #include "compute/ops/learning/kmeans/kernels.hpp"
-#include "compute/ops/portable/jobs.cuh"
 
-namespace warplight::ops {
-
+using namespace warplight::ops;
 WARPLIGHT_FOLD(AssignPoint);
 WARPLIGHT_EACH(JoinCopies);
 WARPLIGHT_CELLS(SamplePoints);
@@ -11,5 +10,3 @@ WARPLIGHT_EACH(WidenLabel);
 WARPLIGHT_FOLD(FindBrightest);
 WARPLIGHT_CELLS(ReadPixel);
 WARPLIGHT_CELLS(PaintPixel);
-
-}  // namespace warplight::ops

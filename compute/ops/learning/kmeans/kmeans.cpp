@@ -21,7 +21,7 @@ double shrink(const Examples& examples, std::vector<DesignTerm>& terms) {
   return scale;
 }
 
-void make_centres(const Place& place, const Examples& examples,
+void make_centres(const Dispatcher& dispatcher, const Examples& examples,
                   const std::vector<DesignTerm>& terms, const Clustering& found) {
   Columns columns = {{.name = "cluster", .is_derived = true}};
   for (const std::string& name : examples.term_names) add_column(columns, {name});
@@ -34,15 +34,15 @@ void make_centres(const Place& place, const Examples& examples,
                         (terms[i].scale > 0 ? found.centres[centre][i] / terms[i].scale : 0));
     numbers.push_back(found.sizes[centre]);
   }
-  make_table(place, 1,
+  make_table(dispatcher, 1,
              table_layout(found.centres.count(), std::move(columns),
-                          Depiction{.x = 1, .y = 2, .colour = 0, .shows_classes = true}),
+                          PlotHint{.x = 1, .y = 2, .colour = 0, .shows_classes = true}),
              numbers);
 }
 
 void cluster_table(Call& call) {
-  const Place place(call);
-  const Examples examples(place, Task::explore);
+  const Dispatcher dispatcher(call);
+  const Examples examples(dispatcher, Task::explore);
   const int rows = examples.table.rows;
   const int width = examples.term_count();
   if (call.arguments().integer("k") > examples.training_rows)
@@ -50,16 +50,16 @@ void cluster_table(Call& call) {
                 call.arguments().integer("k"));
   std::vector<DesignTerm> terms =
       call.arguments().boolean("standardise") ? examples.standard_terms() : examples.terms;
-  const PlacedPoints points{place.array<float>(std::int64_t{rows} * width), examples.roles, width,
-                            shrink(examples, terms)};
-  const Array<DesignTerm> placed = place.upload(terms);
-  place.cells(moving("read points", 3 * points.coordinates.bytes()), rows, width,
-              ReadPoint{{examples.table, placed.data(), width}, points.coordinates.data()});
+  const PlacedPoints points{dispatcher.array<float>(std::int64_t{rows} * width), examples.roles,
+                            width, shrink(examples, terms)};
+  const Array<DesignTerm> placed = dispatcher.upload(terms);
+  dispatcher.cells(moving("read points", 3 * points.coordinates.bytes()), rows, width,
+                   ReadPoint{{examples.table, placed.data(), width}, points.coordinates.data()});
   const Clustering found = cluster(call, points);
 
-  const Array<double> labels = place.array<double>(rows);
-  place.each(moving("write labels", 12.0 * rows), rows,
-             WidenLabel{found.labels.data(), labels.data()}, 1);
+  const Array<double> labels = dispatcher.array<double>(rows);
+  dispatcher.each(moving("write labels", 12.0 * rows), rows,
+                  WidenLabel{found.labels.data(), labels.data()}, 1);
   const auto nearest = [terms, lanes = lanes_of(found.centres),
                         count = found.centres.count()](const double* row) {
     std::vector<float> point;
@@ -70,7 +70,7 @@ void cluster_table(Call& call) {
         .centre;
   };
   const int label_column = examples.table.columns;
-  make_with_columns(place, examples, all_columns(examples),
+  make_with_columns(dispatcher, examples, all_columns(examples),
                     {{.name = "cluster", .is_derived = true}}, labels,
                     {.x = examples.features[0],
                      .y = examples.features.size() > 1 ? examples.features[1] : label_column,
@@ -79,7 +79,7 @@ void cluster_table(Call& call) {
                      .predict = row_by_row(examples.table.columns, nearest),
                      .features = examples.features,
                      .typical_row = examples.typical_row});
-  make_centres(place, examples, terms, found);
+  make_centres(dispatcher, examples, terms, found);
   examples.mention_gaps(call);
 }
 
@@ -87,24 +87,26 @@ void cluster_colours(Call& call) {
   const ConstView image = call.in();
   const std::int64_t count = std::int64_t{image.width} * image.height;
   if (count > limits::kMaxSide) throw Error("it takes at most 2^30 pixels; resize the image first");
-  const Place place(call);
+  const Dispatcher dispatcher(call);
   ImageColours pixels{image, colour_channels(call.layout())};
   const float brightest = is_integer(image.dtype)
                               ? full_scale(image.dtype)
-                              : place
+                              : dispatcher
                                     .fold(moving("find the range", image.bytes()),
                                           static_cast<int>(count), FindBrightest{pixels})
                                     .magnitude;
   pixels.scale = static_cast<float>(clamp_to(scale_for(brightest), 0x1p-128, 0x1p126));
-  const PlacedPoints points{place.array<float>(count * pixels.colours),
-                            place.array<std::uint8_t>(count), pixels.colours,
+  const PlacedPoints points{dispatcher.array<float>(count * pixels.colours),
+                            dispatcher.array<std::uint8_t>(count), pixels.colours,
                             double{pixels.scale} * full_scale(image.dtype)};
-  place.cells(moving("read pixels", image.bytes() + points.coordinates.bytes()), image.height,
-              image.width, ReadPixel{pixels, points.coordinates.data(), points.roles.data()}, 20);
+  dispatcher.cells(moving("read pixels", image.bytes() + points.coordinates.bytes()), image.height,
+                   image.width, ReadPixel{pixels, points.coordinates.data(), points.roles.data()},
+                   20);
   const Clustering found = cluster(call, points);
-  const Array<float> centres = place.upload(found.centres.coordinates);
-  place.cells(moving("paint pixels", 2 * image.bytes() + found.labels.bytes()), image.height,
-              image.width, PaintPixel{pixels, found.labels.data(), centres.data(), call.out()}, 20);
+  const Array<float> centres = dispatcher.upload(found.centres.coordinates);
+  dispatcher.cells(moving("paint pixels", 2 * image.bytes() + found.labels.bytes()), image.height,
+                   image.width, PaintPixel{pixels, found.labels.data(), centres.data(), call.out()},
+                   20);
 }
 
 std::vector<Variant> variants_of(void (*run)(Call&)) {

@@ -3,14 +3,15 @@
 namespace warplight::ops {
 namespace {
 
-PointList sample_of(const Place& place, const PlacedPoints& points, std::uint64_t seed) {
+PointList sample_of(const Dispatcher& dispatcher, const PlacedPoints& points, std::uint64_t seed) {
   constexpr int kMostPoints = 2048;
   const int count = lesser(points.roles.count(), kMostPoints);
-  const Array<float> drawn = place.array<float>(std::int64_t{count} * points.width);
-  place.cells({"sample points"}, count, points.width,
-              SamplePoints{points.coordinates.data(), points.roles.data(), points.roles.count(),
-                           points.width, count, hashed(seed, 0), drawn.data()});
-  PointList sample{points.width, place.download(drawn)};
+  const Array<float> drawn = dispatcher.array<float>(std::int64_t{count} * points.width);
+  dispatcher.cells(
+      {"sample points"}, count, points.width,
+      SamplePoints{points.coordinates.data(), points.roles.data(), points.roles.count(),
+                   points.width, count, hashed(seed, 0), drawn.data()});
+  PointList sample{points.width, dispatcher.download(drawn)};
   std::erase_if(sample.coordinates, [](float coordinate) { return std::isnan(coordinate); });
   if (sample.coordinates.empty()) sample.coordinates.resize(points.width);
   return sample;
@@ -117,7 +118,7 @@ double scale_for(double magnitude) {
 Clustering cluster(Call& call, const PlacedPoints& points) {
   const Arguments& arguments = call.arguments();
   const auto seed = arguments.integer<std::uint64_t>("seed");
-  const PointList sample = sample_of(Place(call), points, seed);
+  const PointList sample = sample_of(Dispatcher(call), points, seed);
   call.phase("seed centres");
   Clustering found{
       seed_centres(sample, arguments.integer("k"), arguments.integer("restarts"), seed)};

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "compute/ops/common/shards.hpp"
 #include "compute/ops/learning/kmeans/centres.hpp"
-#include "compute/ops/portable/shards.hpp"
 
 namespace warplight::ops {
 

@@ -1,10 +1,7 @@
+#include "compute/cuda/dispatch/kernels.cuh"
 #include "compute/ops/learning/linear/kernels.hpp"
-#include "compute/ops/portable/jobs.cuh"
 
-namespace warplight::ops {
-
+using namespace warplight::ops;
 WARPLIGHT_EACH(PredictRow);
 WARPLIGHT_CELLS(ProjectRow);
 WARPLIGHT_FOLD(FindViolations);
-
-}  // namespace warplight::ops

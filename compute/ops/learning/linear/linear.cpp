@@ -32,19 +32,19 @@ SquareMatrix without_last_term(const SquareMatrix& products) {
   return left;
 }
 
-Array<double> projected(const Place& place, const Examples& examples,
+Array<double> projected(const Dispatcher& dispatcher, const Examples& examples,
                         const std::vector<DesignTerm>& terms, const std::vector<double>& weights) {
-  const Array<DesignTerm> placed_terms = place.upload(terms);
-  const Array<double> placed_weights = place.upload(weights);
+  const Array<DesignTerm> placed_terms = dispatcher.upload(terms);
+  const Array<double> placed_weights = dispatcher.upload(weights);
   const int count = placed_terms.count();
   const int outputs = placed_weights.count() / count;
   const int rows = examples.table.rows;
-  Array<double> sums = place.array<double>(std::int64_t{rows} * outputs);
-  place.cells(moving("project", 8.0 * rows * (count + outputs)), rows, outputs,
-              ProjectRow{examples.table,
-                         {placed_terms.data(), count, placed_weights.data(), outputs},
-                         {sums.data(), rows, outputs}},
-              4.0 * count);
+  Array<double> sums = dispatcher.array<double>(std::int64_t{rows} * outputs);
+  dispatcher.cells(moving("project", 8.0 * rows * (count + outputs)), rows, outputs,
+                   ProjectRow{examples.table,
+                              {placed_terms.data(), count, placed_weights.data(), outputs},
+                              {sums.data(), rows, outputs}},
+                   4.0 * count);
   return sums;
 }
 
@@ -63,21 +63,21 @@ std::vector<double> least_squares(const SquareMatrix& products, double ridge) {
   return weights;
 }
 
-void report_linear(const Place& place, const Examples& examples,
+void report_linear(const Dispatcher& dispatcher, const Examples& examples,
                    const std::vector<DesignTerm>& terms, const std::vector<double>& weights) {
   const auto count = static_cast<int>(terms.size());
   const int outputs = static_cast<int>(weights.size()) / count;
   const bool classifies = !examples.classes.empty();
-  const Array<DesignTerm> placed_terms = place.upload(terms);
-  const Array<double> placed_weights = place.upload(weights);
-  const Array<double> placed_classes = place.upload(examples.classes);
-  Learnt learnt{place.array<double>(examples.table.rows), std::vector<double>(count - 1)};
-  place.each(moving("predict", 8.0 * count * examples.table.rows), examples.table.rows,
-             PredictRow{examples.table,
-                        {placed_terms.data(), count, placed_weights.data(), outputs,
-                         classifies ? placed_classes.data() : nullptr},
-                        learnt.predictions.data()},
-             4.0 * count * outputs);
+  const Array<DesignTerm> placed_terms = dispatcher.upload(terms);
+  const Array<double> placed_weights = dispatcher.upload(weights);
+  const Array<double> placed_classes = dispatcher.upload(examples.classes);
+  Learnt learnt{dispatcher.array<double>(examples.table.rows), std::vector<double>(count - 1)};
+  dispatcher.each(moving("predict", 8.0 * count * examples.table.rows), examples.table.rows,
+                  PredictRow{examples.table,
+                             {placed_terms.data(), count, placed_weights.data(), outputs,
+                              classifies ? placed_classes.data() : nullptr},
+                             learnt.predictions.data()},
+                  4.0 * count * outputs);
   learnt.predict =
       row_by_row(examples.table.columns, [=, classes = examples.classes](const double* row) {
         return LinearModel{terms.data(), count, weights.data(), outputs,
@@ -88,7 +88,7 @@ void report_linear(const Place& place, const Examples& examples,
   // The coefficients are for the columns as they are, without centring or scaling.
   std::vector<double> coefficients(weights.size());
   Columns columns;
-  const Column& target = columns_of(place.call())[examples.target];
+  const Column& target = columns_of(dispatcher.call())[examples.target];
   for (int output = 0; output < outputs; ++output) {
     double& intercept = coefficients[(count - 1) * outputs + output] =
         weights[(output + 1) * count - 1];
@@ -103,11 +103,12 @@ void report_linear(const Place& place, const Examples& examples,
                        : target.is_text() ? target.words[static_cast<std::size_t>(shown)]
                                           : fmt::format("class {}", shown)});
   }
-  report_learnt(place, examples, learnt);
+  report_learnt(dispatcher, examples, learnt);
   std::vector<std::string> names = examples.term_names;
   names.emplace_back("intercept");
-  make_named_rows(place, 2, "feature", names, std::move(columns), coefficients, first_as_bars());
-  examples.mention_gaps(place.call());
+  make_named_rows(dispatcher, 2, "feature", names, std::move(columns), coefficients,
+                  first_as_bars());
+  examples.mention_gaps(dispatcher.call());
 }
 
 }  // namespace warplight::ops

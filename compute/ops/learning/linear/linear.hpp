@@ -18,7 +18,7 @@ Eigenpairs eigenpairs_of(SquareMatrix symmetric);
 SquareMatrix without_last_term(const SquareMatrix& products);
 
 /// For each row of the table, one weighted sum of its terms for each set of `weights`.
-Array<double> projected(const Place& place, const Examples& examples,
+Array<double> projected(const Dispatcher& dispatcher, const Examples& examples,
                         const std::vector<DesignTerm>& terms, const std::vector<double>& weights);
 
 /// The shortest w with (DᵀD + ridge·I)·w = Dᵀy, given the products of D's terms followed by y.
@@ -26,7 +26,7 @@ std::vector<double> least_squares(const SquareMatrix& products, double ridge);
 
 /// Predicts with weights on `terms`, the last of which is the constant, and makes the results
 /// `predictions`, `importance` and `coefficients`.
-void report_linear(const Place& place, const Examples& examples,
+void report_linear(const Dispatcher& dispatcher, const Examples& examples,
                    const std::vector<DesignTerm>& terms, const std::vector<double>& weights);
 
 }  // namespace warplight::ops

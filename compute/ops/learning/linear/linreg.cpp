@@ -27,7 +27,7 @@ Direction combination_of(const std::vector<Direction>& basis, const double* fact
 }
 
 /// The products of the rows' positions along each direction, followed by their targets.
-SquareMatrix products_along(const Place& place, const Examples& examples,
+SquareMatrix products_along(const Dispatcher& dispatcher, const Examples& examples,
                             const std::vector<DesignTerm>& terms,
                             const std::vector<Direction>& basis) {
   std::vector<double> weights;
@@ -37,11 +37,12 @@ SquareMatrix products_along(const Place& place, const Examples& examples,
   }
   weights.resize(weights.size() + terms.size());
   weights.back() = 1;
-  const Array<double> positions = projected(place, examples, terms, weights);
+  const Array<double> positions = projected(dispatcher, examples, terms, weights);
   std::vector<DesignTerm> columns(basis.size() + 1);
   for (int i = 0; i < std::ssize(columns); ++i) columns[i].column = i;
-  return gram_of(place, {positions.data(), examples.table.rows, static_cast<int>(columns.size())},
-                 columns, examples.rows_in(kTraining));
+  return gram_of(dispatcher,
+                 {positions.data(), examples.table.rows, static_cast<int>(columns.size())}, columns,
+                 examples.rows_in(kTraining));
 }
 
 /// How long the rounding of the table's own numbers can make the column along a direction.
@@ -62,7 +63,7 @@ void remove_parts_along(const std::vector<Direction>& others, Direction& directi
 }
 
 /// `terms` end with the target.
-Direction best_weights(const Place& place, const Examples& examples,
+Direction best_weights(const Dispatcher& dispatcher, const Examples& examples,
                        const std::vector<DesignTerm>& terms) {
   constexpr double kWellApart = 1e-4;  // Of two eigenvalues.
   constexpr double kResolved = 1e-13;  // An eigenvalue further below the largest is only rounding.
@@ -71,7 +72,7 @@ Direction best_weights(const Place& place, const Examples& examples,
   std::vector<Direction> basis(count, Direction(count));
   for (std::size_t i = 0; i < count; ++i) basis[i][i] = 1;
   std::vector<Direction> unseen;  // Those in which the rows do not differ.
-  SquareMatrix products = gram_of(place, terms, examples.rows_in(kTraining));
+  SquareMatrix products = gram_of(dispatcher, terms, examples.rows_in(kTraining));
   for (int pass = 1; pass < kMostPasses; ++pass) {
     Eigenpairs pairs = eigenpairs_of(without_last_term(products));
     if (pairs.values.back() > kWellApart * pairs.values.front()) break;
@@ -87,22 +88,22 @@ Direction best_weights(const Place& place, const Examples& examples,
     // So of all weights that fit equally, the basis gives the shortest.
     for (Direction& direction : even) remove_parts_along(unseen, direction);
     basis = std::move(even);
-    products = products_along(place, examples, terms, basis);
+    products = products_along(dispatcher, examples, terms, basis);
   }
   return combination_of(basis, least_squares(products, 0).data());
 }
 
 void fit(Call& call) {
-  const Place place(call);
-  const Examples examples(place, Task::regress);
+  const Dispatcher dispatcher(call);
+  const Examples examples(dispatcher, Task::regress);
   const double mean = examples.target_moments.mean();
   std::vector<DesignTerm> terms = examples.standard_terms();
   terms.push_back({DesignTerm::Form::one});
   terms.push_back({DesignTerm::Form::number, examples.target, mean});
-  std::vector<double> weights = best_weights(place, examples, terms);
+  std::vector<double> weights = best_weights(dispatcher, examples, terms);
   terms.pop_back();
   weights.back() += mean;
-  report_linear(place, examples, terms, weights);
+  report_linear(dispatcher, examples, terms, weights);
 }
 
 }  // namespace

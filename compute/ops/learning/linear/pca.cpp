@@ -65,30 +65,31 @@ double explained_share(const SquareMatrix& scatter, const Eigenpairs& pairs, int
   return whole > 0 ? explained / whole : 1;
 }
 
-void make_scores(const Place& place, const Examples& examples, const std::vector<DesignTerm>& terms,
-                 const std::vector<double>& weights, const Columns& added) {
+void make_scores(const Dispatcher& dispatcher, const Examples& examples,
+                 const std::vector<DesignTerm>& terms, const std::vector<double>& weights,
+                 const Columns& added) {
   const auto components = static_cast<int>(added.size());
-  const Array<double> scores = projected(place, examples, terms, weights);
+  const Array<double> scores = projected(dispatcher, examples, terms, weights);
   std::vector<int> kept = all_columns(examples);
   for (const int feature : examples.features) std::erase(kept, feature);
   const auto first = static_cast<int>(kept.size());
   const auto target = std::ranges::find(kept, examples.target);
   make_with_columns(
-      place, examples, kept, added, scores,
+      dispatcher, examples, kept, added, scores,
       {.x = first,
        .y = first + lesser(components - 1, 1),
        .colour = target != kept.end() ? static_cast<int>(target - kept.begin()) : -1});
 }
 
 void analyse(Call& call) {
-  const Place place(call);
-  const Examples examples(place, Task::explore);
+  const Dispatcher dispatcher(call);
+  const Examples examples(dispatcher, Task::explore);
   const int count = examples.term_count();
   const int components = lesser(call.arguments().integer("components"), count);
   std::vector<DesignTerm> terms =
       call.arguments().boolean("standardise") ? examples.standard_terms() : examples.terms;
   terms.push_back({DesignTerm::Form::one});
-  const SquareMatrix products = gram_of(place, terms, examples.rows_in(kTraining));
+  const SquareMatrix products = gram_of(dispatcher, terms, examples.rows_in(kTraining));
   std::vector<double> means(count);
   for (int i = 0; i < count; ++i) means[i] = products(i, count) / examples.training_rows;
   const SquareMatrix scatter = scatter_about(products, means);
@@ -116,15 +117,15 @@ void analyse(Call& call) {
     const double value = greater(pairs.values[i], 0.0);
     variances.insert(variances.end(), {value / whole, value / (examples.training_rows - 1)});
   }
-  make_scores(place, examples, terms, weights, added);
-  make_named_rows(place, 1, "component", names, {{"share"}, {"variance"}}, variances,
+  make_scores(dispatcher, examples, terms, weights, added);
+  make_named_rows(dispatcher, 1, "component", names, {{"share"}, {"variance"}}, variances,
                   first_as_bars());
-  make_named_rows(place, 2, "feature", examples.term_names, added, loadings, first_as_bars());
+  make_named_rows(dispatcher, 2, "feature", examples.term_names, added, loadings, first_as_bars());
   if (examples.training_rows < examples.table.rows) {
-    call.figure(
-        "hold-out explained variance",
-        explained_share(scatter_about(gram_of(place, terms, examples.rows_in(kHeldOut)), means),
-                        pairs, components));
+    call.figure("hold-out explained variance",
+                explained_share(
+                    scatter_about(gram_of(dispatcher, terms, examples.rows_in(kHeldOut)), means),
+                    pairs, components));
   }
   call.figure("explained variance", explained_share(scatter, pairs, components));
   examples.mention_gaps(call);

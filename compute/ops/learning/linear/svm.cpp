@@ -8,25 +8,25 @@ namespace {
 
 /// Minimises |w|²/2 + c·Σ max(0, 1 − y·w·x)² for one class against the rest. While the same rows
 /// lie within the margin that is a least-squares problem, so each of Newton's steps solves one.
-std::vector<double> separate(const Place& place, const Examples& examples,
+std::vector<double> separate(const Dispatcher& dispatcher, const Examples& examples,
                              std::vector<DesignTerm> terms, double wanted) {
   constexpr int kMostSteps = 100;
-  Call& call = place.call();
+  Call& call = dispatcher.call();
   const double c = call.arguments().real("c");
   const int rows = examples.table.rows;
-  const Array<DesignTerm> placed_terms = place.upload(terms);
-  const Array<double> placed_weights = place.array<double>(placed_terms.size());
-  const auto violates = place.array<std::uint8_t>(rows);
+  const Array<DesignTerm> placed_terms = dispatcher.upload(terms);
+  const Array<double> placed_weights = dispatcher.array<double>(placed_terms.size());
+  const auto violates = dispatcher.array<std::uint8_t>(rows);
   terms.push_back({DesignTerm::Form::is_word, examples.target, 0.5, 2, wanted});
   const auto objective_at = [&](const std::vector<double>& weights) {
-    place.write(placed_weights.data(), weights);
+    dispatcher.write(placed_weights.data(), weights);
     const FindViolations job{examples.table,
                              {placed_terms.data(), placed_terms.count(), placed_weights.data(), 1},
                              terms.back(),
                              examples.roles.data(),
                              violates.data()};
     return std::inner_product(weights.begin(), weights.end(), weights.begin(), 0.0) / 2 +
-           c * place
+           c * dispatcher
                    .fold(moving("find violations", 8.0 * rows * placed_terms.count()), rows, job,
                          4.0 * placed_terms.count())
                    .of[0];
@@ -39,7 +39,7 @@ std::vector<double> separate(const Place& place, const Examples& examples,
     call.plot(examples.classes.size() > 2 ? "each class's loss" : "loss",
               objective / (c * examples.training_rows));
     std::vector<double> next =
-        least_squares(gram_of(place, terms, {violates.data(), 1}), 1 / (2 * c));
+        least_squares(gram_of(dispatcher, terms, {violates.data(), 1}), 1 / (2 * c));
     double lower = objective_at(next);
     for (int halvings = 0; lower > objective * (1 + 1e-12) && halvings < 30; ++halvings) {
       std::ranges::transform(next, weights, next.begin(),
@@ -55,15 +55,15 @@ std::vector<double> separate(const Place& place, const Examples& examples,
 }
 
 void fit(Call& call) {
-  const Place place(call);
-  const Examples examples(place, Task::classify);
+  const Dispatcher dispatcher(call);
+  const Examples examples(dispatcher, Task::classify);
   std::vector<DesignTerm> terms = examples.standard_terms();
   terms.push_back({DesignTerm::Form::one});
   std::vector<double> weights;
   for (const double wanted :
        std::span(examples.classes).subspan(examples.classes.size() == 2 ? 1 : 0))
-    std::ranges::copy(separate(place, examples, terms, wanted), std::back_inserter(weights));
-  report_linear(place, examples, terms, weights);
+    std::ranges::copy(separate(dispatcher, examples, terms, wanted), std::back_inserter(weights));
+  report_linear(dispatcher, examples, terms, weights);
 }
 
 }  // namespace

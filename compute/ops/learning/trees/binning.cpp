@@ -42,22 +42,22 @@ class Side {
 struct Stretch {
   int first;
   int end;
-  int place = 0;
+  int cut = 0;
   double gain = 1e-6;
 };
 
-Stretch with_best_place(const Observations& seen, int first, int end, int classes) {
+Stretch with_best_cut(const Observations& seen, int first, int end, int classes) {
   Stretch stretch{first, end};
   Side left(classes);
   Side right(classes);
   for (int i = first; i < end; ++i) right.add(seen[i].label, 1);
   const double whole = right.merit();
-  for (int place = first + 1; place < end; ++place) {
-    left.add(seen[place - 1].label, 1);
-    right.add(seen[place - 1].label, -1);
-    if (seen[place - 1].value == seen[place].value) continue;
+  for (int cut = first + 1; cut < end; ++cut) {
+    left.add(seen[cut - 1].label, 1);
+    right.add(seen[cut - 1].label, -1);
+    if (seen[cut - 1].value == seen[cut].value) continue;
     const double gain = left.merit() + right.merit() - whole;
-    if (gain > stretch.gain) stretch = {first, end, place, gain};
+    if (gain > stretch.gain) stretch = {first, end, cut, gain};
   }
   return stretch;
 }
@@ -65,14 +65,14 @@ Stretch with_best_place(const Observations& seen, int first, int end, int classe
 /// The values on either side of each split of a tree on this feature alone, in order.
 std::vector<double> telling_gaps(const Observations& seen, int most, int classes) {
   std::vector<double> ends;
-  std::vector open = {with_best_place(seen, 0, static_cast<int>(seen.size()), classes)};
-  for (int cut = 0; cut < most; ++cut) {
+  std::vector open = {with_best_cut(seen, 0, static_cast<int>(seen.size()), classes)};
+  for (int made = 0; made < most; ++made) {
     Stretch& best = *std::ranges::max_element(open, {}, &Stretch::gain);
-    const auto [first, end, place, gain] = best;
-    if (place == 0) break;
-    ends.insert(ends.end(), {seen[place - 1].value, seen[place].value});
-    best = with_best_place(seen, first, place, classes);
-    open.push_back(with_best_place(seen, place, end, classes));
+    const auto [first, end, cut, gain] = best;
+    if (cut == 0) break;
+    ends.insert(ends.end(), {seen[cut - 1].value, seen[cut].value});
+    best = with_best_cut(seen, first, cut, classes);
+    open.push_back(with_best_cut(seen, cut, end, classes));
   }
   std::ranges::sort(ends);
   return ends;
@@ -109,19 +109,21 @@ void find_cuts(const Observations& sample, const Observations& all, int bins, in
 }
 
 /// The rows that the samples lack between the ends of each telling gap, feature by feature.
-std::vector<Observations> collect_near_cuts(const Place& place, const LabelledRows& rows,
+std::vector<Observations> collect_near_cuts(const Dispatcher& dispatcher, const LabelledRows& rows,
                                             const std::vector<double>& gaps) {
   const int features = rows.design.count;
-  const Array<double> placed = place.upload(gaps);
-  const Array<std::int64_t> count = place.zeros<std::int64_t>(1);
+  const Array<double> placed = dispatcher.upload(gaps);
+  const Array<std::int64_t> count = dispatcher.zeros<std::int64_t>(1);
   // Eight times what an even sample leaves in them.
   const auto found =
-      place.array<Observation>(std::int64_t{rows.design.table.rows} * features / 64 + 1024);
-  place.cells({"look near the cuts"}, rows.design.table.rows, features,
-              CollectNearCuts{rows, placed.data(), count.data(), found.size(), found.data()}, 40);
+      dispatcher.array<Observation>(std::int64_t{rows.design.table.rows} * features / 64 + 1024);
+  dispatcher.cells({"look near the cuts"}, rows.design.table.rows, features,
+                   CollectNearCuts{rows, placed.data(), count.data(), found.size(), found.data()},
+                   40);
   std::vector<Observations> near(features);
-  if (const std::int64_t total = place.read(count.data()); total > 0 && total <= found.size()) {
-    for (const Observation& one : place.download(found.data(), total))
+  if (const std::int64_t total = dispatcher.read(count.data());
+      total > 0 && total <= found.size()) {
+    for (const Observation& one : dispatcher.download(found.data(), total))
       near[one.feature].push_back(one);
   }
   return near;
@@ -129,19 +131,19 @@ std::vector<Observations> collect_near_cuts(const Place& place, const LabelledRo
 
 }  // namespace
 
-Binning bin_features(const Place& place, const Examples& examples, const Array<float>& labels,
-                     int bins) {
+Binning bin_features(const Dispatcher& dispatcher, const Examples& examples,
+                     const Array<float>& labels, int bins) {
   constexpr int kMostSampled = 16'384;
   const int features = examples.term_count();
   const int classes = static_cast<int>(examples.classes.size());
   const int telling = greater(bins / 8, 1);
-  const Array<DesignTerm> terms = place.upload(examples.terms);
+  const Array<DesignTerm> terms = dispatcher.upload(examples.terms);
   const LabelledRows rows{
       {examples.table, terms.data(), features}, examples.roles.data(), labels.data()};
   const int count = lesser(examples.table.rows, kMostSampled);
-  const auto drawn = place.array<Observation>(std::int64_t{count} * features);
-  place.cells({"sample features"}, count, features, SampleFeatures{rows, count, drawn.data()});
-  const Observations copied = place.download(drawn);
+  const auto drawn = dispatcher.array<Observation>(std::int64_t{count} * features);
+  dispatcher.cells({"sample features"}, count, features, SampleFeatures{rows, count, drawn.data()});
+  const Observations copied = dispatcher.download(drawn);
   const auto each_feature = [&](const std::function<void(std::ptrdiff_t)>& work) {
     for_each_band(features, 200.0 * count, [&](int first, int end) {
       for (int feature = first; feature < end; ++feature) work(feature);
@@ -157,20 +159,20 @@ Binning bin_features(const Place& place, const Examples& examples, const Array<f
     if (!has_all_rows)
       std::ranges::copy(telling_gaps(samples[i], telling, classes), &gaps[i * kBins]);
   });
-  std::vector<Observations> all =
-      has_all_rows ? std::vector<Observations>(features) : collect_near_cuts(place, rows, gaps);
+  std::vector<Observations> all = has_all_rows ? std::vector<Observations>(features)
+                                               : collect_near_cuts(dispatcher, rows, gaps);
 
   Binning binning{std::vector(gaps.size(), HUGE_VAL),
-                  place.array<std::uint8_t>(std::int64_t{examples.table.rows} * features)};
+                  dispatcher.array<std::uint8_t>(std::int64_t{examples.table.rows} * features)};
   each_feature([&](std::ptrdiff_t i) {
     tidy(all[i]);
     const auto middle = all[i].insert(all[i].end(), samples[i].begin(), samples[i].end());
     std::ranges::inplace_merge(all[i], middle, {}, &Observation::value);
     find_cuts(samples[i], all[i], bins, telling, classes, &binning.cuts[i * kBins]);
   });
-  const Array<double> cuts = place.upload(binning.cuts);
-  place.cells(moving("bin features", 9 * binning.bins.bytes()), examples.table.rows, features,
-              BinFeature{rows.design, cuts.data(), binning.bins.data()}, 40);
+  const Array<double> cuts = dispatcher.upload(binning.cuts);
+  dispatcher.cells(moving("bin features", 9 * binning.bins.bytes()), examples.table.rows, features,
+                   BinFeature{rows.design, cuts.data(), binning.bins.data()}, 40);
   return binning;
 }
 

@@ -28,7 +28,7 @@ class HistogramTrainer final : public Trainer {
  public:
   explicit HistogramTrainer(const Lesson& lesson)
       : lesson_(lesson),
-        place_(lesson.place),
+        dispatcher_(lesson.dispatcher),
         settings_(lesson.settings),
         rows_(lesson.examples.table.rows),
         features_(lesson.examples.term_count()),
@@ -36,14 +36,14 @@ class HistogramTrainer final : public Trainer {
         most_slots_(lesser(settings_.depth > 0 ? 1 << (settings_.depth - 1) : settings_.leaves,
                            lesson.examples.training_rows)),
         bins_(lesson.binning.bins),
-        sums_(place_.array<Packed>(std::int64_t{most_slots_} * features_ * kBins)),
-        packed_(place_.array<Packed>(rows_)),
-        node_of_(place_.array<int>(rows_)),
-        forks_(place_.array<Fork>(most_slots_)),
-        slots_(place_.array<int>(most_slots_)),
-        splits_(place_.array<Split>(std::int64_t{most_slots_} * features_)),
-        candidates_(place_.array<Split>(splits_.size() * FindSplit::kStretches)),
-        values_(place_.array<float>(4 * most_slots_)),
+        sums_(dispatcher_.array<Packed>(std::int64_t{most_slots_} * features_ * kBins)),
+        packed_(dispatcher_.array<Packed>(rows_)),
+        node_of_(dispatcher_.array<int>(rows_)),
+        forks_(dispatcher_.array<Fork>(most_slots_)),
+        slots_(dispatcher_.array<int>(most_slots_)),
+        splits_(dispatcher_.array<Split>(std::int64_t{most_slots_} * features_)),
+        candidates_(dispatcher_.array<Split>(splits_.size() * FindSplit::kStretches)),
+        values_(dispatcher_.array<float>(4 * most_slots_)),
         importance_(features_) {}
 
   void add_round(int round, float steepest) override {
@@ -57,8 +57,8 @@ class HistogramTrainer final : public Trainer {
       grow(lesson_.slopes.data() + std::int64_t{output} * rows_);
       std::vector<float> values;
       for (const TreeNode& node : trees_.back()) values.push_back(node.value);
-      place_.write(values_.data(), values);
-      place_.each(
+      dispatcher_.write(values_.data(), values);
+      dispatcher_.each(
           moving("add leaves", 12.0 * rows_), rows_,
           AddLeaf{node_of_.data(), values_.data(), outputs, lesson_.margins.data() + output});
     }
@@ -105,17 +105,17 @@ class HistogramTrainer final : public Trainer {
   void find_splits(std::span<Leaf> leaves) const {
     std::vector<int> slots;
     for (const Leaf& leaf : leaves) slots.push_back(leaf.slot);
-    place_.write(slots_.data(), slots);
+    dispatcher_.write(slots_.data(), slots);
     const auto count = static_cast<int>(slots.size());
-    place_.cells(
+    dispatcher_.cells(
         moving("find splits", static_cast<double>(slot_bytes() * count)), count,
         features_ * FindSplit::kStretches,
         FindSplit{histograms(), slots_.data(), packing_, settings_.lambda, candidates_.data()},
         kBins);
-    place_.each({"keep the best splits"}, count * features_,
-                KeepBestSplit{candidates_.data(), splits_.data()}, FindSplit::kStretches);
+    dispatcher_.each({"keep the best splits"}, count * features_,
+                     KeepBestSplit{candidates_.data(), splits_.data()}, FindSplit::kStretches);
     const std::vector<Split> splits =
-        place_.download(splits_.data(), std::ssize(slots) * features_);
+        dispatcher_.download(splits_.data(), std::ssize(slots) * features_);
     for (std::size_t i = 0; i < leaves.size(); ++i) {
       Leaf& leaf = leaves[i];
       leaf.split = {.gain = 1e-6, .whole = splits[i * features_].whole};
@@ -155,26 +155,26 @@ class HistogramTrainer final : public Trainer {
     }
     if (std::ranges::all_of(forks, [](const Fork& fork) { return fork.feature < 0; })) return {};
     const auto count = static_cast<int>(forks.size());
-    place_.write(forks_.data(), forks);
-    place_.fill(histograms().of(first_slot), slot_bytes() * (used_slots_ - first_slot));
-    place_.each({"route and count"}, rows_,
-                RouteRow{histograms(), forks_.data(), leaves.front().node, count, packed_.data(),
-                         node_of_.data()},
-                features_);
+    dispatcher_.write(forks_.data(), forks);
+    dispatcher_.fill(histograms().of(first_slot), slot_bytes() * (used_slots_ - first_slot));
+    dispatcher_.each({"route and count"}, rows_,
+                     RouteRow{histograms(), forks_.data(), leaves.front().node, count,
+                              packed_.data(), node_of_.data()},
+                     features_);
     if (is_last) return {};
-    place_.cells({"subtract histograms"}, count, features_ * kBins,
-                 SubtractChild{histograms(), forks_.data()}, 2);
+    dispatcher_.cells({"subtract histograms"}, count, features_ * kBins,
+                      SubtractChild{histograms(), forks_.data()}, 2);
     find_splits(children);
     return children;
   }
 
   void grow(const LossSlope* slopes) {
     used_slots_ = 1;
-    place_.fill(sums_.data(), slot_bytes());
-    place_.each(moving("count the root", bins_.bytes() + 21.0 * rows_), rows_,
-                PlantRow{histograms(), lesson_.examples.roles.data(), slopes, packing_, seed_,
-                         settings_.row_share, packed_.data(), node_of_.data()},
-                4.0 * features_);
+    dispatcher_.fill(sums_.data(), slot_bytes());
+    dispatcher_.each(moving("count the root", bins_.bytes() + 21.0 * rows_), rows_,
+                     PlantRow{histograms(), lesson_.examples.roles.data(), slopes, packing_, seed_,
+                              settings_.row_share, packed_.data(), node_of_.data()},
+                     4.0 * features_);
     std::vector<Leaf> open = {{0, 0}};
     find_splits(open);
     trees_.push_back({{.value = value_of(open.front().split.whole)}});
@@ -190,7 +190,7 @@ class HistogramTrainer final : public Trainer {
   }
 
   const Lesson& lesson_;
-  const Place& place_;
+  const Dispatcher& dispatcher_;
   const TreeSettings& settings_;
   int rows_;
   int features_;

@@ -1,8 +1,7 @@
+#include "compute/cuda/dispatch/kernels.cuh"
 #include "compute/ops/learning/trees/kernels.hpp"
-#include "compute/ops/portable/jobs.cuh"
 
-namespace warplight::ops {
-
+using namespace warplight::ops;
 WARPLIGHT_EACH(ReadLabel);
 WARPLIGHT_FOLD(MeasureLoss);
 WARPLIGHT_EACH(AnswerRow);
@@ -15,5 +14,3 @@ WARPLIGHT_CELLS(SubtractChild);
 WARPLIGHT_CELLS(FindSplit);
 WARPLIGHT_EACH(KeepBestSplit);
 WARPLIGHT_EACH(AddLeaf);
-
-}  // namespace warplight::ops

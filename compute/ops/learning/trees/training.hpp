@@ -24,12 +24,12 @@ struct Binning {
 };
 
 /// Cuts each feature into at most `bins`.
-Binning bin_features(const Place& place, const Examples& examples, const Array<float>& labels,
-                     int bins);
+Binning bin_features(const Dispatcher& dispatcher, const Examples& examples,
+                     const Array<float>& labels, int bins);
 
 /// What a trainer is given.
 struct Lesson {
-  const Place& place;
+  const Dispatcher& dispatcher;
   const Examples& examples;
   TreeSettings settings;
   Objective objective;

@@ -56,24 +56,24 @@ Predictor predictor_of(const Lesson& lesson, MarginsOf margins_of) {
 }
 
 void train(Call& call, bool is_forest, bool with_xgboost) {
-  const Place place(call);
-  const Examples examples(place, call.arguments().choice<Task>("task"));
+  const Dispatcher dispatcher(call);
+  const Examples examples(dispatcher, call.arguments().choice<Task>("task"));
   const int rows = examples.table.rows;
-  const Array<double> classes = place.upload(examples.classes);
+  const Array<double> classes = dispatcher.upload(examples.classes);
   const Objective objective = objective_of(examples, is_forest, classes.data());
   const std::int64_t margins = std::int64_t{rows} * objective.outputs;
-  const Array<float> labels = place.array<float>(rows);
-  place.each(
+  const Array<float> labels = dispatcher.array<float>(rows);
+  dispatcher.each(
       {"read labels"}, rows,
       ReadLabel{examples.table, examples.target, objective, examples.roles.data(), labels.data()});
-  const Lesson lesson{place,
+  const Lesson lesson{dispatcher,
                       examples,
                       settings_of(call.arguments(), is_forest),
                       objective,
                       labels,
-                      bin_features(place, examples, labels, call.arguments().integer("bins")),
-                      place.zeros<float>(margins),
-                      with_xgboost ? Array<LossSlope>() : place.array<LossSlope>(margins)};
+                      bin_features(dispatcher, examples, labels, call.arguments().integer("bins")),
+                      dispatcher.zeros<float>(margins),
+                      with_xgboost ? Array<LossSlope>() : dispatcher.array<LossSlope>(margins)};
   const std::unique_ptr<Trainer> trainer =
       with_xgboost ? xgboost_trainer(lesson) : histogram_trainer(lesson);
 
@@ -81,7 +81,7 @@ void train(Call& call, bool is_forest, bool with_xgboost) {
   const double unit = examples.classes.empty() ? objective.spread * objective.spread : 1;
   for (int round = 0;; ++round) {
     const auto rescale = static_cast<float>(is_forest ? 1.0 * rounds / greater(round, 1) : 1);
-    const auto [sums, steepest] = place.fold(
+    const auto [sums, steepest] = dispatcher.fold(
         moving("measure the loss", 5.0 * rows + lesson.margins.bytes() + lesson.slopes.bytes()),
         rows,
         MeasureLoss{objective, lesson.labels.data(), examples.roles.data(), lesson.margins.data(),
@@ -93,11 +93,11 @@ void train(Call& call, bool is_forest, bool with_xgboost) {
     call.progress(1.0 * round / rounds);
     trainer->add_round(round, steepest);
   }
-  const Learnt learnt{place.array<double>(rows), trainer->importance(),
+  const Learnt learnt{dispatcher.array<double>(rows), trainer->importance(),
                       predictor_of(lesson, trainer->model())};
-  place.each({"predict"}, rows,
-             AnswerRow{objective, lesson.margins.data(), learnt.predictions.data()});
-  report_learnt(place, examples, learnt);
+  dispatcher.each({"predict"}, rows,
+                  AnswerRow{objective, lesson.margins.data(), learnt.predictions.data()});
+  report_learnt(dispatcher, examples, learnt);
 }
 
 /// What boosting and forests have in common, after a model's `own` parameters.

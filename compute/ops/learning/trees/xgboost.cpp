@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 #include <xgboost/c_api.h>
 
-#include "compute/core/text.hpp"
+#include "compute/core/text/text.hpp"
 #include "compute/ops/learning/trees/training.hpp"
 
 namespace warplight::ops {
@@ -38,7 +38,7 @@ const float* margins_of(const Handle& booster, const Handle& matrix) {
 class XgboostTrainer final : public Trainer {
  public:
   explicit XgboostTrainer(const Lesson& lesson) : lesson_(lesson) {
-    lesson.place.call().phase("XGDMatrixCreateFromMat");
+    lesson.dispatcher.call().phase("XGDMatrixCreateFromMat");
     for (int row = 0; row < lesson.examples.table.rows; ++row)
       parts_[lesson.examples.roles.data()[row] == kTraining ? 0 : 1].rows.push_back(row);
     std::vector<DMatrixHandle> matrices;
@@ -61,7 +61,7 @@ class XgboostTrainer final : public Trainer {
   }
 
   void add_round(int round, float /*steepest*/) override {
-    Call& call = lesson_.place.call();
+    Call& call = lesson_.dispatcher.call();
     call.phase("XGBoost's trees");
     // A forest's trees all see the slopes at zero, and their values add up to an average.
     check(lesson_.settings.is_forest
@@ -115,7 +115,7 @@ class XgboostTrainer final : public Trainer {
   Handle matrix_for(const std::vector<int>& rows) const {
     const Examples& examples = lesson_.examples;
     const Array<float> features =
-        lesson_.place.array<float>(std::ssize(rows) * examples.term_count());
+        lesson_.dispatcher.array<float>(std::ssize(rows) * examples.term_count());
     for_each_band(static_cast<int>(rows.size()), 4.0 * examples.term_count(),
                   [&](std::int64_t first, std::int64_t end) {
                     const std::int64_t width = examples.term_count();

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "compute/core/operation.hpp"
+#include "compute/core/operation/operation.hpp"
 #include "compute/ops/matrix/arithmetic/kernels.hpp"
 
 namespace warplight::ops {

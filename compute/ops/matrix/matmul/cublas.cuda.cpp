@@ -1,6 +1,6 @@
-#include "compute/cuda/cublas.hpp"
+#include "compute/cuda/libraries/cublas.hpp"
 
-#include "compute/cuda/vendor_types.hpp"
+#include "compute/cuda/libraries/vendor_types.hpp"
 #include "compute/ops/matrix/matmul/kernels.hpp"
 
 namespace warplight::ops {

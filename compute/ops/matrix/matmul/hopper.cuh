@@ -4,7 +4,7 @@
 
 #include <cuda.h>
 
-#include "compute/cuda/launch.cuh"
+#include "compute/cuda/kernel/launch.cuh"
 #include "compute/ops/matrix/matmul/kernels.hpp"
 
 namespace warplight::ops::hopper {

@@ -1,6 +1,6 @@
 // The first rungs, in which each thread makes one element of the product.
 
-#include "compute/cuda/launch.cuh"
+#include "compute/cuda/kernel/launch.cuh"
 #include "compute/ops/matrix/matmul/kernels.hpp"
 #include "compute/ops/matrix/number.hpp"
 

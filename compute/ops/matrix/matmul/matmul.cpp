@@ -1,5 +1,5 @@
-#include "compute/core/conversion.hpp"
-#include "compute/cuda/convert.hpp"
+#include "compute/core/value/conversion.hpp"
+#include "compute/ops/common/anywhere.hpp"
 #include "compute/ops/matrix/layouts.hpp"
 #include "compute/ops/matrix/matmul/kernels.hpp"
 #include "compute/ops/matrix/matmul/openblas.hpp"
@@ -102,7 +102,7 @@ void matmul_on_cpu(Call& call) {
   };
   const auto in_shards = [&](const Product& product) {
     if (!is_sharded(call, 0)) return in_parts(product);
-    multiply_in_shards(call, product, [&](const Place& /*place*/, const Product& band) {
+    multiply_in_shards(call, product, [&](const Dispatcher& /*dispatcher*/, const Product& band) {
       call.phase("OpenBLAS");
       in_parts(band);
     });
@@ -116,7 +116,7 @@ void matmul_on_cpu(Call& call) {
 template <auto Launch>
 void matmul_on_gpu(Call& call, cuda::Queue& queue) {
   with_factors(
-      call, [&](const ConstView& from, const View& to) { cuda::convert(queue, from, to); },
+      call, [&](const ConstView& from, const View& to) { dispatcher_of(call).convert(from, to); },
       [&](const Product& product) {
         if constexpr (requires { Launch(queue, product); }) {
           Launch(queue, product);
@@ -131,10 +131,10 @@ void matmul_on_gpu(Call& call, cuda::Queue& queue) {
 
 void matmul_on_gpus(Call& call, cuda::Queue& queue) {
   with_factors(
-      call, [&](const ConstView& from, const View& to) { cuda::convert(queue, from, to); },
+      call, [&](const ConstView& from, const View& to) { dispatcher_of(call).convert(from, to); },
       [&](const Product& product) {
-        multiply_in_shards(call, product, [&](const Place& place, const Product& band) {
-          multiply_with_cublas(place.queue(), band, precision_of(call));
+        multiply_in_shards(call, product, [&](const Dispatcher& dispatcher, const Product& band) {
+          multiply_with_cublas(dispatcher.queue(), band, precision_of(call));
         });
       });
   report_error(call, [&](const Product& product) { return probe_product(queue, product); });

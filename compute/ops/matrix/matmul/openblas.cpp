@@ -6,7 +6,7 @@
 
 #include <cblas.h>
 
-#include "compute/core/parallel.hpp"
+#include "compute/core/parallel/parallel.hpp"
 
 // OpenBLAS's own start-up steps. They are weak because not every build of it has them.
 extern "C" {

@@ -4,7 +4,7 @@
 // terms of every sum at a time. While one slab is multiplied, the next ones are on their way to
 // shared memory; and while one step of it is, the next is on its way to registers.
 
-#include "compute/cuda/async_copy.cuh"
+#include "compute/cuda/kernel/async_copy.cuh"
 
 namespace warplight::ops {
 

@@ -1,5 +1,5 @@
+#include "compute/cuda/kernel/warp_sum.cuh"
 #include "compute/ops/matrix/matmul/kernels.hpp"
-#include "compute/ops/matrix/warp_sum.cuh"
 
 namespace warplight::ops {
 namespace {

@@ -1,7 +1,7 @@
 // Rounds the factors for the tensor cores. The same pass transposes B and pads the rows, so that
 // an awkward size costs nothing more.
 
-#include "compute/cuda/launch.cuh"
+#include "compute/cuda/kernel/launch.cuh"
 #include "compute/ops/matrix/matmul/kernels.hpp"
 
 namespace warplight::ops {

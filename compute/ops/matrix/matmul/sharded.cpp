@@ -12,7 +12,7 @@ Array<std::byte> borrowed(const ConstView& matrix) {
 }  // namespace
 
 void multiply_in_shards(Call& call, const Product& product,
-                        const std::function<void(const Place&, const Product&)>& multiply) {
+                        const std::function<void(const Dispatcher&, const Product&)>& multiply) {
   const Shards shards(call, product.rows());
   const Shards::Each<std::byte> a = shards.scatter(borrowed(product.a), product.a.stride);
   Shards::Each<std::byte> b = {borrowed(product.b)};

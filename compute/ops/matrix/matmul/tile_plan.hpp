@@ -1,6 +1,6 @@
 #pragma once
 
-#include "compute/core/portable.hpp"
+#include "compute/core/parallel/portable.hpp"
 
 namespace warplight::ops {
 

@@ -2,7 +2,7 @@
 
 // Hands out the tiles of a product to the blocks of a kernel, and collects what they make.
 
-#include "compute/cuda/launch.cuh"
+#include "compute/cuda/kernel/launch.cuh"
 #include "compute/ops/matrix/matmul/kernels.hpp"
 #include "compute/ops/matrix/matmul/tile_plan.hpp"
 

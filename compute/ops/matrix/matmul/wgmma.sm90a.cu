@@ -3,7 +3,7 @@
 // lie. Blocks work in pairs, one above the other, and each fetches half of the slab of B that they
 // share. They stay for tile after tile, so the next slabs arrive while the sums are stored.
 
-#include "compute/cuda/tensor_map.hpp"
+#include "compute/cuda/kernel/tensor_map.hpp"
 #include "compute/ops/matrix/matmul/hopper.cuh"
 #include "compute/ops/matrix/matmul/tile_plan.hpp"
 

@@ -1,4 +1,4 @@
-#include "compute/cuda/launch.cuh"
+#include "compute/cuda/kernel/launch.cuh"
 #include "compute/ops/matrix/norm/kernels.hpp"
 #include "compute/ops/sparse/assembly/candidates.hpp"
 

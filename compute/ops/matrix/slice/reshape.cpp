@@ -1,5 +1,5 @@
-#include "compute/core/conversion.hpp"
 #include "compute/core/limits.hpp"
+#include "compute/core/value/conversion.hpp"
 #include "compute/ops/matrix/layouts.hpp"
 #include "compute/ops/matrix/slice/kernels.hpp"
 

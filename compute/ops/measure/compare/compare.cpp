@@ -96,7 +96,7 @@ std::vector<Layout> compare_layout(const Request& request) {
 }  // namespace
 
 Operation compare() {
-  Input other = optional(image_input());
+  Port other = optional(image_input());
   other.defaults_to_pipeline_input = true;
   return {
       .name = "compare",

@@ -5,7 +5,7 @@
 // Going down a column, the best row never moves up. So only every sixteenth row searches freely,
 // and the rows between two of these anchors search between the anchors' answers.
 
-#include "compute/cuda/launch.cuh"
+#include "compute/cuda/kernel/launch.cuh"
 #include "compute/ops/measure/distance/kernels.hpp"
 
 namespace warplight::ops {

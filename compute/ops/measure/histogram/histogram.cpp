@@ -1,6 +1,6 @@
 #include <mutex>
 
-#include "compute/core/statistics.hpp"
+#include "compute/core/value/statistics.hpp"
 #include "compute/ops/measure/histogram/kernels.hpp"
 #include "compute/ops/measure/mask.hpp"
 #include "compute/ops/measure/measurement.hpp"

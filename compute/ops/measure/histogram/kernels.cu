@@ -1,4 +1,4 @@
-#include "compute/cuda/launch.cuh"
+#include "compute/cuda/kernel/launch.cuh"
 #include "compute/ops/measure/histogram/kernels.hpp"
 #include "compute/ops/measure/mask.hpp"
 

@@ -1,9 +1,6 @@
+#include "compute/cuda/dispatch/kernels.cuh"
 #include "compute/ops/measure/objects/kernels.hpp"
-#include "compute/ops/portable/jobs.cuh"
 
-namespace warplight::ops {
-
-WARPLIGHT_FOLD(SurveyObjects);
+using namespace warplight::ops;
+WARPLIGHT_FOLD(ScanObjects);
 WARPLIGHT_CELLS(WriteKeys);
-
-}  // namespace warplight::ops

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "compute/cuda/dispatch/body.hpp"
 #include "compute/ops/measure/mask.hpp"
-#include "compute/ops/portable/jobs.hpp"
 
 namespace warplight::ops {
 
@@ -19,7 +19,7 @@ struct ObjectNumbers {
 };
 
 /// Each item is a few neighbouring pixels of a row.
-struct SurveyObjects {
+struct ScanObjects {
   using Total = ObjectNumbers;
   static constexpr int kRun = 8;
 

@@ -10,10 +10,10 @@ bool may_be_labels(const Request& request) {
   return facts.role != Role::mask && !facts.is_shaded && !request.arguments().boolean("binary");
 }
 
-void write_keys(const Place& place, const WriteKeys& job) {
+void write_keys(const Dispatcher& dispatcher, const WriteKeys& job) {
   const ConstView& in = job.mask.pixels;
-  place.cells(moving("read labels", in.bytes() + 4.0 * static_cast<double>(in.samples())),
-              in.height, in.width, job);
+  dispatcher.cells(moving("read labels", in.bytes() + 4.0 * static_cast<double>(in.samples())),
+                   in.height, in.width, job);
 }
 
 /// The keys that are not zero, in ascending order.
@@ -34,17 +34,17 @@ Parameter binary_parameter() {
           "objects.");
 }
 
-ObjectNumbers survey_objects(Call& call) {
-  const SurveyObjects job{call.in()};
-  return Place(call, call.device())
-      .fold(moving("survey numbers", job.pixels.bytes()), job.runs_in_row() * job.pixels.height,
-            job, 4 * SurveyObjects::kRun);
+ObjectNumbers scan_objects(Call& call) {
+  const ScanObjects job{call.in()};
+  return dispatcher_of(call).fold(moving("scan numbers", job.pixels.bytes()),
+                                  job.runs_in_row() * job.pixels.height, job,
+                                  4 * ScanObjects::kRun);
 }
 
 Objects objects_of(Call& call) {
   Objects objects{{call.in()}};
   if (!may_be_labels(call)) return objects;
-  const ObjectNumbers numbers = survey_objects(call);
+  const ObjectNumbers numbers = scan_objects(call);
   const bool are_several = numbers.least < numbers.most;
   if (!numbers.are_whole || !(are_several || call.facts().is_labels())) return objects;
   if (numbers.least <= numbers.most) {
@@ -77,16 +77,16 @@ DenseLabels dense_labels_of(Call& call, const Objects& objects) {
   DenseLabels dense{in, objects.most};
   if (are_dense && in.dtype == DType::i32) return dense;
 
-  const Place place(call, call.device());
+  const Dispatcher dispatcher(call, call.device());
   dense.storage = call.temporary(Shape::matrix(DType::i32, in.height, in.width));
   dense.labels = dense.storage.view();
   int* keys = dense.storage.view().row<int>(0);
-  write_keys(place, {objects.mask, keys});
+  write_keys(dispatcher, {objects.mask, keys});
   if (are_dense) return dense;
 
-  dense.numbers = place.upload(distinct_among(place.download(keys, in.samples())));
+  dense.numbers = dispatcher.upload(distinct_among(dispatcher.download(keys, in.samples())));
   dense.highest = dense.numbers.count();
-  write_keys(place, {objects.mask, keys, dense.numbers.data(), dense.highest});
+  write_keys(dispatcher, {objects.mask, keys, dense.numbers.data(), dense.highest});
   return dense;
 }
 

@@ -2,15 +2,15 @@
 
 // Whether an image's objects are told apart by their numbers, or only by the gaps between them.
 
+#include "compute/ops/common/anywhere.hpp"
 #include "compute/ops/measure/objects/kernels.hpp"
-#include "compute/ops/portable/place.hpp"
 
 namespace warplight::ops {
 
 /// For each step that reads objects.
 Parameter binary_parameter();
 
-ObjectNumbers survey_objects(Call& call);
+ObjectNumbers scan_objects(Call& call);
 
 /// The first input's objects.
 struct Objects {

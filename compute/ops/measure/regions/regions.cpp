@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <atomic>
 
-#include "compute/core/noise.hpp"
+#include "compute/core/value/noise.hpp"
 #include "compute/ops/measure/label/kernels.hpp"
 #include "compute/ops/measure/measurement.hpp"
 #include "compute/ops/measure/objects/objects.hpp"
@@ -155,7 +155,7 @@ TestCases regions_cases() {
 }  // namespace
 
 Operation regions() {
-  Input intensity = optional(image_input());
+  Port intensity = optional(image_input());
   intensity.defaults_to_pipeline_input = true;
   intensity.lies_under_first = true;
   intensity.takes_any_channels = true;

@@ -7,7 +7,7 @@
 
 #include <cstring>
 
-#include "compute/cuda/queue.hpp"
+#include "compute/cuda/stream/queue.hpp"
 #include "compute/ops/measure/mask.hpp"
 
 namespace warplight::ops {

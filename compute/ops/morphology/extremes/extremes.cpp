@@ -97,7 +97,8 @@ Operation declare(const char* name, const char* title, const char* summary) {
       .name = name,
       .title = title,
       .summary = summary,
-      .inputs = {image_input()},
+      .inputs = {window_input(
+          [](const Request& request) { return kSteps * window_radius_of(request); })},
       .effects = each_channel(Numbers::picked),
       .parameters = {window_radius_parameter(2, 500), border_parameter()},
       .layout = [](const Request& request) { return std::vector{bordered_layout(request)}; },
@@ -182,7 +183,8 @@ Operation tophat() {
       .summary =
           "Keeps what is smaller than the square, and removes an uneven background: the image "
           "minus its opening, or its closing minus the image. Alpha stays as it is.",
-      .inputs = {image_input()},
+      .inputs = {window_input(
+          [](const Request& request) { return 2 * window_radius_of(request); })},
       .effects = each_channel(Numbers::toned),
       .parameters = {window_radius_parameter(15, 500),
                      choice("objects", {"bright", "dark"})

@@ -9,14 +9,14 @@ namespace {
 template <class Label>
 void fill_labels(Call& call, const Mask& labels, const Label& label) {
   const ConstView& in = labels.pixels;
-  const Place place(call, call.device());
+  const Dispatcher dispatcher(call, call.device());
   const View out = call.make(0, labels_layout(call)).view();
-  const Array<int> holes = place.array<int>(in.samples());
-  const Array<int> owners = place.zeros<int>(label(holes_of(in, holes.data())) + 1);
+  const Array<int> holes = dispatcher.array<int>(in.samples());
+  const Array<int> owners = dispatcher.zeros<int>(label(holes_of(in, holes.data())) + 1);
   const FindOwners find{labels, holes.data(), owners.data()};
-  place.cells(moving("find owners", holes.bytes()), in.height, in.width, find);
-  place.cells(moving("paint holes", in.bytes() + 2 * holes.bytes()), in.height, in.width,
-              PaintOwners{find, out.row<int>(0)});
+  dispatcher.cells(moving("find owners", holes.bytes()), in.height, in.width, find);
+  dispatcher.cells(moving("paint holes", in.bytes() + 2 * holes.bytes()), in.height, in.width,
+                   PaintOwners{find, out.row<int>(0)});
 }
 
 View make_mask(Call& call) {

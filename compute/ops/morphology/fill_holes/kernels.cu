@@ -1,5 +1,5 @@
+#include "compute/cuda/dispatch/kernels.cuh"
 #include "compute/ops/morphology/fill_holes/kernels.hpp"
-#include "compute/ops/portable/jobs.cuh"
 
 namespace warplight::ops {
 namespace {
@@ -22,7 +22,8 @@ void launch_fill_holes(Queue& queue, const ConstView& mask, const View& out) {
          grid_over(out.width, out.height), Mask{mask}, holes, out);
 }
 
+}  // namespace warplight::ops
+
+using namespace warplight::ops;
 WARPLIGHT_CELLS(FindOwners);
 WARPLIGHT_CELLS(PaintOwners);
-
-}  // namespace warplight::ops

@@ -2,8 +2,8 @@
 
 #include <climits>
 
+#include "compute/cuda/dispatch/body.hpp"
 #include "compute/ops/measure/label/kernels.hpp"
-#include "compute/ops/portable/jobs.hpp"
 
 namespace warplight::ops {
 

@@ -1,4 +1,4 @@
-#include "compute/cuda/launch.cuh"
+#include "compute/cuda/kernel/launch.cuh"
 #include "compute/ops/primitive/select/kernels.hpp"
 
 namespace warplight::ops {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "compute/cuda/queue.hpp"
+#include "compute/cuda/stream/queue.hpp"
 
 namespace warplight::ops {
 

@@ -1,6 +1,6 @@
 #include <cub/device/device_radix_sort.cuh>
 
-#include "compute/cuda/launch.cuh"
+#include "compute/cuda/kernel/launch.cuh"
 #include "compute/ops/primitive/cub_call.cuh"
 #include "compute/ops/primitive/sort/kernels.hpp"
 

@@ -1,4 +1,4 @@
-#include "compute/cuda/launch.cuh"
+#include "compute/cuda/kernel/launch.cuh"
 #include "compute/ops/sampling/crop/kernels.hpp"
 
 namespace warplight::ops::sampling {

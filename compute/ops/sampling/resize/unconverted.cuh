@@ -4,7 +4,7 @@
 // multiplies such denormals at full speed. So integers need no conversion: the weights of the first
 // pass make up most of the factor, and storing the result the rest.
 
-#include "compute/cuda/launch.cuh"
+#include "compute/cuda/kernel/launch.cuh"
 #include "compute/ops/common/pixel.hpp"
 
 namespace warplight::ops::sampling {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "compute/cuda/launch.cuh"
+#include "compute/cuda/kernel/launch.cuh"
 #include "compute/ops/sampling/resize/kernels.hpp"
 
 namespace warplight::ops::sampling {

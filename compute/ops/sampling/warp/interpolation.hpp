@@ -2,7 +2,7 @@
 
 // Reading an image between its pixels, for the CPU and the GPU alike.
 
-#include "compute/core/border.hpp"
+#include "compute/core/value/border.hpp"
 #include "compute/ops/common/elementary.hpp"
 #include "compute/ops/common/pixel.hpp"
 #include "compute/ops/sampling/warp/mapping.hpp"

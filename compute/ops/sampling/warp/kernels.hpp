@@ -1,6 +1,6 @@
 #pragma once
 
-#include "compute/cuda/queue.hpp"
+#include "compute/cuda/stream/queue.hpp"
 #include "compute/ops/sampling/warp/mipmap.hpp"
 
 namespace warplight::ops::sampling {

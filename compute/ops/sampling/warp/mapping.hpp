@@ -4,7 +4,7 @@
 // the first at (0.5, 0.5). An f32 would place them only to 1/2000 of a pixel in an 8K image, so
 // they are kept in fixed point or f64 until the whole pixels have been split off.
 
-#include "compute/core/view.hpp"
+#include "compute/core/value/view.hpp"
 
 namespace warplight::ops::sampling {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "compute/cuda/texture.cuh"
+#include "compute/cuda/kernel/texture.cuh"
 #include "compute/ops/sampling/warp/kernels.hpp"
 
 namespace warplight::ops::sampling {

@@ -25,7 +25,7 @@ void diffuse(Call& call, const Paint& paint, const Step& step) {
   if (call.input_count() == 0) {
     paint(made.view());
   } else if (!is_ready) {
-    copy_numbers(call, call.in(), made.view());
+    dispatcher_of(call).convert(call.in(), made.view());
   }
   take_steps(call, "heat_step", cost_of_step(call), is_ready ? call.in() : ConstView(made.view()),
              call.out(), step);

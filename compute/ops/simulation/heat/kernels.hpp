@@ -1,7 +1,7 @@
 #pragma once
 
-#include "compute/core/noise.hpp"
-#include "compute/cuda/queue.hpp"
+#include "compute/core/value/noise.hpp"
+#include "compute/cuda/stream/queue.hpp"
 
 namespace warplight::ops {
 

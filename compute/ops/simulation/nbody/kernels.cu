@@ -1,4 +1,4 @@
-#include "compute/cuda/launch.cuh"
+#include "compute/cuda/kernel/launch.cuh"
 #include "compute/ops/simulation/nbody/kernels.hpp"
 
 namespace warplight::ops {
@@ -13,24 +13,24 @@ __global__ void nbody_naive(const Body* from, Body* to, int count, float dt) {
   if (i >= count) return;
   const Body own = from[i];
   Pull pull;
-  for (int other = 0; other < count; ++other) pull.add(own.place, from[other].place);
+  for (int other = 0; other < count; ++other) pull.add(own.position, from[other].position);
   to[i] = pull.applied_to(own, dt);
 }
 
 // Each thread fetches one body of a tile, and then all read the whole tile. They read the same
 // body at the same time, which shared memory broadcasts.
 __global__ void nbody_shared(const Body* from, Body* to, int count, float dt) {
-  __shared__ Body::Place tile[kTile];
+  __shared__ Body::Position tile[kTile];
   const std::int64_t i = thread_index();
   const Body own = from[i < count ? i : 0];
   Pull pull;
   for (int first = 0; first < count; first += kTile) {
     const int mine = first + static_cast<int>(threadIdx.x);
     // A body without mass pulls nothing, so the last tile needs no test in the loop below.
-    tile[threadIdx.x] = mine < count ? from[mine].place : Body::Place{};
+    tile[threadIdx.x] = mine < count ? from[mine].position : Body::Position{};
     __syncthreads();
 #pragma unroll 16
-    for (const Body::Place& other : tile) pull.add(own.place, other);
+    for (const Body::Position& other : tile) pull.add(own.position, other);
     __syncthreads();
   }
   if (i < count) to[i] = pull.applied_to(own, dt);

@@ -1,14 +1,14 @@
 #pragma once
 
-#include "compute/cuda/queue.hpp"
+#include "compute/cuda/stream/queue.hpp"
 
 namespace warplight::ops {
 
 /// One row of the matrix of bodies. Each half moves in one instruction.
 struct Body {
-  struct alignas(16) Place {
+  struct alignas(16) Position {
     float x, y, z, mass;
-  } place;
+  } position;
   struct alignas(16) Motion {
     float x, y, z, unused;
   } velocity;
@@ -21,7 +21,7 @@ struct Pull {
 
   /// Adds another body's gravity. Softening keeps close passes finite, and a body's pull on itself
   /// 0.
-  WARPLIGHT_PORTABLE void add(const Body::Place& own, const Body::Place& other) {
+  WARPLIGHT_PORTABLE void add(const Body::Position& own, const Body::Position& other) {
     constexpr float kSoftening = 0.03F;
     const float dx = other.x - own.x;
     const float dy = other.y - own.y;
@@ -40,9 +40,9 @@ struct Pull {
 
   /// The new velocity moves the body, which keeps orbits from spiralling outwards.
   WARPLIGHT_PORTABLE Body applied_to(Body body, float dt) const {
-    body.place.x += dt * (body.velocity.x += dt * x);
-    body.place.y += dt * (body.velocity.y += dt * y);
-    body.place.z += dt * (body.velocity.z += dt * z);
+    body.position.x += dt * (body.velocity.x += dt * x);
+    body.position.y += dt * (body.velocity.y += dt * y);
+    body.position.z += dt * (body.velocity.z += dt * z);
     return body;
   }
 };
@@ -52,8 +52,8 @@ template <class Add>
 WARPLIGHT_PORTABLE void spread_light(const Body& body, const View& picture, const Add& add) {
   constexpr float kWidth = 3;
   const auto side = static_cast<float>(picture.width);
-  const float x = (0.5F + body.place.x / kWidth) * side - 0.5F;
-  const float y = (0.5F - body.place.y / kWidth) * side - 0.5F;
+  const float x = (0.5F + body.position.x / kWidth) * side - 0.5F;
+  const float y = (0.5F - body.position.y / kWidth) * side - 0.5F;
   if (!(x > -1 && x < side && y > -1 && y < side)) return;
   for (int corner = 0; corner < 4; ++corner) {
     const int column = static_cast<int>(floorf(x)) + corner % 2;

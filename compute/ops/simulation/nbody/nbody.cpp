@@ -1,6 +1,6 @@
 #include <numbers>
 
-#include "compute/core/noise.hpp"
+#include "compute/core/value/noise.hpp"
 #include "compute/ops/generator/parameters.hpp"
 #include "compute/ops/simulation/nbody/kernels.hpp"
 #include "compute/ops/simulation/steps.hpp"
@@ -75,7 +75,7 @@ void simulate(Call& call, const char* name, const Step& step) {
         queue != nullptr ? queue->table(own.data(), own.size()) : own.data()));
   } else if (start = call.in(); start.dtype != DType::f32) {
     narrowed = call.temporary(shape);
-    copy_numbers(call, start, narrowed.view());
+    dispatcher_of(call).convert(start, narrowed.view());
     start = narrowed.view();
   }
   const float dt = call.arguments().single("dt");
@@ -89,16 +89,17 @@ void simulate(Call& call, const char* name, const Step& step) {
 void step_on_cpu(const Body* from, Body* to, int count, float dt) {
   constexpr int kLanes = 16;
   const auto move_group = [=](int group) {
-    float place[3][kLanes];
+    float position[3][kLanes];
     float pull[3][kLanes] = {};
     for (int lane = 0; lane < kLanes; ++lane) {
-      const Body::Place& own = from[lesser(group * kLanes + lane, count - 1)].place;
-      std::tie(place[0][lane], place[1][lane], place[2][lane]) = std::tie(own.x, own.y, own.z);
+      const Body::Position& own = from[lesser(group * kLanes + lane, count - 1)].position;
+      std::tie(position[0][lane], position[1][lane], position[2][lane]) =
+          std::tie(own.x, own.y, own.z);
     }
     for (int other = 0; other < count; ++other) {
       for (int lane = 0; lane < kLanes; ++lane) {
         Pull sum{pull[0][lane], pull[1][lane], pull[2][lane]};
-        sum.add({place[0][lane], place[1][lane], place[2][lane], 0}, from[other].place);
+        sum.add({position[0][lane], position[1][lane], position[2][lane], 0}, from[other].position);
         pull[0][lane] = sum.x;
         pull[1][lane] = sum.y;
         pull[2][lane] = sum.z;

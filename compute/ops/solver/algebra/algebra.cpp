@@ -47,13 +47,13 @@ std::vector<double> Algebra::numbers_of(const Matrix& column) {
 }
 
 double Algebra::norm(const Matrix& matrix) {
-  const Survey found = survey(matrix);
+  const MatrixScan found = scan(matrix);
   if (found.largest == 0 || std::isinf(found.largest)) return found.largest;
   if (found.largest > 1e-140 && found.largest < 1e140) return std::sqrt(found.squares);
   // The squares are out of range.
   const double scale = found.largest < 1 ? 1e200 : 1e-200;
   const Matrix scaled = clone(matrix, Part::all, place(std::vector(matrix.cols, scale)));
-  return std::sqrt(survey(scaled).squares) / scale;
+  return std::sqrt(scan(scaled).squares) / scale;
 }
 
 double Algebra::misfit(const Matrix& a, const Matrix& b, const Matrix& c) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "compute/core/call.hpp"
+#include "compute/core/operation/call.hpp"
 #include "compute/ops/solver/algebra/matrix.hpp"
 
 namespace warplight::ops::solver {
@@ -43,8 +43,8 @@ class Algebra {
   /// The first column, on the host.
   std::vector<double> numbers_of(const Matrix& column);
 
-  Survey survey(const Matrix& matrix, bool mirrored = false) {
-    return survey_down(matrix.running_down(), mirrored);
+  MatrixScan scan(const Matrix& matrix, bool mirrored = false) {
+    return scan_down(matrix.running_down(), mirrored);
   }
   /// ‖A − B·C‖ / ‖A‖ in the Frobenius norm, or the numerator alone if A is zero.
   double misfit(const Matrix& a, const Matrix& b, const Matrix& c);
@@ -93,7 +93,7 @@ class Algebra {
   /// Throws unless an iterative routine's `info` is 0.
   static void require_convergence(int info);
 
-  virtual Survey survey_down(const Matrix& matrix, bool mirrored) = 0;
+  virtual MatrixScan scan_down(const Matrix& matrix, bool mirrored) = 0;
   virtual void gemm(const Gemm& product) = 0;
   virtual SvdFactors svd_of_tall(const Matrix& a) = 0;
 

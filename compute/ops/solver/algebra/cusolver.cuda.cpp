@@ -1,7 +1,7 @@
-#include "compute/cuda/cusolver.hpp"
+#include "compute/cuda/libraries/cusolver.hpp"
 
-#include "compute/cuda/cublas.hpp"
-#include "compute/cuda/vendor_types.hpp"
+#include "compute/cuda/libraries/cublas.hpp"
+#include "compute/cuda/libraries/vendor_types.hpp"
 #include "compute/ops/solver/algebra/algebra.hpp"
 
 namespace warplight::ops::solver {
@@ -189,8 +189,8 @@ class CusolverAlgebra final : public Algebra {
     });
   }
 
-  Survey survey_down(const Matrix& matrix, bool mirrored) override {
-    return launch_survey(gpu_, matrix, mirrored);
+  MatrixScan scan_down(const Matrix& matrix, bool mirrored) override {
+    return launch_scan(gpu_, matrix, mirrored);
   }
 
   void gemm(const Gemm& product) override {
@@ -215,7 +215,7 @@ class CusolverAlgebra final : public Algebra {
   /// The polar method is mostly matrix products, which suit a GPU. It perturbs a matrix that is
   /// close to singular, so this returns whether the factors are as good as rounding allows.
   bool try_polar_svd(const Matrix& spent, const SvdFactors& factors) {
-    const double largest = survey(spent).largest;
+    const double largest = scan(spent).largest;
     if (largest < 1e-10 || largest > 1e10) return false;
     const cudaDataType type = vendor_type(spent.dtype);
     double perturbation = 0;
@@ -225,7 +225,7 @@ class CusolverAlgebra final : public Algebra {
         CUSOLVER_EIG_MODE_VECTOR, 1, spent.rows, spent.cols, type, spent.data, spent.rows, type,
         factors.s.data, type, factors.u.data, spent.rows, type, factors.v.data, spent.cols, type);
     if (gpu_.read(info_) != 0 || perturbation != 0) return false;
-    const double lengths = survey(factors.u).squares / spent.cols;
+    const double lengths = scan(factors.u).squares / spent.cols;
     return std::abs(lengths - 1) < 100 * epsilon_of(spent.dtype);
   }
 

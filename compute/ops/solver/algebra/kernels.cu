@@ -1,4 +1,4 @@
-#include "compute/cuda/launch.cuh"
+#include "compute/cuda/kernel/launch.cuh"
 #include "compute/ops/solver/algebra/matrix.hpp"
 
 namespace warplight::ops::solver {
@@ -53,12 +53,12 @@ __device__ void raise_to(double* maximum, double value) {
 
 // Each block takes many squares, so that few atomic operations are needed at the end.
 template <class T>
-__global__ void survey_squares(Matrix matrix, bool mirrored, Survey* total) {
+__global__ void scan_squares(Matrix matrix, bool mirrored, MatrixScan* total) {
   __shared__ SharedSquare mirror;
   __shared__ double of_warps[kSquareWarps][3];
   const int down = divide_up(matrix.rows, kSquare);
   const int squares = down * divide_up(matrix.cols, kSquare);
-  Survey found;
+  MatrixScan found;
   for (auto square = static_cast<int>(blockIdx.x); square < squares; square += gridDim.x) {
     const int top = square % down * kSquare;
     const int left = square / down * kSquare;
@@ -117,15 +117,15 @@ void launch_fill(Queue& queue, const Fill& fill) {
          grid_of_squares(fill.to), fill);
 }
 
-Survey launch_survey(Queue& queue, const Matrix& matrix, bool mirrored) {
+MatrixScan launch_scan(Queue& queue, const Matrix& matrix, bool mirrored) {
   const int squares = divide_up(matrix.rows, kSquare) * divide_up(matrix.cols, kSquare);
   // An odd number of blocks shares out the squares below the diagonal evenly.
   const Grid grid{dim3(lesser(squares, queue.multiprocessors() * 12 - 1)),
                   dim3(kSquare, kSquareWarps)};
-  auto* total = queue.scratch<Survey>(1);
-  queue.zero(total, sizeof(Survey));
-  launch(queue, {"survey_squares", {.bytes = matrix.bytes()}},
-         matrix.dtype == DType::f32 ? survey_squares<float> : survey_squares<double>, grid, matrix,
+  auto* total = queue.scratch<MatrixScan>(1);
+  queue.zero(total, sizeof(MatrixScan));
+  launch(queue, {"scan_squares", {.bytes = matrix.bytes()}},
+         matrix.dtype == DType::f32 ? scan_squares<float> : scan_squares<double>, grid, matrix,
          mirrored, total);
   return queue.read(total);
 }

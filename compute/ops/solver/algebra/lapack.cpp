@@ -7,7 +7,7 @@
 #include <lapack.h>
 
 #include "compute/core/error.hpp"
-#include "compute/core/parallel.hpp"
+#include "compute/core/parallel/parallel.hpp"
 #include "compute/ops/solver/algebra/algebra.hpp"
 
 /// Calls the f32 or the f64 form of a routine, with T as that type in the arguments.
@@ -61,8 +61,8 @@ void for_bands_of_squares(const Matrix& matrix,
 }
 
 template <class T>
-Survey survey_of_squares(const Matrix& matrix, std::span<const Square> squares, bool mirrored) {
-  Survey found;
+MatrixScan scan_of_squares(const Matrix& matrix, std::span<const Square> squares, bool mirrored) {
+  MatrixScan found;
   for (const Square& square : squares) {
     if (!mirrored) {
       square.visit(true, [&](int row, int column) { found.include(matrix.at<T>(row, column)); });
@@ -169,13 +169,13 @@ class Lapack final : public Algebra {
   }
 
  private:
-  Survey survey_down(const Matrix& matrix, bool mirrored) override {
-    Survey total;
+  MatrixScan scan_down(const Matrix& matrix, bool mirrored) override {
+    MatrixScan total;
     std::mutex mutex;
     for_bands_of_squares(matrix, [&](std::span<const Square> squares) {
-      const Survey found = matrix.dtype == DType::f32
-                               ? survey_of_squares<float>(matrix, squares, mirrored)
-                               : survey_of_squares<double>(matrix, squares, mirrored);
+      const MatrixScan found = matrix.dtype == DType::f32
+                                   ? scan_of_squares<float>(matrix, squares, mirrored)
+                                   : scan_of_squares<double>(matrix, squares, mirrored);
       const std::scoped_lock lock(mutex);
       total.merge(found);
     });

@@ -2,7 +2,7 @@
 
 // Matrices as LAPACK and cuSOLVER see them, and the element-wise work that surrounds their calls.
 
-#include "compute/cuda/queue.hpp"
+#include "compute/cuda/stream/queue.hpp"
 
 namespace warplight::ops::solver {
 
@@ -112,7 +112,7 @@ struct Fill {
 };
 
 /// What one pass over a real matrix finds.
-struct Survey {
+struct MatrixScan {
   double largest = 0;    ///< Magnitude; infinite if any element is not finite.
   double squares = 0;    ///< Their sum.
   double asymmetry = 0;  ///< The largest difference across the diagonal, if that was asked for.
@@ -129,7 +129,7 @@ struct Survey {
     asymmetry = greater(asymmetry, std::fabs(value - mirrored));
   }
 
-  WARPLIGHT_PORTABLE void merge(const Survey& other) {
+  WARPLIGHT_PORTABLE void merge(const MatrixScan& other) {
     largest = greater(largest, other.largest);
     squares += other.squares;
     asymmetry = greater(asymmetry, other.asymmetry);
@@ -143,6 +143,6 @@ inline constexpr int kSquare = 32;
 void launch_copy(cuda::Queue& queue, const Copy& copy);
 void launch_fill(cuda::Queue& queue, const Fill& fill);
 /// `matrix` is f32 or f64 and runs down. With `mirrored` it is square.
-Survey launch_survey(cuda::Queue& queue, const Matrix& matrix, bool mirrored);
+MatrixScan launch_scan(cuda::Queue& queue, const Matrix& matrix, bool mirrored);
 
 }  // namespace warplight::ops::solver

@@ -14,7 +14,7 @@ using namespace solver;
 
 Matrix symmetric_input(const Call& call, Algebra& algebra, std::string_view instead) {
   const Matrix a = matrix_in(call.in());
-  const Survey found = algebra.survey(a, true);
+  const MatrixScan found = algebra.scan(a, true);
   if (std::isinf(found.largest)) refuse_non_finite();
   // A product or an inverse that should be symmetric is so only up to its rounding.
   const double allowed = a.dtype == DType::f32 ? 1e-5 : 1e-10;

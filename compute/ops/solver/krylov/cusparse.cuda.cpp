@@ -1,5 +1,5 @@
-#include "compute/cuda/cusparse_triangular.hpp"
-#include "compute/cuda/vendor_types.hpp"
+#include "compute/cuda/libraries/cusparse_triangular.hpp"
+#include "compute/cuda/libraries/vendor_types.hpp"
 #include "compute/ops/solver/krylov/incomplete.hpp"
 
 namespace warplight::ops::solver {

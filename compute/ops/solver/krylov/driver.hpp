@@ -1,10 +1,10 @@
 #pragma once
 
-#include "compute/core/solver_race.hpp"
+#include "compute/core/timing/solver_race.hpp"
 #include "compute/ops/common/anywhere.hpp"
 #include "compute/ops/common/convergence.hpp"
 #include "compute/ops/solver/diagnosis.hpp"
-#include "compute/ops/solver/krylov/machines.hpp"
+#include "compute/ops/solver/krylov/incomplete.hpp"
 #include "compute/ops/solver/krylov/steps.hpp"
 
 namespace warplight::ops::solver {
@@ -20,12 +20,11 @@ inline Preconditioner preconditioner_of(const Request& request) {
 ///
 /// It works in cycles. Each starts from the true residual, and ends when its own estimate of that
 /// is small enough, when it breaks down, or when the basis of GMRES is full.
-template <class Machine>
 class Driver {
  public:
-  Driver(Call& call, Machine machine, Method method)
+  Driver(Call& call, Method method)
       : call_(call),
-        machine_(std::move(machine)),
+        dispatcher_(dispatcher_of(call)),
         method_(method),
         preconditioner_(preconditioner_of(call)),
         rows_(call.shape().rows) {
@@ -33,7 +32,7 @@ class Driver {
     w_.tolerance = call.arguments().real("tol");
     w_.max_iterations = call.arguments().integer("max_iterations");
     w_.state = reinterpret_cast<State*>(allocate(1, divide_up(sizeof(State), sizeof(double))));
-    w_.x = call.out().width == 1 ? call.out().template row<double>(0) : allocate(1, rows_);
+    w_.x = call.out().width == 1 ? call.out().row<double>(0) : allocate(1, rows_);
     for (double** vector : {&w_.b, &w_.r, &w_.z}) *vector = allocate(1, rows_);
     if (method == Method::gmres) {
       w_.restart = lesser(call.arguments().integer("restart"), rows_);
@@ -45,7 +44,11 @@ class Driver {
     if (preconditioner_ == Preconditioner::jacobi) w_.inverse_diagonal = allocate(1, rows_);
     if (preconditioner_ >= Preconditioner::ic0) {
       w_.factors = allocate(w_.matrix.entries / 64 + 1, 64);
-      factors_ = machine_.incomplete(w_.factors);
+      if constexpr (kBuiltWithCuda) {
+        if (dispatcher_.is_gpu())
+          factors_ = incomplete_by_cusparse(call, dispatcher_.queue(), w_.factors);
+      }
+      if (!factors_) factors_ = incomplete_on_cpu(call, w_.factors);
     }
   }
 
@@ -57,21 +60,21 @@ class Driver {
     double worst = 0;
     for (int column = 0; column < out.width; ++column) {
       scalars_ = {};
-      machine_.timed("set-up", [&] {
-        machine_.zero(w_.state, sizeof(State));
+      dispatcher_.timed({"set-up"}, [&] {
+        dispatcher_.fill(w_.state, sizeof(State));
         if (column == 0) inspect_matrix();
         load_b(given ? column_of(given->view(), column) : ConstView{});
         if (column == 0 && preconditioner_ != Preconditioner::none) make_preconditioner();
       });
       double residual = 0;
-      machine_.timed(SolveTimes::kIterationsRow, [&] { residual = iterate(); });
+      dispatcher_.timed({SolveTimes::kIterationsRow}, [&] { residual = iterate(); });
       if (residual > w_.tolerance) give_up(residual);
       iterations += scalars_.iterations;
       worst = greater(worst, residual);
       if (out.width == 1) break;
       const Shape x = Shape::matrix(DType::f64, rows_, 1);
-      copy_numbers(call_, x.view_of(reinterpret_cast<const std::byte*>(w_.x)),
-                   column_of(out, column));
+      dispatcher_of(call_).convert(x.view_of(reinterpret_cast<const std::byte*>(w_.x)),
+                                   column_of(out, column));
     }
     call_.figure("iterations", iterations);
     call_.figure("residual", worst);
@@ -100,13 +103,21 @@ class Driver {
   }
 
   template <class Step>
+  void run(const Step& step, int count) {
+    // As many threads share a row as leave each a handful of entries.
+    const int row_length = Multiplies<Step> ? w_.matrix.entries / rows_ : 0;
+    int lanes = 1;
+    while (lanes < 32 && row_length >= 8 * lanes) lanes *= 2;
+    dispatcher_.accumulate({"step"}, count, StepBody<Step>{w_, step, lanes}, 1 + row_length);
+  }
+  template <class Step>
   void run(const Step& step) {
-    machine_.run(w_, step, rows_);
+    run(step, rows_);
   }
 
   /// Waits for the steps so far, and plots the iterations that are new.
   void look() {
-    const State state = machine_.read(w_.state);
+    const State state = dispatcher_.read(w_.state);
     for (int i = scalars_.iterations; i < state.scalars.iterations; ++i) {
       const double residual = state.residuals[i % kBatch];
       call_.plot("residual", residual);
@@ -119,7 +130,7 @@ class Driver {
 
   template <class Step>
   Sums totals_of(const Step& step, int count) {
-    machine_.run(w_, step, count);
+    run(step, count);
     look();
     return scalars_.totals;
   }
@@ -173,7 +184,7 @@ class Driver {
       if (shift > 1e4) {
         throw Error("the incomplete factorisation breaks down; choose precondition=jacobi");
       }
-      machine_.run(w_, Scale{w_.factors, w_.values(), 1}, w_.matrix.entries);
+      run(Scale{w_.factors, w_.values(), 1}, w_.matrix.entries);
       if (shift > 0) run(RaiseDiagonal{1 + shift});
       factors_->factorise();
       const auto [useless, turned] = totals_of(InspectPivots{}, rows_);
@@ -209,7 +220,7 @@ class Driver {
 
   void run_cycle() {
     // A pause does not stop the triangular solves, and they take far longer than a look.
-    const int unseen = factors_ ? 1 : Machine::kIterationsUnseen;
+    const int unseen = dispatcher_.is_gpu() && !factors_ ? kBatch : 1;
     const int most = method_ == Method::gmres ? w_.restart : w_.max_iterations;
     for (int turn = 0; turn < most && scalars_.status == Status::running;) {
       for (const int end = lesser(turn + unseen, most); turn < end; ++turn) {
@@ -222,9 +233,9 @@ class Driver {
     if (scalars_.status == Status::indefinite) {
       throw Error("the matrix is indefinite or singular; use gmres, bicgstab or solve");
     }
-    machine_.zero(&w_.state->scalars.status, sizeof(Status));
+    dispatcher_.fill(&w_.state->scalars.status, sizeof(Status));
     if (method_ != Method::gmres) return;
-    machine_.run(w_, GmresSubstitute{}, 1);
+    run(GmresSubstitute{}, 1);
     run(GmresCombine{});
     apply_factors(w_.r, w_.z);
     run(GmresUpdate{});
@@ -260,7 +271,7 @@ class Driver {
   }
 
   Call& call_;
-  Machine machine_;
+  Dispatcher dispatcher_;
   Method method_;
   Preconditioner preconditioner_;
   int rows_;

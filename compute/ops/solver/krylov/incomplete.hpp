@@ -1,7 +1,7 @@
 #pragma once
 
-#include "compute/core/call.hpp"
-#include "compute/cuda/queue.hpp"
+#include "compute/core/operation/call.hpp"
+#include "compute/cuda/stream/queue.hpp"
 
 namespace warplight::ops::solver {
 

@@ -7,13 +7,8 @@ namespace {
 using namespace solver;
 
 template <Method Chosen>
-void iterate_on_cpu(Call& call) {
-  Driver(call, CpuMachine(call), Chosen).solve();
-}
-
-template <Method Chosen>
-void iterate_on_gpu(Call& call, cuda::Queue& queue) {
-  Driver(call, GpuMachine(call, queue), Chosen).solve();
+void iterate(Call& call) {
+  Driver(call, Chosen).solve();
 }
 
 std::vector<Layout> system_layout(const Request& request) {
@@ -82,11 +77,10 @@ Operation iterative(const char* name, const char* title, std::string_view summar
       .layout = system_layout,
       .error = iterative_error,
       .cases = [] { return iterative_cases(Chosen); },
-      .variants = {cpu(iterate_on_cpu<Chosen>,
+      .variants = {cpu(iterate<Chosen>,
                        "The same fused loops on all cores. Incomplete factors are applied on one.")
                        .within(asked_tolerance),
-                   gpu<iterate_on_gpu<Chosen>>(
-                       "tuned",
+                   gpu(iterate<Chosen>, "tuned",
                        "Products and dot products share their passes, and the scalars stay on the "
                        "GPU, so it seldom waits for the host. Incomplete factors are cuSPARSE's.")
                        .needs(cusparse_need_of_factors())

@@ -7,14 +7,11 @@
 // A step has `at(workspace, scalars, i)`, and `finish(workspace, scalars, sums)` if it adds
 // anything up. One with an `operand` is also given element i of A·operand.
 
-#include "compute/cuda/queue.hpp"
+#include "compute/cuda/dispatch/body.hpp"
 
 namespace warplight::ops::solver {
 
-struct Sums {
-  double first = 0;
-  double second = 0;
-};
+using Sums = SumPair;
 
 /// Steps do nothing unless the solver is running, so the host may queue more than are needed.
 enum class Status : std::uint8_t { running, paused, indefinite };
@@ -100,17 +97,53 @@ concept AddsUp = requires {
   &Step::finish;
 };
 
-/// Where the blocks of a step leave their sums.
-struct Tally {
-  static constexpr int kMostBlocks = 2048;
+#ifdef __CUDACC__
+/// One element of A·operand for each group of `lanes` threads. The whole warp calls it.
+__device__ __forceinline__ double row_product(const Workspace& w, const double* operand, int row,
+                                              int lanes);
+#endif
 
-  unsigned finished_blocks;  ///< Zero between steps.
-  Sums of_blocks[kMostBlocks];
-};
-
-/// Runs a step for each i below `count`. kernels.cu lists the steps.
+/// A step as a body for Dispatcher::accumulate. kernels.cu lists the steps.
 template <class Step>
-void launch_step(cuda::Queue& queue, const Workspace& workspace, Tally* tally, const Step& step,
-                 int count);
+struct StepBody {
+  static constexpr bool kAddsUp = AddsUp<Step>;
+  static constexpr bool kSharesItems = Multiplies<Step>;
+
+  Workspace w;
+  Step step;
+  int lanes;
+  Scalars scalars = {};
+
+  WARPLIGHT_PORTABLE bool begin() {
+    scalars = w.state->scalars;
+    return scalars.status == Status::running;
+  }
+
+  WARPLIGHT_PORTABLE double share(int row) const {
+#ifdef __CUDA_ARCH__
+    return row_product(w, step.operand, row, lanes);
+#else
+    double product = 0;
+    for (int entry = w.matrix.offsets[row]; entry < w.matrix.offsets[row + 1]; ++entry)
+      product += w.values()[entry] * step.operand[w.matrix.columns[entry]];
+    return product;
+#endif
+  }
+
+  WARPLIGHT_PORTABLE Sums operator()(int row, double product) const {
+    return step.at(w, scalars, row, product);
+  }
+
+  WARPLIGHT_PORTABLE Sums operator()(int i) const {
+    if constexpr (AddsUp<Step>) {
+      return step.at(w, scalars, i);
+    } else {
+      step.at(w, scalars, i);
+      return {};
+    }
+  }
+
+  WARPLIGHT_PORTABLE void finish(const Sums& sums) const { step.finish(w, w.state->scalars, sums); }
+};
 
 }  // namespace warplight::ops::solver

@@ -25,7 +25,7 @@ Layers layers_of(const Call& call, Algebra& algebra, int channel) {
   const Matrix a = algebra.allocate(working_type(call), source.rows, source.cols);
   algebra.copy({source, a});
   const bool is_image = call.shape().kind == Kind::image;
-  if (is_image && !is_data(static_cast<float>(algebra.survey(a).largest))) {
+  if (is_image && !is_data(static_cast<float>(algebra.scan(a).largest))) {
     throw Error(
         "the image holds NaN or infinity, or a huge number that marks a gap; replace those first");
   }

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "compute/core/noise.hpp"
+#include "compute/core/value/noise.hpp"
 #include "compute/ops/solver/checking.hpp"
 #include "compute/ops/solver/dense.hpp"
 
@@ -85,7 +85,7 @@ int refit_with_even_columns(Algebra& algebra, const Matrix& a, const Matrix& b, 
   for (int i = 0; i < a.cols; ++i) {
     Matrix column = columns.corner(a.rows, 1);
     column.data += i * columns.column_step * size_of(a.dtype);
-    const double largest = algebra.survey(column).largest;
+    const double largest = algebra.scan(column).largest;
     factors[i] = largest > 0 ? std::ldexp(1.0, -greater(std::ilogb(largest), -1000)) : 1;
   }
   const Matrix scales = algebra.place(factors);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "compute/cuda/launch.cuh"
+#include "compute/cuda/kernel/launch.cuh"
 #include "compute/ops/primitive/scan/kernels.hpp"
 #include "compute/ops/sparse/assembly/candidates.hpp"
 

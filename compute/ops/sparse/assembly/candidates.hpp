@@ -8,7 +8,7 @@
 //
 // Since every candidate is independent, the work is even however uneven the rows are.
 
-#include "compute/cuda/queue.hpp"
+#include "compute/cuda/stream/queue.hpp"
 #include "compute/ops/matrix/number.hpp"
 
 namespace warplight::ops {

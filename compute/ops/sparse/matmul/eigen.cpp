@@ -11,7 +11,7 @@
 
 #include "compute/core/error.hpp"
 #include "compute/core/limits.hpp"
-#include "compute/core/parallel.hpp"
+#include "compute/core/parallel/parallel.hpp"
 #include "compute/ops/sparse/matmul/kernels.hpp"
 
 namespace warplight::ops {

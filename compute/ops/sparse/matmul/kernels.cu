@@ -1,4 +1,4 @@
-#include "compute/ops/matrix/warp_sum.cuh"
+#include "compute/cuda/kernel/warp_sum.cuh"
 #include "compute/ops/sparse/matmul/kernels.hpp"
 
 namespace warplight::ops {

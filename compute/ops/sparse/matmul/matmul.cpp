@@ -1,4 +1,4 @@
-#include "compute/core/noise.hpp"
+#include "compute/core/value/noise.hpp"
 #include "compute/ops/generator/sparse/patterns.hpp"
 #include "compute/ops/sparse/assembly/assemble.hpp"
 #include "compute/ops/sparse/checking.hpp"

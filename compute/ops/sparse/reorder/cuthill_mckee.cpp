@@ -4,7 +4,7 @@
 #include <numeric>
 #include <span>
 
-#include "compute/core/parallel.hpp"
+#include "compute/core/parallel/parallel.hpp"
 
 namespace warplight::ops {
 namespace {

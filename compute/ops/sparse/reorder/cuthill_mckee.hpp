@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "compute/core/view.hpp"
+#include "compute/core/value/view.hpp"
 
 namespace warplight::ops {
 

@@ -1,6 +1,6 @@
-#include "compute/cuda/cusparse.hpp"
+#include "compute/cuda/libraries/cusparse.hpp"
 
-#include "compute/cuda/vendor_types.hpp"
+#include "compute/cuda/libraries/vendor_types.hpp"
 #include "compute/ops/sparse/transpose/kernels.hpp"
 
 namespace warplight::ops {

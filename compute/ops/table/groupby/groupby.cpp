@@ -66,8 +66,8 @@ Plan plan_of(const Request& request) {
 }
 
 /// With too many groups for a copy on each core, each core takes the rows of a range of them.
-void tally_by_range(Call& call, const TallyRow& job) {
-  call.phase("tally rows");
+void aggregate_by_range(Call& call, const AggregateRow& job) {
+  call.phase("aggregate rows");
   const int ranges = thread_count();
   for_each_band(ranges, job.table.rows, [&](std::int64_t first, std::int64_t end) {
     const std::int64_t low = first * job.into.groups / ranges;
@@ -78,34 +78,35 @@ void tally_by_range(Call& call, const TallyRow& job) {
   });
 }
 
-void spell_keys(const Place& place, const TallyRow& job, Plan& plan) {
+void spell_keys(const Dispatcher& dispatcher, const AggregateRow& job, Plan& plan) {
   if (!has_spellings(plan.columns)) return;
-  const Array<unsigned> inverted = place.zeros<unsigned>(job.into.groups);
-  place.each(moving("find first rows", 8.0 * job.table.rows), job.table.rows,
-             FindFirstRow{job.leader_of, job.group_led_by, inverted.data()});
-  place.call().untimed([&] {
+  const Array<unsigned> inverted = dispatcher.zeros<unsigned>(job.into.groups);
+  dispatcher.each(moving("find first rows", 8.0 * job.table.rows), job.table.rows,
+                  FindFirstRow{job.leader_of, job.group_led_by, inverted.data()});
+  dispatcher.call().untimed([&] {
     auto rows = std::make_shared<std::vector<int>>();
-    for (const unsigned bits : place.download(inverted)) rows->push_back(static_cast<int>(~bits));
+    for (const unsigned bits : dispatcher.download(inverted))
+      rows->push_back(static_cast<int>(~bits));
     for (Column& column : plan.columns) column.spellings = picked_spellings(column.spellings, rows);
   });
 }
 
 /// The columns of the result that f64 may get wrong, by their numbers.
-std::map<int, std::vector<double>> exact_columns(const Place& place, const TallyRow& job,
-                                                 Plan& plan) {
+std::map<int, std::vector<double>> exact_columns(const Dispatcher& dispatcher,
+                                                 const AggregateRow& job, Plan& plan) {
   std::map<int, std::vector<double>> exact;
   std::vector<int> group_of;
   for (int i = 0; i < std::ssize(plan.sources); ++i) {
     const auto [statistic, source] = plan.sources[i];
     if (statistic == Statistic::key || statistic == Statistic::count) continue;
-    const Column& column = columns_of(place.call())[plan.tallied[source]];
+    const Column& column = columns_of(dispatcher.call())[plan.tallied[source]];
     if (job.table.rows == 0 || !needs_exact(column, statistic, job.table.rows)) continue;
     if (group_of.empty()) {
-      group_of = place.download(job.leader_of, job.table.rows);
-      const std::vector<int> led_by = place.download(job.group_led_by, job.table.rows);
+      group_of = dispatcher.download(job.leader_of, job.table.rows);
+      const std::vector<int> led_by = dispatcher.download(job.group_led_by, job.table.rows);
       for (int& leader : group_of) leader = led_by[leader];
     }
-    exact[i] = exact_statistic(column, download_column(place, job.table, plan.tallied[source]),
+    exact[i] = exact_statistic(column, download_column(dispatcher, job.table, plan.tallied[source]),
                                statistic, group_of, job.into.groups, plan.columns[i]);
   }
   return exact;
@@ -113,52 +114,55 @@ std::map<int, std::vector<double>> exact_columns(const Place& place, const Tally
 
 void group(Call& call) {
   Plan plan = plan_of(call);
-  const Place place(call);
+  const Dispatcher dispatcher(call);
   const ConstCells table = cells_of(call.in());
-  KeyList list(place, 0);
+  KeyList list(dispatcher, 0);
   for (const int key : plan.keys) list.add_distinct(key);
-  const Array<int> leader_of = group_by_hash(place, list.keys()).leader_of;
+  const Array<int> leader_of = group_by_hash(dispatcher, list.keys()).leader_of;
   const Array<int> leaders =
-      sorted_rows(place, list.keys(),
-                  indices_where(place, moving("find groups", 5.0 * table.rows), table.rows,
+      sorted_rows(dispatcher, list.keys(),
+                  indices_where(dispatcher, moving("find groups", 5.0 * table.rows), table.rows,
                                 IsLeader{leader_of.data()}));
   const int groups = leaders.count();
-  const Array<int> group_led_by = place.array<int>(table.rows);
-  place.each({"number groups"}, groups, NumberGroups{leaders.data(), group_led_by.data()});
+  const Array<int> group_led_by = dispatcher.array<int>(table.rows);
+  dispatcher.each({"number groups"}, groups, NumberGroups{leaders.data(), group_led_by.data()});
 
-  const Array<int> tallied = place.upload(plan.tallied);
+  const Array<int> tallied = dispatcher.upload(plan.tallied);
   const int stride = round_up(groups, 16);
-  const double copy_bytes = (4.0 + 1.0 * sizeof(Tally) * tallied.count()) * stride;
-  const bool goes_by_range = !place.is_gpu() && copy_bytes * thread_count() > table.bytes() + 1e6;
-  const int copies = goes_by_range ? 1 : place.copies_of(copy_bytes);
-  const Array<int> sizes = place.zeros<int>(std::int64_t{copies} * stride);
-  const Array<Tally> room = place.zeros<Tally>(sizes.size() * tallied.size());
-  const Tallies tallies{sizes.data(), room.data(), groups, stride, tallied.count(), copies};
-  const TallyRow job{table,
-                     leader_of.data(),
-                     group_led_by.data(),
-                     tallied.data(),
-                     tallies,
-                     plan.wants(Statistic::sum) || plan.wants(Statistic::mean),
-                     plan.wants(Statistic::min) || plan.wants(Statistic::max)};
+  const double copy_bytes = (4.0 + 1.0 * sizeof(Aggregate) * tallied.count()) * stride;
+  const bool goes_by_range =
+      !dispatcher.is_gpu() && copy_bytes * thread_count() > table.bytes() + 1e6;
+  const int copies = goes_by_range ? 1 : dispatcher.copies_of(copy_bytes);
+  const Array<int> sizes = dispatcher.zeros<int>(std::int64_t{copies} * stride);
+  const Array<Aggregate> room = dispatcher.zeros<Aggregate>(sizes.size() * tallied.size());
+  const Aggregates aggregates{sizes.data(), room.data(), groups, stride, tallied.count(), copies};
+  const AggregateRow job{table,
+                         leader_of.data(),
+                         group_led_by.data(),
+                         tallied.data(),
+                         aggregates,
+                         plan.wants(Statistic::sum) || plan.wants(Statistic::mean),
+                         plan.wants(Statistic::min) || plan.wants(Statistic::max)};
   if (goes_by_range) {
-    tally_by_range(call, job);
+    aggregate_by_range(call, job);
   } else {
-    place.cells(moving("tally rows", (8.0 * tallied.count() + 4) * table.rows), table.rows, 1, job);
+    dispatcher.cells(moving("aggregate rows", (8.0 * tallied.count() + 4) * table.rows), table.rows,
+                     1, job);
   }
-  spell_keys(place, job, plan);
-  const std::map<int, std::vector<double>> exact = exact_columns(place, job, plan);
+  spell_keys(dispatcher, job, plan);
+  const std::map<int, std::vector<double>> exact = exact_columns(dispatcher, job, plan);
 
   const auto first_figure = static_cast<int>(lesser(plan.keys.size(), plan.columns.size() - 1));
-  const Depiction bars{.form = Depiction::Form::bars,
-                       .x = 0,
-                       .y = first_figure,
-                       .last_key = static_cast<int>(plan.keys.size()) - 1};
+  const PlotHint bars{.form = PlotHint::Form::bars,
+                      .x = 0,
+                      .y = first_figure,
+                      .last_key = static_cast<int>(plan.keys.size()) - 1};
   const Cells out = cells_of(call.make(0, table_layout(groups, plan.columns, bars)).view());
-  const Array<GroupColumn> sources = place.upload(plan.sources);
-  place.cells({"finish groups"}, groups, out.columns,
-              FinishGroup{table, leaders.data(), tallies, sources.data(), out}, 4.0 * copies);
-  for (const auto& [column, numbers] : exact) upload_column(place, numbers, out, column);
+  const Array<GroupColumn> sources = dispatcher.upload(plan.sources);
+  dispatcher.cells({"finish groups"}, groups, out.columns,
+                   FinishGroup{table, leaders.data(), aggregates, sources.data(), out},
+                   4.0 * copies);
+  for (const auto& [column, numbers] : exact) upload_column(dispatcher, numbers, out, column);
   call.figure("groups", groups);
 }
 

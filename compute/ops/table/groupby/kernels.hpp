@@ -32,18 +32,18 @@ struct FindFirstRow {
 };
 
 /// What is known of one column in one group. It starts as all zeros.
-struct Tally {
+struct Aggregate {
   double sum;
   std::uint64_t missing;  ///< Rarer than its opposite, and so cheaper to count.
   std::uint64_t most;     ///< As ordered bits.
   std::uint64_t least;    ///< The same, inverted, so that it too only ever rises.
 };
 
-/// Several copies of every group's tallies. With only one, the rows of a large group would all
+/// Several copies of every group's aggregates. With only one, the rows of a large group would all
 /// queue for the same few addresses.
-struct Tallies {
+struct Aggregates {
   int* sizes;
-  Tally* tallies;
+  Aggregate* aggregates;
   int groups;
   int stride;  ///< Groups from one copy to the next, which keeps them on separate cache lines.
   int columns;
@@ -54,12 +54,12 @@ struct Tallies {
   }
 };
 
-struct TallyRow {
+struct AggregateRow {
   ConstCells table;
   const int* leader_of;
   const int* group_led_by;
   const int* columns;
-  Tallies into;
+  Aggregates into;
   bool wants_sums;
   bool wants_extremes;
 
@@ -69,16 +69,16 @@ struct TallyRow {
     const std::int64_t slot = into.slot(at.worker % into.copies, group_of(at.row));
     add_to_own(into.sizes + slot, 1);
     for (int i = 0; i < into.columns; ++i) {
-      Tally& tally = into.tallies[slot * into.columns + i];
+      Aggregate& aggregate = into.aggregates[slot * into.columns + i];
       const double cell = table.at(at.row, columns[i]);
       if (std::isnan(cell)) {
-        add_to_own(&tally.missing, 1);
+        add_to_own(&aggregate.missing, 1);
         continue;
       }
-      if (wants_sums) add_to_own(&tally.sum, cell);
+      if (wants_sums) add_to_own(&aggregate.sum, cell);
       if (wants_extremes) {
-        raise_own(&tally.most, ordered_bits_of(cell));
-        raise_own(&tally.least, ~ordered_bits_of(cell));
+        raise_own(&aggregate.most, ordered_bits_of(cell));
+        raise_own(&aggregate.least, ~ordered_bits_of(cell));
       }
     }
   }
@@ -86,14 +86,14 @@ struct TallyRow {
 
 struct GroupColumn {
   Statistic statistic;
-  int source;  ///< A column of the table for a key, and otherwise one of the tallies.
+  int source;  ///< A column of the table for a key, and otherwise one of the aggregates.
 };
 
 /// Joins the copies, and writes one cell of the result.
 struct FinishGroup {
   ConstCells table;
   const int* leaders;
-  Tallies from;
+  Aggregates from;
   const GroupColumn* plan;
   Cells out;
 
@@ -102,9 +102,10 @@ struct FinishGroup {
     double size = 0;
     for (int copy = 0; copy < from.copies; ++copy) size += from.sizes[from.slot(copy, group)];
     if (column.statistic == Statistic::count) return size;
-    Tally all{};
+    Aggregate all{};
     for (int copy = 0; copy < from.copies; ++copy) {
-      const Tally& part = from.tallies[from.slot(copy, group) * from.columns + column.source];
+      const Aggregate& part =
+          from.aggregates[from.slot(copy, group) * from.columns + column.source];
       all = {all.sum + part.sum, all.missing + part.missing, greater(all.most, part.most),
              greater(all.least, part.least)};
     }

@@ -1,4 +1,4 @@
-#include "compute/core/cells/unicode.hpp"
+#include "compute/core/text/unicode.hpp"
 #include "compute/ops/table/contents.hpp"
 #include "compute/ops/table/join/matching.hpp"
 
@@ -31,39 +31,41 @@ std::vector<KeyPair> key_pairs(const Request& request) {
   return pairs;
 }
 
-Array<RowPair> pair_rows(const Place& place, const Keys& left, const Keys& right, int columns) {
-  const auto how = place.call().arguments().choice<How>("how");
+Array<RowPair> pair_rows(const Dispatcher& dispatcher, const Keys& left, const Keys& right,
+                         int columns) {
+  const auto how = dispatcher.call().arguments().choice<How>("how");
   const bool keeps_right = how == How::right || how == How::outer;
   const int right_rows = right.table.rows;
-  const Grouping grouping = group_by_hash(place, right);
-  const Array<std::uint64_t> leaders = place.array<std::uint64_t>(right_rows);
-  place.each({"read keys"}, right_rows, WidenLeaders{grouping.leader_of.data(), leaders.data()});
-  const Runs runs = runs_of(place, leaders, bits_below(right_rows));
-  const Array<int> run_led_by = place.array<int>(right_rows);
-  place.each({"number runs"}, runs.count(), NumberRuns{runs.list(), run_led_by.data()});
+  const Grouping grouping = group_by_hash(dispatcher, right);
+  const Array<std::uint64_t> leaders = dispatcher.array<std::uint64_t>(right_rows);
+  dispatcher.each({"read keys"}, right_rows,
+                  WidenLeaders{grouping.leader_of.data(), leaders.data()});
+  const Runs runs = runs_of(dispatcher, leaders, bits_below(right_rows));
+  const Array<int> run_led_by = dispatcher.array<int>(right_rows);
+  dispatcher.each({"number runs"}, runs.count(), NumberRuns{runs.list(), run_led_by.data()});
 
   const int left_rows = left.table.rows;
-  const Array<int> run_of = place.array<int>(left_rows);
-  const Array<std::int64_t> ends = place.array<std::int64_t>(left_rows);
-  const Array<int> is_matched = keeps_right ? place.zeros<int>(right_rows) : Array<int>();
-  place.each(
+  const Array<int> run_of = dispatcher.array<int>(left_rows);
+  const Array<std::int64_t> ends = dispatcher.array<std::int64_t>(left_rows);
+  const Array<int> is_matched = keeps_right ? dispatcher.zeros<int>(right_rows) : Array<int>();
+  dispatcher.each(
       moving("probe", (8.0 * left.count + 12) * left_rows), left_rows,
       Probe{left, grouping.leaders, runs.list(), run_led_by.data(),
             how == How::left || how == How::outer, run_of.data(), ends.data(), is_matched.data()},
       40);
-  const std::int64_t paired = running_total(place, ends);
+  const std::int64_t paired = running_total(dispatcher, ends);
   const Array<int> unmatched =
-      indices_where(place, {"find unmatched rows"}, is_matched.count(),
+      indices_where(dispatcher, {"find unmatched rows"}, is_matched.count(),
                     IsUnmatched{grouping.leader_of.data(), is_matched.data()});
 
   // This refuses a result past the limits before there is any memory for it.
   const int count = Shape::table(paired + unmatched.size(), columns).rows;
-  Array<RowPair> pairs = place.array<RowPair>(count);
-  place.each(moving("pair rows", pairs.bytes() + ends.bytes()),
-             divide_up(count, PairRows::kStretch),
-             PairRows{ends.data(), left_rows, run_of.data(), runs.list(), unmatched.data(),
-                      static_cast<int>(paired), count, pairs.data()},
-             100);
+  Array<RowPair> pairs = dispatcher.array<RowPair>(count);
+  dispatcher.each(moving("pair rows", pairs.bytes() + ends.bytes()),
+                  divide_up(count, PairRows::kStretch),
+                  PairRows{ends.data(), left_rows, run_of.data(), runs.list(), unmatched.data(),
+                           static_cast<int>(paired), count, pairs.data()},
+                  100);
   return pairs;
 }
 
@@ -108,15 +110,15 @@ void respell(const Call& call, const std::vector<RowPair>& pairs,
 
 void join(Call& call) {
   const std::vector<KeyPair> keys = key_pairs(call);
-  const Place place(call);
+  const Dispatcher dispatcher(call);
   Columns columns = columns_of(call, 0);
   std::vector<JoinedColumn> plan(columns.size());
   for (int column = 0; column < std::ssize(plan); ++column) plan[column].left.column = column;
 
-  KeyList left(place, 0);
-  KeyList right(place, 1);
+  KeyList left(dispatcher, 0);
+  KeyList right(dispatcher, 1);
   for (const KeyPair& key : keys)
-    plan[key.left] = match_keys(place, key, left, right, columns[key.left]);
+    plan[key.left] = match_keys(dispatcher, key, left, right, columns[key.left]);
   for (int column = 0; column < call.shape(1).cols; ++column) {
     if (std::ranges::count(keys, column, &KeyPair::right) > 0) continue;
     Column other = columns_of(call, 1)[column];
@@ -125,13 +127,13 @@ void join(Call& call) {
     plan.push_back({.right = {column}});
   }
 
-  const Array<JoinedColumn> sources = place.upload(plan);
-  const Array<RowPair> pairs = pair_rows(place, left.keys(), right.keys(), sources.count());
+  const Array<JoinedColumn> sources = dispatcher.upload(plan);
+  const Array<RowPair> pairs = pair_rows(dispatcher, left.keys(), right.keys(), sources.count());
   Names labels;
   if (has_spellings(columns_of(call, 0)) || has_spellings(columns_of(call, 1)) ||
       call.facts(0).rows.labels || call.facts(1).rows.labels) {
     call.untimed([&] {
-      const std::vector<RowPair> rows = place.download(pairs);
+      const std::vector<RowPair> rows = dispatcher.download(pairs);
       respell(call, rows, plan, columns);
       labels = joined_labels(call, rows);
     });
@@ -139,9 +141,9 @@ void join(Call& call) {
   Layout layout = table_layout(pairs.size(), std::move(columns));
   layout.facts.rows.labels = std::move(labels);
   const Cells out = cells_of(call.make(0, layout).view());
-  place.cells(moving("gather rows", 2 * out.bytes()), out.rows, out.columns,
-              JoinCells{left.keys().table, right.keys().table, pairs.data(), sources.data(), out},
-              4);
+  dispatcher.cells(
+      moving("gather rows", 2 * out.bytes()), out.rows, out.columns,
+      JoinCells{left.keys().table, right.keys().table, pairs.data(), sources.data(), out}, 4);
 }
 
 }  // namespace

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "compute/ops/portable/primitives/kernels.hpp"
+#include "compute/ops/common/primitives/kernels.hpp"
 #include "compute/ops/table/keys/kernels.hpp"
 
 namespace warplight::ops {

@@ -8,10 +8,11 @@ namespace warplight::ops {
 namespace {
 
 /// Whether a column has one number in two ways that are different keys, as 1.1 and 1.10 are.
-bool tells_apart(const Place& place, int input, int column, const std::vector<double>& marks) {
+bool tells_apart(const Dispatcher& dispatcher, int input, int column,
+                 const std::vector<double>& marks) {
   if (marks.empty()) return false;
   const std::vector<double> cells =
-      download_column(place, cells_of(place.call().in(input)), column);
+      download_column(dispatcher, cells_of(dispatcher.call().in(input)), column);
   std::map<double, double> mark_of;
   for (std::size_t row = 0; row < cells.size(); ++row) {
     if (!std::isnan(cells[row]) &&
@@ -22,13 +23,14 @@ bool tells_apart(const Place& place, int input, int column, const std::vector<do
 }
 
 // One file's 2.50 is another's 2.5, unless either file has both.
-void match_numbers(const Place& place, KeyPair pair, KeyList& left, KeyList& right) {
-  const Call& call = place.call();
+void match_numbers(const Dispatcher& dispatcher, KeyPair pair, KeyList& left, KeyList& right) {
+  const Call& call = dispatcher.call();
   const Column& first = columns_of(call, 0)[pair.left];
   const Column& second = columns_of(call, 1)[pair.right];
   std::array finer = {marks_of(first), marks_of(second)};
   if ((first.type == ColumnType::real || second.type == ColumnType::real) &&
-      !tells_apart(place, 0, pair.left, finer[0]) && !tells_apart(place, 1, pair.right, finer[1]))
+      !tells_apart(dispatcher, 0, pair.left, finer[0]) &&
+      !tells_apart(dispatcher, 1, pair.right, finer[1]))
     finer = {rests_of(first), rests_of(second)};
   const bool has_finer = !finer[0].empty() || !finer[1].empty();
   // At least one, so that a table of no rows has the same parts in its key.
@@ -38,9 +40,10 @@ void match_numbers(const Place& place, KeyPair pair, KeyList& left, KeyList& rig
   right.add_numbers(pair.right, finer[1]);
 }
 
-bool is_empty(const Place& place, int input, int column) {
-  return std::ranges::all_of(download_column(place, cells_of(place.call().in(input)), column),
-                             [](double cell) { return std::isnan(cell); });
+bool is_empty(const Dispatcher& dispatcher, int input, int column) {
+  return std::ranges::all_of(
+      download_column(dispatcher, cells_of(dispatcher.call().in(input)), column),
+      [](double cell) { return std::isnan(cell); });
 }
 
 const char* contents_of(const Column& column) {
@@ -49,7 +52,7 @@ const char* contents_of(const Column& column) {
   return column.is_text() ? "text" : "numbers";
 }
 
-void require_comparable(const Place& place, KeyPair pair, const Column& first,
+void require_comparable(const Dispatcher& dispatcher, KeyPair pair, const Column& first,
                         const Column& second) {
   const Column& text = first.is_text() ? first : second;
   const Column& other = first.is_text() ? second : first;
@@ -65,20 +68,21 @@ void require_comparable(const Place& place, KeyPair pair, const Column& first,
     }
     may_match = may_match || (other.is_time() ? time.has_value() : amount_in(word).has_value());
   }
-  if (may_match || is_empty(place, 0, pair.left) || is_empty(place, 1, pair.right)) return;
+  if (may_match || is_empty(dispatcher, 0, pair.left) || is_empty(dispatcher, 1, pair.right))
+    return;
   throw Error("\"{}\" holds {} in one table and {} in the other, so no row would match", first.name,
               contents_of(first), contents_of(second));
 }
 
 }  // namespace
 
-JoinedColumn match_keys(const Place& place, KeyPair pair, KeyList& left, KeyList& right,
+JoinedColumn match_keys(const Dispatcher& dispatcher, KeyPair pair, KeyList& left, KeyList& right,
                         Column& joined) {
-  const Column& first = columns_of(place.call(), 0)[pair.left];
-  const Column& second = columns_of(place.call(), 1)[pair.right];
+  const Column& first = columns_of(dispatcher.call(), 0)[pair.left];
+  const Column& second = columns_of(dispatcher.call(), 1)[pair.right];
   const bool is_alike = std::string_view(contents_of(first)) == contents_of(second);
   if (is_alike && !first.is_text()) {
-    match_numbers(place, pair, left, right);
+    match_numbers(dispatcher, pair, left, right);
     if (second.type == ColumnType::real) joined.type = ColumnType::real;
     joined.is_rounded = first.is_rounded || second.is_rounded;
     joined.magnitude = greater(first.magnitude, second.magnitude);
@@ -97,9 +101,9 @@ JoinedColumn match_keys(const Place& place, KeyPair pair, KeyList& left, KeyList
     return JoinedColumn{{a.column, a.ranks, a.cells}, {b.column, b.ranks, b.cells}};
   };
   if (is_alike) return add(Alphabet({&first, &second}), {}, {});
-  require_comparable(place, pair, first, second);
-  const AsText a(place, 0, pair.left);
-  const AsText b(place, 1, pair.right);
+  require_comparable(dispatcher, pair, first, second);
+  const AsText a(dispatcher, 0, pair.left);
+  const AsText b(dispatcher, 1, pair.right);
   return add(Alphabet({&a.column, &b.column}), a.cells, b.cells);
 }
 

@@ -14,7 +14,7 @@ struct KeyPair {
 
 /// Adds a pair to both lists, and makes `joined`, which starts as the left column, fit for the
 /// cells of both. Returns where those come from.
-JoinedColumn match_keys(const Place& place, KeyPair pair, KeyList& left, KeyList& right,
+JoinedColumn match_keys(const Dispatcher& dispatcher, KeyPair pair, KeyList& left, KeyList& right,
                         Column& joined);
 
 }  // namespace warplight::ops

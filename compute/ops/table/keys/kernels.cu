@@ -1,9 +1,6 @@
-#include "compute/ops/portable/jobs.cuh"
+#include "compute/cuda/dispatch/kernels.cuh"
 #include "compute/ops/table/keys/kernels.hpp"
 
-namespace warplight::ops {
-
+using namespace warplight::ops;
 WARPLIGHT_EACH(ReadKey);
 WARPLIGHT_EACH(FindLeader);
-
-}  // namespace warplight::ops

@@ -8,7 +8,7 @@ namespace warplight::ops {
 /// Builds the Keys of one input, and keeps the memory that they point to.
 class KeyList {
  public:
-  KeyList(const Place& place, int input);
+  KeyList(const Dispatcher& dispatcher, int input);
 
   /// For sorting, where equal numbers are ties however they are spelled.
   void add_ordered(int column, bool descending);
@@ -29,7 +29,7 @@ class KeyList {
   void add_text(int column, bool descending);
   void count_column();
 
-  Place place_;
+  Dispatcher dispatcher_;
   const Columns& columns_;
   Keys keys_{};
   int column_count_ = 0;
@@ -37,7 +37,7 @@ class KeyList {
 };
 
 /// Puts some rows in the order of their keys. Ties keep their order.
-Array<int> sorted_rows(const Place& place, const Keys& keys, Array<int> rows);
+Array<int> sorted_rows(const Dispatcher& dispatcher, const Keys& keys, Array<int> rows);
 
 struct Grouping {
   Array<int> slots;
@@ -45,6 +45,6 @@ struct Grouping {
   Array<int> leader_of;  ///< For each row.
 };
 
-Grouping group_by_hash(const Place& place, const Keys& keys);
+Grouping group_by_hash(const Dispatcher& dispatcher, const Keys& keys);
 
 }  // namespace warplight::ops

@@ -1,8 +1,8 @@
 #include "compute/ops/table/rows/clause.hpp"
 
 #include "compute/core/cells/amounts.hpp"
-#include "compute/core/cells/unicode.hpp"
-#include "compute/core/text.hpp"
+#include "compute/core/text/text.hpp"
+#include "compute/core/text/unicode.hpp"
 #include "compute/ops/table/words.hpp"
 
 namespace warplight::ops {

@@ -25,10 +25,10 @@ std::vector<int> converted_columns(const Request& request) {
   return converted;
 }
 
-std::vector<double> as_numbers(const Place& place, int index) {
-  Call& call = place.call();
+std::vector<double> as_numbers(const Dispatcher& dispatcher, int index) {
+  Call& call = dispatcher.call();
   const Column& column = columns_of(call)[index];
-  std::vector<double> cells = download_column(place, cells_of(call.in()), index);
+  std::vector<double> cells = download_column(dispatcher, cells_of(call.in()), index);
   if (!column.is_text()) return cells;
   std::vector<double> numbers;
   for (const std::string& word : column.words)
@@ -59,15 +59,15 @@ std::vector<Layout> chosen_layout(const Request& request) {
 }
 
 void choose(Call& call) {
-  const Place place(call);
+  const Dispatcher dispatcher(call);
   const Cells out = cells_of(call.out());
   const std::vector<int> chosen = chosen_columns(call);
-  const Array<int> columns = place.upload(chosen);
-  place.cells(moving("gather columns", 2 * out.bytes()), out.rows, out.columns,
-              PickCells{cells_of(call.in()), nullptr, columns.data(), out}, 2);
+  const Array<int> columns = dispatcher.upload(chosen);
+  dispatcher.cells(moving("gather columns", 2 * out.bytes()), out.rows, out.columns,
+                   PickCells{cells_of(call.in()), nullptr, columns.data(), out}, 2);
   for (const int column : converted_columns(call)) {
     const auto at = static_cast<int>(std::ranges::find(chosen, column) - chosen.begin());
-    if (at < out.columns) upload_column(place, as_numbers(place, column), out, at);
+    if (at < out.columns) upload_column(dispatcher, as_numbers(dispatcher, column), out, at);
   }
 }
 

@@ -1,8 +1,8 @@
 #include "compute/ops/table/rows/comparing.hpp"
 
 #include "compute/core/cells/amounts.hpp"
-#include "compute/core/cells/unicode.hpp"
-#include "compute/core/text.hpp"
+#include "compute/core/text/text.hpp"
+#include "compute/core/text/unicode.hpp"
 #include "compute/ops/table/contents.hpp"
 #include "compute/ops/table/words.hpp"
 
@@ -13,10 +13,10 @@ using enum Condition::Outcome;
 
 class Comparison {
  public:
-  Comparison(const Place& place, const Clause& clause)
-      : place_(place),
+  Comparison(const Dispatcher& dispatcher, const Clause& clause)
+      : dispatcher_(dispatcher),
         clause_(clause),
-        column_(columns_of(place.call())[clause.column]),
+        column_(columns_of(dispatcher.call())[clause.column]),
         condition_{clause.column, clause.comparator.passing} {}
 
   HeldCondition settle() {
@@ -32,13 +32,13 @@ class Comparison {
 
  private:
   HeldCondition held(const std::vector<std::uint8_t>& outcomes) {
-    const Array<std::uint8_t> placed = place_.upload(outcomes);
+    const Array<std::uint8_t> placed = dispatcher_.upload(outcomes);
     condition_.outcomes = placed.data();
     return {condition_, placed};
   }
 
   std::vector<double> cells() const {
-    return download_column(place_, cells_of(place_.call().in()), clause_.column);
+    return download_column(dispatcher_, cells_of(dispatcher_.call().in()), clause_.column);
   }
 
   template <class OutcomeOf>
@@ -63,9 +63,9 @@ class Comparison {
 
   HeldCondition with_words() {
     const std::vector<std::uint8_t> outcomes = outcomes_of(clause_, column_);
-    if (clause_.is_ordering()) require_order(place_, clause_.column);
+    if (clause_.is_ordering()) require_order(dispatcher_, clause_.column);
     if (std::ranges::count(outcomes, kUndecided) == 0) return held(outcomes);
-    const std::vector<bool> is_used = used_words(place_, 0, clause_.column);
+    const std::vector<bool> is_used = used_words(dispatcher_, 0, clause_.column);
     for (std::size_t i = 0; i < outcomes.size(); ++i) {
       if (outcomes[i] != kUndecided || !is_used[i]) continue;
       const std::string& word = column_.words[i];
@@ -130,7 +130,7 @@ class Comparison {
     });
   }
 
-  const Place& place_;
+  const Dispatcher& dispatcher_;
   const Clause& clause_;
   const Column& column_;
   Condition condition_;
@@ -138,8 +138,8 @@ class Comparison {
 
 }  // namespace
 
-HeldCondition condition_for(const Place& place, const Clause& clause) {
-  return Comparison(place, clause).settle();
+HeldCondition condition_for(const Dispatcher& dispatcher, const Clause& clause) {
+  return Comparison(dispatcher, clause).settle();
 }
 
 }  // namespace warplight::ops

@@ -13,6 +13,6 @@ struct HeldCondition {
 };
 
 /// Throws where the value and the cells cannot be compared.
-HeldCondition condition_for(const Place& place, const Clause& clause);
+HeldCondition condition_for(const Dispatcher& dispatcher, const Clause& clause);
 
 }  // namespace warplight::ops

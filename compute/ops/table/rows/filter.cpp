@@ -5,22 +5,22 @@ namespace warplight::ops {
 namespace {
 
 void filter(Call& call) {
-  const Place place(call);
+  const Dispatcher dispatcher(call);
   std::vector<Condition> conditions;
   std::vector<Array<std::uint8_t>> lookups;
   for (const std::string& text : items_of(call, "where")) {
-    const HeldCondition held = condition_for(place, clause_of(text, columns_of(call)));
+    const HeldCondition held = condition_for(dispatcher, clause_of(text, columns_of(call)));
     conditions.push_back(held.condition);
     lookups.push_back(held.outcomes);
   }
   const ConstCells table = cells_of(call.in());
-  const Array<Condition> placed = place.upload(conditions);
+  const Array<Condition> placed = dispatcher.upload(conditions);
   const int needed =
       call.arguments().integer("match") == 0 ? placed.count() : lesser(placed.count(), 1);
   const Array<int> rows =
-      indices_where(place, moving("test rows", (8.0 * placed.count() + 1) * table.rows), table.rows,
-                    MeetsConditions{table, placed.data(), placed.count(), needed});
-  make_from_rows(place, rows);
+      indices_where(dispatcher, moving("test rows", (8.0 * placed.count() + 1) * table.rows),
+                    table.rows, MeetsConditions{table, placed.data(), placed.count(), needed});
+  make_from_rows(dispatcher, rows);
   call.figure("rows kept", rows.count());
 }
 

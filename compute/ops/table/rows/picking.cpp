@@ -18,17 +18,17 @@ void move_with_rows(const RowSources& rows, Facts& facts) {
 
 }  // namespace
 
-void make_from_rows(const Place& place, const Array<int>& rows) {
-  Call& call = place.call();
+void make_from_rows(const Dispatcher& dispatcher, const Array<int>& rows) {
+  Call& call = dispatcher.call();
   Layout layout{Shape::table(rows.size(), call.shape().cols), call.facts()};
   if (call.facts().rows.labels || has_spellings(columns_of(call))) {
     call.untimed([&] {
-      move_with_rows(std::make_shared<std::vector<int>>(place.download(rows)), layout.facts);
+      move_with_rows(std::make_shared<std::vector<int>>(dispatcher.download(rows)), layout.facts);
     });
   }
   const Cells out = cells_of(call.make(0, layout).view());
-  place.cells(moving("gather rows", 2 * out.bytes()), out.rows, out.columns,
-              PickCells{cells_of(call.in()), rows.data(), nullptr, out}, 2);
+  dispatcher.cells(moving("gather rows", 2 * out.bytes()), out.rows, out.columns,
+                   PickCells{cells_of(call.in()), rows.data(), nullptr, out}, 2);
 }
 
 }  // namespace warplight::ops

@@ -6,6 +6,6 @@
 namespace warplight::ops {
 
 /// Makes the result from these rows of the input, with their labels and spellings.
-void make_from_rows(const Place& place, const Array<int>& rows);
+void make_from_rows(const Dispatcher& dispatcher, const Array<int>& rows);
 
 }  // namespace warplight::ops

@@ -19,16 +19,17 @@ void sort(Call& call) {
       std::ranges::none_of(columns, [](const Column& column) { return !!why_not_numbers(column); }))
     return sort_as_matrix(call);
 
-  const Place place(call);
+  const Dispatcher dispatcher(call);
   const bool descending = call.arguments().boolean("descending");
-  KeyList list(place, 0);
+  KeyList list(dispatcher, 0);
   if (names.empty()) list.add_ordered(0, descending);
   for (const std::string& name : names) {
     const bool is_turned = name.starts_with('-') && !find_column(columns, name);
     list.add_ordered(column_named(columns, name.substr(is_turned ? 1 : 0)),
                      descending != is_turned);
   }
-  make_from_rows(place, sorted_rows(place, list.keys(), numbers_below(place, call.shape().rows)));
+  make_from_rows(dispatcher, sorted_rows(dispatcher, list.keys(),
+                                         numbers_below(dispatcher, call.shape().rows)));
 }
 
 }  // namespace

@@ -7,9 +7,9 @@ void correlate(Call& call) {
   std::vector<int> chosen = listed_numbers(call, "of");
   leave_out_long_ids(call, "of", chosen);
   if (chosen.empty()) throw Error("the table has no column of numbers");
-  const Place place(call);
+  const Dispatcher dispatcher(call);
   const auto count = static_cast<int>(chosen.size());
-  const std::vector<ColumnMoments> moments = moments_of(place, chosen);
+  const std::vector<ColumnMoments> moments = moments_of(dispatcher, chosen);
 
   // A pair's sums are over the rows that have both. Multiplying by terms that say which cells are
   // present gives all such sums in one product. Without gaps, a column of ones does for them all.
@@ -24,7 +24,7 @@ void correlate(Call& call) {
     }
   }
   if (!has_gaps) terms.push_back({DesignTerm::Form::one});
-  const SquareMatrix sums = gram_of(place, terms);
+  const SquareMatrix sums = gram_of(dispatcher, terms);
   const auto present = [&](int i) { return has_gaps ? count + i : count; };
   const auto scatter = [&](int i, int beside) {
     const double squares = has_gaps ? sums(2 * count + i, present(beside)) : sums(i, i);
@@ -44,10 +44,9 @@ void correlate(Call& call) {
       numbers.push_back(std::clamp(joint / std::sqrt(scatter(y, x) * scatter(x, y)), -1.0, 1.0));
     }
   }
-  Layout layout =
-      table_layout(count, std::move(columns), Depiction{.form = Depiction::Form::cells});
+  Layout layout = table_layout(count, std::move(columns), PlotHint{.form = PlotHint::Form::cells});
   layout.facts.rows.labels = std::move(labels);
-  make_table(place, 0, layout, numbers);
+  make_table(dispatcher, 0, layout, numbers);
 }
 
 }  // namespace

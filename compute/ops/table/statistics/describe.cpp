@@ -7,23 +7,23 @@ namespace {
 
 constexpr int kQuartiles = 3;
 
-std::vector<double> quartiles_of(const Place& place, int column, int count) {
-  const ConstCells table = cells_of(place.call().in());
+std::vector<double> quartiles_of(const Dispatcher& dispatcher, int column, int count) {
+  const ConstCells table = cells_of(dispatcher.call().in());
   const Shape shape = Shape::matrix(DType::f64, table.rows, 1);
-  const Storage numbers = place.call().temporary(shape);
-  const Storage sorted = place.call().temporary(shape);
-  place.each(moving("copy a column", 2 * shape.bytes()), table.rows,
-             CopyFinite{table, column, numbers.view().row<double>(0)}, 2);
-  if (!place.is_gpu()) {
-    place.call().phase("radix sort");
+  const Storage numbers = dispatcher.call().temporary(shape);
+  const Storage sorted = dispatcher.call().temporary(shape);
+  dispatcher.each(moving("copy a column", 2 * shape.bytes()), table.rows,
+                  CopyFinite{table, column, numbers.view().row<double>(0)}, 2);
+  if (!dispatcher.is_gpu()) {
+    dispatcher.call().phase("radix sort");
     sort_on_host(numbers.view(), sorted.view());
   } else if constexpr (kBuiltWithCuda) {
-    launch_sort(place.queue(), numbers.view(), sorted.view());
+    launch_sort(dispatcher.queue(), numbers.view(), sorted.view());
   }
-  const Array<double> quartiles = place.array<double>(kQuartiles);
-  place.each({"read quartiles"}, kQuartiles,
-             ReadQuartiles{sorted.view().row<double>(0), count, quartiles.data()});
-  return place.download(quartiles);
+  const Array<double> quartiles = dispatcher.array<double>(kQuartiles);
+  dispatcher.each({"read quartiles"}, kQuartiles,
+                  ReadQuartiles{sorted.view().row<double>(0), count, quartiles.data()});
+  return dispatcher.download(quartiles);
 }
 
 // Where each figure stands in a row of the result.
@@ -39,9 +39,11 @@ enum Figure : std::uint8_t {
 using Spelled = std::map<int, std::vector<std::string>>;
 
 /// For whole numbers that f64 would round, and so make equal. A long double holds them all.
-void describe_long(const Place& place, int index, std::span<double> row, Spelled& spelled) {
-  const Columns& columns = columns_of(place.call());
-  const std::vector<double> cells = download_column(place, cells_of(place.call().in()), index);
+void describe_long(const Dispatcher& dispatcher, int index, std::span<double> row,
+                   Spelled& spelled) {
+  const Columns& columns = columns_of(dispatcher.call());
+  const std::vector<double> cells =
+      download_column(dispatcher, cells_of(dispatcher.call().in()), index);
   std::vector<double> rests = rests_of(columns[index]);
   rests.resize(cells.size());
   std::vector<long double> exact;
@@ -102,14 +104,14 @@ double time_cell(const Column& from, double seconds, Column& to) {
 }
 
 void summarise(Call& call) {
-  const Place place(call);
+  const Dispatcher dispatcher(call);
   const Columns& columns = columns_of(call);
   std::vector<int> all(columns.size());
   std::iota(all.begin(), all.end(), 0);
   Columns out = figure_columns(columns);
   std::vector<double> numbers(all.size() * out.size(), NAN);
   Spelled spelled;
-  const std::vector<ColumnMoments> found = moments_of(place, all);
+  const std::vector<ColumnMoments> found = moments_of(dispatcher, all);
   for (const int index : all) {
     call.progress(1.0 * index / call.shape().cols);
     const Column& column = columns[index];
@@ -122,10 +124,10 @@ void summarise(Call& call) {
       row[kEarliest] = time_cell(column, moments.least, out[kEarliest]);
       row[kLatest] = time_cell(column, moments.most, out[kLatest]);
     } else if (column.is_rounded) {
-      describe_long(place, index, row, spelled);
+      describe_long(dispatcher, index, row, spelled);
     } else {
       const std::vector<double> quartiles =
-          quartiles_of(place, index, static_cast<int>(moments.count));
+          quartiles_of(dispatcher, index, static_cast<int>(moments.count));
       std::ranges::copy(
           std::array{moments.mean(), std::sqrt(moments.scatter() / (moments.count - 1)),
                      moments.least, quartiles[0], quartiles[1], quartiles[2], moments.most},
@@ -136,9 +138,9 @@ void summarise(Call& call) {
     out[figure].spellings = listed_spellings(std::move(texts));
     out[figure].is_rounded = true;
   }
-  make_table(place, 0,
+  make_table(dispatcher, 0,
              table_layout(std::ssize(all), out,
-                          Depiction{.form = Depiction::Form::bars, .x = 0, .y = kMean}),
+                          PlotHint{.form = PlotHint::Form::bars, .x = 0, .y = kMean}),
              numbers);
 }
 

@@ -1,4 +1,4 @@
-#include "compute/ops/portable/jobs.cuh"
+#include "compute/cuda/dispatch/kernels.cuh"
 #include "compute/ops/table/statistics/kernels.hpp"
 
 namespace warplight::ops {
@@ -69,10 +69,6 @@ __global__ void multiply_terms(Design design, RowChoice rows, double* products) 
 
 }  // namespace
 
-WARPLIGHT_FOLD(FindMoments);
-WARPLIGHT_EACH(CopyFinite);
-WARPLIGHT_EACH(ReadQuartiles);
-
 void launch_gram(cuda::Queue& queue, const Design& design, const RowChoice& rows,
                  double* products) {
   const int tiles = divide_up(design.count, kSide);
@@ -84,3 +80,8 @@ void launch_gram(cuda::Queue& queue, const Design& design, const RowChoice& rows
 }
 
 }  // namespace warplight::ops
+
+using namespace warplight::ops;
+WARPLIGHT_FOLD(FindMoments);
+WARPLIGHT_EACH(CopyFinite);
+WARPLIGHT_EACH(ReadQuartiles);

@@ -35,17 +35,17 @@ WARPLIGHT_VECTORISED void add_products(const Design& design, const RowChoice& ro
   }
 }
 
-void multiply(const Place& place, const Design& design, const RowChoice& rows,
+void multiply(const Dispatcher& dispatcher, const Design& design, const RowChoice& rows,
               SquareMatrix& products) {
   if constexpr (kBuiltWithCuda) {
-    if (place.is_gpu()) {
-      const Array<double> sums = place.zeros<double>(std::ssize(products.numbers));
-      launch_gram(place.queue(), design, rows, sums.data());
-      products.numbers = place.download(sums);
+    if (dispatcher.is_gpu()) {
+      const Array<double> sums = dispatcher.zeros<double>(std::ssize(products.numbers));
+      launch_gram(dispatcher.queue(), design, rows, sums.data());
+      products.numbers = dispatcher.download(sums);
       return;
     }
   }
-  place.call().phase("multiply terms");
+  dispatcher.call().phase("multiply terms");
   std::mutex mutex;
   for_each_band(design.table.rows, design.count * (design.count + 8.0), [&](int first, int end) {
     SquareMatrix own{design.count};
@@ -57,29 +57,29 @@ void multiply(const Place& place, const Design& design, const RowChoice& rows,
 
 }  // namespace
 
-std::vector<ColumnMoments> moments_of(const Place& place, const std::vector<int>& columns,
+std::vector<ColumnMoments> moments_of(const Dispatcher& dispatcher, const std::vector<int>& columns,
                                       const RowChoice& rows) {
   if (columns.empty()) return {};
-  const ConstCells table = cells_of(place.call().in());
-  const Array<int> placed = place.upload(columns);
-  return place.finish_fold(
-      place.start_fold(moving("find moments", 8.0 * table.rows * placed.count()), table.rows,
-                       placed.count(), FindMoments{table, placed.data(), rows}));
+  const ConstCells table = cells_of(dispatcher.call().in());
+  const Array<int> placed = dispatcher.upload(columns);
+  return dispatcher.finish_fold(
+      dispatcher.start_fold(moving("find moments", 8.0 * table.rows * placed.count()), table.rows,
+                            placed.count(), FindMoments{table, placed.data(), rows}));
 }
 
-SquareMatrix gram_of(const Place& place, const std::vector<DesignTerm>& terms,
+SquareMatrix gram_of(const Dispatcher& dispatcher, const std::vector<DesignTerm>& terms,
                      const RowChoice& rows) {
-  return gram_of(place, cells_of(place.call().in()), terms, rows);
+  return gram_of(dispatcher, cells_of(dispatcher.call().in()), terms, rows);
 }
 
-SquareMatrix gram_of(const Place& place, const ConstCells& table,
+SquareMatrix gram_of(const Dispatcher& dispatcher, const ConstCells& table,
                      const std::vector<DesignTerm>& terms, const RowChoice& rows) {
   constexpr std::size_t kMostTerms = 4096;
   if (terms.size() > kMostTerms)
     throw Error("there are too many columns for it; keep fewer with a columns step");
-  const Array<DesignTerm> placed = place.upload(terms);
+  const Array<DesignTerm> placed = dispatcher.upload(terms);
   SquareMatrix products{placed.count()};
-  multiply(place, {table, placed.data(), placed.count()}, rows, products);
+  multiply(dispatcher, {table, placed.data(), placed.count()}, rows, products);
   for (int y = 0; y < products.side; ++y) {
     for (int x = 0; x < y; ++x) products(y, x) = products(x, y);
   }

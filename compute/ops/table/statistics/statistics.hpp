@@ -6,7 +6,7 @@
 namespace warplight::ops {
 
 /// Of some columns of the first input.
-std::vector<ColumnMoments> moments_of(const Place& place, const std::vector<int>& columns,
+std::vector<ColumnMoments> moments_of(const Dispatcher& dispatcher, const std::vector<int>& columns,
                                       const RowChoice& rows = {});
 
 /// A small square matrix on the host.
@@ -19,10 +19,10 @@ struct SquareMatrix {
 };
 
 /// The sum over some rows of the first input of each product of two terms.
-SquareMatrix gram_of(const Place& place, const std::vector<DesignTerm>& terms,
+SquareMatrix gram_of(const Dispatcher& dispatcher, const std::vector<DesignTerm>& terms,
                      const RowChoice& rows = {});
-/// The same for other cells, which lie where `place` works.
-SquareMatrix gram_of(const Place& place, const ConstCells& table,
+/// The same for other cells, which lie where `dispatcher` works.
+SquareMatrix gram_of(const Dispatcher& dispatcher, const ConstCells& table,
                      const std::vector<DesignTerm>& terms, const RowChoice& rows);
 
 }  // namespace warplight::ops

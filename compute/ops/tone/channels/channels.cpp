@@ -3,7 +3,6 @@
 #include "compute/ops/tone/channels/channels.hpp"
 
 #include "compute/core/limits.hpp"
-#include "compute/cuda/convert.hpp"
 #include "compute/ops/common/anywhere.hpp"
 #include "compute/ops/tone/channels/kernels.hpp"
 #include "compute/ops/tone/convert/profile.hpp"
@@ -70,12 +69,7 @@ void run_grayscale(Call& call) {
 
 void run_channel(Call& call) {
   const ChannelCopy copy{call.in(), call.out(), call.arguments().integer("index"), 0, 1};
-  if (call.shape().channels > kKernelChannels) {
-    if constexpr (kBuiltWithCuda) {
-      if (cuda::Queue* queue = queue_of(call)) return cuda::copy_channels(*queue, copy);
-    }
-    return copy_channels(copy);
-  }
+  if (call.shape().channels > kKernelChannels) return dispatcher_of(call).copy_channels(copy);
   Mix mix{{copy.from}, copy.to, {}, false};
   mix.weights[copy.first_from] = 1;
   run_mix(call, mix);
@@ -129,7 +123,7 @@ Operation grayscale() {
       .summary =
           "Makes one channel, a weighted sum of the colours, once any profile has taken them to "
           "sRGB. Whatever is transparent becomes black.",
-      .inputs = {image_input()},
+      .inputs = {pixel_input()},
       .effects = each_pixel(Numbers::picked),
       .parameters = {choice("weights", {"rec709", "rec601", "mean"})
                          .help("The luma of sRGB (0.2126, 0.7152, 0.0722), that of JPEG and OpenCV "
@@ -147,7 +141,7 @@ Operation grayscale() {
 
 Operation channel() {
   using namespace tone;
-  Input image = image_input();
+  Port image = pixel_input();
   image.takes_any_channels = true;
   return {
       .name = "channel",

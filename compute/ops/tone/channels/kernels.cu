@@ -1,23 +1,25 @@
+#include "compute/cuda/kernel/launch.cuh"
 #include "compute/ops/tone/channels/kernels.hpp"
-#include "compute/ops/tone/pointwise/pixels.cuh"
+#include "compute/ops/tone/pointwise/pixels.hpp"
 
 namespace warplight::ops::tone {
 namespace {
 
 __global__ void mix_channels(Mix mix) {
-  const int x = first_column();
+  const int x = Pixels::first_column(cuda::thread_x());
   const int y = cuda::thread_y();
   if (x >= mix.out.width || y >= mix.out.height) return;
 
-  Pixels pixels = load_pixels(mix.in.image, x, y);
+  Pixels pixels;
+  load_pixels(mix.in.image, x, y, pixels);
 #pragma unroll
-  for (auto& pixel : pixels.at) {
+  for (int p = 0; p < Pixels::kMost; ++p) {
     float sum = 0;
 #pragma unroll
     for (int c = 0; c < 4; ++c) {
-      if (mix.weights[c] != 0) sum = fmaf(mix.weights[c], pixel[c], sum);
+      if (mix.weights[c] != 0) sum = fmaf(mix.weights[c], pixels.at[c][p], sum);
     }
-    pixel[0] = mix.over_black ? sum * (pixel[3] * mix.in.unit()) : sum;
+    pixels.at[0][p] = mix.over_black ? sum * (pixels.at[3][p] * mix.in.unit()) : sum;
   }
   store_pixels(mix.out, x, y, pixels);
 }
@@ -26,7 +28,8 @@ __global__ void mix_channels(Mix mix) {
 
 void launch_mix(cuda::Queue& queue, const Mix& mix) {
   cuda::launch(queue, {"mix_channels", {.bytes = mix.in.image.bytes() + mix.out.bytes()}},
-               mix_channels, pixel_grid(mix.out), mix);
+               mix_channels,
+               cuda::grid_over(kGpuSharing.items_in(mix.out.width), mix.out.height, 128, 2), mix);
 }
 
 }  // namespace warplight::ops::tone

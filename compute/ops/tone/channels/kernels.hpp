@@ -1,6 +1,6 @@
 #pragma once
 
-#include "compute/ops/tone/pointwise/job.hpp"
+#include "compute/ops/tone/pointwise/sample.hpp"
 
 namespace warplight::ops::tone {
 

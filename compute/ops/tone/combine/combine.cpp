@@ -32,10 +32,10 @@ std::vector<Layout> combined_layout(const Request& request) {
 }
 
 /// Returns false where OpenCV would give something else, as it does for a division by zero.
-bool combine_with_opencv(const Pointwise& job, Operator what) {
-  const ConstView& in = job.in.image;
-  const ConstView& other = job.other.image;
-  if (what == Operator::divide || job.in.has_alpha() || job.other.has_alpha() ||
+bool combine_with_opencv(const Call& call, Operator what) {
+  const ConstView in = call.in();
+  const ConstView other = call.in(1);
+  if (what == Operator::divide || operand_of(call).has_alpha() || operand_of(call, 1).has_alpha() ||
       in.dtype != other.dtype || in.channels != other.channels) {
     return false;
   }
@@ -43,27 +43,30 @@ bool combine_with_opencv(const Pointwise& job, Operator what) {
     const auto band = [&](const ConstView& image) {
       return as_mat(image.band(first, end - first));
     };
-    if (what == Operator::add) return cv::add(band(in), band(other), band(job.out));
-    if (what == Operator::subtract) return cv::subtract(band(in), band(other), band(job.out));
-    cv::multiply(band(in), band(other), band(job.out), job.in.unit());
+    if (what == Operator::add) return cv::add(band(in), band(other), band(call.out()));
+    if (what == Operator::subtract) return cv::subtract(band(in), band(other), band(call.out()));
+    cv::multiply(band(in), band(other), band(call.out()), unit_of(in.dtype));
   });
   return true;
 }
 
 template <Operator What>
-void run_arithmetic(Call& call) {
-  const Pointwise job = pointwise_of(call);
-  const bool alone = call.input_count() == 1;
-  if (!alone && call.device() == nullptr && combine_with_opencv(job, What)) return;
-  apply(call, "arithmetic", job, Arithmetic{{}, What, alone, call.arguments().single("value")});
+Function arithmetic_function(const Request& request) {
+  return Arithmetic{{}, What, request.input_count() == 1, request.arguments().single("value")};
 }
 
-void run_blend(Call& call) {
-  apply(call, "blend", pointwise_of(call),
-        Blend{{},
-              call.arguments().choice<BlendMode>("mode"),
-              call.arguments().single("opacity"),
-              call.facts(1).alpha == Alpha::premultiplied});
+template <Operator What>
+void run_arithmetic(Call& call) {
+  if (call.input_count() > 1 && call.device() == nullptr && combine_with_opencv(call, What)) return;
+  map_samples(call, "arithmetic", operand_of(call), call.out(), arithmetic_function<What>(call),
+              operand_of(call, 1));
+}
+
+Function blend_of(const Request& request) {
+  return Blend{{},
+               request.arguments().choice<BlendMode>("mode"),
+               request.arguments().single("opacity"),
+               request.facts(1).alpha == Alpha::premultiplied};
 }
 
 TestCases pair_cases(const std::vector<std::string>& settings) {
@@ -85,7 +88,7 @@ Operation arithmetic_of(const char* name, const char* title, const std::string& 
       .name = name,
       .title = title,
       .summary = summary + " Integers count as 0..1, and saturate." + kPairingRules,
-      .inputs = {image_input(), optional(image_input())},
+      .inputs = {pixel_input(), optional(pixel_input())},
       .effects = each_channel(Numbers::toned),
       .parameters = {real("value", initial)
                          .range(-1e30, 1e30)
@@ -97,6 +100,12 @@ Operation arithmetic_of(const char* name, const char* title, const std::string& 
       .variants = cpu_and_gpu(
           run_arithmetic<What>, "OpenCV or a vectorised loop, on all cores.", "tuned",
           "Each thread loads four pixels of each image at once, and works on them in registers."),
+      // OpenCV rounds a product of 16-bit numbers in a way of its own.
+      .fusion = fusion_of([](const Request& request) {
+        const bool differs = What == Operator::multiply && request.input_count() > 1 &&
+                             request.shape().dtype == DType::u16;
+        return differs ? std::nullopt : std::optional(arithmetic_function<What>(request));
+      }),
   };
 }
 
@@ -126,26 +135,28 @@ Operation blend() {
   using namespace tone;
   const std::vector<std::string> modes = {"normal", "multiply", "screen",    "overlay",
                                           "darken", "lighten",  "difference"};
-  return {
-      .name = "blend",
-      .title = "Blend",
-      .summary = std::string("Lays a second image over the first, as far as its alpha covers it.") +
-                 kPairingRules,
-      .inputs = {image_input(), image_input()},
-      .effects = each_channel(Numbers::toned),
-      .parameters =
-          {real("opacity", 0.5).range(0, 1).help("How much of the second image shows."),
-           choice("mode", modes).help("How the colours mix, as in CSS and image editors.")},
-      .layout = combined_layout,
-      .flops = [](const Request& request) { return 6 * samples_of(request); },
-      .cases =
-          [modes] {
-            std::vector<std::string> settings = modes;
-            for (std::string& setting : settings) setting.insert(0, "opacity=0.7,mode=");
-            return pair_cases(settings);
-          },
-      .variants = pointwise_variants(run_blend),
-  };
+  return pointwise(
+      {
+          .name = "blend",
+          .title = "Blend",
+          .summary =
+              std::string("Lays a second image over the first, as far as its alpha covers it.") +
+              kPairingRules,
+          .inputs = {pixel_input(), pixel_input()},
+          .effects = each_channel(Numbers::toned),
+          .parameters =
+              {real("opacity", 0.5).range(0, 1).help("How much of the second image shows."),
+               choice("mode", modes).help("How the colours mix, as in CSS and image editors.")},
+          .layout = combined_layout,
+          .flops = [](const Request& request) { return 6 * samples_of(request); },
+          .cases =
+              [modes] {
+                std::vector<std::string> settings = modes;
+                for (std::string& setting : settings) setting.insert(0, "opacity=0.7,mode=");
+                return pair_cases(settings);
+              },
+      },
+      blend_of);
 }
 
 }  // namespace warplight::ops

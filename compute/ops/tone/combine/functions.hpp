@@ -1,12 +1,13 @@
 #pragma once
 
-#include "compute/ops/tone/pointwise/job.hpp"
+#include "compute/ops/tone/pointwise/sample.hpp"
 
 namespace warplight::ops::tone {
 
 enum class Operator : std::uint8_t { add, subtract, multiply, divide };
 
 struct Arithmetic : SampleFunction {
+  static constexpr bool kIsCurve = true;
   static constexpr bool kHasOther = true;
 
   Operator what;

@@ -71,43 +71,55 @@ void convert_labels(Call& call) {
   const double most = is_integer(dtype) && dtype != DType::i32 ? full_scale(dtype)
                       : dtype == DType::f32                    ? 0x1p24
                                                                : INFINITY;
-  const ObjectNumbers numbers = survey_objects(call);
+  const ObjectNumbers numbers = scan_objects(call);
   if (numbers.most > most || numbers.least < (is_integer(dtype) ? 0 : -most)) {
     throw Error("{} cannot hold labels from {} to {}; choose a wider type, or threshold for a mask",
                 name_of(dtype), numbers.least, numbers.most);
   }
-  copy_numbers(call, call.in(), call.out());
+  dispatcher_of(call).convert(call.in(), call.out());
+}
+
+Transfer transfer_of(const Request& request) {
+  const bool was_srgb = request.facts().is_encoded();
+  const auto space = request.arguments().choice<TargetSpace>("space");
+  return {{}, was_srgb && space == TargetSpace::linear, !was_srgb && space == TargetSpace::srgb};
+}
+
+std::optional<Function> conversion_function(const Request& request) {
+  const bool keeps_space = request.arguments().choice<TargetSpace>("space") == TargetSpace::same;
+  if (request.facts().is_labels() || (!keeps_space && request.facts().colour.profile))
+    return std::nullopt;
+  return transfer_of(request);
 }
 
 void run_convert(Call& call) {
   const Layout target = converted_layout(call).front();
   if (target.facts.is_labels()) return convert_labels(call);
+  const Dispatcher dispatcher = dispatcher_of(call);
   const Shape floats = Shape::image(DType::f32, call.in().width, call.in().height, 1);
-  Pointwise job = pointwise_of(call);
+  Operand in = operand_of(call);
+  View out = call.out();
   Storage between;
   if (call.shape().kind == Kind::matrix) {
-    if (target.shape.kind == Kind::matrix) return copy_numbers(call, call.in(), call.out());
+    if (target.shape.kind == Kind::matrix) return dispatcher.convert(call.in(), call.out());
     between = call.temporary(floats);
-    copy_numbers(call, call.in(), between.view());
-    job.in.image = between.view();
+    dispatcher.convert(call.in(), between.view());
+    in.image = between.view();
   } else if (target.shape.kind == Kind::matrix) {
     between = call.temporary(floats);
-    job.out = between.view();
-    job.in.alpha = Alpha::none;
+    out = between.view();
+    in.alpha = Alpha::none;
   }
 
-  const bool was_srgb = call.facts().is_encoded();
   const auto space = call.arguments().choice<TargetSpace>("space");
   if (const auto table = space == TargetSpace::same ? nullptr : profile_table(call)) {
     return leave_profile(call, *table, call.out(), space == TargetSpace::srgb);
   }
-  const Transfer transfer{
-      {}, was_srgb && space == TargetSpace::linear, !was_srgb && space == TargetSpace::srgb};
-  apply(call, "convert samples", job, transfer);
-  if (target.shape.kind == Kind::matrix) copy_numbers(call, job.out, call.out());
+  map_samples(call, "convert samples", in, out, transfer_of(call));
+  if (target.shape.kind == Kind::matrix) dispatcher.convert(out, call.out());
 }
 
-Operation conversion_of(Input input, std::function<TestCases()> cases) {
+Operation conversion_of(Port input, std::function<TestCases()> cases) {
   return {
       .name = "convert",
       .title = "Convert",
@@ -119,7 +131,8 @@ Operation conversion_of(Input input, std::function<TestCases()> cases) {
       .parameters = conversion_parameters(),
       .layout = converted_layout,
       .cases = std::move(cases),
-      .variants = pointwise_variants(run_convert),
+      .variants = cpu_and_gpu(run_convert, kCpuIdea, "tuned", kGpuIdea),
+      .fusion = fusion_of(conversion_function),
   };
 }
 
@@ -127,7 +140,7 @@ Operation conversion_of(Input input, std::function<TestCases()> cases) {
 }  // namespace tone
 
 Operation convert_image() {
-  return tone::conversion_of(image_input(), [] {
+  return tone::conversion_of(pixel_input(), [] {
     return tone::tone_cases({"dtype=u8", "dtype=u16,space=linear", "dtype=f32"}) +
            TestCases{noise_case("dtype=u16,space=srgb", {Shape::image(DType::f32, 33, 9, 3)},
                                 {.colour = {.is_linear = true}}),

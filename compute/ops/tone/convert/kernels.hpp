@@ -1,12 +1,12 @@
 #pragma once
 
-#include "compute/core/colour_lookup.hpp"
+#include "compute/core/facts/colour_lookup.hpp"
 #include "compute/ops/tone/curves/functions.hpp"
 
 namespace warplight::ops::tone {
 
 /// Takes a picture from the colours of its profile to those of sRGB, in any type. It keeps alpha.
-struct ProfileJob {
+struct LeaveProfile {
   Operand in;
   View out;
   ColourLookup lookup;
@@ -29,7 +29,5 @@ struct ProfileJob {
     if (in.has_alpha()) out.set(x, y, colours, alpha * white);
   }
 };
-
-void launch_profile(cuda::Queue& queue, const ProfileJob& job);
 
 }  // namespace warplight::ops::tone

@@ -12,23 +12,11 @@ std::shared_ptr<const ColourTable> profile_table(const Request& request) {
 }
 
 void leave_profile(Call& call, const ColourTable& table, const View& out, bool encodes) {
-  ProfileJob job{{call.in(), call.facts().alpha}, out, table.lookup(), encodes};
-  if constexpr (kBuiltWithCuda) {
-    if (cuda::Queue* queue = queue_of(call)) {
-      const auto bytes = std::as_bytes(std::span(table.numbers));
-      const Memory copy = call.allocate(bytes.size());
-      call.device()->upload(copy->data, bytes.data(), bytes.size());
-      job.lookup = table.lookup(reinterpret_cast<const float*>(copy->data));
-      return launch_profile(*queue, job);
-    }
-  }
-  call.phase("apply profile");
-  for_each_row(
-      out,
-      [job](int y) {
-        for (int x = 0; x < job.out.width; ++x) job(x, y);
-      },
-      20);
+  const Dispatcher dispatcher = dispatcher_of(call);
+  const Array<float> copy = dispatcher.is_gpu() ? dispatcher.upload(table.numbers) : Array<float>();
+  const ColourLookup lookup = dispatcher.is_gpu() ? table.lookup(copy.data()) : table.lookup();
+  dispatcher.grid(moving("apply profile", call.in().bytes() + out.bytes()), out.width, out.height,
+                  LeaveProfile{{call.in(), call.facts().alpha}, out, lookup, encodes}, 60);
 }
 
 }  // namespace warplight::ops::tone

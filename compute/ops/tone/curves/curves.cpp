@@ -30,32 +30,22 @@ Parameter level_parameter(std::string name, double initial, std::string help) {
 float exponent_of(const Request& request) { return 1 / request.arguments().single("gamma"); }
 float gain_of(const Request& request) { return std::exp2(request.arguments().single("stops")); }
 
-void run_levels(Call& call) {
-  const float black = call.arguments().single("black");
-  const float span = call.arguments().single("white") - black;
+Function levels_of(const Request& request) {
+  const float black = request.arguments().single("black");
+  const float span = request.arguments().single("white") - black;
   // While a slider passes the other, the curve is a step.
   const float gain = std::isfinite(1 / span) ? 1 / span : std::numeric_limits<float>::max();
-  apply(call, "levels", pointwise_of(call), Levels{{}, black, gain, 0, 1, exponent_of(call)});
+  return Levels{{}, black, gain, 0, 1, exponent_of(request)};
 }
 
-void run_exposure(Call& call) {
-  Levels line;
-  line.gain = gain_of(call);
-  apply(call, "exposure", pointwise_of(call), line);
-}
+Function exposure_of(const Request& request) { return Levels{.gain = gain_of(request)}; }
+Function gamma_of(const Request& request) { return Levels{.exponent = exponent_of(request)}; }
 
-void run_gamma(Call& call) {
-  Levels curve;
-  curve.exponent = exponent_of(call);
-  apply(call, "gamma", pointwise_of(call), curve);
-}
-
-void run_tonemap(Call& call) {
-  apply(call, "tonemap", pointwise_of(call),
-        ToneMap{{},
-                call.arguments().choice<ToneCurve>("method"),
-                gain_of(call),
-                call.facts().is_encoded()});
+Function tonemap_of(const Request& request) {
+  return ToneMap{{},
+                 request.arguments().choice<ToneCurve>("method"),
+                 gain_of(request),
+                 request.facts().is_encoded()};
 }
 
 }  // namespace
@@ -63,87 +53,69 @@ void run_tonemap(Call& call) {
 
 Operation levels() {
   using namespace tone;
-  return {
-      .name = "levels",
-      .title = "Levels",
-      .summary =
-          "Stretches the range from black to white over 0..1, cuts off the rest, and "
-          "applies a gamma.",
-      .inputs = {image_input()},
-      .effects = each_channel(Numbers::toned),
-      .parameters = {level_parameter("black", 0.1,
-                                     "The value that becomes 0; integers count as 0..1."),
-                     level_parameter("white", 0.9, "The value that becomes 1."),
-                     gamma_parameter(1)},
-      .flops = samples_of,
-      .cases =
-          [] {
-            return tone_cases({"black=0.1", "black=1.1,white=-0.1,gamma=1.7"});
-          },
-      .variants = pointwise_variants(run_levels),
-  };
+  return pointwise(
+      {
+          .name = "levels",
+          .title = "Levels",
+          .summary = "Stretches the range from black to white over 0..1, cuts off the rest, and "
+                     "applies a gamma.",
+          .effects = each_channel(Numbers::toned),
+          .parameters = {level_parameter("black", 0.1,
+                                         "The value that becomes 0; integers count as 0..1."),
+                         level_parameter("white", 0.9, "The value that becomes 1."),
+                         gamma_parameter(1)},
+      },
+      levels_of, {"black=0.1", "black=1.1,white=-0.1,gamma=1.7"});
 }
 
 Operation exposure() {
   using namespace tone;
-  return {
-      .name = "exposure",
-      .title = "Exposure",
-      .summary =
-          "Multiplies the stored colours by 2^stops. Convert to linear first to scale light "
-          "as a camera would.",
-      .inputs = {image_input()},
-      .effects = each_channel(Numbers::toned),
-      .parameters = {stops_parameter(1)},
-      .flops = samples_of,
-      .cases =
-          [] {
-            return tone_cases({"stops=1", "stops=-2.3"});
-          },
-      .variants = pointwise_variants(run_exposure),
-  };
+  return pointwise(
+      {
+          .name = "exposure",
+          .title = "Exposure",
+          .summary =
+              "Multiplies the stored colours by 2^stops. Convert to linear first to scale light "
+              "as a camera would.",
+          .effects = each_channel(Numbers::toned),
+          .parameters = {stops_parameter(1)},
+      },
+      exposure_of, {"stops=1", "stops=-2.3"});
 }
 
 Operation gamma() {
   using namespace tone;
-  return {
-      .name = "gamma",
-      .title = "Gamma",
-      .summary = "Raises the colours to the power 1/gamma. Negative values keep their sign.",
-      .inputs = {image_input()},
-      .effects = each_channel(Numbers::toned),
-      .parameters = {gamma_parameter(2.2)},
-      .flops = samples_of,
-      .cases =
-          [] {
-            return tone_cases({"gamma=2.2", "gamma=0.3"});
-          },
-      .variants = pointwise_variants(run_gamma),
-  };
+  return pointwise(
+      {
+          .name = "gamma",
+          .title = "Gamma",
+          .summary = "Raises the colours to the power 1/gamma. Negative values keep their sign.",
+          .effects = each_channel(Numbers::toned),
+          .parameters = {gamma_parameter(2.2)},
+      },
+      gamma_of, {"gamma=2.2", "gamma=0.3"});
 }
 
 Operation tonemap() {
   using namespace tone;
-  return {
-      .name = "tonemap",
-      .title = "Tone map",
-      .summary =
-          "Fits light of any brightness into 0..1, colour by colour. An sRGB image is "
-          "decoded first, and encoded again.",
-      .inputs = {image_input()},
-      .effects = each_pixel(Numbers::toned),
-      .parameters = {choice("method", {"aces", "reinhard"})
-                         .help("Narkowicz's fit of the ACES film curve, or x / (1 + x)."),
-                     stops_parameter(0)},
-      .flops = samples_of,
-      .cases =
-          [] {
-            return tone_cases({"method=aces", "method=reinhard,stops=3"}) +
-                   TestCases{noise_case("stops=4", {Shape::image(DType::f32, 33, 9, 3)},
-                                        {.colour = {.is_linear = true}})};
-          },
-      .variants = pointwise_variants(run_tonemap),
-  };
+  return pointwise(
+      {
+          .name = "tonemap",
+          .title = "Tone map",
+          .summary = "Fits light of any brightness into 0..1, colour by colour. An sRGB image is "
+                     "decoded first, and encoded again.",
+          .effects = each_pixel(Numbers::toned),
+          .parameters = {choice("method", {"aces", "reinhard"})
+                             .help("Narkowicz's fit of the ACES film curve, or x / (1 + x)."),
+                         stops_parameter(0)},
+          .cases =
+              [] {
+                return tone_cases({"method=aces", "method=reinhard,stops=3"}) +
+                       TestCases{noise_case("stops=4", {Shape::image(DType::f32, 33, 9, 3)},
+                                            {.colour = {.is_linear = true}})};
+              },
+      },
+      tonemap_of);
 }
 
 }  // namespace warplight::ops

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "compute/ops/common/elementary.hpp"
-#include "compute/ops/tone/pointwise/job.hpp"
+#include "compute/ops/tone/pointwise/sample.hpp"
 
 namespace warplight::ops::tone {
 
@@ -34,6 +34,14 @@ struct Levels : CurveFunction {
   WARPLIGHT_PORTABLE float operator()(const Sample& sample) const {
     const float value = clamp_to((sample.value - black) * gain, least, most);
     return exponent == 1 ? value : copysignf(power(fabsf(value), exponent), value);
+  }
+};
+
+struct Negate : SampleFunction {
+  static constexpr bool kIsCurve = true;
+
+  WARPLIGHT_PORTABLE float operator()(const Sample& sample) const {
+    return sample.white - sample.value;
   }
 };
 

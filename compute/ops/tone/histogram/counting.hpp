@@ -2,7 +2,7 @@
 
 // Histograms of one-channel images, where the variant runs.
 
-#include "compute/core/call.hpp"
+#include "compute/core/operation/call.hpp"
 #include "compute/ops/tone/histogram/kernels.hpp"
 
 namespace warplight::ops::tone {

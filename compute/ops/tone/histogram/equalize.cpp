@@ -46,7 +46,7 @@ void make_curves(Call& call, const CurveRule& rule, const ConstView& counts, con
 void equalise_tiles(Call& call, const Tiling& tiling, double clip) {
   const ConstView& gray = tiling.image;
   // With a single value there is nothing to spread out.
-  if (tiling.bins.count == 1) return copy_numbers(call, call.in(), call.out());
+  if (tiling.bins.count == 1) return dispatcher_of(call).convert(call.in(), call.out());
   const Storage counts = count_values(call, tiling);
   const Storage curves = call.temporary(counts.shape.with_dtype(DType::f32));
   make_curves(call, {clip, tiling.bins.count}, counts.view(), curves.view());
@@ -59,14 +59,15 @@ void equalise_tiles(Call& call, const Tiling& tiling, double clip) {
                     static_cast<float>(1.0 * tiling.across / gray.width),
                     static_cast<float>(1.0 * tiling.down / gray.height),
                     0};
-  Pointwise job = pointwise_of(call);
-  if (call.shape().channels == 1) return apply(call, "apply curves", job, equalise);
+  const Operand in = operand_of(call);
+  if (call.shape().channels == 1)
+    return map_samples(call, "apply curves", in, call.out(), equalise);
 
   const Storage change = call.temporary(Shape::image(DType::f32, gray.width, gray.height, 1));
-  equalise.kept_share = job.in.unit();
-  apply(call, "apply curves", {{gray}, change.view()}, equalise);
-  job.other = {change.view()};
-  apply(call, "move colours", job, Arithmetic{{}, Operator::add, false, 0});
+  equalise.kept_share = in.unit();
+  map_samples(call, "apply curves", {gray}, change.view(), equalise);
+  map_samples(call, "move colours", in, call.out(), Arithmetic{{}, Operator::add, false, 0},
+              {change.view()});
 }
 
 bool is_plain_gray_on_cpu(const Call& call) {

@@ -1,7 +1,7 @@
 #include <cstring>
 
+#include "compute/cuda/kernel/launch.cuh"
 #include "compute/ops/tone/histogram/kernels.hpp"
-#include "compute/ops/tone/pointwise/kernel.cuh"
 
 namespace warplight::ops::tone {
 namespace {
@@ -176,7 +176,5 @@ void launch_curves(Queue& queue, const CurveRule& rule, int tiles, const Count* 
   launch(queue, {"make_curves", cost}, make_curves, {dim3(tiles), dim3(kCurveThreads)}, rule,
          counts, curves);
 }
-
-template void launch_pointwise(Queue&, const char*, const Pointwise&, const Equalise&);
 
 }  // namespace warplight::ops::tone

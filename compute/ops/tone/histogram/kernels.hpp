@@ -1,7 +1,7 @@
 #pragma once
 
 #include "compute/ops/common/no_data.hpp"
-#include "compute/ops/tone/pointwise/job.hpp"
+#include "compute/ops/tone/pointwise/sample.hpp"
 
 namespace warplight::ops::tone {
 

@@ -1,5 +1,5 @@
-#include "compute/ops/common/declaration.hpp"
 #include "compute/ops/tone/invert/kernels.hpp"
+#include "compute/ops/tone/pointwise/pointwise.hpp"
 
 namespace warplight::ops {
 namespace {
@@ -41,7 +41,7 @@ Operation invert() {
       .name = "invert",
       .title = "Invert",
       .summary = "Makes the negative of an image. Alpha stays as it is.",
-      .inputs = {image_input()},
+      .inputs = {pixel_input()},
       .effects = each_channel(Numbers::negated),
       .flops = samples_of,
       .reference = invert_exactly,
@@ -54,6 +54,7 @@ Operation invert() {
       .variants = {cpu(invert_on_cpu, "A vectorised loop on all cores."),
                    gpu<invert_on_gpu>("tuned",
                                       "Each thread moves 16 bytes, so memory is the only limit.")},
+      .fusion = tone::fusion_of([](const Request&) { return tone::Negate{}; }),
   };
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "compute/core/alpha.hpp"
-#include "compute/cuda/queue.hpp"
+#include "compute/core/facts/alpha.hpp"
+#include "compute/cuda/stream/queue.hpp"
 
 namespace warplight::ops {
 
@@ -14,7 +14,9 @@ WARPLIGHT_PORTABLE void invert_samples(const T* from, T* to, Alpha alpha) {
                       : static_cast<T>(full_scale(kDTypeOf<T>));
   WARPLIGHT_UNROLL
   for (int c = 0; c < Group; ++c) {
-    to[c] = Group > 1 && c == Group - 1 ? from[c] : static_cast<T>(white - from[c]);
+    // Light that nothing covers is brighter than its alpha, and an integer has no negative.
+    const T colour = Group > 1 && std::is_integral_v<T> ? lesser(from[c], white) : from[c];
+    to[c] = Group > 1 && c == Group - 1 ? from[c] : static_cast<T>(white - colour);
   }
 }
 

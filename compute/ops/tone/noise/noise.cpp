@@ -4,46 +4,40 @@
 namespace warplight::ops {
 namespace {
 
-void run_noise(Call& call) {
-  const Arguments& given = call.arguments();
-  tone::apply(call, "noise", tone::pointwise_of(call),
-              tone::AddNoise{{},
-                             given.choice<tone::NoiseKind>("distribution"),
-                             given.single("sigma"),
-                             given.single("density"),
-                             given.integer<std::uint64_t>("seed")});
+tone::Function noise_function(const Request& request) {
+  const Arguments& given = request.arguments();
+  return tone::AddNoise{{},
+                        given.choice<tone::NoiseKind>("distribution"),
+                        given.single("sigma"),
+                        given.single("density"),
+                        given.integer<std::uint64_t>("seed")};
 }
 
 }  // namespace
 
 Operation noise() {
-  return {
-      .name = "noise",
-      .title = "Add noise",
-      .summary =
-          "Adds independent noise to every colour. A seed gives the same noise on the CPU "
-          "and the GPU.",
-      .inputs = {image_input()},
-      .effects = each_pixel(Numbers::toned),
-      .parameters =
-          {real("sigma", 0.1)
-               .range(0, 1e30)
-               .slider(0, 0.5)
-               .help("The standard deviation of normal or uniform noise; integers count as 0..1."),
-           choice("distribution", {"normal", "uniform", "salt_pepper"})
-               .help("Salt and pepper sets some samples to 0 or 1, and leaves the rest."),
-           real("density", 0.05)
-               .range(0, 1)
-               .help("The share of the samples that salt and pepper replaces."),
-           integer("seed", 0).range(0, 0x1p53).slider(0, 100).help("Picks the noise.")},
-      .cases =
-          [] {
-            return tone::tone_cases(
-                {"seed=7", "distribution=uniform", "distribution=salt_pepper,density=0.3"});
-          },
-      .variants = cpu_and_gpu(run_noise, "Hashes each sample's index, on all cores.", "tuned",
-                              "Each sample hashes its own index, so no generator state is kept."),
-  };
+  return tone::pointwise(
+      {
+          .name = "noise",
+          .title = "Add noise",
+          .summary =
+              "Adds independent noise to every colour. A seed gives the same noise on the CPU "
+              "and the GPU.",
+          .effects = each_pixel(Numbers::toned),
+          .parameters =
+              {real("sigma", 0.1)
+                   .range(0, 1e30)
+                   .slider(0, 0.5)
+                   .help("The standard deviation of normal or uniform noise; integers count as "
+                         "0..1."),
+               choice("distribution", {"normal", "uniform", "salt_pepper"})
+                   .help("Salt and pepper sets some samples to 0 or 1, and leaves the rest."),
+               real("density", 0.05)
+                   .range(0, 1)
+                   .help("The share of the samples that salt and pepper replaces."),
+               integer("seed", 0).range(0, 0x1p53).slider(0, 100).help("Picks the noise.")},
+      },
+      noise_function, {"seed=7", "distribution=uniform", "distribution=salt_pepper,density=0.3"});
 }
 
 }  // namespace warplight::ops

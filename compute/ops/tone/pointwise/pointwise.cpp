@@ -3,79 +3,58 @@
 namespace warplight::ops::tone {
 namespace {
 
-using MapRun = std::function<void(const SampleRun&)>;
+static_assert(Chain::kMostStages == Fusion::kMostSteps);
 
-constexpr auto kOnes = [] {
-  std::array<float, Planes::kPixels> ones{};
-  ones.fill(1);
-  return ones;
-}();
-
-template <class T, int Channels>
-WARPLIGHT_VECTORISED void split_channels(const T* __restrict from, int count, float scale,
-                                         Planes& __restrict planes) {
-  for (int i = 0; i < count; ++i) {
-    for (int c = 0; c < Channels; ++c) {
-      planes.at[c][i] = static_cast<float>(from[i * Channels + c]) * scale;
-    }
+/// Where all samples are treated alike, the CPU need not take the channels apart.
+Chain flattened(const Chain& chain) {
+  Chain flat = chain;
+  bool is_alike = true;
+  const auto flatten = [&](auto& view, Alpha alpha) {
+    is_alike = is_alike && alpha == Alpha::none && view.channels == chain.out.channels;
+    view.width *= std::exchange(view.channels, 1);
+  };
+  flatten(flat.in.image, flat.in.alpha);
+  flatten(flat.out, Alpha::none);
+  for (Stage& stage : flat.stages) {
+    if (stage.other.image.data != nullptr) flatten(stage.other.image, stage.other.alpha);
   }
+  return is_alike ? flat : chain;
 }
 
-template <class T, int Channels>
-WARPLIGHT_VECTORISED void join_channels(const Planes& __restrict planes, int count,
-                                        T* __restrict to) {
-  for (int i = 0; i < count; ++i) {
-    for (int c = 0; c < Channels; ++c) {
-      to[i * Channels + c] = to_pixel<T>(planes.at[c][i] * full_scale(kDTypeOf<T>));
-    }
-  }
+void work_out(const Dispatcher& dispatcher, const Chain& chain) {
+  const auto run = [&]<class Body>(const Body& body, Sharing sharing) {
+    const View& out = body.chain.out;
+    dispatcher.grid({"map pixels"}, sharing.items_in(out.width), out.height, body,
+                    4.0 * chain.count * lesser(sharing.count, out.width) * out.channels);
+  };
+  if (!dispatcher.is_gpu()) return run(MapPixels<>{flattened(chain)}, kCpuSharing);
+  if (chain.count > 1) return run(MapPixels<>{chain}, kGpuSharing);
+  std::visit([&]<class F>(const F&) { run(MapPixels<F>{chain}, kGpuSharing); },
+             chain.stages[0].function);
 }
 
-void map_pieces(const Pointwise& job, FunctionTraits traits, const MapRun& map) {
-  const bool divides = traits.wants_straight && job.in.alpha == Alpha::premultiplied;
-  const bool has_other = job.other.image.data != nullptr;
-  const int colours = job.in.colours();
-  for_each_piece(job.in.image, [&](int x, int y, int count) {
-    Planes planes;
-    Planes others;
-    load_planes(job.in.image, x, y, count, traits.wants_stored ? 1 : job.in.unit(), planes);
-    if (has_other) load_planes(job.other.image, x, y, count, job.other.unit(), others);
-    for (int c = 0; c < colours; ++c) {
-      float* values = planes.at[c];
-      const std::int64_t index = (std::int64_t{y} * job.out.width + x) * job.out.channels + c;
-      for (int i = 0; divides && i < count; ++i) values[i] /= coverage_of(planes.at[colours][i]);
-      map({values,
-           has_other ? others.at[job.other.colours() == 1 ? 0 : c] : kOnes.data(),
-           job.other.has_alpha() ? others.at[job.other.colours()] : kOnes.data(),
-           count,
-           job.out.channels,
-           {.x = x, .y = y, .index = index}});
-      for (int i = 0; divides && i < count; ++i) values[i] *= coverage_of(planes.at[colours][i]);
-    }
-    store_planes(job.out, x, y, count, planes);
-  });
+/// A GPU looks bytes up in shared memory, where no table of 16 bits fits.
+bool is_worth_a_table(const Chain& chain, bool on_gpu) {
+  const ConstView& in = chain.in.image;
+  const auto is_curve = [](const Stage& stage) {
+    return stage.other.image.data == nullptr &&
+           std::visit([]<class F>(const F&) { return F::kIsCurve; }, stage.function);
+  };
+  return (in.dtype == DType::u8 || (in.dtype == DType::u16 && !on_gpu)) &&
+         static_cast<float>(in.samples()) > 4 * full_scale(in.dtype) &&
+         chain.in.alpha != Alpha::premultiplied && (!chain.in.has_alpha() || in.channels != 3) &&
+         std::ranges::all_of(std::span(chain.stages, chain.count), is_curve);
 }
 
-/// Maps one pixel of every level, and then looks the image's samples up in the result.
 template <class From, class To>
-void map_by_table(const Pointwise& job, FunctionTraits traits, const MapRun& map) {
-  constexpr int kLevels = 1 << 8 * sizeof(From);
-  const int group = job.in.image.channels;
-  std::vector<From> levels(kLevels * group);
-  for (int i = 0; i < kLevels * group; ++i) levels[i] = static_cast<From>(i / group);
-  std::vector<To> table(levels.size());
-  const ConstView ramp{reinterpret_cast<std::byte*>(levels.data()), kDTypeOf<From>, kLevels, 1,
-                       group};
-  const View mapped{reinterpret_cast<std::byte*>(table.data()), kDTypeOf<To>, kLevels, 1, group};
-  map_pieces({{ramp, job.in.alpha}, mapped}, traits, map);
-
-  for_each_band(job.out.height, job.out.row_samples(), [&](int first, int end) {
-    const To* results = table.data();
-    const int count = job.out.row_samples();
-    const int step = group;
+void look_up_on_cpu(const ConstView& in, const ConstView& table, const View& out) {
+  for_each_band(out.height, out.row_samples(), [&](int first, int end) {
+    const To* results = table.row<To>(0);
+    const int count = out.row_samples();
+    const int step = table.channels;
     for (int y = first; y < end; ++y) {
-      const From* from = job.in.image.row<From>(y);
-      To* to = job.out.row<To>(y);
+      const From* from = in.row<From>(y);
+      To* to = out.row<To>(y);
       for (int c = 0; c < step; ++c) {
         for (int i = c; i < count; i += step) to[i] = results[from[i] * step + c];
       }
@@ -83,65 +62,75 @@ void map_by_table(const Pointwise& job, FunctionTraits traits, const MapRun& map
   });
 }
 
+/// Takes one pixel of every level through the chain, and looks the image's samples up in those.
+void look_up(Call& call, const Chain& chain) {
+  const Dispatcher dispatcher = dispatcher_of(call);
+  const ConstView& in = chain.in.image;
+  const Shape levels = Shape::image(in.dtype, static_cast<int>(full_scale(in.dtype)) + 1, 1,
+                                    chain.in.has_alpha() ? in.channels : 1);
+  const Storage ramp = call.temporary(levels);
+  const Storage table = call.temporary(levels.with_dtype(chain.out.dtype));
+  dispatcher.grid({"ramp"}, levels.cols, 1, Ramp{ramp.view()});
+  Chain sampled = chain;
+  sampled.in.image = ramp.view();
+  sampled.out = table.view();
+  work_out(dispatcher, sampled);
+  if constexpr (kBuiltWithCuda) {
+    if (dispatcher.is_gpu()) return launch_look_up(dispatcher.queue(), in, table.view(), chain.out);
+  }
+  with_pixel_type(chain.out.dtype, [&]<class To>(To) {
+    if (in.dtype == DType::u8) return look_up_on_cpu<std::uint8_t, To>(in, table.view(), chain.out);
+    look_up_on_cpu<std::uint16_t, To>(in, table.view(), chain.out);
+  });
+}
+
+void run_chain(Call& call, const char* name, const Chain& chain) {
+  const Dispatcher dispatcher = dispatcher_of(call);
+  double bytes = chain.in.image.bytes() + chain.out.bytes();
+  for (const Stage& stage : chain.stages) bytes += stage.other.image.bytes();
+  dispatcher.timed(moving(name, bytes), [&] {
+    is_worth_a_table(chain, dispatcher.is_gpu()) ? look_up(call, chain)
+                                                 : work_out(dispatcher, chain);
+  });
+}
+
+void run_fused(Call& call, std::span<const FusedStep> steps) {
+  Chain chain{operand_of(call), call.out()};
+  std::string name;
+  for (const FusedStep& step : steps) {
+    chain.stages[chain.count++] = {std::any_cast<Function>(step.body), step.result_type,
+                                   operand_of(call, step.other_input)};
+    name += (name.empty() ? "" : " + ") + step.name;
+  }
+  run_chain(call, name.c_str(), chain);
+}
+
 }  // namespace
 
-void load_planes(const ConstView& image, int x, int y, int count, float scale, Planes& planes) {
-  with_pixel_type(image.dtype, [&]<class T>(T) {
-    with_channel_count(image.channels, [&](auto channels) {
-      split_channels<T, channels>(image.row<T>(y) + x * channels, count, scale, planes);
-    });
-  });
+void map_samples(Call& call, const char* name, const Operand& in, const View& out,
+                 const Function& function, const Operand& other) {
+  run_chain(call, name, {in, out, 1, {{function, out.dtype, other}}});
 }
 
-void store_planes(const View& image, int x, int y, int count, const Planes& planes) {
-  with_pixel_type(image.dtype, [&]<class T>(T) {
-    with_channel_count(image.channels, [&](auto channels) {
-      join_channels<T, channels>(planes, count, image.row<T>(y) + x * channels);
-    });
-  });
+Fusion fusion_of(const std::function<std::optional<Function>(const Request&)>& body) {
+  return {[body](const Request& request) {
+            const std::optional<Function> function = body(request);
+            return function ? std::any(*function) : std::any();
+          },
+          run_fused};
 }
 
-void for_each_piece(const ConstView& image, const std::function<void(int, int, int)>& work) {
-  for_each_band(image.height, image.row_samples() * 4.0, [&](int first, int end) {
-    for (int y = first; y < end; ++y) {
-      for (int x = 0; x < image.width; x += Planes::kPixels) {
-        work(x, y, std::min(Planes::kPixels, image.width - x));
-      }
-    }
-  });
-}
-
-void map_on_cpu(Pointwise job, FunctionTraits traits, const MapRun& map) {
-  ConstView& in = job.in.image;
-  const bool same_channels =
-      job.other.image.data == nullptr || job.other.image.channels == in.channels;
-  if (!job.in.has_alpha() && !job.other.has_alpha() && same_channels) {
-    // All samples are treated alike, so the channels need not be taken apart.
-    const auto flatten = [](auto& view) { view.width *= std::exchange(view.channels, 1); };
-    flatten(in);
-    flatten(job.other.image);
-    flatten(job.out);
-  }
-  const bool has_few_levels =
-      is_integer(in.dtype) && static_cast<float>(in.samples()) > 4 * full_scale(in.dtype);
-  if (!traits.is_curve || !has_few_levels || job.in.alpha == Alpha::premultiplied) {
-    return map_pieces(job, traits, map);
-  }
-  with_pixel_type(job.out.dtype, [&]<class To>(To) {
-    if (in.dtype == DType::u8) return map_by_table<std::uint8_t, To>(job, traits, map);
-    map_by_table<std::uint16_t, To>(job, traits, map);
-  });
-}
-
-Pointwise pointwise_of(const Call& call) {
-  Pointwise job{{call.in(), call.facts().alpha}, call.out()};
-  if (call.input_count() > 1) job.other = {call.in(1), call.facts(1).alpha};
-  return job;
-}
-
-std::vector<Variant> pointwise_variants(void (*run)(Call&)) {
-  return cpu_and_gpu(run, "A loop on all cores; a curve of integers becomes a table.", "tuned",
-                     "Each thread loads four pixels at once, and works on them in registers.");
+Operation pointwise(Operation declared, Function (*body)(const Request&),
+                    const std::vector<std::string>& settings) {
+  if (declared.inputs.empty()) declared.inputs = {pixel_input()};
+  if (!declared.flops) declared.flops = samples_of;
+  if (!declared.cases) declared.cases = [settings] { return tone_cases(settings); };
+  const auto run = [body, name = declared.name](Call& call) {
+    map_samples(call, name.c_str(), operand_of(call), call.out(), body(call), operand_of(call, 1));
+  };
+  declared.variants = {{"cpu", kCpuIdea, false, run}, {"tuned", kGpuIdea, true, run}};
+  declared.fusion = fusion_of(body);
+  return declared;
 }
 
 TestCases tone_cases(const std::vector<std::string>& settings, int inputs) {

@@ -1,4 +1,4 @@
-#include "compute/ops/tone/pointwise/kernel.cuh"
+#include "compute/cuda/kernel/launch.cuh"
 #include "compute/ops/tone/threshold/kernels.hpp"
 
 namespace warplight::ops::tone {
@@ -99,7 +99,5 @@ void launch_adaptive_cut(Queue& queue, const WindowJob& job, double offset, bool
            adaptive_cut_across<T, Sum>, segments, AdaptiveCut<T>{job, offset, inverts}, columns);
   });
 }
-
-template void launch_pointwise(Queue&, const char*, const Pointwise&, const Cut&);
 
 }  // namespace warplight::ops::tone

@@ -2,7 +2,7 @@
 
 #include "compute/ops/common/no_data.hpp"
 #include "compute/ops/filter/window.hpp"
-#include "compute/ops/tone/pointwise/job.hpp"
+#include "compute/ops/tone/pointwise/sample.hpp"
 
 namespace warplight::ops::tone {
 
@@ -13,6 +13,7 @@ WARPLIGHT_PORTABLE bool is_selected(Real value, Real level, bool inverts) {
 }
 
 struct Cut : SampleFunction {
+  static constexpr bool kIsCurve = true;
   static constexpr bool kWantsStored = true;
 
   float level;
@@ -26,11 +27,11 @@ struct Cut : SampleFunction {
 inline constexpr int kMostAdaptiveRadius = 512;
 
 /// The sum of some floats, and how many of them are data.
-struct alignas(16) Tally {
+struct alignas(16) WindowSum {
   double sum;
   double count;
 
-  WARPLIGHT_PORTABLE Tally operator+(const Tally& other) const {
+  WARPLIGHT_PORTABLE WindowSum operator+(const WindowSum& other) const {
     return {sum + other.sum, count + other.count};
   }
 };
@@ -39,8 +40,8 @@ struct alignas(16) Tally {
 /// with the edges repeated. The sums of integers are exact.
 template <class T>
 struct AdaptiveCut {
-  using Item =
-      std::conditional_t<sizeof(T) == 1, int, std::conditional_t<sizeof(T) == 2, double, Tally>>;
+  using Item = std::conditional_t<sizeof(T) == 1, int,
+                                  std::conditional_t<sizeof(T) == 2, double, WindowSum>>;
 
   WindowJob job;
   double offset;  ///< In stored values.
@@ -56,15 +57,15 @@ struct AdaptiveCut {
   WARPLIGHT_PORTABLE static Item of(const Item& a, const Item& b) { return a + b; }
 
   WARPLIGHT_PORTABLE void leave(const Item& window, int x, int y) const {
-    Tally tally{};
+    WindowSum total{};
     if constexpr (std::is_integral_v<T>) {
-      tally = {static_cast<double>(window), (2.0 * job.radius + 1) * (2 * job.radius + 1)};
+      total = {static_cast<double>(window), (2.0 * job.radius + 1) * (2 * job.radius + 1)};
     } else {
-      tally = window;
+      total = window;
     }
-    const double scaled = job.in.row<T>(y)[x] * tally.count;
+    const double scaled = job.in.row<T>(y)[x] * total.count;
     job.out.row<std::uint8_t>(y)[x] =
-        is_selected(scaled, tally.sum - offset * tally.count, inverts) ? 255 : 0;
+        is_selected(scaled, total.sum - offset * total.count, inverts) ? 255 : 0;
   }
 };
 

@@ -48,11 +48,9 @@ float otsu_level(Call& call, const ConstView& gray) {
   if (!integers) bins.exact_width = (double{range.most} - range.least) / bins.count;
 
   const Storage counted = count_values(call, {gray, bins});
-  std::vector<Count> counts(bins.count);
   int bin = 0;
-  as_one_row(call, {"choose threshold", {.bytes = counted.shape.bytes()}}, [&] {
-    read_back(call, counts.data(), counted.view().data, counts.size() * sizeof(Count));
-    bin = otsu_bin(counts);
+  dispatcher_of(call).timed({"choose threshold", {.bytes = counted.shape.bytes()}}, [&] {
+    bin = otsu_bin(dispatcher_of(call).download(counted.view().row<Count>(0), bins.count));
   });
   return integers ? range.least + static_cast<float>(bin)
                   : bins.edge(bin) / 2 + bins.edge(bin + 1) / 2;
@@ -97,7 +95,21 @@ void run_threshold(Call& call) {
                   inverts ? cv::THRESH_BINARY_INV : cv::THRESH_BINARY);
     return;
   }
-  apply(call, "cut", {{gray}, call.out()}, Cut{{}, level, inverts});
+  map_samples(call, "cut", {gray}, call.out(), Cut{{}, level, inverts});
+}
+
+std::optional<Function> cut_function(const Request& request) {
+  const Arguments& given = request.arguments();
+  if (given.choice<ThresholdMethod>("method") != ThresholdMethod::fixed ||
+      request.shape().channels > 1)
+    return std::nullopt;
+  return Cut{{}, fixed_level(given.real("value"), request.shape().dtype), given.boolean("invert")};
+}
+
+std::optional<int> threshold_reach(const Request& request) {
+  const auto method = request.arguments().choice<ThresholdMethod>("method");
+  if (method == ThresholdMethod::otsu) return std::nullopt;
+  return method == ThresholdMethod::fixed ? 0 : window_radius_of(request);
 }
 
 }  // namespace
@@ -111,7 +123,7 @@ Operation threshold() {
       .summary =
           "Makes a u8 mask with one channel: 255 where the image, as grayscale gives it, is "
           "above a level, and otherwise 0.",
-      .inputs = {image_input()},
+      .inputs = {image_input().reaching(threshold_reach)},
       .effects = each_pixel(Numbers::mask),
       .parameters =
           {real("value", 0.5)
@@ -144,6 +156,7 @@ Operation threshold() {
       .variants = cpu_and_gpu(
           run_threshold, "OpenCV, our own loops and window sums, on all cores.", "tuned",
           "Histograms in shared memory, and neighbouring windows that share their middle."),
+      .fusion = fusion_of(cut_function),
   };
 }
 

@@ -1,6 +1,6 @@
 // The steps that hold a user's own code. compute/user compiles and runs it.
 
-#include "compute/cuda/installed.hpp"
+#include "compute/cuda/libraries/installed.hpp"
 #include "compute/ops/common/declaration.hpp"
 #include "compute/user/child/backend.hpp"
 #include "compute/user/run.hpp"
@@ -88,7 +88,7 @@ void run_code_on_gpu(Call& call, cuda::Queue& /*queue*/) {
 }
 
 template <bool IsFormula>
-Operation code_operation(const Input& input, std::vector<Parameter> parameters) {
+Operation code_operation(const Port& input, std::vector<Parameter> parameters) {
   const auto block_side = [](const char* name, const char* help) {
     return integer(name, 0).range(0, 1024).slider(0, 256).help(help);
   };
@@ -120,7 +120,7 @@ Operation code_operation(const Input& input, std::vector<Parameter> parameters) 
 }
 
 /// Each type and channel count is a compilation, so there are few.
-TestCases code_cases(const std::string& settings, const Input& input) {
+TestCases code_cases(const std::string& settings, const Port& input) {
   if (user::host_compiler().empty()) return {};
   const auto with = [&](const Shape& shape) { return noise_case(settings, {shape, shape}); };
   if (input.kind == Kind::matrix)
@@ -131,7 +131,7 @@ TestCases code_cases(const std::string& settings, const Input& input) {
                      {Shape::image(DType::u8, 37, 5, 3), Shape::image(DType::f32, 37, 5, 1)})};
 }
 
-Operation formula_of(const Input& input) {
+Operation formula_of(const Port& input) {
   Operation operation = code_operation<true>(
       input,
       {text("code", "a * a").help("A C++ expression in a, b, k, x, y, c, width, height and time."),
@@ -148,7 +148,7 @@ Operation formula_of(const Input& input) {
   return operation;
 }
 
-Operation kernel_of(const Input& input) {
+Operation kernel_of(const Port& input) {
   Operation operation = code_operation<false>(
       input, {text("source").help("CUDA C++: a pixel function, or a __global__ kernel."),
               text("file").help("A file to read the source from. The window follows its changes."),

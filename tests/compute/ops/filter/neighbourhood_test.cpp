@@ -4,8 +4,8 @@
 #include <gmock/gmock.h>
 
 #include "compute/core/error.hpp"
-#include "compute/core/noise.hpp"
-#include "compute/engine/execution.hpp"
+#include "compute/core/value/noise.hpp"
+#include "compute/engine/execute/execution.hpp"
 #include "compute/ops/operations.hpp"
 #include "tests/support/fixtures.hpp"
 #include "tests/support/pipelines.hpp"

@@ -4,9 +4,9 @@
 
 #include <gmock/gmock.h>
 
-#include "compute/core/column.hpp"
-#include "compute/core/look.hpp"
-#include "compute/core/noise.hpp"
+#include "compute/core/facts/column.hpp"
+#include "compute/core/facts/look.hpp"
+#include "compute/core/value/noise.hpp"
 #include "tests/compute/ops/laws/laws.hpp"
 #include "tests/support/fixtures.hpp"
 #include "tests/support/tables.hpp"
@@ -36,7 +36,7 @@ TEST(Effects, AreDeclaredByEveryOperationThatGivesAnImageForAnImage) {
   const Value image = noise_of(Shape::image(DType::u8, 32, 32, 1), 1);
   int declared = 0;
   for (const std::string& name :
-       names_of_operations([](const Input& input) { return input.kind == Kind::image; })) {
+       names_of_operations([](const Port& input) { return input.kind == Kind::image; })) {
     const Value result = result_or_refusal(image, {name});
     // A spectrum's pixels are frequencies, and lie nowhere.
     if (!result || result.shape().kind != Kind::image || name == "spectrum") continue;

@@ -4,8 +4,8 @@
 
 #include <gtest/gtest.h>
 
-#include "compute/core/difference.hpp"
 #include "compute/core/error.hpp"
+#include "compute/core/value/difference.hpp"
 #include "compute/ops/operations.hpp"
 #include "tests/support/pipelines.hpp"
 #include "tests/support/properties.hpp"
@@ -14,8 +14,7 @@ namespace warplight::testing {
 
 /// The built-in operations whose first input `takes` accepts. Users' code would be compiled anew
 /// for each draw.
-inline std::vector<std::string> names_of_operations(
-    const std::function<bool(const Input&)>& takes) {
+inline std::vector<std::string> names_of_operations(const std::function<bool(const Port&)>& takes) {
   std::vector<std::string> names = ops::catalog().names();
   std::erase_if(names, [&](const std::string& name) {
     return std::ranges::none_of(ops::catalog().overloads(name), [&](const Operation* operation) {

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "compute/core/hash.hpp"
+#include "compute/core/parallel/hash.hpp"
 #include "tests/compute/ops/laws/laws.hpp"
 #include "tests/support/fixtures.hpp"
 
@@ -95,7 +95,7 @@ int check_drawn_order(const Operation& operation, const std::string& settings) {
   return results;
 }
 
-bool takes_images(const Input& input) { return input.kind == Kind::image; }
+bool takes_images(const Port& input) { return input.kind == Kind::image; }
 
 class Order : public ::testing::TestWithParam<std::string> {};
 
@@ -119,7 +119,7 @@ TEST_P(Order, DoesNotMatter) {
 std::vector<std::string> names_with_one_input() {
   std::vector<std::string> names = names_of_operations(takes_images);
   std::erase_if(names, [](const std::string& name) {
-    const std::vector<Input>& inputs = ops::catalog().find(name)->inputs;
+    const std::vector<Port>& inputs = ops::catalog().find(name)->inputs;
     return inputs.size() > 1 && !inputs[1].optional;
   });
   return names;

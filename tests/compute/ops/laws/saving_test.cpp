@@ -92,7 +92,7 @@ int check_drawn_case(const Operation& operation, const std::vector<TestCase>& mo
   return results;
 }
 
-bool takes_grids(const Input& input) { return input.kind != Kind::table && !input.is_graph; }
+bool takes_grids(const Port& input) { return input.kind != Kind::table && !input.is_graph; }
 
 class Saving : public ::testing::TestWithParam<std::string> {};
 

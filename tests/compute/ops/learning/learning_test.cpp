@@ -2,10 +2,10 @@
 
 #include <gmock/gmock.h>
 
-#include "compute/core/depiction.hpp"
-#include "compute/core/noise.hpp"
-#include "compute/engine/conformance.hpp"
-#include "compute/engine/execution.hpp"
+#include "compute/core/facts/plot_hint.hpp"
+#include "compute/core/value/noise.hpp"
+#include "compute/engine/check/conformance.hpp"
+#include "compute/engine/execute/execution.hpp"
 #include "compute/io/io.hpp"
 #include "compute/ops/operations.hpp"
 #include "tests/support/fixtures.hpp"
@@ -35,7 +35,8 @@ Value chequers() {
 /// What the GPU's method gives, run on the host.
 Value own_trees(const Value& table, const std::string& spec) {
   const std::vector inputs = {table};
-  const engine::Binding binding = engine::bind_step(ops::catalog(), parse_spec(spec), inputs);
+  const engine::Binding binding =
+      engine::bind_step(ops::catalog(), parse_spec(spec), engine::descriptions_of(inputs));
   return engine::execute(binding, *binding.operation->find_variant("histogram"), inputs, {})
       .results.front();
 }
@@ -265,7 +266,7 @@ TEST(Learning, DecisionRegionsComeFromTheModelThatPredicted) {
                               result_of(table, {"linreg:target=x1"})}) {
     const ConstView input = table.host().view();
     const std::vector<double> answers =
-        result.facts().depiction->predict({input.row<double>(0), 600 * 4});
+        result.facts().plot_hint->predict({input.row<double>(0), 600 * 4});
     for (int row = 0; row < 600; ++row)
       ASSERT_NEAR(answers[row], result.host().view().at(4, row), 1e-12);
   }

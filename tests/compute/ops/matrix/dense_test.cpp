@@ -2,8 +2,8 @@
 
 #include <gmock/gmock.h>
 
-#include "compute/core/column.hpp"
-#include "compute/core/noise.hpp"
+#include "compute/core/facts/column.hpp"
+#include "compute/core/value/noise.hpp"
 #include "compute/ops/matrix/matmul/openblas.hpp"
 #include "compute/ops/matrix/matmul/tile_plan.hpp"
 #include "tests/support/fixtures.hpp"

@@ -4,8 +4,8 @@
 #include <gmock/gmock.h>
 #include <omp.h>
 
-#include "compute/core/difference.hpp"
-#include "compute/core/noise.hpp"
+#include "compute/core/value/difference.hpp"
+#include "compute/core/value/noise.hpp"
 #include "compute/ops/operations.hpp"
 #include "tests/support/pipelines.hpp"
 

@@ -1,7 +1,7 @@
 #include <gmock/gmock.h>
 
-#include "compute/core/column.hpp"
-#include "compute/core/statistics.hpp"
+#include "compute/core/facts/column.hpp"
+#include "compute/core/value/statistics.hpp"
 #include "tests/support/fixtures.hpp"
 #include "tests/support/nuclei.hpp"
 #include "tests/support/pipelines.hpp"

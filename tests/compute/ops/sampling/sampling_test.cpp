@@ -130,8 +130,8 @@ TEST(RadialWarps, ReadWhereTheirFormulasSay) {
 /// Inspects the last step, whose input stays on the GPU if there is one.
 ops::Inspection inspect_last(const engine::Outcome& outcome, int x, int y) {
   const engine::StepOutcome& step = outcome.steps.back();
-  return ops::inspect(*step.binding.operation, step.binding.request, step.inputs[0], x, y,
-                      test_gpu());
+  return ops::inspect(*step.node->binding.operation, step.node->binding.request, step.inputs[0], x,
+                      y, test_gpu());
 }
 
 TEST(Inspection, ExplainsTheResultOfEverySampling) {
@@ -169,7 +169,8 @@ TEST(Inspection, ListsTapsBeyondTheBorderAndWeightsByAlpha) {
   EXPECT_EQ(last.taps[1].source_x, -1);
   EXPECT_EQ(last.taps[1].weight, 0.25);
   EXPECT_THAT(error_from([&] { inspect_last(outcome, 2, 0); }), HasSubstr("outside"));
-  EXPECT_FALSE(ops::is_inspectable(*outcome_of(image, {"invert"}).steps[0].binding.operation));
+  EXPECT_FALSE(
+      ops::is_inspectable(*outcome_of(image, {"invert"}).steps[0].node->binding.operation));
 }
 
 }  // namespace

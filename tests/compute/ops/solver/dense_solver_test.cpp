@@ -1,6 +1,6 @@
 #include <fmt/format.h>
 
-#include "compute/core/noise.hpp"
+#include "compute/core/value/noise.hpp"
 #include "compute/ops/operations.hpp"
 #include "tests/compute/ops/solver/systems.hpp"
 
@@ -144,9 +144,9 @@ TEST(LowRank, KeepsTheStrongestLayers) {
 }
 
 TEST(LowRank, FactorisesOnlyForANewInput) {
-  engine::Runner runner(ops::catalog(), test_gpu(), {});
+  engine::Executor executor(ops::catalog(), test_gpu(), {});
   const auto rows_timed = [&](const Value& image, const std::string& spec) {
-    const engine::Outcome outcome = runner.run({image, steps_of({spec})});
+    const engine::Outcome outcome = executor.run({image, steps_of({spec})});
     outcome.require_success();
     return outcome.report.steps.back().kernels.size();
   };

@@ -2,9 +2,9 @@
 
 #include <fmt/format.h>
 
-#include "compute/core/difference.hpp"
-#include "compute/core/noise.hpp"
-#include "compute/core/row_order.hpp"
+#include "compute/core/facts/row_order.hpp"
+#include "compute/core/value/difference.hpp"
+#include "compute/core/value/noise.hpp"
 #include "compute/ops/operations.hpp"
 #include "tests/compute/ops/solver/systems.hpp"
 
@@ -94,7 +94,7 @@ TEST(RowOrder, ChangesTheAnswerOfNoOperation) {
         SCOPED_TRACE(fmt::to_string(fmt::join(steps, " ")));
         engine::Outcome plain;
         if (error_from([&] { plain = outcome_of(a, steps, others); }) != "no error" ||
-            plain.steps.back().binding.request.shape().kind == Kind::image) {
+            plain.steps.back().node->binding.request.shape().kind == Kind::image) {
           continue;
         }
         const Value reordered = result_of(a, after({"reorder"}, steps), others);

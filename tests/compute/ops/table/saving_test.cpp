@@ -2,8 +2,8 @@
 
 #include <gmock/gmock.h>
 
-#include "compute/core/column.hpp"
 #include "compute/core/error.hpp"
+#include "compute/core/facts/column.hpp"
 #include "compute/ops/operations.hpp"
 #include "tests/support/fixtures.hpp"
 #include "tests/support/pipelines.hpp"
@@ -135,7 +135,7 @@ void require_same(const Value& a, const Value& b, const std::string& context) {
 TEST(Saving, CoversEveryOperationOnTablesAndGraphs) {
   for (const std::string& name : ops::catalog().names()) {
     for (const Operation* operation : ops::catalog().overloads(name)) {
-      const std::vector<Input>& inputs = operation->inputs;
+      const std::vector<Port>& inputs = operation->inputs;
       const bool applies = !inputs.empty() && (inputs[0].kind == Kind::table || inputs[0].is_graph);
       EXPECT_TRUE(!applies || settings().contains(name)) << name;
     }

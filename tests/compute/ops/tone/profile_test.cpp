@@ -2,7 +2,7 @@
 
 #include <gmock/gmock.h>
 
-#include "compute/core/colour.hpp"
+#include "compute/core/facts/colour.hpp"
 #include "tests/support/fixtures.hpp"
 #include "tests/support/pipelines.hpp"
 

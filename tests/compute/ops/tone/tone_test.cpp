@@ -1,4 +1,4 @@
-#include "compute/core/statistics.hpp"
+#include "compute/core/value/statistics.hpp"
 #include "tests/compute/ops/pattern.hpp"
 
 namespace warplight::testing {

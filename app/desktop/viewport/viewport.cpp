@@ -1,0 +1,186 @@
+#include "app/desktop/viewport/viewport.hpp"
+
+#include <QPainter>
+
+#include "app/desktop/widgets/theme.hpp"
+#include "compute/core/error.hpp"
+#include "render/plot/framing.hpp"
+#include "render/plot/ticks.hpp"
+
+namespace warplight::desktop {
+
+using render::Point;
+
+Viewport::Viewport(Device* device)
+    : device_(device),
+      surface_(
+          new GlSurface(*this, {.draw = [this] { draw(); },
+                                .release = [this] { renderer_.reset(); },
+                                .swapped = [this] { Q_EMIT shown(painted_number_); },
+                                .failed =
+                                    [this] {
+                                      report("the picture cannot be drawn: OpenGL gave no context");
+                                      Q_EMIT shown(frame_number_);
+                                    }})) {
+  setObjectName("viewport");
+  setAccessibleName("Picture");
+  setMouseTracking(true);
+  setFocusPolicy(Qt::StrongFocus);
+  setMinimumSize(240, 140);
+}
+
+Viewport::~Viewport() { surface_->release_context(); }
+
+void Viewport::report(const std::string& problem) {
+  if (std::exchange(problem_, problem) == problem || problem.empty()) return;
+  QMetaObject::invokeMethod(
+      this, [this, problem] { Q_EMIT failed(problem); }, Qt::QueuedConnection);
+}
+
+void Viewport::follow_size() {
+  const QSize wanted = size() * devicePixelRatioF();
+  if (wanted == QSize(scene_.width, scene_.height) && scene_.scale == devicePixelRatioF()) return;
+  scene_.width = wanted.width();
+  scene_.height = wanted.height();
+  scene_.scale = devicePixelRatioF();
+  drop_key_pointer();
+  if (is_fitting_) scene_.camera = scene_.fitting_camera();
+  Q_EMIT view_changed();
+}
+
+void Viewport::resizeEvent(QResizeEvent* /*event*/) {
+  follow_size();
+  surface_->request_frame();
+}
+
+void Viewport::paintEvent(QPaintEvent* /*event*/) {
+  QPainter painter(this);
+  painter.fillRect(rect(), colour_of(theme().canvas));
+  painter.drawImage(rect(), stand_in_);
+  // Qt repaints every widget for a new theme or scale factor.
+  if (scene_.palette != &theme() || scene_.scale != devicePixelRatioF()) surface_->request_frame();
+}
+
+QImage Viewport::pixels() { return surface_->grab(size() * devicePixelRatioF()); }
+
+QImage Viewport::screenshot() {
+  if (isVisible()) stand_in_ = pixels();
+  QImage whole = window()->grab().toImage();
+  stand_in_ = {};
+  return whole;
+}
+
+void Viewport::draw() {
+  follow_size();
+  painted_number_ = frame_number_;
+  scene_.palette = &theme();
+  try {
+    if (!renderer_) renderer_ = std::make_unique<render::Renderer>(device_);
+    renderer_->draw(scene_, board_);
+    report({});
+  } catch (const std::exception& error) {
+    report(fmt::format("the picture cannot be drawn: {}", error.what()));
+  }
+}
+
+void Viewport::set_frame(const Frame& frame, bool is_latest) {
+  const render::PicturePointer old = scene_.main.picture;
+  scene_.main = frame.main;
+  scene_.other = frame.other;
+  scene_.arrangement = frame.order.comparison.arrangement;
+  frame_number_ = frame.number;
+  // A view of one size means nothing on another, but stays put through a folder of equal images.
+  const bool keeps_camera = keeps_camera_;
+  keeps_camera_ = keeps_camera_ && !is_latest;
+  if (old && frame.main.picture && !keeps_camera) {
+    const Shape& shape = frame.main.picture->shape();
+    const auto axes_of = [](const render::Picture& picture) {
+      return picture.plot ? picture.plot->x.name + '\n' + picture.plot->y.name : "";
+    };
+    is_fitting_ = is_fitting_ || shape.rows != old->shape().rows ||
+                  shape.cols != old->shape().cols || axes_of(*old) != axes_of(*frame.main.picture);
+  }
+  if (is_fitting_) scene_.camera = scene_.fitting_camera();
+  surface_->request_frame();
+}
+
+void Viewport::set_scoreboard(render::Scoreboard board) {
+  board_ = std::move(board);
+  surface_->request_frame();
+}
+
+void Viewport::set_look(const render::DisplaySettings& look) {
+  scene_.look = look;
+  surface_->request_frame();
+}
+
+void Viewport::set_wipe(double wipe) {
+  scene_.wipe = std::clamp(wipe, 0.02, 0.98);
+  surface_->request_frame();
+}
+
+void Viewport::set_tool(Tool tool) {
+  tool_ = tool;
+  drag_ = Drag::none;
+  setCursor(tool == Tool::pan ? Qt::ArrowCursor : Qt::CrossCursor);
+}
+
+void Viewport::clear_marks() {
+  scene_.region.reset();
+  scene_.line.reset();
+  scene_.probe.reset();
+  surface_->request_frame();
+  Q_EMIT marks_changed();
+}
+
+void Viewport::move_camera(const std::function<void()>& change) {
+  is_fitting_ = false;
+  change();
+  surface_->request_frame();
+  Q_EMIT view_changed();
+}
+
+void Viewport::set_camera(const std::optional<render::Camera>& camera, bool for_next_frame) {
+  keeps_camera_ = for_next_frame;
+  move_camera([&] { scene_.camera = camera.value_or(scene_.fitting_camera()); });
+  is_fitting_ = !camera;
+}
+
+void Viewport::zoom_by(double factor) {
+  const std::vector<render::Pane> panes = scene_.panes();
+  if (panes.empty()) return;
+  const render::Box& box = panes.back().box;
+  const Point about = scene_.key_pointer.value_or(Point{box.x + box.width / 2.0, box.height / 2.0});
+  move_camera([&] { scene_.zoom_about(about, factor); });
+}
+
+std::string Viewport::reading() const {
+  const std::optional<render::Pane> pane = pointer_ ? scene_.pane_at(*pointer_) : std::nullopt;
+  if (!pane || pane->subject->picture->is_vector()) return {};
+  const render::Picture& picture = *pane->subject->picture;
+  if (const auto& plot = picture.plot) {
+    if (plot->form != render::Plot::Form::scatter) return {};
+    const Point values = render::values_at(*plot, render::projection_of(*pane, scene_.scale),
+                                           {pointer_->x - pane->box.x, pointer_->y - pane->box.y});
+    return render::place_text(plot->x, values.x) + ", " + render::place_text(plot->y, values.y);
+  }
+  const Shape& shape = picture.shape();
+  const Point at = pane->to_data({pointer_->x + 0.5, pointer_->y + 0.5});
+  if (at.x < 0 || at.y < 0 || at.x >= shape.cols || at.y >= shape.rows) return {};
+  const auto x = static_cast<int>(at.x);
+  const auto y = static_cast<int>(at.y);
+  std::string text = shape.kind == Kind::image ? fmt::format("x {}, y {}:", x, y)
+                                               : fmt::format("row {}, column {}:", y, x);
+  try {
+    const render::Reading reading =
+        render::read_cells(picture.data(), {at.x, at.y}, device_).front();
+    for (const std::string& part :
+         render::reading_text(shape, reading, shape.dtype == DType::f64 ? 12 : 7))
+      text += "  " + part;
+  } catch (const Error&) {
+    return {};  // Drawing meets the same fault, and reports it.
+  }
+  return text;
+}
+
+}  // namespace warplight::desktop

@@ -1,0 +1,106 @@
+#pragma once
+
+#include <QWidget>
+
+#include "app/desktop/viewport/gl_surface.hpp"
+#include "app/desktop/work/frame.hpp"
+#include "render/renderer.hpp"
+
+namespace warplight::desktop {
+
+/// What dragging with the left button does. The middle button always pans.
+enum class Tool : std::uint8_t { pan, region, line, texels };
+
+/// Shows frames, and turns the mouse and keys into a camera and marks. It draws only on a change.
+class Viewport : public QWidget {
+  Q_OBJECT
+
+ public:
+  /// `device` is the UI thread's own stream, or null.
+  explicit Viewport(Device* device);
+  ~Viewport() override;
+
+  /// A frame is not the latest if another has been asked for since.
+  void set_frame(const Frame& frame, bool is_latest);
+  /// Draws now, where it otherwise would once the events that are waiting have been handled.
+  void present() { surface_->present(); }
+  void set_scoreboard(render::Scoreboard board);
+  void set_look(const render::DisplaySettings& look);
+  void set_tool(Tool tool);
+  void set_wipe(double wipe);
+
+  /// With no camera, the view fits the picture and goes on fitting it. A camera that is
+  /// `for_next_frame` belongs to a picture still to come, and is kept whatever its size.
+  void set_camera(const std::optional<render::Camera>& camera, bool for_next_frame = false);
+  bool is_fitting() const { return is_fitting_; }
+  void zoom_by(double factor);
+  void clear_marks();
+  /// Space brings up a pointer that the arrows move. Returns whether there was one.
+  bool drop_key_pointer();
+
+  const render::Scene& scene() const { return scene_; }
+  render::DisplayStatus status() const {
+    return renderer_ ? renderer_->status() : render::DisplayStatus{};
+  }
+  const std::string& problem() const { return problem_; }
+
+  /// The position and value under the pointer.
+  std::string reading() const;
+
+  /// What it shows, in device pixels.
+  QImage pixels();
+  /// The whole window. QWidget::grab by itself would miss what OpenGL draws.
+  QImage screenshot();
+
+ Q_SIGNALS:
+  void shown(std::uint64_t frame_number);  ///< Its pixels have been swapped to the screen.
+  void view_changed();                     ///< The camera or the pointer has moved.
+  void marks_changed();
+  void failed(const std::string& message);
+
+ protected:
+  void paintEvent(QPaintEvent* event) override;
+  void resizeEvent(QResizeEvent* event) override;
+  void mousePressEvent(QMouseEvent* event) override;
+  void mouseMoveEvent(QMouseEvent* event) override;
+  void mouseReleaseEvent(QMouseEvent* event) override;
+  void mouseDoubleClickEvent(QMouseEvent* event) override;
+  void wheelEvent(QWheelEvent* event) override;
+  void keyPressEvent(QKeyEvent* event) override;
+  void leaveEvent(QEvent* event) override;
+  void focusInEvent(QFocusEvent* event) override;
+  void focusOutEvent(QFocusEvent* event) override;
+
+ private:
+  enum class Drag : std::uint8_t { none, pan, wipe, mark };
+
+  render::Point on_screen(QPointF logical) const;
+  bool is_on_wipe(render::Point screen) const;
+  void press(render::Point screen, bool is_left);
+  void move_pointer(render::Point screen);
+  void press_key_pointer();
+  void move_key_pointer(double dx, double dy);
+  void drag_mark(render::Point screen);
+  void move_camera(const std::function<void()>& change);
+  void follow_size();
+  void draw();
+  void report(const std::string& problem);
+
+  Device* device_;
+  GlSurface* surface_;
+  QImage stand_in_;  // Painted in place of the surface during a screenshot.
+  std::unique_ptr<render::Renderer> renderer_;
+  render::Scene scene_;
+  render::Scoreboard board_;
+  std::uint64_t frame_number_ = 0;
+  std::uint64_t painted_number_ = 0;
+  std::string problem_;
+  bool is_fitting_ = true;
+  bool keeps_camera_ = false;
+  Tool tool_ = Tool::pan;
+  Drag drag_ = Drag::none;
+  render::Point drag_start_;
+  std::optional<render::Point> pointer_;
+};
+
+}  // namespace warplight::desktop

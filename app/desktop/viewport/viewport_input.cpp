@@ -1,0 +1,162 @@
+// What the mouse and the keys do in the viewport.
+
+#include <QMouseEvent>
+
+#include "app/desktop/viewport/viewport.hpp"
+
+namespace warplight::desktop {
+
+using render::Point;
+
+Point Viewport::on_screen(QPointF logical) const {
+  return {logical.x() * devicePixelRatioF(), logical.y() * devicePixelRatioF()};
+}
+
+bool Viewport::is_on_wipe(Point screen) const {
+  return scene_.arrangement == render::Arrangement::wipe && scene_.other.picture &&
+         std::abs(screen.x - scene_.wipe * scene_.width) < 14 * scene_.scale;
+}
+
+void Viewport::drag_mark(Point screen) {
+  const std::vector<render::Pane> panes = scene_.panes();
+  if (panes.empty()) return;
+  const Shape& shape = scene_.main.picture->shape();
+  const auto cell_at = [&](Point point) {
+    const Point at = panes.back().to_data(point);
+    return Point{std::clamp(std::floor(at.x), 0.0, shape.cols - 1.0),
+                 std::clamp(std::floor(at.y), 0.0, shape.rows - 1.0)};
+  };
+  const Point from = cell_at(drag_start_);
+  const Point to = cell_at(screen);
+  // A click without a drag takes the mark away.
+  const bool is_drag = screen != drag_start_;
+  if (tool_ == Tool::texels) scene_.probe = to;
+  if (tool_ == Tool::line) {
+    scene_.line = is_drag ? std::optional(std::pair(Point{from.x + 0.5, from.y + 0.5},
+                                                    Point{to.x + 0.5, to.y + 0.5}))
+                          : std::nullopt;
+  }
+  if (tool_ == Tool::region) {
+    const Region region{static_cast<int>(std::min(from.x, to.x)),
+                        static_cast<int>(std::min(from.y, to.y)),
+                        static_cast<int>(std::abs(to.x - from.x)) + 1,
+                        static_cast<int>(std::abs(to.y - from.y)) + 1};
+    scene_.region = is_drag ? std::optional(region) : std::nullopt;
+  }
+  surface_->request_frame();
+  Q_EMIT marks_changed();
+}
+
+void Viewport::press(Point screen, bool is_left) {
+  pointer_ = drag_start_ = screen;
+  const bool has_cells = scene_.main.picture && !scene_.main.picture->plot;
+  drag_ = is_left && has_cells && tool_ != Tool::pan ? Drag::mark : Drag::pan;
+  // The keyboard's pointer starts on the wipe, which has keys of its own.
+  if (is_left && !scene_.key_pointer && is_on_wipe(screen)) drag_ = Drag::wipe;
+  if (drag_ == Drag::mark) drag_mark(screen);
+}
+
+void Viewport::move_pointer(Point screen) {
+  const Point before = std::exchange(pointer_, screen).value_or(screen);
+  if (drag_ == Drag::pan)
+    return move_camera([&] { scene_.pan(screen.x - before.x, screen.y - before.y); });
+  if (drag_ == Drag::wipe) set_wipe(screen.x / scene_.width);
+  if (drag_ == Drag::mark) drag_mark(screen);
+  Q_EMIT view_changed();
+}
+
+void Viewport::mousePressEvent(QMouseEvent* event) {
+  drop_key_pointer();
+  if (std::exchange(scene_.shows_focus, false)) surface_->request_frame();
+  press(on_screen(event->position()), event->button() == Qt::LeftButton);
+}
+
+void Viewport::mouseMoveEvent(QMouseEvent* event) {
+  if (scene_.key_pointer) return;
+  const Point now = on_screen(event->position());
+  if (drag_ == Drag::none)
+    setCursor(is_on_wipe(now)      ? Qt::SplitHCursor
+              : tool_ == Tool::pan ? Qt::ArrowCursor
+                                   : Qt::CrossCursor);
+  move_pointer(now);
+}
+
+void Viewport::mouseReleaseEvent(QMouseEvent* /*event*/) { drag_ = Drag::none; }
+
+void Viewport::mouseDoubleClickEvent(QMouseEvent* event) {
+  if (tool_ != Tool::pan) return mousePressEvent(event);
+  if (!is_fitting_) return set_camera(std::nullopt);
+  move_camera([&] {
+    scene_.zoom_about(on_screen(event->position()), std::max(1 / scene_.camera.zoom, 2.0));
+  });
+}
+
+void Viewport::wheelEvent(QWheelEvent* event) {
+  constexpr double kPerNotch = 1.25;
+  drop_key_pointer();
+  pointer_ = on_screen(event->position());
+  move_camera(
+      [&] { scene_.zoom_about(*pointer_, std::pow(kPerNotch, event->angleDelta().y() / 120.0)); });
+}
+
+void Viewport::leaveEvent(QEvent* /*event*/) {
+  pointer_ = scene_.key_pointer;
+  Q_EMIT view_changed();
+}
+
+bool Viewport::drop_key_pointer() {
+  if (!std::exchange(scene_.key_pointer, std::nullopt)) return false;
+  pointer_.reset();
+  drag_ = Drag::none;
+  surface_->request_frame();
+  Q_EMIT view_changed();
+  return true;
+}
+
+void Viewport::press_key_pointer() {
+  if (scene_.panes().empty()) return;
+  if (!scene_.key_pointer) {
+    const render::Box box = scene_.panes().back().box;
+    scene_.key_pointer = {box.x + std::floor(box.width / 2.0), std::floor(box.height / 2.0)};
+    move_key_pointer(0, 0);
+  } else if (drag_ == Drag::none) {
+    press(*scene_.key_pointer, true);
+  } else {
+    drag_ = Drag::none;
+  }
+}
+
+void Viewport::move_key_pointer(double dx, double dy) {
+  // Once cells are larger than its stride, it goes from one to the next.
+  const bool has_cells = scene_.main.picture && !scene_.main.picture->plot;
+  const double stride = std::max(12 * scene_.scale, has_cells ? scene_.camera.zoom : 0);
+  Point& at = *scene_.key_pointer;
+  at = {std::clamp(at.x + dx * stride, 0.0, scene_.width - 1.0),
+        std::clamp(at.y + dy * stride, 0.0, scene_.height - 1.0)};
+  move_pointer(at);
+  surface_->request_frame();
+}
+
+void Viewport::keyPressEvent(QKeyEvent* event) {
+  const int key = event->key();
+  if (key == Qt::Key_Space) return press_key_pointer();
+  const double dx = key == Qt::Key_Right ? 1 : key == Qt::Key_Left ? -1 : 0;
+  const double dy = key == Qt::Key_Down ? 1 : key == Qt::Key_Up ? -1 : 0;
+  if (dx == 0 && dy == 0) return QWidget::keyPressEvent(event);
+  if (event->modifiers().testFlag(Qt::ShiftModifier)) return set_wipe(scene_.wipe + dx / 25);
+  if (scene_.key_pointer) return move_key_pointer(dx, dy);
+  move_camera([&] { scene_.pan(-dx * 60 * scene_.scale, -dy * 60 * scene_.scale); });
+}
+
+void Viewport::focusInEvent(QFocusEvent* event) {
+  scene_.shows_focus =
+      event->reason() == Qt::TabFocusReason || event->reason() == Qt::BacktabFocusReason;
+  if (scene_.shows_focus) surface_->request_frame();
+}
+
+void Viewport::focusOutEvent(QFocusEvent* /*event*/) {
+  drop_key_pointer();
+  if (std::exchange(scene_.shows_focus, false)) surface_->request_frame();
+}
+
+}  // namespace warplight::desktop

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "compute/core/facts/placement.hpp"
+#include "compute/core/operation/step.hpp"
+
+namespace warplight {
+
+/// A geometric step that a grid went through. Doing it to the image that the grid came from brings
+/// the two into line again, whatever the geometry.
+struct Move {
+  Step step;
+  std::string key;  ///< Equal for two steps that move pixels alike.
+  // The grid before it.
+  int rows = 0;
+  int cols = 0;
+  bool starts_at_file = false;
+  std::shared_ptr<const Move> before;
+};
+
+}  // namespace warplight

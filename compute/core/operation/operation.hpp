@@ -1,0 +1,149 @@
+#pragma once
+
+#include <any>
+
+#include "compute/core/device.hpp"
+#include "compute/core/operation/effects.hpp"
+#include "compute/core/operation/port.hpp"
+
+namespace warplight {
+
+/// The largest error allowed, as a share of the result's scale: the full range of an integer
+/// image, and otherwise the largest magnitude. Integers are also allowed their rounding.
+struct Tolerance {
+  double single = 2e-6;  ///< For results that are integers, f32 or c64.
+  double twice = 1e-13;  ///< For f64 and c128.
+
+  double for_type(DType dtype) const {
+    return dtype == DType::f64 || dtype == DType::c128 ? twice : single;
+  }
+};
+
+inline constexpr Tolerance kExact{0, 0};
+
+/// One way to run an operation.
+struct Variant {
+  using Condition = std::function<bool(const Request&)>;
+  struct Need {
+    std::string text;  ///< Completes "it needs …".
+    std::function<bool(const Request&, const DeviceInfo&)> is_met;
+  };
+
+  std::string name;
+  std::string idea;  ///< One sentence on what this variant does differently.
+  bool on_gpu = false;
+  std::function<void(Call&)> run;
+  std::vector<Need> requirements;
+  Condition is_automatic;  ///< Whether `auto` may pick it. Null means always.
+  std::function<Tolerance(const Request&)> own_tolerance;  ///< Null for the operation's.
+
+  Variant needs(std::string what, Condition condition) const;
+  Variant needs(Need need) const;
+  Variant needs_capability(int compute_capability) const;
+  Variant automatic_if(Condition condition) const;
+  /// Runs only when named: a rung of a ladder that a later one does not replace, say.
+  Variant only_on_request() const;
+  Variant within(Tolerance tolerance) const;
+  Variant within(std::function<Tolerance(const Request&)> tolerance) const;
+
+  /// The first need that is not met, if any.
+  std::optional<std::string> lack(const Request& request, const DeviceInfo& device) const;
+};
+
+/// Inputs and settings on which `check` runs every variant.
+struct TestCase {
+  std::string settings;  ///< As in a spec: `sigma=2,border=wrap`.
+  std::function<std::vector<Value>()> inputs;
+};
+
+/// A job of the benchmark suite, under the name that other libraries' timings of it have.
+struct Workload {
+  std::string name;
+  TestCase job;
+};
+
+/// What a variant made, beside what the reference made. All values are on the host.
+struct Trial {
+  const Request& request;
+  std::span<const Value> inputs;
+  std::span<const Value> results;
+  std::span<const Value> expected;
+};
+
+/// One of the pointwise steps that run together.
+struct FusedStep {
+  std::string name;
+  std::any body;
+  DType result_type;
+  int other_input = -1;  ///< Which of the call's inputs is its second, if it has one.
+};
+
+/// How a pointwise operation runs in one kernel with its neighbours.
+struct Fusion {
+  static constexpr int kMostSteps = 8;
+
+  /// What it does to each sample, in terms that `run` knows. Empty for a request that is not
+  /// pointwise. Steps fuse where they have the same `run`.
+  std::function<std::any(const Request&)> body;
+  /// Takes the call's first input through the steps, and into its result.
+  void (*run)(Call&, std::span<const FusedStep>) = nullptr;
+};
+
+/// Everything about one operation on one kind of input. Operations that share a name are
+/// overloads: the engine takes the first whose inputs fit.
+struct Operation {
+  std::string name;
+  std::string title;
+  std::string summary;
+  std::vector<Port> inputs;
+  Effects effects;
+  std::vector<Parameter> parameters;
+  /// The parameter that holds a user's code, if one does.
+  std::string code_parameter;
+  /// The parameters which that code declares.
+  std::function<std::vector<Parameter>(const Settings&)> declared_parameters;
+  std::vector<std::string> results;  ///< Their names, where there are several.
+
+  /// Checks that the inputs fit, throwing Error, and gives the results' layouts. Those that depend
+  /// on the data are left off the end, for Call::make. Null means one result like the first input.
+  std::function<std::vector<Layout>(const Request&)> layout;
+
+  /// Arithmetic operations, for GFLOP/s. Null means that only memory traffic counts.
+  std::function<double(const Request&)> flops;
+  /// The least memory traffic. Null means the sizes of the inputs and the results.
+  std::function<double(const Request&)> bytes;
+
+  /// Set for blurs and resampling. An image with real transparency then reaches the variants
+  /// multiplied by its alpha, in f32, and their result is divided again.
+  bool weights_by_alpha = false;
+
+  /// A plain rendering of the semantics, whose real results are f64 and unrounded. Where there is
+  /// none, the GPU is checked against the `cpu` variant.
+  std::function<void(Call&)> reference;
+  Tolerance tolerance;
+  /// For results that may rightly differ, such as labels or factors: the error of a trial, which
+  /// is held against the tolerance. Null compares number by number.
+  std::function<double(const Trial&)> error;
+  std::function<std::vector<TestCase>()> cases;
+  std::vector<Workload> workloads;
+
+  /// `cpu` first, then from the simplest to the fastest. `auto` takes the last that applies.
+  std::vector<Variant> variants;
+  Fusion fusion;  ///< Its results must equal those of the variants that `auto` takes, bit for bit.
+
+  std::string family;              ///< Set by the catalog.
+  std::string declaring_function;  ///< Set by its family's list, so that its source can be shown.
+
+  /// Those that the settings' code declares, and then its own.
+  std::vector<Parameter> parameters_for(const Settings& settings) const;
+  bool can_start_a_pipeline() const { return inputs.empty() || inputs.front().optional; }
+  const Variant* find_variant(std::string_view variant) const;
+  Tolerance tolerance_of(const Variant& variant, const Request& request) const;
+};
+
+Settings settings_of(const TestCase& test);
+
+/// For instance "sparse with matrix", or "none".
+std::string inputs_text(const Operation& operation);
+
+}  // namespace warplight

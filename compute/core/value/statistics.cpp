@@ -1,0 +1,99 @@
+#include "compute/core/value/statistics.hpp"
+
+#include <algorithm>
+#include <limits>
+
+namespace warplight {
+namespace {
+
+// The 15-bit exponent of long double holds the square of any f64, so 1e200 has a finite norm.
+struct Totals {
+  double least = std::numeric_limits<double>::infinity();
+  double most = -std::numeric_limits<double>::infinity();
+  long double sum = 0;
+  long double sum_imaginary = 0;
+  long double squares = 0;
+  std::int64_t finite = 0;
+  std::int64_t non_zero = 0;
+
+  void add(double real, double imaginary, bool complex) {
+    if (!std::isfinite(real) || !std::isfinite(imaginary)) return;
+    const double ordered = complex ? std::hypot(real, imaginary) : real;
+    least = std::min(least, ordered);
+    most = std::max(most, ordered);
+    sum += real;
+    sum_imaginary += imaginary;
+    squares += static_cast<long double>(ordered) * ordered;
+    finite += 1;
+    non_zero += ordered != 0 ? 1 : 0;
+  }
+
+  void add(const Totals& other) {
+    least = std::min(least, other.least);
+    most = std::max(most, other.most);
+    sum += other.sum;
+    sum_imaginary += other.sum_imaginary;
+    squares += other.squares;
+    finite += other.finite;
+    non_zero += other.non_zero;
+  }
+};
+
+Totals channel_totals(const ConstView& view, int channel) {
+  const bool complex = is_complex(view.dtype);
+  const DType part = view.dtype == DType::c64 ? DType::f32 : DType::f64;
+  // A fixed number of bands gives the same sums whatever the number of threads.
+  constexpr int kBands = 64;
+  std::array<Totals, kBands> bands{};
+#pragma omp parallel for schedule(dynamic) if (view.samples() > 100'000)
+  for (int band = 0; band < kBands; ++band) {
+    Totals totals;
+    const auto first_row = [&](std::int64_t b) {
+      return static_cast<int>(b * view.height / kBands);
+    };
+    for (int y = first_row(band); y < first_row(band + 1); ++y) {
+      for (int x = 0; x < view.width; ++x) {
+        if (complex) {
+          totals.add(number_at<double>(view.row(y), part, std::ptrdiff_t{2} * x),
+                     number_at<double>(view.row(y), part, std::ptrdiff_t{2} * x + 1), true);
+        } else {
+          totals.add(view.at(x, y, channel), 0, false);
+        }
+      }
+    }
+    bands[band] = totals;
+  }
+  Totals all;
+  for (const Totals& band : bands) all.add(band);
+  return all;
+}
+
+}  // namespace
+
+std::vector<ChannelStatistics> statistics_of(const ConstStorage& data) {
+  const Shape& shape = data.shape();
+  const bool sparse = shape.kind == Kind::sparse;
+  const ConstView view =
+      sparse ? ConstView{data.csr().values, shape.dtype, 1, shape.entries, 1, size_of(shape.dtype)}
+             : data.view();
+  const std::int64_t cells = std::int64_t{shape.rows} * shape.cols;
+
+  std::vector<ChannelStatistics> result;
+  for (int channel = 0; channel < shape.channels; ++channel) {
+    Totals totals = channel_totals(view, channel);
+    if (sparse && cells > shape.entries) {
+      totals.add({.least = 0, .most = 0, .finite = cells - shape.entries});
+    }
+    result.push_back({.least = totals.finite > 0 ? totals.least : 0,
+                      .most = totals.finite > 0 ? totals.most : 0,
+                      .sum = static_cast<double>(totals.sum),
+                      .sum_imaginary = static_cast<double>(totals.sum_imaginary),
+                      .norm = static_cast<double>(std::sqrt(totals.squares)),
+                      .finite = totals.finite,
+                      .non_finite = cells - totals.finite,
+                      .non_zero = totals.non_zero});
+  }
+  return result;
+}
+
+}  // namespace warplight

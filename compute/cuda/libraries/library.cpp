@@ -1,0 +1,78 @@
+#include "compute/cuda/libraries/library.hpp"
+
+#include <array>
+#include <climits>
+#include <filesystem>
+#include <fstream>
+
+#include <dlfcn.h>
+#include <unistd.h>
+
+#include "compute/core/error.hpp"
+#include "compute/core/text/text.hpp"
+
+namespace warplight::cuda {
+namespace {
+
+/// Where to look once the system's loader has failed.
+constexpr std::array kToolkitFolders = {WARPLIGHT_CUDA_LIBRARY_DIR "/", "/usr/local/cuda/lib64/",
+                                        "/usr/local/cuda/lib/",
+                                        "/usr/local/cuda/extras/CUPTI/lib64/"};
+
+void* try_open(const std::string& name) {
+  void* handle = dlopen(name.c_str(), RTLD_LAZY | RTLD_LOCAL);
+  for (const char* folder : kToolkitFolders) {
+    if (handle == nullptr) handle = dlopen((folder + name).c_str(), RTLD_LAZY | RTLD_LOCAL);
+  }
+  return handle;
+}
+
+}  // namespace
+
+std::string file_name_of(const std::string& stem, int major) {
+  return fmt::format("lib{}.so.{}", stem, major);
+}
+
+Library::Library(std::string title, const std::string& stem, int major)
+    : title_(std::move(title)), handle_(try_open(file_name_of(stem, major))) {
+  if (handle_ == nullptr) {
+    throw Error(
+        "{} is not installed: {} was not found; install it with the CUDA toolkit, or choose "
+        "another variant",
+        title_, file_name_of(stem, major));
+  }
+}
+
+bool Library::exists(const std::string& stem, int major) {
+  return try_open(file_name_of(stem, major)) != nullptr;
+}
+
+bool Library::is_on_disk(const std::string& stem, int major) {
+  const std::string name = file_name_of(stem, major);
+  const char* from_user = std::getenv("LD_LIBRARY_PATH");
+  std::vector<std::string> folders = split(from_user != nullptr ? from_user : "", ':');
+  folders.insert(folders.end(), kToolkitFolders.begin(), kToolkitFolders.end());
+  const auto holds_it = [&](const std::filesystem::path& folder) {
+    return access((folder / name).c_str(), R_OK) == 0;
+  };
+  if (std::ranges::any_of(folders, holds_it)) return true;
+  // The loader's cache ends in the paths of all other libraries, as strings of C.
+  std::ifstream cache("/etc/ld.so.cache", std::ios::binary);
+  for (std::string path; std::getline(cache, path, '\0');) {
+    if (path.ends_with("/" + name) && access(path.c_str(), R_OK) == 0) return true;
+  }
+  return false;
+}
+
+std::string Library::folder() const {
+  std::array<char, PATH_MAX> origin{};
+  return dlinfo(handle_, RTLD_DI_ORIGIN, origin.data()) == 0 ? origin.data() : "";
+}
+
+void* Library::address_of(const char* name) const {
+  void* address = dlsym(handle_, name);
+  if (address == nullptr) throw Error("the installed {} is too old: it lacks {}", title_, name);
+  return address;
+}
+
+}  // namespace warplight::cuda

@@ -1,0 +1,207 @@
+#include "compute/cuda/stream/gpu.hpp"
+
+#include <algorithm>
+
+#include "compute/core/error.hpp"
+#include "compute/cuda/stream/fault.hpp"
+
+namespace warplight::cuda {
+namespace {
+
+Stream make_stream(int ordinal, Priority priority) {
+  constexpr std::string_view kDoing = "starting the GPU";
+  check(cudaSetDevice(ordinal), kDoing);
+  int lowest = 0;
+  int highest = 0;
+  check(cudaDeviceGetStreamPriorityRange(&lowest, &highest), kDoing);
+  cudaStream_t stream = nullptr;
+  check(cudaStreamCreateWithPriority(&stream, cudaStreamNonBlocking,
+                                     priority == Priority::high ? highest : lowest),
+        kDoing);
+  return Stream(stream);
+}
+
+/// Empty before CUDA 12.3, which cannot tell.
+std::string symbol_of([[maybe_unused]] const void* kernel) {
+#if CUDART_VERSION >= 12030
+  const char* symbol = nullptr;
+  if (cudaFuncGetName(&symbol, kernel) == cudaSuccess) return symbol;
+  static_cast<void>(cudaGetLastError());
+#endif
+  return {};
+}
+
+}  // namespace
+
+std::unique_ptr<Device> open_gpu(int ordinal, Priority priority) {
+  if (!fault().empty())
+    throw Error("the GPU has stopped, and works again once Warplight restarts: {}", fault());
+  const Inventory& found = inventory();
+  if (found.gpus.empty()) throw Error("no GPU: {}", found.problem);
+  const auto gpu = std::ranges::find(found.gpus, ordinal, &DeviceInfo::ordinal);
+  if (gpu == found.gpus.end()) {
+    throw Error("there is no GPU {}; \"warplight devices\" lists the {} here", ordinal,
+                found.gpus.size());
+  }
+  static_cast<void>(memory_budget());  // A bad setting is reported now, not in the middle of work.
+  return std::make_unique<Gpu>(*gpu, priority);
+}
+
+Queue& queue_of(Device& device) {
+  auto& gpu = dynamic_cast<Gpu&>(device);
+  gpu.make_current();
+  return gpu;
+}
+
+Gpu::Gpu(const DeviceInfo& info, Priority priority)
+    : Device(info),
+      stream_(make_stream(info.ordinal, priority)),
+      pool_(info.ordinal),
+      staging_(stream_.get()),
+      clock_(stream_.get()) {
+  check(cudaDeviceGetAttribute(&shared_bytes_limit_, cudaDevAttrMaxSharedMemoryPerBlockOptin,
+                               info.ordinal),
+        "asking about the GPU");
+}
+
+Gpu::~Gpu() { abandon(); }
+
+void Gpu::make_current() const { check(cudaSetDevice(info().ordinal), "selecting the GPU"); }
+
+void Gpu::prepare_transfer(std::size_t size) {
+  make_current();
+  staging_.prepare(size);
+  check(cudaStreamSynchronize(stream()), "waiting for the GPU");
+}
+
+void Gpu::upload(std::byte* to, const std::byte* from, std::size_t size) {
+  make_current();
+  staging_.upload(to, from, size);
+}
+
+void Gpu::download(std::byte* to, const std::byte* from, std::size_t size) {
+  make_current();
+  staging_.download(to, from, size);
+}
+
+Lap Gpu::end_lap() {
+  scratch_.clear();  // Only later work on this stream can get it again.
+  return clock_.end_lap();
+}
+
+double Gpu::finish() {
+  make_current();
+  const double ms = clock_.finish();
+  scratch_.clear();
+  retained_.clear();
+  return ms;
+}
+
+void Gpu::abandon() noexcept {
+  // A fault within one of NVIDIA's libraries is reported in that library's terms, and shows here.
+  note_if_fatal(cudaStreamSynchronize(stream()), "waiting for the GPU");
+  clock_.abandon();
+  static_cast<void>(cudaGetLastError());
+  scratch_.clear();
+  retained_.clear();
+}
+
+void Gpu::flush_cache() {
+  // Several passes keep the GPU busy while the host queues what is to be timed.
+  constexpr int kPasses = 4;
+  make_current();
+  if (!flush_area_) flush_area_ = allocate(greater(info().l2_bytes * 5 / 2, std::size_t{32} << 20));
+  for (int pass = 0; pass < kPasses; ++pass) zero(flush_area_->data, flush_area_->size);
+}
+
+std::byte* Gpu::scratch_bytes(std::size_t size) {
+  return scratch_.emplace_back(scratch_allocator_ ? scratch_allocator_(size) : allocate(size))
+      ->data;
+}
+
+View Gpu::scratch_image(DType dtype, int width, int height, int channels) {
+  const Shape shape = Shape::image(dtype, width, height, channels);
+  return shape.view_of(scratch_bytes(shape.array_sizes().front()));
+}
+
+const void* Gpu::table_bytes(const void* data, std::size_t size) {
+  std::byte* copy = scratch_bytes(size);
+  // The driver has taken pageable data by the time it returns, so the caller may free it.
+  timed({"copy table", {.bytes = static_cast<double>(size)}}, [&] {
+    check(cudaMemcpyAsync(copy, data, size, cudaMemcpyHostToDevice, stream()), "copying a table");
+  });
+  return copy;
+}
+
+void Gpu::read_bytes(void* to, const void* from, std::size_t size) {
+  download(static_cast<std::byte*>(to), static_cast<const std::byte*>(from), size);
+}
+
+void Gpu::fill(void* data, std::size_t size, std::byte value) {
+  check(cudaMemsetAsync(data, static_cast<int>(value), size, stream()), "clearing GPU memory");
+}
+
+void Gpu::copy(void* to, const void* from, std::size_t size) {
+  check(cudaMemcpyAsync(to, from, size, cudaMemcpyDeviceToDevice, stream()), "copying on the GPU");
+}
+
+Texture Gpu::texture(const ConstView& image, TextureFilter filter, Border border) {
+  const int bits = size_of(image.dtype) * 8;
+  const auto bits_of = [&](int channel) { return channel < image.channels ? bits : 0; };
+  const bool integer = is_integer(image.dtype);
+  cudaResourceDesc resource{.resType = cudaResourceTypePitch2D};
+  resource.res.pitch2D = {const_cast<std::byte*>(image.data),
+                          {bits_of(0), bits_of(1), bits_of(2), bits_of(3),
+                           integer ? cudaChannelFormatKindUnsigned : cudaChannelFormatKindFloat},
+                          static_cast<std::size_t>(image.width),
+                          static_cast<std::size_t>(image.height),
+                          static_cast<std::size_t>(image.stride)};
+
+  // The hardware wraps and mirrors only normalised coordinates, and otherwise silently clamps.
+  constexpr cudaTextureAddressMode kModes[] = {cudaAddressModeClamp, cudaAddressModeMirror,
+                                               cudaAddressModeWrap, cudaAddressModeBorder};
+  const bool normalised = border == Border::mirror || border == Border::wrap;
+  cudaTextureDesc sampling{};
+  sampling.addressMode[0] = sampling.addressMode[1] = kModes[static_cast<int>(border)];
+  sampling.filterMode =
+      filter == TextureFilter::linear ? cudaFilterModeLinear : cudaFilterModePoint;
+  sampling.readMode = integer ? cudaReadModeNormalizedFloat : cudaReadModeElementType;
+  sampling.normalizedCoords = normalised ? 1 : 0;
+
+  cudaTextureObject_t handle = 0;
+  check(cudaCreateTextureObject(&handle, &resource, &sampling, nullptr), "creating a texture");
+  retain({nullptr, [handle](const void*) { static_cast<void>(cudaDestroyTextureObject(handle)); }});
+  return {handle, normalised ? 1 / static_cast<float>(image.width) : 1,
+          normalised ? 1 / static_cast<float>(image.height) : 1, full_scale(image.dtype)};
+}
+
+void Gpu::checkpoint() {
+  check(cudaStreamSynchronize(stream()), "waiting for the GPU");
+  if (stop_token().stop_requested()) throw Cancelled();
+}
+
+void Gpu::load(const void* kernel, int shared_bytes) {
+  constexpr int kAllowedUnasked = 32 << 10;
+  const auto [entry, is_new] = loaded_kernels_.try_emplace(kernel, LoadedKernel{kAllowedUnasked});
+  LoadedKernel& known = entry->second;
+  last_loaded_ = &known;
+  if (!is_new && shared_bytes <= known.allowed_shared_bytes) return;
+  cudaFuncAttributes attributes{};
+  check(cudaFuncGetAttributes(&attributes, kernel), "loading a kernel");
+  known.symbol = symbol_of(kernel);
+  if (shared_bytes <= known.allowed_shared_bytes) return;
+  // The allowance belongs to the kernel, not to this stream, so it only ever goes to the limit:
+  // another stream could otherwise lower it between here and the launch.
+  known.allowed_shared_bytes = shared_bytes_limit_ - static_cast<int>(attributes.sharedSizeBytes);
+  check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                             known.allowed_shared_bytes),
+        "giving a kernel its shared memory");
+}
+
+void Gpu::check_launch(const char* name) {
+  check(cudaGetLastError(), name);
+  const LoadedKernel* launched = std::exchange(last_loaded_, nullptr);
+  if (launched != nullptr) clock_.add_symbol(launched->symbol);
+}
+
+}  // namespace warplight::cuda

@@ -1,0 +1,88 @@
+#pragma once
+
+#include <map>
+#include <typeindex>
+
+#include "compute/cuda/machine/devices.hpp"
+#include "compute/cuda/stream/launch_clock.hpp"
+#include "compute/cuda/stream/pool.hpp"
+#include "compute/cuda/stream/staging.hpp"
+
+namespace warplight::cuda {
+
+/// One stream on one GPU: a Device to the engine, and a Queue to the kernels' launchers.
+class Gpu final : public Device, public Queue {
+ public:
+  Gpu(const DeviceInfo& info, Priority priority);
+  ~Gpu() override;
+
+  /// The Gpu behind a queue, for code that calls NVIDIA's libraries.
+  static Gpu& of(Queue& queue) { return static_cast<Gpu&>(queue); }
+
+  /// This stream's one object of type T, such as a library handle, made as T(*this) on first use.
+  /// Ask for it before timed(), as the first time can take a second.
+  template <class T>
+  T& attachment() {
+    std::shared_ptr<void>& slot = attachments_[typeid(T)];
+    if (!slot) slot = std::make_shared<T>(*this);
+    return *static_cast<T*>(slot.get());
+  }
+
+  /// Keeps `object` until the GPU has finished with it.
+  void retain(std::shared_ptr<const void> object) { retained_.push_back(std::move(object)); }
+
+  void set_scratch_allocator(Allocator allocator) override {
+    scratch_allocator_ = std::move(allocator);
+  }
+
+  void make_current() const;
+
+  Memory allocate(std::size_t size) override { return pool_.allocate(size); }
+  void upload(std::byte* to, const std::byte* from, std::size_t size) override;
+  void download(std::byte* to, const std::byte* from, std::size_t size) override;
+  Lap end_lap() override;
+  double finish() override;
+  void abandon() noexcept override;
+  void untimed(const std::function<void()>& work) override { clock_.untimed(work); }
+  void flush_cache() override;
+
+  CUstream_st* stream() const override { return stream_.get(); }
+  int multiprocessors() const override { return info().multiprocessors; }
+  int compute_capability() const override { return info().compute_capability; }
+  int shared_bytes_limit() const override { return shared_bytes_limit_; }
+  View scratch_image(DType dtype, int width, int height, int channels) override;
+  void read_bytes(void* to, const void* from, std::size_t size) override;
+  void fill(void* data, std::size_t size, std::byte value) override;
+  void copy(void* to, const void* from, std::size_t size) override;
+  Texture texture(const ConstView& image, TextureFilter filter, Border border) override;
+  void checkpoint() override;
+  void load(const void* kernel, int shared_bytes) override;
+  void check_launch(const char* name) override;
+
+ private:
+  struct LoadedKernel {
+    int allowed_shared_bytes = 0;
+    std::string symbol;
+  };
+
+  void prepare_transfer(std::size_t size) override;
+  void begin(const Label& label) override { clock_.begin(label); }
+  void end() override { clock_.end(); }
+  std::byte* scratch_bytes(std::size_t size) override;
+  const void* table_bytes(const void* data, std::size_t size) override;
+
+  Stream stream_;
+  DevicePool pool_;
+  Staging staging_;
+  LaunchClock clock_;
+  int shared_bytes_limit_ = 0;
+  Allocator scratch_allocator_;
+  std::map<const void*, LoadedKernel> loaded_kernels_;
+  const LoadedKernel* last_loaded_ = nullptr;
+  std::map<std::type_index, std::shared_ptr<void>> attachments_;
+  std::vector<std::shared_ptr<const void>> retained_;
+  std::vector<Memory> scratch_;
+  Memory flush_area_;
+};
+
+}  // namespace warplight::cuda

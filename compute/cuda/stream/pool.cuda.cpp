@@ -1,0 +1,98 @@
+#include "compute/cuda/stream/pool.hpp"
+
+#include <algorithm>
+
+#include "compute/core/error.hpp"
+#include "compute/core/text/text.hpp"
+#include "compute/cuda/machine/devices.hpp"
+#include "compute/cuda/stream/status.hpp"
+
+namespace warplight::cuda {
+namespace {
+
+struct Ledger {
+  std::mutex mutex;
+  std::map<int, MemoryUse> use;
+  std::vector<std::weak_ptr<BlockPool>> pools;
+};
+
+Ledger& ledger() {
+  // Never destroyed, since values in static storage may give their memory back after it would be.
+  static auto* const shared = new Ledger;
+  return *shared;
+}
+
+std::byte* acquire(int ordinal, std::size_t size) {
+  {
+    const std::scoped_lock lock(ledger().mutex);
+    MemoryUse& use = ledger().use[ordinal];
+    if (use.bytes + size > memory_budget()) return nullptr;
+    use.bytes += size;
+    ++use.allocations;
+  }
+  void* data = nullptr;
+  cudaError_t status = cudaSetDevice(ordinal);
+  if (status == cudaSuccess) status = cudaMalloc(&data, size);
+  if (status == cudaSuccess) return static_cast<std::byte*>(data);
+
+  {
+    const std::scoped_lock lock(ledger().mutex);
+    ledger().use[ordinal].bytes -= size;
+  }
+  if (status != cudaErrorMemoryAllocation) check(status, "allocating GPU memory");
+  static_cast<void>(cudaGetLastError());
+  return nullptr;
+}
+
+void release(int ordinal, std::byte* data, std::size_t size) {
+  static_cast<void>(cudaFree(data));
+  const std::scoped_lock lock(ledger().mutex);
+  ledger().use[ordinal].bytes -= size;
+}
+
+}  // namespace
+
+DevicePool::DevicePool(int ordinal) : ordinal_(ordinal) {
+  const auto gpu = std::ranges::find(inventory().gpus, ordinal, &DeviceInfo::ordinal);
+  blocks_ = std::make_shared<BlockPool>(BlockPool::Source{
+      .location = Location{ordinal},
+      .acquire = [=](std::size_t size) { return acquire(ordinal, size); },
+      .release = [=](std::byte* data, std::size_t size) { release(ordinal, data, size); },
+      // Enough to rerun a large pipeline without asking the driver, yet room for other programs.
+      .most_idle_bytes = std::min(gpu->memory_bytes / 3, std::size_t{8} << 30)});
+  const std::scoped_lock lock(ledger().mutex);
+  std::erase_if(ledger().pools, [](const auto& pool) { return pool.expired(); });
+  ledger().pools.push_back(blocks_);
+}
+
+void DevicePool::release_all_idle() {
+  std::unique_lock lock(ledger().mutex);
+  const std::vector<std::weak_ptr<BlockPool>> pools = ledger().pools;
+  lock.unlock();
+  for (const auto& weak : pools) {
+    if (const auto pool = weak.lock()) pool->release_idle();
+  }
+}
+
+Memory DevicePool::allocate(std::size_t size) {
+  if (Memory memory = blocks_->allocate(size)) return memory;
+  release_all_idle();
+  if (Memory memory = blocks_->allocate(size)) return memory;
+
+  std::size_t free = 0;
+  std::size_t total = 0;
+  check(cudaMemGetInfo(&free, &total), "asking for the free GPU memory");
+  const std::size_t allowed =
+      memory_budget() - std::min(memory_use(ordinal_).bytes, memory_budget());
+  throw OutOfDeviceMemory("out of GPU memory: {} more is needed, and {} is free{}",
+                          bytes_text(static_cast<double>(size)),
+                          bytes_text(static_cast<double>(std::min(free, allowed))),
+                          allowed < free ? " within WARPLIGHT_GPU_MEMORY_MB" : "");
+}
+
+MemoryUse memory_use(int ordinal) {
+  const std::scoped_lock lock(ledger().mutex);
+  return ledger().use[ordinal];
+}
+
+}  // namespace warplight::cuda

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "compute/core/memory/memory.hpp"
+
+namespace warplight::cuda {
+
+/// Device memory for one stream. All pools of a GPU share the process's budget, and give up their
+/// idle blocks when another runs short.
+class DevicePool {
+ public:
+  explicit DevicePool(int ordinal);
+
+  /// Throws OutOfDeviceMemory, with the sizes involved.
+  Memory allocate(std::size_t size);
+
+  /// Gives the idle blocks of every pool back, for a library that allocates by itself.
+  static void release_all_idle();
+
+ private:
+  int ordinal_;
+  std::shared_ptr<BlockPool> blocks_;
+};
+
+}  // namespace warplight::cuda

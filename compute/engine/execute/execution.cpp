@@ -1,0 +1,296 @@
+#include "compute/engine/execute/execution.hpp"
+
+#include <algorithm>
+
+#include "compute/core/error.hpp"
+#include "compute/cuda/libraries/profiling.hpp"
+#include "compute/engine/execute/converter.hpp"
+#include "compute/engine/execute/ordering.hpp"
+
+namespace warplight::engine {
+namespace {
+
+DType widest(DType dtype) { return is_complex(dtype) ? DType::c128 : DType::f64; }
+
+double flops_of(const Node& node) {
+  double flops = 0;
+  for (const Node& member : node.fused) flops += flops_of(member);
+  const Operation& operation = *node.binding.operation;
+  return node.fused.empty() && operation.flops ? operation.flops(node.binding.request) : flops;
+}
+
+Cost cost_of(const Node& node, const Request& request, const Call::Finished& finished) {
+  const std::vector<Value>& results = finished.results;
+  const Operation& operation = *node.binding.operation;
+  const DType dtype = request.input_count() > 0 ? request.shape().dtype : results[0].shape().dtype;
+  Cost cost{.flops = flops_of(node),
+            .arithmetic = dtype == widest(dtype) ? DType::f64 : DType::f32};
+  if (finished.counted.flops > 0) cost = finished.counted;
+  for (int i = 0; i < request.input_count(); ++i) cost.bytes += request.shape(i).bytes();
+  for (const Value& result : results) cost.bytes += result.shape().bytes();
+  if (operation.bytes) cost.bytes = operation.bytes(request);
+  return cost;
+}
+
+/// A step's only kernel that states no cost has the step's.
+std::vector<Timing> with_cost(std::vector<Timing> rows, const Cost& cost) {
+  const auto has_no_cost = [](const Timing& timing) {
+    return timing.cost.bytes == 0 && timing.stream == 0 && timing.name != kWaitingRow;
+  };
+  if (std::ranges::count_if(rows, has_no_cost) == 1)
+    std::ranges::find_if(rows, has_no_cost)->cost = cost;
+  return rows;
+}
+
+/// Names a run's size and settings, so that the window knows which timings belong together.
+std::string signature_of(const Node& node) {
+  std::string signature = node.variant->name + node.key;
+  for (const Layout& input : node.inputs) signature += describe(input.shape);
+  return signature;
+}
+
+void run_fused(const Node& node, Call& call) {
+  std::vector<FusedStep> steps;
+  int inputs = 1;
+  for (const Node& member : node.fused) {
+    steps.push_back({member.name(), member.binding.operation->fusion.body(member.binding.request),
+                     member.results[0].shape.dtype, member.inputs.size() > 1 ? inputs++ : -1});
+  }
+  node.binding.operation->fusion.run(call, steps);
+}
+
+Device* gpu_for(const Variant& variant, const Conditions& conditions) {
+  return variant.on_gpu ? conditions.device : nullptr;
+}
+
+Allocator allocator_for(Device* gpu, const Conditions& conditions) {
+  if (conditions.allocator) return conditions.allocator;
+  return gpu != nullptr ? gpu->allocator() : allocate_host;
+}
+
+ConstStorage fetch_to(Device* gpu, const Value& value, const Conditions& conditions) {
+  return value.fetch(gpu != nullptr ? gpu->location() : Location::host, conditions.device);
+}
+
+/// A boolean array holds ones, where an image step wants white.
+Conversion conversion_of(const Value& value, const Shape& wanted) {
+  const bool is_boolean = value.shape().kind == Kind::matrix && value.facts().role == Role::mask &&
+                          value.shape().dtype == DType::u8;
+  return is_boolean && wanted.kind == Kind::image ? Conversion::whiten : Conversion::plain;
+}
+
+/// The first result as it was before the conversion that its variant needed.
+Value restored(const Binding& binding, const Value& result, Converter& converter, bool exact) {
+  Facts facts = result.facts();
+  const Shape& made = result.shape();
+  ConstStorage data;
+  if (binding.unweighted_type) {
+    facts.alpha = Alpha::straight;
+    data = converter.adapt(result.nearest(),
+                           made.with_dtype(exact ? DType::f64 : *binding.unweighted_type),
+                           Conversion::unpremultiply, full_scale(*binding.unweighted_type));
+  } else {
+    data = converter.adapt_bits(result.nearest(), Shape::matrix(DType::i32, made.rows, made.cols));
+  }
+  return Value(shared_storage(data, data.shape()), facts);
+}
+
+/// Runs a variant once. The results have only the facts that their layouts state.
+Execution run_whole(const Node& node, std::span<const Value> inputs, const Conditions& conditions,
+                    bool exact = false) {
+  const Binding& binding = node.binding;
+  const Variant& variant = *node.variant;
+  const Request request = node.fused.empty() ? binding.request : Request({}, node.inputs);
+  Device* gpu = gpu_for(variant, conditions);
+  Call::Context context{.device = gpu,
+                        .allocator = allocator_for(gpu, conditions),
+                        .monitor = conditions.monitor,
+                        .prepared = conditions.prepared,
+                        .inputs_key = node.name() + variant.name};
+  std::vector<ConstStorage> data;
+  for (const Value& input : inputs) {
+    data.push_back(fetch_to(gpu, input, conditions));
+    context.inputs_key += fmt::format("#{}", input.id());
+  }
+  if (gpu != nullptr) gpu->set_stop_token(conditions.monitor.stop);
+  if (gpu != nullptr && conditions.cold) gpu->flush_cache();
+
+  Converter converter(gpu, context.allocator);
+  const bool moves_bits = binding.picks_labels && !exact;
+  for (int i = 0; i < request.input_count(); ++i) {
+    const Shape& shape = request.shape(i);
+    if (i == 0 && binding.unweighted_type) {
+      data[i] = converter.adapt(data[i], exact ? shape.with_dtype(DType::f64) : shape,
+                                Conversion::premultiply, full_scale(*binding.unweighted_type));
+    } else if (i == 0 && moves_bits) {
+      data[i] = converter.adapt_bits(data[i], shape);
+    } else {
+      data[i] = converter.adapt(data[i], shape, conversion_of(inputs[i], shape));
+    }
+  }
+  // On a GPU, the conversions are part of the variant's first lap.
+  PendingRows rows;
+  if (gpu == nullptr) converter.report_to(rows);
+
+  Call call(request, std::move(data), std::move(context));
+  for (int i = 0; Layout layout : node.announced) {
+    if (exact) layout.shape.dtype = widest(layout.shape.dtype);
+    call.make(i++, layout);
+  }
+  const std::function<void(Call&)> fused = [&](Call& own) { run_fused(node, own); };
+  Call::Finished finished =
+      std::move(call).run(node.fused.empty() ? variant.run : fused, node.name());
+  const Cost cost = cost_of(node, request, finished);
+  rows.add(finished.rows);
+  rows.edit([cost](std::vector<Timing> all) { return with_cost(std::move(all), cost); });
+  if (binding.unweighted_type || moves_bits) {
+    finished.results.front() = restored(binding, finished.results.front(), converter, exact);
+    converter.report_to(rows);
+  }
+  return {std::move(finished.results),
+          {.step_id = node.step_id,
+           .operation = node.name(),
+           .variant = variant.name,
+           .signature = signature_of(node),
+           .on_gpu = variant.on_gpu,
+           .cost = cost,
+           .findings = std::move(finished.findings)},
+          std::move(rows),
+          finished.is_as_announced};
+}
+
+/// Runs a variant on each plane and each group of channels, and puts the results together.
+class Parts {
+ public:
+  Parts(const Node& node, std::span<const Value> inputs, const Conditions& conditions)
+      : node_(node),
+        inputs_(inputs),
+        conditions_(conditions),
+        gpu_(gpu_for(*node.variant, conditions)),
+        converter_(gpu_, allocator_for(gpu_, conditions)) {}
+
+  Execution run() && {
+    const Shape& whole = inputs_.front().shape();
+    const int at_once = node_.binding.request.shape().channels;
+    for (int grid = 0; grid < whole.grids(); ++grid) {
+      // The last group overlaps the one before, so that one request describes them all.
+      for (int channel = 0; channel < whole.channels; channel += at_once)
+        run_part(grid, std::min(channel, whole.channels - at_once));
+    }
+    all_.rows.edit(merged);
+    all_.results = {Value(std::move(result_), std::move(facts_))};
+    return std::move(all_);
+  }
+
+ private:
+  Value part_of(int input, int grid, int channel) {
+    const Value& value = inputs_[input];
+    Shape shape = value.shape();
+    const int channels = node_.binding.request.shape(input).channels;
+    if (shape.grids() == 1 && shape.channels == channels) return value;
+    const ConstView from = fetch_to(gpu_, value, conditions_)
+                               .view()
+                               .band(shape.grids() > 1 ? grid * shape.rows : 0, shape.rows);
+    shape = Shape::image(shape.dtype, shape.cols, shape.rows, channels);
+    Storage part = Storage::allocate(shape, allocator_for(gpu_, conditions_));
+    converter_.copy_channels(
+        {from, part.view(), from.channels > channels ? channel : 0, 0, channels});
+    return Value(std::move(part), value.facts());
+  }
+
+  void run_part(int grid, int channel) {
+    if (conditions_.monitor.stop.stop_requested()) throw Cancelled();
+    std::vector<Value> parts;
+    parts.reserve(inputs_.size());
+    for (int i = 0; i < std::ssize(inputs_); ++i) parts.push_back(part_of(i, grid, channel));
+    converter_.report_to(all_.rows);
+    Execution done = run_whole(node_, parts, conditions_);
+    all_.rows.add(done.rows);
+    const Value& part = done.results.front();
+    const Shape& made = part.shape();
+    if (result_.arrays.empty()) {
+      result_ = Storage::allocate(joined_shape(node_, made), allocator_for(gpu_, conditions_));
+      facts_ = part.facts();
+    }
+    converter_.copy_channels({part.nearest().view(),
+                              result_.view().band(grid * made.rows, made.rows), 0, channel,
+                              made.channels});
+    converter_.report_to(all_.rows);
+    done.report.cost.bytes += all_.report.cost.bytes;
+    done.report.cost.flops += all_.report.cost.flops;
+    all_.report = std::move(done.report);
+    all_.is_as_planned = done.is_as_planned;
+  }
+
+  const Node& node_;
+  std::span<const Value> inputs_;
+  const Conditions& conditions_;
+  Device* gpu_;
+  Converter converter_;
+  Storage result_;
+  Facts facts_;
+  Execution all_;
+};
+
+Execution run(const Node& node, std::span<const Value> inputs, const Conditions& conditions) {
+  Execution execution = node.binding.runs_in_parts ? Parts(node, inputs, conditions).run()
+                                                   : run_whole(node, inputs, conditions);
+  execution.is_as_planned = execution.is_as_planned && node.is_settled;
+  for (int i = 0; Value & result : execution.results) {
+    result = result.with_facts(execution.is_as_planned
+                                   ? node.results.at(i).facts
+                                   : described(node, i, {result.shape(), result.facts()}).facts);
+    ++i;
+  }
+  return execution;
+}
+
+}  // namespace
+
+Execution enqueue(const Node& node, std::span<const Value> inputs, const Conditions& conditions) {
+  const cuda::NamedRange range(node.name() + ", " + node.variant->name);
+  try {
+    if (!needs_ordering(node.binding.request, node.inputs)) return run(node, inputs, conditions);
+    Execution execution = run_in_order(
+        node, inputs, conditions.device,
+        [&](const Node& ordered, auto values) { return run(ordered, values, conditions); });
+    execution.report.step_id = node.step_id;
+    execution.is_as_planned = false;
+    return execution;
+  } catch (...) {
+    if (conditions.device != nullptr) conditions.device->abandon();
+    throw;
+  }
+}
+
+double wait_for(Device* device) {
+  try {
+    return device != nullptr ? device->finish() : 0;
+  } catch (...) {
+    device->abandon();
+    throw;
+  }
+}
+
+Execution execute(const Node& node, std::span<const Value> inputs, const Conditions& conditions) {
+  Execution execution = enqueue(node, inputs, conditions);
+  wait_for(conditions.device);
+  execution.collect();
+  return execution;
+}
+
+Execution execute(const Catalog& catalog, const Step& step, std::span<const Value> inputs,
+                  const Conditions& conditions, bool on_gpu) {
+  const Binding binding = bind_step(catalog, step, descriptions_of(inputs));
+  std::vector<std::string> notes;
+  const DeviceInfo* gpu =
+      on_gpu && conditions.device != nullptr ? &conditions.device->info() : nullptr;
+  return execute(binding, choose_variant(binding, step.variant, gpu, notes), inputs, conditions);
+}
+
+std::vector<Value> execute_reference(const Binding& binding, std::span<const Value> inputs) {
+  const Variant reference{.name = "reference", .run = binding.operation->reference};
+  return run_whole(node_of(binding, reference, inputs), inputs, {}, true).results;
+}
+
+}  // namespace warplight::engine

@@ -1,0 +1,345 @@
+#include "compute/engine/execute/executor.hpp"
+
+#include <algorithm>
+#include <ranges>
+
+#include "compute/core/error.hpp"
+#include "compute/core/facts/plot_hint.hpp"
+#include "compute/core/memory/host_memory.hpp"
+
+namespace warplight::engine {
+namespace {
+
+bool is_for_step(const Node& node, int step_id) {
+  return node.step_id == step_id || std::ranges::count(node.fused, step_id, &Node::step_id) > 0;
+}
+
+std::shared_ptr<const Node> with_variant(Node node, const Variant& variant) {
+  node.variant = &variant;
+  return std::make_shared<const Node>(std::move(node));
+}
+
+std::vector<Timing> as_lining_up(std::vector<Timing> rows) {
+  for (Timing& row : rows) row.name.insert(0, "line up: ");
+  return rows;
+}
+
+/// The time of the CPU's steps before the GPU's first and after its last, which no event saw.
+double ms_outside_gpu(const std::vector<StepReport>& steps) {
+  const auto first = std::ranges::find(steps, true, &StepReport::on_gpu);
+  const auto end =
+      std::ranges::find(steps.rbegin(), steps.rend(), true, &StepReport::on_gpu).base();
+  double ms = 0;
+  for (auto step = steps.begin(); step != steps.end(); ++step)
+    ms += !step->cached && (step < first || step >= end) ? step->ms() : 0;
+  return ms;
+}
+
+/// Plans a job, and again whenever more is known. It reads each file once.
+class JobPlanner {
+ public:
+  JobPlanner(const Catalog& catalog, const Job& job, const Device* device, bool fuses)
+      : catalog_(catalog),
+        job_(job),
+        fuses_(fuses),
+        premises_{job.input ? std::optional(description_of(job.input)) : std::nullopt,
+                  [this](const std::string& path) { return description_of(given(path)); },
+                  device != nullptr ? &device->info() : nullptr, job.shown_steps} {}
+
+  Plan plan() const {
+    Plan made = plan_of(catalog_, job_.steps, premises_);
+    return fuses_ ? with_fused_nodes(std::move(made)) : made;
+  }
+
+  void learn(int node, std::span<const Value> results) {
+    premises_.learned[node] = descriptions_of(results);
+  }
+
+  Value given(const std::string& path) {
+    if (!path.empty() && !files_.contains(path)) files_.emplace(path, job_.open(path));
+    return path.empty() ? job_.input : files_.at(path);
+  }
+
+ private:
+  const Catalog& catalog_;
+  const Job& job_;
+  bool fuses_;
+  Premises premises_;
+  std::map<std::string, Value> files_;
+};
+
+}  // namespace
+
+/// The state of one run.
+class Executor::Run {
+ public:
+  Run(Executor& executor, const Job& job, const Monitor& monitor)
+      : executor_(executor),
+        job_(job),
+        monitor_(monitor),
+        device_(executor.device_),
+        planner_(executor.catalog_, job, device_, executor.policy_.fuse),
+        is_frugal_(!executor.policy_.keep_steps),
+        is_cold_(executor.policy_.cold) {}
+
+  Outcome run() && {
+    Outcome outcome{.input = job_.input};
+    try {
+      outcome.failure = enqueue_all();
+    } catch (const Cancelled&) {
+      wait(outcome);
+      remember(false);
+      throw;
+    }
+    const double gpu_ms = wait(outcome);
+    outcome.result = job_.input;
+    for (const Entry& done : done_) {
+      if (done.node->lines_up) continue;
+      add_steps(done, outcome);
+      if (!done.execution.results.empty()) outcome.result = outcome.steps.back().passed();
+    }
+    remember(!outcome.failure);
+    Report& report = outcome.report;
+    for (StepOutcome& step : outcome.steps) {
+      if (is_frugal_) step.inputs = step.results = {};
+      report.steps.push_back(step.report);
+      report.total_ms += step.report.cached ? 0 : step.report.ms();
+    }
+    // A user's kernel is timed in another process, so the sum can be the longer.
+    report.total_ms = std::max(report.total_ms, gpu_ms + ms_outside_gpu(report.steps));
+    if (device_ != nullptr) report.transfers = device_->take_transfers();
+    return outcome;
+  }
+
+ private:
+  std::optional<Failure> enqueue_all() {
+    // A new plan begins with the nodes that the one before it has run.
+    plan_ = planner_.plan();
+    while (done_.size() < plan_.nodes.size()) {
+      if (monitor_.stop.stop_requested()) throw Cancelled();
+      const auto node = std::make_shared<const Node>(plan_.nodes[done_.size()]);
+      try {
+        done_.push_back(obtain(node));
+      } catch (...) {
+        return current_failure(node->step_id, node->name());
+      }
+      if (is_frugal_) drop_values();
+      if (done_.back().execution.is_as_planned) continue;
+      planner_.learn(node->id, done_.back().execution.results);
+      plan_ = planner_.plan();
+    }
+    return plan_.failure;
+  }
+
+  /// A kernel's fault shows only now, and spoils all that was queued with it.
+  double wait(Outcome& outcome) {
+    const auto is_queued = [](const Entry& done) { return !done.execution.report.cached; };
+    const auto first = std::ranges::find_if(done_, is_queued);
+    if (first == done_.end()) return 0;
+    try {
+      const double ms = wait_for(device_);
+      for (Entry& done : done_ | std::views::filter(is_queued)) done.execution.collect();
+      return ms;
+    } catch (const Error&) {
+      const bool is_alone = first + 1 == done_.end();
+      if (!outcome.failure)
+        outcome.failure = current_failure(
+            first->node->step_id, first->node->name() + (is_alone ? "" : " or a later step"));
+      done_.erase(first, done_.end());
+      return 0;
+    }
+  }
+
+  Value value_at(const Source& source) {
+    const auto id_of = [](const Entry& done) { return done.node->id; };
+    const Value value =
+        source.node == Source::kGiven
+            ? planner_.given(source.file)
+            : std::ranges::find(done_, source.node, id_of)->execution.results.at(source.result);
+    return source.takes_graph ? graph_hint(value)->graph : value;
+  }
+
+  Entry obtain(const std::shared_ptr<const Node>& node) {
+    Entry entry{node->key, node};
+    for (const Source& source : node->sources)
+      entry.key += fmt::format("#{}", entry.inputs.emplace_back(value_at(source)).id());
+    PendingRows rows = std::exchange(lining_up_, {});
+    const auto kept = std::ranges::find(executor_.cache_, entry.key, &Entry::key);
+    if (kept != executor_.cache_.end()) {
+      if (kept->node->variant != node->variant)
+        entry.node = with_variant(*node, *kept->node->variant);
+      entry.execution = kept->execution;
+      entry.execution.report.cached = true;
+      entry.execution.report.step_id = node->step_id;
+      if (node->lines_up) lining_up_ = std::move(rows);
+      return entry;
+    }
+    forget_what_follows(*node);
+    std::vector<std::string> notes = node->notes;
+    Execution& execution = entry.execution = enqueue_within_memory(entry, notes);
+    std::ranges::move(notes, std::back_inserter(execution.report.findings.notes));
+    if (node->lines_up) execution.rows.edit(as_lining_up);
+    rows.add(execution.rows);
+    (node->lines_up ? lining_up_ : execution.rows) = std::move(rows);
+    return entry;
+  }
+
+  /// Drops a node's old results and all that was made from them, so that the new ones can take
+  /// their place in memory.
+  void forget_what_follows(const Node& node) {
+    std::vector<std::uint64_t> stale;
+    const auto is_stale = [&](const Value& value) {
+      return std::ranges::count(stale, value.id()) > 0;
+    };
+    std::erase_if(executor_.cache_, [&](const Entry& old) {
+      const bool is_replaced =
+          is_for_step(*old.node, node.step_id) || is_for_step(node, old.node->step_id);
+      if (!is_replaced && std::ranges::none_of(old.inputs, is_stale)) return false;
+      for (const Value& result : old.execution.results) stale.push_back(result.id());
+      return true;
+    });
+  }
+
+  Execution enqueue_within_memory(Entry& entry, std::vector<std::string>& notes) {
+    const auto attempt = [&] {
+      const Node& node = *entry.node;
+      return enqueue(node, entry.inputs,
+                     {.device = device_,
+                      .monitor = monitor_,
+                      .prepared = node.lines_up ? nullptr : &executor_.prepared_[node.step_id],
+                      .cold = node.variant->on_gpu && std::exchange(is_cold_, false)});
+    };
+    const auto make_room = [&] {
+      is_frugal_ = true;
+      executor_.clear();
+      drop_values();
+    };
+    try {
+      return attempt();
+    } catch (const OutOfHostMemory&) {
+      make_room();
+    } catch (const OutOfDeviceMemory&) {
+      make_room();
+      const auto is_input = [&](const Value& value) { return value.id() == job_.input.id(); };
+      if (job_.input && std::ranges::none_of(entry.inputs, is_input))
+        job_.input.evict(device_->location());
+    }
+    try {
+      return attempt();
+    } catch (const OutOfDeviceMemory& error) {
+      if (!executor_.policy_.fall_back_to_cpu)
+        throw Error("{}; use smaller data, or --device auto to run such steps on the CPU",
+                    error.what());
+      notes.push_back(fmt::format("it ran on the CPU: {}", error.what()));
+    }
+    entry.node = with_variant(*entry.node, entry.node->binding.operation->variants.front());
+    Execution execution = attempt();
+    for (const Value& input : entry.inputs) input.evict(device_->location());
+    return execution;
+  }
+
+  /// All but those that a later node may still read.
+  void drop_values() {
+    bool is_recent = true;
+    for (std::size_t i = done_.size(); i-- > 0;) {
+      done_[i].inputs.clear();
+      if (!is_recent && !plan_.nodes[i].is_kept) done_[i].execution.results.clear();
+      is_recent = is_recent && plan_.nodes[i].lines_up;
+    }
+  }
+
+  static void add_steps(const Entry& done, Outcome& outcome) {
+    const StepReport& report = done.execution.report;
+    for (const Node& member : done.node->fused) {
+      if (&member == &done.node->fused.back()) break;
+      outcome.steps.push_back({member.step_id,
+                               {done.node, &member},
+                               {},
+                               {},
+                               {.step_id = member.step_id,
+                                .operation = member.name(),
+                                .variant = report.variant,
+                                .on_gpu = report.on_gpu,
+                                .cached = report.cached,
+                                .fused_into = report.step_id}});
+    }
+    outcome.steps.push_back(
+        {report.step_id, done.node, done.inputs, done.execution.results, report});
+  }
+
+  /// Keeps this run's nodes, and after a failure or a stop also the older ones still in the
+  /// pipeline, since the cause is often undone at once.
+  void remember(bool is_whole) {
+    const auto is_gone = [&](int step_id) {
+      return std::ranges::count(job_.steps, step_id, &Step::id) == 0;
+    };
+    std::erase_if(executor_.prepared_, [&](const auto& entry) { return is_gone(entry.first); });
+    std::erase_if(executor_.cache_, [&](const Entry& old) {
+      const auto replaces_it = [&](const Entry& done) {
+        return is_for_step(*done.node, old.node->step_id);
+      };
+      return is_whole || is_gone(old.node->step_id) || std::ranges::any_of(done_, replaces_it);
+    });
+    if (!is_frugal_) std::ranges::move(done_, std::back_inserter(executor_.cache_));
+  }
+
+  Executor& executor_;
+  const Job& job_;
+  const Monitor& monitor_;
+  Device* device_;
+  JobPlanner planner_;
+  bool is_frugal_;
+  bool is_cold_;
+  Plan plan_;
+  std::vector<Entry> done_;  // As the first nodes of the plan.
+  PendingRows lining_up_;    // For the step whose node comes next.
+};
+
+Plan Executor::plan(const Job& job) const {
+  return JobPlanner(catalog_, job, device_, policy_.fuse).plan();
+}
+
+Outcome Executor::run(const Job& job, const Monitor& monitor) {
+  return Run(*this, job, monitor).run();
+}
+
+std::vector<StepReport> Executor::time_again(std::span<const StepOutcome> steps,
+                                             const Monitor& monitor) {
+  const auto is_dropped = [](const StepOutcome& step) {
+    return step.results.empty() && !step.is_fused_away();
+  };
+  if (std::ranges::any_of(steps, is_dropped)) return {};
+  std::vector<Execution> runs;
+  for (const StepOutcome& step : steps) {
+    if (monitor.stop.stop_requested()) {
+      wait_for(device_);
+      throw Cancelled();
+    }
+    runs.push_back(step.is_fused_away() ? Execution{.report = step.report}
+                                        : enqueue(*step.node, step.inputs,
+                                                  {.device = device_,
+                                                   .monitor = monitor,
+                                                   .prepared = &prepared_[step.step_id]}));
+    runs.back().results.clear();
+  }
+  wait_for(device_);
+  std::vector<StepReport> reports;
+  for (Execution& again : runs) {
+    again.collect();
+    reports.push_back(std::move(again.report));
+  }
+  return reports;
+}
+
+void Executor::download(const Value& value, Report& report) {
+  value.fetch(Location::host, device_);
+  if (device_ == nullptr) return;
+  std::ranges::move(device_->take_transfers(), std::back_inserter(report.transfers));
+}
+
+void Executor::clear() {
+  cache_.clear();
+  prepared_.clear();
+}
+
+}  // namespace warplight::engine

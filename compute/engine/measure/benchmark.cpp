@@ -1,0 +1,61 @@
+#include "compute/engine/measure/benchmark.hpp"
+
+#include <algorithm>
+
+namespace warplight::engine {
+
+Measurement measure(const Node& node, std::span<const Value> inputs, Device* device,
+                    const Monitor& monitor) {
+  std::vector<StepReport> runs = sample(node.variant->on_gpu ? device : nullptr, {}, monitor, [&] {
+    return execute(node, inputs, {.device = device, .monitor = monitor, .cold = true}).report;
+  });
+  if (device != nullptr) device->take_transfers();
+
+  const auto span_ms = [](const StepReport& run) {
+    return run.kernels.empty() ? 0 : run.kernels.back().end_ms();
+  };
+  std::ranges::sort(runs, {}, span_ms);
+  std::vector<double> samples(runs.size());
+  std::ranges::transform(runs, samples.begin(), span_ms);
+  return {spread_of(std::move(samples)), std::move(runs[runs.size() / 2])};
+}
+
+Spread measure_total(const Catalog& catalog, const Job& job, Device* device,
+                     const Monitor& monitor) {
+  return spread_of(sample(device, {}, monitor, [&] {
+    const Outcome outcome =
+        Executor(catalog, device, {.fall_back_to_cpu = false, .keep_steps = false, .cold = true})
+            .run(job, monitor);
+    outcome.require_success();
+    return outcome.report.total_ms;
+  }));
+}
+
+RoundTrip measure_transfers(const Value& value, Device& device, const Monitor& monitor) {
+  const ConstStorage on_host = value.fetch(Location::host, &device);
+  device.take_transfers();
+  std::vector<RoundTrip> trips =
+      sample(&device, {.warm_ups = 0, .fewest = 7, .most = 7}, monitor, [&] {
+        device.transfer(ConstStorage(device.transfer(on_host)));
+        const std::vector<Timing> both = device.take_transfers();
+        return RoundTrip{both.front(), both.back()};
+      });
+  const auto median = [&](Timing RoundTrip::*way) {
+    std::ranges::sort(trips, {}, [&](const RoundTrip& trip) { return (trip.*way).ms; });
+    return trips[trips.size() / 2].*way;
+  };
+  return {median(&RoundTrip::upload), median(&RoundTrip::download)};
+}
+
+std::vector<const Variant*> runnable_variants(const Binding& binding, const Device* device) {
+  std::vector<const Variant*> variants;
+  for (const Variant& variant : binding.operation->variants) {
+    if (variant.on_gpu && device == nullptr) continue;
+    if (!variant.lack(binding.request, device != nullptr ? device->info() : DeviceInfo{})) {
+      variants.push_back(&variant);
+    }
+  }
+  return variants;
+}
+
+}  // namespace warplight::engine

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "compute/engine/execute/executor.hpp"
+#include "compute/engine/measure/sampler.hpp"
+
+namespace warplight::engine {
+
+struct Measurement {
+  Spread ms;
+  StepReport typical;  ///< Of the run in the middle.
+};
+
+/// Times a node on data that is already where it works: one run to warm up, then 3 to 30 runs
+/// within about a second. On the GPU each run starts with a flushed L2 cache, and lasts from the
+/// start of its first kernel to the end of its last. Nothing is kept from run to run.
+Measurement measure(const Node& node, std::span<const Value> inputs, Device* device,
+                    const Monitor& monitor = {});
+
+/// The same for a whole job as it is planned, from its first kernel to its last.
+Spread measure_total(const Catalog& catalog, const Job& job, Device* device,
+                     const Monitor& monitor = {});
+
+struct RoundTrip {
+  Timing upload;
+  Timing download;
+};
+
+/// The median times of copying a value from ordinary host memory to the GPU, and back.
+RoundTrip measure_transfers(const Value& value, Device& device, const Monitor& monitor = {});
+
+/// The variants that can run a binding here, in the order of the ladder.
+std::vector<const Variant*> runnable_variants(const Binding& binding, const Device* device);
+
+}  // namespace warplight::engine

@@ -1,0 +1,56 @@
+#include "compute/engine/plan/plan.hpp"
+
+namespace warplight::engine {
+namespace {
+
+/// Whether it is a function of each sample, of images that need no conversion.
+bool is_pointwise(const Node& node) {
+  const Request& request = node.binding.request;
+  const Fusion& fusion = node.binding.operation->fusion;
+  if (!node.may_fuse || !node.is_settled || !fusion.body ||
+      node.results[0].shape.kind != Kind::image)
+    return false;
+  for (int i = 0; i < request.input_count(); ++i) {
+    if (node.inputs[i].shape != request.shape(i) || request.shape(i).kind != Kind::image)
+      return false;
+  }
+  return fusion.body(request).has_value();
+}
+
+bool continues(const std::vector<Node>& chain, const Node& next) {
+  const Node& last = chain.back();
+  return std::ssize(chain) < Fusion::kMostSteps && !last.is_kept && is_pointwise(last) &&
+         is_pointwise(next) && next.sources[0] == Source{last.id} &&
+         next.variant->on_gpu == last.variant->on_gpu &&
+         next.binding.operation->fusion.run == last.binding.operation->fusion.run;
+}
+
+Node fused(std::vector<Node> chain) {
+  if (chain.size() == 1) return std::move(chain.front());
+  Node node = chain.back();
+  node.sources = {chain.front().sources[0]};
+  node.inputs = {chain.front().inputs[0]};
+  node.key.clear();
+  for (const Node& member : chain) {
+    node.sources.insert(node.sources.end(), member.sources.begin() + 1, member.sources.end());
+    node.inputs.insert(node.inputs.end(), member.inputs.begin() + 1, member.inputs.end());
+    node.key += fmt::format("{}/{}|", member.key, member.inputs.size());
+  }
+  node.fused = std::move(chain);
+  return node;
+}
+
+}  // namespace
+
+Plan with_fused_nodes(Plan plan) {
+  std::vector<Node> chain;
+  for (Node& node : std::exchange(plan.nodes, {})) {
+    if (!chain.empty() && !continues(chain, node))
+      plan.nodes.push_back(fused(std::exchange(chain, {})));
+    chain.push_back(std::move(node));
+  }
+  if (!chain.empty()) plan.nodes.push_back(fused(std::move(chain)));
+  return plan;
+}
+
+}  // namespace warplight::engine

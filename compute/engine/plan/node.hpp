@@ -1,0 +1,67 @@
+#pragma once
+
+#include "compute/engine/plan/binding.hpp"
+
+namespace warplight::engine {
+
+/// Where a node's input comes from.
+struct Source {
+  static constexpr int kGiven = -1;
+
+  int node = kGiven;  ///< An id.
+  int result = 0;
+  std::string file;          ///< If it is given: the file that holds it, or none for the input.
+  bool takes_graph = false;  ///< Not that value, but the graph whose nodes it is about.
+
+  bool operator==(const Source&) const = default;
+};
+
+/// One run of one variant, as far as that can be known without any data.
+struct Node {
+  Binding binding;
+  const Variant* variant = nullptr;
+  std::vector<Layout> inputs;     ///< By port, before the conversions that the binding asks for.
+  std::vector<Layout> announced;  ///< The results, as the variant writes them.
+  std::vector<Layout> results;    ///< As later nodes get them.
+  /// False if only running it shows what its results are, such as how many rows a filter leaves.
+  bool is_settled = true;
+  std::string key;             ///< Equal for two nodes that do the same to their inputs.
+  std::uint64_t identity = 0;  ///< The same, if their inputs are made alike too.
+
+  // Its place in a plan.
+  int id = 0;
+  int step_id = 0;
+  std::vector<Source> sources;  ///< By port.
+  int passed = 0;               ///< The result that the next step reads.
+  bool lines_up = false;        ///< It only moves an input of its step onto the first one's grid.
+  bool is_kept = false;         ///< Something other than the next step wants its results.
+  bool may_fuse = false;
+  std::vector<std::string> notes;
+  /// If it does the work of several steps: their nodes. Its binding is that of the last one, and
+  /// its inputs are the first one's, followed by the others' second ones.
+  std::vector<Node> fused;
+
+  const std::string& name() const { return binding.operation->name; }
+  /// The memory that its results and its converted inputs take. Kernels may borrow more.
+  double bytes() const;
+};
+
+/// Throws Error if the inputs do not fit each other. `origin` stands for what they were made from.
+Node node_of(Binding binding, const Variant& variant, std::vector<Layout> inputs,
+             const std::string& origin);
+Node node_of(Binding binding, const Variant& variant, std::span<const Value> inputs);
+
+/// What the results for all parts of a node's input make together.
+Shape joined_shape(const Node& node, const Shape& part);
+
+/// Result number `index`, with all the facts that it has from the node's input.
+Layout described(const Node& node, int index, Layout result);
+
+/// Whether the rows of an input have labels or an order, which the executor then has to match.
+bool needs_ordering(const Request& request, std::span<const Layout> inputs);
+
+/// The part of one of the inputs that decides a part of the first result, which has the size of
+/// `node.results.front()`.
+Region needed_for(const Node& node, int input, const Region& part);
+
+}  // namespace warplight::engine

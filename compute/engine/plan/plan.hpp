@@ -1,0 +1,41 @@
+#pragma once
+
+#include "compute/engine/plan/node.hpp"
+
+namespace warplight::engine {
+
+struct Failure {
+  int step_id = 0;  ///< 0 if no one step is at fault.
+  std::string message;
+  std::exception_ptr exception;
+};
+
+/// The exception that is being handled, as a failure of `step_id`, with `operation` before its
+/// message. Cancelled is thrown on.
+Failure current_failure(int step_id, const std::string& operation = {});
+
+/// What is to run, in order. It holds no data, and making it touches no GPU.
+struct Plan {
+  std::vector<Node> nodes;
+  /// The last node is not settled, so whatever follows it is planned once it has been queued.
+  bool awaits_results = false;
+  /// Why the step after the last node cannot run.
+  std::optional<Failure> failure;
+};
+
+/// All that the planner knows besides the steps.
+struct Premises {
+  std::optional<Layout> input;
+  std::function<Layout(const std::string&)> describe_file;
+  const DeviceInfo* gpu = nullptr;  ///< Null for the CPU.
+  std::vector<int> shown_steps;     ///< The ids of those whose results are wanted too.
+  /// By node: the results of those that have run, where these were not settled.
+  std::map<int, std::vector<Layout>> learned;
+};
+
+Plan plan_of(const Catalog& catalog, const Pipeline& steps, const Premises& premises);
+
+/// A rewrite: each run of pointwise nodes whose results only the next one reads becomes one node.
+Plan with_fused_nodes(Plan plan);
+
+}  // namespace warplight::engine

@@ -1,0 +1,83 @@
+#include "compute/core/value/shape.hpp"
+#include "compute/cuda/kernel/launch.cuh"
+#include "render/data/moments.hpp"
+
+namespace warplight::render {
+namespace {
+
+using namespace cuda;
+
+// A multiple of 1, 2, 3 and 4, so that each thread keeps to one channel.
+constexpr int kScanThreads = 384;
+
+// Adds up the block's tallies, and leaves one for each channel in `merged`.
+__device__ void merge(const Moments& own, int channels, Moments* merged) {
+  Moments* shared = dynamic_shared<Moments>();
+  shared[threadIdx.x] = own;
+  for (int half = kScanThreads / 2; half >= 12; half /= 2) {
+    __syncthreads();
+    if (threadIdx.x < half) shared[threadIdx.x].add(shared[threadIdx.x + half]);
+  }
+  __syncthreads();
+  if (threadIdx.x >= channels) return;
+  Moments total;
+  for (int i = threadIdx.x; i < 12; i += channels) total.add(shared[i]);
+  merged[blockIdx.x * channels + threadIdx.x] = total;
+}
+
+__device__ Stride own_stride(const ConstView& view) {
+  return {thread_index(), view.samples(), static_cast<int>(gridDim.x) * kScanThreads};
+}
+
+template <class Read>
+__global__ void find_extremes(ConstView view, Moments* parts) {
+  merge(scan_extremes<Read>(view, own_stride(view)), view.channels, parts);
+}
+
+template <class Read>
+__global__ void find_spread(ConstView view, Normaliser<typename Read::Real> normalised,
+                            Moments* parts, unsigned* histogram) {
+  __shared__ unsigned bins[kKernelChannels * kHistogramBins];
+  const int bin_count = view.channels * kHistogramBins;
+  for (int i = threadIdx.x; i < bin_count; i += kScanThreads) bins[i] = 0;
+  __syncthreads();
+  unsigned* own = bins + threadIdx.x % view.channels * kHistogramBins;
+  merge(scan_spread<Read, typename Read::Real>(view, own_stride(view), normalised,
+                                               [&](int bin) { atomicAdd(own + bin, 1); }),
+        view.channels, parts);
+  for (int i = threadIdx.x; i < bin_count; i += kScanThreads) {
+    if (bins[i] > 0) atomicAdd(histogram + i, bins[i]);
+  }
+}
+
+__global__ void merge_parts(const Moments* parts, int count, int channels, Moments* totals) {
+  Moments own;
+  for (int i = threadIdx.x; i < count; i += kScanThreads) own.add(parts[i]);
+  merge(own, channels, totals);
+}
+
+}  // namespace
+
+void scan_on_gpu(Queue& queue, const ConstView& view, const Range* range, Moments* moments,
+                 unsigned* histogram) {
+  constexpr int kSharedBytes = kScanThreads * sizeof(Moments);
+  const int blocks = queue.multiprocessors() * 4;
+  const Grid grid{dim3(blocks), kScanThreads, kSharedBytes};
+  const std::size_t bin_count = view.channels * kHistogramBins;
+  auto* parts = queue.scratch<Moments>(blocks * view.channels);
+  auto* totals = queue.scratch<Moments>(view.channels);
+  auto* bins = queue.scratch<unsigned>(bin_count);
+  with_reader(view.dtype, [&]<class Read>(Read) {
+    if (range == nullptr)
+      return launch(queue, {"find_extremes"}, find_extremes<Read>, grid, view, parts);
+    queue.zero(bins, bin_count * sizeof(unsigned));
+    launch(queue, {"find_spread"}, find_spread<Read>, grid, view,
+           Normaliser<typename Read::Real>(range->low, range->high), parts, bins);
+  });
+  launch(queue, {"merge_parts"}, merge_parts, {1, kScanThreads, kSharedBytes}, parts,
+         blocks * view.channels, view.channels, totals);
+  queue.read_bytes(moments, totals, view.channels * sizeof(Moments));
+  if (range != nullptr) queue.read_bytes(histogram, bins, bin_count * sizeof(unsigned));
+}
+
+}  // namespace warplight::render

@@ -1,0 +1,106 @@
+#include <set>
+
+#include <fmt/format.h>
+#include <gmock/gmock.h>
+
+#include "compute/core/value/noise.hpp"
+#include "compute/engine/check/outliers.hpp"
+#include "compute/ops/operations.hpp"
+#include "tests/support/fixtures.hpp"
+#include "tests/support/pipelines.hpp"
+#include "tests/support/properties.hpp"
+
+namespace warplight::testing {
+namespace {
+
+const std::vector<std::string> kSteps = {"invert",
+                                         "levels:gamma=1.2",
+                                         "exposure:stops=0.7",
+                                         "gamma:gamma=0.9",
+                                         "tonemap",
+                                         "noise:sigma=0.02",
+                                         "convert:dtype=u8",
+                                         "convert:dtype=u16,space=linear",
+                                         "convert:dtype=f32",
+                                         "threshold",
+                                         "add:value=0.1",
+                                         "subtract:with=other",
+                                         "multiply:with=@input",
+                                         "divide:value=3",
+                                         "blend:mode=overlay,with=other"};
+
+bool have_same_numbers(const Value& first, const Value& second) {
+  const auto is_same = [](double a, double b) {
+    return a == b || (std::isnan(a) && std::isnan(b));
+  };
+  return first.shape() == second.shape() &&
+         std::ranges::equal(rows_of(first), rows_of(second), [&](const auto& a, const auto& b) {
+           return std::ranges::equal(a, b, is_same);
+         });
+}
+
+TEST(Fusion, GivesTheNumbersAndFactsOfTheStepsOneByOne) {
+  int fused_away = 0;
+  check_property(400, [&] {
+    // The large ones are worth a table, which the others work out.
+    const Shape shape =
+        Shape::image(draw_from<DType>({DType::u8, DType::u8, DType::u16, DType::f32}), draw(1, 150),
+                     draw(1, 24), draw(1, 4));
+    const Facts facts{
+        .alpha = shape.channels % 2 == 0
+                     ? draw_from<Alpha>({Alpha::none, Alpha::straight, Alpha::premultiplied})
+                     : Alpha::none};
+    engine::Job job{noise_of(shape, 1, facts), {}, [&](const std::string&) {
+                      return noise_of(shape, 2, facts);
+                    }};
+    if (engine::can_hold_outlier(shape))
+      job.input = engine::with_outlier(job.input, engine::outlier_for(shape, draw(0, 99)));
+    std::vector<std::string> specs(draw(2, 5));
+    std::ranges::generate(specs, [] { return draw_from(kSteps); });
+    job.steps = steps_of(specs);
+    for (Device* device : std::set<Device*>{nullptr, test_gpu()}) {
+      const auto run = [&](bool fuses) {
+        const engine::Outcome outcome =
+            engine::Executor(ops::catalog(), device, {.fuse = fuses}).run(job);
+        outcome.result.fetch(Location::host, device);
+        fused_away += static_cast<int>(
+            std::ranges::count_if(outcome.steps, &engine::StepOutcome::is_fused_away));
+        return outcome.result;
+      };
+      const Value fused = run(true);
+      const Value plain = run(false);
+      require(have_same_numbers(fused, plain) && fused.facts().role == plain.facts().role &&
+                  fused.facts().colour.is_linear == plain.facts().colour.is_linear,
+              fmt::format("{} on a {} with alpha {}, GPU {}", fmt::join(specs, " "),
+                          describe(shape), static_cast<int>(facts.alpha), device != nullptr));
+    }
+  });
+  EXPECT_GT(fused_away, 400);
+}
+
+TEST(Fusion, ATableGivesWhatEachSampleWouldOnItsOwn) {
+  for (const int channels : {1, 2, 3, 4}) {
+    for (const std::string last : {"invert", "convert:dtype=u16", "convert:dtype=f32"}) {
+      const Value image = noise_of(Shape::image(DType::u8, 101, 37, channels), 1,
+                                   {.alpha = channels % 2 == 0 ? Alpha::straight : Alpha::none});
+      const std::string row = "crop:x=0,y=36,width=101,height=1";
+      EXPECT_EQ(rows_of(result_of(image, {"levels:gamma=1.2", "gamma", last, row})),
+                rows_of(result_of(image, {row, "levels:gamma=1.2", "gamma", last})));
+    }
+  }
+}
+
+TEST(Fusion, TimesOneKernelUnderTheLastOfItsSteps) {
+  const Report report =
+      outcome_of(noise_of(Shape::image(DType::u8, 64, 64, 3), 1), {"levels", "gamma", "invert"})
+          .report;
+  ASSERT_EQ(report.steps.size(), 3);
+  EXPECT_EQ(report.steps[0].fused_into, 3);
+  EXPECT_THAT(report.steps[2].kernels,
+              ::testing::ElementsAre(::testing::Field(&Timing::name, "levels + gamma + invert")));
+  EXPECT_EQ(report.steps[2].cost.bytes, 2 * 64 * 64 * 3);
+  EXPECT_GE(report.total_ms, report.steps[2].ms());
+}
+
+}  // namespace
+}  // namespace warplight::testing
