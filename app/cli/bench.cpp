@@ -7,7 +7,7 @@
 #include "app/session/flag_values.hpp"
 #include "compute/core/error.hpp"
 #include "compute/core/text/text.hpp"
-#include "compute/engine/measure/solver_race.hpp"
+#include "compute/engine/measure/benchmark.hpp"
 #include "compute/ops/operations.hpp"
 
 namespace warplight::cli {

@@ -1,7 +1,7 @@
 #include "app/cli/cli.hpp"
 
 #include "app/cli/commands.hpp"
-#include "app/cli/help/completion.hpp"
+#include "app/cli/help/help.hpp"
 #include "app/cli/output.hpp"
 #include "compute/core/error.hpp"
 #include "compute/core/text/text.hpp"

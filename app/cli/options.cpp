@@ -4,8 +4,7 @@
 
 #include <CLI/CLI.hpp>
 
-#include "app/cli/help/grammar.hpp"
-#include "app/cli/help/manual.hpp"
+#include "app/cli/help/help.hpp"
 #include "app/session/source_options.hpp"
 #include "compute/core/error.hpp"
 #include "compute/core/text/text.hpp"

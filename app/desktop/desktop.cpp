@@ -9,9 +9,7 @@
 
 #include <unistd.h>
 
-#include "app/desktop/gpu_fault.hpp"
 #include "app/desktop/graphics.hpp"
-#include "app/desktop/script.hpp"
 #include "app/desktop/widgets/theme.hpp"
 #include "app/desktop/window/main_window.hpp"
 #include "app/session/samples.hpp"

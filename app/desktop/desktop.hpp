@@ -1,5 +1,9 @@
 #pragma once
 
+#include <filesystem>
+#include <functional>
+#include <ostream>
+
 #include "app/instruments/script.hpp"
 #include "app/session/device_choice.hpp"
 #include "app/session/session_file.hpp"
@@ -23,5 +27,16 @@ struct Launch {
 
 /// Opens the window, and returns the exit status when it closes. Throws Error if it cannot open.
 int run(Launch launch);
+
+/// Carries out `--frames` and `--screenshot` on a window that is on show. Throws if the pipeline
+/// fails.
+int run_script(MainWindow& window, const instruments::Script& script, std::ostream& out);
+
+/// Where the work is saved when the GPU stops.
+std::filesystem::path rescued_session();
+
+/// Once the GPU has stopped for good, saves the work and asks how to go on: with the CPU, through
+/// MainWindow::change_device, or by calling `restart`, which should reopen rescued_session().
+void watch_for_gpu_fault(MainWindow& window, std::function<void()> restart);
 
 }  // namespace warplight::desktop

@@ -1,7 +1,6 @@
-#include "app/desktop/gpu_fault.hpp"
-
 #include <QMessageBox>
 
+#include "app/desktop/desktop.hpp"
 #include "app/desktop/widgets/text.hpp"
 #include "app/desktop/window/main_window.hpp"
 #include "compute/cuda/stream/fault.hpp"

@@ -1,8 +1,7 @@
-#include "app/desktop/script.hpp"
-
 #include <QBuffer>
 #include <QCoreApplication>
 
+#include "app/desktop/desktop.hpp"
 #include "app/desktop/window/main_window.hpp"
 #include "compute/core/error.hpp"
 #include "compute/core/operation/slider.hpp"

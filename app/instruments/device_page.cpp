@@ -1,5 +1,3 @@
-#include "app/instruments/device_page.hpp"
-
 #include <fmt/format.h>
 
 #include "app/instruments/profile.hpp"

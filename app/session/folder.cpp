@@ -1,9 +1,9 @@
 #include "app/session/folder.hpp"
 
 #include <algorithm>
-#include <cstring>
 
 #include "compute/core/error.hpp"
+#include "compute/core/text/text.hpp"
 #include "compute/io/io.hpp"
 
 namespace warplight::session {
@@ -12,18 +12,12 @@ namespace {
 namespace fs = std::filesystem;
 
 bool comes_before(const fs::path& first, const fs::path& second) {
-  const int order =
-      strverscmp(lower_case(first.filename()).c_str(), lower_case(second.filename()).c_str());
+  const int order = strverscmp(lower_case(first.filename().native()).c_str(),
+                               lower_case(second.filename().native()).c_str());
   return order != 0 ? order < 0 : first < second;
 }
 
 }  // namespace
-
-std::string lower_case(std::string text) {
-  for (char& letter : text)
-    letter = letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
-  return text;
-}
 
 std::string lossless_extension(const Shape& shape) {
   if (shape.kind == Kind::image)
@@ -41,7 +35,7 @@ FolderContents contents_of_folder(const fs::path& folder) {
   if (failure) throw Error("{}: the folder cannot be read: {}", folder.string(), failure.message());
   FolderContents contents;
   for (const fs::directory_entry& entry : entries) {
-    const std::string name = lower_case(entry.path().filename());
+    const std::string name = lower_case(entry.path().filename().native());
     const auto ends_name = [&](const std::string& extension) {
       return name.ends_with(extension) || name.ends_with(extension + ".gz");
     };

@@ -30,6 +30,4 @@ std::optional<std::filesystem::path> neighbour_of(const std::filesystem::path& f
 /// The extension of a widely read format that holds such a value whole.
 std::string lossless_extension(const Shape& shape);
 
-std::string lower_case(std::string text);
-
 }  // namespace warplight::session

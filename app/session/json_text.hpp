@@ -2,7 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "compute/core/text/utf8.hpp"
+#include "compute/core/text/unicode.hpp"
 
 namespace warplight::session {
 

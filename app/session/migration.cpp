@@ -1,11 +1,10 @@
 // docs/sessions.md lists what format 1 left to defaults that have since changed.
 
-#include "app/session/migration.hpp"
-
 #include <algorithm>
 
 #include <fmt/format.h>
 
+#include "app/session/session_json.hpp"
 #include "compute/core/error.hpp"
 #include "compute/core/facts/look.hpp"
 #include "compute/core/limits.hpp"

@@ -6,7 +6,6 @@
 #include <fstream>
 
 #include "app/session/code.hpp"
-#include "app/session/migration.hpp"
 #include "app/session/samples.hpp"
 #include "app/session/session_json.hpp"
 #include "compute/core/error.hpp"

@@ -12,4 +12,8 @@ Session session_from_json(std::string_view text);
 /// Throws Error rather than make a text that session_from_json would refuse.
 std::string session_to_json(const Session& session);
 
+/// Rewrites a session of an earlier format so that today's defaults give its results. Its paths
+/// must be absolute, since it looks into the files.
+void migrate(Session& session);
+
 }  // namespace warplight::session

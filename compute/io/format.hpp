@@ -56,4 +56,7 @@ const Format& format_for_writing(const std::string& name);
 /// In lower case, with the dot.
 std::string extension_of(const std::string& name);
 
+/// The page that the input's options ask for, or the projection of a range of pages.
+Value read_pages(const Stack& stack, Input& input);
+
 }  // namespace warplight::io

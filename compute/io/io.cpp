@@ -5,9 +5,7 @@
 #include "compute/core/text/text.hpp"
 #include "compute/io/format.hpp"
 #include "compute/io/inflate.hpp"
-#include "compute/io/kind.hpp"
 #include "compute/io/role.hpp"
-#include "compute/io/stack.hpp"
 
 namespace warplight::io {
 namespace {

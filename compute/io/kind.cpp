@@ -1,11 +1,8 @@
-#include "compute/io/kind.hpp"
-
-#include <algorithm>
-
 #include "compute/core/facts/column.hpp"
 #include "compute/core/value/conversion.hpp"
 #include "compute/io/image/pixels.hpp"
 #include "compute/io/matrix/sparse.hpp"
+#include "compute/io/role.hpp"
 
 namespace warplight::io {
 namespace {

@@ -12,4 +12,7 @@ bool looks_like_labels(const ConstView& grid);
 /// it looks like them.
 Value with_settled_role(const Value& value, Input& input);
 
+/// The same numbers as another kind of value. Throws, saying why, where that makes no sense.
+Value as_kind(const Value& value, Kind kind, Input& input);
+
 }  // namespace warplight::io

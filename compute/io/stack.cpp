@@ -1,5 +1,4 @@
-#include "compute/io/stack.hpp"
-
+#include "compute/io/format.hpp"
 #include "compute/io/image/looks.hpp"
 #include "compute/io/image/pixels.hpp"
 

@@ -1,29 +1,109 @@
+// Every operation, by family, in the order of the menus. Overloads are tried in this order too.
+
 #include "compute/ops/operations.hpp"
 
 #include "compute/ops/common/index_limit.hpp"
+#include "compute/ops/measure/measurement.hpp"
+
+/// Declares and calls the function that describes an operation, so that nothing else outside its
+/// folder has to name it.
+#define OPERATION(function)                   \
+  [] {                                        \
+    extern Operation function();              \
+    Operation operation = function();         \
+    operation.declaring_function = #function; \
+    return operation;                         \
+  }()
 
 namespace warplight::ops {
+
+static void add_image_families(Catalog& all) {
+  all.add("sampling", {OPERATION(resize), OPERATION(rotate), OPERATION(crop), OPERATION(flip),
+                       OPERATION(affine), OPERATION(perspective), OPERATION(lens), OPERATION(polar),
+                       OPERATION(swirl)});
+  all.add("filter", {OPERATION(gaussian), OPERATION(box), OPERATION(median), OPERATION(bilateral),
+                     OPERATION(nlmeans), OPERATION(unsharp), OPERATION(convolve), OPERATION(sobel),
+                     OPERATION(laplacian), OPERATION(canny)});
+  all.add("morphology",
+          {OPERATION(erode), OPERATION(dilate), OPERATION(opening), OPERATION(closing),
+           OPERATION(tophat), OPERATION(fill_holes), on_matrix_masks(OPERATION(fill_holes))});
+  all.add("tone", {OPERATION(invert), OPERATION(levels), OPERATION(exposure), OPERATION(gamma),
+                   OPERATION(tonemap), OPERATION(equalize), OPERATION(clahe), OPERATION(grayscale),
+                   OPERATION(channel), OPERATION(convert_image), OPERATION(convert_matrix),
+                   OPERATION(threshold), OPERATION(blend), OPERATION(add_images),
+                   OPERATION(subtract_images), OPERATION(multiply_images), OPERATION(divide_images),
+                   OPERATION(noise)});
+  all.add("frequency",
+          with_32_bit_indices({OPERATION(spectrum), OPERATION(bandpass), OPERATION(deconvolve),
+                               OPERATION(fft_image), OPERATION(fft_matrix), OPERATION(ifft)}));
+  all.add(
+      "measure",
+      {OPERATION(histogram), on_matrices(OPERATION(histogram)), OPERATION(label),
+       on_matrix_masks(OPERATION(label)), OPERATION(distance), on_matrix_masks(OPERATION(distance)),
+       OPERATION(watershed), on_matrix_masks(OPERATION(watershed)), OPERATION(regions),
+       on_matrix_masks(OPERATION(regions)), OPERATION(count), on_matrix_masks(OPERATION(count)),
+       OPERATION(compare), on_matrices(OPERATION(compare), 2)});
+}
+
+static void add_number_families(Catalog& all) {
+  all.add("matrix",
+          {OPERATION(matmul_dense),    OPERATION(transpose_matrix),  OPERATION(transpose_image),
+           OPERATION(add_matrices),    OPERATION(subtract_matrices), OPERATION(multiply_matrices),
+           OPERATION(divide_matrices), OPERATION(slice_matrix),      OPERATION(slice_sparse),
+           OPERATION(norm_of_matrix),  OPERATION(norm_of_sparse),    OPERATION(abs_of_matrix),
+           OPERATION(abs_of_sparse),   OPERATION(real_of_matrix),    OPERATION(real_of_sparse),
+           OPERATION(imag_of_matrix),  OPERATION(imag_of_sparse),    OPERATION(phase_of_matrix),
+           OPERATION(phase_of_sparse), OPERATION(reshape_matrix)});
+  all.add("primitive", {OPERATION(reduce), OPERATION(scan), OPERATION(sort_elements),
+                        OPERATION(unique_elements), OPERATION(select_elements)});
+  all.add("solver",
+          with_32_bit_indices({OPERATION(lu), OPERATION(qr), OPERATION(cholesky), OPERATION(svd),
+                               OPERATION(eigh), OPERATION(solve_dense), OPERATION(inverse),
+                               OPERATION(lstsq), OPERATION(lowrank_image),
+                               OPERATION(lowrank_matrix), OPERATION(solve_sparse), OPERATION(cg),
+                               OPERATION(bicgstab), OPERATION(gmres)}));
+  all.add("sparse",
+          with_32_bit_indices({OPERATION(dense_from_sparse), OPERATION(dense_from_dense),
+                               OPERATION(sparse_from_dense), OPERATION(sparse_from_sparse),
+                               OPERATION(transpose_sparse), OPERATION(multiply_sparse_sparse),
+                               OPERATION(multiply_sparse_dense), OPERATION(multiply_dense_sparse),
+                               OPERATION(matmul_sparse_dense), OPERATION(matmul_dense_sparse),
+                               OPERATION(matmul_sparse_sparse), OPERATION(reorder)},
+                              {"matmul", "multiply"}));
+  all.add("table",
+          with_32_bit_indices({OPERATION(filter_rows), OPERATION(sort_rows), OPERATION(group_rows),
+                               OPERATION(join_tables), OPERATION(choose_columns),
+                               OPERATION(describe_columns), OPERATION(correlation)}));
+  all.add("learning", with_32_bit_indices({OPERATION(cluster_rows), OPERATION(reduce_colours),
+                                           OPERATION(principal_components),
+                                           OPERATION(linear_regression), OPERATION(linear_svm),
+                                           OPERATION(boosted_trees), OPERATION(random_forest)}));
+  all.add("graph", with_32_bit_indices({OPERATION(adjacency_matrix),
+                                        OPERATION(breadth_first_search), OPERATION(shortest_paths),
+                                        OPERATION(page_rank), OPERATION(connected_components),
+                                        OPERATION(count_triangles), OPERATION(node_centrality),
+                                        OPERATION(louvain_communities), OPERATION(force_layout)}));
+  all.add("generator", with_32_bit_indices({OPERATION(random_matrix), OPERATION(identity_matrix),
+                                            OPERATION(hilbert_matrix), OPERATION(spd_matrix),
+                                            OPERATION(poisson_matrix), OPERATION(power_law_matrix),
+                                            OPERATION(blobs_table), OPERATION(network_table)},
+                                           {"spd", "blobs"}));
+  all.add("simulation", with_32_bit_indices({OPERATION(mandelbrot), OPERATION(nbody),
+                                             OPERATION(heat), OPERATION(montecarlo)}));
+  all.add("hardware",
+          with_32_bit_indices({OPERATION(horner), OPERATION(roundtrip), OPERATION(gather),
+                               OPERATION(lookup), OPERATION(atomics), OPERATION(branch),
+                               OPERATION(collatz), OPERATION(roundoff)}));
+  all.add("user", with_32_bit_indices({OPERATION(formula_of_images), OPERATION(formula_of_matrices),
+                                       OPERATION(kernel_of_images), OPERATION(kernel_of_matrices)},
+                                      {"kernel"}));
+}
 
 const Catalog& catalog() {
   static const Catalog all = [] {
     Catalog families;
-    families.add("sampling", sampling_family());
-    families.add("filter", filter_family());
-    families.add("morphology", morphology_family());
-    families.add("tone", tone_family());
-    families.add("frequency", with_32_bit_indices(frequency_family()));
-    families.add("measure", measure_family());
-    families.add("matrix", matrix_family());
-    families.add("primitive", primitive_family());
-    families.add("solver", with_32_bit_indices(solver_family()));
-    families.add("sparse", with_32_bit_indices(sparse_family(), {"matmul", "multiply"}));
-    families.add("table", with_32_bit_indices(table_family()));
-    families.add("learning", with_32_bit_indices(learning_family()));
-    families.add("graph", with_32_bit_indices(graph_family()));
-    families.add("generator", with_32_bit_indices(generator_family(), {"spd", "blobs"}));
-    families.add("simulation", with_32_bit_indices(simulation_family()));
-    families.add("hardware", with_32_bit_indices(hardware_family()));
-    families.add("user", with_32_bit_indices(user_family(), {"kernel"}));
+    add_image_families(families);
+    add_number_families(families);
     return families;
   }();
   return all;

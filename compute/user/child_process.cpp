@@ -48,15 +48,15 @@ std::string end_of(int status) {
 void ChildProcess::start() {
   std::array<int, 2> ends{-1, -1};
   socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data());
-  socket_ = Descriptor(ends[0]);
-  const Descriptor their_socket(ends[1]);
+  socket_ = opened(ends[0]);
+  const Descriptor their_socket = opened(ends[1]);
   if (pipe2(ends.data(), O_CLOEXEC) != 0) ends = {-1, -1};
-  output_ = Descriptor(ends[0]);
-  const Descriptor their_output(ends[1]);
+  output_ = opened(ends[0]);
+  const Descriptor their_output = opened(ends[1]);
   fcntl(output_.get(), F_SETFL, O_NONBLOCK);
   const timeval patience{.tv_sec = 5};  // For an answer that stops halfway.
   setsockopt(socket_.get(), SOL_SOCKET, SO_RCVTIMEO, &patience, sizeof patience);
-  const Descriptor nothing(open("/dev/null", O_RDONLY | O_CLOEXEC));
+  const Descriptor nothing = opened(open("/dev/null", O_RDONLY | O_CLOEXEC));
   process_ = spawn({"/proc/self/exe", kChildFlag, std::to_string(ordinal_)},
                    std::array{nothing.get(), their_output.get(), their_output.get(),
                               their_socket.get(), memory_.get()},

@@ -20,16 +20,13 @@ namespace {
 
 }  // namespace
 
-Descriptor::Descriptor(int number) : number_(number) {
+Descriptor opened(int number) {
   if (number < 0) fail("no file can be opened");
-}
-
-Descriptor::~Descriptor() {
-  if (number_ >= 0) close(number_);
+  return Descriptor(number);
 }
 
 Descriptor memory_file(const std::string& text) {
-  Descriptor file(memfd_create("warplight", MFD_CLOEXEC));
+  Descriptor file = opened(memfd_create("warplight", MFD_CLOEXEC));
   if (pwrite(file.get(), text.data(), text.size(), 0) != std::ssize(text))
     fail("writing to memory");
   return file;
@@ -63,7 +60,7 @@ pid_t spawn(const std::vector<std::string>& command, std::span<const int> descri
   std::vector<Descriptor> copies;
   copies.reserve(count);
   for (const int descriptor : descriptors)
-    copies.emplace_back(fcntl(descriptor, F_DUPFD_CLOEXEC, count));
+    copies.push_back(opened(fcntl(descriptor, F_DUPFD_CLOEXEC, count)));
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
   for (int i = 0; i < count; ++i) posix_spawn_file_actions_adddup2(&actions, copies[i].get(), i);

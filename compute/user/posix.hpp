@@ -1,33 +1,17 @@
 #pragma once
 
-// Owners of descriptors and mappings, and starting a process.
+// Files in memory, and starting a process.
 
 #include <span>
 #include <string>
-#include <utility>
 #include <vector>
 
-#include <sys/types.h>
+#include "compute/core/descriptor.hpp"
 
 namespace warplight::user {
 
-class Descriptor {
- public:
-  Descriptor() = default;
-  /// Throws Error, with errno's text, if `number` is negative.
-  explicit Descriptor(int number);
-  ~Descriptor();
-  Descriptor(Descriptor&& other) noexcept : number_(std::exchange(other.number_, -1)) {}
-  Descriptor& operator=(Descriptor&& other) noexcept {
-    std::swap(number_, other.number_);
-    return *this;
-  }
-
-  int get() const { return number_; }
-
- private:
-  int number_ = -1;
-};
+/// Takes what a system call has returned. Throws Error, with errno's text, if that is negative.
+Descriptor opened(int number);
 
 /// A file that lives in memory, and holds `text` to begin with.
 Descriptor memory_file(const std::string& text = {});

@@ -4,7 +4,6 @@
 
 #include "compute/core/error.hpp"
 #include "compute/cuda/dispatch/dispatcher.hpp"
-#include "render/data/cellwise.hpp"
 
 namespace warplight::render {
 namespace {

@@ -7,7 +7,7 @@
 #include <unistd.h>
 
 #include "compute/core/environment.hpp"
-#include "compute/cuda/machine/machine.hpp"
+#include "compute/cuda/machine/diagnosis.hpp"
 
 namespace warplight::render {
 namespace {

@@ -3,20 +3,15 @@
 #include "compute/core/facts/column.hpp"
 #include "render/axis.hpp"
 #include "render/hud/hud.hpp"
+#include "render/hud/pen_painter.hpp"
 #include "render/plot/framing.hpp"
 #include "render/plot/ticks.hpp"
 
 namespace warplight::render {
 namespace {
 
-/// As much of a name as fits a width.
-std::string fitted(const Pen& pen, std::string text, double width) {
-  if (pen.size_of(pen.fonts.small, text).x <= width) return text;
-  text.resize(std::min<std::size_t>(text.size(), 200));
-  while (!text.empty() &&
-         (pen.size_of(pen.fonts.small, text + "…").x > width || (text.back() & 0x80) != 0))
-    text.pop_back();
-  return text + "…";
+std::string fitted(const Pen& pen, const std::string& text, double width) {
+  return PenPainter(pen, pen.fonts.small).elided(text, width);
 }
 
 /// Calls `draw(share, label)` for the ticks between two values, with their share of the way.

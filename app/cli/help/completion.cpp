@@ -1,8 +1,6 @@
-#include "app/cli/help/completion.hpp"
-
 #include <algorithm>
 
-#include "app/cli/help/grammar.hpp"
+#include "app/cli/help/help.hpp"
 #include "app/session/samples.hpp"
 #include "app/session/source_options.hpp"
 #include "compute/io/io.hpp"

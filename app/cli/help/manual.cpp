@@ -1,11 +1,9 @@
-#include "app/cli/help/manual.hpp"
-
 #include <algorithm>
 #include <array>
 
 #include <fmt/format.h>
 
-#include "app/cli/help/grammar.hpp"
+#include "app/cli/help/help.hpp"
 
 namespace warplight::cli {
 namespace {

@@ -72,8 +72,7 @@ BatchDialog::BatchDialog(session::Document document, const session::DeviceChoice
 QLineEdit* BatchDialog::add_path(QFormLayout& form, const QString& name, const QString& initial,
                                  const QString& when_empty, bool is_folder) {
   auto* line = new QLineEdit(initial);
-  line->setObjectName(name);
-  line->setAccessibleName(name);
+  set_names(line, name, name);
   line->setPlaceholderText(when_empty);
   auto* browse = new QPushButton("Browse…");
   browse->setAutoDefault(false);

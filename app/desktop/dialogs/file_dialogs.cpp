@@ -1,7 +1,6 @@
-#include "app/desktop/dialogs/file_dialogs.hpp"
-
 #include <QFileDialog>
 
+#include "app/desktop/dialogs/dialogs.hpp"
 #include "app/desktop/widgets/text.hpp"
 #include "app/desktop/window/main_window.hpp"
 #include "app/session/folder.hpp"

@@ -51,8 +51,7 @@ GridEditor::GridEditor(const QString& title, const NumberGrid& initial, QWidget*
   auto* size = new QHBoxLayout;
   for (const auto& [box, name] : {std::pair{rows_, "Rows"}, {cols_, "Columns"}}) {
     box->setRange(1, kLongestSide);
-    box->setObjectName(name);
-    box->setAccessibleName(name);
+    set_names(box, name, name);
     size->addWidget(new QLabel(name));
     size->addWidget(box);
   }

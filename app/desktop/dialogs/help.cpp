@@ -1,11 +1,10 @@
-#include "app/desktop/dialogs/help.hpp"
-
 #include <QDialog>
 #include <QDialogButtonBox>
 #include <QLabel>
 #include <QMenuBar>
 #include <QVBoxLayout>
 
+#include "app/desktop/dialogs/dialogs.hpp"
 #include "app/desktop/widgets/theme.hpp"
 
 namespace warplight::desktop {

@@ -1,7 +1,7 @@
 #include "app/desktop/editor/code_docks.hpp"
 
 #include "app/desktop/editor/source_panel.hpp"
-#include "app/desktop/widgets/docks.hpp"
+#include "app/desktop/widgets/focus.hpp"
 
 namespace warplight::desktop {
 

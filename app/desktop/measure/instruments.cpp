@@ -1,8 +1,7 @@
 #include "app/desktop/measure/instruments.hpp"
 
-#include "app/desktop/widgets/docks.hpp"
 #include "app/desktop/widgets/focus.hpp"
-#include "app/instruments/device_page.hpp"
+#include "app/instruments/profile.hpp"
 
 namespace warplight::desktop {
 

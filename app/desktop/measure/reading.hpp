@@ -15,12 +15,9 @@ class Reading : public QWidget {
  public:
   Reading(const QString& name, Qt::Orientation orientation) {
     setAttribute(Qt::WA_StyledBackground);
-    chart_->setObjectName(name + " chart");
-    table_->setObjectName(name + " table");
-    chart_->setAccessibleName(chart_->objectName());
-    table_->setAccessibleName(table_->objectName());
-    progress_->setObjectName(name + " progress");
-    progress_->setAccessibleName("Progress");
+    set_names(chart_, name + " chart", name + " chart");
+    set_names(table_, name + " table", name + " table");
+    set_names(progress_, name + " progress", "Progress");
     progress_->setTextVisible(false);
     QSizePolicy steady = progress_->sizePolicy();
     steady.setRetainSizeWhenHidden(true);

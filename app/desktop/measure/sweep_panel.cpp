@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include "compute/core/text/text.hpp"
-#include "compute/ops/operations.hpp"
 
 namespace warplight::desktop {
 

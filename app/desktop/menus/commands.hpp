@@ -23,4 +23,10 @@ void build_device_menu(MainWindow& window, QMenu* menu);
 void build_measure_menu(MainWindow& window, QMenu* menu);
 void build_demo_menu(MainWindow& window, QMenu* menu);
 
+class MainWindow;
+
+/// Gives the window its menus and shortcuts. Each action's object name is its text without marks,
+/// such as "Export result".
+void build_menus(MainWindow& window, bool remembers);
+
 }  // namespace warplight::desktop

@@ -1,6 +1,6 @@
 #include <QBuffer>
 
-#include "app/desktop/dialogs/file_dialogs.hpp"
+#include "app/desktop/dialogs/dialogs.hpp"
 #include "app/desktop/measure/instruments.hpp"
 #include "app/desktop/menus/commands.hpp"
 #include "app/desktop/window/main_window.hpp"

@@ -1,5 +1,3 @@
-#include "app/desktop/menus/menus.hpp"
-
 #include <QClipboard>
 #include <QFile>
 #include <QGuiApplication>
@@ -7,9 +5,8 @@
 #include <QSettings>
 
 #include "app/desktop/dialogs/batch_dialog.hpp"
-#include "app/desktop/dialogs/file_dialogs.hpp"
+#include "app/desktop/dialogs/dialogs.hpp"
 #include "app/desktop/dialogs/grid_editor.hpp"
-#include "app/desktop/dialogs/help.hpp"
 #include "app/desktop/dialogs/palette.hpp"
 #include "app/desktop/editor/code_docks.hpp"
 #include "app/desktop/menus/commands.hpp"

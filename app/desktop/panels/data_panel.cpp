@@ -13,19 +13,15 @@ using session::Source;
 DataPanel::DataPanel(Workspace& workspace)
     : workspace_(workspace), about_(plain_label({}, "quiet")) {
   setAttribute(Qt::WA_StyledBackground);
-  list_->setObjectName("files");
-  list_->setAccessibleName("Open files");
+  set_names(list_, "files", "Open files");
   list_->setTextElideMode(Qt::ElideMiddle);
   list_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
   list_->setMinimumHeight(28);
-  page_->setObjectName("page");
-  page_->setAccessibleName("Page");
+  set_names(page_, "page", "Page");
   page_->setPageStep(1);
-  projection_->setObjectName("projection");
-  projection_->setAccessibleName("Projection");
+  set_names(projection_, "projection", "Projection");
   projection_->addItems({"One page", "Maximum of all pages", "Mean of all pages"});
-  variable_->setObjectName("variable");
-  variable_->setAccessibleName("Variable");
+  set_names(variable_, "variable", "Variable");
   variable_->setPlaceholderText("Choose a variable");
   variable_->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
 

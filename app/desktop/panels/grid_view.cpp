@@ -101,8 +101,7 @@ QVariant GridModel::headerData(int section, Qt::Orientation orientation, int rol
 }
 
 GridView::GridView(Device* device) : model_(device) {
-  setObjectName("grid");
-  setAccessibleName("Cells");
+  set_names(this, "grid", "Cells");
   setModel(&model_);
   setWordWrap(false);
   setTabKeyNavigation(false);

@@ -110,8 +110,7 @@ bool PipelineModel::dropMimeData(const QMimeData* data, Qt::DropAction /*action*
 
 PipelinePanel::PipelinePanel(Workspace& workspace, const TimingsModel& timings)
     : model_(workspace, timings), list_(new StepList) {
-  list_->setObjectName("pipeline");
-  list_->setAccessibleName("Pipeline");
+  set_names(list_, "pipeline", "Pipeline");
   list_->setModel(&model_);
   list_->setHeaderHidden(true);
   list_->setRootIsDecorated(false);

@@ -16,4 +16,12 @@ void focus_next_panel(QMainWindow& window, bool forward);
 /// Opens a dock, puts it on top, and goes to its first control.
 void focus_panel(QDockWidget& dock);
 
+/// Shows a dock of the bottom row on top of the others, and gives it room.
+inline void bring_up_roomy(QMainWindow& window, QDockWidget& dock) {
+  dock.show();
+  dock.raise();
+  const int roomy = window.height() * 9 / 20;
+  if (dock.height() < roomy) window.resizeDocks({&dock}, {roomy}, Qt::Vertical);
+}
+
 }  // namespace warplight::desktop

@@ -42,6 +42,12 @@ inline QLabel* plain_label(std::string_view text = {}, const char* role = "") {
   return label;
 }
 
+/// `name` is what finds it again, and `spoken` what a screen reader says.
+inline void set_names(QWidget* widget, const QString& name, const QString& spoken) {
+  widget->setObjectName(name);
+  widget->setAccessibleName(spoken);
+}
+
 /// Sets a label's text, and hides the label while it has none.
 inline void show_text(QLabel& label, std::string_view text) {
   label.setText(label.wordWrap() ? breakable(qt(text)) : qt(text));

@@ -10,7 +10,7 @@
 #include "app/desktop/editor/code_docks.hpp"
 #include "app/desktop/editor/trust.hpp"
 #include "app/desktop/measure/instruments.hpp"
-#include "app/desktop/menus/menus.hpp"
+#include "app/desktop/menus/commands.hpp"
 #include "app/desktop/panels/axis_bar.hpp"
 #include "app/desktop/panels/data_panel.hpp"
 #include "app/desktop/panels/display_panel.hpp"

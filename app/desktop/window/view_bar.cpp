@@ -47,8 +47,7 @@ ViewBar::ViewBar(Workspace& workspace, const std::string& no_gpu)
   }
   for (const auto& [combo, name, side] : {std::tuple{other_, "Compared with", &Comparison::other},
                                           {main_, "Shown", &Comparison::main}}) {
-    combo->setObjectName(name);
-    combo->setAccessibleName(name);
+    set_names(combo, name, name);
     combo->setToolTip(name);
     combo->setFixedWidth(190);
     combo->setMaxVisibleItems(24);

@@ -1,7 +1,5 @@
 #include "app/desktop/window/view_state.hpp"
 
-#include <algorithm>
-
 #include <fmt/format.h>
 
 #include "compute/core/text/text.hpp"

@@ -6,7 +6,6 @@
 #include "compute/core/error.hpp"
 #include "compute/core/facts/plot_hint.hpp"
 #include "compute/engine/measure/sampler.hpp"
-#include "compute/ops/operations.hpp"
 #include "compute/user/run.hpp"
 
 namespace warplight::desktop {

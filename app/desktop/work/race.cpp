@@ -3,8 +3,8 @@
 #include "compute/core/error.hpp"
 #include "compute/cuda/machine/devices.hpp"
 #include "compute/engine/measure/agreement.hpp"
+#include "compute/engine/measure/benchmark.hpp"
 #include "compute/engine/measure/sampler.hpp"
-#include "compute/engine/measure/solver_race.hpp"
 #include "compute/ops/operations.hpp"
 
 namespace warplight::desktop {

@@ -67,7 +67,7 @@ void name_outputs(std::vector<BatchItem>& items, const fs::path& folder) {
 
 /// The input's own format where that holds the result without loss of depth.
 std::string natural_extension(const fs::path& input, const Shape& result) {
-  const std::string own = lower_case(input.extension());
+  const std::string own = lower_case(input.extension().native());
   const auto is_one_of = [&](std::initializer_list<std::string_view> list) {
     return std::ranges::count(list, own) > 0;
   };
@@ -86,7 +86,7 @@ void check_request(BatchRequest& request) {
   if (request.out_dir.empty() && request.table.empty()) {
     throw UsageError("batch needs somewhere to write: --out-dir DIR, --table OUT.csv or both");
   }
-  if (!request.table.empty() && lower_case(request.table.extension()) != ".csv") {
+  if (!request.table.empty() && lower_case(request.table.extension().native()) != ".csv") {
     throw UsageError("--table writes CSV, so its name must end in .csv");
   }
   ops::catalog().validate(request.steps);

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "app/session/batch/batch.hpp"
-#include "compute/io/table/writing.hpp"
+#include "compute/io/table/csv.hpp"
 
 namespace warplight::session {
 namespace {

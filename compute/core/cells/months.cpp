@@ -1,10 +1,9 @@
-#include "compute/core/cells/months.hpp"
-
 #include <map>
 #include <string>
 
 #include <unicode/dtfmtsym.h>
 
+#include "compute/core/cells/times.hpp"
 #include "compute/core/text/text.hpp"
 #include "compute/core/text/unicode.hpp"
 

@@ -7,7 +7,6 @@
 
 #include <fmt/core.h>
 
-#include "compute/core/cells/months.hpp"
 #include "compute/core/text/text.hpp"
 #include "compute/core/text/unicode.hpp"
 

@@ -36,4 +36,10 @@ std::string time_text(double seconds, TimeForm form);
 /// The order that the first of these words to show one does.
 DayOrder order_shown_by(std::span<const std::string> words);
 
+/// The month from 1 that a caseless word names, in full or in short; otherwise 0.
+int month_named(std::string_view word);
+
+/// Whether a caseless word names a day of the week.
+bool names_weekday(std::string_view word);
+
 }  // namespace warplight

@@ -21,14 +21,6 @@ Variant Variant::needs(std::string what, Condition condition) const {
                 }});
 }
 
-Variant Variant::needs_capability(int compute_capability) const {
-  return needs(
-      {fmt::format("compute capability {}.{}", compute_capability / 10, compute_capability % 10),
-       [=](const Request&, const DeviceInfo& device) {
-         return device.compute_capability >= compute_capability;
-       }});
-}
-
 Variant Variant::automatic_if(Condition condition) const {
   Variant changed = *this;
   changed.is_automatic = std::move(condition);

@@ -39,7 +39,6 @@ struct Variant {
 
   Variant needs(std::string what, Condition condition) const;
   Variant needs(Need need) const;
-  Variant needs_capability(int compute_capability) const;
   Variant automatic_if(Condition condition) const;
   /// Runs only when named: a rung of a ladder that a later one does not replace, say.
   Variant only_on_request() const;
@@ -54,6 +53,16 @@ struct Variant {
 struct TestCase {
   std::string settings;  ///< As in a spec: `sigma=2,border=wrap`.
   std::function<std::vector<Value>()> inputs;
+};
+
+using CaseList = std::vector<TestCase>;
+
+/// Cases that are listed only on demand: there are thousands, and every start builds the catalog.
+class TestCases : public std::function<CaseList()> {
+ public:
+  using function::function;
+  TestCases(std::initializer_list<TestCase> few)
+      : function([all = CaseList(few)] { return all; }) {}
 };
 
 /// A job of the benchmark suite, under the name that other libraries' timings of it have.
@@ -124,15 +133,16 @@ struct Operation {
   /// For results that may rightly differ, such as labels or factors: the error of a trial, which
   /// is held against the tolerance. Null compares number by number.
   std::function<double(const Trial&)> error;
-  std::function<std::vector<TestCase>()> cases;
+  TestCases cases;
   std::vector<Workload> workloads;
 
   /// `cpu` first, then from the simplest to the fastest. `auto` takes the last that applies.
   std::vector<Variant> variants;
   Fusion fusion;  ///< Its results must equal those of the variants that `auto` takes, bit for bit.
 
-  std::string family;              ///< Set by the catalog.
-  std::string declaring_function;  ///< Set by its family's list, so that its source can be shown.
+  std::string family;  ///< Set by the catalog.
+  std::string
+      declaring_function;  ///< Set by the list of operations, so that its source can be shown.
 
   /// Those that the settings' code declares, and then its own.
   std::vector<Parameter> parameters_for(const Settings& settings) const;

@@ -1,6 +1,5 @@
 #include "compute/core/operation/step.hpp"
 
-#include <algorithm>
 #include <array>
 #include <set>
 

@@ -7,7 +7,7 @@
 
 #include <fmt/core.h>
 
-#include "compute/core/text/utf8.hpp"
+#include "compute/core/text/unicode.hpp"
 
 namespace warplight {
 namespace {
@@ -103,6 +103,12 @@ std::optional<double> parse_number(std::string_view text) {
   const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
   if (error != std::errc{} || end != text.data() + text.size()) return std::nullopt;
   return value;
+}
+
+std::string lower_case(std::string_view text) {
+  std::string lower(text);
+  for (char& c : lower) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c + 'a' - 'A') : c;
+  return lower;
 }
 
 std::string_view trimmed(std::string_view text, std::string_view blanks) {

@@ -36,6 +36,9 @@ std::string suggestion_text(std::string_view word, std::span<const std::string> 
 /// The number that the whole of `text` spells, whatever the locale.
 std::optional<double> parse_number(std::string_view text);
 
+/// Only A to Z change, whatever the locale.
+std::string lower_case(std::string_view text);
+
 std::string_view trimmed(std::string_view text, std::string_view blanks = " ");
 
 std::vector<std::string> split(std::string_view text, char separator);

@@ -9,6 +9,7 @@
 #include <unicode/unistr.h>
 
 #include "compute/core/error.hpp"
+#include "compute/core/text/text.hpp"
 
 namespace warplight {
 namespace {
@@ -78,10 +79,7 @@ std::string key_form(std::string_view text) {
 }
 
 std::string caseless(std::string_view text) {
-  if (!is_ascii(text)) return encoded(composed(text).foldCase());
-  std::string lower(text);
-  for (char& c : lower) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c + 'a' - 'A') : c;
-  return lower;
+  return is_ascii(text) ? lower_case(text) : encoded(composed(text).foldCase());
 }
 
 std::vector<std::string> words_in_name(std::string_view name) {

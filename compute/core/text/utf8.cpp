@@ -1,5 +1,3 @@
-#include "compute/core/text/utf8.hpp"
-
 #include <algorithm>
 #include <array>
 #include <span>
@@ -9,6 +7,7 @@
 #include <unicode/unistr.h>
 
 #include "compute/core/error.hpp"
+#include "compute/core/text/unicode.hpp"
 
 namespace warplight {
 

@@ -13,13 +13,11 @@ bool has_cublas() {
 Cublas::Cublas(Gpu& gpu) {
   const WARPLIGHT_IMPORT(create, cublasCreate);
   const WARPLIGHT_IMPORT(set_stream, cublasSetStream);
-  check(create(&handle_));
-  check(set_stream(handle_, gpu.stream()));
-}
-
-Cublas::~Cublas() {
   const WARPLIGHT_IMPORT(destroy, cublasDestroy);
-  destroy(handle_);
+  cublasHandle_t made = nullptr;
+  check(create(&made));
+  handle_.reset(made, destroy);
+  check(set_stream(made, gpu.stream()));
 }
 
 void Cublas::check(cublasStatus_t status) const {

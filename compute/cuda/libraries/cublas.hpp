@@ -13,18 +13,15 @@ class Cublas {
 
  public:
   explicit Cublas(Gpu& gpu);
-  ~Cublas();
-  Cublas(const Cublas&) = delete;
-  Cublas& operator=(const Cublas&) = delete;
 
-  cublasHandle_t handle() const { return handle_; }
+  cublasHandle_t handle() const { return handle_.get(); }
   /// Throws unless `status` is success.
   void check(cublasStatus_t status) const;
 
   WARPLIGHT_IMPORT(gemm, cublasGemmEx_64);
 
  private:
-  cublasHandle_t handle_ = nullptr;
+  std::shared_ptr<cublasContext> handle_;
 };
 
 }  // namespace warplight::cuda

@@ -14,13 +14,11 @@ bool has_cusparse() {
 Cusparse::Cusparse(Gpu& gpu) : gpu_(gpu) {
   const WARPLIGHT_IMPORT(create, cusparseCreate);
   const WARPLIGHT_IMPORT(set_stream, cusparseSetStream);
-  check(create(&handle_));
-  check(set_stream(handle_, gpu.stream()));
-}
-
-Cusparse::~Cusparse() {
   const WARPLIGHT_IMPORT(destroy, cusparseDestroy);
-  destroy(handle_);
+  cusparseHandle_t made = nullptr;
+  check(create(&made));
+  handle_.reset(made, destroy);
+  check(set_stream(made, gpu.stream()));
 }
 
 void Cusparse::check(cusparseStatus_t status) const {

@@ -15,11 +15,8 @@ class Cusparse {
 
  public:
   explicit Cusparse(Gpu& gpu);
-  ~Cusparse();
-  Cusparse(const Cusparse&) = delete;
-  Cusparse& operator=(const Cusparse&) = delete;
 
-  cusparseHandle_t handle() const { return handle_; }
+  cusparseHandle_t handle() const { return handle_.get(); }
   /// Throws unless `status` is success.
   void check(cusparseStatus_t status) const;
 
@@ -46,7 +43,7 @@ class Cusparse {
   Descriptor* kept(Descriptor* descriptor, Destroy destroy) const;
 
   Gpu& gpu_;
-  cusparseHandle_t handle_ = nullptr;
+  std::shared_ptr<cusparseContext> handle_;
 };
 
 }  // namespace warplight::cuda

@@ -1,6 +1,6 @@
-#include "compute/cuda/machine/machine.hpp"
-
 #include <fstream>
+
+#include "compute/cuda/machine/diagnosis.hpp"
 
 namespace warplight::cuda {
 namespace {

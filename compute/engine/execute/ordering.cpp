@@ -1,6 +1,5 @@
 #include "compute/engine/execute/ordering.hpp"
 
-#include <algorithm>
 #include <unordered_map>
 
 #include "compute/core/facts/row_order.hpp"

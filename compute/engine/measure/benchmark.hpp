@@ -1,5 +1,6 @@
 #pragma once
 
+#include "compute/core/timing/solver_race.hpp"
 #include "compute/engine/execute/executor.hpp"
 #include "compute/engine/measure/sampler.hpp"
 
@@ -30,5 +31,11 @@ RoundTrip measure_transfers(const Value& value, Device& device, const Monitor& m
 
 /// The variants that can run a binding here, in the order of the ladder.
 std::vector<const Variant*> runnable_variants(const Binding& binding, const Device* device);
+
+/// Sets two runs of `step` side by side, and times on `device` the transfers that a solve starting
+/// and ending on the host would pay, even if this matrix was made on the GPU. Unset unless the step
+/// is an iterative solver.
+std::optional<SolverRace> race_solver(const StepOutcome& step, const StepReport& on_gpu,
+                                      const StepReport& on_cpu, Device& device);
 
 }  // namespace warplight::engine

@@ -35,4 +35,8 @@ Binding bind_step(const Operation& operation, const Settings& settings,
 const Variant& choose_variant(const Binding& binding, const std::string& wanted,
                               const DeviceInfo* gpu, std::vector<std::string>& notes);
 
+/// The facts of a result: those that its layout states, and those of `input`, the step's first, as
+/// the operation's Effects change them.
+Facts facts_after(const Binding& binding, const Layout& input, const Layout& result);
+
 }  // namespace warplight::engine

@@ -1,7 +1,6 @@
-#include "compute/engine/plan/effects.hpp"
-
 #include "compute/core/facts/look.hpp"
 #include "compute/core/facts/move.hpp"
+#include "compute/engine/plan/binding.hpp"
 
 namespace warplight::engine {
 namespace {

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "compute/core/error.hpp"
-#include "compute/engine/plan/effects.hpp"
 
 namespace warplight::engine {
 namespace {

@@ -6,7 +6,7 @@
 #include <hdf5.h>
 
 #include "compute/core/text/text.hpp"
-#include "compute/core/text/utf8.hpp"
+#include "compute/core/text/unicode.hpp"
 #include "compute/io/bytes.hpp"
 #include "compute/io/inflate.hpp"
 #include "compute/io/isolation.hpp"

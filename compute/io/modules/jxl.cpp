@@ -1,6 +1,5 @@
 #include <algorithm>
 #include <array>
-#include <cstring>
 
 #include <jxl/decode_cxx.h>
 #include <jxl/encode_cxx.h>

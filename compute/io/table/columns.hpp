@@ -18,4 +18,9 @@ bool needs_spellings(const std::vector<Part>& parts);
 std::vector<Column> make_columns(std::vector<Part>& parts, const Layout& layout, int first, int end,
                                  Input& input);
 
+/// Lets the columns, which are the file's from `first` on, look their cells up in its text. That
+/// costs the reader nothing but a pointer for each row. `owner` keeps the text in memory.
+void attach_spellings(std::span<Column> columns, int first, std::vector<Part>& parts,
+                      const Layout& layout, std::shared_ptr<const void> owner);
+
 }  // namespace warplight::io

@@ -1,8 +1,8 @@
+#include "compute/io/table/csv.hpp"
+
 #include <algorithm>
 
 #include "compute/io/format.hpp"
-#include "compute/io/table/rows.hpp"
-#include "compute/io/table/writing.hpp"
 #include "compute/io/text/encoding.hpp"
 #include "compute/io/text/scanning.hpp"
 

@@ -1,10 +1,8 @@
-#include "compute/io/table/rows.hpp"
-
 #include <algorithm>
 
 #include "compute/io/table/columns.hpp"
-#include "compute/io/table/source.hpp"
-#include "compute/io/table/summaries.hpp"
+#include "compute/io/table/csv.hpp"
+#include "compute/io/table/parts.hpp"
 
 namespace warplight::io {
 namespace {

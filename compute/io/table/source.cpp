@@ -1,9 +1,8 @@
-#include "compute/io/table/source.hpp"
-
 #include <algorithm>
 #include <atomic>
 
 #include "compute/core/text/unicode.hpp"
+#include "compute/io/table/columns.hpp"
 #include "compute/io/text/scanning.hpp"
 
 namespace warplight::io {

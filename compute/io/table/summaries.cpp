@@ -1,8 +1,7 @@
-#include "compute/io/table/summaries.hpp"
-
 #include <algorithm>
 
 #include "compute/io/table/cells.hpp"
+#include "compute/io/table/parts.hpp"
 
 namespace warplight::io {
 namespace {

@@ -1,10 +1,9 @@
-#include "compute/io/table/writing.hpp"
-
 #include <algorithm>
 
 #include "compute/core/cells/times.hpp"
 #include "compute/core/facts/plot_hint.hpp"
 #include "compute/io/table/cells.hpp"
+#include "compute/io/table/csv.hpp"
 #include "compute/io/table/layout.hpp"
 #include "compute/io/table/vocabulary.hpp"
 #include "compute/io/text/printing.hpp"

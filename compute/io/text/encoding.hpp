@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "compute/core/text/utf8.hpp"
+#include "compute/core/text/unicode.hpp"
 
 namespace warplight::io {
 

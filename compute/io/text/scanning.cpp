@@ -52,12 +52,6 @@ const char* scan_fortran_exponent(const char* from, const char* mark, const char
 
 }  // namespace
 
-std::string lower_case(std::string_view text) {
-  std::string lower(text);
-  for (char& c : lower) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c + 'a' - 'A') : c;
-  return lower;
-}
-
 const char* scan_number(const char* from, const char* end, double& value, char decimal_mark) {
   if (end - from > 1 && from[0] == '+' && from[1] != '-') ++from;
   if (const char* stop = scan_short_decimal(from, end, value, decimal_mark)) return stop;

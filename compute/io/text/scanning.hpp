@@ -1,10 +1,8 @@
 #pragma once
 
 #include <cstring>
-#include <optional>
-#include <string>
-#include <string_view>
-#include <vector>
+
+#include "compute/core/text/text.hpp"
 
 namespace warplight::io {
 
@@ -12,7 +10,6 @@ namespace warplight::io {
 inline bool is_digit(char c) { return c >= '0' && c <= '9'; }
 inline bool is_blank(char c) { return c == ' ' || c == '\t' || c == '\r'; }
 inline bool is_space(char c) { return c == ' ' || (c >= '\t' && c <= '\r'); }
-std::string lower_case(std::string_view text);
 
 inline std::string_view trimmed(std::string_view text) {
   while (!text.empty() && is_space(text.front())) text.remove_prefix(1);

@@ -19,6 +19,22 @@ inline cuda::Queue* queue_of(const Call& call) {
   return call.device() != nullptr ? &cuda::queue_of(*call.device()) : nullptr;
 }
 
+/// On a GPU, calls `Launch(queue, arguments...)` and returns true. The CPU's way then follows it.
+template <auto Launch, class... Arguments>
+bool launched(const Call& call, const Arguments&... arguments) {
+  if constexpr (kBuiltWithCuda) {
+    if (cuda::Queue* queue = queue_of(call)) Launch(*queue, arguments...);
+  }
+  return call.device() != nullptr;
+}
+
+/// Fills a result of one f64 with a number that the host has.
+inline void set_number_result(Call& call, double number, int result = 0) {
+  if (call.device() == nullptr) return call.out(result).set(0, 0, 0, number);
+  call.device()->upload(call.out(result).data, reinterpret_cast<const std::byte*>(&number),
+                        sizeof number);
+}
+
 /// Unlike Dispatcher(call), it gives each launch a row of its own.
 inline Dispatcher dispatcher_of(Call& call) { return {call, call.device()}; }
 

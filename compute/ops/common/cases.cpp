@@ -30,40 +30,44 @@ TestCase noise_case(std::string settings, std::vector<Shape> shapes, Facts facts
 }
 
 TestCases image_cases(const std::vector<std::string>& settings, int inputs) {
-  TestCases cases;
-  // Three types and four channel counts share no factor, so twelve turns give every pair.
-  const auto add = [&](const std::string& setting, Size size, Alpha alpha) {
-    const std::size_t turn = cases.size();
-    const std::size_t channels = alpha == Alpha::none ? turn % 4 + 1 : turn % 2 * 2 + 2;
-    const Shape shape = Shape::image(kPixelTypes[turn % 3], size.width, size.height,
-                                     static_cast<std::int64_t>(channels));
-    cases.push_back(noise_case(setting, std::vector(inputs, shape), {.alpha = alpha}));
+  return [=] {
+    CaseList cases;
+    // Three types and four channel counts share no factor, so twelve turns give every pair.
+    const auto add = [&](const std::string& setting, Size size, Alpha alpha) {
+      const std::size_t turn = cases.size();
+      const std::size_t channels = alpha == Alpha::none ? turn % 4 + 1 : turn % 2 * 2 + 2;
+      const Shape shape = Shape::image(kPixelTypes[turn % 3], size.width, size.height,
+                                       static_cast<std::int64_t>(channels));
+      cases.push_back(noise_case(setting, std::vector(inputs, shape), {.alpha = alpha}));
+    };
+    for (const std::string& setting : settings) {
+      for (const Size size : kAwkwardSizes) add(setting, size, Alpha::none);
+    }
+    const auto next_setting = [&] { return settings[cases.size() % settings.size()]; };
+    for (int i = 0; i < 12; ++i) add(next_setting(), {131 + i, 45 - i}, Alpha::none);
+    for (int i = 0; i < 6; ++i) add(next_setting(), {35 + i, 19}, Alpha::straight);
+    // Wider than any tile, and taller than one layer of a grid.
+    add(settings.front(), {4201, 19}, Alpha::none);
+    cases.push_back(
+        noise_case(settings.front(), std::vector(inputs, Shape::image(DType::u8, 1, 530'000, 1))));
+    return cases;
   };
-  for (const std::string& setting : settings) {
-    for (const Size size : kAwkwardSizes) add(setting, size, Alpha::none);
-  }
-  const auto next_setting = [&] { return settings[cases.size() % settings.size()]; };
-  for (int i = 0; i < 12; ++i) add(next_setting(), {131 + i, 45 - i}, Alpha::none);
-  for (int i = 0; i < 6; ++i) add(next_setting(), {35 + i, 19}, Alpha::straight);
-  // Wider than any tile, and taller than one layer of a grid.
-  add(settings.front(), {4201, 19}, Alpha::none);
-  cases.push_back(
-      noise_case(settings.front(), std::vector(inputs, Shape::image(DType::u8, 1, 530'000, 1))));
-  return cases;
 }
 
 TestCases matrix_cases(const std::vector<std::string>& settings, int inputs,
                        const std::vector<DType>& dtypes) {
-  TestCases cases;
-  for (const std::string& setting : settings) {
-    for (const DType dtype : dtypes) {
-      for (const Size size : kAwkwardSizes) {
-        cases.push_back(noise_case(
-            setting, std::vector(inputs, Shape::matrix(dtype, size.height, size.width))));
+  return [=] {
+    CaseList cases;
+    for (const std::string& setting : settings) {
+      for (const DType dtype : dtypes) {
+        for (const Size size : kAwkwardSizes) {
+          cases.push_back(noise_case(
+              setting, std::vector(inputs, Shape::matrix(dtype, size.height, size.width))));
+        }
       }
     }
-  }
-  return cases;
+    return cases;
+  };
 }
 
 std::vector<std::string> with_each_border(const std::vector<std::string>& settings) {
@@ -76,9 +80,12 @@ std::vector<std::string> with_each_border(const std::vector<std::string>& settin
   return all;
 }
 
-TestCases operator+(TestCases first, const TestCases& second) {
-  first.insert(first.end(), second.begin(), second.end());
-  return first;
+TestCases operator+(const TestCases& first, const TestCases& second) {
+  return [=] {
+    CaseList cases = first();
+    std::ranges::move(second(), std::back_inserter(cases));
+    return cases;
+  };
 }
 
 std::vector<Workload> image_workloads(

@@ -4,8 +4,6 @@
 
 namespace warplight::ops {
 
-using TestCases = std::vector<TestCase>;
-
 /// A case whose inputs are uniform noise of these shapes, with fixed seeds.
 TestCase noise_case(std::string settings, std::vector<Shape> shapes, Facts facts = {});
 
@@ -19,10 +17,23 @@ TestCases image_cases(const std::vector<std::string>& settings, int inputs = 1);
 TestCases matrix_cases(const std::vector<std::string>& settings, int inputs = 1,
                        const std::vector<DType>& dtypes = {DType::f32, DType::f64});
 
+/// Each of `settings` on the inputs that `make(kind)` gives for each of `kinds`.
+template <class Kind, class Make>
+TestCases each_with_each(const std::vector<std::string>& settings,
+                         std::initializer_list<Kind> kinds, Make make) {
+  return [=, all = std::vector(kinds)] {
+    CaseList cases;
+    for (const std::string& setting : settings) {
+      for (const Kind& kind : all) cases.push_back({setting, [=] { return make(kind); }});
+    }
+    return cases;
+  };
+}
+
 /// Each of `settings` with each border.
 std::vector<std::string> with_each_border(const std::vector<std::string>& settings);
 
-TestCases operator+(TestCases first, const TestCases& second);
+TestCases operator+(const TestCases& first, const TestCases& second);
 
 /// Workloads on the suite's 7680×4320 images of four independent channels, in u8 and in f32.
 /// Each job is a name and its settings, such as {"gaussian sigma=2", "sigma=2"}.

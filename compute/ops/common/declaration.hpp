@@ -21,15 +21,27 @@ inline Variant gpu(void (*run)(Call&), std::string name, std::string idea) {
   return {.name = std::move(name), .idea = std::move(idea), .on_gpu = true, .run = run};
 }
 
-/// The function is a template argument so that a build without CUDA can leave it out.
-template <void (*Run)(Call&, cuda::Queue&)>
+/// Calls `Launch(queue, ArgumentOf(call)...)`, or with no arguments named, `Launch(call, queue)`.
+/// They are template arguments so that a build without CUDA can leave them out.
+template <auto Launch, auto... ArgumentOf>
 Variant gpu(std::string name, std::string idea) {
   Variant variant{.name = std::move(name), .idea = std::move(idea), .on_gpu = true};
-  if constexpr (kBuiltWithCuda) {
-    variant.run = [](Call& call) { Run(call, cuda::queue_of(*call.device())); };
+  if constexpr (kBuiltWithCuda && sizeof...(ArgumentOf) > 0) {
+    variant.run = [](Call& call) { Launch(cuda::queue_of(*call.device()), ArgumentOf(call)...); };
+  } else if constexpr (kBuiltWithCuda) {
+    variant.run = [](Call& call) { Launch(call, cuda::queue_of(*call.device())); };
   }
   return variant;
 }
+
+/// Calls `Run(ArgumentOf(call)...)`.
+template <auto Run, auto... ArgumentOf>
+Variant cpu(std::string idea) {
+  return cpu([](Call& call) { Run(ArgumentOf(call)...); }, std::move(idea));
+}
+
+inline ConstView input_of(const Call& call) { return call.in(); }
+inline View output_of(const Call& call) { return call.out(); }
 
 /// The need of a variant that reads its first input through a texture.
 inline Variant::Need texture_size_need() {

@@ -24,14 +24,10 @@ void limit(Operation& operation) {
 
 }  // namespace
 
-Family with_32_bit_indices(Family family) {
-  std::ranges::for_each(family, limit);
-  return family;
-}
-
-Family with_32_bit_indices(Family family, std::initializer_list<std::string_view> names) {
+std::vector<Operation> with_32_bit_indices(std::vector<Operation> family,
+                                           const std::vector<std::string>& names) {
   for (Operation& operation : family) {
-    if (std::ranges::count(names, operation.name) > 0) limit(operation);
+    if (names.empty() || std::ranges::count(names, operation.name) > 0) limit(operation);
   }
   return family;
 }

@@ -24,18 +24,21 @@ void copy_padded_row(const ConstView& in, int y, int margin, Border border, std:
 
 TestCases cases_of_sizes(const std::vector<std::string>& settings,
                          const std::vector<std::pair<int, int>>& sizes) {
-  TestCases cases;
-  for (const std::string& setting : settings) {
-    for (const auto& [width, height] : sizes) {
-      const std::size_t turn = cases.size();
-      const DType dtype = std::array{DType::u8, DType::u16, DType::f32}[turn % 3];
-      const auto channels = static_cast<int>(4 - turn % 4);
-      const Alpha alpha = channels % 2 == 0 && turn % 8 >= 4 ? Alpha::straight : Alpha::none;
-      cases.push_back(noise_case(with_each_border({setting})[(turn + turn / 4) % 4],
-                                 {Shape::image(dtype, width, height, channels)}, {.alpha = alpha}));
+  return [=] {
+    CaseList cases;
+    for (const std::string& setting : settings) {
+      for (const auto& [width, height] : sizes) {
+        const std::size_t turn = cases.size();
+        const DType dtype = std::array{DType::u8, DType::u16, DType::f32}[turn % 3];
+        const auto channels = static_cast<int>(4 - turn % 4);
+        const Alpha alpha = channels % 2 == 0 && turn % 8 >= 4 ? Alpha::straight : Alpha::none;
+        cases.push_back(noise_case(with_each_border({setting})[(turn + turn / 4) % 4],
+                                   {Shape::image(dtype, width, height, channels)},
+                                   {.alpha = alpha}));
+      }
     }
-  }
-  return cases;
+    return cases;
+  };
 }
 
 }  // namespace

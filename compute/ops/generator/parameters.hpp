@@ -28,12 +28,14 @@ inline DType generated_type(const Request& request) {
 
 /// A case for each of `settings`, in each type.
 inline TestCases generator_cases(const std::vector<std::string>& settings) {
-  TestCases cases;
-  for (const std::string& setting : settings) {
-    cases.push_back({setting + ",dtype=f32"});
-    cases.push_back({setting + ",dtype=f64"});
-  }
-  return cases;
+  return [=] {
+    CaseList cases;
+    for (const std::string& setting : settings) {
+      cases.push_back({setting + ",dtype=f32"});
+      cases.push_back({setting + ",dtype=f64"});
+    }
+    return cases;
+  };
 }
 
 }  // namespace warplight::ops

@@ -98,26 +98,28 @@ bool joins_diagonals(const Request& request) {
 }
 
 TestCases mask_cases(const std::vector<std::string>& settings) {
-  TestCases cases;
-  const auto add = [&](int width, int height, Pattern pattern) {
-    const DType dtype = std::array{DType::u8, DType::u16, DType::f32}[cases.size() % 3];
-    const Shape shape = Shape::image(dtype, width, height, 1);
-    cases.push_back({settings[cases.size() % settings.size()],
-                     [=] { return std::vector{mask_of(shape, pattern)}; }});
-  };
-  for (const Pattern pattern : {Pattern::discs, Pattern::sparse, Pattern::dense}) {
-    for (const auto& [width, height] :
-         {std::pair{67, 1}, {1, 41}, {33, 9}, {31, 17}, {64, 32}, {261, 67}, {130, 131}}) {
-      add(width, height, pattern);
+  return [=] {
+    CaseList cases;
+    const auto add = [&](int width, int height, Pattern pattern) {
+      const DType dtype = std::array{DType::u8, DType::u16, DType::f32}[cases.size() % 3];
+      const Shape shape = Shape::image(dtype, width, height, 1);
+      cases.push_back({settings[cases.size() % settings.size()],
+                       [=] { return std::vector{mask_of(shape, pattern)}; }});
+    };
+    for (const Pattern pattern : {Pattern::discs, Pattern::sparse, Pattern::dense}) {
+      for (const auto& [width, height] :
+           {std::pair{67, 1}, {1, 41}, {33, 9}, {31, 17}, {64, 32}, {261, 67}, {130, 131}}) {
+        add(width, height, pattern);
+      }
     }
-  }
-  for (const Pattern pattern : {Pattern::empty, Pattern::full}) {
-    add(1, 1, pattern);
-    add(70, 37, pattern);
-  }
-  add(333, 257, Pattern::discs);
-  add(4201, 9, Pattern::dense);
-  return cases;
+    for (const Pattern pattern : {Pattern::empty, Pattern::full}) {
+      add(1, 1, pattern);
+      add(70, 37, pattern);
+    }
+    add(333, 257, Pattern::discs);
+    add(4201, 9, Pattern::dense);
+    return cases;
+  };
 }
 
 Operation on_matrix_masks(Operation operation) {
@@ -135,7 +137,7 @@ Operation on_matrices(Operation operation, int inputs) {
     operation.inputs[1].dtypes = {DType::u8, DType::u16, DType::i32, DType::f32, DType::f64};
   }
   operation.cases = [both, of_images = std::move(operation.cases)] {
-    TestCases cases = of_images();
+    CaseList cases = of_images();
     for (std::size_t turn = 0; turn < cases.size(); ++turn) {
       const DType dtype = turn % 5 == 4 ? DType::f64 : turn % 7 == 5 ? DType::f32 : DType::i32;
       cases[turn].inputs = [both, dtype, images = std::move(cases[turn].inputs)] {

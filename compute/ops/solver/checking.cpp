@@ -76,13 +76,10 @@ Value symmetric_noise(DType dtype, int side, double shift) {
 }
 
 TestCases square_cases(const std::function<std::vector<Value>(DType, int)>& make) {
-  TestCases cases;
-  for (const DType dtype : {DType::f32, DType::f64}) {
-    for (const int side : {1, 2, 31, 33, 64, 150}) {
-      cases.push_back({"", [=] { return make(dtype, side); }});
-    }
-  }
-  return cases;
+  const auto cases_in = [&](DType dtype) {
+    return each_with_each({""}, {1, 2, 31, 33, 64, 150}, std::bind_front(make, dtype));
+  };
+  return cases_in(DType::f32) + cases_in(DType::f64);
 }
 
 TestCases sparse_system_cases(const std::vector<std::string>& settings, bool symmetric) {
@@ -91,19 +88,14 @@ TestCases sparse_system_cases(const std::vector<std::string>& settings, bool sym
     int reach;
     bool has_border;
   };
-  TestCases cases;
-  for (const std::string& setting : settings) {
-    for (const System system : {System{1, 0, false}, {33, 2, false}, {515, 12, true}}) {
-      cases.push_back({setting, [=] {
-                         std::vector inputs = {dominant_bands(system.side, system.reach,
-                                                              system.has_border, symmetric)};
-                         const Shape b = Shape::matrix(DType::f64, system.side, 1);
-                         if (system.side != 33) inputs.push_back(noise_of(b, 2));
-                         return inputs;
-                       }});
-    }
-  }
-  return cases;
+  return each_with_each(
+      settings, {System{1, 0, false}, {33, 2, false}, {515, 12, true}}, [=](const System& system) {
+        std::vector inputs = {
+            dominant_bands(system.side, system.reach, system.has_border, symmetric)};
+        if (system.side != 33)
+          inputs.push_back(noise_of(Shape::matrix(DType::f64, system.side, 1), 2));
+        return inputs;
+      });
 }
 
 Elements Elements::transposed() const {

@@ -46,20 +46,22 @@ Value noise_matrix(const NoiseMatrix& matrix, DType dtype, std::uint64_t seed) {
 
 TestCases sparse_cases(const std::vector<std::vector<NoiseMatrix>>& inputs,
                        const std::string& settings) {
-  TestCases cases;
-  for (const std::vector<NoiseMatrix>& matrices : inputs) {
-    for (const DType dtype : kNumberTypes) {
-      cases.push_back({settings, [=] {
-                         std::vector<Value> values;
-                         values.reserve(matrices.size());
-                         for (const NoiseMatrix& matrix : matrices) {
-                           values.push_back(noise_matrix(matrix, dtype, values.size() + 1));
-                         }
-                         return values;
-                       }});
+  return [=] {
+    CaseList cases;
+    for (const std::vector<NoiseMatrix>& matrices : inputs) {
+      for (const DType dtype : kNumberTypes) {
+        cases.push_back({settings, [=] {
+                           std::vector<Value> values;
+                           values.reserve(matrices.size());
+                           for (const NoiseMatrix& matrix : matrices) {
+                             values.push_back(noise_matrix(matrix, dtype, values.size() + 1));
+                           }
+                           return values;
+                         }});
+      }
     }
-  }
-  return cases;
+    return cases;
+  };
 }
 
 TestCases same_size_cases(const std::vector<Kind>& kinds, const std::string& settings) {

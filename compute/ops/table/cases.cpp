@@ -39,17 +39,11 @@ Value typed_table(int rows, std::uint64_t seed) {
 }  // namespace
 
 TestCases typed_cases(const std::vector<std::string>& settings, int inputs) {
-  TestCases cases;
-  for (const std::string& setting : settings) {
-    for (const int rows : {0, 33, 1025}) {
-      cases.push_back({setting, [=] {
-                         std::vector tables = {typed_table(rows, 1)};
-                         if (inputs > 1) tables.push_back(typed_table(40, 2));
-                         return tables;
-                       }});
-    }
-  }
-  return cases;
+  return each_with_each(settings, {0, 33, 1025}, [=](int rows) {
+    std::vector tables = {typed_table(rows, 1)};
+    if (inputs > 1) tables.push_back(typed_table(40, 2));
+    return tables;
+  });
 }
 
 Value mixed_table(int rows, std::uint64_t seed) {
@@ -74,17 +68,11 @@ Value mixed_table(int rows, std::uint64_t seed) {
 }
 
 TestCases table_cases(const std::vector<std::string>& settings, int inputs) {
-  TestCases cases;
-  for (const std::string& setting : settings) {
-    for (const int rows : {0, 1, 33, 1025, 70'001}) {
-      cases.push_back({setting, [=] {
-                         std::vector tables = {mixed_table(rows, 1)};
-                         if (inputs > 1) tables.push_back(mixed_table(rows % 100 + 40, 2));
-                         return tables;
-                       }});
-    }
-  }
-  return cases;
+  return each_with_each(settings, {0, 1, 33, 1025, 70'001}, [=](int rows) {
+    std::vector tables = {mixed_table(rows, 1)};
+    if (inputs > 1) tables.push_back(mixed_table(rows % 100 + 40, 2));
+    return tables;
+  });
 }
 
 }  // namespace warplight::ops

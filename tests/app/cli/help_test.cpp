@@ -1,4 +1,5 @@
-#include "app/cli/help/grammar.hpp"
+#include "app/cli/help/help.hpp"
+
 #include "compute/core/text/text.hpp"
 #include "tests/app/cli/command_line.hpp"
 

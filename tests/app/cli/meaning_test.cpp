@@ -1,7 +1,5 @@
 // Whole jobs in which a value's meaning must last from the file to the answer.
 
-#include <fstream>
-
 #include <fmt/format.h>
 
 #include "tests/app/cli/command_line.hpp"

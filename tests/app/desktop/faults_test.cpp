@@ -4,7 +4,6 @@
 #include <QProcess>
 
 #include "app/desktop/desktop.hpp"
-#include "app/desktop/gpu_fault.hpp"
 #include "compute/core/memory/host_memory.hpp"
 #include "compute/core/value/noise.hpp"
 #include "compute/cuda/libraries/library.hpp"

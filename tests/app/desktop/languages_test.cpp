@@ -9,7 +9,6 @@
 #include <clocale>
 
 #include "app/desktop/widgets/number_field.hpp"
-#include "app/session/session_file.hpp"
 #include "tests/app/desktop/window.hpp"
 #include "tests/support/locale.hpp"
 #include "tests/support/pipelines.hpp"

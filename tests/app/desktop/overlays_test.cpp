@@ -2,7 +2,6 @@
 
 #include <QAction>
 
-#include "compute/io/io.hpp"
 #include "tests/app/desktop/window.hpp"
 #include "tests/support/pipelines.hpp"
 

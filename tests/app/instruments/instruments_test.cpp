@@ -1,9 +1,9 @@
 #include <gmock/gmock.h>
 #include <nlohmann/json.hpp>
 
-#include "app/instruments/device_page.hpp"
 #include "app/instruments/exports.hpp"
 #include "app/instruments/page.hpp"
+#include "app/instruments/profile.hpp"
 #include "compute/core/facts/column.hpp"
 #include "compute/core/value/noise.hpp"
 #include "compute/io/io.hpp"

@@ -1,6 +1,5 @@
-#include "compute/io/image/tiff/colours.hpp"
-
 #include "compute/io/image/pixels.hpp"
+#include "compute/io/image/tiff/page.hpp"
 
 namespace warplight::io {
 namespace {

@@ -6,7 +6,6 @@
 #include "compute/io/image/origin/geotiff.hpp"
 #include "compute/io/image/pixels.hpp"
 #include "compute/io/image/statement.hpp"
-#include "compute/io/image/tiff/colours.hpp"
 #include "compute/io/text/scanning.hpp"
 
 namespace warplight::io {

@@ -13,4 +13,9 @@ Value read_tiff_page(TiffFile& file, const TiffDescription& description, int ind
 
 void write_tiff(const Value& value, Output& output);
 
+/// A page of indexed colours, inks, Lab or the like, as RGB. Corrects the colour and the alpha in
+/// `facts`, which come in as the page states them.
+Storage read_tiff_colours(TiffFile& file, const TiffPage& page, const Tags& tags, Facts& facts,
+                          Input& input);
+
 }  // namespace warplight::io

@@ -8,7 +8,7 @@
 
 namespace warplight::ops {
 
-void launch_sort_pairs(cuda::Queue& queue, Workspace& workspace, const std::uint64_t* keys,
+void launch_sort_pairs(cuda::Queue& queue, const Workspace& workspace, const std::uint64_t* keys,
                        std::uint64_t* sorted_keys, const int* values, int* sorted_values, int count,
                        int bits) {
   call_cub(
@@ -17,10 +17,10 @@ void launch_sort_pairs(cuda::Queue& queue, Workspace& workspace, const std::uint
         return cub::DeviceRadixSort::SortPairs(room, size, keys, sorted_keys, values, sorted_values,
                                                count, 0, bits, queue.stream());
       },
-      [&](std::size_t size) { return workspace.room(size); });
+      workspace);
 }
 
-void launch_select(cuda::Queue& queue, Workspace& workspace, const bool* flags, int count,
+void launch_select(cuda::Queue& queue, const Workspace& workspace, const bool* flags, int count,
                    int* indices, int* selected) {
   call_cub(
       queue, {"cub::DeviceSelect", {.bytes = 1.0 * count}},
@@ -28,11 +28,12 @@ void launch_select(cuda::Queue& queue, Workspace& workspace, const bool* flags, 
         return cub::DeviceSelect::Flagged(room, size, thrust::counting_iterator<int>(0), flags,
                                           indices, selected, count, queue.stream());
       },
-      [&](std::size_t size) { return workspace.room(size); });
+      workspace);
 }
 
 }  // namespace warplight::ops
 
 using namespace warplight::ops;
 WARPLIGHT_EACH(CountUp);
+WARPLIGHT_FOLD(AddCounts);
 WARPLIGHT_EACH(Flag<StartsRun>);

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+
 #include "compute/cuda/dispatch/body.hpp"
 
 namespace warplight::ops {
@@ -40,18 +42,24 @@ struct RunList {
   WARPLIGHT_PORTABLE std::uint64_t key(int run) const { return keys[starts[run]]; }
 };
 
-/// Gives a call to CUB its working memory.
-class Workspace {
- public:
-  virtual ~Workspace() = default;
-  virtual void* room(std::size_t size) = 0;
+struct AddCounts {
+  using Total = Sums<1>;
+
+  const int* counts;
+
+  WARPLIGHT_PORTABLE void operator()(Total& total, Cell cell) const {
+    total.of[0] += counts[cell.row];
+  }
 };
 
+/// Gives a call to CUB its working memory.
+using Workspace = std::function<void*(std::size_t)>;
+
 /// Sorts from the first of each pair of arrays to the second.
-void launch_sort_pairs(cuda::Queue& queue, Workspace& workspace, const std::uint64_t* keys,
+void launch_sort_pairs(cuda::Queue& queue, const Workspace& workspace, const std::uint64_t* keys,
                        std::uint64_t* sorted_keys, const int* values, int* sorted_values, int count,
                        int bits);
-void launch_select(cuda::Queue& queue, Workspace& workspace, const bool* flags, int count,
+void launch_select(cuda::Queue& queue, const Workspace& workspace, const bool* flags, int count,
                    int* indices, int* selected);
 
 }  // namespace warplight::ops

@@ -8,19 +8,12 @@
 namespace warplight::ops {
 namespace {
 
-class PlaceWorkspace final : public Workspace {
- public:
-  explicit PlaceWorkspace(const Dispatcher& dispatcher) : dispatcher_(dispatcher) {}
-
-  void* room(std::size_t size) override {
-    room_ = dispatcher_.array<std::byte>(static_cast<std::int64_t>(size));
-    return room_.data();
-  }
-
- private:
-  const Dispatcher& dispatcher_;
-  Array<std::byte> room_;
-};
+/// Its room lasts as long as it does.
+[[maybe_unused]] Workspace workspace_of(const Dispatcher& dispatcher) {
+  return [&dispatcher, room = Memory()](std::size_t size) mutable -> void* {
+    return (room = dispatcher.allocate(size))->data;
+  };
+}
 
 /// What `amount_in(first, end)` comes to before each part, and then in all.
 template <class AmountIn>
@@ -52,9 +45,8 @@ void sort_by_key(const Dispatcher& dispatcher, Array<std::uint64_t>& keys, Array
   };
   if constexpr (kBuiltWithCuda) {
     if (dispatcher.is_gpu()) {
-      PlaceWorkspace workspace(dispatcher);
-      launch_sort_pairs(dispatcher.queue(), workspace, keys.data(), other_keys.data(),
-                        values.data(), other_values.data(), keys.count(), bits);
+      launch_sort_pairs(dispatcher.queue(), workspace_of(dispatcher), keys.data(),
+                        other_keys.data(), values.data(), other_values.data(), keys.count(), bits);
       return exchange();
     }
   }
@@ -80,8 +72,8 @@ Array<int> flagged_indices(const Dispatcher& dispatcher, const Array<bool>& flag
       // The count goes after the longest possible list.
       const Array<int> indices = dispatcher.array<int>(flags.size() + 1);
       int* selected = indices.data() + flags.size();
-      PlaceWorkspace workspace(dispatcher);
-      launch_select(dispatcher.queue(), workspace, flag, flags.count(), indices.data(), selected);
+      launch_select(dispatcher.queue(), workspace_of(dispatcher), flag, flags.count(),
+                    indices.data(), selected);
       return indices.first(dispatcher.read(selected));
     }
   }
@@ -120,6 +112,16 @@ std::int64_t running_total(const Dispatcher& dispatcher, const Array<std::int64_
     std::inclusive_scan(number + first, number + end, number + first, std::plus{}, before[part]);
   });
   return before.back();
+}
+
+double total_of(Call& call, const ConstView& counts) {
+  Sums<1> total;
+  call.untimed([&] {
+    total = Dispatcher(call.device())
+                .fold({"add counts"}, static_cast<int>(counts.samples()),
+                      AddCounts{counts.row<int>(0)});
+  });
+  return total.of[0];
 }
 
 Runs runs_of(const Dispatcher& dispatcher, Array<std::uint64_t> keys, int bits) {

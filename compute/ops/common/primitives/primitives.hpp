@@ -1,6 +1,6 @@
 #pragma once
 
-// The building blocks that are not one job: CUB on the GPU, and threaded code on the CPU.
+// The building blocks that are not one body: CUB on the GPU, and threaded code on the CPU.
 
 #include "compute/ops/common/anywhere.hpp"
 #include "compute/ops/common/primitives/kernels.hpp"
@@ -34,6 +34,9 @@ Array<int> indices_where(const Dispatcher& dispatcher, const cuda::Label& label,
 
 /// Replaces each number by the sum of those up to and including it, and returns the sum of all.
 std::int64_t running_total(const Dispatcher& dispatcher, const Array<std::int64_t>& numbers);
+
+/// The sum of an i32 matrix of counts that lies where the call works. Finding it is not timed.
+double total_of(Call& call, const ConstView& counts);
 
 struct Runs {
   Array<std::uint64_t> keys;

@@ -38,8 +38,6 @@ void box_on_cpu(Call& call) {
                   });
 }
 
-void box_on_gpu(Call& call, cuda::Queue& queue) { launch_box(queue, window_job_of(call)); }
-
 }  // namespace
 
 Operation box() {
@@ -54,19 +52,17 @@ Operation box() {
       .flops = [](const Request& request) { return 6 * samples_of(request); },
       .weights_by_alpha = true,
       .reference = box_exactly,
-      .cases =
-          [] {
-            return image_cases({"radius=1", "radius=2,border=zero", "radius=3,border=wrap",
-                                "radius=7,border=mirror", "radius=12"}) +
-                   long_image_cases({"radius=48", "radius=49", "radius=65", "radius=200"});
-          },
+      .cases = image_cases({"radius=1", "radius=2,border=zero", "radius=3,border=wrap",
+                            "radius=7,border=mirror", "radius=12"}) +
+               long_image_cases({"radius=48", "radius=49", "radius=65", "radius=200"}),
       .workloads = image_workloads({{"box radius=7", "radius=7"}}),
       .variants = {cpu(box_on_cpu,
                        "One band of rows on each core: OpenCV's running sums for integers, and for "
                        "floats sums that never subtract."),
-                   gpu<box_on_gpu>("tuned",
-                                   "Both passes in one kernel, in which eight neighbouring windows "
-                                   "share the sum of their middle.")},
+                   gpu<launch_box, window_job_of>(
+                       "tuned",
+                       "Both passes in one kernel, in which eight neighbouring windows "
+                       "share the sum of their middle.")},
   };
 }
 

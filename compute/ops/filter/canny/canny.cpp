@@ -1,9 +1,7 @@
-#include <atomic>
-
 #include "compute/ops/filter/canny/kernels.hpp"
 #include "compute/ops/filter/neighbourhood.hpp"
-#include "compute/ops/measure/label/kernels.hpp"
 #include "compute/ops/measure/measurement.hpp"
+#include "compute/ops/measure/objects/objects.hpp"
 
 namespace warplight::ops {
 namespace {
@@ -87,58 +85,51 @@ void canny_exactly(Call& call) {
   }
 }
 
-void keep_strong_chains_on_cpu(const View& edges, int* chains) {
-  std::vector<std::atomic_bool> is_strong(label_by_runs({{edges}, chains}) + 1);
-  for_each_row(edges, [&](int y) {
-    for (int x = 0; x < edges.width; ++x) {
-      if (edges.row<std::uint8_t>(y)[x] != kStrongEdge) continue;
-      is_strong[chains[y * edges.width + x]].store(true, std::memory_order_relaxed);
-    }
-  });
-  for_each_row(edges, [&](int y) {
-    auto* row = edges.row<std::uint8_t>(y);
-    const int* chain = chains + y * edges.width;
-    for (int x = 0, width = edges.width; x < width; ++x) row[x] = is_strong[chain[x]] ? 255 : 0;
+void blur_and_find_gradient_sizes(Call& call, const Blur& blur, const View& sizes) {
+  const FindGradientSizes find{{}, blur.out, sizes};
+  if (launched<launch_blur_tuned>(call, blur))
+    return dispatcher_of(call).grid(moving("find gradient sizes", 2 * sizes.bytes()), sizes.width,
+                                    sizes.height, find);
+  call.phase("blur");
+  blur_on_cpu(blur);
+  call.phase("find gradient sizes");
+  for_each_row(sizes, [=, last = sizes.width - 1](int y) {
+    auto* row = sizes.row<float>(y);
+    // Between its ends a row needs no clamping, and so can be vectorised.
+#pragma omp simd
+    for (int x = 1; x < last; ++x) row[x] = slope_at(find.smooth, x - 1, x, x + 1, y).size();
+    for (const int x : {0, last}) find(x, y);
   });
 }
 
 // OpenCV's Canny takes only bytes or 16-bit gradients, and rounds directions to 45 degrees.
-void canny_on_cpu(Call& call) {
+void run_canny(Call& call) {
   const Canny canny = canny_of(call);
+  const View& edges = canny.out;
+  const Dispatcher dispatcher = dispatcher_of(call);
+  const auto pass = [&](const char* name, double bytes, const auto& body) {
+    dispatcher.grid(moving(name, bytes), edges.width, edges.height, body);
+  };
+  // Each image's memory is used again after its last reader.
   const Shape shape = call.result_data().shape.with_dtype(DType::f32);
   const std::array storage = {call.temporary(shape), call.temporary(shape)};
   const View gray = storage[0].view();
   const View smooth = storage[1].view();
-  const int last = gray.width - 1;
-  call.phase("blur");
-  with_pixel_type(canny.in.dtype, [&]<class T>(T) {
-    for_each_row(gray, [&](int y) {
-      for (int x = 0; x <= last; ++x) {
-        gray.row<float>(y)[x] = brightness_of(canny, canny.in.row<T>(y) + x * canny.in.channels);
-      }
-    });
-  });
-  blur_on_cpu({gray, smooth, Border::clamp, canny.weights});
-
-  call.phase("crests");
   const View& sizes = gray;
-  for_each_row(sizes, [=](int y) {
-    auto* row = sizes.row<float>(y);
-#pragma omp simd
-    for (int x = 1; x < last; ++x) row[x] = slope_at(smooth, x - 1, x, x + 1, y).size();
-    for (const int x : {0, last}) {
-      row[x] = slope_at(smooth, greater(x - 1, 0), x, lesser(x + 1, last), y).size();
-    }
+  int* chains = smooth.row<int>(0);
+  with_pixel_type(canny.in.dtype, [&]<class T>(T) {
+    pass("find brightness", canny.in.bytes() + gray.bytes(), FindBrightness<T>{{}, canny, gray});
   });
-  for_each_row(sizes, [=, out = canny.out, low = canny.low, high = canny.high](int y) {
-    auto* row = out.row<std::uint8_t>(y);
-    for (int x = 0; x <= last; ++x) row[x] = edge_at(smooth, sizes, x, y, low, high);
+  blur_and_find_gradient_sizes(call, {gray, smooth, Border::clamp, canny.weights}, sizes);
+  pass("find crests", 9 * edges.bytes(),
+       FindCrests{{}, smooth, sizes, canny.low, canny.high, edges});
+  const Array<bool> is_strong = dispatcher.array<bool>(label_objects(call, {{edges}, chains}) + 1);
+  dispatcher.timed(moving("keep strong chains", 3 * edges.bytes()), [&] {
+    dispatcher.fill(is_strong.data(), is_strong.size());
+    pass("mark", 0, KeepStrongChains<true>{{}, edges, chains, is_strong.data()});
+    pass("keep", 0, KeepStrongChains<false>{{}, edges, chains, is_strong.data()});
   });
-  call.phase("hysteresis");
-  keep_strong_chains_on_cpu(canny.out, smooth.row<int>(0));
 }
-
-void canny_on_gpu(Call& call, cuda::Queue& queue) { launch_canny(queue, canny_of(call)); }
 
 double share_of_differing_pixels(const Trial& trial) {
   const ConstView got = trial.results[0].host().view();
@@ -189,14 +180,10 @@ Operation canny() {
       // Rounding can tip a gradient over a threshold, and a pixel is then wholly different.
       .tolerance = {.single = 5e-4},
       .error = share_of_differing_pixels,
-      .cases =
-          [] {
-            return image_cases({"sigma=0.3,low=0.5,high=1", "", "sigma=3,low=0.02,high=0.06"});
-          },
-      .variants = {cpu(canny_on_cpu, "A blur, then crests and labelling on all cores."),
-                   gpu<canny_on_gpu>("tuned",
-                                     "Union-find joins weak edges to strong ones at once, however "
-                                     "long the chain.")},
+      .cases = image_cases({"sigma=0.3,low=0.5,high=1", "", "sigma=3,low=0.02,high=0.06"}),
+      .variants = cpu_and_gpu(run_canny, "A blur, then crests and labelling on all cores.", "tuned",
+                              "Union-find joins weak edges to strong ones at once, however "
+                              "long the chain."),
   };
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "compute/cuda/dispatch/body.hpp"
 #include "compute/ops/common/no_data.hpp"
 #include "compute/ops/filter/gaussian/kernels.hpp"
 
@@ -21,17 +22,27 @@ struct Canny {
   float high;
 };
 
+struct CannyPass {
+  static constexpr GridThreads kThreads = {64, 4};
+};
+
 /// NaN where there is no data, since the rim of a gap is no edge.
 template <class T>
-WARPLIGHT_PORTABLE float brightness_of(const Canny& canny, const T* pixel) {
-  float sum = 0;
-  WARPLIGHT_UNROLL
-  for (int c = 0; c < 4; ++c) {
-    if (c < canny.in.channels) sum += canny.shares[c] * pixel[c];
+struct FindBrightness : CannyPass {
+  Canny canny;
+  View gray;
+
+  WARPLIGHT_PORTABLE void operator()(int x, int y) const {
+    const T* pixel = canny.in.row<T>(y) + x * canny.in.channels;
+    float sum = 0;
+    WARPLIGHT_UNROLL
+    for (int c = 0; c < 4; ++c) {
+      if (c < canny.in.channels) sum += canny.shares[c] * pixel[c];
+    }
+    if (canny.alpha_unit != 0) sum = sum * canny.alpha_unit * pixel[canny.in.channels - 1];
+    gray.row<float>(y)[x] = std::is_integral_v<T> || is_data(sum) ? sum : NAN;
   }
-  if (canny.alpha_unit != 0) sum = sum * canny.alpha_unit * pixel[canny.in.channels - 1];
-  return std::is_integral_v<T> || is_data(sum) ? sum : NAN;
-}
+};
 
 struct Slope {
   float x;
@@ -72,6 +83,41 @@ WARPLIGHT_PORTABLE EdgeStrength edge_at(const ConstView& smooth, const ConstView
   return !is_crest ? kNoEdge : size >= high ? kStrongEdge : kWeakEdge;
 }
 
-void launch_canny(cuda::Queue& queue, const Canny& canny);
+struct FindGradientSizes : CannyPass {
+  ConstView smooth;
+  View sizes;
+
+  WARPLIGHT_PORTABLE void operator()(int x, int y) const {
+    sizes.row<float>(y)[x] =
+        slope_at(smooth, greater(x - 1, 0), x, lesser(x + 1, sizes.width - 1), y).size();
+  }
+};
+
+struct FindCrests : CannyPass {
+  ConstView smooth;
+  ConstView sizes;
+  float low;
+  float high;
+  View edges;
+
+  WARPLIGHT_PORTABLE void operator()(int x, int y) const {
+    edges.row<std::uint8_t>(y)[x] = edge_at(smooth, sizes, x, y, low, high);
+  }
+};
+
+/// The first pass marks each chain of edges that has a strong one, and the second keeps those.
+template <bool Marks>
+struct KeepStrongChains : CannyPass {
+  View edges;
+  const int* chains;
+  bool* is_strong;
+
+  WARPLIGHT_PORTABLE void operator()(int x, int y) const {
+    std::uint8_t& edge = edges.row<std::uint8_t>(y)[x];
+    if (Marks && edge == kStrongEdge)
+      store_atomically(is_strong + chains[y * edges.width + x], true);
+    if (!Marks && edge != kNoEdge) edge = is_strong[chains[y * edges.width + x]] ? 255 : 0;
+  }
+};
 
 }  // namespace warplight::ops

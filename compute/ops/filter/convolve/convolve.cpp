@@ -1,6 +1,6 @@
 #include <algorithm>
-#include <numeric>
 
+#include "compute/ops/common/anywhere.hpp"
 #include "compute/ops/filter/convolve/cpu.hpp"
 #include "compute/ops/filter/convolve/kernels.hpp"
 #include "compute/ops/filter/neighbourhood.hpp"
@@ -16,25 +16,26 @@ struct Convolution {
   bool keeps_type = false;
 };
 
-/// `queue` is null on the CPU.
-using Describe = Convolution (*)(Call& call, cuda::Queue* queue);
+using Describe = Convolution (*)(Call& call);
 
-int kernel_reach(const Request& request) {
-  if (request.input_count() > 1) return std::max(request.shape(1).rows, request.shape(1).cols) / 2;
-  const NumberGrid& kernel = request.arguments().grid("kernel");
-  return std::max(kernel.rows, kernel.cols) / 2;
+/// Rows and columns.
+std::pair<int, int> kernel_size(const Request& request) {
+  if (request.input_count() > 1) return {request.shape(1).rows, request.shape(1).cols};
+  const NumberGrid& typed = request.arguments().grid("kernel");
+  return {typed.rows, typed.cols};
 }
 
-Convolution any_kernel(Call& call, cuda::Queue* queue) {
+int kernel_reach(const Request& request) {
+  const auto [rows, cols] = kernel_size(request);
+  return std::max(rows, cols) / 2;
+}
+
+Convolution any_kernel(Call& call) {
   NumberGrid kernel = call.arguments().grid("kernel");
   if (call.input_count() > 1) {
     const ConstView given = call.in(1);
-    kernel = {given.height, given.width, std::vector<double>(given.samples())};
-    if (queue != nullptr) {
-      queue->read_bytes(kernel.numbers.data(), given.data, given.samples() * sizeof(double));
-    } else {
-      std::copy_n(given.row<double>(0), given.samples(), kernel.numbers.begin());
-    }
+    kernel = {given.height, given.width,
+              dispatcher_of(call).download(given.row<double>(0), given.samples())};
   }
   double sum = 0;
   double size = 0;
@@ -53,7 +54,7 @@ Convolution any_kernel(Call& call, cuda::Queue* queue) {
   return {std::move(kernel), keeps_type};
 }
 
-Convolution laplacian_kernel(Call& call, cuda::Queue* /*queue*/) {
+Convolution laplacian_kernel(Call& call) {
   if (call.arguments().integer("neighbours") == 0) return {{3, 3, {0, 1, 0, 1, -4, 1, 0, 1, 0}}};
   return {{3, 3, {1, 1, 1, 1, -8, 1, 1, 1, 1}}};
 }
@@ -64,7 +65,7 @@ Layout layout_of(const Request& request, const Convolution& convolution) {
 
 template <Describe Kernel>
 void convolve_exactly(Call& call) {
-  const Convolution convolution = Kernel(call, nullptr);
+  const Convolution convolution = Kernel(call);
   const NumberGrid& kernel = convolution.kernel;
   const ConstView in = call.in();
   const Border border = border_of(call);
@@ -85,45 +86,30 @@ void convolve_exactly(Call& call) {
   });
 }
 
-/// Makes the result, and gives the weights in the order in which they lie over the image.
-std::pair<Stencil, std::vector<float>> stencil_of(Call& call, const Convolution& convolution) {
+template <Describe Kernel>
+void run_convolution(Call& call) {
+  const Convolution convolution = Kernel(call);
   const NumberGrid& kernel = convolution.kernel;
   const View out = call.make(0, layout_of(call, convolution)).view();
+  // In the order in which they lie over the image.
   std::vector<float> weights(kernel.numbers.size());
   std::ranges::transform(kernel.numbers, weights.rbegin(),
                          [](double weight) { return static_cast<float>(weight); });
   const Stencil stencil{call.in(),   out,        border_of(call), colour_channels(call.layout()),
                         kernel.rows, kernel.cols};
-  return {stencil, std::move(weights)};
-}
-
-template <Describe Kernel>
-void convolve_on_cpu(Call& call) {
-  auto [stencil, weights] = stencil_of(call, Kernel(call, nullptr));
-  apply_stencil(call, stencil, weights.data());
-}
-
-template <Describe Kernel>
-void convolve_on_gpu(Call& call, cuda::Queue& queue) {
-  const auto [stencil, weights] = stencil_of(call, Kernel(call, &queue));
-  launch_stencil(queue, stencil, weights.data());
+  if (!launched<launch_stencil>(call, stencil, weights.data()))
+    apply_stencil(call, stencil, weights.data());
 }
 
 template <Describe Kernel>
 std::vector<Variant> convolution_variants() {
-  return {cpu(convolve_on_cpu<Kernel>,
-              "OpenCV's 2-D filter, one band of rows on each core; plain sums where its Fourier "
-              "transform would spread a NaN or a huge sample."),
-          gpu<convolve_on_gpu<Kernel>>("tuned",
-                                       "A tile in shared memory, and 16 results for each thread, "
-                                       "so a sample in a register serves several weights.")};
-}
-
-/// Rows and columns.
-std::pair<int, int> kernel_size(const Request& request) {
-  if (request.input_count() > 1) return {request.shape(1).rows, request.shape(1).cols};
-  const NumberGrid& typed = request.arguments().grid("kernel");
-  return {typed.rows, typed.cols};
+  return cpu_and_gpu(
+      run_convolution<Kernel>,
+      "OpenCV's 2-D filter, one band of rows on each core; plain sums where its Fourier "
+      "transform would spread a NaN or a huge sample.",
+      "tuned",
+      "A tile in shared memory, and 16 results for each thread, so a sample in a register serves "
+      "several weights.");
 }
 
 /// The type of the result depends on the weights, so it is left to the variants.
@@ -137,9 +123,9 @@ std::vector<Layout> convolve_layout(const Request& request) {
   return {};
 }
 
-TestCases convolve_cases() {
-  TestCases cases = image_cases({"kernel=0.25 0.5;0.125 0", "kernel=1 -2 0.5;0 1 -1,border=wrap"}) +
-                    small_image_cases({"", "kernel=1;2;3;4;5;-6,normalize=true,keep_type=true"});
+CaseList convolve_cases() {
+  CaseList cases = (image_cases({"kernel=0.25 0.5;0.125 0", "kernel=1 -2 0.5;0 1 -1,border=wrap"}) +
+                    small_image_cases({"", "kernel=1;2;3;4;5;-6,normalize=true,keep_type=true"}))();
   int turn = 0;
   for (const std::string& settings : with_each_border({"keep_type=false"})) {
     const DType dtype = std::array{DType::u8, DType::u16, DType::f32}[turn % 3];
@@ -197,10 +183,7 @@ Operation laplacian() {
       .layout = [](const Request&) { return std::vector<Layout>{}; },
       .flops = [](const Request& request) { return 18 * samples_of(request); },
       .reference = convolve_exactly<laplacian_kernel>,
-      .cases =
-          [] {
-            return small_image_cases({"neighbours=4", "neighbours=8", ""});
-          },
+      .cases = small_image_cases({"neighbours=4", "neighbours=8", ""}),
       .variants = convolution_variants<laplacian_kernel>(),
   };
 }

@@ -2,6 +2,7 @@
 #include <numbers>
 
 #include "compute/core/error.hpp"
+#include "compute/ops/common/anywhere.hpp"
 #include "compute/ops/filter/denoise/kernels.hpp"
 #include "compute/ops/filter/neighbourhood.hpp"
 
@@ -224,9 +225,10 @@ void denoise_tile(const Denoising& job, const ConstView& padded, const View& out
 
 // OpenCV's bilateral filter has a round window and sums absolute differences, and takes neither u16
 // nor four channels.
-void denoise_on_cpu(const Call& call, const Falloff& falloff) {
+void denoise(const Call& call, const Falloff& falloff) {
   constexpr int kTileWidth = 256;
   const Denoising job = denoising_of(call, falloff);
+  if (launched<launch_denoising>(call, job)) return;
   const int margin = job.radius + job.patch_radius;
   const double sample_cost = 4 * std::pow(2 * job.radius + 1, 2);
   for_each_padded_strip(call, margin, sample_cost, [&](const ConstView& padded, int first) {
@@ -236,11 +238,6 @@ void denoise_on_cpu(const Call& call, const Falloff& falloff) {
       denoise_tile(job, padded, out, left, lesser(kTileWidth, out.width - left));
     }
   });
-}
-
-template <FalloffOf Falls>
-void denoise_on_gpu(Call& call, cuda::Queue& queue) {
-  launch_denoising(queue, denoising_of(call, Falls(call)));
 }
 
 template <FalloffOf Falls>
@@ -255,9 +252,10 @@ Operation with_weighted_means(Operation operation, std::string idea) {
            (5 + for_pixel / request.shape().channels);
   };
   operation.reference = [](Call& call) { denoise_exactly(call, Falls(call)); };
-  operation.variants = {cpu([](Call& call) { denoise_on_cpu(call, Falls(call)); },
-                            "One offset at a time over a tile, in vectorised loops on all cores."),
-                        gpu<denoise_on_gpu<Falls>>("tuned", std::move(idea))};
+  operation.variants =
+      cpu_and_gpu([](Call& call) { denoise(call, Falls(call)); },
+                  "One offset at a time over a tile, in vectorised loops on all cores.", "tuned",
+                  std::move(idea));
   return operation;
 }
 
@@ -281,12 +279,9 @@ Operation bilateral() {
                           .logarithmic()
                           .help("Differences well above this are kept as edges; 1 is full scale."),
                       border_parameter()},
-       .cases =
-           [] {
-             return small_image_cases({"sigma_space=0.5", "sigma_space=1,sigma_range=0.3", ""}) +
-                    long_image_cases({"sigma_space=1,sigma_range=0.2"}) +
-                    TestCases{noise_case("sigma_space=10", {Shape::image(DType::u8, 35, 18, 3)})};
-           }},
+       .cases = small_image_cases({"sigma_space=0.5", "sigma_space=1,sigma_range=0.3", ""}) +
+                long_image_cases({"sigma_space=1,sigma_range=0.2"}) +
+                TestCases{noise_case("sigma_space=10", {Shape::image(DType::u8, 35, 18, 3)})}},
       "A tile in shared memory, and the hardware's own exponential for each weight.");
 }
 
@@ -313,15 +308,12 @@ Operation nlmeans() {
                           .unit("px")
                           .help("How far to look for like patches."),
                       border_parameter()},
-       .cases =
-           [] {
-             return small_image_cases({"strength=0.3,patch_radius=1,search_radius=3",
-                                       "strength=0.4,search_radius=2",
-                                       "strength=0.5,patch_radius=3,search_radius=1"}) +
-                    long_image_cases({"strength=0.3,patch_radius=1,search_radius=1"}) +
-                    TestCases{noise_case("strength=0.2,patch_radius=3,search_radius=14",
-                                         {Shape::image(DType::u8, 5, 4, 3)})};
-           }},
+       .cases = small_image_cases({"strength=0.3,patch_radius=1,search_radius=3",
+                                   "strength=0.4,search_radius=2",
+                                   "strength=0.5,patch_radius=3,search_radius=1"}) +
+                long_image_cases({"strength=0.3,patch_radius=1,search_radius=1"}) +
+                TestCases{noise_case("strength=0.2,patch_radius=3,search_radius=14",
+                                     {Shape::image(DType::u8, 5, 4, 3)})}},
       "Neighbouring patches share their squared differences, through registers and warp shuffles.");
 }
 

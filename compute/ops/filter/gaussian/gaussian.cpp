@@ -28,13 +28,8 @@ Blur blur_of(const Call& call) {
   return {call.in(), call.out(), border_of(call), gaussian_weights(call.arguments().real("sigma"))};
 }
 
-template <void (*Launch)(cuda::Queue&, const Blur&)>
-void blur_on_gpu(Call& call, cuda::Queue& queue) {
-  Launch(queue, blur_of(call));
-}
-
-TestCases gaussian_cases() {
-  TestCases cases = image_cases(with_each_border({"sigma=0.3", "sigma=2", "sigma=5.5"}));
+CaseList gaussian_cases() {
+  CaseList cases = image_cases(with_each_border({"sigma=0.3", "sigma=2", "sigma=5.5"}))();
   // Each size of the tuned kernel, full and with spare taps, on several strips.
   for (const std::string& settings :
        with_each_border({"sigma=1", "sigma=1.3", "sigma=2.2", "sigma=3.9", "sigma=4.2", "sigma=6.6",
@@ -93,21 +88,21 @@ Operation gaussian() {
           image_workloads({{"gaussian sigma=2", "sigma=2"}, {"gaussian sigma=8", "sigma=8"}}),
       .variants =
           {
-              cpu([](Call& call) { blur_on_cpu(blur_of(call)); },
+              cpu<blur_on_cpu, blur_of>(
                   "Two vectorised passes over strips that fit the cache, with one band of rows on "
                   "each core."),
-              gpu<blur_on_gpu<launch_blur_naive>>(
+              gpu<launch_blur_naive, blur_of>(
                   "naive", "Every thread reads its whole square window from global memory."),
-              gpu<blur_on_gpu<launch_blur_texture>>(
+              gpu<launch_blur_texture, blur_of>(
                   "texture",
                   "A pass along the rows, then one down the columns, read through the texture "
                   "cache, which also makes the border.")
                   .needs(texture_size_need()),
-              gpu<blur_on_gpu<launch_blur_shared>>(
+              gpu<launch_blur_shared, blur_of>(
                   "shared",
                   "In each pass a block loads its tile into shared memory once, and all its "
                   "threads read from there."),
-              gpu<blur_on_gpu<launch_blur_tuned>>(
+              gpu<launch_blur_tuned, blur_of>(
                   "tuned",
                   "Both passes in one kernel that walks down the image, and keeps the sums of each "
                   "column in registers."),

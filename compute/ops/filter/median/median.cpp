@@ -163,12 +163,12 @@ void median_on_gpu(Call& call, cuda::Queue& queue) {
   launch_median_by_counting(queue, job);
 }
 
-TestCases median_cases() {
+CaseList median_cases() {
   // A setting that comes three times meets every type with every number of channels.
-  TestCases cases =
-      image_cases({"radius=1", "radius=2,border=mirror"}) +
-      small_image_cases({"radius=3", "radius=3", "radius=3", "radius=4", "radius=7"}) +
-      long_image_cases({"radius=5"});
+  CaseList cases =
+      (image_cases({"radius=1", "radius=2,border=mirror"}) +
+       small_image_cases({"radius=3", "radius=3", "radius=3", "radius=4", "radius=7"}) +
+       long_image_cases({"radius=5"}))();
   for (const DType dtype : {DType::u8, DType::u16, DType::f32}) {
     cases.push_back(noise_case("radius=9,border=wrap", {Shape::image(dtype, 35, 7, 2)}));
     cases.push_back(noise_case("radius=15,border=mirror", {Shape::image(dtype, 33, 34, 1)}));

@@ -54,8 +54,6 @@ void sobel_with_opencv(Call& call) {
   pass_alpha_on(sobel.in, sobel.out, sobel.colours);
 }
 
-void sobel_on_gpu(Call& call, cuda::Queue& queue) { launch_sobel(queue, sobel_of(call)); }
-
 }  // namespace
 
 Operation sobel() {
@@ -73,13 +71,10 @@ Operation sobel() {
       .layout = [](const Request& request) { return std::vector{signed_layout(request)}; },
       .flops = [](const Request& request) { return 12 * samples_of(request); },
       .reference = sobel_exactly,
-      .cases =
-          [] {
-            return image_cases(with_each_border({"output=magnitude", "output=x", "output=y"}));
-          },
+      .cases = image_cases(with_each_border({"output=magnitude", "output=x", "output=y"})),
       .variants =
           {cpu(sobel_with_opencv, "OpenCV's Sobel filter, one band of rows on each core."),
-           gpu<sobel_on_gpu>(
+           gpu<launch_sobel, sobel_of>(
                "tuned",
                "Each thread makes 4 × 4 samples, and reuses each row that it loads three times.")},
   };

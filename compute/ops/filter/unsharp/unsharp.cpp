@@ -1,5 +1,6 @@
 #include <opencv2/imgproc.hpp>
 
+#include "compute/ops/common/anywhere.hpp"
 #include "compute/ops/common/opencv.hpp"
 #include "compute/ops/filter/neighbourhood.hpp"
 #include "compute/ops/filter/unsharp/kernels.hpp"
@@ -38,9 +39,12 @@ WARPLIGHT_VECTORISED void add_detail(const cv::Mat& in, const cv::Mat& blurred, 
   }
 }
 
-void unsharp_on_cpu(Call& call) {
+void run_unsharp(Call& call) {
   const Sharpening sharpening = sharpening_of(call);
   GaussianWeights weights = gaussian_weights(call.arguments().real("sigma"));
+  if (launched<launch_unsharp>(call, Blur{call.in(), call.out(), border_of(call), weights},
+                               sharpening))
+    return;
   const cv::Mat kernel(weights.taps(), 1, CV_32F, weights.at);
   const auto sharpen = [&](const cv::Mat& in, cv::Mat& out, int border) {
     // A strip's blur is small enough to be reused, and tall enough to be worth its margins.
@@ -56,11 +60,6 @@ void unsharp_on_cpu(Call& call) {
   };
   filter_in_bands(call.in(), call.out(), weights.radius, border_of(call), sharpen);
   pass_alpha_on(call.in(), call.out(), sharpening.colours);
-}
-
-void unsharp_on_gpu(Call& call, cuda::Queue& queue) {
-  const GaussianWeights weights = gaussian_weights(call.arguments().real("sigma"));
-  launch_unsharp(queue, {call.in(), call.out(), border_of(call), weights}, sharpening_of(call));
 }
 
 }  // namespace
@@ -94,15 +93,11 @@ Operation unsharp() {
             return (4 * taps + 5) * samples_of(request);
           },
       .reference = unsharp_exactly,
-      .cases =
-          [] {
-            return image_cases({"sigma=0.5", "sigma=2,amount=2,threshold=0.1,border=mirror"}) +
-                   long_image_cases({"sigma=17", "sigma=22"});
-          },
-      .variants = {cpu(unsharp_on_cpu,
-                       "OpenCV's separable filter and a vectorised loop, on all cores."),
-                   gpu<unsharp_on_gpu>(
-                       "tuned", "The tuned Gaussian, which sharpens as it stores its tile.")},
+      .cases = image_cases({"sigma=0.5", "sigma=2,amount=2,threshold=0.1,border=mirror"}) +
+               long_image_cases({"sigma=17", "sigma=22"}),
+      .variants =
+          cpu_and_gpu(run_unsharp, "OpenCV's separable filter and a vectorised loop, on all cores.",
+                      "tuned", "The tuned Gaussian, which sharpens as it stores its tile."),
   };
 }
 

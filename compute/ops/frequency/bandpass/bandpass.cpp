@@ -52,7 +52,7 @@ void run_bandpass(Call& call) {
                   {FftKind::real_to_half, FftKind::half_to_real});
   const View plane = fourier.real_grid();
   const View half = fourier.half_spectrum();
-  const PassBand band{half,
+  const PassBand band{{half},
                       1 / static_cast<float>(in.width),
                       1 / static_cast<float>(in.height),
                       given.single("low"),
@@ -65,7 +65,7 @@ void run_bandpass(Call& call) {
     fourier.transform_channel(in, c, plane, half);
     fourier.compute(band, half.bytes());
     fourier.transform(FftKind::half_to_real, half, plane);
-    fourier.compute(PutChannel{call.out(), in, c, plane}, plane.bytes());
+    fourier.compute(PutChannel{{call.out()}, in, c, plane}, plane.bytes());
   }
   if (band.keeps_mean) keep_alpha(call, fourier);
 }
@@ -107,10 +107,7 @@ Operation bandpass() {
           },
       .reference = bandpass_exactly,
       .cases =
-          [] {
-            return frequency_cases(
-                {"low=0.01", "low=0,high=0.3,order=5", "low=0.1,high=0,keep_mean=false"});
-          },
+          frequency_cases({"low=0.01", "low=0,high=0.3,order=5", "low=0.1,high=0,keep_mean=false"}),
       .variants =
           fourier_variants(run_bandpass, "OpenCV's real transforms on all cores.",
                            "cuFFT's real transforms; the filter is computed where it is used."),

@@ -5,10 +5,8 @@
 namespace warplight::ops::frequency {
 
 /// Multiplies a half spectrum by the filter, and by what normalises the pair of transforms.
-struct PassBand {
+struct PassBand : CellBody {
   static constexpr const char* kName = "pass band";
-  static constexpr GridThreads kThreads = kCellThreads;
-  View to;
   float per_column;  ///< Cycles per pixel.
   float per_row;
   float low;
@@ -34,8 +32,8 @@ struct PassBand {
       gain *= roll_off(low * low / squared);
       if (high > 0) gain *= roll_off(squared / (high * high));
     }
-    Phasor<float>& cell = to.row<Phasor<float>>(y)[x];
-    cell = {cell.re * gain, cell.im * gain};
+    ComplexNumber<float>& cell = to.row<ComplexNumber<float>>(y)[x];
+    cell = {cell.real * gain, cell.imag * gain};
   }
 };
 

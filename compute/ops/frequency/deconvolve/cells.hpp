@@ -14,10 +14,8 @@ WARPLIGHT_PORTABLE int unwrapped(int index, int size, int padded) {
 }
 
 /// Puts the centre of a point spread function at the origin.
-struct PlaceSpread {
+struct PlaceSpread : CellBody {
   static constexpr const char* kName = "place PSF";
-  static constexpr GridThreads kThreads = kCellThreads;
-  View to;
   ConstView spread;  ///< With no data, a Gaussian of this size.
   float sigma;
 
@@ -38,19 +36,17 @@ struct PlaceSpread {
 };
 
 /// Multiplies a half spectrum by the PSF's, or by its conjugate to convolve with the PSF reversed.
-struct Convolve {
+struct Convolve : CellBody {
   static constexpr const char* kName = "multiply spectra";
-  static constexpr GridThreads kThreads = kCellThreads;
-  View to;
   ConstView response;
   float scale;
   bool is_reversed;
 
   WARPLIGHT_PORTABLE void operator()(int x, int y) const {
-    Phasor<float> factor = response.row<Phasor<float>>(y)[x];
-    factor = {factor.re * scale, factor.im * (is_reversed ? -scale : scale)};
-    Phasor<float>& cell = to.row<Phasor<float>>(y)[x];
-    cell = {cell.re * factor.re - cell.im * factor.im, cell.re * factor.im + cell.im * factor.re};
+    ComplexNumber<float> factor = response.row<ComplexNumber<float>>(y)[x];
+    factor = {factor.real * scale, factor.imag * (is_reversed ? -scale : scale)};
+    ComplexNumber<float>& cell = to.row<ComplexNumber<float>>(y)[x];
+    cell = cell * factor;
   }
 };
 
@@ -66,10 +62,8 @@ WARPLIGHT_PORTABLE void pad_cell(const View& to, const ConstView& image, Border 
 /// Any flat start gives the same first step.
 inline constexpr float kFirstEstimate = 1;
 
-struct PadEstimate {
+struct PadEstimate : CellBody {
   static constexpr const char* kName = "pad estimate";
-  static constexpr GridThreads kThreads = kCellThreads;
-  View to;
   ConstView estimate;
   Border border;
   bool is_first;
@@ -83,10 +77,8 @@ struct PadEstimate {
 
 /// What was seen, over what the estimate would look like. A gap in the data agrees with any
 /// estimate, once the first step has brought that to the scale of the image.
-struct PadRatio {
+struct PadRatio : CellBody {
   static constexpr const char* kName = "pad ratio";
-  static constexpr GridThreads kThreads = kCellThreads;
-  View to;
   ConstView image;
   int channel;
   float stand_in;  ///< What a gap is seen as in the first step.
@@ -108,10 +100,8 @@ struct PadRatio {
   }
 };
 
-struct Correct {
+struct Correct : CellBody {
   static constexpr const char* kName = "correct estimate";
-  static constexpr GridThreads kThreads = kCellThreads;
-  View to;
   ConstView factors;
   bool is_first;
 

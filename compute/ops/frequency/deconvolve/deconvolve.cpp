@@ -43,7 +43,7 @@ class RichardsonLucy {
                  padded_size(call.in().width, spread.width),
                  {FftKind::real_to_half, FftKind::half_to_real}),
         estimate_(call.temporary(Shape::matrix(DType::f32, call.in().height, call.in().width))) {
-    fourier_.compute(PlaceSpread{padded_, spread, call.arguments().single("sigma")}, 0);
+    fourier_.compute(PlaceSpread{{padded_}, spread, call.arguments().single("sigma")}, 0);
     fourier_.transform(FftKind::real_to_half, padded_, response_);
     const float sum = dispatcher_of(call).read(response_.row<float>(0));
     if (!(sum > 0 && std::isfinite(sum))) {
@@ -67,7 +67,7 @@ class RichardsonLucy {
           pause((c + 1.0 * i / iterations) / colours);
           iterate(c, stand_in, i == 0);
         }
-        fourier_.compute(PutChannel{call_.out(), call_.in(), c, estimate_.view()}, 0);
+        fourier_.compute(PutChannel{{call_.out()}, call_.in(), c, estimate_.view()}, 0);
       }
     });
     keep_alpha(call_, fourier_);
@@ -87,18 +87,18 @@ class RichardsonLucy {
 
   void blur(bool reversed) {
     fourier_.transform(FftKind::real_to_half, padded_, half_);
-    fourier_.compute(Convolve{half_, response_, scale_, reversed}, 0);
+    fourier_.compute(Convolve{{half_}, response_, scale_, reversed}, 0);
     fourier_.transform(FftKind::half_to_real, half_, blurred_);
   }
 
   void iterate(int channel, float stand_in, bool is_first) {
     const Border border = border_of(call_);
-    fourier_.compute(PadEstimate{padded_, estimate_.view(), border, is_first}, 0);
+    fourier_.compute(PadEstimate{{padded_}, estimate_.view(), border, is_first}, 0);
     blur(false);
-    fourier_.compute(PadRatio{padded_, call_.in(), channel, stand_in, blurred_, border, is_first},
+    fourier_.compute(PadRatio{{padded_}, call_.in(), channel, stand_in, blurred_, border, is_first},
                      0);
     blur(true);
-    fourier_.compute(Correct{estimate_.view(), blurred_, is_first}, 0);
+    fourier_.compute(Correct{{estimate_.view()}, blurred_, is_first}, 0);
   }
 
   Call& call_;
@@ -162,8 +162,8 @@ void deconvolve_exactly(Call& call) {
   });
 }
 
-TestCases deconvolve_cases() {
-  TestCases cases = frequency_cases({"sigma=1,iterations=3"});
+CaseList deconvolve_cases() {
+  CaseList cases = frequency_cases({"sigma=1,iterations=3"})();
   for (const std::string& settings : with_each_border({"iterations=4"})) {
     cases.push_back(noise_case(
         settings, {Shape::image(DType::f32, 33, 9, 2), Shape::image(DType::u8, 6, 7, 1)}));

@@ -1,34 +1,32 @@
 #pragma once
 
-// The work around a transform: small structs that compute one cell of a grid. Each has the grid
-// as its member `to`, and a name for the timings.
+// The work around a transform: small structs that compute one cell of a grid. Each has a name
+// for the timings.
 
 #include "compute/cuda/dispatch/body.hpp"
 #include "compute/ops/common/no_data.hpp"
+#include "compute/ops/matrix/number.hpp"
 
 namespace warplight::ops::frequency {
 
-inline constexpr GridThreads kCellThreads = {.across = 128, .down = 2, .rows_each = 4};
-
-template <class Real>
-struct alignas(2 * sizeof(Real)) Phasor {
-  Real re;
-  Real im;
+struct CellBody {
+  static constexpr GridThreads kThreads = {.across = 128, .down = 2, .rows_each = 4};
+  View to;
 };
 
 /// Cell (x, y) of the whole spectrum of `width` real columns, of which `half` is kept.
 template <class Real>
-WARPLIGHT_PORTABLE Phasor<Real> whole_spectrum_at(const ConstView& half, int width, int x, int y) {
-  if (x < half.width) return half.row<Phasor<Real>>(y)[x];
-  const Phasor<Real> twin = half.row<Phasor<Real>>(y == 0 ? 0 : half.height - y)[width - x];
-  return {twin.re, -twin.im};
+WARPLIGHT_PORTABLE ComplexNumber<Real> whole_spectrum_at(const ConstView& half, int width, int x,
+                                                         int y) {
+  if (x < half.width) return half.row<ComplexNumber<Real>>(y)[x];
+  const ComplexNumber<Real> twin =
+      half.row<ComplexNumber<Real>>(y == 0 ? 0 : half.height - y)[width - x];
+  return {twin.real, -twin.imag};
 }
 
 /// Copies one channel of an image to a plane of f32, with zeros where that is larger.
-struct TakeChannel {
+struct TakeChannel : CellBody {
   static constexpr const char* kName = "take channel";
-  static constexpr GridThreads kThreads = kCellThreads;
-  View to;
   ConstView image;
   int channel;
   float stand_in;       ///< For what is not data.
@@ -46,10 +44,8 @@ struct TakeChannel {
 
 /// Copies a plane to one channel of a result. What is not data in the image stays as it was, and so
 /// does everything if there is no plane.
-struct PutChannel {
+struct PutChannel : CellBody {
   static constexpr const char* kName = "put channel";
-  static constexpr GridThreads kThreads = kCellThreads;
-  View to;
   ConstView image;
   int channel;
   ConstView plane = {};

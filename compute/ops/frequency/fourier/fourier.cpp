@@ -47,7 +47,7 @@ void Fourier::transform(FftKind kind, const ConstView& from, const View& to) {
 float Fourier::transform_channel(const ConstView& image, int channel, const View& plane,
                                  const View& half) {
   const auto transform_with = [&](float stand_in, bool counts) {
-    compute(TakeChannel{plane, image, channel, stand_in, counts}, image.bytes());
+    compute(TakeChannel{{plane}, image, channel, stand_in, counts}, image.bytes());
     transform(FftKind::real_to_half, plane, half);
   };
   // The first cell of a spectrum is the sum of the plane.
@@ -77,7 +77,7 @@ double fft_flops(double cells) { return 5 * cells * std::log2(cells); }
 void keep_alpha(Call& call, Fourier& fourier) {
   const int last = call.shape().channels - 1;
   if (last < colour_channels(call.layout())) return;
-  fourier.compute(PutChannel{call.out(), call.in(), last}, call.in().bytes());
+  fourier.compute(PutChannel{{call.out()}, call.in(), last}, call.in().bytes());
 }
 
 ExactGrid transform_exactly(ExactGrid grid, int cols, int sign) {
@@ -106,13 +106,8 @@ ExactGrid exact_grid_of(const ConstView& view) {
   ExactGrid grid;
   for (int y = 0; y < view.height; ++y) {
     for (int x = 0; x < view.width; ++x) {
-      if (view.dtype == DType::c128) {
-        grid.push_back(view.row<std::complex<double>>(y)[x]);
-      } else if (view.dtype == DType::c64) {
-        grid.emplace_back(view.row<std::complex<float>>(y)[x]);
-      } else {
-        grid.emplace_back(view.at(x, y));
-      }
+      const auto [real, imag] = complex_at(view.row(y), view.dtype, x * view.channels);
+      grid.emplace_back(real, imag);
     }
   }
   return grid;
@@ -135,18 +130,20 @@ ExactGrid filled_grid_of(const ConstView& image, int channel) {
 }
 
 TestCases frequency_cases(const std::vector<std::string>& settings) {
-  TestCases cases;
-  for (const std::string& setting : settings) {
-    for (const Shape& shape :
-         {Shape::image(DType::u8, 1, 1, 1), Shape::image(DType::u16, 32, 1, 2),
-          Shape::image(DType::f32, 1, 9, 1), Shape::image(DType::f32, 33, 9, 3),
-          Shape::image(DType::u16, 140, 17, 1)}) {
-      cases.push_back(noise_case(setting, {shape}));
+  return [=] {
+    CaseList cases;
+    for (const std::string& setting : settings) {
+      for (const Shape& shape :
+           {Shape::image(DType::u8, 1, 1, 1), Shape::image(DType::u16, 32, 1, 2),
+            Shape::image(DType::f32, 1, 9, 1), Shape::image(DType::f32, 33, 9, 3),
+            Shape::image(DType::u16, 140, 17, 1)}) {
+        cases.push_back(noise_case(setting, {shape}));
+      }
+      cases.push_back(
+          noise_case(setting, {Shape::image(DType::u8, 33, 9, 4)}, {.alpha = Alpha::straight}));
     }
-    cases.push_back(
-        noise_case(setting, {Shape::image(DType::u8, 33, 9, 4)}, {.alpha = Alpha::straight}));
-  }
-  return cases;
+    return cases;
+  };
 }
 
 }  // namespace warplight::ops::frequency

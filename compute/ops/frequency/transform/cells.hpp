@@ -5,34 +5,28 @@
 namespace warplight::ops::frequency {
 
 template <class Real>
-struct Unfold {
+struct Unfold : CellBody {
   static constexpr const char* kName = "mirror half spectrum";
-  static constexpr GridThreads kThreads = kCellThreads;
-  View to;
   ConstView half;
 
   WARPLIGHT_PORTABLE void operator()(int x, int y) const {
-    to.row<Phasor<Real>>(y)[x] = whole_spectrum_at<Real>(half, to.width, x, y);
+    to.row<ComplexNumber<Real>>(y)[x] = whole_spectrum_at<Real>(half, to.width, x, y);
   }
 };
 
 template <class Real>
-struct Normalise {
+struct Normalise : CellBody {
   static constexpr const char* kName = "normalise";
-  static constexpr GridThreads kThreads = kCellThreads;
-  View to;
   Real scale;
 
   WARPLIGHT_PORTABLE void operator()(int x, int y) const {
-    Phasor<Real>& cell = to.row<Phasor<Real>>(y)[x];
-    cell = {cell.re * scale, cell.im * scale};
+    ComplexNumber<Real>& cell = to.row<ComplexNumber<Real>>(y)[x];
+    cell = {cell.real * scale, cell.imag * scale};
   }
 };
 
-struct CentredMagnitude {
+struct CentredMagnitude : CellBody {
   static constexpr const char* kName = "centred magnitude";
-  static constexpr GridThreads kThreads = kCellThreads;
-  View to;
   ConstView half;
   bool is_logarithmic;
 
@@ -41,9 +35,9 @@ struct CentredMagnitude {
   }
 
   WARPLIGHT_PORTABLE void operator()(int x, int y) const {
-    const Phasor<float> cell =
+    const ComplexNumber<float> cell =
         whole_spectrum_at<float>(half, to.width, uncentred(x, to.width), uncentred(y, to.height));
-    const float magnitude = hypotf(cell.re, cell.im);
+    const float magnitude = hypotf(cell.real, cell.imag);
     to.row<float>(y)[x] = is_logarithmic ? log1pf(magnitude) : magnitude;
   }
 };

@@ -52,7 +52,7 @@ void run_fft(Call& call) {
   const View half = fourier.half_spectrum();
   fourier.transform(FftKind::real_to_half, in, half);
   with_real_type(real, [&]<class Real>(Real) {
-    fourier.compute(Unfold<Real>{out, half}, half.bytes());
+    fourier.compute(Unfold<Real>{{out}, half}, half.bytes());
   });
 }
 
@@ -62,7 +62,7 @@ void run_ifft(Call& call) {
   Fourier fourier(call, real, out.height, out.width, {FftKind::backward});
   fourier.transform(FftKind::backward, call.in(), out);
   with_real_type(real, [&]<class Real>(Real) {
-    fourier.compute(Normalise<Real>{out, static_cast<Real>(1 / samples_of(call))}, out.bytes());
+    fourier.compute(Normalise<Real>{{out}, static_cast<Real>(1 / samples_of(call))}, out.bytes());
   });
 }
 
@@ -77,7 +77,7 @@ void run_spectrum(Call& call) {
   const View plane = fourier.real_grid();
   const View half = fourier.half_spectrum();
   fourier.transform_channel(gray.view(), 0, plane, half);
-  fourier.compute(CentredMagnitude{out, half, is_logarithmic(call)}, half.bytes());
+  fourier.compute(CentredMagnitude{{out}, half, is_logarithmic(call)}, half.bytes());
 }
 
 void spectrum_exactly(Call& call) {
@@ -117,13 +117,15 @@ double transform_flops(const Request& request) {
 }
 
 TestCases transform_cases(const std::vector<DType>& dtypes) {
-  TestCases cases;
-  for (const DType dtype : dtypes) {
-    for (const auto& [rows, cols] : {std::pair{1, 1}, {1, 32}, {9, 1}, {9, 33}, {17, 140}}) {
-      cases.push_back(noise_case("", {Shape::matrix(dtype, rows, cols)}));
+  return [=] {
+    CaseList cases;
+    for (const DType dtype : dtypes) {
+      for (const auto& [rows, cols] : {std::pair{1, 1}, {1, 32}, {9, 1}, {9, 33}, {17, 140}}) {
+        cases.push_back(noise_case("", {Shape::matrix(dtype, rows, cols)}));
+      }
     }
-  }
-  return cases;
+    return cases;
+  };
 }
 
 std::vector<Variant> transform_variants(void (*run)(Call&)) {
@@ -132,7 +134,7 @@ std::vector<Variant> transform_variants(void (*run)(Call&)) {
                           "cuFFT, with its plan kept between runs; real data costs half.");
 }
 
-Operation fft_of(Port input, std::function<TestCases()> cases) {
+Operation fft_of(Port input, TestCases cases) {
   return {
       .name = "fft",
       .title = "Fourier transform",
@@ -153,17 +155,15 @@ Operation fft_of(Port input, std::function<TestCases()> cases) {
 }  // namespace frequency
 
 Operation fft_image() {
-  return frequency::fft_of(image_input(), [] {
-    return TestCases{noise_case("", {Shape::image(DType::u8, 33, 9, 1)}),
-                     noise_case("", {Shape::image(DType::u16, 140, 17, 1)}),
-                     noise_case("", {Shape::image(DType::f32, 33, 9, 1)})};
-  });
+  return frequency::fft_of(image_input(),
+                           TestCases{noise_case("", {Shape::image(DType::u8, 33, 9, 1)}),
+                                     noise_case("", {Shape::image(DType::u16, 140, 17, 1)}),
+                                     noise_case("", {Shape::image(DType::f32, 33, 9, 1)})});
 }
 
 Operation fft_matrix() {
   const std::vector dtypes = {DType::f32, DType::f64, DType::c64, DType::c128};
-  return frequency::fft_of(matrix_input(dtypes),
-                           [=] { return frequency::transform_cases(dtypes); });
+  return frequency::fft_of(matrix_input(dtypes), frequency::transform_cases(dtypes));
 }
 
 Operation ifft() {
@@ -179,7 +179,7 @@ Operation ifft() {
       .layout = complex_layout,
       .flops = transform_flops,
       .reference = transform_by_definition<1>,
-      .cases = [=] { return transform_cases(dtypes); },
+      .cases = transform_cases(dtypes),
       .variants = transform_variants(run_ifft),
   };
 }
@@ -203,10 +203,7 @@ Operation spectrum() {
       .flops = transform_flops,
       .reference = spectrum_exactly,
       .error = spectrum_error,
-      .cases =
-          [] {
-            return frequency_cases({"scale=log", "scale=linear"});
-          },
+      .cases = frequency_cases({"scale=log", "scale=linear"}),
       .variants = transform_variants(run_spectrum),
   };
 }

@@ -32,10 +32,7 @@ Operation formula_operation(const char* name, const char* title, const char* sum
                      generated_type_parameter("f64")},
       .layout = square_layout,
       .tolerance = kExact,
-      .cases =
-          [] {
-            return generator_cases({"size=1", "size=131"});
-          },
+      .cases = generator_cases({"size=1", "size=131"}),
       .variants = cpu_and_gpu(fill_by_formula<Name>, "A loop on all cores.", "tuned",
                               "Each thread works out one element."),
   };

@@ -143,7 +143,7 @@ Operation random_matrix() {
                .logarithmic()
                .help("The mean of the poisson distribution.")},
       .layout = random_layout,
-      .cases = random_cases,
+      .cases = random_cases(),
       .workloads = {{"random normal n=2^27 f32", {"rows=16384,cols=8192"}}},
       .variants = {cpu(random_on_cpu, "The same generators, written out, on all cores."),
                    gpu<random_on_gpu>("tuned",

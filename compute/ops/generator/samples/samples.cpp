@@ -54,10 +54,7 @@ Operation blobs_table() {
            draw_seed_parameter()},
       .layout = blobs_layout,
       .tolerance = kExact,
-      .cases =
-          [] {
-            return TestCases{{"rows=1,cols=1"}, {"rows=1025,cols=7,classes=30,seed=2"}};
-          },
+      .cases = {{"rows=1,cols=1"}, {"rows=1025,cols=7,classes=30,seed=2"}},
       .variants = cpu_and_gpu(draw_blobs, "Each core makes a band of rows.", "hash",
                               "A thread makes each cell from a hash of its position."),
   };
@@ -80,10 +77,7 @@ Operation network_table() {
                 table_layout(request.arguments().integer("edges"), {{"from"}, {"to"}, {"weight"}})};
           },
       .tolerance = kExact,
-      .cases =
-          [] {
-            return TestCases{{"nodes=1,edges=1"}, {"nodes=5,edges=40"}, {"edges=1025,mixing=0.5"}};
-          },
+      .cases = {{"nodes=1,edges=1"}, {"nodes=5,edges=40"}, {"edges=1025,mixing=0.5"}},
       .variants = cpu_and_gpu(draw_edges, "Each core makes a band of edges.", "hash",
                               "A thread makes each edge from a hash of its number."),
   };

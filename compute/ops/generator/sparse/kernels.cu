@@ -3,7 +3,7 @@
 
 namespace warplight::ops {
 
-template void launch_assembly(cuda::Queue&, const PoissonStencil&, std::int64_t, SparseMaker&);
-template void launch_assembly(cuda::Queue&, const PowerLawRows&, std::int64_t, SparseMaker&);
+WARPLIGHT_ASSEMBLY(PoissonStencil);
+WARPLIGHT_ASSEMBLY(PowerLawRows);
 
 }  // namespace warplight::ops

@@ -25,38 +25,20 @@ Shape fullest_shape(const Pattern& pattern, DType dtype) {
 }
 
 template <auto PatternOf>
-void pattern_on_cpu(Call& call) {
+void make_pattern(Call& call) {
   const Shape shape = fullest_shape(PatternOf(call), generated_type(call));
-  SparseResult result(call, numbers_layout(shape));
-  assemble_on_cpu(PatternOf(call), shape.entries, result);
-}
-
-template <auto PatternOf>
-void pattern_on_gpu(Call& call, cuda::Queue& queue) {
-  const Shape shape = fullest_shape(PatternOf(call), generated_type(call));
-  SparseResult result(call, numbers_layout(shape));
-  launch_assembly(queue, PatternOf(call), shape.entries, result);
-}
-
-template <auto PatternOf>
-std::vector<Variant> pattern_variants() {
-  return {cpu(pattern_on_cpu<PatternOf>, kAssemblyOnCpu),
-          gpu<pattern_on_gpu<PatternOf>>("tuned", kAssemblyOnGpu)};
+  assemble(call, PatternOf(call), shape.entries, numbers_layout(shape));
 }
 
 template <class Pattern>
 Value host_matrix(const Pattern& pattern) {
-  struct Maker final : SparseMaker {
-    CsrView make(std::int64_t entries) override {
-      storage.shape.entries = static_cast<int>(entries);
-      storage = Storage::allocate(storage.shape);
-      return storage.csr();
-    }
-    Storage storage;
-  } maker;
-  maker.storage.shape = fullest_shape(pattern, DType::f64);
-  assemble_on_cpu(pattern, maker.storage.shape.entries, maker);
-  return Value(std::move(maker.storage), {.role = Role::measurement});
+  const Shape shape = fullest_shape(pattern, DType::f64);
+  Storage storage;
+  assemble_on_cpu(pattern, shape.entries, [&](std::int64_t entries) {
+    storage = Storage::allocate(Shape::sparse(shape.dtype, shape.rows, shape.cols, entries));
+    return storage.csr();
+  });
+  return Value(std::move(storage), {.role = Role::measurement});
 }
 
 }  // namespace
@@ -81,11 +63,8 @@ Operation poisson_matrix() {
       .layout = no_layout_yet,
       .tolerance = kExact,
       .cases =
-          [] {
-            return generator_cases(
-                {"size=1", "size=33", "size=2,dimensions=3", "size=16,dimensions=3"});
-          },
-      .variants = pattern_variants<stencil_of>(),
+          generator_cases({"size=1", "size=33", "size=2,dimensions=3", "size=16,dimensions=3"}),
+      .variants = assembling_variants(make_pattern<stencil_of>),
   };
 }
 
@@ -104,11 +83,8 @@ Operation power_law_matrix() {
                      draw_seed_parameter(), generated_type_parameter("f64")},
       .layout = no_layout_yet,
       .tolerance = kExact,
-      .cases =
-          [] {
-            return generator_cases({"rows=1", "rows=33", "rows=3001,degree=1,seed=7"});
-          },
-      .variants = pattern_variants<power_law_of>(),
+      .cases = generator_cases({"rows=1", "rows=33", "rows=3001,degree=1,seed=7"}),
+      .variants = assembling_variants(make_pattern<power_law_of>),
   };
 }
 

@@ -188,11 +188,8 @@ Operation node_centrality() {
       .layout = graph_layout,
       .tolerance = {.twice = 1e-12},
       .error = judged_and_compared(centrality_error),
-      .cases =
-          [] {
-            return graph_cases({"", "directed=false", "measure=betweenness",
-                                "measure=betweenness,samples=9,directed=false"});
-          },
+      .cases = graph_cases({"", "directed=false", "measure=betweenness",
+                            "measure=betweenness,samples=9,directed=false"}),
       .variants =
           cpu_and_gpu(measure, "Brandes' method, with a source for each core.", "frontier",
                       "Brandes' method from many sources at once, with a thread for each edge "

@@ -152,10 +152,7 @@ Operation louvain_communities() {
           [](const Trial& trial) {
             return node_error(trial) > 0 ? HUGE_VAL : community_error(trial);
           },
-      .cases =
-          [] {
-            return graph_cases({"", "resolution=2.5,seed=4,weighted=false"});
-          },
+      .cases = graph_cases({"", "resolution=2.5,seed=4,weighted=false"}),
       .variants =
           cpu_and_gpu(find_communities, "Nodes take turns to move, on all cores.", "hash",
                       "A thread for each edge votes in its node's hash table, and CUB merges "

@@ -27,7 +27,7 @@ Operation connected_components() {
       .layout = graph_layout,
       .tolerance = kExact,
       .error = component_error,
-      .cases = [] { return graph_cases({""}); },
+      .cases = graph_cases({""}),
       .variants = cpu_and_gpu(connect, "Union-find without locks, on all cores.", "union",
                               "A thread for each edge joins two sets with a compare-and-swap."),
   };

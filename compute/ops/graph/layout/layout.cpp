@@ -83,10 +83,7 @@ Operation force_layout() {
       .layout = graph_layout,
       .tolerance = kExact,
       .error = node_error,
-      .cases =
-          [] {
-            return graph_cases({"steps=12", "steps=2,start=50,seed=3"});
-          },
+      .cases = graph_cases({"steps=12", "steps=2,start=50,seed=3"}),
       .variants = cpu_and_gpu(
           arrange, "All cores move nodes, with far ones lumped in a pyramid of grids.", "pyramid",
           "A thread moves each node, with far ones lumped in a pyramid of grids."),

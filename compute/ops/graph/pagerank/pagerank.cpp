@@ -93,10 +93,7 @@ Operation page_rank() {
       .layout = graph_layout,
       .tolerance = {.twice = 1e-8},
       .error = judged_and_compared(rank_error),
-      .cases =
-          [] {
-            return graph_cases({"", "damping=0.5,directed=false,weighted=false"});
-          },
+      .cases = graph_cases({"", "damping=0.5,directed=false,weighted=false"}),
       .variants = cpu_and_gpu(
           rank, "Power iteration, with Eigen's sparse product on all cores.", "balanced",
           "Power iteration, with a sparse product that gives each block equal work."),

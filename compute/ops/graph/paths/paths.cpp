@@ -75,10 +75,7 @@ Operation breadth_first_search() {
       .layout = graph_layout,
       .tolerance = kExact,
       .error = hops_error,
-      .cases =
-          [] {
-            return graph_cases({"", "directed=false"});
-          },
+      .cases = graph_cases({"", "directed=false"}),
       .variants = cpu_and_gpu(search, "All cores share each frontier's nodes.", "frontier",
                               "Threads share each frontier's edges evenly, whatever the degrees."),
   };
@@ -94,10 +91,7 @@ Operation shortest_paths() {
       .layout = graph_layout,
       .tolerance = kExact,
       .error = distance_error,
-      .cases =
-          [] {
-            return graph_cases({"", "directed=false", "weighted=false"});
-          },
+      .cases = graph_cases({"", "directed=false", "weighted=false"}),
       .variants = cpu_and_gpu(
           measure_paths, "Bellman-Ford from the nodes that came nearer, on all cores.", "frontier",
           "Bellman-Ford from the nodes that came nearer, with a thread for each "

@@ -1,5 +1,5 @@
+#include "compute/ops/graph/structure/building.hpp"
 #include "compute/ops/graph/structure/network.hpp"
-#include "compute/ops/graph/structure/repeats.hpp"
 
 namespace warplight::ops {
 namespace {
@@ -61,11 +61,7 @@ Operation adjacency_matrix() {
                              "weights up in the matrix, yet lets a later sssp take the shortest.")},
       .layout = graph_layout,
       .tolerance = kExact,
-      .cases =
-          [] {
-            return graph_cases(
-                {"", "directed=false", "weighted=false", "repeats=max,directed=false"});
-          },
+      .cases = graph_cases({"", "directed=false", "weighted=false", "repeats=max,directed=false"}),
       .variants = cpu_and_gpu(build, "Radix sorts on all cores.", "cub",
                               "CUB sorts the ids to number the nodes, and then the edges."),
   };

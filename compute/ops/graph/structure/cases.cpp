@@ -51,7 +51,7 @@ Value sparse_tangle(int nodes, int edges) {
 }  // namespace
 
 TestCases graph_cases(const std::vector<std::string>& settings) {
-  const std::vector<Value (*)()> graphs = {
+  const std::initializer_list<Value (*)()> graphs = {
       [] { return sparse_tangle(1, 0); },
       [] {
         return matrix_of({{7, 7}});
@@ -62,11 +62,7 @@ TestCases graph_cases(const std::vector<std::string>& settings) {
       [] { return matrix_of(tangle(60, 300, 0.25)); },
       [] { return matrix_of(tangle(1500, 14'000, 1000)); },
   };
-  TestCases cases;
-  for (const std::string& setting : settings) {
-    for (const auto make : graphs) cases.push_back({setting, [=] { return std::vector{make()}; }});
-  }
-  return cases;
+  return each_with_each(settings, graphs, [](Value (*make)()) { return std::vector{make()}; });
 }
 
 }  // namespace warplight::ops

@@ -1,7 +1,6 @@
 #include "compute/ops/graph/structure/network.hpp"
 
 #include "compute/core/text/unicode.hpp"
-#include "compute/ops/graph/structure/repeats.hpp"
 #include "compute/ops/table/contents.hpp"
 
 namespace warplight::ops {

@@ -1,6 +1,5 @@
-#include "compute/ops/graph/structure/repeats.hpp"
-
 #include "compute/core/facts/plot_hint.hpp"
+#include "compute/ops/graph/structure/building.hpp"
 
 namespace warplight::ops {
 namespace {

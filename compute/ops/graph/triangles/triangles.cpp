@@ -43,7 +43,7 @@ Operation count_triangles() {
       .layout = graph_layout,
       .tolerance = kExact,
       .error = triangle_error,
-      .cases = [] { return graph_cases({""}); },
+      .cases = graph_cases({""}),
       .variants =
           cpu_and_gpu(count, "All cores merge the neighbours of each edge's two ends.", "merge",
                       "Edges point to the higher degree, and a thread for each merges the "

@@ -6,21 +6,18 @@
 namespace warplight::ops {
 namespace {
 
+int items_of(const Request& request) { return request.arguments().integer("count"); }
+
 void atomics_on_cpu(Call& call) {
   const std::span counts(call.out().row<int>(0), call.out().height);
   std::ranges::fill(counts, 0);
   std::mutex mutex;
-  for_each_band(call.arguments().integer("count"), 4, [&](int first, int end) {
+  for_each_band(items_of(call), 4, [&](int first, int end) {
     std::vector<int> own(counts.size());
     for (int i = first; i < end; ++i) ++own[bin_of_item(i, static_cast<int>(own.size()))];
     const std::scoped_lock lock(mutex);
     std::ranges::transform(counts, own, counts.begin(), std::plus());
   });
-}
-
-template <auto Launch>
-void atomics_on_gpu(Call& call, cuda::Queue& queue) {
-  Launch(queue, call.arguments().integer("count"), call.out());
 }
 
 }  // namespace
@@ -42,15 +39,12 @@ Operation atomics() {
           },
       .flops = [](const Request& request) { return request.arguments().integer<double>("count"); },
       .tolerance = kExact,
-      .cases =
-          [] {
-            return TestCases{{"count=1,bins=1"}, {"count=513,bins=33"}, {"count=300007,bins=4096"}};
-          },
+      .cases = {{"count=1,bins=1"}, {"count=513,bins=33"}, {"count=300007,bins=4096"}},
       .variants = {cpu(atomics_on_cpu,
                        "Each core counts by itself, and adds its counts at the end."),
-                   gpu<atomics_on_gpu<launch_atomics_global>>(
+                   gpu<launch_atomics_global, items_of, output_of>(
                        "global", "Every thread adds straight to the counters in global memory."),
-                   gpu<atomics_on_gpu<launch_atomics_shared>>(
+                   gpu<launch_atomics_shared, items_of, output_of>(
                        "shared",
                        "Each block counts in shared memory, and adds its counts at the end.")},
   };

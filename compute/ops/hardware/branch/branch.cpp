@@ -31,11 +31,6 @@ void branch_on_cpu(Call& call) {
                 [&](int first, int end) { visit_rows(first, end, stir_group); });
 }
 
-template <auto Launch>
-void branch_on_gpu(Call& call, cuda::Queue& queue) {
-  Launch(queue, branching_of(call), call.out());
-}
-
 }  // namespace
 
 Operation branch() {
@@ -55,16 +50,12 @@ Operation branch() {
       .layout = count_layout<DType::i32>,
       .flops = [](const Request& request) { return 4 * rounds_in_all(request); },
       .tolerance = kExact,
-      .cases =
-          [] {
-            return TestCases{
-                {"count=1,rounds=1"}, {"count=257,paths=8,rounds=9"}, {"count=1000,paths=3,run=5"}};
-          },
+      .cases = {{"count=1,rounds=1"}, {"count=257,paths=8,rounds=9"}, {"count=1000,paths=3,run=5"}},
       .variants =
           {cpu(branch_on_cpu, "Vector registers without a branch, on all cores."),
-           gpu<branch_on_gpu<launch_branched>>(
+           gpu<launch_branched, branching_of, output_of>(
                "branched", "Each path is its own code, and a warp runs all that its lanes take."),
-           gpu<branch_on_gpu<launch_branchless>>(
+           gpu<launch_branchless, branching_of, output_of>(
                "branchless",
                "What differs between the paths becomes data, so all lanes run the same code.")},
   };

@@ -1,6 +1,6 @@
 #include <bit>
 
-#include "compute/ops/common/total.hpp"
+#include "compute/ops/common/primitives/primitives.hpp"
 #include "compute/ops/hardware/collatz/kernels.hpp"
 #include "compute/ops/hardware/threads.hpp"
 
@@ -16,24 +16,15 @@ int length_from(std::uint64_t n) {
   }
 }
 
-void count_work(Call& call) {
+void run_collatz(Call& call) {
   constexpr double kOperationsPerStep = 4;
-  const double steps = total_of(call, call.out());
-  call.count_flops(kOperationsPerStep * steps, DType::f32);
-  call.figure("mean length", steps / call.out().height);
-}
-
-void collatz_on_cpu(Call& call) {
   const auto first = call.arguments().integer<std::uint64_t>("first");
   const View out = call.out();
-  for_each_row(
-      out, [=](int i) { *out.row<int>(i) = length_from(first + i); }, 200);
-  count_work(call);
-}
-
-void collatz_on_gpu(Call& call, cuda::Queue& queue) {
-  launch_collatz(queue, call.arguments().integer<std::uint64_t>("first"), call.out());
-  count_work(call);
+  const auto follow = [=](int i) { *out.row<int>(i) = length_from(first + i); };
+  if (!launched<launch_collatz>(call, first, out)) for_each_row(out, follow, 200);
+  const double steps = total_of(call, out);
+  call.count_flops(kOperationsPerStep * steps, DType::f32);
+  call.figure("mean length", steps / out.height);
 }
 
 }  // namespace
@@ -51,14 +42,10 @@ Operation collatz() {
            count_parameter(1 << 20, "How many numbers.")},
       .layout = count_layout<DType::i32>,
       .tolerance = kExact,
-      .cases =
-          [] {
-            return TestCases{{"count=1"}, {"count=257"}, {"count=1000,first=4000000000"}};
-          },
-      .variants = {cpu(collatz_on_cpu, "Takes each run of halvings at once, on all cores."),
-                   gpu<collatz_on_gpu>(
-                       "naive",
-                       "Each thread follows one number, and its warp waits for the longest.")},
+      .cases = {{"count=1"}, {"count=257"}, {"count=1000,first=4000000000"}},
+      .variants =
+          cpu_and_gpu(run_collatz, "Takes each run of halvings at once, on all cores.", "naive",
+                      "Each thread follows one number, and its warp waits for the longest."),
   };
 }
 

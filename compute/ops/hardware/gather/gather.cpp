@@ -10,10 +10,6 @@ ReadPattern pattern_of(const Request& request) {
           static_cast<unsigned>(request.shape().samples())};
 }
 
-std::vector<Layout> gather_layout(const Request& request) {
-  return {numbers_layout(request.shape())};
-}
-
 void gather_on_cpu(Call& call) {
   const ReadPattern pattern = pattern_of(call);
   with_real_type(call.shape().dtype, [&]<class T>(T) {
@@ -23,10 +19,6 @@ void gather_on_cpu(Call& call) {
       for (int i = first; i < end; ++i) out[i] = in[pattern.source_of(i)];
     });
   });
-}
-
-void gather_on_gpu(Call& call, cuda::Queue& queue) {
-  launch_gather(queue, pattern_of(call), call.in(), call.out());
 }
 
 }  // namespace
@@ -46,15 +38,11 @@ Operation gather() {
                          .help("How many elements apart strided reads are."),
                      choice("pattern", {"coalesced", "strided", "scattered"}, "strided")
                          .help("Which elements neighbouring threads read.")},
-      .layout = gather_layout,
+      .layout = [](const Request& request) { return std::vector{numbers_layout(request.shape())}; },
       .tolerance = kExact,
-      .cases =
-          [] {
-            return matrix_cases(
-                {"pattern=coalesced", "stride=7", "stride=64", "pattern=scattered"});
-          },
+      .cases = matrix_cases({"pattern=coalesced", "stride=7", "stride=64", "pattern=scattered"}),
       .variants = {cpu(gather_on_cpu, "A loop on all cores."),
-                   gpu<gather_on_gpu>(
+                   gpu<launch_gather, pattern_of, input_of, output_of>(
                        "global", "Each thread reads four elements, and writes them in order.")},
   };
 }

@@ -15,12 +15,6 @@ void horner_exactly(Call& call) {
   });
 }
 
-void horner_on_cpu(Call& call) { horner_on_all_cores(call.in(), call.out(), degree_of(call)); }
-
-void horner_on_gpu(Call& call, cuda::Queue& queue) {
-  launch_horner(queue, call.in(), call.out(), degree_of(call));
-}
-
 }  // namespace
 
 void horner_on_all_cores(const ConstView& in, const View& out, int degree) {
@@ -60,14 +54,11 @@ Operation horner() {
       .layout = same_shape_layout,
       .flops = [](const Request& request) { return 2 * samples_of(request) * degree_of(request); },
       .reference = horner_exactly,
-      .cases =
-          [] {
-            return matrix_cases({"degree=0", "degree=1", "degree=19"});
-          },
-      .variants = {cpu(horner_on_cpu,
+      .cases = matrix_cases({"degree=0", "degree=1", "degree=19"}),
+      .variants = {cpu<horner_on_all_cores, input_of, output_of, degree_of>(
                        "Eight vector registers of independent chains, on all cores."),
-                   gpu<horner_on_gpu>("tuned",
-                                      "Each thread keeps eight independent chains in flight.")},
+                   gpu<launch_horner, input_of, output_of, degree_of>(
+                       "tuned", "Each thread keeps eight independent chains in flight.")},
   };
 }
 

@@ -42,7 +42,7 @@ void launch_horner(Queue& queue, const ConstView& in, const View& out, int degre
   });
 }
 
-void launch_horner(CUstream_st* stream, float* numbers, std::int64_t count, int degree) {
+void launch_horner_in_place(CUstream_st* stream, float* numbers, std::int64_t count, int degree) {
   horner_chains<<<grid_for(count).blocks, kThreads, 0, stream>>>(numbers, numbers, count, degree);
 }
 

@@ -21,7 +21,7 @@ WARPLIGHT_PORTABLE void sum_powers(const T (&x)[N], T (&sum)[N], int degree) {
 void horner_on_all_cores(const ConstView& in, const View& out, int degree);
 
 void launch_horner(cuda::Queue& queue, const ConstView& in, const View& out, int degree);
-/// The same in place, untimed, on any stream.
-void launch_horner(CUstream_st* stream, float* numbers, std::int64_t count, int degree);
+/// Untimed, on any stream.
+void launch_horner_in_place(CUstream_st* stream, float* numbers, std::int64_t count, int degree);
 
 }  // namespace warplight::ops

@@ -17,11 +17,6 @@ void lookup_on_cpu(Call& call) {
       out, [=](int i) { *out.row<float>(i) = lookups.sum_for(i, kTable.entries); }, lookups.rounds);
 }
 
-template <auto Launch>
-void lookup_on_gpu(Call& call, cuda::Queue& queue) {
-  Launch(queue, lookups_of(call), call.out());
-}
-
 }  // namespace
 
 Operation lookup() {
@@ -43,19 +38,16 @@ Operation lookup() {
       .layout = count_layout<DType::f32>,
       .flops = rounds_in_all,
       .tolerance = kExact,
-      .cases =
-          [] {
-            return TestCases{{"count=1,rounds=1"},
-                             {"count=257,stride=64,rounds=99"},
-                             {"count=1000,distinct=5,stride=3,rounds=4096"}};
-          },
+      .cases = {{"count=1,rounds=1"},
+                {"count=257,stride=64,rounds=99"},
+                {"count=1000,distinct=5,stride=3,rounds=4096"}},
       .variants =
           {cpu(lookup_on_cpu, "A loop on all cores, with the table in each one's cache."),
-           gpu<lookup_on_gpu<launch_lookup_constant>>(
+           gpu<launch_lookup_constant, lookups_of, output_of>(
                "constant", "Constant memory serves one address at a time, to the whole warp."),
-           gpu<lookup_on_gpu<launch_lookup_global>>(
+           gpu<launch_lookup_global, lookups_of, output_of>(
                "global", "The table is in global memory, and stays in the L1 cache."),
-           gpu<lookup_on_gpu<launch_lookup_shared>>(
+           gpu<launch_lookup_shared, lookups_of, output_of>(
                "shared",
                "Each block copies the table to shared memory, whose 32 banks work at once.")},
   };

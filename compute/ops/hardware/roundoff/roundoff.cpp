@@ -59,10 +59,12 @@ Tolerance gpu_tolerance(const Request& request) {
 }
 
 TestCases roundoff_cases(const std::vector<std::string>& methods) {
-  TestCases cases = {{"size=1,rounds=1"}};
-  for (const std::string& method : methods)
-    cases.push_back({"size=33,rounds=131,method=" + method});
-  return cases;
+  return [=] {
+    CaseList cases = {{"size=1,rounds=1"}};
+    for (const std::string& method : methods)
+      cases.push_back({"size=33,rounds=131,method=" + method});
+    return cases;
+  };
 }
 
 }  // namespace
@@ -101,7 +103,7 @@ Operation roundoff() {
           },
       .tolerance = kExact,
       .error = largest_disagreement,
-      .cases = [methods] { return roundoff_cases(methods); },
+      .cases = roundoff_cases(methods),
       .variants =
           {cpu(roundoff_on_cpu, "The same arithmetic on all cores."),
            gpu<roundoff_on_gpu>("tuned", "Each thread works out one cell.").within(gpu_tolerance)},

@@ -89,12 +89,9 @@ Operation roundtrip() {
           },
       .bytes = [](const Request& request) { return 2 * shape_of(request).bytes(); },
       .tolerance = kExact,
-      .cases =
-          [] {
-            return TestCases{{"megabytes=1e-6,streams=3,degree=2"},
-                             {"megabytes=0.0101,pinned=false,degree=5"},
-                             {"megabytes=0.1003,streams=7,degree=17"}};
-          },
+      .cases = {{"megabytes=1e-6,streams=3,degree=2"},
+                {"megabytes=0.0101,pinned=false,degree=5"},
+                {"megabytes=0.1003,streams=7,degree=17"}},
       .variants =
           {cpu(roundtrip_on_cpu, "The polynomial alone, on all cores, since nothing has to move."),
            gpu<roundtrip_on_gpu>(

@@ -68,7 +68,7 @@ std::vector<Timing> travel(cuda::Queue& queue, const Journey& journey) {
   std::deque<Lane>& lanes = cuda::Gpu::of(queue).attachment<Lanes>().all;
   while (std::ssize(lanes) < parts) lanes.emplace_back();
   auto* on_gpu = queue.scratch<float>(count);
-  launch_horner(queue.stream(), on_gpu, 1, 0);  // Loads the kernel, off the clock.
+  launch_horner_in_place(queue.stream(), on_gpu, 1, 0);  // Loads the kernel, off the clock.
   queue.checkpoint();
 
   // None of these calls waits, if the memory is pinned. Each stream's work runs in order, and
@@ -88,8 +88,8 @@ std::vector<Timing> travel(cuda::Queue& queue, const Journey& journey) {
     });
     lane.queue(kRun, before, [&](cudaStream_t stream) {
       const double start_ms = host.elapsed_ms();
-      launch_horner(stream, on_gpu + first, static_cast<std::int64_t>(size_of_part(i)),
-                    journey.degree);
+      launch_horner_in_place(stream, on_gpu + first, static_cast<std::int64_t>(size_of_part(i)),
+                             journey.degree);
       rows.push_back({.name = "launch",
                       .activity = Activity::cpu,
                       .ms = host.elapsed_ms() - start_ms,

@@ -202,12 +202,8 @@ Value example_table(int rows, int features) {
 }
 
 TestCases example_cases(const std::vector<std::string>& settings) {
-  TestCases cases;
-  for (const std::string& setting : settings) {
-    for (const auto& size : {std::array{33, 2}, {1025, 3}, {4000, 19}})
-      cases.push_back({setting, [=] { return std::vector{example_table(size[0], size[1])}; }});
-  }
-  return cases;
+  return each_with_each(settings, {std::array{33, 2}, {1025, 3}, {4000, 19}},
+                        [](auto size) { return std::vector{example_table(size[0], size[1])}; });
 }
 
 }  // namespace warplight::ops

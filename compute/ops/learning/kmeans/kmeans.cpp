@@ -133,11 +133,8 @@ Operation cluster_rows() {
       // The points are f32.
       .tolerance = {.twice = 1e-6},
       .error = judged_and_compared(clustering_error),
-      .cases =
-          [] {
-            return example_cases({"k=3", "k=11,standardise=true,holdout=0.25", "k=4,shards=1",
-                                  "k=4,shards=3", "k=1,shards=8"});
-          },
+      .cases = example_cases({"k=3", "k=11,standardise=true,holdout=0.25", "k=4,shards=1",
+                              "k=4,shards=3", "k=1,shards=8"}),
       .variants = variants_of(cluster_table),
   };
 }
@@ -154,11 +151,8 @@ Operation reduce_colours() {
       .effects = each_pixel(Numbers::toned),
       .parameters = std::move(parameters),
       .tolerance = kExact,
-      .cases =
-          [] {
-            return image_cases(
-                {"k=5,restarts=2,max_iterations=4", "k=9,restarts=1,max_iterations=2,shards=2"});
-          },
+      .cases = image_cases(
+          {"k=5,restarts=2,max_iterations=4", "k=9,restarts=1,max_iterations=2,shards=2"}),
       .variants = variants_of(cluster_colours),
   };
 }

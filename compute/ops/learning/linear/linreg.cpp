@@ -121,10 +121,7 @@ Operation linear_regression() {
       .layout = no_layout_yet,
       .tolerance = {.twice = 1e-10},
       .error = judged_and_compared(regression_error),
-      .cases =
-          [] {
-            return example_cases({"target=amount", "target=x1,features=kind;x2;side,holdout=0"});
-          },
+      .cases = example_cases({"target=amount", "target=x1,features=kind;x2;side,holdout=0"}),
       .variants = cpu_and_gpu(
           fit,
           "All cores sum the products of the terms, with vector instructions; again in better "

@@ -152,10 +152,7 @@ Operation principal_components() {
       .layout = no_layout_yet,
       .tolerance = {.twice = 1e-10},
       .error = judged_and_compared(components_error),
-      .cases =
-          [] {
-            return example_cases({"", "target=kind,components=3,standardise=true,holdout=0.3"});
-          },
+      .cases = example_cases({"", "target=kind,components=3,standardise=true,holdout=0.3"}),
       .variants = cpu_and_gpu(
           analyse, "All cores sum the covariances, and LAPACK finds their eigenvectors.", "tiled",
           "One kernel sums the covariances in tiles, and another projects the rows."),

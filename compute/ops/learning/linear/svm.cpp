@@ -85,10 +85,7 @@ Operation linear_svm() {
       .layout = no_layout_yet,
       .tolerance = {.twice = 1e-8},
       .error = judged_and_compared(separation_error),
-      .cases =
-          [] {
-            return example_cases({"target=kind", "target=side,c=0.05,holdout=0.5"});
-          },
+      .cases = example_cases({"target=kind", "target=side,c=0.05,holdout=0.5"}),
       .variants = cpu_and_gpu(fit, "Newton's method, with each step's sums on all cores.", "newton",
                               "Newton's method: one kernel finds the rows within the margin, and "
                               "another sums their products in tiles."),

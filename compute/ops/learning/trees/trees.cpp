@@ -129,17 +129,9 @@ Operation trees(std::vector<Parameter> own, const std::vector<std::string>& sett
           [](const Trial& trial) {
             return std::max(trees_error(trial, IsForest), score_gap(trial));
           },
-      .cases =
-          [=] {
-            TestCases cases;
-            for (const std::string& setting : settings) {
-              for (const int features : {3, 19})
-                cases.push_back(
-                    {setting,
-                     [=] { return std::vector{example_table(1025 + 50 * features, features)}; }});
-            }
-            return cases;
-          },
+      .cases = each_with_each(
+          settings, {3, 19},
+          [](int features) { return std::vector{example_table(1025 + 50 * features, features)}; }),
       .variants =
           {cpu([](Call& call) { train(call, IsForest, true); },
                "The XGBoost library's histogram method, on all cores."),

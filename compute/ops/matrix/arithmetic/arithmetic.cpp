@@ -28,8 +28,9 @@ const OperatorWords& words_for(Operator sign) {
   return kWords[static_cast<int>(sign)];
 }
 
-Elementwise elementwise_of(const Call& call, Operator sign) {
-  return {sign,
+template <Operator Sign>
+Elementwise elementwise_of(const Call& call) {
+  return {Sign,
           call.shape().dtype,
           call.shape().samples(),
           call.in(0).data,
@@ -62,11 +63,6 @@ WARPLIGHT_VECTORISED void compute_span(const Elementwise& work, std::int64_t fir
   }
 }
 
-template <Operator Sign>
-void elementwise_on_gpu(Call& call, cuda::Queue& queue) {
-  launch_elementwise(queue, elementwise_of(call, Sign));
-}
-
 void compute_exactly(Call& call, Operator sign) {
   const auto standard = [&](int input, int row, int column) {
     const auto [real, imag] = element_of(call.in(input), row, column);
@@ -97,11 +93,8 @@ Operation elementwise_operation(Operator sign, Variant on_cpu, Variant on_gpu) {
           },
       .flops = samples_of,
       .reference = [sign](Call& call) { compute_exactly(call, sign); },
-      .cases =
-          [] {
-            return matrix_cases({""}, 2, kNumberTypes) +
-                   matrix_cases({"value=-0.3"}, 1, {DType::f32, DType::c128});
-          },
+      .cases = matrix_cases({""}, 2, kNumberTypes) +
+               matrix_cases({"value=-0.3"}, 1, {DType::f32, DType::c128}),
       .variants = {std::move(on_cpu), std::move(on_gpu)},
   };
 }
@@ -109,11 +102,9 @@ Operation elementwise_operation(Operator sign, Variant on_cpu, Variant on_gpu) {
 template <Operator Sign>
 Operation elementwise_operation() {
   return elementwise_operation(
-      Sign,
-      cpu([](Call& call) { compute_elementwise(elementwise_of(call, Sign)); },
-          "A vectorised loop on all cores."),
-      gpu<elementwise_on_gpu<Sign>>("tuned",
-                                    "Each thread moves 16 bytes, so memory is the only limit."));
+      Sign, cpu<compute_elementwise, elementwise_of<Sign>>("A vectorised loop on all cores."),
+      gpu<launch_elementwise, elementwise_of<Sign>>(
+          "tuned", "Each thread moves 16 bytes, so memory is the only limit."));
 }
 
 }  // namespace

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <string>
+
 #include "compute/cuda/stream/queue.hpp"
 
 namespace warplight::ops {
@@ -88,5 +90,10 @@ struct Probes {
 
 /// Waits for the result. The factors may be of a wider type than the product.
 Probes probe_product(cuda::Queue& queue, const Product& product);
+
+void multiply_with_openblas(const Product& product);
+
+/// The processor family whose kernels OpenBLAS is using, such as "Haswell".
+std::string openblas_core();
 
 }  // namespace warplight::ops

@@ -1,8 +1,6 @@
-#include "compute/core/value/conversion.hpp"
 #include "compute/ops/common/anywhere.hpp"
 #include "compute/ops/matrix/layouts.hpp"
 #include "compute/ops/matrix/matmul/kernels.hpp"
-#include "compute/ops/matrix/matmul/openblas.hpp"
 #include "compute/ops/matrix/matmul/sharded.hpp"
 
 namespace warplight::ops {
@@ -42,18 +40,20 @@ void multiply_exactly(Call& call) {
   });
 }
 
-/// Runs `multiply` on the factors in the type of the result, to which `narrow` converts them.
-template <class Narrow, class Multiply>
-void with_factors(Call& call, const Narrow& narrow, const Multiply& multiply) {
+/// Runs `multiply` on the factors in the type of the result.
+void with_factors(Call& call, const std::function<void(const Product&)>& multiply) {
   if (call.shape().dtype == call.out().dtype) return multiply({call.in(0), call.in(1), call.out()});
   const Storage a = call.temporary(call.shape(0).with_dtype(DType::f32));
   const Storage b = call.temporary(call.shape(1).with_dtype(DType::f32));
-  narrow(call.in(0), a.view());
-  narrow(call.in(1), b.view());
+  Dispatcher(call.device()).convert(call.in(0), a.view());
+  Dispatcher(call.device()).convert(call.in(1), b.view());
   multiply({a.view(), b.view(), call.out()});
 }
 
-Probes probe_on_cpu(const Product& product) {
+Probes probes_of([[maybe_unused]] const Call& call, const Product& product) {
+  if constexpr (kBuiltWithCuda) {
+    if (cuda::Queue* queue = queue_of(call)) return probe_product(*queue, product);
+  }
   Probes probes{};
   for_each_band(Probes::count(product), 10.0 * product.depth(), [&](int first, int end) {
     for (int probe = first; probe < end; ++probe) {
@@ -68,11 +68,10 @@ Probes probe_on_cpu(const Product& product) {
 }
 
 /// Reports what a precision below f64 has cost, as the relative error of a sample of the result.
-template <class Probe>
-void report_error(Call& call, const Probe& probe) {
+void report_error(Call& call) {
   if (call.out().dtype != DType::f32) return;
   call.untimed([&] {
-    const Probes probes = probe({call.in(0), call.in(1), call.out()});
+    const Probes probes = probes_of(call, {call.in(0), call.in(1), call.out()});
     double wrong = 0;
     double size = 0;
     for (int i = 0; i < Probes::kMost; ++i) {
@@ -107,37 +106,32 @@ void matmul_on_cpu(Call& call) {
       in_parts(band);
     });
   };
-  with_factors(
-      call, [](const ConstView& from, const View& to) { convert(from, to); }, in_shards);
+  with_factors(call, in_shards);
   if (allows_tensor_cores(call)) call.note("the CPU has no tensor cores, so it multiplied in f32");
-  report_error(call, [](const Product& product) { return probe_on_cpu(product); });
+  report_error(call);
 }
 
 template <auto Launch>
 void matmul_on_gpu(Call& call, cuda::Queue& queue) {
-  with_factors(
-      call, [&](const ConstView& from, const View& to) { dispatcher_of(call).convert(from, to); },
-      [&](const Product& product) {
-        if constexpr (requires { Launch(queue, product); }) {
-          Launch(queue, product);
-          if (allows_tensor_cores(call))
-            call.note("this variant uses no tensor cores, so it multiplied in f32");
-        } else {
-          Launch(queue, product, precision_of(call));
-        }
-      });
-  report_error(call, [&](const Product& product) { return probe_product(queue, product); });
+  with_factors(call, [&](const Product& product) {
+    if constexpr (requires { Launch(queue, product); }) {
+      Launch(queue, product);
+      if (allows_tensor_cores(call))
+        call.note("this variant uses no tensor cores, so it multiplied in f32");
+    } else {
+      Launch(queue, product, precision_of(call));
+    }
+  });
+  report_error(call);
 }
 
-void matmul_on_gpus(Call& call, cuda::Queue& queue) {
-  with_factors(
-      call, [&](const ConstView& from, const View& to) { dispatcher_of(call).convert(from, to); },
-      [&](const Product& product) {
-        multiply_in_shards(call, product, [&](const Dispatcher& dispatcher, const Product& band) {
-          multiply_with_cublas(dispatcher.queue(), band, precision_of(call));
-        });
-      });
-  report_error(call, [&](const Product& product) { return probe_product(queue, product); });
+void matmul_on_gpus(Call& call, cuda::Queue& /*queue*/) {
+  with_factors(call, [&](const Product& product) {
+    multiply_in_shards(call, product, [&](const Dispatcher& dispatcher, const Product& band) {
+      multiply_with_cublas(dispatcher.queue(), band, precision_of(call));
+    });
+  });
+  report_error(call);
 }
 
 TestCase product_case(const std::string& settings, DType dtype, int rows, int depth, int columns) {
@@ -145,11 +139,11 @@ TestCase product_case(const std::string& settings, DType dtype, int rows, int de
                     {Shape::matrix(dtype, rows, depth), Shape::matrix(dtype, depth, columns)});
 }
 
-TestCases product_cases() {
+CaseList product_cases() {
   constexpr int kSizes[][3] = {{1, 1, 1},      {2, 3, 2},    {37, 1, 41}, {1, 301, 35},
                                {35, 301, 1},   {300, 7, 1},  {33, 9, 31}, {128, 16, 128},
                                {129, 67, 131}, {20, 530, 12}};
-  TestCases cases;
+  CaseList cases;
   for (const auto& [rows, depth, columns] : kSizes) {
     for (const DType dtype : kNumberTypes) {
       cases.push_back(product_case("", dtype, rows, depth, columns));
@@ -159,16 +153,17 @@ TestCases product_cases() {
     }
   }
   // Sums long enough to be sliced for a vector, more than one column of tiles, and narrowing.
-  return cases + TestCases{product_case("", DType::f64, 40, 2100, 1),
-                           product_case("", DType::f32, 2200, 3, 130),
-                           product_case("precision=tf32", DType::f32, 300, 200, 520),
-                           product_case("precision=f16", DType::f32, 17'200, 70, 4),
-                           product_case("precision=f32", DType::f64, 33, 9, 31),
-                           product_case("precision=bf16", DType::f64, 33, 9, 31),
-                           product_case("shards=1", DType::f32, 129, 67, 131),
-                           product_case("shards=3", DType::c128, 33, 9, 31),
-                           product_case("shards=8", DType::f64, 5, 7, 3),
-                           product_case("shards=2,precision=f16", DType::f32, 35, 301, 17)};
+  cases.insert(cases.end(), {product_case("", DType::f64, 40, 2100, 1),
+                             product_case("", DType::f32, 2200, 3, 130),
+                             product_case("precision=tf32", DType::f32, 300, 200, 520),
+                             product_case("precision=f16", DType::f32, 17'200, 70, 4),
+                             product_case("precision=f32", DType::f64, 33, 9, 31),
+                             product_case("precision=bf16", DType::f64, 33, 9, 31),
+                             product_case("shards=1", DType::f32, 129, 67, 131),
+                             product_case("shards=3", DType::c128, 33, 9, 31),
+                             product_case("shards=8", DType::f64, 5, 7, 3),
+                             product_case("shards=2,precision=f16", DType::f32, 35, 301, 17)});
+  return cases;
 }
 
 std::vector<Workload> product_workloads() {

@@ -1,5 +1,3 @@
-#include "compute/ops/matrix/matmul/openblas.hpp"
-
 #include <algorithm>
 #include <cstdlib>
 #include <mutex>
@@ -7,6 +5,7 @@
 #include <cblas.h>
 
 #include "compute/core/parallel/parallel.hpp"
+#include "compute/ops/matrix/matmul/kernels.hpp"
 
 // OpenBLAS's own start-up steps. They are weak because not every build of it has them.
 extern "C" {

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "compute/ops/common/anywhere.hpp"
 #include "compute/ops/matrix/norm/kernels.hpp"
 #include "compute/ops/sparse/checking.hpp"
 
@@ -8,14 +9,29 @@ namespace {
 
 enum class Norm : std::uint8_t { frobenius, one, infinity, max };
 
-/// The steps from which each norm is made, on the CPU or on the GPU.
-struct NormSteps {
-  std::function<void(const Reduction&, double*)> reduce;
-  std::function<void(const ConstCsrView&, FoldAxis, const View&)> sum_sparse_lines;
-  std::function<double(const double*)> read;
-};
+void fold(Call& call, const Reduction& reduction, double* out) {
+  if (launched<launch_reduction>(call, reduction, out)) return;
+  reduce_on_host(reduction, out);
+}
 
-double find_norm(Call& call, const NormSteps& steps) {
+void sum_sparse_lines(Call& call, FoldAxis axis, const View& view) {
+  const ConstCsrView matrix = call.input_data().csr();
+  if (launched<launch_sparse_line_sums>(call, matrix, axis, view)) return;
+  auto* sums = view.row<double>(0);
+  std::fill_n(sums, view.width, 0);
+  const auto add_rows = [&](int first, int end) {
+    for (int row = first; row < end; ++row) {
+      for (int i = matrix.offsets[row]; i < matrix.offsets[row + 1]; ++i) {
+        sums[axis == FoldAxis::down ? matrix.columns[i] : row] +=
+            modulus_of(complex_at(matrix.values, matrix.dtype, i));
+      }
+    }
+  };
+  if (axis == FoldAxis::down) return add_rows(0, matrix.rows);  // Any row adds to any column.
+  for_each_band(matrix.rows, 4.0 * matrix.entries / matrix.rows, add_rows);
+}
+
+double find_norm(Call& call) {
   const Shape& shape = call.shape();
   if (shape.samples() == 0) return 0;
   const bool is_sparse = shape.kind == Kind::sparse;
@@ -23,8 +39,8 @@ double find_norm(Call& call, const NormSteps& steps) {
       is_sparse ? ConstView{call.input_data().csr().values, shape.dtype, shape.entries, 1}
                 : call.in();
   const auto whole = [&](const Reduction& reduction) {
-    steps.reduce(reduction, call.out().row<double>(0));
-    return steps.read(call.out().row<double>(0));
+    fold(call, reduction, call.out().row<double>(0));
+    return dispatcher_of(call).read(call.out().row<double>(0));
   };
   const Reduction largest{.in = numbers, .fold = Fold::max, .term = Term::modulus};
 
@@ -43,41 +59,16 @@ double find_norm(Call& call, const NormSteps& steps) {
   const Storage sums =
       call.temporary(Shape::matrix(DType::f64, 1, norm == Norm::one ? shape.cols : shape.rows));
   if (is_sparse) {
-    steps.sum_sparse_lines(call.input_data().csr(), axis, sums.view());
+    sum_sparse_lines(call, axis, sums.view());
   } else {
-    steps.reduce({.in = numbers, .axis = axis, .term = Term::modulus}, sums.view().row<double>(0));
+    fold(call, {.in = numbers, .axis = axis, .term = Term::modulus}, sums.view().row<double>(0));
   }
   return whole({.in = sums.view(), .fold = Fold::max});
 }
 
-void sum_sparse_lines(const ConstCsrView& matrix, FoldAxis axis, const View& view) {
-  auto* sums = view.row<double>(0);
-  std::fill_n(sums, view.width, 0);
-  const auto add_rows = [&](int first, int end) {
-    for (int row = first; row < end; ++row) {
-      for (int i = matrix.offsets[row]; i < matrix.offsets[row + 1]; ++i) {
-        sums[axis == FoldAxis::down ? matrix.columns[i] : row] +=
-            modulus_of(complex_at(matrix.values, matrix.dtype, i));
-      }
-    }
-  };
-  if (axis == FoldAxis::down) return add_rows(0, matrix.rows);  // Any row adds to any column.
-  for_each_band(matrix.rows, 4.0 * matrix.entries / matrix.rows, add_rows);
-}
-
-void norm_on_cpu(Call& call) {
-  const double norm =
-      find_norm(call, {reduce_on_host, sum_sparse_lines, [](const double* at) { return *at; }});
-  call.out().set(0, 0, 0, norm);
-  call.figure("norm", norm);
-}
-
-void norm_on_gpu(Call& call, cuda::Queue& queue) {
-  const double norm =
-      find_norm(call, {[&](const auto&... job) { launch_reduction(queue, job...); },
-                       [&](const auto&... job) { launch_sparse_line_sums(queue, job...); },
-                       [&](const double* at) { return queue.read(at); }});
-  call.device()->upload(call.out().data, reinterpret_cast<const std::byte*>(&norm), sizeof norm);
+void run_norm(Call& call) {
+  const double norm = find_norm(call);
+  set_number_result(call, norm);
   call.figure("norm", norm);
 }
 
@@ -102,6 +93,12 @@ void norm_exactly(Call& call) {
 }
 
 Operation norm_of(Kind kind) {
+  const auto cases_of = [&](const std::string& norm) {
+    const auto density = [&](double share) {
+      return kind == Kind::sparse ? std::optional(share) : std::nullopt;
+    };
+    return sparse_cases({{{5, 1, density(0)}}, {{67, 45, density(0.3)}}}, "kind=" + norm);
+  };
   return {
       .name = "norm",
       .title = "Norm",
@@ -116,21 +113,9 @@ Operation norm_of(Kind kind) {
           },
       .flops = samples_of,
       .reference = norm_exactly,
-      .cases =
-          [kind] {
-            const auto density = [&](double share) {
-              return kind == Kind::sparse ? std::optional(share) : std::nullopt;
-            };
-            TestCases cases;
-            for (const std::string norm : {"frobenius", "one", "infinity", "max"}) {
-              cases = cases + sparse_cases({{{5, 1, density(0)}}, {{67, 45, density(0.3)}}},
-                                           "kind=" + norm);
-            }
-            return cases;
-          },
-      .variants = {cpu(norm_on_cpu, "A vectorised loop on all cores."),
-                   gpu<norm_on_gpu>("tuned",
-                                    "Each pass folds 32 numbers into one, until one is left.")},
+      .cases = cases_of("frobenius") + cases_of("one") + cases_of("infinity") + cases_of("max"),
+      .variants = cpu_and_gpu(run_norm, "A vectorised loop on all cores.", "tuned",
+                              "Each pass folds 32 numbers into one, until one is left."),
   };
 }
 

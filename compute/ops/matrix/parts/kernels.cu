@@ -16,6 +16,6 @@ void launch_take_parts(Queue& queue, const ConstView& in, const View& out, Numbe
   launch(queue, {"take_parts"}, take_parts, grid_along(in.samples()), in, out, part);
 }
 
-template void launch_assembly(Queue&, const EntryParts&, std::int64_t, SparseMaker&);
+WARPLIGHT_ASSEMBLY(EntryParts);
 
 }  // namespace warplight::ops

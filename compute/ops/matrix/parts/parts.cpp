@@ -11,24 +11,17 @@ Layout real_layout(const Request& request) {
   return same_order_layout(request, request.shape().with_dtype(part_type(request.shape().dtype)));
 }
 
-void take_parts_on_cpu(Call& call, NumberPart part) {
-  if (call.shape().kind == Kind::sparse) {
-    SparseResult result(call, real_layout(call));
-    return assemble_on_cpu(EntryParts{call.input_data().csr(), part}, call.shape().entries, result);
-  }
+template <NumberPart Part>
+void take_parts(Call& call) {
+  if (call.shape().kind == Kind::sparse)
+    return assemble(call, EntryParts{call.input_data().csr(), Part}, call.shape().entries,
+                    real_layout(call));
   const ConstView in = call.in();
   const View out = call.out();
+  if (launched<launch_take_parts>(call, in, out, Part)) return;
   for_each_span(in.samples(), 10, [=](std::int64_t first, std::int64_t end) {
-    for (std::int64_t i = first; i < end; ++i) take_part(in, out, i, part);
+    for (std::int64_t i = first; i < end; ++i) take_part(in, out, i, Part);
   });
-}
-
-template <NumberPart Part>
-void take_parts_on_gpu(Call& call, cuda::Queue& queue) {
-  if (call.shape().kind != Kind::sparse)
-    return launch_take_parts(queue, call.in(), call.out(), Part);
-  SparseResult result(call, real_layout(call));
-  launch_assembly(queue, EntryParts{call.input_data().csr(), Part}, call.shape().entries, result);
 }
 
 void take_parts_exactly(Call& call, NumberPart part) {
@@ -41,13 +34,15 @@ void take_parts_exactly(Call& call, NumberPart part) {
   });
 }
 
-Operation part_operation(NumberPart part, Kind kind, Variant on_cpu, Variant on_gpu) {
+template <NumberPart Part>
+Operation part_operation(Kind kind) {
   constexpr const char* kWords[][3] = {
       {"abs", "Magnitude", "Takes the absolute value of each real or complex element."},
       {"real", "Real part", "Takes the real part of each element."},
       {"imag", "Imaginary part", "Takes the imaginary part of each element."},
       {"phase", "Phase", "Takes the angle of each element, in radians from -π to π."}};
-  const auto& [name, title, summary] = kWords[static_cast<int>(part)];
+  const auto& [name, title, summary] = kWords[static_cast<int>(Part)];
+  const auto density = kind == Kind::sparse ? std::optional(0.5) : std::nullopt;
   return {
       .name = name,
       .title = title,
@@ -59,24 +54,12 @@ Operation part_operation(NumberPart part, Kind kind, Variant on_cpu, Variant on_
             return kind == Kind::sparse ? no_layout_yet(request)
                                         : std::vector{real_layout(request)};
           },
-      .reference = [part](Call& call) { take_parts_exactly(call, part); },
-      .cases =
-          [kind] {
-            const auto density = kind == Kind::sparse ? std::optional(0.5) : std::nullopt;
-            return sparse_cases({{{1, 1, density}}, {{33, 31, density}}});
-          },
-      .variants = {std::move(on_cpu), std::move(on_gpu)},
+      .reference = [](Call& call) { take_parts_exactly(call, Part); },
+      .cases = sparse_cases({{{1, 1, density}}, {{33, 31, density}}}),
+      .variants = kind == Kind::sparse ? assembling_variants(take_parts<Part>)
+                                       : cpu_and_gpu(take_parts<Part>, "A loop on all cores.",
+                                                     "tuned", "One thread for each element."),
   };
-}
-
-template <NumberPart Part>
-Operation part_operation(Kind kind) {
-  const bool is_sparse = kind == Kind::sparse;
-  return part_operation(Part, kind,
-                        cpu([](Call& call) { take_parts_on_cpu(call, Part); },
-                            is_sparse ? kAssemblyOnCpu : "A loop on all cores."),
-                        gpu<take_parts_on_gpu<Part>>(
-                            "tuned", is_sparse ? kAssemblyOnGpu : "One thread for each element."));
 }
 
 }  // namespace

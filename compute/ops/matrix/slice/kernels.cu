@@ -33,6 +33,6 @@ void launch_copy_window(Queue& queue, const ConstView& in, const View& out) {
   });
 }
 
-template void launch_assembly(Queue&, const WindowEntries&, std::int64_t, SparseMaker&);
+WARPLIGHT_ASSEMBLY(WindowEntries);
 
 }  // namespace warplight::ops

@@ -17,11 +17,9 @@ std::vector<Layout> reshaped_layout(const Request& request) {
 }
 
 // A matrix has no padding, so its elements are already in order.
-void reshape_on_cpu(Call& call) { convert(call.in(), call.shape().view_of(call.out().data)); }
+View output_as_input(const Call& call) { return call.shape().view_of(call.out().data); }
 
-void reshape_on_gpu(Call& call, cuda::Queue& queue) {
-  launch_copy_window(queue, call.in(), call.shape().view_of(call.out().data));
-}
+void reshape_on_cpu(Call& call) { convert(call.in(), output_as_input(call)); }
 
 void reshape_exactly(Call& call) {
   const ConstView in = call.in();
@@ -47,13 +45,11 @@ Operation reshape_matrix() {
       .layout = reshaped_layout,
       .reference = reshape_exactly,
       .tolerance = kExact,
-      .cases =
-          [] {
-            return matrix_cases({""}, 1, kNumberTypes) +
-                   TestCases{noise_case("cols=11", {Shape::matrix(DType::f32, 33, 9)})};
-          },
+      .cases = matrix_cases({""}, 1, kNumberTypes) +
+               TestCases{noise_case("cols=11", {Shape::matrix(DType::f32, 33, 9)})},
       .variants = {cpu(reshape_on_cpu, "A copy on all cores."),
-                   gpu<reshape_on_gpu>("tuned", "Each thread copies four elements.")},
+                   gpu<launch_copy_window, input_of, output_as_input>(
+                       "tuned", "Each thread copies four elements.")},
   };
 }
 

@@ -57,23 +57,13 @@ ConstView window_view(const Call& call) {
   return view;
 }
 
-void slice_on_cpu(Call& call) {
-  if (call.shape().kind == Kind::sparse) {
-    SparseResult result(call, window_layout(call));
-    const WindowEntries entries{call.input_data().csr(), window_of(call)};
-    return assemble_on_cpu(entries, call.shape().entries, result);
-  }
-  const ConstView in = window_view(call);
-  const View out = call.out();
-  for_each_row(out, [=](int y) { std::copy_n(in.row(y), out.stride, out.row(y)); });
+void slice_entries(Call& call) {
+  assemble(call, WindowEntries{call.input_data().csr(), window_of(call)}, call.shape().entries,
+           window_layout(call));
 }
 
-void slice_on_gpu(Call& call, cuda::Queue& queue) {
-  if (call.shape().kind != Kind::sparse)
-    return launch_copy_window(queue, window_view(call), call.out());
-  SparseResult result(call, window_layout(call));
-  const WindowEntries entries{call.input_data().csr(), window_of(call)};
-  launch_assembly(queue, entries, call.shape().entries, result);
+void copy_rows(const ConstView& in, const View& out) {
+  for_each_row(out, [=](int y) { std::copy_n(in.row(y), out.stride, out.row(y)); });
 }
 
 void slice_exactly(Call& call) {
@@ -91,6 +81,7 @@ Operation slice_of(Kind kind) {
         .help(std::move(sentence));
   };
   const bool is_sparse = kind == Kind::sparse;
+  const NoiseMatrix matrix{41, 150, is_sparse ? std::optional(0.3) : std::nullopt};
   return {
       .name = "slice",
       .title = "Slice",
@@ -103,16 +94,14 @@ Operation slice_of(Kind kind) {
       .layout = [](const Request& request) { return std::vector{window_layout(request)}; },
       .reference = slice_exactly,
       .tolerance = kExact,
-      .cases =
-          [=] {
-            const NoiseMatrix matrix{41, 150, is_sparse ? std::optional(0.3) : std::nullopt};
-            return sparse_cases({{matrix}}, "row=1,col=3,rows=33,cols=131") +
-                   sparse_cases({{matrix}}, "row=40,cols=999") +
-                   sparse_cases({{matrix}}, "col=149");
-          },
-      .variants = {cpu(slice_on_cpu, is_sparse ? kAssemblyOnCpu : "Copies the rows on all cores."),
-                   gpu<slice_on_gpu>(
-                       "tuned", is_sparse ? kAssemblyOnGpu : "Each thread copies four elements.")},
+      .cases = sparse_cases({{matrix}}, "row=1,col=3,rows=33,cols=131") +
+               sparse_cases({{matrix}}, "row=40,cols=999") + sparse_cases({{matrix}}, "col=149"),
+      .variants =
+          is_sparse
+              ? assembling_variants(slice_entries)
+              : std::vector{cpu<copy_rows, window_view, output_of>("Copies the rows on all cores."),
+                            gpu<launch_copy_window, window_view, output_of>(
+                                "tuned", "Each thread copies four elements.")},
   };
 }
 

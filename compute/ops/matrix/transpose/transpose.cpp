@@ -30,11 +30,6 @@ void transpose_with_opencv(Call& call) {
   });
 }
 
-template <void (*Launch)(cuda::Queue&, const ConstView&, const View&)>
-void transpose_on_gpu(Call& call, cuda::Queue& queue) {
-  Launch(queue, call.in(), call.out());
-}
-
 std::vector<Layout> transposed_layout(const Request& request) {
   const Shape& in = request.shape();
   if (request.facts().rows.order) return {same_order_layout(request, in)};
@@ -61,25 +56,22 @@ Operation transpose_matrix() {
       .layout = transposed_layout,
       .reference = transpose_exactly,
       .tolerance = kExact,
-      .cases =
-          [] {
-            return matrix_cases({""}, 1, every_matrix_type()) +
-                   TestCases{noise_case("", {Shape::matrix(DType::f32, 530'000, 1)})};
-          },
+      .cases = matrix_cases({""}, 1, every_matrix_type()) +
+               TestCases{noise_case("", {Shape::matrix(DType::f32, 530'000, 1)})},
       .workloads = {{"transpose n=16384 f32",
                      noise_case("", {Shape::matrix(DType::f32, 16384, 16384)})}},
       .variants =
           {
               cpu(transpose_with_opencv, "OpenCV, on squares that fit the cache, on all cores."),
-              gpu<transpose_on_gpu<launch_transpose_naive>>(
+              gpu<launch_transpose_naive, input_of, output_of>(
                   "naive", "Each thread moves one element, so a warp writes to 32 different rows."),
-              gpu<transpose_on_gpu<launch_transpose_shared>>(
+              gpu<launch_transpose_shared, input_of, output_of>(
                   "shared",
                   "A tile turns in shared memory, so that reads and writes both run along rows."),
-              gpu<transpose_on_gpu<launch_transpose_padded>>(
+              gpu<launch_transpose_padded, input_of, output_of>(
                   "padded",
                   "One spare column spreads each column of the tile over all the memory banks."),
-              gpu<transpose_on_gpu<launch_transpose_tuned>>(
+              gpu<launch_transpose_tuned, input_of, output_of>(
                   "tuned",
                   "Larger tiles, with all of a thread's reads under way before it uses the first."),
           },
@@ -90,7 +82,7 @@ Operation transpose_image() {
   Operation operation = transpose_matrix();
   operation.summary = "Mirrors an image about its diagonal, so that rows become columns.";
   operation.inputs = {image_input()};
-  operation.cases = [] { return image_cases({""}); };
+  operation.cases = image_cases({""});
   operation.workloads = {};
   operation.variants = {operation.variants.front(), operation.variants.back()};
   return operation;

@@ -76,10 +76,6 @@ void compare_on_cpu(Call& call) {
   pair.summarise(totals, call.out().row<double>(0));
 }
 
-void compare_on_gpu(Call& call, cuda::Queue& queue) {
-  launch_compare(queue, pair_of(call), call.out());
-}
-
 std::vector<Layout> compare_layout(const Request& request) {
   if (request.input_count() < 2) {
     throw UsageError("it needs a second input of the same size: with=FILE or with=@STEP");
@@ -116,14 +112,12 @@ Operation compare() {
       .layout = compare_layout,
       // Long sums are taken in different orders, and the variances in SSIM cancel.
       .tolerance = {.twice = 1e-11},
-      .cases =
-          [] {
-            return image_cases({"", "raw=true"}, 2);
-          },
+      .cases = image_cases({"", "raw=true"}, 2),
       .variants = {cpu(compare_on_cpu, "Sums down the columns, then along the row, on all cores."),
-                   gpu<compare_on_gpu>("tuned",
-                                       "One pass finds all four numbers, with each thread's last "
-                                       "seven rows in registers.")},
+                   gpu<launch_compare, pair_of, output_of>(
+                       "tuned",
+                       "One pass finds all four numbers, with each thread's last "
+                       "seven rows in registers.")},
   };
 }
 

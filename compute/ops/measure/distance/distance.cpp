@@ -63,11 +63,7 @@ class Envelope {
   std::vector<Piece> pieces_;
 };
 
-void distance_on_cpu(Call& call) { distance_by_parabolas({call.in()}, call.out()); }
-
-void distance_on_gpu(Call& call, cuda::Queue& queue) {
-  launch_distance(queue, {call.in()}, call.out());
-}
+Mask input_mask(const Call& call) { return {call.in()}; }
 
 std::vector<Layout> distance_layout(const Request& request) {
   require_mask(request);
@@ -113,13 +109,14 @@ Operation distance() {
       .effects = each_pixel(Numbers::measured),
       .layout = distance_layout,
       .tolerance = kExact,
-      .cases = [] { return mask_cases({""}); },
-      .variants = {cpu(distance_on_cpu,
+      .cases = mask_cases({""}),
+      .variants = {cpu<distance_by_parabolas, input_mask, output_of>(
                        "Gaps down the columns, then the lower envelope of parabolas along each "
                        "row, on all cores."),
-                   gpu<distance_on_gpu>("tuned",
-                                        "Warp votes find the gaps along rows; every sixteenth row "
-                                        "searches its column, and bounds the search of the rest.")},
+                   gpu<launch_distance, input_mask, output_of>(
+                       "tuned",
+                       "Warp votes find the gaps along rows; every sixteenth row "
+                       "searches its column, and bounds the search of the rest.")},
   };
 }
 

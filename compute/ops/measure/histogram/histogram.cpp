@@ -122,10 +122,7 @@ Operation histogram() {
                      real("max", 255).slider(0, 255).help("The end of a fixed range, as stored.")},
       .layout = histogram_layout,
       .tolerance = kExact,
-      .cases =
-          [] {
-            return image_cases({"", "bins=7,range=data", "bins=9000,range=fixed,min=0.25,max=200"});
-          },
+      .cases = image_cases({"", "bins=7,range=data", "bins=9000,range=fixed,min=0.25,max=200"}),
       .variants = {cpu(histogram_on_cpu, "Each core counts its own band of rows."),
                    gpu<histogram_on_gpu>(
                        "tuned", "Each block counts in shared memory, and adds its totals once.")},

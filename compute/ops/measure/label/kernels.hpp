@@ -13,9 +13,7 @@ struct Labelling {
   bool clear_border = false;
 };
 
-// Both number the objects from 1, in the order of their first pixels, and return how many there
-// are.
-int label_by_runs(const Labelling& job);
+/// The GPU's side of label_objects.
 int launch_label(cuda::Queue& queue, const Labelling& job);
 
 /// The root of a tree in a union-find forest on the host. It halves the path as it goes.

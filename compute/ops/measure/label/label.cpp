@@ -102,19 +102,6 @@ std::vector<std::int64_t> areas_of(const RunForest& forest, const Labelling& job
   return areas;
 }
 
-Labelling labelling_of(Call& call) {
-  return {parting_of(call), call.out().row<int>(0), joins_diagonals(call),
-          call.arguments().integer("min_area"), call.arguments().boolean("clear_border")};
-}
-
-void label_on_cpu(Call& call) { call.figure("objects", label_by_runs(labelling_of(call))); }
-
-void label_on_gpu(Call& call, cuda::Queue& queue) {
-  call.figure("objects", launch_label(queue, labelling_of(call)));
-}
-
-}  // namespace
-
 // OpenCV's labelling knows only one key, and its fast algorithms number in another order.
 int label_by_runs(const Labelling& job) {
   const ConstView& in = job.mask.pixels;
@@ -143,6 +130,23 @@ int label_by_runs(const Labelling& job) {
   return objects;
 }
 
+void run_label(Call& call) {
+  const Labelling job{parting_of(call), call.out().row<int>(0), joins_diagonals(call),
+                      call.arguments().integer("min_area"),
+                      call.arguments().boolean("clear_border")};
+  call.figure("objects", label_objects(call, job));
+}
+
+}  // namespace
+
+int label_objects(Call& call, const Labelling& job) {
+  if constexpr (kBuiltWithCuda) {
+    if (cuda::Queue* queue = queue_of(call)) return launch_label(*queue, job);
+  }
+  call.phase("label");
+  return label_by_runs(job);
+}
+
 Operation label() {
   return {
       .name = "label",
@@ -164,16 +168,12 @@ Operation label() {
                      binary_parameter()},
       .layout = [](const Request& request) { return std::vector{labels_layout(request)}; },
       .tolerance = kExact,
-      .cases =
-          [] {
-            return mask_cases({"", "connectivity=4", "min_area=5,clear_border=true",
-                               "connectivity=4,min_area=3", "binary=true"});
-          },
-      .variants = {cpu(label_on_cpu,
-                       "Union-find over runs of pixels, a band of rows on each core."),
-                   gpu<label_on_gpu>("tuned",
-                                     "Warp votes find the runs, and a lock-free union-find joins "
-                                     "them, always towards the earlier pixel.")},
+      .cases = mask_cases({"", "connectivity=4", "min_area=5,clear_border=true",
+                           "connectivity=4,min_area=3", "binary=true"}),
+      .variants = cpu_and_gpu(
+          run_label, "Union-find over runs of pixels, a band of rows on each core.", "tuned",
+          "Warp votes find the runs, and a lock-free union-find joins "
+          "them, always towards the earlier pixel."),
   };
 }
 

@@ -3,6 +3,7 @@
 // Whether an image's objects are told apart by their numbers, or only by the gaps between them.
 
 #include "compute/ops/common/anywhere.hpp"
+#include "compute/ops/measure/label/kernels.hpp"
 #include "compute/ops/measure/objects/kernels.hpp"
 
 namespace warplight::ops {
@@ -23,6 +24,9 @@ struct Objects {
 };
 
 Objects objects_of(Call& call);
+
+/// Numbers the objects from 1, in the order of their first pixels, and returns how many there are.
+int label_objects(Call& call, const Labelling& job);
 
 /// The mask of objects_of, or one that parts the pixels alike and is found sooner.
 Mask parting_of(Call& call);

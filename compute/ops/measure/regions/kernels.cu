@@ -67,8 +67,6 @@ struct DescribeRegion {
   }
 };
 
-__global__ void write_count(int count, double* cell) { *cell = count; }
-
 Grid column_grid(const ConstView& labels) {
   return grid_over(labels.width, divide_up(labels.height, kRowsPerThread));
 }
@@ -88,11 +86,6 @@ int launch_region_sums(Queue& queue, const RegionSums& regions) {
 void launch_region_table(Queue& queue, const RegionSums& regions, const View& table) {
   Ranking(queue, "place regions", regions.highest_label, HasPixels{regions})
       .for_each("describe regions", DescribeRegion{regions, table});
-}
-
-void launch_count(Queue& queue, int count, const View& table) {
-  launch(queue, {"write_count", {.bytes = table.bytes()}}, write_count, {1, 1}, count,
-         table.row<double>(0));
 }
 
 }  // namespace warplight::ops

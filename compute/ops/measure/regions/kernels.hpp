@@ -37,7 +37,4 @@ int launch_region_sums(cuda::Queue& queue, const RegionSums& regions);
 /// Writes a row for each label that has any pixels.
 void launch_region_table(cuda::Queue& queue, const RegionSums& regions, const View& table);
 
-/// Writes a table of one number.
-void launch_count(cuda::Queue& queue, int count, const View& table);
-
 }  // namespace warplight::ops

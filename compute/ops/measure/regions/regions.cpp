@@ -2,7 +2,6 @@
 #include <atomic>
 
 #include "compute/core/value/noise.hpp"
-#include "compute/ops/measure/label/kernels.hpp"
 #include "compute/ops/measure/measurement.hpp"
 #include "compute/ops/measure/objects/objects.hpp"
 #include "compute/ops/measure/regions/kernels.hpp"
@@ -32,7 +31,12 @@ void add_row_to_sums(const RegionSums& regions, int y) {
   }
 }
 
-int sum_regions_on_cpu(const RegionSums& regions) {
+/// Returns how many labels have any pixels.
+int sum_regions(Call& call, const RegionSums& regions) {
+  if constexpr (kBuiltWithCuda) {
+    if (cuda::Queue* queue = queue_of(call)) return launch_region_sums(*queue, regions);
+  }
+  call.phase("sum regions");
   std::fill(regions.sums, regions.of(regions.highest_label + 1), 0.0);
   with_pixel_type(regions.intensity.dtype, [&]<class T>(T) {
     for_each_row(regions.labels, [&](int y) { add_row_to_sums<T>(regions, y); });
@@ -41,28 +45,6 @@ int sum_regions_on_cpu(const RegionSums& regions) {
   for (int label = 1; label <= regions.highest_label; ++label) present += regions.of(label)[0] > 0;
   return present;
 }
-
-/// The steps of measuring, on the CPU.
-struct CpuSteps {
-  static int label(const Labelling& job) { return label_by_runs(job); }
-  static int sum(const RegionSums& regions) { return sum_regions_on_cpu(regions); }
-  static void describe(const RegionSums& regions, const View& table) {
-    for (int label = 1, row = 0; label <= regions.highest_label; ++label) {
-      if (regions.of(label)[0] > 0) regions.describe(label, table.row<double>(row++));
-    }
-  }
-};
-
-/// The same on the GPU.
-struct GpuSteps {
-  cuda::Queue& queue;
-
-  int label(const Labelling& job) const { return launch_label(queue, job); }
-  int sum(const RegionSums& regions) const { return launch_region_sums(queue, regions); }
-  void describe(const RegionSums& regions, const View& table) const {
-    launch_region_table(queue, regions, table);
-  }
-};
 
 struct Census {
   RegionSums regions{};
@@ -73,8 +55,7 @@ struct Census {
 
 /// Labels the input if it is a mask. The sums are found if they are wanted, or needed for the
 /// count: labels from elsewhere may skip numbers.
-template <class Steps>
-Census take_census(Call& call, const Steps& steps, bool wants_sums) {
+Census take_census(Call& call, bool wants_sums) {
   Census census;
   RegionSums& regions = census.regions;
   regions.intensity = call.input_count() > 1 ? call.in(1) : ConstView{.channels = 0};
@@ -82,7 +63,7 @@ Census take_census(Call& call, const Steps& steps, bool wants_sums) {
   const bool is_mask = !objects.mask.by_value;
   if (is_mask) {
     const Storage storage = call.temporary(labels_layout(call).shape);
-    census.objects = steps.label({objects.mask, storage.view().row<int>(0)});
+    census.objects = label_objects(call, {objects.mask, storage.view().row<int>(0)});
     census.labels = {.labels = storage.view(), .highest = census.objects, .storage = storage};
   } else {
     census.labels = dense_labels_of(call, objects);
@@ -93,39 +74,34 @@ Census take_census(Call& call, const Steps& steps, bool wants_sums) {
   if (regions.highest_label > 0 && (wants_sums || !is_mask)) {
     census.sums = call.temporary(Shape::table(regions.highest_label, regions.columns()));
     regions.sums = census.sums.view().row<double>(0);
-    census.objects = steps.sum(regions);
+    census.objects = sum_regions(call, regions);
   }
   call.figure("objects", census.objects);
   return census;
 }
 
-template <class Steps>
-void measure_regions(Call& call, const Steps& steps) {
+void measure_regions(Call& call) {
   std::vector<std::string> columns = {"label", "area", "centroid_x", "centroid_y"};
   const int channels = call.input_count() > 1 ? call.shape(1).channels : 0;
   for (int c = 0; c < channels; ++c) {
     columns.push_back("mean_intensity" +
                       (channels > 1 ? "_" + channel_name(call.layout(1), c) : ""));
   }
-  Census census = take_census(call, steps, true);
+  Census census = take_census(call, true);
   if (const auto& spacing = call.facts().placement.spacing) {
     columns.push_back(fmt::format("area_{}2", spacing->unit));
     census.regions.pixel_area = spacing->x * spacing->y;
   }
-  const Storage table = call.make(0, table_layout(census.objects, columns));
-  if (census.objects > 0) steps.describe(census.regions, table.view());
+  const View table = call.make(0, table_layout(census.objects, columns)).view();
+  if (census.objects == 0) return;
+  const RegionSums& regions = census.regions;
+  if (launched<launch_region_table>(call, regions, table)) return;
+  for (int label = 1, row = 0; label <= regions.highest_label; ++label) {
+    if (regions.of(label)[0] > 0) regions.describe(label, table.row<double>(row++));
+  }
 }
 
-void regions_on_cpu(Call& call) { measure_regions(call, CpuSteps{}); }
-void regions_on_gpu(Call& call, cuda::Queue& queue) { measure_regions(call, GpuSteps{queue}); }
-
-void count_on_cpu(Call& call) {
-  *call.out().row<double>(0) = take_census(call, CpuSteps{}, false).objects;
-}
-
-void count_on_gpu(Call& call, cuda::Queue& queue) {
-  launch_count(queue, take_census(call, GpuSteps{queue}, false).objects, call.out());
-}
+void count_objects(Call& call) { set_number_result(call, take_census(call, false).objects); }
 
 std::vector<Layout> regions_layout(const Request& request) {
   require_mask(request);
@@ -138,8 +114,8 @@ std::vector<Layout> regions_layout(const Request& request) {
   return {};
 }
 
-TestCases regions_cases() {
-  TestCases cases = mask_cases({"", "binary=true"});
+CaseList regions_cases() {
+  CaseList cases = mask_cases({"", "binary=true"})();
   for (std::size_t turn = 0; turn < cases.size(); ++turn) {
     cases[turn].inputs = [turn, mask = std::move(cases[turn].inputs)] {
       std::vector<Value> inputs = mask();
@@ -171,10 +147,10 @@ Operation regions() {
       .parameters = {binary_parameter()},
       .layout = regions_layout,
       .cases = regions_cases,
-      .variants = {cpu(regions_on_cpu, "All cores add runs of pixels to their labels' sums."),
-                   gpu<regions_on_gpu>("tuned",
-                                       "Each thread sums down a column in registers, and adds to a "
-                                       "label's totals only as it leaves the object.")},
+      .variants = cpu_and_gpu(measure_regions,
+                              "All cores add runs of pixels to their labels' sums.", "tuned",
+                              "Each thread sums down a column in registers, and adds to a "
+                              "label's totals only as it leaves the object."),
   };
 }
 
@@ -193,12 +169,10 @@ Operation count() {
             return std::vector{table_layout(1, {"count"})};
           },
       .tolerance = kExact,
-      .cases =
-          [] {
-            return mask_cases({"", "binary=true"});
-          },
-      .variants = {cpu(count_on_cpu, "Labels a mask, or finds which labels have any pixels."),
-                   gpu<count_on_gpu>("tuned", "The kernels of label, or those of regions.")},
+      .cases = mask_cases({"", "binary=true"}),
+      .variants =
+          cpu_and_gpu(count_objects, "Labels a mask, or finds which labels have any pixels.",
+                      "tuned", "The kernels of label, or those of regions."),
   };
 }
 

@@ -2,7 +2,6 @@
 #include <mutex>
 
 #include "compute/ops/measure/distance/kernels.hpp"
-#include "compute/ops/measure/label/kernels.hpp"
 #include "compute/ops/measure/measurement.hpp"
 #include "compute/ops/measure/objects/objects.hpp"
 #include "compute/ops/measure/watershed/kernels.hpp"
@@ -47,8 +46,7 @@ void watershed_on_cpu(Call& call) {
   const Watershed job = watershed_of(call);
   const Shape shape = call.result_data().shape;
   const Storage heights = call.temporary(shape.with_dtype(DType::f32));
-  call.phase("label");
-  label_by_runs({job.mask, job.labels, job.diagonals});
+  label_objects(call, {job.mask, job.labels, job.diagonals});
   call.phase("distance");
   distance_by_parabolas(job.mask, heights.view());
   const Landscape land{job.labels,    heights.view().row<float>(0),
@@ -92,10 +90,9 @@ void watershed_on_cpu(Call& call) {
     while (parents[root] != root) root = parents[root];
     summits[pixel] = job.labels[pixel] == 0 ? 0 : root + 1;
   });
-  call.phase("renumber");
-  call.figure(
-      "objects",
-      label_by_runs({{.pixels = storage[3].view(), .by_value = true}, job.labels, job.diagonals}));
+  call.figure("objects", label_objects(call, {{.pixels = storage[3].view(), .by_value = true},
+                                              job.labels,
+                                              job.diagonals}));
 }
 
 void watershed_on_gpu(Call& call, cuda::Queue& queue) {
@@ -123,11 +120,8 @@ Operation watershed() {
                      connectivity_parameter(), binary_parameter()},
       .layout = [](const Request& request) { return std::vector{labels_layout(request)}; },
       .tolerance = kExact,
-      .cases =
-          [] {
-            return mask_cases({"min_distance=3", "min_distance=1", "min_distance=4,connectivity=4",
-                               "min_distance=30", "min_distance=3,binary=true"});
-          },
+      .cases = mask_cases({"min_distance=3", "min_distance=1", "min_distance=4,connectivity=4",
+                           "min_distance=30", "min_distance=3,binary=true"}),
       .variants = {cpu(watershed_on_cpu,
                        "Pixels climb to their summits, and the basins merge in the order of their "
                        "sorted passes."),

@@ -4,6 +4,7 @@
 
 #include <opencv2/imgproc.hpp>
 
+#include "compute/ops/common/anywhere.hpp"
 #include "compute/ops/common/opencv.hpp"
 #include "compute/ops/filter/folding.hpp"
 #include "compute/ops/filter/neighbourhood.hpp"
@@ -17,18 +18,18 @@ constexpr const char* kCpuIdea =
 
 enum class Recipe : std::uint8_t { erode, dilate, open, close };
 
-/// Calls `step(job, dilates)` once or twice.
+/// Calls `step(call, job, dilates)` once or twice.
 template <class Step>
 void follow(Recipe recipe, const Call& call, const Step& step) {
   const WindowJob job = window_job_of(call);
   if (recipe == Recipe::erode || recipe == Recipe::dilate)
-    return step(job, recipe == Recipe::dilate);
+    return step(call, job, recipe == Recipe::dilate);
   const Storage between = call.temporary(call.result_data().shape);
-  step({job.in, between.view(), job.border, job.radius}, recipe == Recipe::close);
-  step({between.view(), job.out, job.border, job.radius}, recipe == Recipe::open);
+  step(call, {job.in, between.view(), job.border, job.radius}, recipe == Recipe::close);
+  step(call, {between.view(), job.out, job.border, job.radius}, recipe == Recipe::open);
 }
 
-void extreme_exactly(const WindowJob& job, bool dilates) {
+void extreme_exactly(const Call& /*call*/, const WindowJob& job, bool dilates) {
   fold_exactly(job.in, job.out, job.radius, job.border, dilates ? -HUGE_VAL : HUGE_VAL,
                [&](double so_far, double sample, int) {
                  if (std::isnan(sample)) return sample;
@@ -56,7 +57,8 @@ struct Extreme {
   }
 };
 
-void extreme_on_cpu(const WindowJob& job, bool dilates) {
+void find_extremes(const Call& call, const WindowJob& job, bool dilates) {
+  if (dilates ? launched<launch_dilate>(call, job) : launched<launch_erode>(call, job)) return;
   // What OpenCV makes of a NaN depends on where in the window it lies.
   if (job.in.dtype == DType::f32) {
     return dilates ? fold_windows<float>(job, Extreme<true>{job.out})
@@ -67,17 +69,6 @@ void extreme_on_cpu(const WindowJob& job, bool dilates) {
                   [&](const cv::Mat& in, cv::Mat& out, int border) {
                     (dilates ? cv::dilate : cv::erode)(in, out, square, {-1, -1}, 1, border, {});
                   });
-}
-
-void follow_on_gpu(Recipe recipe, const Call& call, cuda::Queue& queue) {
-  follow(recipe, call, [&](const WindowJob& job, bool dilates) {
-    (dilates ? launch_dilate : launch_erode)(queue, job);
-  });
-}
-
-template <Recipe What>
-void recipe_on_gpu(Call& call, cuda::Queue& queue) {
-  follow_on_gpu(What, call, queue);
 }
 
 TestCases few_cases() {
@@ -105,11 +96,11 @@ Operation declare(const char* name, const char* title, const char* summary) {
       .flops = [](const Request& request) { return 6 * kSteps * samples_of(request); },
       .reference = [](Call& call) { follow(What, call, extreme_exactly); },
       .tolerance = kExact,
-      .cases = kSteps == 1 ? many_cases : few_cases,
-      .variants = {cpu([](Call& call) { follow(What, call, extreme_on_cpu); }, kCpuIdea),
-                   gpu<recipe_on_gpu<What>>("tuned",
-                                            "Rows and columns in one kernel, in which eight "
-                                            "neighbouring windows share their middle.")},
+      .cases = kSteps == 1 ? many_cases() : few_cases(),
+      .variants =
+          cpu_and_gpu([](Call& call) { follow(What, call, find_extremes); }, kCpuIdea, "tuned",
+                      "Rows and columns in one kernel, in which eight neighbouring windows share "
+                      "their middle."),
   };
 }
 
@@ -129,9 +120,10 @@ void tophat_exactly(Call& call) {
   });
 }
 
-void tophat_on_cpu(Call& call) {
+void run_tophat(Call& call) {
   const Prominence job = prominence_of(call);
-  follow(background_of(job), call, extreme_on_cpu);
+  follow(background_of(job), call, find_extremes);
+  if (launched<launch_prominence>(call, job)) return;
   with_pixel_type(job.in.dtype, [&]<class T>(T) {
     for_each_row(job.in, [&](int y) {
       const Prominence own = job;  // Bytes that are stored could otherwise be the job's.
@@ -141,12 +133,6 @@ void tophat_on_cpu(Call& call) {
     });
   });
   pass_alpha_on(job.in, job.out, job.colours);
-}
-
-void tophat_on_gpu(Call& call, cuda::Queue& queue) {
-  const Prominence job = prominence_of(call);
-  follow_on_gpu(background_of(job), call, queue);
-  launch_prominence(queue, job);
 }
 
 }  // namespace
@@ -193,10 +179,9 @@ Operation tophat() {
                      border_parameter()},
       .flops = [](const Request& request) { return 13 * samples_of(request); },
       .reference = tophat_exactly,
-      .cases = [] { return few_cases() + small_image_cases({"radius=2,objects=dark"}); },
-      .variants = {cpu(tophat_on_cpu, kCpuIdea),
-                   gpu<tophat_on_gpu>("tuned",
-                                      "The kernels of erode and dilate, then a subtraction.")},
+      .cases = few_cases() + small_image_cases({"radius=2,objects=dark"}),
+      .variants = cpu_and_gpu(run_tophat, kCpuIdea, "tuned",
+                              "The kernels of erode and dilate, then a subtraction."),
   };
 }
 

@@ -3,17 +3,21 @@
 #include <climits>
 
 #include "compute/cuda/dispatch/body.hpp"
-#include "compute/ops/measure/label/kernels.hpp"
+#include "compute/ops/measure/mask.hpp"
 
 namespace warplight::ops {
 
-/// Labels the holes of a mask: the parts of its background that do not reach the edge.
-inline Labelling holes_of(const ConstView& mask, int* labels) {
-  return {.mask = {mask, true}, .labels = labels, .diagonals = false, .clear_border = true};
-}
+template <class T>
+struct PaintHoles {
+  ConstView mask;
+  const int* holes;
+  View out;
 
-/// `out` is u8.
-void launch_fill_holes(cuda::Queue& queue, const ConstView& mask, const View& out);
+  WARPLIGHT_PORTABLE void operator()(int x, int y) const {
+    const int* row = holes + y * out.width;
+    out.row<std::uint8_t>(y)[x] = is_object(mask.row<T>(y)[x]) | (row[x] != 0) ? 255 : 0;
+  }
+};
 
 /// For each hole among labels, the label around it. It starts as 0.
 struct FindOwners {

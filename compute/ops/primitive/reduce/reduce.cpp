@@ -51,18 +51,11 @@ void reduce_exactly(Call& call) {
   });
 }
 
-void reduce_on_gpu(Call& call, cuda::Queue& queue) {
-  launch_reduction(queue, reduction_of(call), call.out().row<double>(0));
-}
-
-template <void (*Launch)(cuda::Queue&, const ConstView&, double*)>
-void sum_on_gpu(Call& call, cuda::Queue& queue) {
-  Launch(queue, call.in(), call.out().row<double>(0));
-}
+double* sums_of(const Call& call) { return call.out().row<double>(0); }
 
 template <void (*Launch)(cuda::Queue&, const ConstView&, double*)>
 Variant sum_rung(std::string name, std::string idea) {
-  return gpu<sum_on_gpu<Launch>>(std::move(name), std::move(idea))
+  return gpu<Launch, input_of, sums_of>(std::move(name), std::move(idea))
       .needs("what=sum and axis=all", [](const Request& request) {
         return statistic_of(request) == Statistic::sum && fold_axis_of(request) == FoldAxis::all;
       });
@@ -91,16 +84,12 @@ Operation reduce() {
       .layout = reduced_layout,
       .flops = samples_of,
       .reference = reduce_exactly,
-      .cases =
-          [] {
-            return array_cases({"what=sum", "what=min"}) +
-                   array_cases({"what=mean,axis=0", "what=max,axis=1"});
-          },
+      .cases = array_cases({"what=sum", "what=min"}) +
+               array_cases({"what=mean,axis=0", "what=max,axis=1"}),
       .workloads = {array_workload("reduce")},
       .variants =
           {
-              cpu([](Call& call) { reduce_on_host(reduction_of(call), call.out().row<double>(0)); },
-                  "A vectorised loop on all cores."),
+              cpu<reduce_on_host, reduction_of, sums_of>("A vectorised loop on all cores."),
               sum_rung<launch_sum_atomic>("atomic",
                                           "Every thread adds its element to one address."),
               sum_rung<launch_sum_shared>(
@@ -108,8 +97,8 @@ Operation reduce() {
               sum_rung<launch_sum_shuffle>(
                   "shuffle", "The tree runs in registers, which the threads of a warp exchange."),
               sum_rung<launch_sum_cub>("cub", "NVIDIA's library of primitives."),
-              gpu<reduce_on_gpu>("tuned",
-                                 "Each thread folds many elements by itself, 16 bytes at a time.")
+              gpu<launch_reduction, reduction_of, sums_of>(
+                  "tuned", "Each thread folds many elements by itself, 16 bytes at a time.")
                   .within(packed_sum_tolerance),
           },
   };

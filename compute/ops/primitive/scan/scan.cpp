@@ -26,8 +26,6 @@ void scan_on_cpu(Call& call) {
   });
 }
 
-void scan_on_gpu(Call& call, cuda::Queue& queue) { launch_scan(queue, call.in(), call.out()); }
-
 void scan_exactly(Call& call) {
   const ConstView in = call.in();
   auto* out = call.out().row<double>(0);
@@ -48,12 +46,13 @@ Operation scan() {
       .layout = same_shape_layout,
       .flops = samples_of,
       .reference = scan_exactly,
-      .cases = [] { return array_cases({""}); },
+      .cases = array_cases({""}),
       .workloads = {array_workload("scan")},
       .variants = {cpu(scan_on_cpu, "Each core sums its part, and then runs through it again."),
-                   gpu<scan_on_gpu>("cub",
-                                    "One pass, in which each block looks back at the sums of those "
-                                    "before it.")},
+                   gpu<launch_scan, input_of, output_of>(
+                       "cub",
+                       "One pass, in which each block looks back at the sums of those "
+                       "before it.")},
   };
 }
 

@@ -1,5 +1,6 @@
 #include <numeric>
 
+#include "compute/ops/common/anywhere.hpp"
 #include "compute/ops/primitive/arrays.hpp"
 #include "compute/ops/primitive/select/kernels.hpp"
 #include "compute/ops/primitive/sort/kernels.hpp"
@@ -19,7 +20,17 @@ View make_column(Call& call, std::int64_t length) {
   return call.make(0, numbers_layout(Shape::matrix(call.shape().dtype, length, 1))).view();
 }
 
-void keep_on_cpu(Call& call, const ConstView& in, Selection selection) {
+[[maybe_unused]] void keep_on_gpu(cuda::Queue& queue, Call& call, const ConstView& in,
+                                  const Selection& selection) {
+  auto* kept = queue.scratch<std::byte>(in.stride * in.height);
+  const View out = make_column(
+      call, launch_keep_flagged(queue, in, launch_flag_elements(queue, in, selection), kept));
+  queue.timed({"copy", {.bytes = 2 * out.bytes()}},
+              [&] { queue.copy(out.data, kept, out.stride * out.height); });
+}
+
+void keep(Call& call, const ConstView& in, Selection selection) {
+  if (launched<keep_on_gpu>(call, std::ref(call), in, selection)) return;
   const ArrayParts parts(in.samples());
   std::vector<std::int64_t> before(parts.count() + 1);
   with_real_type(in.dtype, [&]<class T>(T) {
@@ -41,44 +52,26 @@ void keep_on_cpu(Call& call, const ConstView& in, Selection selection) {
   });
 }
 
-void keep_on_gpu(Call& call, cuda::Queue& queue, const ConstView& in, const Selection& selection) {
-  auto* kept = queue.scratch<std::byte>(in.stride * in.height);
-  const View out = make_column(
-      call, launch_keep_flagged(queue, in, launch_flag_elements(queue, in, selection), kept));
-  queue.timed({"copy", {.bytes = 2 * out.bytes()}},
-              [&] { queue.copy(out.data, kept, out.stride * out.height); });
-}
+void run_select(Call& call) { keep(call, call.in(), selection_of(call)); }
 
-void select_on_gpu(Call& call, cuda::Queue& queue) {
-  keep_on_gpu(call, queue, call.in(), selection_of(call));
-}
-
-void unique_on_cpu(Call& call) {
+void run_unique(Call& call) {
   const Storage sorted = call.temporary(call.shape());
-  sort_on_host(call.in(), sorted.view());
-  keep_on_cpu(call, sorted.view(), kDistinct);
+  sort_ascending(call, call.in(), sorted.view());
+  keep(call, sorted.view(), kDistinct);
 }
 
-void unique_on_gpu(Call& call, cuda::Queue& queue) {
-  const Storage sorted = call.temporary(call.shape());
-  launch_sort(queue, call.in(), sorted.view());
-  keep_on_gpu(call, queue, sorted.view(), kDistinct);
+/// Many equal elements, and NaNs of both signs.
+std::vector<Value> repetitive_matrix(DType dtype) {
+  std::vector rows(123, std::vector<double>(45));
+  for (int i = 0; i < 123 * 45; ++i) rows[i / 45][i % 45] = i * i % 101 - 50;
+  rows[3][4] = NAN;
+  rows[5][6] = -NAN;
+  rows[7][8] = -HUGE_VAL;
+  return {matrix_of(rows, dtype)};
 }
 
-/// Matrices with many equal elements, and NaNs of both signs.
-TestCases repetitive_cases(const std::string& settings) {
-  TestCases cases;
-  for (const DType dtype : {DType::f32, DType::f64}) {
-    cases.push_back({settings, [dtype] {
-                       std::vector rows(123, std::vector<double>(45));
-                       for (int i = 0; i < 123 * 45; ++i) rows[i / 45][i % 45] = i * i % 101 - 50;
-                       rows[3][4] = NAN;
-                       rows[5][6] = -NAN;
-                       rows[7][8] = -HUGE_VAL;
-                       return std::vector{matrix_of(rows, dtype)};
-                     }});
-  }
-  return cases;
+TestCases repetitive_cases(const std::vector<std::string>& settings) {
+  return each_with_each(settings, {DType::f32, DType::f64}, repetitive_matrix);
 }
 
 }  // namespace
@@ -99,16 +92,11 @@ Operation select_elements() {
       .layout = no_layout_yet,
       .tolerance = kExact,
       .cases =
-          [] {
-            TestCases cases = array_cases({"value=-0.999"});
-            for (const std::string test : {"above", "below", "equal", "unequal", "finite"}) {
-              cases = cases + repetitive_cases("value=-1,keep=" + test);
-            }
-            return cases;
-          },
-      .variants = {cpu([](Call& call) { keep_on_cpu(call, call.in(), selection_of(call)); },
-                       "Each core counts what it keeps, and then writes it."),
-                   gpu<select_on_gpu>("cub", "A running count of the flags gives each its place.")},
+          array_cases({"value=-0.999"}) +
+          repetitive_cases({"value=-1,keep=above", "value=-1,keep=below", "value=-1,keep=equal",
+                            "value=-1,keep=unequal", "value=-1,keep=finite"}),
+      .variants = cpu_and_gpu(run_select, "Each core counts what it keeps, and then writes it.",
+                              "cub", "A running count of the flags gives each its place."),
   };
 }
 
@@ -121,9 +109,9 @@ Operation unique_elements() {
       .inputs = {matrix_input()},
       .layout = no_layout_yet,
       .tolerance = kExact,
-      .cases = [] { return array_cases({""}) + repetitive_cases(""); },
-      .variants = {cpu(unique_on_cpu, "Sorts on all cores, and keeps the first of each run."),
-                   gpu<unique_on_gpu>("cub", "A radix sort, and a selection of each run's first.")},
+      .cases = array_cases({""}) + repetitive_cases({""}),
+      .variants = cpu_and_gpu(run_unique, "Sorts on all cores, and keeps the first of each run.",
+                              "cub", "A radix sort, and a selection of each run's first."),
   };
 }
 

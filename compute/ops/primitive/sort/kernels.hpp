@@ -12,7 +12,7 @@ namespace warplight::ops {
 void sort_all_elements(Call& call);
 
 // These put the elements of a real matrix in ascending order, with NaN last.
-void sort_on_host(const ConstView& in, const View& out);
+void sort_ascending(const Call& call, const ConstView& in, const View& out);
 void launch_sort(cuda::Queue& queue, const ConstView& in, const View& out);
 
 void launch_reverse(cuda::Queue& queue, const View& array);

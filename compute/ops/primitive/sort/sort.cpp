@@ -18,24 +18,6 @@ auto ordered_bits(T number) {
   return std::isnan(number) ? ~Bits{0} : bits ^ flipped;
 }
 
-void sort_on_cpu(Call& call) {
-  const View out = call.out();
-  sort_on_host(call.in(), out);
-  if (!call.arguments().boolean("descending")) return;
-  with_real_type(out.dtype, [&]<class T>(T) {
-    T* array = out.row<T>(0);
-    for_each_span(out.samples() / 2, 1, [&](std::int64_t first, std::int64_t end) {
-      std::swap_ranges(array + first, array + end,
-                       std::reverse_iterator(array + out.samples() - first));
-    });
-  });
-}
-
-void sort_on_gpu(Call& call, cuda::Queue& queue) {
-  launch_sort(queue, call.in(), call.out());
-  if (call.arguments().boolean("descending")) launch_reverse(queue, call.out());
-}
-
 void sort_exactly(Call& call) {
   set_each_sample(call.out(), [&](int x, int y, int) { return call.in().at(x, y); });
   const std::span numbers(call.out().row<double>(0), call.shape().samples());
@@ -45,7 +27,8 @@ void sort_exactly(Call& call) {
 
 }  // namespace
 
-void sort_on_host(const ConstView& in, const View& out) {
+void sort_ascending(const Call& call, const ConstView& in, const View& out) {
+  if (launched<launch_sort>(call, in, out)) return;
   const Memory spare = allocate_host(in.stride * in.height);
   with_real_type(in.dtype, [&]<class T>(T) {
     const T* from = in.row<T>(0);
@@ -60,10 +43,16 @@ void sort_on_host(const ConstView& in, const View& out) {
 }
 
 void sort_all_elements(Call& call) {
-  if constexpr (kBuiltWithCuda) {
-    if (cuda::Queue* queue = queue_of(call)) return sort_on_gpu(call, *queue);
-  }
-  sort_on_cpu(call);
+  const View out = call.out();
+  sort_ascending(call, call.in(), out);
+  if (!call.arguments().boolean("descending") || launched<launch_reverse>(call, out)) return;
+  with_real_type(out.dtype, [&]<class T>(T) {
+    T* array = out.row<T>(0);
+    for_each_span(out.samples() / 2, 1, [&](std::int64_t first, std::int64_t end) {
+      std::swap_ranges(array + first, array + end,
+                       std::reverse_iterator(array + out.samples() - first));
+    });
+  });
 }
 
 Operation sort_elements() {
@@ -76,13 +65,10 @@ Operation sort_elements() {
       .layout = [](const Request& request) { return std::vector{numbers_layout(request.shape())}; },
       .reference = sort_exactly,
       .tolerance = kExact,
-      .cases =
-          [] {
-            return array_cases({"", "descending=true"});
-          },
+      .cases = array_cases({"", "descending=true"}),
       .workloads = {array_workload("sort")},
-      .variants = {cpu(sort_on_cpu, "A radix sort on all cores, a byte at a time."),
-                   gpu<sort_on_gpu>("cub", "A radix sort that makes one sweep for each byte.")},
+      .variants = cpu_and_gpu(sort_all_elements, "A radix sort on all cores, a byte at a time.",
+                              "cub", "A radix sort that makes one sweep for each byte."),
   };
 }
 

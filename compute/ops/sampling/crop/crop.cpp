@@ -54,7 +54,9 @@ void flip_exactly(Call& call) {
   });
 }
 
-PixelCopy pixel_copy_of(const Call& call, const Mapping& mapping) {
+template <Geometry GeometryOf>
+PixelCopy pixel_copy_of(const Call& call) {
+  const Mapping mapping = GeometryOf(call).mapping;
   const Position corner = source_position(mapping, 0, 0);
   return {call.in(),
           call.out(),
@@ -64,9 +66,7 @@ PixelCopy pixel_copy_of(const Call& call, const Mapping& mapping) {
           static_cast<int>(mapping.matrix[4])};
 }
 
-template <Geometry GeometryOf>
-void copy_on_cpu(Call& call) {
-  const PixelCopy copy = pixel_copy_of(call, GeometryOf(call).mapping);
+void copy_on_cpu(const PixelCopy& copy) {
   const std::size_t pixel_bytes = copy.in.channels * size_of(copy.in.dtype);
   for_each_band(copy.out.height, copy.out.row_samples(), [&](int first, int end) {
     for (int y = first; y < end; ++y) {
@@ -82,11 +82,6 @@ void copy_on_cpu(Call& call) {
 }
 
 template <Geometry GeometryOf>
-void copy_on_gpu(Call& call, cuda::Queue& queue) {
-  launch_pixel_copy(queue, pixel_copy_of(call, GeometryOf(call).mapping));
-}
-
-template <Geometry GeometryOf>
 Operation copying_operation(Operation operation) {
   operation.inputs = {image_input()};
   operation.effects =
@@ -99,8 +94,9 @@ Operation copying_operation(Operation operation) {
   };
   operation.tolerance = kExact;
   operation.variants = {
-      cpu(copy_on_cpu<GeometryOf>, "Copies rows on all cores; OpenCV reverses them."),
-      gpu<copy_on_gpu<GeometryOf>>(
+      cpu<copy_on_cpu, pixel_copy_of<GeometryOf>>(
+          "Copies rows on all cores; OpenCV reverses them."),
+      gpu<launch_pixel_copy, pixel_copy_of<GeometryOf>>(
           "tuned", "Each thread copies the widest word that alignment allows, in eight rows.")};
   return operation;
 }
@@ -144,12 +140,9 @@ Operation crop() {
                      side_parameter("width", "How many columns are kept, or 0 for all the rest."),
                      side_parameter("height", "How many rows are kept, or 0 for all the rest.")},
       .reference = crop_exactly,
-      .cases =
-          [] {
-            return image_cases({"margin=0.1", "margin=0", "margin=0.49"}) +
-                   TestCases{noise_case("x=16,y=3,width=11", {Shape::image(DType::u8, 40, 20, 3)}),
-                             noise_case("x=5,height=9", {Shape::image(DType::u16, 40, 20, 1)})};
-          },
+      .cases = image_cases({"margin=0.1", "margin=0", "margin=0.49"}) +
+               TestCases{noise_case("x=16,y=3,width=11", {Shape::image(DType::u8, 40, 20, 3)}),
+                         noise_case("x=5,height=9", {Shape::image(DType::u16, 40, 20, 1)})},
   });
 }
 
@@ -162,11 +155,8 @@ Operation flip() {
       .parameters = {choice("direction", {"horizontal", "vertical", "both"})
                          .help("Swaps left and right, top and bottom, or both.")},
       .reference = flip_exactly,
-      .cases =
-          [] {
-            return image_cases({"direction=horizontal", "direction=vertical", "direction=both"}) +
-                   image_cases({"direction=both"});
-          },
+      .cases = image_cases({"direction=horizontal", "direction=vertical", "direction=both"}) +
+               image_cases({"direction=both"}),
   });
 }
 

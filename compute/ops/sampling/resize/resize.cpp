@@ -78,10 +78,10 @@ double resize_flops(const Request& request) {
          (1.0 * request.shape().width() * down.taps + 1.0 * across.size * across.taps);
 }
 
-TestCases resize_cases() {
+CaseList resize_cases() {
   constexpr std::array kTypes = {DType::u8, DType::u16, DType::f32};
-  TestCases cases =
-      warp_cases({"scale=0.5", "scale=0.75,antialias=false", "scale=1.3", "width=19,height=50"});
+  CaseList cases =
+      warp_cases({"scale=0.5", "scale=0.75,antialias=false", "scale=1.3", "width=19,height=50"})();
   // Several tiles across, at shrinkings on either side of the tuned kernel's limit.
   for (const std::string& settings :
        with_each_border({"scale=0.75,antialias=false", "scale=0.1,filter=lanczos", "width=7",

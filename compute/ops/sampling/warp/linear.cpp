@@ -128,8 +128,8 @@ Shape turned_shape(const Request& request) {
 }
 
 /// A long, thin image would need a vast canvas, so these are all small.
-TestCases small_turn_cases() {
-  TestCases cases;
+CaseList small_turn_cases() {
+  CaseList cases;
   for (const char* settings : {"degrees=30,size=fit", "degrees=-100,size=inside",
                                "degrees=45,size=inside,filter=bicubic", "degrees=90,size=keep"}) {
     cases.push_back(noise_case(settings, {Shape::image(DType::u8, 61, 34, 3)}));
@@ -232,11 +232,8 @@ Operation rotate() {
                .help(
                    "The canvas: the old size, all of the picture, or the largest upright rectangle "
                    "within it. auto turns the canvas at multiples of 90, and otherwise keeps it.")},
-      .cases =
-          [] {
-            return warp_cases({"degrees=30", "degrees=-135", "degrees=90", "degrees=1.3"}) +
-                   small_turn_cases();
-          },
+      .cases = warp_cases({"degrees=30", "degrees=-135", "degrees=90", "degrees=1.3"}) +
+               small_turn_cases(),
       .workloads = image_workloads({{"rotate degrees=30 bilinear", "degrees=30"}}),
   };
   return with_tuned_warp(
@@ -254,11 +251,8 @@ Operation affine() {
           {grid("matrix", "1 0.25 0;0 1 0")
                .help("Takes a point (x, y, 1) of the source to the result, in pixels from the top "
                      "left corner.")}),
-      .cases =
-          [] {
-            return warp_cases({"matrix=1 0.25 0;0 1 0", "matrix=0.3 0.1 2.5;-0.2 0.4 7,width=40",
-                               "matrix=-2 0 30;0.5 3 -4,width=70,height=21"});
-          },
+      .cases = warp_cases({"matrix=1 0.25 0;0 1 0", "matrix=0.3 0.1 2.5;-0.2 0.4 7,width=40",
+                           "matrix=-2 0 30;0.5 3 -4,width=70,height=21"}),
   };
   return with_tuned_warp(
       warp_operation(std::move(operation), affine_geometry, affine_exactly, "zero"),
@@ -279,11 +273,8 @@ Operation perspective() {
                      "left, as shares of the source's width and height."),
            grid("matrix").help("If given, it replaces the corners, and takes a point (x, y, 1) of "
                                "the source to the result, in pixels from the top left corner.")}),
-      .cases =
-          [] {
-            return warp_cases({"width=0", "corners=-1 -0.5;2 0.1;1.1 1.2;0.1 1.4,width=45",
-                               "matrix=-1 -0.1 2;0 -0.9 -1;-0.001 -0.002 -1,width=50,height=30"});
-          },
+      .cases = warp_cases({"width=0", "corners=-1 -0.5;2 0.1;1.1 1.2;0.1 1.4,width=45",
+                           "matrix=-1 -0.1 2;0 -0.9 -1;-0.001 -0.002 -1,width=50,height=30"}),
   };
   return warp_operation(std::move(operation), perspective_geometry, perspective_exactly, "zero");
 }

@@ -93,10 +93,7 @@ Operation lens() {
                          .range(-10, 10)
                          .slider(-0.5, 1)
                          .help("Positive makes a barrel, and negative a pincushion.")},
-      .cases =
-          [] {
-            return warp_cases({"strength=0.3", "strength=-0.25", "strength=2"});
-          },
+      .cases = warp_cases({"strength=0.3", "strength=-0.25", "strength=2"}),
   };
   return warp_operation(std::move(operation), lens_geometry, lens_exactly, "zero");
 }
@@ -115,10 +112,7 @@ Operation swirl() {
                          .unit("°")
                          .help("The angle at the centre."),
                      reach_parameter("Where the twist ends")},
-      .cases =
-          [] {
-            return warp_cases({"degrees=180", "degrees=-500,radius=2.5"});
-          },
+      .cases = warp_cases({"degrees=180", "degrees=-500,radius=2.5"}),
   };
   return warp_operation(std::move(operation), swirl_geometry, swirl_exactly, "clamp");
 }
@@ -133,10 +127,7 @@ Operation polar() {
           "anticlockwise from the right, and rows are distances, from zero at the top.",
       .parameters = {reach_parameter("The distance of the last row"),
                      boolean("inverse", false).help("Rolls an unrolled image up again.")},
-      .cases =
-          [] {
-            return warp_cases({"radius=1", "inverse=true,radius=3", "radius=1.7"});
-          },
+      .cases = warp_cases({"radius=1", "inverse=true,radius=3", "radius=1.7"}),
   };
   return warp_operation(std::move(operation), polar_geometry, polar_exactly, "clamp");
 }

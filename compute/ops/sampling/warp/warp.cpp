@@ -136,24 +136,26 @@ Tolerance hardware_tolerance(const Request& request) {
 }
 
 TestCases warp_cases(const std::vector<std::string>& settings) {
-  // Five filters and four borders share no factor, so twenty turns give every pair.
-  constexpr std::array kFilters = {"bilinear", "nearest", "bicubic", "lanczos", "mipmap"};
-  constexpr std::array kBorders = {"zero", "clamp", "mirror", "wrap"};
-  std::vector<std::string> all;
-  for (std::size_t turn = 0; turn < kFilters.size() * kBorders.size(); ++turn) {
-    all.push_back(fmt::format("{},filter={},border={}",
-                              settings[(turn + turn / 5) % settings.size()], kFilters[turn % 5],
-                              kBorders[turn % 4]));
-  }
-  TestCases cases = image_cases(all);
-  // Bilinear has kernels of its own, one for each type and channel count.
-  for (int turn = 0; turn < 12; ++turn) {
-    const DType dtype = std::array{DType::u8, DType::u16, DType::f32}[turn % 3];
-    cases.push_back(
-        noise_case(fmt::format("{},filter=bilinear,border={}", settings[0], kBorders[turn / 3]),
-                   {Shape::image(dtype, 75, 40, turn % 4 + 1)}));
-  }
-  return cases;
+  return [=] {
+    // Five filters and four borders share no factor, so twenty turns give every pair.
+    constexpr std::array kFilters = {"bilinear", "nearest", "bicubic", "lanczos", "mipmap"};
+    constexpr std::array kBorders = {"zero", "clamp", "mirror", "wrap"};
+    std::vector<std::string> all;
+    for (std::size_t turn = 0; turn < kFilters.size() * kBorders.size(); ++turn) {
+      all.push_back(fmt::format("{},filter={},border={}",
+                                settings[(turn + turn / 5) % settings.size()], kFilters[turn % 5],
+                                kBorders[turn % 4]));
+    }
+    CaseList cases = image_cases(all)();
+    // Bilinear has kernels of its own, one for each type and channel count.
+    for (int turn = 0; turn < 12; ++turn) {
+      const DType dtype = std::array{DType::u8, DType::u16, DType::f32}[turn % 3];
+      cases.push_back(
+          noise_case(fmt::format("{},filter=bilinear,border={}", settings[0], kBorders[turn / 3]),
+                     {Shape::image(dtype, 75, 40, turn % 4 + 1)}));
+    }
+    return cases;
+  };
 }
 
 Operation warp_operation(Operation operation, Geometry geometry,

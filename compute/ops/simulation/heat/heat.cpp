@@ -18,20 +18,8 @@ Cost cost_of_step(const Request& request) {
   return {2 * shape.bytes(), kFlopsPerCell * static_cast<double>(shape.samples())};
 }
 
-template <class Paint, class Step>
-void diffuse(Call& call, const Paint& paint, const Step& step) {
-  const bool is_ready = call.input_count() > 0 && call.shape().dtype == DType::f32;
-  const Storage made = is_ready ? Storage{} : call.temporary(plate_shape(call));
-  if (call.input_count() == 0) {
-    paint(made.view());
-  } else if (!is_ready) {
-    dispatcher_of(call).convert(call.in(), made.view());
-  }
-  take_steps(call, "heat_step", cost_of_step(call), is_ready ? call.in() : ConstView(made.view()),
-             call.out(), step);
-}
-
-void step_on_cpu(const ConstView& from, const View& to) {
+void take_step(const Call& call, const ConstView& from, const View& to) {
+  if (launched<launch_heat_step>(call, from, to)) return;
   for_each_row(from, [=](int y) {
     const float* row = from.row<float>(y);
     const float* above = from.row<float>(greater(y - 1, 0));
@@ -46,18 +34,17 @@ void step_on_cpu(const ConstView& from, const View& to) {
   });
 }
 
-void heat_on_cpu(Call& call) {
-  const auto paint = [&](const View& plate) {
-    call.phase("paint_plate");
-    set_each_sample(plate, [&](int x, int y, int) { return first_temperature(x, y, plate.width); });
-  };
-  diffuse(call, paint, step_on_cpu);
-}
-
-void heat_on_gpu(Call& call, cuda::Queue& queue) {
-  diffuse(
-      call, [&](const View& plate) { launch_first_plate(queue, plate); },
-      [&](const ConstView& from, const View& to) { launch_heat_step(queue, from, to); });
+void diffuse(Call& call) {
+  const bool is_ready = call.input_count() > 0 && call.shape().dtype == DType::f32;
+  const Storage made = is_ready ? Storage{} : call.temporary(plate_shape(call));
+  if (call.input_count() == 0) {
+    dispatcher_of(call).grid(moving("paint_plate", made.shape.bytes()), made.shape.cols,
+                             made.shape.rows, PaintPlate{made.view()});
+  } else if (!is_ready) {
+    dispatcher_of(call).convert(call.in(), made.view());
+  }
+  take_steps(call, "heat_step", cost_of_step(call), is_ready ? call.in() : ConstView(made.view()),
+             call.out(), std::bind_front(take_step, std::cref(call)));
 }
 
 }  // namespace
@@ -84,15 +71,11 @@ Operation heat() {
           [](const Request& request) {
             return greater(request.arguments().integer("steps"), 1) * cost_of_step(request).bytes;
           },
-      .cases =
-          [] {
-            return matrix_cases({"steps=0", "steps=1", "steps=6"}) +
-                   TestCases{{"size=131,steps=3"}, {"size=1"}};
-          },
-      .variants = {cpu(heat_on_cpu, "A vectorised loop on all cores, for each step."),
-                   gpu<heat_on_gpu>(
-                       "tuned",
-                       "One launch for each step, which reads the plate once and writes it once.")},
+      .cases = matrix_cases({"steps=0", "steps=1", "steps=6"}) +
+               TestCases{{"size=131,steps=3"}, {"size=1"}},
+      .variants =
+          cpu_and_gpu(diffuse, "A vectorised loop on all cores, for each step.", "tuned",
+                      "One launch for each step, which reads the plate once and writes it once."),
   };
 }
 

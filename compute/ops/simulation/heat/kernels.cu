@@ -1,4 +1,4 @@
-#include "compute/cuda/kernel/launch.cuh"
+#include "compute/cuda/dispatch/kernels.cuh"
 #include "compute/ops/simulation/heat/kernels.hpp"
 
 namespace warplight::ops {
@@ -7,13 +7,6 @@ namespace {
 using namespace cuda;
 
 constexpr int kRowsPerThread = 4;
-
-__global__ void paint_plate(View plate) {
-  const int x = thread_x();
-  const int y = thread_y();
-  if (x < plate.width && y < plate.height)
-    plate.row<float>(y)[x] = first_temperature(x, y, plate.width);
-}
 
 // The edges are insulated: beyond one lies the cell itself. A thread first loads a short column,
 // so that its loads overlap and serve three cells each. Left and right come from the cache.
@@ -38,14 +31,11 @@ __global__ void heat_step(ConstView from, View to) {
 
 }  // namespace
 
-void launch_first_plate(Queue& queue, const View& plate) {
-  launch(queue, {"paint_plate", {.bytes = plate.bytes()}}, paint_plate,
-         grid_over(plate.width, plate.height), plate);
-}
-
 void launch_heat_step(Queue& queue, const ConstView& from, const View& to) {
   launch(queue, {"heat_step"}, heat_step,
          grid_over(from.width, divide_up(from.height, kRowsPerThread), 128, 2), from, to);
 }
 
 }  // namespace warplight::ops
+
+WARPLIGHT_GRID(warplight::ops::PaintPlate);

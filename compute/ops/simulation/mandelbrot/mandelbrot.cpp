@@ -1,4 +1,4 @@
-#include "compute/ops/common/total.hpp"
+#include "compute/ops/common/primitives/primitives.hpp"
 #include "compute/ops/generator/parameters.hpp"
 #include "compute/ops/simulation/mandelbrot/kernels.hpp"
 
@@ -43,13 +43,7 @@ void escape_together(const Fractal& fractal, int first_column, int row) {
   }
 }
 
-void count_work(Call& call) {
-  constexpr double kFlopsPerIteration = 10;
-  call.count_flops(kFlopsPerIteration * total_of(call, call.out(1)), generated_type(call));
-}
-
-void mandelbrot_on_cpu(Call& call) {
-  const Fractal fractal = fractal_of(call);
+void escape_on_cpu(const Call& call, const Fractal& fractal) {
   const View& picture = fractal.picture;
   const int band = 16 * thread_count();
   for (int top = 0; top < picture.height; top += band) {
@@ -63,12 +57,14 @@ void mandelbrot_on_cpu(Call& call) {
           fractal.most_iterations);
     });
   }
-  count_work(call);
 }
 
-void mandelbrot_on_gpu(Call& call, cuda::Queue& queue) {
-  launch_mandelbrot(queue, fractal_of(call), generated_type(call));
-  count_work(call);
+void run_mandelbrot(Call& call) {
+  constexpr double kFlopsPerIteration = 10;
+  const Fractal fractal = fractal_of(call);
+  if (!launched<launch_mandelbrot>(call, fractal, generated_type(call)))
+    escape_on_cpu(call, fractal);
+  call.count_flops(kFlopsPerIteration * total_of(call, call.out(1)), generated_type(call));
 }
 
 std::vector<Layout> fractal_layout(const Request& request) {
@@ -107,15 +103,11 @@ Operation mandelbrot() {
                      side_parameter("height", 800, "The picture's height.")},
       .results = {"picture", "iterations"},
       .layout = fractal_layout,
-      .cases =
-          [] {
-            return generator_cases({"width=1,height=1", "width=33,height=9,iterations=37",
-                                    "width=131,height=67,zoom=3e4"});
-          },
-      .variants = {cpu(mandelbrot_on_cpu,
-                       "32 points advance together in vector registers, on all cores."),
-                   gpu<mandelbrot_on_gpu>(
-                       "tuned", "Each thread follows one point, and a warp covers a small patch.")},
+      .cases = generator_cases(
+          {"width=1,height=1", "width=33,height=9,iterations=37", "width=131,height=67,zoom=3e4"}),
+      .variants = cpu_and_gpu(
+          run_mandelbrot, "32 points advance together in vector registers, on all cores.", "tuned",
+          "Each thread follows one point, and a warp covers a small patch."),
   };
 }
 

@@ -1,28 +1,36 @@
 #pragma once
 
-#include "compute/cuda/stream/queue.hpp"
+// Points in the unit square are thrown at the quarter of a disc.
+
+#include "compute/cuda/dispatch/body.hpp"
 
 namespace warplight::ops {
 
-/// Points in the unit square, thrown at the quarter of a disc.
-struct Darts {
-  static constexpr int kMostDrawn = 8192;
+WARPLIGHT_PORTABLE bool is_in_disc(double x, double y) { return std::fma(x, x, y * y) < 1; }
 
-  ConstView points;
+struct Hits {
+  int count = 0;
+
+  WARPLIGHT_PORTABLE void merge(const Hits& other) { count += other.count; }
+};
+
+template <class T>
+struct CountHits {
+  using Total = Hits;
+
+  const T* pairs;
+
+  WARPLIGHT_PORTABLE void operator()(Hits& hits, Cell point) const {
+    const T* pair = pairs + std::int64_t{2} * point.row;
+    hits.count += is_in_disc(pair[0], pair[1]) ? 1 : 0;
+  }
+};
+
+/// A pixel's colour depends only on where it is, so dots that overlap agree about it.
+struct PaintBoard {
   View picture;
 
-  static WARPLIGHT_PORTABLE bool is_in_disc(double x, double y) {
-    return std::fma(x, x, y * y) < 1;
-  }
-
-  template <class T>
-  WARPLIGHT_PORTABLE bool hits(std::int64_t point) const {
-    const T* pair = points.row<T>(0) + 2 * point;
-    return is_in_disc(pair[0], pair[1]);
-  }
-
-  /// A pixel's colour depends only on where it is, so dots that overlap agree about it.
-  WARPLIGHT_PORTABLE void paint(int x, int y, bool is_dot) const {
+  WARPLIGHT_PORTABLE void operator()(int x, int y, bool is_dot = false) const {
     const bool inside = is_in_disc((x + 0.5) / picture.width, 1 - (y + 0.5) / picture.height);
     const unsigned colour =
         is_dot ? (inside ? 0x7CC4FF : 0xF0B95A) : (inside ? 0x1B2A3D : 0x14161B);
@@ -30,8 +38,13 @@ struct Darts {
       picture.row<std::uint8_t>(y)[3 * x + channel] =
           static_cast<std::uint8_t>(colour >> (16 - 8 * channel));
   }
+};
 
-  WARPLIGHT_PORTABLE void draw(int point) const {
+struct DrawPoints {
+  ConstView points;
+  View picture;
+
+  WARPLIGHT_PORTABLE void operator()(int point) const {
     constexpr int kRadius = 3;
     const double across = points.at(0, point);
     const double up = points.at(1, point);
@@ -42,15 +55,10 @@ struct Darts {
         const int y = static_cast<int>((1 - up) * picture.height) + dy;
         if (dx * dx + dy * dy <= kRadius * kRadius + 1 && x >= 0 && y >= 0 && x < picture.width &&
             y < picture.height)
-          paint(x, y, true);
+          PaintBoard{picture}(x, y, true);
       }
     }
   }
-
-  int drawn() const { return lesser(points.height, kMostDrawn); }
 };
-
-/// Draws the picture, and returns how many points hit.
-std::int64_t throw_darts(cuda::Queue& queue, const Darts& darts);
 
 }  // namespace warplight::ops

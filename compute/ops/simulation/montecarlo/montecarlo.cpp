@@ -1,4 +1,3 @@
-#include <atomic>
 #include <numbers>
 
 #include "compute/ops/common/anywhere.hpp"
@@ -20,36 +19,26 @@ std::vector<Layout> darts_layout(const Request& request) {
           numbers_layout(Shape::matrix(DType::f64, 1, 1))};
 }
 
-void report(Call& call, std::int64_t hits) {
-  const double estimate = 4.0 * static_cast<double>(hits) / call.shape().rows;
+void throw_darts(Call& call) {
+  constexpr int kMostDrawn = 8192;
+  const ConstView points = call.in();
+  const View picture = call.out(0);
+  const Dispatcher dispatcher = dispatcher_of(call);
+  Folding<Hits> hits;
+  with_real_type(points.dtype, [&]<class T>(T) {
+    hits = dispatcher.start_fold({"count_hits", {points.bytes(), 3.0 * points.height, DType::f64}},
+                                 points.height, 1, CountHits<T>{points.row<T>(0)}, 2);
+  });
+  dispatcher.timed(moving("draw", picture.bytes()), [&] {
+    dispatcher.grid({"paint board"}, picture.width, picture.height, PaintBoard{picture});
+    // With no cost they stay on one core, since dots overlap.
+    dispatcher.each({"draw points"}, lesser(points.height, kMostDrawn), DrawPoints{points, picture},
+                    0);
+  });
+  const double estimate = 4.0 * dispatcher.finish_fold(hits).front().count / points.height;
   call.figure("estimate", estimate);
   call.figure("error", std::abs(estimate - std::numbers::pi));
-  if (call.device() == nullptr) return call.out(1).set(0, 0, 0, estimate);
-  call.device()->upload(call.out(1).data, reinterpret_cast<const std::byte*>(&estimate),
-                        sizeof estimate);
-}
-
-void montecarlo_on_cpu(Call& call) {
-  const Darts darts{call.in(), call.out(0)};
-  std::atomic<std::int64_t> total = 0;
-  call.phase("count_hits");
-  with_real_type(darts.points.dtype, [&]<class T>(T) {
-    for_each_band(darts.points.height, 2, [&](int first, int end) {
-      int hits = 0;
-      visit_rows(first, end, [&](int point) { hits += darts.hits<T>(point) ? 1 : 0; });
-      total += hits;
-    });
-  });
-  call.phase("draw");
-  for_each_row(darts.picture, [&](int y) {
-    for (int x = 0; x < darts.picture.width; ++x) darts.paint(x, y, false);
-  });
-  visit_rows(0, darts.drawn(), [&](int point) { darts.draw(point); });
-  report(call, total);
-}
-
-void montecarlo_on_gpu(Call& call, cuda::Queue& queue) {
-  report(call, throw_darts(queue, {call.in(), call.out(0)}));
+  set_number_result(call, estimate, 1);
 }
 
 }  // namespace
@@ -66,16 +55,12 @@ Operation montecarlo() {
       .results = {"picture", "estimate"},
       .layout = darts_layout,
       .tolerance = kExact,
-      .cases =
-          [] {
-            return TestCases{noise_case("size=1", {Shape::matrix(DType::f32, 1, 2)}),
-                             noise_case("size=67", {Shape::matrix(DType::f64, 257, 2)}),
-                             noise_case("size=301", {Shape::matrix(DType::f32, 400'003, 2)})};
-          },
-      .variants = {cpu(montecarlo_on_cpu, "A vectorised count on all cores."),
-                   gpu<montecarlo_on_gpu>(
-                       "tuned",
-                       "Each thread counts many points, and each warp adds to the total once.")},
+      .cases = {noise_case("size=1", {Shape::matrix(DType::f32, 1, 2)}),
+                noise_case("size=67", {Shape::matrix(DType::f64, 257, 2)}),
+                noise_case("size=301", {Shape::matrix(DType::f32, 400'003, 2)})},
+      .variants =
+          cpu_and_gpu(throw_darts, "A vectorised count on all cores.", "tuned",
+                      "Each thread counts many points, and each block then adds up its counts."),
   };
 }
 

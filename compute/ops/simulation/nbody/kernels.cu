@@ -1,4 +1,4 @@
-#include "compute/cuda/kernel/launch.cuh"
+#include "compute/cuda/dispatch/kernels.cuh"
 #include "compute/ops/simulation/nbody/kernels.hpp"
 
 namespace warplight::ops {
@@ -36,17 +36,6 @@ __global__ void nbody_shared(const Body* from, Body* to, int count, float dt) {
   if (i < count) to[i] = pull.applied_to(own, dt);
 }
 
-__global__ void gather_light(const Body* bodies, int count, View picture) {
-  const std::int64_t i = thread_index();
-  if (i < count)
-    spread_light(bodies[i], picture, [](float* pixel, float share) { atomicAdd(pixel, share); });
-}
-
-__global__ void expose(float* pixels, std::int64_t count) {
-  const std::int64_t i = thread_index();
-  if (i < count) pixels[i] = brightness_of(pixels[i]);
-}
-
 }  // namespace
 
 void launch_nbody_naive(Queue& queue, const Body* from, Body* to, int count, float dt) {
@@ -57,13 +46,7 @@ void launch_nbody_shared(Queue& queue, const Body* from, Body* to, int count, fl
   launch(queue, {"nbody_shared"}, nbody_shared, grid_along(count, kTile), from, to, count, dt);
 }
 
-void launch_draw_bodies(Queue& queue, const Body* bodies, int count, const View& picture) {
-  queue.timed({"draw", {.bytes = picture.bytes() + 1.0 * count * sizeof(Body)}}, [&] {
-    queue.zero(picture.data, picture.stride * picture.height);
-    launch(queue, {"gather_light"}, gather_light, grid_along(count), bodies, count, picture);
-    launch(queue, {"expose"}, expose, grid_along(picture.samples()), picture.row<float>(0),
-           picture.samples());
-  });
-}
-
 }  // namespace warplight::ops
+
+WARPLIGHT_EACH(warplight::ops::GatherLight);
+WARPLIGHT_EACH(warplight::ops::Expose);

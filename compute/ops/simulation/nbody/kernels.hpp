@@ -1,6 +1,6 @@
 #pragma once
 
-#include "compute/cuda/stream/queue.hpp"
+#include "compute/cuda/dispatch/body.hpp"
 
 namespace warplight::ops {
 
@@ -47,28 +47,34 @@ struct Pull {
   }
 };
 
-/// Shares a body's light among the four pixels around it, through `add(pixel, share)`.
-template <class Add>
-WARPLIGHT_PORTABLE void spread_light(const Body& body, const View& picture, const Add& add) {
-  constexpr float kWidth = 3;
-  const auto side = static_cast<float>(picture.width);
-  const float x = (0.5F + body.position.x / kWidth) * side - 0.5F;
-  const float y = (0.5F - body.position.y / kWidth) * side - 0.5F;
-  if (!(x > -1 && x < side && y > -1 && y < side)) return;
-  for (int corner = 0; corner < 4; ++corner) {
-    const int column = static_cast<int>(floorf(x)) + corner % 2;
-    const int row = static_cast<int>(floorf(y)) + corner / 2;
-    if (column < 0 || row < 0 || column >= picture.width || row >= picture.height) continue;
-    add(picture.row<float>(row) + column,
-        (1 - fabsf(x - static_cast<float>(column))) * (1 - fabsf(y - static_cast<float>(row))));
-  }
-}
+/// Shares a body's light among the four pixels around it.
+struct GatherLight {
+  const Body* bodies;
+  View picture;
 
-/// From 0 to 1, so that lone stars show beside the cores.
-WARPLIGHT_PORTABLE float brightness_of(float bodies) { return bodies / (bodies + 0.7F); }
+  WARPLIGHT_PORTABLE void operator()(int body) const {
+    constexpr float kWidth = 3;
+    const auto side = static_cast<float>(picture.width);
+    const float x = (0.5F + bodies[body].position.x / kWidth) * side - 0.5F;
+    const float y = (0.5F - bodies[body].position.y / kWidth) * side - 0.5F;
+    if (!(x > -1 && x < side && y > -1 && y < side)) return;
+    for (int corner = 0; corner < 4; ++corner) {
+      const int column = static_cast<int>(floorf(x)) + corner % 2;
+      const int row = static_cast<int>(floorf(y)) + corner / 2;
+      if (column < 0 || row < 0 || column >= picture.width || row >= picture.height) continue;
+      add_to_own(picture.row<float>(row) + column, (1 - fabsf(x - static_cast<float>(column))) *
+                                                       (1 - fabsf(y - static_cast<float>(row))));
+    }
+  }
+};
+
+/// Brings the light within 0 to 1, so that lone stars show beside the cores.
+struct Expose {
+  float* pixels;
+
+  WARPLIGHT_PORTABLE void operator()(int i) const { pixels[i] /= pixels[i] + 0.7F; }
+};
 
 void launch_nbody_naive(cuda::Queue& queue, const Body* from, Body* to, int count, float dt);
 void launch_nbody_shared(cuda::Queue& queue, const Body* from, Body* to, int count, float dt);
-void launch_draw_bodies(cuda::Queue& queue, const Body* bodies, int count, const View& picture);
-
 }  // namespace warplight::ops

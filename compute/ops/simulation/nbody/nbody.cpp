@@ -63,7 +63,7 @@ std::vector<Body> two_galaxies(int count) {
 }
 
 template <class Step>
-void simulate(Call& call, const char* name, const Step& step) {
+void simulate(Call& call, const Step& step) {
   const Shape shape = bodies_shape(call);
   std::vector<Body> own;
   Storage narrowed;
@@ -79,10 +79,20 @@ void simulate(Call& call, const char* name, const Step& step) {
     start = narrowed.view();
   }
   const float dt = call.arguments().single("dt");
-  take_steps(call, name, cost_of_step(call), start, call.out(1),
+  take_steps(call, "gravity", cost_of_step(call), start, call.out(1),
              [&](const ConstView& from, const View& to) {
                step(from.row<Body>(0), to.row<Body>(0), shape.rows, dt);
              });
+  const Dispatcher dispatcher = dispatcher_of(call);
+  const View picture = call.out(0);
+  dispatcher.timed(moving("draw", picture.bytes() + shape.bytes()), [&] {
+    dispatcher.fill(picture.data, picture.stride * picture.height);
+    // With no cost it stays on one core, whose own the picture then is.
+    dispatcher.each({"gather light"}, shape.rows, GatherLight{call.out(1).row<Body>(0), picture},
+                    0);
+    dispatcher.each({"expose"}, static_cast<int>(picture.samples()), Expose{picture.row<float>(0)},
+                    1);
+  });
 }
 
 /// Sixteen bodies at a time fill the lanes of the vector registers, as a warp's threads would.
@@ -112,23 +122,11 @@ void step_on_cpu(const Body* from, Body* to, int count, float dt) {
                 [&](int first, int end) { visit_rows(first, end, move_group); });
 }
 
-void nbody_on_cpu(Call& call) {
-  simulate(call, "gravity", step_on_cpu);
-  call.phase("draw");
-  const View picture = call.out(0);
-  const std::span pixels(picture.row<float>(0), picture.samples());
-  std::ranges::fill(pixels, 0);
-  for (const Body& body : std::span(call.out(1).row<Body>(0), count_of(call)))
-    spread_light(body, picture, [](float* pixel, float share) { *pixel += share; });
-  std::ranges::transform(pixels, pixels.begin(), brightness_of);
-}
+void nbody_on_cpu(Call& call) { simulate(call, step_on_cpu); }
 
 template <auto Launch>
 void nbody_on_gpu(Call& call, cuda::Queue& queue) {
-  simulate(call, "gravity", [&](const Body* from, Body* to, int count, float dt) {
-    Launch(queue, from, to, count, dt);
-  });
-  launch_draw_bodies(queue, call.out(1).row<Body>(0), count_of(call), call.out(0));
+  simulate(call, std::bind_front(Launch, std::ref(queue)));
 }
 
 }  // namespace
@@ -163,15 +161,11 @@ Operation nbody() {
           },
       // A body's last bit, magnified by the picture's side, moves its light.
       .tolerance = {2e-5},
-      .cases =
-          [] {
-            return TestCases{
-                {"bodies=1,steps=1,size=1"},
+      .cases = {{"bodies=1,steps=1,size=1"},
                 {"bodies=129,steps=0,size=33"},
                 {"bodies=1000,steps=3,size=31"},
                 noise_case("steps=2,size=17,dt=0.001", {Shape::matrix(DType::f32, 127, kColumns)}),
-                noise_case("steps=1,size=17,dt=0.001", {Shape::matrix(DType::f64, 33, kColumns)})};
-          },
+                noise_case("steps=1,size=17,dt=0.001", {Shape::matrix(DType::f64, 33, kColumns)})},
       .variants = {cpu(nbody_on_cpu, "Sixteen bodies at a time in vector registers, on all cores."),
                    gpu<nbody_on_gpu<launch_nbody_naive>>(
                        "naive", "Each thread reads every other body from global memory."),

@@ -114,7 +114,7 @@ Operation solve_sparse() {
             return std::vector{solution_layout(request)};
           },
       .error = sparse_residual,
-      .cases = [] { return sparse_system_cases({""}, true) + sparse_system_cases({""}, false); },
+      .cases = sparse_system_cases({""}, true) + sparse_system_cases({""}, false),
       .variants = {cpu(solve_directly,
                        "Eigen's sparse Cholesky or LU, in an order that keeps the factors thin.")},
   };

@@ -52,8 +52,8 @@ double lu_flops(const Request& request) {
 }
 
 /// Noise of awkward sizes, and matrices of rank 0 and 2.
-TestCases rectangular_cases() {
-  TestCases cases = matrix_cases({""});
+CaseList rectangular_cases() {
+  CaseList cases = matrix_cases({""})();
   for (const DType dtype : {DType::f32, DType::f64}) {
     for (const double scale : {0, 1}) {
       cases.push_back({"", [=] {
@@ -244,7 +244,7 @@ Operation cholesky() {
       .flops = [](const Request& request) { return cube_of_side(request) / 3; },
       .tolerance = kFactorTolerance,
       .error = cholesky_error,
-      .cases = [] { return square_cases(definite_noise); },
+      .cases = square_cases(definite_noise),
       .workloads = {{"cholesky n=4096 f64", {"", [] { return definite_noise(DType::f64, 4096); }}}},
       .variants = library_variants<factor_cholesky>("potrf", "potrf"),
   };
@@ -290,11 +290,8 @@ Operation eigh() {
           },
       .tolerance = kFactorTolerance,
       .error = eigh_error,
-      .cases =
-          [] {
-            return square_cases(
-                [](DType dtype, int side) { return std::vector{symmetric_noise(dtype, side, 0)}; });
-          },
+      .cases = square_cases(
+          [](DType dtype, int side) { return std::vector{symmetric_noise(dtype, side, 0)}; }),
       .variants = library_variants<factor_eigh>("syevd", "syevd"),
   };
 }

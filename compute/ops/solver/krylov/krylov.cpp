@@ -76,7 +76,7 @@ Operation iterative(const char* name, const char* title, std::string_view summar
            partial_parameter()},
       .layout = system_layout,
       .error = iterative_error,
-      .cases = [] { return iterative_cases(Chosen); },
+      .cases = iterative_cases(Chosen),
       .variants = {cpu(iterate<Chosen>,
                        "The same fused loops on all cores. Incomplete factors are applied on one.")
                        .within(asked_tolerance),

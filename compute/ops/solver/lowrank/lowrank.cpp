@@ -119,16 +119,13 @@ Operation lowrank_image() {
                          .logarithmic()
                          .help("How many singular values are kept.")},
       .tolerance = kFactorTolerance,
-      .cases =
-          [] {
-            return TestCases{layered_case(1, Shape::image(DType::u8, 1, 1, 1)),
-                             layered_case(2, Shape::image(DType::u8, 37, 1, 2)),
-                             layered_case(1, Shape::image(DType::f32, 1, 41, 3)),
-                             layered_case(3, Shape::image(DType::u8, 131, 45, 3)),
-                             layered_case(2, Shape::image(DType::u16, 31, 67, 1)),
-                             layered_case(99, Shape::image(DType::u16, 33, 9, 4)),
-                             layered_case(2, Shape::image(DType::f32, 35, 19, 4), Alpha::straight)};
-          },
+      .cases = {layered_case(1, Shape::image(DType::u8, 1, 1, 1)),
+                layered_case(2, Shape::image(DType::u8, 37, 1, 2)),
+                layered_case(1, Shape::image(DType::f32, 1, 41, 3)),
+                layered_case(3, Shape::image(DType::u8, 131, 45, 3)),
+                layered_case(2, Shape::image(DType::u16, 31, 67, 1)),
+                layered_case(99, Shape::image(DType::u16, 33, 9, 4)),
+                layered_case(2, Shape::image(DType::f32, 35, 19, 4), Alpha::straight)},
       .variants = library_variants<approximate>("gesdd once, and then a product for each rank",
                                                 "SVD once, and then a product for each rank"),
   };
@@ -140,16 +137,13 @@ Operation lowrank_matrix() {
   operation.layout = [](const Request& request) {
     return std::vector{same_order_layout(request, request.shape())};
   };
-  operation.cases = [] {
-    TestCases cases;
-    for (const DType dtype : {DType::f32, DType::f64}) {
-      cases = cases + TestCases{layered_case(1, Shape::matrix(dtype, 1, 1)),
-                                layered_case(1, Shape::matrix(dtype, 41, 1)),
-                                layered_case(3, Shape::matrix(dtype, 33, 70)),
-                                layered_case(99, Shape::matrix(dtype, 65, 31))};
-    }
-    return cases;
+  const auto cases_in = [](DType dtype) -> TestCases {
+    return {layered_case(1, Shape::matrix(dtype, 1, 1)),
+            layered_case(1, Shape::matrix(dtype, 41, 1)),
+            layered_case(3, Shape::matrix(dtype, 33, 70)),
+            layered_case(99, Shape::matrix(dtype, 65, 31))};
   };
+  operation.cases = cases_in(DType::f32) + cases_in(DType::f64);
   return operation;
 }
 

@@ -182,7 +182,7 @@ Operation solve_dense() {
             return mismatch(elements_of(trial.inputs[0]) * elements_of(trial.results[0]),
                             b_of(trial));
           },
-      .cases = solve_cases,
+      .cases = solve_cases(),
       .workloads = {{"solve n=4096 f64", noise_case("", {Shape::matrix(DType::f64, 4096, 4096),
                                                          Shape::matrix(DType::f64, 4096, 1)})}},
       .variants = library_variants<solve_square>("getrf and getrs", "getrf and getrs"),
@@ -208,12 +208,8 @@ Operation inverse() {
             return mismatch(a * elements_of(trial.results[0]),
                             {a.rows, a.cols, [](int row, int column) { return row == column; }});
           },
-      .cases =
-          [] {
-            return square_cases([](DType dtype, int side) {
-              return std::vector{pivoting_noise(dtype, side, side)};
-            });
-          },
+      .cases = square_cases(
+          [](DType dtype, int side) { return std::vector{pivoting_noise(dtype, side, side)}; }),
       .variants = library_variants<invert_square>("getrf and getrs", "getrf and getrs"),
   };
 }
@@ -229,7 +225,7 @@ Operation lstsq() {
       .layout = [](const Request& request) { return std::vector{solution_layout(request)}; },
       .tolerance = kFactorTolerance,
       .error = lstsq_error,
-      .cases = lstsq_cases,
+      .cases = lstsq_cases(),
       .variants =
           library_variants<fit_least_squares>("QR, or its SVD if the columns are dependent",
                                               "QR, or its SVD if the columns are dependent"),

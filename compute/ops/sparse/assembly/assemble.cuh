@@ -27,17 +27,22 @@ __global__ void place_candidates(List list, std::int64_t count, KeptCandidates k
 }
 
 template <class List>
-void launch_assembly(cuda::Queue& queue, const List& list, std::int64_t count, SparseMaker& maker) {
+void launch_assembly(cuda::Queue& queue, const List& list, std::int64_t count,
+                     const SparseMaker& maker) {
   const std::int64_t groups = KeptCandidates::groups_for(count);
   const KeptCandidates kept{queue.scratch<std::uint32_t>(groups),
                             queue.scratch<std::int64_t>(groups + 1)};
   cuda::launch(queue, {"mark_candidates"}, mark_candidates<List>, cuda::grid_along(count + 1), list,
                count, kept);
   launch_running_total(queue, kept.before + 1, groups);
-  const CsrView out = maker.make(queue.read(kept.before + groups));
+  const CsrView out = maker(queue.read(kept.before + groups));
   cuda::launch(queue, {"place_candidates"}, place_candidates<List>,
                cuda::grid_along(greater<std::int64_t>(count, out.rows + 1)), list, count, kept,
                out);
 }
 
 }  // namespace warplight::ops
+
+/// Makes the kernels for one kind of list. It goes within the namespace.
+#define WARPLIGHT_ASSEMBLY(List) \
+  template void launch_assembly(cuda::Queue&, const List&, std::int64_t, const SparseMaker&)

@@ -2,29 +2,23 @@
 
 #include <bit>
 
+#include "compute/ops/common/anywhere.hpp"
 #include "compute/ops/matrix/layouts.hpp"
 #include "compute/ops/sparse/assembly/candidates.hpp"
 
 namespace warplight::ops {
 
 /// Makes a call's result: a sparse matrix with the size, type and facts of `like`.
-class SparseResult final : public SparseMaker {
- public:
-  SparseResult(Call& call, Layout like) : call_(call), like_(std::move(like)) {}
-
-  CsrView make(std::int64_t entries) override {
-    const Shape& shape = like_.shape;
-    return call_.make(0, {Shape::sparse(shape.dtype, shape.rows, shape.cols, entries), like_.facts})
+inline SparseMaker result_maker(Call& call, const Layout& like) {
+  return [&call, like](std::int64_t entries) {
+    const Shape& shape = like.shape;
+    return call.make(0, {Shape::sparse(shape.dtype, shape.rows, shape.cols, entries), like.facts})
         .csr();
-  }
-
- private:
-  Call& call_;
-  Layout like_;
-};
+  };
+}
 
 template <class List>
-void assemble_on_cpu(const List& list, std::int64_t count, SparseMaker& result) {
+void assemble_on_cpu(const List& list, std::int64_t count, const SparseMaker& maker) {
   constexpr int kGroup = KeptCandidates::kGroup;
   constexpr double kCandidateCost = 10;
   const std::int64_t groups = KeptCandidates::groups_for(count);
@@ -39,7 +33,7 @@ void assemble_on_cpu(const List& list, std::int64_t count, SparseMaker& result) 
   });
   for (std::int64_t i = 0; i < groups; ++i) before[i + 1] = before[i] + std::popcount(masks[i]);
 
-  const CsrView out = result.make(before.back());
+  const CsrView out = maker(before.back());
   for_each_band(out.rows + 1, kCandidateCost, [&](int first, int end) {
     for (int row = first; row < end; ++row) out.offsets[row] = kept.place_of(list.first_in(row));
   });
@@ -53,10 +47,18 @@ void assemble_on_cpu(const List& list, std::int64_t count, SparseMaker& result) 
   });
 }
 
-inline constexpr const char* kAssemblyOnCpu =
-    "All cores mark the non-zero values, and then each places its share.";
-inline constexpr const char* kAssemblyOnGpu =
-    "Warps vote on which values are not zero, and a running total of the votes gives each its "
-    "place.";
+/// Makes the call's result from `count` candidates, wherever it runs.
+template <class List>
+void assemble(Call& call, const List& list, std::int64_t count, const Layout& like) {
+  if (launched<launch_assembly<List>>(call, list, count, result_maker(call, like))) return;
+  assemble_on_cpu(list, count, result_maker(call, like));
+}
+
+inline std::vector<Variant> assembling_variants(void (*run)(Call&)) {
+  return cpu_and_gpu(run, "All cores mark the non-zero values, and then each places its share.",
+                     "tuned",
+                     "Warps vote on which values are not zero, and a running total of the votes "
+                     "gives each its place.");
+}
 
 }  // namespace warplight::ops

@@ -3,12 +3,14 @@
 // A sparse matrix is assembled from a list of candidates, numbered row after row and by ascending
 // column. Those that are not zero become its entries. A list is a type with:
 //
-//   first_in(row)  the number of a row's first candidate, or for the row after the last, their
-//   count at(number)     a Candidate
+//   first_in(row)  the number of a row's first candidate, or past the last row, their count
+//   at(number)     a Candidate
 //
 // Since every candidate is independent, the work is even however uneven the rows are.
 
-#include "compute/cuda/stream/queue.hpp"
+#include <functional>
+
+#include "compute/cuda/dispatch/body.hpp"
 #include "compute/ops/matrix/number.hpp"
 
 namespace warplight::ops {
@@ -23,16 +25,7 @@ struct Candidate {
 /// The last of `rows` rows that starts at or before `number`, given `first_in(row)`.
 template <class FirstIn>
 WARPLIGHT_PORTABLE int row_holding(std::int64_t number, int rows, const FirstIn& first_in) {
-  int low = 0;
-  for (int high = rows; high - low > 1;) {
-    const int middle = low + (high - low) / 2;
-    if (first_in(middle) <= number) {
-      low = middle;
-    } else {
-      high = middle;
-    }
-  }
-  return low;
+  return bisect(1, rows, [&](int row) { return first_in(row) <= number; }) - 1;
 }
 
 WARPLIGHT_PORTABLE int row_of_entry(const ConstCsrView& matrix, std::int64_t entry) {
@@ -70,14 +63,11 @@ WARPLIGHT_PORTABLE void set_entry(const CsrView& matrix, int place, const Candid
 }
 
 /// Allocates the result once its number of entries is known.
-class SparseMaker {
- public:
-  virtual ~SparseMaker() = default;
-  virtual CsrView make(std::int64_t entries) = 0;
-};
+using SparseMaker = std::function<CsrView(std::int64_t entries)>;
 
 /// Defined in assemble.cuh, and instantiated beside each list.
 template <class List>
-void launch_assembly(cuda::Queue& queue, const List& list, std::int64_t count, SparseMaker& maker);
+void launch_assembly(cuda::Queue& queue, const List& list, std::int64_t count,
+                     const SparseMaker& maker);
 
 }  // namespace warplight::ops

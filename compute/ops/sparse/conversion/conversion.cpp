@@ -7,16 +7,15 @@
 namespace warplight::ops {
 namespace {
 
-void dense_on_cpu(Call& call) {
+void make_dense(Call& call) {
   const View out = call.out();
-  const bool is_sparse = call.shape().kind == Kind::sparse;
-  const ConstCsrView in = is_sparse ? call.input_data().csr() : ConstCsrView{};
+  if (call.shape().kind != Kind::sparse)
+    return dispatcher_of(call).copy(out.data, call.in().data, out.stride * out.height);
+  const ConstCsrView in = call.input_data().csr();
+  if (launched<launch_scatter>(call, in, out)) return;
   const std::size_t size = size_of(out.dtype);
   for_each_band(out.height, out.width, [&](int first, int end) {
-    const std::size_t bytes = (end - first) * out.stride;
-    if (!is_sparse)
-      return static_cast<void>(std::memcpy(out.row(first), call.in().row(first), bytes));
-    std::memset(out.row(first), 0, bytes);
+    std::memset(out.row(first), 0, (end - first) * out.stride);
     for (int row = first; row < end; ++row) {
       for (int i = in.offsets[row]; i < in.offsets[row + 1]; ++i) {
         std::memcpy(out.row(row) + in.columns[i] * size, in.values + i * size, size);
@@ -25,31 +24,12 @@ void dense_on_cpu(Call& call) {
   });
 }
 
-void dense_on_gpu(Call& call, cuda::Queue& queue) {
-  const View out = call.out();
-  if (call.shape().kind == Kind::sparse) return launch_scatter(queue, call.input_data().csr(), out);
-  queue.timed({"copy"}, [&] { queue.copy(out.data, call.in().data, out.stride * out.height); });
-}
-
-/// Calls `assemble(list, count, result)` with the input's numbers as the candidates.
-template <class Assemble>
-void with_candidates(Call& call, const Assemble& assemble) {
+void make_sparse(Call& call) {
   const double threshold = call.arguments().real("threshold");
-  SparseResult result(call, call.layout());
   const std::int64_t count = call.shape().samples();
-  if (call.shape().kind == Kind::sparse) {
-    assemble(StoredEntries{call.input_data().csr(), threshold}, count, result);
-  } else {
-    assemble(DenseElements{call.in(), threshold}, count, result);
-  }
-}
-
-void sparse_on_cpu(Call& call) {
-  with_candidates(call, [](auto&&... job) { assemble_on_cpu(job...); });
-}
-
-void sparse_on_gpu(Call& call, cuda::Queue& queue) {
-  with_candidates(call, [&](auto&&... job) { launch_assembly(queue, job...); });
+  if (call.shape().kind == Kind::sparse)
+    return assemble(call, StoredEntries{call.input_data().csr(), threshold}, count, call.layout());
+  assemble(call, DenseElements{call.in(), threshold}, count, call.layout());
 }
 
 Operation to_dense(Kind from) {
@@ -67,10 +47,9 @@ Operation to_dense(Kind from) {
           },
       .reference = [](Call& call) { set_each_element(call.out(), PlainMatrix(call.input_data())); },
       .tolerance = kExact,
-      .cases = [from] { return same_size_cases({from}); },
-      .variants = {cpu(dense_on_cpu, "Each core clears its rows and writes their entries."),
-                   gpu<dense_on_gpu>("tuned",
-                                     "Clears the matrix, and then each thread writes one entry.")},
+      .cases = same_size_cases({from}),
+      .variants = cpu_and_gpu(make_dense, "Each core clears its rows and writes their entries.",
+                              "tuned", "Clears the matrix, and then each thread writes one entry."),
   };
 }
 
@@ -98,8 +77,8 @@ Operation to_sparse(Kind from) {
       .layout = no_layout_yet,
       .reference = threshold_exactly,
       .tolerance = kExact,
-      .cases = [from] { return same_size_cases({from}, "threshold=0.6"); },
-      .variants = {cpu(sparse_on_cpu, kAssemblyOnCpu), gpu<sparse_on_gpu>("tuned", kAssemblyOnGpu)},
+      .cases = same_size_cases({from}, "threshold=0.6"),
+      .variants = assembling_variants(make_sparse),
   };
 }
 

@@ -25,7 +25,7 @@ void launch_scatter(Queue& queue, const ConstCsrView& in, const View& out) {
   });
 }
 
-template void launch_assembly(Queue&, const DenseElements&, std::int64_t, SparseMaker&);
-template void launch_assembly(Queue&, const StoredEntries&, std::int64_t, SparseMaker&);
+WARPLIGHT_ASSEMBLY(DenseElements);
+WARPLIGHT_ASSEMBLY(StoredEntries);
 
 }  // namespace warplight::ops

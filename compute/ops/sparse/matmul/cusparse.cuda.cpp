@@ -55,10 +55,10 @@ void dense_times_sparse_with_cusparse(cuda::Queue& queue, const MixedProduct& pr
 }
 
 void sparse_product_with_cusparse(cuda::Queue& queue, const ConstCsrView& a, const ConstCsrView& b,
-                                  SparseMaker& maker) {
+                                  const SparseMaker& maker) {
   const std::size_t offset_bytes = (a.rows + 1) * sizeof(int);
   const auto make_empty = [&] {
-    const CsrView out = maker.make(0);
+    const CsrView out = maker(0);
     queue.timed({"clear"}, [&] { queue.zero(out.offsets, offset_bytes); });
   };
   if (a.entries == 0 || b.entries == 0) return make_empty();
@@ -89,7 +89,7 @@ void sparse_product_with_cusparse(cuda::Queue& queue, const ConstCsrView& a, con
   std::int64_t entries = 0;
   cusparse.check(cusparse.size_of(result, &rows, &cols, &entries));
   if (entries == 0) return make_empty();
-  const CsrView out = maker.make(entries);
+  const CsrView out = maker(entries);
   cusparse.check(cusparse.set_arrays(result, offsets, out.columns, out.values));
   queue.timed({"cusparseSpGEMM_copy"}, [&] {
     call(cusparse.spgemm_copy);

@@ -79,7 +79,8 @@ std::int64_t most_entries(const ConstCsrView& a, const ConstCsrView& b) {
 }
 
 template <class T>
-void multiply_bands(const ConstCsrView& a, const ConstCsrView& b, double cost, SparseMaker& maker) {
+void multiply_bands(const ConstCsrView& a, const ConstCsrView& b, double cost,
+                    const SparseMaker& maker) {
   const std::vector<int> starts = even_bands(a, thread_count());
   std::vector<EigenSparse<T>> parts(starts.size() - 1);
   for_each_of(starts, cost, [&](int band) {
@@ -90,7 +91,7 @@ void multiply_bands(const ConstCsrView& a, const ConstCsrView& b, double cost, S
   for (const auto& part : parts)
     before.push_back(before.back() + static_cast<int>(part.nonZeros()));
 
-  const CsrView out = maker.make(before.back());
+  const CsrView out = maker(before.back());
   out.offsets[out.rows] = out.entries;
   for_each_of(starts, out.entries, [&](int band) {
     const EigenSparse<T>& part = parts[band];
@@ -135,7 +136,8 @@ void dense_times_sparse_with_eigen(const MixedProduct& product) {
   });
 }
 
-void sparse_product_with_eigen(const ConstCsrView& a, const ConstCsrView& b, SparseMaker& maker) {
+void sparse_product_with_eigen(const ConstCsrView& a, const ConstCsrView& b,
+                               const SparseMaker& maker) {
   const std::int64_t most = most_entries(a, b);
   if (most > limits::kMaxSparseEntries) {
     throw Error("the product may have {} entries, and the limit is {}; make one factor dense", most,

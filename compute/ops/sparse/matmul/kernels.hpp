@@ -31,8 +31,9 @@ void dense_times_sparse_with_eigen(const MixedProduct& product);
 
 // Sparse × sparse.
 void sparse_product_with_cusparse(cuda::Queue& queue, const ConstCsrView& a, const ConstCsrView& b,
-                                  SparseMaker& maker);
-void sparse_product_with_eigen(const ConstCsrView& a, const ConstCsrView& b, SparseMaker& maker);
+                                  const SparseMaker& maker);
+void sparse_product_with_eigen(const ConstCsrView& a, const ConstCsrView& b,
+                               const SparseMaker& maker);
 
 /// A place along the list in which each row's entries are followed by that row's end. Equal
 /// stretches of this list are equal work, whether rows are long, short or empty.

@@ -16,29 +16,14 @@ MixedProduct mixed_product(const Call& call) {
   return {call.input_data(sparse).csr(), call.in(1 - sparse), call.out()};
 }
 
-template <void (*Multiply)(const MixedProduct&)>
-void mixed_on_cpu(Call& call) {
-  Multiply(mixed_product(call));
+template <int Input>
+ConstCsrView factor_of(const Call& call) {
+  return call.input_data(Input).csr();
 }
 
-template <void (*Launch)(cuda::Queue&, const MixedProduct&)>
-void mixed_on_gpu(Call& call, cuda::Queue& queue) {
-  Launch(queue, mixed_product(call));
-}
-
-SparseResult sparse_result(Call& call) {
+SparseMaker product_maker(Call& call) {
   const Shape shape = Shape::sparse(call.shape().dtype, call.shape(0).rows, call.shape(1).cols, 0);
-  return {call, same_rows_layout(call, shape)};
-}
-
-void sparse_product_on_cpu(Call& call) {
-  SparseResult result = sparse_result(call);
-  sparse_product_with_eigen(call.input_data(0).csr(), call.input_data(1).csr(), result);
-}
-
-void sparse_product_on_gpu(Call& call, cuda::Queue& queue) {
-  SparseResult result = sparse_result(call);
-  sparse_product_with_cusparse(queue, call.input_data(0).csr(), call.input_data(1).csr(), result);
+  return result_maker(call, same_rows_layout(call, shape));
 }
 
 void sparse_product_exactly(Call& call) {
@@ -104,9 +89,9 @@ Workload vector_workload(std::string name, Value (*matrix)()) {
            }}};
 }
 
-template <void (*Run)(Call&, cuda::Queue&)>
+template <auto... Launch>
 Variant cusparse_variant() {
-  return gpu<Run>("cusparse", "NVIDIA's library.")
+  return gpu<Launch...>("cusparse", "NVIDIA's library.")
       .needs(library_need<cuda::has_cusparse>("cuSPARSE"));
 }
 
@@ -124,7 +109,7 @@ Operation sparse_product(Kind first, Kind second, std::string summary,
       .reference = sparse_product_exactly,
       // The longest rows sum thousands of terms, and each adds a rounding.
       .tolerance = {1e-5, 1e-13},
-      .cases = [=] { return sparse_product_cases(first, second); },
+      .cases = sparse_product_cases(first, second),
       .variants = std::move(variants),
   };
 }
@@ -138,19 +123,19 @@ Operation matmul_sparse_dense() {
   Operation operation = sparse_product(
       Kind::sparse, Kind::matrix, "Multiplies a sparse matrix by a dense matrix or vector.",
       {
-          cpu(mixed_on_cpu<sparse_times_dense_with_eigen>, kEigenIdea),
-          gpu<mixed_on_gpu<launch_spmm_threads>>(
+          cpu<sparse_times_dense_with_eigen, mixed_product>(kEigenIdea),
+          gpu<launch_spmm_threads, mixed_product>(
               "thread", "One thread for each row and column, so the longest row sets the time."),
-          gpu<mixed_on_gpu<launch_spmv_warps>>(
+          gpu<launch_spmv_warps, mixed_product>(
               "warp", "A warp reads each row in order, but short rows leave most of it idle.")
               .needs(vector),
-          gpu<mixed_on_gpu<launch_spmv_ell>>(
+          gpu<launch_spmv_ell, mixed_product>(
               "ell", "Rows are first padded to one length and interleaved, which suits even rows.")
               .needs(vector),
           // Loading cuSPARSE takes as long as thousands of smaller products.
-          cusparse_variant<mixed_on_gpu<sparse_times_dense_with_cusparse>>().automatic_if(
+          cusparse_variant<sparse_times_dense_with_cusparse, mixed_product>().automatic_if(
               [](const Request& request) { return sparse_product_flops(request) > 1e8; }),
-          gpu<mixed_on_gpu<launch_spmv_balanced>>(
+          gpu<launch_spmv_balanced, mixed_product>(
               "balanced",
               "Every block gets the same number of entries and row ends, wherever rows begin.")
               .needs(vector),
@@ -167,14 +152,16 @@ Operation matmul_sparse_dense() {
 
 Operation matmul_dense_sparse() {
   return sparse_product(Kind::matrix, Kind::sparse, "Multiplies a dense matrix by a sparse one.",
-                        {cpu(mixed_on_cpu<dense_times_sparse_with_eigen>, kEigenIdea),
-                         cusparse_variant<mixed_on_gpu<dense_times_sparse_with_cusparse>>()});
+                        {cpu<dense_times_sparse_with_eigen, mixed_product>(kEigenIdea),
+                         cusparse_variant<dense_times_sparse_with_cusparse, mixed_product>()});
 }
 
 Operation matmul_sparse_sparse() {
   return sparse_product(
       Kind::sparse, Kind::sparse, "Multiplies two sparse matrices. The result is sparse.",
-      {cpu(sparse_product_on_cpu, kEigenIdea), cusparse_variant<sparse_product_on_gpu>()});
+      {cpu<sparse_product_with_eigen, factor_of<0>, factor_of<1>, product_maker>(kEigenIdea),
+       cusparse_variant<sparse_product_with_cusparse, factor_of<0>, factor_of<1>,
+                        product_maker>()});
 }
 
 }  // namespace warplight::ops

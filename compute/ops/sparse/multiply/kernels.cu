@@ -3,6 +3,6 @@
 
 namespace warplight::ops {
 
-template void launch_assembly(cuda::Queue&, const EntryProducts&, std::int64_t, SparseMaker&);
+WARPLIGHT_ASSEMBLY(EntryProducts);
 
 }  // namespace warplight::ops

@@ -20,16 +20,9 @@ EntryProducts entry_products(const Call& call) {
   return products;
 }
 
-void multiply_entries_on_cpu(Call& call) {
+void run_multiply(Call& call) {
   const EntryProducts products = entry_products(call);
-  SparseResult result(call, same_order_layout(call, call.shape()));
-  assemble_on_cpu(products, products.matrix.entries, result);
-}
-
-void multiply_entries_on_gpu(Call& call, cuda::Queue& queue) {
-  const EntryProducts products = entry_products(call);
-  SparseResult result(call, same_order_layout(call, call.shape()));
-  launch_assembly(queue, products, products.matrix.entries, result);
+  assemble(call, products, products.matrix.entries, same_order_layout(call, call.shape()));
 }
 
 void multiply_entries_exactly(Call& call) {
@@ -57,13 +50,9 @@ Operation multiply_entries(Kind first, Kind second) {
             return no_layout_yet(request);
           },
       .reference = multiply_entries_exactly,
-      .cases =
-          [=] {
-            return same_size_cases({first, second}) +
-                   (takes_value ? sparse_cases({{{33, 31, 0.3}}}, "value=-0.3") : TestCases{});
-          },
-      .variants = {cpu(multiply_entries_on_cpu, kAssemblyOnCpu),
-                   gpu<multiply_entries_on_gpu>("tuned", kAssemblyOnGpu)},
+      .cases = same_size_cases({first, second}) +
+               (takes_value ? sparse_cases({{{33, 31, 0.3}}}, "value=-0.3") : TestCases{}),
+      .variants = assembling_variants(run_multiply),
   };
 }
 

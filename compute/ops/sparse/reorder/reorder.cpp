@@ -79,10 +79,7 @@ Operation reorder() {
           },
       .tolerance = kExact,
       .error = reorder_error,
-      .cases =
-          [] {
-            return sparse_cases({{{1, 1, 1}}, {{2, 2, 0.4}}, {{5, 5, 0}}, {{150, 150, 0.02}}});
-          },
+      .cases = sparse_cases({{{1, 1, 1}}, {{2, 2, 0.4}}, {{5, 5, 0}}, {{150, 150, 0.02}}}),
       .variants = {cpu(reorder_on_cpu, "A breadth-first search from one end of the graph.")},
   };
 }

@@ -40,15 +40,12 @@ void sort_by_column(const ConstCsrView& in, const CsrView& out) {
   });
 }
 
-void transpose_entries_on_cpu(Call& call) {
-  with_number_type(call.shape().dtype, [&]<class T>(T) {
-    sort_by_column<T>(call.input_data().csr(), call.result_data().csr());
-  });
+void transpose_on_cpu(const ConstCsrView& in, const CsrView& out) {
+  with_number_type(in.dtype, [&]<class T>(T) { sort_by_column<T>(in, out); });
 }
 
-void transpose_entries_on_gpu(Call& call, cuda::Queue& queue) {
-  transpose_with_cusparse(queue, call.input_data().csr(), call.result_data().csr());
-}
+ConstCsrView given(const Call& call) { return call.input_data().csr(); }
+CsrView made(const Call& call) { return call.result_data().csr(); }
 
 }  // namespace
 
@@ -73,12 +70,9 @@ Operation transpose_sparse() {
                            [&](int row, int column) { return in(column, row); });
           },
       .tolerance = kExact,
-      .cases =
-          [] {
-            return same_size_cases({Kind::sparse}) + sparse_cases({{{900, 40, 0.9}}});
-          },
-      .variants = {cpu(transpose_entries_on_cpu, "A counting sort by column, on all cores."),
-                   gpu<transpose_entries_on_gpu>("cusparse", "NVIDIA's library.")
+      .cases = same_size_cases({Kind::sparse}) + sparse_cases({{{900, 40, 0.9}}}),
+      .variants = {cpu<transpose_on_cpu, given, made>("A counting sort by column, on all cores."),
+                   gpu<transpose_with_cusparse, given, made>("cusparse", "NVIDIA's library.")
                        .needs(library_need<cuda::has_cusparse>("cuSPARSE"))},
   };
 }

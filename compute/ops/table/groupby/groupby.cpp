@@ -183,13 +183,9 @@ Operation group_rows() {
                          "The columns to summarise. If none is given, all other numbers.")},
       .layout = no_layout_yet,
       .cases =
-          [] {
-            return table_cases(
-                       {"", "by=level;kind,what=min;max;sum,of=a;b", "by=id,what=count;mean;max"}) +
-                   typed_cases({"by=long;version,what=count", "by=code,what=sum;min;max,of=long"}) +
-                   TestCases{{"by=a,what=count;sum",
-                              [] { return std::vector{mixed_table(300'000, 3)}; }}};
-          },
+          table_cases({"", "by=level;kind,what=min;max;sum,of=a;b", "by=id,what=count;mean;max"}) +
+          typed_cases({"by=long;version,what=count", "by=code,what=sum;min;max,of=long"}) +
+          TestCases{{"by=a,what=count;sum", [] { return std::vector{mixed_table(300'000, 3)}; }}},
       .variants = cpu_and_gpu(
           group, "A shared hash table finds the groups, and each core keeps its own totals.",
           "hash",

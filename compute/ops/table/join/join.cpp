@@ -164,13 +164,10 @@ Operation join_tables() {
                                "other's, which come last, or both.")},
       .layout = no_layout_yet,
       .tolerance = kExact,
-      .cases =
-          [] {
-            return table_cases({"on=id", "on=kind;level,how=outer", "on=level=id,how=left",
-                                "on=id;kind,how=right"},
-                               2) +
-                   typed_cases({"on=long;version,how=outer", "on=long=code,how=right"}, 2);
-          },
+      .cases = table_cases({"on=id", "on=kind;level,how=outer", "on=level=id,how=left",
+                            "on=id;kind,how=right"},
+                           2) +
+               typed_cases({"on=long;version,how=outer", "on=long=code,how=right"}, 2),
       .variants = cpu_and_gpu(join, "A hash join on all cores.", "hash",
                               "Each row looks its key up in a hash table, and a running total of "
                               "the matches gives each pair its place."),

@@ -40,4 +40,14 @@ Condition::Outcome outcome_in(Time time, const Time& period);
 /// How each word of a column of text compares with the clause's value.
 std::vector<std::uint8_t> outcomes_of(const Clause& clause, const Column& column);
 
+// How the cells of each type of column compare with a clause's value.
+
+struct HeldCondition {
+  Condition condition;
+  Array<std::uint8_t> outcomes;
+};
+
+/// Throws where the value and the cells cannot be compared.
+HeldCondition condition_for(const Dispatcher& dispatcher, const Clause& clause);
+
 }  // namespace warplight::ops

@@ -87,10 +87,7 @@ Operation choose_columns() {
                          "missing, a time becomes seconds, and a long id is rounded.")},
       .layout = chosen_layout,
       .tolerance = kExact,
-      .cases =
-          [] {
-            return table_cases({"keep=b;1", "drop=level"}) + typed_cases({"drop=day,numbers=code"});
-          },
+      .cases = table_cases({"keep=b;1", "drop=level"}) + typed_cases({"drop=day,numbers=code"}),
       .variants = cpu_and_gpu(choose, "Each core copies a band of rows.", "gather",
                               "A thread copies each cell of the result."),
   };

@@ -1,9 +1,8 @@
-#include "compute/ops/table/rows/comparing.hpp"
-
 #include "compute/core/cells/amounts.hpp"
 #include "compute/core/text/text.hpp"
 #include "compute/core/text/unicode.hpp"
 #include "compute/ops/table/contents.hpp"
+#include "compute/ops/table/rows/clause.hpp"
 #include "compute/ops/table/words.hpp"
 
 namespace warplight::ops {

@@ -1,4 +1,4 @@
-#include "compute/ops/table/rows/comparing.hpp"
+#include "compute/ops/table/rows/clause.hpp"
 #include "compute/ops/table/rows/picking.hpp"
 
 namespace warplight::ops {
@@ -40,12 +40,9 @@ Operation filter_rows() {
            choice("match", {"all", "any"}).help("How many conditions a row must meet.")},
       .layout = no_layout_yet,
       .tolerance = kExact,
-      .cases =
-          [] {
-            return table_cases({"where=a>0.25;level!=3", "where=kind~p;b=missing,match=any",
-                                "where=kind<date", "where=a>5"}) +
-                   typed_cases({"where=long>9007199254740992", "where=day<=2024-01-20;version~0"});
-          },
+      .cases = table_cases({"where=a>0.25;level!=3", "where=kind~p;b=missing,match=any",
+                            "where=kind<date", "where=a>5"}) +
+               typed_cases({"where=long>9007199254740992", "where=day<=2024-01-20;version~0"}),
       .variants = cpu_and_gpu(filter, "All cores test rows, and then each copies its share.", "cub",
                               "A thread tests each row, CUB lists those that pass, and a thread "
                               "copies each cell."),

@@ -47,11 +47,8 @@ Operation sort_rows() {
                      boolean("descending", false).help("Puts the largest first.")},
       .layout = no_layout_yet,
       .tolerance = kExact,
-      .cases =
-          [] {
-            return table_cases({"by=a", "by=kind;-level", "by=id;kind,descending=true"}) +
-                   typed_cases({"by=-long;day"});
-          },
+      .cases = table_cases({"by=a", "by=kind;-level", "by=id;kind,descending=true"}) +
+               typed_cases({"by=-long;day"}),
       .variants = cpu_and_gpu(sort, "A radix sort of the rows' numbers on all cores.", "cub",
                               "CUB sorts the rows' numbers by one key after another, and the rows "
                               "move only once."),

@@ -60,12 +60,9 @@ Operation correlation() {
       .inputs = {table_input()},
       .parameters = {text("of").help("The columns. If none is given, all that hold numbers.")},
       .layout = no_layout_yet,
-      .cases =
-          [] {
-            return table_cases({"", "of=b;a"}) +
-                   TestCases{noise_case("", {Shape::matrix(DType::f64, 700, 37)}),
-                             noise_case("", {Shape::matrix(DType::f32, 129, 15)})};
-          },
+      .cases = table_cases({"", "of=b;a"}) +
+               TestCases{noise_case("", {Shape::matrix(DType::f64, 700, 37)}),
+                         noise_case("", {Shape::matrix(DType::f32, 129, 15)})},
       .variants = cpu_and_gpu(
           correlate, "Each core sums the products of a band of rows, with vector instructions.",
           "tiled",

@@ -14,12 +14,8 @@ std::vector<double> quartiles_of(const Dispatcher& dispatcher, int column, int c
   const Storage sorted = dispatcher.call().temporary(shape);
   dispatcher.each(moving("copy a column", 2 * shape.bytes()), table.rows,
                   CopyFinite{table, column, numbers.view().row<double>(0)}, 2);
-  if (!dispatcher.is_gpu()) {
-    dispatcher.call().phase("radix sort");
-    sort_on_host(numbers.view(), sorted.view());
-  } else if constexpr (kBuiltWithCuda) {
-    launch_sort(dispatcher.queue(), numbers.view(), sorted.view());
-  }
+  if (!dispatcher.is_gpu()) dispatcher.call().phase("radix sort");
+  sort_ascending(dispatcher.call(), numbers.view(), sorted.view());
   const Array<double> quartiles = dispatcher.array<double>(kQuartiles);
   dispatcher.each({"read quartiles"}, kQuartiles,
                   ReadQuartiles{sorted.view().row<double>(0), count, quartiles.data()});
@@ -155,7 +151,7 @@ Operation describe_columns() {
           "quartiles, or its earliest and latest time. Infinite cells count as missing.",
       .inputs = {table_input()},
       .layout = no_layout_yet,
-      .cases = [] { return table_cases({""}) + typed_cases({""}); },
+      .cases = table_cases({""}) + typed_cases({""}),
       .variants =
           cpu_and_gpu(summarise, "One pass for the moments, and a radix sort of each column.",
                       "cub", "One kernel finds all the moments, and CUB sorts each column."),

@@ -33,9 +33,7 @@ void mix_on_cpu(const Mix& mix) {
 }
 
 void run_mix(Call& call, const Mix& mix) {
-  if constexpr (kBuiltWithCuda) {
-    if (cuda::Queue* queue = queue_of(call)) return launch_mix(*queue, mix);
-  }
+  if (launched<launch_mix>(call, mix)) return;
   call.phase("mix channels");
   with_pixel_type(mix.out.dtype, [&]<class T>(T) {
     with_channel_count(mix.in.image.channels, [&](auto channels) { mix_on_cpu<T, channels>(mix); });
@@ -131,10 +129,7 @@ Operation grayscale() {
       .layout = [](const Request& request) { return std::vector{gray_layout(request)}; },
       .flops = [](const Request& request) { return 2 * samples_of(request); },
       .tolerance = kExact,
-      .cases =
-          [] {
-            return image_cases({"weights=rec709", "weights=mean"});
-          },
+      .cases = image_cases({"weights=rec709", "weights=mean"}),
       .variants = mixing_variants(run_grayscale),
   };
 }
@@ -155,14 +150,11 @@ Operation channel() {
                          .help("Which one, from 0: red, green, blue and alpha in a colour image.")},
       .layout = channel_layout,
       .tolerance = kExact,
-      .cases =
-          [] {
-            return image_cases({"index=0"}) +
-                   TestCases{noise_case("index=1", {Shape::image(DType::f32, 33, 9, 2)}),
-                             noise_case("index=2", {Shape::image(DType::u8, 131, 9, 3)}),
-                             noise_case("index=5", {Shape::image(DType::u16, 33, 9, 7)}),
-                             noise_case("index=3", {Shape::image(DType::u16, 33, 9, 4)})};
-          },
+      .cases = image_cases({"index=0"}) +
+               TestCases{noise_case("index=1", {Shape::image(DType::f32, 33, 9, 2)}),
+                         noise_case("index=2", {Shape::image(DType::u8, 131, 9, 3)}),
+                         noise_case("index=5", {Shape::image(DType::u16, 33, 9, 7)}),
+                         noise_case("index=3", {Shape::image(DType::u16, 33, 9, 4)})},
       .variants = mixing_variants(run_channel),
   };
 }

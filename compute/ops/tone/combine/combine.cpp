@@ -96,7 +96,7 @@ Operation arithmetic_of(const char* name, const char* title, const std::string& 
                          .help("The number that is used where there is no second input.")},
       .layout = combined_layout,
       .flops = samples_of,
-      .cases = [] { return pair_cases({""}) + tone_cases({"value=0.3"}); },
+      .cases = pair_cases({""}) + tone_cases({"value=0.3"}),
       .variants = cpu_and_gpu(
           run_arithmetic<What>, "OpenCV or a vectorised loop, on all cores.", "tuned",
           "Each thread loads four pixels of each image at once, and works on them in registers."),
@@ -135,6 +135,8 @@ Operation blend() {
   using namespace tone;
   const std::vector<std::string> modes = {"normal", "multiply", "screen",    "overlay",
                                           "darken", "lighten",  "difference"};
+  std::vector<std::string> settings = modes;
+  for (std::string& setting : settings) setting.insert(0, "opacity=0.7,mode=");
   return pointwise(
       {
           .name = "blend",
@@ -149,12 +151,7 @@ Operation blend() {
                choice("mode", modes).help("How the colours mix, as in CSS and image editors.")},
           .layout = combined_layout,
           .flops = [](const Request& request) { return 6 * samples_of(request); },
-          .cases =
-              [modes] {
-                std::vector<std::string> settings = modes;
-                for (std::string& setting : settings) setting.insert(0, "opacity=0.7,mode=");
-                return pair_cases(settings);
-              },
+          .cases = pair_cases(settings),
       },
       blend_of);
 }

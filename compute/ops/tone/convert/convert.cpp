@@ -119,7 +119,7 @@ void run_convert(Call& call) {
   if (target.shape.kind == Kind::matrix) dispatcher.convert(out, call.out());
 }
 
-Operation conversion_of(Port input, std::function<TestCases()> cases) {
+Operation conversion_of(Port input, TestCases cases) {
   return {
       .name = "convert",
       .title = "Convert",
@@ -141,22 +141,21 @@ Operation conversion_of(Port input, std::function<TestCases()> cases) {
 
 Operation convert_image() {
   return tone::conversion_of(pixel_input(), [] {
-    return tone::tone_cases({"dtype=u8", "dtype=u16,space=linear", "dtype=f32"}) +
-           TestCases{noise_case("dtype=u16,space=srgb", {Shape::image(DType::f32, 33, 9, 3)},
-                                {.colour = {.is_linear = true}}),
-                     noise_case("dtype=u16,space=linear", {Shape::image(DType::u8, 33, 9, 4)},
-                                {.alpha = Alpha::straight,
-                                 .colour = {.profile = make_profile(kSrgbPrimaries, 1.8, 3)}}),
-                     noise_case("dtype=c64", {Shape::image(DType::u8, 33, 9, 1)})};
+    return (tone::tone_cases({"dtype=u8", "dtype=u16,space=linear", "dtype=f32"}) +
+            TestCases{noise_case("dtype=u16,space=srgb", {Shape::image(DType::f32, 33, 9, 3)},
+                                 {.colour = {.is_linear = true}}),
+                      noise_case("dtype=u16,space=linear", {Shape::image(DType::u8, 33, 9, 4)},
+                                 {.alpha = Alpha::straight,
+                                  .colour = {.profile = make_profile(kSrgbPrimaries, 1.8, 3)}}),
+                      noise_case("dtype=c64", {Shape::image(DType::u8, 33, 9, 1)})})();
   });
 }
 
 Operation convert_matrix() {
   return tone::conversion_of(
-      matrix_input({DType::i32, DType::f32, DType::f64, DType::c64, DType::c128}), [] {
-        return matrix_cases({"dtype=f32", "dtype=f64", "dtype=u8"}) +
-               matrix_cases({"dtype=c64"}, 1, {DType::f32, DType::c128});
-      });
+      matrix_input({DType::i32, DType::f32, DType::f64, DType::c64, DType::c128}),
+      matrix_cases({"dtype=f32", "dtype=f64", "dtype=u8"}) +
+          matrix_cases({"dtype=c64"}, 1, {DType::f32, DType::c128}));
 }
 
 }  // namespace warplight::ops

@@ -1,6 +1,5 @@
 #include "compute/ops/tone/convert/profile.hpp"
 
-#include "compute/core/device.hpp"
 #include "compute/ops/common/anywhere.hpp"
 #include "compute/ops/tone/convert/kernels.hpp"
 

@@ -108,12 +108,9 @@ Operation tonemap() {
           .parameters = {choice("method", {"aces", "reinhard"})
                              .help("Narkowicz's fit of the ACES film curve, or x / (1 + x)."),
                          stops_parameter(0)},
-          .cases =
-              [] {
-                return tone_cases({"method=aces", "method=reinhard,stops=3"}) +
-                       TestCases{noise_case("stops=4", {Shape::image(DType::f32, 33, 9, 3)},
-                                            {.colour = {.is_linear = true}})};
-              },
+          .cases = tone_cases({"method=aces", "method=reinhard,stops=3"}) +
+                   TestCases{noise_case("stops=4", {Shape::image(DType::f32, 33, 9, 3)},
+                                        {.colour = {.is_linear = true}})},
       },
       tonemap_of);
 }

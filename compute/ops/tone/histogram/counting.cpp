@@ -94,12 +94,7 @@ Bins bins_over(ValueRange range, DType dtype, int most) {
 Storage count_values(Call& call, const Tiling& tiling) {
   static_assert(sizeof(Count) == size_of(DType::f64));
   Storage counts = call.temporary(Shape::matrix(DType::f64, tiling.tiles(), tiling.bins.count));
-  if constexpr (kBuiltWithCuda) {
-    if (cuda::Queue* queue = queue_of(call)) {
-      launch_histograms(*queue, tiling, counts.view().row<Count>(0));
-      return counts;
-    }
-  }
+  if (launched<launch_histograms>(call, tiling, counts.view().row<Count>(0))) return counts;
   call.phase("count bins");
   count_on_cpu(tiling, counts.view().row<Count>(0));
   return counts;

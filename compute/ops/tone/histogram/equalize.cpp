@@ -30,11 +30,9 @@ void curve_on_cpu(const CurveRule& rule, const Count* counts, float* curve) {
 }
 
 void make_curves(Call& call, const CurveRule& rule, const ConstView& counts, const View& curves) {
-  if constexpr (kBuiltWithCuda) {
-    if (cuda::Queue* queue = queue_of(call)) {
-      return launch_curves(*queue, rule, counts.height, counts.row<Count>(0), curves.row<float>(0));
-    }
-  }
+  if (launched<launch_curves>(call, rule, counts.height, counts.row<Count>(0),
+                              curves.row<float>(0)))
+    return;
   call.phase("make curves");
   for_each_band(counts.height, rule.bins * 20.0, [&](int first, int end) {
     for (int tile = first; tile < end; ++tile) {
@@ -108,7 +106,7 @@ Operation equalize() {
                  kColourRule,
       .inputs = {image_input()},
       .effects = each_colour(Numbers::toned),
-      .cases = [] { return image_cases({""}); },
+      .cases = image_cases({""}),
       .variants = cpu_and_gpu(
           run_equalize, "OpenCV for one channel of u8, and otherwise our own loops on all cores.",
           "tuned", "Blocks count in shared memory, one sums the counts, and all look them up."),
@@ -135,10 +133,7 @@ Operation clahe() {
                          .range(1, 64)
                          .slider(1, 32)
                          .help("How many tiles there are along each side.")},
-      .cases =
-          [] {
-            return image_cases({"tiles=3", "clip=40,tiles=8"});
-          },
+      .cases = image_cases({"tiles=3", "clip=40,tiles=8"}),
       .variants = cpu_and_gpu(
           run_clahe, "Our own loops on all cores, as OpenCV pads the tiles and takes no f32.",
           "tuned", "Blocks count each tile in shared memory; every pixel then blends four curves."),

@@ -45,12 +45,8 @@ Operation invert() {
       .effects = each_channel(Numbers::negated),
       .flops = samples_of,
       .reference = invert_exactly,
-      .cases =
-          [] {
-            return image_cases({""}) +
-                   TestCases{noise_case("", {Shape::image(DType::f32, 33, 9, 4)},
-                                        {.alpha = Alpha::premultiplied})};
-          },
+      .cases = image_cases({""}) + TestCases{noise_case("", {Shape::image(DType::f32, 33, 9, 4)},
+                                                        {.alpha = Alpha::premultiplied})},
       .variants = {cpu(invert_on_cpu, "A vectorised loop on all cores."),
                    gpu<invert_on_gpu>("tuned",
                                       "Each thread moves 16 bytes, so memory is the only limit.")},

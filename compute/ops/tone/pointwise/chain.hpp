@@ -34,16 +34,6 @@ struct Chain {
   Stage stages[kMostStages] = {};
 };
 
-/// A product that the compiler may not merge with a sum, which it would do in one kernel and not in
-/// another.
-WARPLIGHT_PORTABLE float rounded_product(float a, float b) {
-#ifdef __CUDA_ARCH__
-  return __fmul_rn(a, b);
-#else
-  return a * b;
-#endif
-}
-
 /// Takes the pixels from (x, y), which hold values of the type `from`, through one stage.
 template <class F>
 WARPLIGHT_VECTORISED WARPLIGHT_PORTABLE void apply(const F function, const Stage& stage,

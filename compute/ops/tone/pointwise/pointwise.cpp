@@ -124,7 +124,7 @@ Operation pointwise(Operation declared, Function (*body)(const Request&),
                     const std::vector<std::string>& settings) {
   if (declared.inputs.empty()) declared.inputs = {pixel_input()};
   if (!declared.flops) declared.flops = samples_of;
-  if (!declared.cases) declared.cases = [settings] { return tone_cases(settings); };
+  if (!declared.cases) declared.cases = tone_cases(settings);
   const auto run = [body, name = declared.name](Call& call) {
     map_samples(call, name.c_str(), operand_of(call), call.out(), body(call), operand_of(call, 1));
   };
@@ -134,13 +134,15 @@ Operation pointwise(Operation declared, Function (*body)(const Request&),
 }
 
 TestCases tone_cases(const std::vector<std::string>& settings, int inputs) {
-  TestCases cases = image_cases(settings, inputs);
-  for (const std::string& setting : settings) {
-    const Shape shape = Shape::image(DType::f32, 33, 9, cases.size() % 2 == 0 ? 2 : 4);
-    cases.push_back(
-        noise_case(setting, std::vector(inputs, shape), {.alpha = Alpha::premultiplied}));
-  }
-  return cases;
+  return [=] {
+    CaseList cases = image_cases(settings, inputs)();
+    for (const std::string& setting : settings) {
+      const Shape shape = Shape::image(DType::f32, 33, 9, cases.size() % 2 == 0 ? 2 : 4);
+      cases.push_back(
+          noise_case(setting, std::vector(inputs, shape), {.alpha = Alpha::premultiplied}));
+    }
+    return cases;
+  };
 }
 
 }  // namespace warplight::ops::tone

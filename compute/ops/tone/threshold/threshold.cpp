@@ -66,10 +66,7 @@ float fixed_level(double value, DType dtype) {
 void cut_adaptively(Call& call, const ConstView& gray, bool inverts) {
   const WindowJob job{gray, call.out(), Border::clamp, call.arguments().integer("radius")};
   const double offset = call.arguments().real("offset") * full_scale(gray.dtype);
-  if constexpr (kBuiltWithCuda) {
-    if (cuda::Queue* queue = queue_of(call))
-      return launch_adaptive_cut(*queue, job, offset, inverts);
-  }
+  if (launched<launch_adaptive_cut>(call, job, offset, inverts)) return;
   call.phase("adaptive cut");
   with_pixel_type(gray.dtype, [&]<class T>(T) {
     fold_windows<T>(job, AdaptiveCut<T>{job, offset, inverts});
@@ -148,11 +145,8 @@ Operation threshold() {
             return std::vector<Layout>{{gray_layout(request).shape.with_dtype(DType::u8), {}}};
           },
       .tolerance = kExact,
-      .cases =
-          [] {
-            return image_cases({"method=adaptive,radius=2", "value=0.4", "method=otsu,invert=true",
-                                "method=adaptive,radius=40,offset=0.02"});
-          },
+      .cases = image_cases({"method=adaptive,radius=2", "value=0.4", "method=otsu,invert=true",
+                            "method=adaptive,radius=40,offset=0.02"}),
       .variants = cpu_and_gpu(
           run_threshold, "OpenCV, our own loops and window sums, on all cores.", "tuned",
           "Histograms in shared memory, and neighbouring windows that share their middle."),

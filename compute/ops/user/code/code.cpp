@@ -120,7 +120,7 @@ Operation code_operation(const Port& input, std::vector<Parameter> parameters) {
 }
 
 /// Each type and channel count is a compilation, so there are few.
-TestCases code_cases(const std::string& settings, const Port& input) {
+CaseList code_cases(const std::string& settings, const Port& input) {
   if (user::host_compiler().empty()) return {};
   const auto with = [&](const Shape& shape) { return noise_case(settings, {shape, shape}); };
   if (input.kind == Kind::matrix)
@@ -142,9 +142,7 @@ Operation formula_of(const Port& input) {
       "Works out your own formula for every element, such as a * b. Integer images count from 0 to "
       "1, and alpha is kept.";
   operation.code_parameter = "code";
-  operation.cases = [input] {
-    return code_cases("code=a * b + k * x / width - c / 8.0f,k=0.5", input);
-  };
+  operation.cases = code_cases("code=a * b + k * x / width - c / 8.0f,k=0.5", input);
   return operation;
 }
 
@@ -162,12 +160,10 @@ Operation kernel_of(const Port& input) {
     return source == settings.end() ? std::vector<Parameter>{}
                                     : user::read_source(source->second).sliders;
   };
-  operation.cases = [input] {
-    return code_cases(
-        "border=mirror,source=\"float4 pixel(int x, int y, Texture a, Texture b) { return a.at(x - "
-        "2, y + 1) * b.at(x, y); }\"",
-        input);
-  };
+  operation.cases = code_cases(
+      "border=mirror,source=\"float4 pixel(int x, int y, Texture a, Texture b) { return a.at(x - "
+      "2, y + 1) * b.at(x, y); }\"",
+      input);
   return operation;
 }
 

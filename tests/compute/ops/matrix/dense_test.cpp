@@ -4,7 +4,7 @@
 
 #include "compute/core/facts/column.hpp"
 #include "compute/core/value/noise.hpp"
-#include "compute/ops/matrix/matmul/openblas.hpp"
+#include "compute/ops/matrix/matmul/kernels.hpp"
 #include "compute/ops/matrix/matmul/tile_plan.hpp"
 #include "tests/support/fixtures.hpp"
 #include "tests/support/pipelines.hpp"

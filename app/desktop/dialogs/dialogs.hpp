@@ -1,5 +1,6 @@
 #pragma once
 
+#include <QMainWindow>
 #include <filesystem>
 #include <functional>
 
@@ -14,5 +15,9 @@ void ask_to_export(MainWindow& window);
 /// It suggests the current file's name with `ending`.
 void ask_for_path(MainWindow& window, const char* title, const char* filter, const char* ending,
                   const std::function<void(const std::filesystem::path&)>& save);
+
+/// Lists the shortcuts of the window's menus, and what the mouse does.
+void show_shortcuts(QMainWindow& window);
+void show_about(QMainWindow& window);
 
 }  // namespace warplight::desktop

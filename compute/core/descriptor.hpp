@@ -7,7 +7,7 @@
 
 #include <unistd.h>
 
-namespace warplight::io {
+namespace warplight {
 
 /// Owns a file descriptor, or nothing if it is negative.
 class Descriptor {
@@ -36,4 +36,4 @@ inline std::string system_reason(int code) {
   return reason;
 }
 
-}  // namespace warplight::io
+}  // namespace warplight

@@ -2,6 +2,7 @@
 
 // The command line described as data, for the manual page and for completion.
 
+#include <span>
 #include <string>
 #include <vector>
 
@@ -22,5 +23,12 @@ struct CommandHelp {
 
 /// What parse_options accepts. The window comes first.
 std::vector<CommandHelp> describe_commands();
+
+/// What the last of `words` could become, given those before it. They are without the program's
+/// name. With no answer, the shell offers files.
+std::vector<std::string> completions(std::span<const std::string> words);
+
+/// warplight(1), in roff.
+std::string manual_page();
 
 }  // namespace warplight::cli
