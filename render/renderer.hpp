@@ -13,8 +13,6 @@ class Renderer {
   /// `device` is this thread's own stream on the GPU that holds the pictures, or null.
   explicit Renderer(Device* device);
   ~Renderer();
-  Renderer(const Renderer&) = delete;
-  Renderer& operator=(const Renderer&) = delete;
 
   /// On return, nothing reads the scene's pictures any longer.
   void draw(const Scene& scene, const Scoreboard& board);

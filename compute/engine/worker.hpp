@@ -19,8 +19,6 @@ class Worker {
 
   explicit Worker(Priority priority = Priority::normal);
   ~Worker();
-  Worker(const Worker&) = delete;
-  Worker& operator=(const Worker&) = delete;
 
   /// Replaces the waiting task. The running one is stopped only if it began more than `grace_ms`
   /// ago, so that during a drag quick results still reach the screen and slow ones give way.

@@ -15,8 +15,6 @@ class Inflater {
   /// The caller keeps `packed` alive.
   Inflater(std::string_view packed, Wrapping wrapping, Input& input);
   ~Inflater();
-  Inflater(const Inflater&) = delete;
-  Inflater& operator=(const Inflater&) = delete;
 
   /// Valid until the next call, and empty only at the end. Throws if the data is damaged or
   /// incomplete.

@@ -15,8 +15,6 @@ class Output {
   /// Writes to a hidden file beside `path`, which goes away unless commit() succeeds.
   explicit Output(const std::filesystem::path& path, const WriteOptions& options = {});
   ~Output();
-  Output(const Output&) = delete;
-  Output& operator=(const Output&) = delete;
 
   const WriteOptions& options() const { return options_; }
 

@@ -14,8 +14,6 @@ class ChildProcess {
   /// `ordinal` is the GPU's, or -1 for the CPU.
   explicit ChildProcess(int ordinal) : ordinal_(ordinal) {}
   ~ChildProcess() { stop(); }
-  ChildProcess(const ChildProcess&) = delete;
-  ChildProcess& operator=(const ChildProcess&) = delete;
 
   /// If the child crashes, faults or passes the limit, this starts another and throws Error, naming
   /// the cause. The answer has all its texts.

@@ -22,8 +22,6 @@ class ImGuiBackend {
  public:
   ImGuiBackend();
   ~ImGuiBackend();
-  ImGuiBackend(const ImGuiBackend&) = delete;
-  ImGuiBackend& operator=(const ImGuiBackend&) = delete;
 
   /// For the next frame.
   void set_pointer(Point at, bool is_down, double wheel);

@@ -12,8 +12,6 @@ class Projector {
   /// `device` is this thread's own stream on the GPU, or null.
   explicit Projector(Device* device);
   ~Projector();
-  Projector(const Projector&) = delete;
-  Projector& operator=(const Projector&) = delete;
 
   /// Returns the board that it drew.
   Board draw(Show& show, instruments::WindowSize size, const Pointer& pointer = {-1, -1});

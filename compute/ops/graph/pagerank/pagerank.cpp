@@ -17,9 +17,7 @@ void gather(const Dispatcher& dispatcher, const HeldGraph& graph, const Array<do
        graph.nodes(), graph.nodes(), graph.heads.count()},
       column.view_of(in.memory()->data),
       column.view_of(out.memory()->data)};
-  if constexpr (kBuiltWithCuda) {
-    if (dispatcher.is_gpu()) return launch_spmv_balanced(dispatcher.queue(), product);
-  }
+  if (launched<launch_spmv_balanced>(dispatcher.call(), product)) return;
   dispatcher.call().phase("sparse product");
   sparse_times_dense_with_eigen(product);
 }

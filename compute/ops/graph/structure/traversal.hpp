@@ -12,11 +12,8 @@ namespace warplight::ops {
 template <class Visit>
 void each_edge(const Dispatcher& dispatcher, const char* name, const Graph& graph,
                const Visit& visit) {
-  if constexpr (kBuiltWithCuda) {
-    if (dispatcher.is_gpu())
-      return launch_edges(dispatcher.queue(), moving(name, 4.0 * graph.edges + 4.0 * graph.nodes),
-                          graph, visit);
-  }
+  const cuda::Label label = moving(name, 4.0 * graph.edges + 4.0 * graph.nodes);
+  if (launched<launch_edges<Visit>>(dispatcher.call(), label, graph, visit)) return;
   dispatcher.call().phase(name);
   const auto first_from = [&](int edge) {
     return bisect(0, graph.nodes, [&](int node) { return graph.offsets[node] < edge; });
@@ -33,10 +30,8 @@ void each_edge(const Dispatcher& dispatcher, const char* name, const Graph& grap
 template <class Visit>
 void advance(const Dispatcher& dispatcher, const char* name, const Graph& graph,
              const Frontier& frontier, const Visit& visit) {
-  if constexpr (kBuiltWithCuda) {
-    if (dispatcher.is_gpu())
-      return launch_advance(dispatcher.queue(), {name}, graph, frontier, visit);
-  }
+  if (launched<launch_advance<Visit>>(dispatcher.call(), cuda::Label{name}, graph, frontier, visit))
+    return;
   dispatcher.call().phase(name);
   for_each_band(frontier.count, 20 + 20.0 * graph.edges / graph.nodes, [&](int first, int end) {
     std::vector<int> reached;  // One counter for every item would be the cores' bottleneck.

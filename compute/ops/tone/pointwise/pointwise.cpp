@@ -75,9 +75,7 @@ void look_up(Call& call, const Chain& chain) {
   sampled.in.image = ramp.view();
   sampled.out = table.view();
   work_out(dispatcher, sampled);
-  if constexpr (kBuiltWithCuda) {
-    if (dispatcher.is_gpu()) return launch_look_up(dispatcher.queue(), in, table.view(), chain.out);
-  }
+  if (launched<launch_look_up>(call, in, table.view(), chain.out)) return;
   with_pixel_type(chain.out.dtype, [&]<class To>(To) {
     if (in.dtype == DType::u8) return look_up_on_cpu<std::uint8_t, To>(in, table.view(), chain.out);
     look_up_on_cpu<std::uint16_t, To>(in, table.view(), chain.out);
