@@ -47,7 +47,7 @@ std::string stem_of(const fs::path& file) {
 /// Names that would meet keep their old extension, and then take a number.
 void name_outputs(std::vector<BatchItem>& items, const fs::path& folder) {
   std::map<std::string, int> uses;
-  for (const BatchItem& item : items) ++uses[lower_case(item.output_stem)];
+  for (const BatchItem& item : items) ++uses[lower_case(item.output_stem.native())];
   std::set<std::string> taken;
   for (const auto& [name, count] : uses) {
     if (count == 1) taken.insert(name);

@@ -10,6 +10,17 @@
 
 namespace warplight::cuda {
 
+/// What Linux says about the graphics hardware, without CUDA's help.
+struct Machine {
+  bool is_wsl = false;
+  bool has_nvidia_card = false;
+  std::string card_driver;  ///< The kernel's module that holds that card; empty if none does.
+  bool is_hybrid = false;   ///< NVIDIA's driver is loaded, but another maker's GPU has the screen.
+};
+
+/// `root` is the folder that holds `proc` and `sys`.
+Machine read_machine(const std::filesystem::path& root = "/");
+
 struct Card {
   std::string name;
   int compute_capability = 0;
@@ -51,16 +62,5 @@ std::string reason_for_no_gpu(const MachineFacts& facts);
 
 /// NVIDIA's libraries that this build would use, but does not find. None is loaded for this.
 std::vector<Diagnosis> missing_libraries();
-
-/// What Linux says about the graphics hardware, without CUDA's help.
-struct Machine {
-  bool is_wsl = false;
-  bool has_nvidia_card = false;
-  std::string card_driver;  ///< The kernel's module that holds that card; empty if none does.
-  bool is_hybrid = false;   ///< NVIDIA's driver is loaded, but another maker's GPU has the screen.
-};
-
-/// `root` is the folder that holds `proc` and `sys`.
-Machine read_machine(const std::filesystem::path& root = "/");
 
 }  // namespace warplight::cuda

@@ -233,7 +233,7 @@ Operation rotate() {
                    "The canvas: the old size, all of the picture, or the largest upright rectangle "
                    "within it. auto turns the canvas at multiples of 90, and otherwise keeps it.")},
       .cases = warp_cases({"degrees=30", "degrees=-135", "degrees=90", "degrees=1.3"}) +
-               small_turn_cases(),
+               small_turn_cases,
       .workloads = image_workloads({{"rotate degrees=30 bilinear", "degrees=30"}}),
   };
   return with_tuned_warp(

@@ -142,7 +142,8 @@ Operation formula_of(const Port& input) {
       "Works out your own formula for every element, such as a * b. Integer images count from 0 to "
       "1, and alpha is kept.";
   operation.code_parameter = "code";
-  operation.cases = code_cases("code=a * b + k * x / width - c / 8.0f,k=0.5", input);
+  operation.cases =
+      std::bind_front(code_cases, "code=a * b + k * x / width - c / 8.0f,k=0.5", input);
   return operation;
 }
 
@@ -160,7 +161,8 @@ Operation kernel_of(const Port& input) {
     return source == settings.end() ? std::vector<Parameter>{}
                                     : user::read_source(source->second).sliders;
   };
-  operation.cases = code_cases(
+  operation.cases = std::bind_front(
+      code_cases,
       "border=mirror,source=\"float4 pixel(int x, int y, Texture a, Texture b) { return a.at(x - "
       "2, y + 1) * b.at(x, y); }\"",
       input);
