@@ -69,7 +69,8 @@ std::string npz_file(const Arrays& arrays, bool is_deflated) {
                              words({body.size()}), name);
     body += fmt::format("PK\3\4{}{}{}", fields, name, stored);
   }
-  return body + directory + "PK\5\6" + words({0, 0, directory.size(), body.size()}) + "\0\0"s;
+  return body + directory + "PK\5\6" +
+         words({0, arrays.size() << 16 | arrays.size(), directory.size(), body.size()}) + "\0\0"s;
 }
 
 std::string npy_integers(const std::vector<std::int32_t>& numbers, const std::string& shape) {

@@ -28,7 +28,7 @@ const std::string& in_windows_1252(char byte) {
 
 /// ICU's name for the encoding, if that is UTF-16 or UTF-32, and otherwise null.
 const char* wide_encoding_of(std::string_view bytes) {
-  constexpr int kMerelyPossible = 10;
+  constexpr int kConvincing = 30;  // A mark, or two ASCII letters among the first characters.
   UErrorCode status = U_ZERO_ERROR;
   const icu::LocalUCharsetDetectorPointer detector(ucsdet_open(&status));
   ucsdet_setText(detector.getAlias(), bytes.data(), static_cast<int>(bytes.substr(0, 256).size()),
@@ -40,7 +40,7 @@ const char* wide_encoding_of(std::string_view bytes) {
     for (const UCharsetMatch* match : std::span(matches, count)) {
       const char* name = ucsdet_getName(match, &status);
       if (std::string_view(name).starts_with(family) &&
-          ucsdet_getConfidence(match, &status) > kMerelyPossible)
+          ucsdet_getConfidence(match, &status) >= kConvincing)
         return name;
     }
   }

@@ -34,9 +34,7 @@ std::int64_t whole_number(std::string_view token, const char* what, std::int64_t
 }
 
 // The character after the P that a file begins with, or 0 if it is not of this family.
-char variety_of(std::string_view head) {
-  const std::string text = head_text(head);
-  std::string_view rest = text;
+char variety_in(std::string_view rest) {
   skip_gaps(rest);
   if (rest.size() < 3 || rest[0] != 'P' || !(is_space(rest[2]) || rest[2] == '#')) return 0;
   const char variety = rest[1];
@@ -45,6 +43,12 @@ char variety_of(std::string_view head) {
   const bool is_known = (variety >= '1' && variety <= '6') || variety == 'f' || variety == 'F';
   // A table may have columns called P1 and P2.
   return is_known && (rest.empty() || is_digit(rest[0])) ? variety : char{0};
+}
+
+// Binary pixels can pass for text in any encoding, so the bytes as they are come first.
+char variety_of(std::string_view head) {
+  const char variety = variety_in(head);
+  return variety != 0 ? variety : variety_in(head_text(head));
 }
 
 struct Header {

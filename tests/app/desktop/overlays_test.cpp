@@ -37,7 +37,7 @@ class Overlays : public Window {
 };
 
 TEST_F(Overlays, AStepWithinAFusedChainCanBeShown) {
-  start_on(lopsided(), {"exposure:stops=-1", "invert", "gamma"});
+  start_on(lopsided(), {"exposure:stops=-1", "invert", "gamma"}, "input.png");
   const desktop::TimingsModel& timings = window->timings().model();
   EXPECT_THAT(timings.row(0).step, HasSubstr("1–3. Fused"));
   EXPECT_EQ(timings.row(0).last.name, "exposure + invert + gamma");

@@ -38,9 +38,8 @@ TEST(Spec, AnyValueSurvivesBeingWrittenAndRead) {
   for (int seed = 0; seed < 500; ++seed) {
     std::string value;
     for (int i = 0; i < seed % 9; ++i) value += kLetters[hashed(seed, i) % kLetters.size()];
-    const Step step{.operation = "op",
-                    .settings = {{"key", value}, {"next", "1"}},
-                    .sources = {{"with", value}}};
+    Step step{.operation = "op", .settings = {{"key", value}, {"next", "1"}}};
+    assign(step, "with", value);
     EXPECT_EQ(parse_spec(to_spec(step)), step) << to_spec(step);
   }
 }

@@ -224,7 +224,7 @@ TEST(WholeKernel, ReportsItsResources) {
   EXPECT_EQ(figure_of(tiled, "spilled bytes"), 0);
   EXPECT_GT(figure_of(tiled, "registers"), 4);
   EXPECT_GT(figure_of(tiled, "occupancy"), 0.5);
-  const std::string crowded = R"(__global__ void __launch_bounds__(1024) go(Port a, Output out) {
+  const std::string crowded = R"(__global__ void __launch_bounds__(1024) go(Input a, Output out) {
     float kept[100] = {};
     for (int y = 0; y < a.height; ++y) {
       _Pragma("unroll") for (int i = 0; i < 100; ++i) kept[i] = kept[i] * a.at(i, y) + i;

@@ -89,7 +89,7 @@ TEST(Nvrtc, CompilesEveryTemplateWithoutAWarning) {
 
 TEST(Nvrtc, TellsOfSpills) {
   const std::string log =
-      compiled(read_source(R"(__global__ void __launch_bounds__(1024) go(Port a, Output out) {
+      compiled(read_source(R"(__global__ void __launch_bounds__(1024) go(Input a, Output out) {
     float kept[100] = {};
     for (int y = 0; y < a.height; ++y) {
       _Pragma("unroll") for (int i = 0; i < 100; ++i) kept[i] = kept[i] * a.at(i, y) + i;

@@ -37,6 +37,7 @@ void multiply_entries_exactly(Call& call) {
 
 Operation multiply_entries(Kind first, Kind second) {
   const bool takes_value = first == second;
+  const TestCases pairs = same_size_cases({first, second});
   return {
       .name = "multiply",
       .title = "Multiply",
@@ -50,8 +51,7 @@ Operation multiply_entries(Kind first, Kind second) {
             return no_layout_yet(request);
           },
       .reference = multiply_entries_exactly,
-      .cases = same_size_cases({first, second}) +
-               (takes_value ? sparse_cases({{{33, 31, 0.3}}}, "value=-0.3") : TestCases{}),
+      .cases = takes_value ? pairs + sparse_cases({{{33, 31, 0.3}}}, "value=-0.3") : pairs,
       .variants = assembling_variants(run_multiply),
   };
 }
