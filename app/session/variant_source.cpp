@@ -8,6 +8,7 @@
 #include <fmt/format.h>
 
 #include "assets/assets.hpp"
+#include "compute/core/handles.hpp"
 #include "compute/user/tokens.hpp"
 
 namespace warplight::session {
@@ -76,8 +77,8 @@ std::optional<SourcePlace> find_kernel(const Paths& paths, std::string_view name
 }  // namespace
 
 std::string kernel_name_of(const std::string& symbol) {
-  const std::unique_ptr<char, void (*)(void*)> whole(
-      abi::__cxa_demangle(symbol.c_str(), nullptr, nullptr, nullptr), std::free);
+  const Owned<char*, std::free> whole(
+      abi::__cxa_demangle(symbol.c_str(), nullptr, nullptr, nullptr));
   std::string_view rest = whole ? whole.get() : symbol.c_str();
   std::string name;
   for (int depth = 0; !rest.empty(); rest.remove_prefix(1)) {

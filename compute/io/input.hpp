@@ -2,8 +2,8 @@
 
 #include <string_view>
 
-#include "compute/core/descriptor.hpp"
 #include "compute/core/error.hpp"
+#include "compute/core/handles.hpp"
 #include "compute/io/io.hpp"
 
 namespace warplight::io {

@@ -2,7 +2,7 @@
 
 #include <string_view>
 
-#include "compute/core/descriptor.hpp"
+#include "compute/core/handles.hpp"
 #include "compute/io/io.hpp"
 
 namespace warplight::io {

@@ -84,7 +84,7 @@ class GpuExchange final : public Exchange {
   }
 
  private:
-  using Buffer = cuda::Owned<void*, cudaFree>;
+  using Buffer = Owned<void*, cudaFree>;
 
   std::byte* buffer() const { return static_cast<std::byte*>(buffer_.get()); }
 

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "compute/core/descriptor.hpp"
+#include "compute/core/handles.hpp"
 
 namespace warplight::user {
 

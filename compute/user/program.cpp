@@ -22,12 +22,6 @@ constexpr std::array kTakenNames = {
     "source",     "file",    "time", "border", "block_x", "block_y", "fast_math",
     "time_limit", "variant", "in",   "with",   "take",    "as",      "check_addresses"};
 
-Words words_of(std::string_view text) {
-  Words words = split(trimmed(text, " \t\r"), ' ');
-  std::erase(words, "");
-  return words;
-}
-
 std::optional<double> literal_number(std::string_view literal) {
   if (literal.ends_with('f') || literal.ends_with('F')) literal.remove_suffix(1);
   const std::optional<double> number = parse_number(literal);
@@ -66,7 +60,7 @@ class Reader {
         hoist(token);
     }
     for (const Token& comment : comments_) {
-      const Words words = words_of(comment.text.substr(2));
+      const Words words = words_in(comment.text.substr(2));
       if (comment.text.starts_with("//") && !words.empty() && words[0].starts_with('@'))
         annotate(comment, words);
     }

@@ -15,15 +15,6 @@ using Words = std::vector<std::string>;
 
 constexpr std::array kSpaceNames = {"", "global", "shared", "local", "const"};
 
-Words words_of(std::string_view text, std::string_view separators) {
-  std::string spaced(text);
-  std::ranges::replace_if(
-      spaced, [&](char letter) { return separators.find(letter) != std::string_view::npos; }, ' ');
-  Words words = split(spaced, ' ');
-  std::erase(words, "");
-  return words;
-}
-
 /// The number with which `text` begins. Inline assembly can hold anything, so it is 0 if there is
 /// none that fits, and the assembler is left to complain.
 template <class Number>
@@ -66,13 +57,13 @@ const char* name_of(Space space) { return kSpaceNames.at(static_cast<std::size_t
 std::optional<Variable> variable_in(std::string_view statement) {
   // For instance: .shared .align 4 .b8 tile[4224]
   if (!statement.starts_with('.')) return std::nullopt;
-  Words words = words_of(statement.substr(0, statement.find('=')), "\t.;");
+  Words words = words_in(statement.substr(0, statement.find('=')), ".;");
   if (words.size() < 3 || std::ranges::count(words, "param") > 0) return std::nullopt;
   const std::string declarator = words.back();
   words.pop_back();
   const std::vector<Space> spaces = spaces_among(words);
   if (spaces.empty()) return std::nullopt;
-  const Words parts = words_of(declarator, "[]");
+  const Words parts = words_in(declarator, "[]");
   if (parts.empty()) return std::nullopt;
   std::int64_t size = size_by(words);
   for (const std::string& count : std::span(parts).subspan(1)) {
@@ -87,7 +78,7 @@ std::optional<Variable> variable_in(std::string_view statement) {
 std::vector<Access> accesses_in(std::string_view statement) {
   // For instance: @%p1 ld.global.v2.f32 {%f1, %f2}, [%rd3+8]
   if (statement.find('[') == std::string_view::npos) return {};
-  const Words words = words_of(statement, "\t");
+  const Words words = words_in(statement);
   const bool is_guarded = words.front().starts_with('@');
   if (words.size() < 2 && is_guarded) return {};
   const Words opcode = split(words[is_guarded ? 1 : 0], '.');
@@ -107,7 +98,7 @@ std::vector<Access> accesses_in(std::string_view statement) {
   for (std::size_t open = statement.find('['); open != std::string_view::npos;
        open = statement.find('[', open + 1)) {
     const Words parts =
-        words_of(statement.substr(open + 1, statement.find(']', open) - open - 1), "\t+");
+        words_in(statement.substr(open + 1, statement.find(']', open) - open - 1), "+");
     if (parts.empty() || parts.front().ends_with(',')) return {};
     // A copy names the space that it writes, and then the one that it reads.
     const std::size_t index = accesses.size();
@@ -125,7 +116,7 @@ LineTracker::LineTracker(std::string_view ptx, std::string_view file) {
   // For instance: .file 2 "folder/file"
   for (std::size_t at = ptx.find(".file"); at != std::string_view::npos;
        at = ptx.find(".file", at + 1)) {
-    const Words words = words_of(ptx.substr(at, ptx.find('\n', at) - at), "\t\"/,");
+    const Words words = words_in(ptx.substr(at, ptx.find('\n', at) - at), "\"/,");
     if (words.size() > 1 && std::ranges::count(words, file) > 0) file_number_ = words[1];
   }
 }
@@ -133,7 +124,7 @@ LineTracker::LineTracker(std::string_view ptx, std::string_view file) {
 void LineTracker::read(std::string_view statement) {
   // For instance: .loc 1 120 5, function_name $L__info_string0, inlined_at 2 14 3
   if (!statement.starts_with(".loc\t") && !statement.starts_with(".loc ")) return;
-  const Words words = words_of(statement, "\t,");
+  const Words words = words_in(statement, ",");
   const auto place_at = [&](Words::const_iterator first) {
     return fmt::format("{}", fmt::join(first, first + 3, " "));
   };

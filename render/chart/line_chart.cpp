@@ -147,7 +147,10 @@ void draw(Painter& painter, const Area& area, const LineChart& chart) {
   for (const auto& [value, label] : across.ticks(plot.width() / (3.6 * em))) {
     const double x = across.at(value, plot.left, plot.right);
     painter.line({x, plot.top}, {x, plot.bottom}, {&Palette::line}, 1);
-    painter.text({x, plot.bottom + 0.2 * em}, {0.5, 0}, {&Palette::quiet}, label);
+    const double half = painter.width_of(label) / 2;
+    painter.text(
+        {std::max(std::min(x, area.right - half), area.left + half), plot.bottom + 0.2 * em},
+        {0.5, 0}, {&Palette::quiet}, label);
   }
   painter.text({plot.centre().x, area.bottom}, {0.5, 1}, {&Palette::quiet},
                painter.elided(chart.x.title, plot.width()));

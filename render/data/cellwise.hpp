@@ -4,6 +4,7 @@
 // with the position of every cell of its result.
 
 #include "compute/core/facts/alpha.hpp"
+#include "compute/core/value/complex.hpp"
 #include "compute/cuda/stream/queue.hpp"
 #include "render/data/reader.hpp"
 
@@ -21,39 +22,31 @@ struct Halve {
 
   WARPLIGHT_PORTABLE void operator()(int x, int y) const {
     const int channels = from.channels;
-    const auto corner = [&](int i, int c) {
-      return Read::read(from, lesser(2 * y + i / 2, from.height - 1),
-                        lesser(2 * x + i % 2, from.width - 1) * channels + c);
-    };
-    for (int c = 0; c < channels; ++c) {
-      const bool weighted = by_alpha && c < channels - 1;
-      Real result = 0;
-      Real total = 0;
-      for (int i = 0; i < 4; ++i) {
-        const Real value = corner(i, c);
-        const Real weight = weighted ? corner(i, channels - 1) / 4 : Real{0.25};
+    Real results[kKernelChannels] = {};
+    Real total = 0;
+    WARPLIGHT_UNROLL
+    for (int i = 0; i < 4; ++i) {
+      const int row = lesser(2 * y + i / 2, from.height - 1);
+      const int first = lesser(2 * x + i % 2, from.width - 1) * channels;
+      const Real weight = by_alpha ? Read::read(from, row, first + channels - 1) / 4 : Real{0.25};
+      total += weight;
+      WARPLIGHT_UNROLL
+      for (int c = 0; c < kKernelChannels; ++c) {
+        const Real value = c < channels ? Read::read(from, row, first + c) : 0;
         if (!by_magnitude) {
-          result += value * weight;
-        } else if (is_nan(value) || magnitude_of(value) > magnitude_of(result)) {
-          result = value;
+          results[c] += value * (c < channels - 1 ? weight : Real{0.25});
+        } else if (is_nan(value) || magnitude_of(value) > magnitude_of(results[c])) {
+          results[c] = value;
         }
-        total += weight;
       }
-      Read::write(to, y, x * channels + c, total > 0 ? result / total : 0);
+    }
+    WARPLIGHT_UNROLL
+    for (int c = 0; c < kKernelChannels; ++c) {
+      const Real whole = c < channels - 1 ? total : 1;
+      if (c < channels) Read::write(to, y, x * channels + c, whole > 0 ? results[c] / whole : 0);
     }
   }
 };
-
-struct Complex {
-  double real;
-  double imaginary;
-};
-
-WARPLIGHT_PORTABLE Complex complex_at(const std::byte* data, DType dtype, std::ptrdiff_t index) {
-  if (!is_complex(dtype)) return {number_at<double>(data, dtype, index), 0};
-  const DType part = dtype == DType::c64 ? DType::f32 : DType::f64;
-  return {number_at<double>(data, part, 2 * index), number_at<double>(data, part, 2 * index + 1)};
-}
 
 /// The largest distance between two values' channels at each cell.
 struct Subtract {
@@ -65,14 +58,14 @@ struct Subtract {
   WARPLIGHT_PORTABLE void operator()(int x, int y) const {
     double largest = 0;
     for (int c = 0; c < greater(first.channels, second.channels); ++c) {
-      const Complex a =
+      const auto a =
           complex_at(first.row(y), first.dtype, x * first.channels + lesser(c, first.channels - 1));
-      const Complex b = complex_at(second.row(y), second.dtype,
-                                   x * second.channels + lesser(c, second.channels - 1));
-      if ((a.real == b.real && a.imaginary == b.imaginary && first_scale == 1) ||
+      const auto b = complex_at(second.row(y), second.dtype,
+                                x * second.channels + lesser(c, second.channels - 1));
+      if ((a.real == b.real && a.imag == b.imag && first_scale == 1) ||
           (is_nan(a.real) && is_nan(b.real)))
         continue;
-      const double distance = hypot(a.real * first_scale - b.real, a.imaginary - b.imaginary);
+      const double distance = hypot(a.real * first_scale - b.real, a.imag - b.imag);
       if (is_nan(distance) || distance > largest) largest = distance;
     }
     to.set(x, y, 0, largest);
@@ -93,9 +86,9 @@ struct Cells {
   WARPLIGHT_PORTABLE Reading at(int x, int y) const {
     Reading reading;
     const auto take = [&](const std::byte* data, DType dtype, int index, int channel) {
-      const Complex number = complex_at(data, dtype, index);
+      const auto number = complex_at(data, dtype, index);
       reading.numbers[channel] = number.real;
-      if (is_complex(dtype)) reading.numbers[1] = number.imaginary;
+      if (is_complex(dtype)) reading.numbers[1] = number.imag;
       reading.is_stored = true;
     };
     if (x < 0 || y < 0) return reading;

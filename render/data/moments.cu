@@ -10,7 +10,7 @@ using namespace cuda;
 // A multiple of 1, 2, 3 and 4, so that each thread keeps to one channel.
 constexpr int kScanThreads = 384;
 
-// Adds up the block's tallies, and leaves one for each channel in `merged`.
+// Adds up the block's moments, and leaves one for each channel in `merged`.
 __device__ void merge(const Moments& own, int channels, Moments* merged) {
   Moments* shared = dynamic_shared<Moments>();
   shared[threadIdx.x] = own;

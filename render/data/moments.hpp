@@ -114,7 +114,7 @@ struct Range {
   bool operator==(const Range&) const = default;
 };
 
-/// Fills one Tally for each channel. With a `range` it makes the second pass, and fills
+/// Fills the Moments of each channel. With a `range` it makes the second pass, and fills
 /// kHistogramBins counts for each channel too.
 void scan_on_gpu(cuda::Queue& queue, const ConstView& view, const Range* range, Moments* moments,
                  unsigned* histogram);

@@ -70,10 +70,9 @@ struct StructureScan {
       if (is_dense) y = static_cast<int>(i / from.dense.width);
       if (!is_dense && i >= sparse.offsets[y + 1]) y = row_of(i, y);
       const auto x = static_cast<int>(is_dense ? i % from.dense.width : sparse.columns[i]);
-      const Complex value = is_dense ? complex_at(from.dense.row(y), from.dense.dtype, x)
-                                     : complex_at(sparse.values, sparse.dtype, i);
-      const double size =
-          value.imaginary == 0 ? fabs(value.real) : hypot(value.real, value.imaginary);
+      const auto value = is_dense ? complex_at(from.dense.row(y), from.dense.dtype, x)
+                                  : complex_at(sparse.values, sparse.dtype, i);
+      const double size = modulus_of(value);
       if (!is_finite(size)) continue;
       rows.add(y, size);
       columns.add(x, size);
@@ -81,9 +80,9 @@ struct StructureScan {
       const Reading mirror = from.at(y, x);
       const double real = mirror.numbers[0];
       const double imaginary = mirror.numbers[1];
-      broken[kSymmetric] |= real != value.real || imaginary != value.imaginary;
-      broken[kHermitian] |= real != value.real || imaginary != -value.imaginary;
-      broken[kSkew] |= real != -value.real || imaginary != -value.imaginary;
+      broken[kSymmetric] |= real != value.real || imaginary != value.imag;
+      broken[kHermitian] |= real != value.real || imaginary != -value.imag;
+      broken[kSkew] |= real != -value.real || imaginary != -value.imag;
       broken[kPattern] |= !mirror.is_stored;
     }
     rows.flush();

@@ -54,7 +54,7 @@ class RegisteredTexture final : public SharedTexture {
 
  private:
   Device& gpu_;
-  cuda::Owned<cudaGraphicsResource_t, cudaGraphicsUnregisterResource> resource_;
+  Owned<cudaGraphicsResource_t, cudaGraphicsUnregisterResource> resource_;
 };
 
 }  // namespace

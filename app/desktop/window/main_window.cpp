@@ -210,6 +210,8 @@ void MainWindow::show_frame() {
   if (!file_tasks_.is_busy()) status_->show_progress({}, 0);
   show_cells();
   show_messages(*frame);
+  if (held_repaint_.isActive())
+    QCoreApplication::postEvent(this, new QEvent(QEvent::UpdateRequest), Qt::LowEventPriority);
 }
 
 void MainWindow::show_cells() {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <QBasicTimer>
 #include <QMainWindow>
 #include <QSplitter>
 
@@ -134,6 +135,7 @@ class MainWindow : public QMainWindow {
   std::string frame_message_;
   std::uint64_t drawn_number_ = 0;
   Stopwatch since_drawn_;
+  QBasicTimer held_repaint_;
   bool shows_grid_ = false;
 };
 

@@ -6,22 +6,15 @@
 
 #include <lcms2.h>
 
+#include "compute/core/handles.hpp"
 #include "compute/core/parallel/parallel.hpp"
 
 namespace warplight {
 namespace {
 
-template <auto Release>
-struct Releaser {
-  template <class T>
-  void operator()(T* handle) const {
-    Release(handle);
-  }
-};
-
-using OpenProfile = std::unique_ptr<void, Releaser<cmsCloseProfile>>;
-using Transform = std::unique_ptr<void, Releaser<cmsDeleteTransform>>;
-using Curve = std::unique_ptr<cmsToneCurve, Releaser<cmsFreeToneCurve>>;
+using OpenProfile = Owned<void*, cmsCloseProfile>;
+using Transform = Owned<void*, cmsDeleteTransform>;
+using Curve = Owned<cmsToneCurve*, cmsFreeToneCurve>;
 
 constexpr int kPoints = ColourLookup::kCurvePoints;
 constexpr cmsTagSignature kCurveTags[] = {cmsSigRedTRCTag, cmsSigGreenTRCTag, cmsSigBlueTRCTag};

@@ -126,4 +126,15 @@ std::vector<std::string> split(std::string_view text, char separator) {
   return parts;
 }
 
+std::vector<std::string> words_in(std::string_view text, std::string_view separators) {
+  std::string spaced(text);
+  const auto separates = [&](char c) {
+    return c == '\t' || c == '\r' || separators.find(c) != std::string::npos;
+  };
+  std::ranges::replace_if(spaced, separates, ' ');
+  std::vector<std::string> words = split(spaced, ' ');
+  std::erase(words, "");
+  return words;
+}
+
 }  // namespace warplight

@@ -42,5 +42,7 @@ std::string lower_case(std::string_view text);
 std::string_view trimmed(std::string_view text, std::string_view blanks = " ");
 
 std::vector<std::string> split(std::string_view text, char separator);
+/// What stands between blanks and any of `separators`. None is empty.
+std::vector<std::string> words_in(std::string_view text, std::string_view separators = {});
 
 }  // namespace warplight

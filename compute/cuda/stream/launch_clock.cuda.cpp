@@ -9,12 +9,6 @@ namespace {
 
 constexpr std::string_view kTiming = "timing the GPU's work";
 
-double ms_between(const Event& from, const Event& to) {
-  float ms = 0;
-  check(cudaEventElapsedTime(&ms, from.get(), to.get()), kTiming);
-  return ms;
-}
-
 }  // namespace
 
 void LaunchClock::begin(const Label& label) {

@@ -45,6 +45,12 @@ void check(cudaError_t status, std::string_view doing) {
   throw Error("{}{}", message_for(status, doing), cure);
 }
 
+double ms_between(const Event& from, const Event& to) {
+  float ms = 0;
+  check(cudaEventElapsedTime(&ms, from.get(), to.get()), "timing a kernel");
+  return ms;
+}
+
 Event make_event(unsigned flags) {
   cudaEvent_t event = nullptr;
   check(cudaEventCreateWithFlags(&event, flags), "creating an event");

@@ -97,7 +97,7 @@ Profile profile_of(Decoder& decoder) {
   JOCTET* data = nullptr;
   unsigned size = 0;
   decoding(decoder, [&] { jpeg_read_icc_profile(&decoder.state, &data, &size); });
-  const std::unique_ptr<JOCTET, decltype(&std::free)> owner(data, std::free);
+  const Owned<JOCTET*, std::free> owner(data);
   return profile_from({reinterpret_cast<const char*>(data), size});
 }
 

@@ -4,6 +4,7 @@
 
 #include <stb_image.h>
 
+#include "compute/core/handles.hpp"
 #include "compute/io/bytes.hpp"
 #include "compute/io/image/pixels.hpp"
 
@@ -29,9 +30,8 @@ std::optional<Storage> decode_with_stb(std::string_view bytes, const Shape& shap
     return function(unsigned_data(bytes), static_cast<int>(bytes.size()), &width, &height,
                     &stored_channels, shape.channels);
   };
-  const std::unique_ptr<void, decltype(&stbi_image_free)> pixels(
-      shape.dtype == DType::u8 ? decode(stbi_load_from_memory) : decode(stbi_load_16_from_memory),
-      stbi_image_free);
+  const Owned<void*, stbi_image_free> pixels(
+      shape.dtype == DType::u8 ? decode(stbi_load_from_memory) : decode(stbi_load_16_from_memory));
   if (!pixels || width != shape.width() || height != shape.height()) return std::nullopt;
   return from_packed_rows(shape, pixels.get());
 }

@@ -12,9 +12,6 @@
 namespace warplight::io {
 namespace {
 
-template <class T>
-using Owner = std::unique_ptr<T, void (*)(T*)>;
-
 std::string_view chunk_of(const WebPDemuxer& file, const char* name) {
   WebPChunkIterator found{};
   if (WebPDemuxGetChunk(&file, name, 1, &found) == 0) return {};
@@ -25,7 +22,7 @@ Value read_webp(Input& input) {
   const std::string_view bytes = input.all();
   require_plausible(8.0 + little_endian<std::uint32_t>(bytes, 4), bytes.size());
   const WebPData data{unsigned_data(bytes), bytes.size()};
-  const Owner<WebPDemuxer> file(WebPDemux(&data), WebPDemuxDelete);
+  const Owned<WebPDemuxer*, WebPDemuxDelete> file(WebPDemux(&data));
   WebPIterator frame{};
   if (!file || WebPDemuxGetFrame(file.get(), 1, &frame) == 0) {
     throw damaged_error("WebP", "it holds no image");
@@ -70,8 +67,7 @@ void fill_picture(const ConstView& view, WebPPicture& picture) {
 void write_container(const WebPData& encoded, const Value& image, Output& output) {
   const Origin origin = carried_origin({.name = "WebP"}, image, output);
   const std::string exif = exif_block(origin);
-  const Owner<WebPMux> file(WebPMuxCreate(&encoded, 0), WebPMuxDelete);
-  if (!file) throw std::bad_alloc();
+  const auto file = owned<WebPMuxDelete>(WebPMuxCreate(&encoded, 0));
   const auto add = [&](const char* name, std::string_view content) {
     const WebPData chunk{unsigned_data(content), content.size()};
     if (!content.empty() && WebPMuxSetChunk(file.get(), name, &chunk, 0) != WEBP_MUX_OK) {
@@ -85,7 +81,7 @@ void write_container(const WebPData& encoded, const Value& image, Output& output
   const std::string padding(padding_for_photo(image.shape(), encoded.size), '\0');
   add("JUNK", padding);
   WebPData bytes{};
-  const Owner<WebPData> owner(&bytes, WebPDataClear);
+  const auto owner = owned<WebPDataClear>(&bytes);
   if (WebPMuxAssemble(file.get(), &bytes) != WEBP_MUX_OK) throw std::bad_alloc();
   output.write(bytes.bytes, bytes.size);
 }
@@ -112,8 +108,8 @@ void write_webp(const Value& value, Output& output) {
   }
   WebPMemoryWriter encoded{};
   WebPMemoryWriterInit(&encoded);
-  const Owner<WebPMemoryWriter> encoded_owner(&encoded, WebPMemoryWriterClear);
-  const Owner<WebPPicture> picture_owner(&picture, WebPPictureFree);
+  const auto encoded_owner = owned<WebPMemoryWriterClear>(&encoded);
+  const auto picture_owner = owned<WebPPictureFree>(&picture);
   picture.use_argb = 1;
   picture.width = view.width;
   picture.height = view.height;

@@ -15,7 +15,7 @@ namespace warplight::io {
 namespace {
 
 using Family = NumberType::Family;
-using Variable = std::unique_ptr<matvar_t, decltype(&Mat_VarFree)>;
+using Variable = Owned<matvar_t*, Mat_VarFree>;
 
 // An open file. matio has one error handler for the whole process, so one is open at a time.
 class MatFile {
@@ -34,11 +34,11 @@ class MatFile {
   }
 
   // The next variable without its data, or null after the last.
-  Variable describe_next() { return {Mat_VarReadNextInfo(file_.get()), Mat_VarFree}; }
+  Variable describe_next() { return Variable(Mat_VarReadNextInfo(file_.get())); }
 
   Variable read(const std::string& name) {
     complaint().clear();
-    Variable variable(Mat_VarRead(file_.get(), name.c_str()), Mat_VarFree);
+    Variable variable(Mat_VarRead(file_.get(), name.c_str()));
     if (!variable || has_failed()) throw failure();
     return variable;
   }
@@ -73,7 +73,7 @@ class MatFile {
   }
 
   std::scoped_lock<std::mutex> lock_{mutex()};
-  std::unique_ptr<mat_t, decltype(&Mat_Close)> file_{nullptr, Mat_Close};
+  Owned<mat_t*, Mat_Close> file_;
 };
 
 double elements_of(const matvar_t& variable) {

@@ -330,9 +330,9 @@ Value read_matrix_market(Input& input) {
 }
 
 void print_element(const std::byte* data, DType dtype, int index, std::string& text) {
-  const Complex value = element_at(data, dtype, index);
-  print_number(value.real(), text);
-  if (is_complex(dtype)) print_number(value.imag(), text += ' ');
+  const auto [real, imag] = complex_at(data, dtype, index);
+  print_number(real, text);
+  if (is_complex(dtype)) print_number(imag, text += ' ');
   text += '\n';
 }
 

@@ -113,12 +113,6 @@ Storage compressed_rows(const Shape& shape, std::vector<Entries> parts, Input& i
 
 }  // namespace
 
-Complex element_at(const std::byte* data, DType dtype, std::ptrdiff_t index) {
-  if (!is_complex(dtype)) return number_at<double>(data, dtype, index);
-  const DType part = dtype == DType::c64 ? DType::f32 : DType::f64;
-  return {number_at<double>(data, part, 2 * index), number_at<double>(data, part, 2 * index + 1)};
-}
-
 void require_in_proportion(std::int64_t lines, const char* noun, std::int64_t entries) {
   constexpr std::int64_t kMostOfAny = 1 << 24;
   constexpr std::int64_t kMostForEntry = 1024;
@@ -139,8 +133,8 @@ Value sparse_from(const Value& dense, Input& input) {
   std::vector<Entries> parts(1, Entries(view.dtype));
   for (int y = 0; y < view.height; ++y) {
     for (int x = 0; x < view.width; ++x) {
-      const Complex value = element_at(view.row(y), view.dtype, x);
-      if (value != 0.0) parts[0].add(y, x, value);
+      const auto [real, imag] = complex_at(view.row(y), view.dtype, x);
+      if (real != 0 || imag != 0) parts[0].add(y, x, {real, imag});
     }
   }
   return Value(compressed_rows(dense.shape(), std::move(parts), input), dense.facts());

@@ -2,6 +2,7 @@
 
 #include <complex>
 
+#include "compute/core/value/complex.hpp"
 #include "compute/io/input.hpp"
 
 namespace warplight::io {
@@ -15,9 +16,6 @@ decltype(auto) with_element_type(DType dtype, const Work& work) {
   if (dtype == DType::c128) return work(Complex{});
   return with_real_type(dtype, work);
 }
-
-/// Element `index` of an array of any type.
-Complex element_at(const std::byte* data, DType dtype, std::ptrdiff_t index);
 
 /// Some entries of a sparse matrix, in any order. Positions count from 0 and are in range.
 struct Entries {

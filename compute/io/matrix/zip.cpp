@@ -44,7 +44,7 @@ Archive::Archive(Input& input) : input_(input), zip_(nullptr, zip_discard) {
     return command == ZIP_SOURCE_SUPPORTS ? ZIP_SOURCE_SUPPORTS_SEEKABLE : 0;
   };
   zip_error_t error{};
-  const std::unique_ptr<zip_error_t, void (*)(zip_error_t*)> message(&error, zip_error_fini);
+  const auto message = owned<zip_error_fini>(&error);
   zip_source_t* source = zip_source_function_create(serve, this, &error);
   zip_.reset(zip_open_from_source(source, ZIP_RDONLY, &error));
   if (zip_) return;
@@ -62,8 +62,7 @@ std::vector<std::string> Archive::names() const {
 std::string Archive::read(std::size_t index, std::size_t enough) const {
   zip_stat_t stated{};
   zip_stat_index(zip_.get(), index, 0, &stated);
-  const std::unique_ptr<zip_file_t, int (*)(zip_file_t*)> member(
-      zip_fopen_index(zip_.get(), index, 0), zip_fclose);
+  const Owned<zip_file_t*, zip_fclose> member(zip_fopen_index(zip_.get(), index, 0));
   if (!member) throw error_from(*zip_get_error(zip_.get()));
   std::string piece(std::min<std::size_t>(enough, 1 << 17), '\0');
   std::size_t done = 0;

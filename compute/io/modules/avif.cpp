@@ -3,18 +3,13 @@
 
 #include <avif/avif.h>
 
+#include "compute/core/handles.hpp"
 #include "compute/io/modules/codec.hpp"
 
 namespace warplight::io {
 namespace {
 
 using Cause = CodecError::Cause;
-
-template <class T>
-std::unique_ptr<T, void (*)(T*)> owned(T* made, void (*destroy)(T*)) {
-  if (made == nullptr) throw std::bad_alloc();
-  return {made, destroy};
-}
 
 void check(avifResult result, const avifDiagnostics& diagnostics = {}) {
   if (result == AVIF_RESULT_OK) return;
@@ -70,7 +65,7 @@ avifRGBImage rgb_over(const avifImage& image, const ConstView& view, std::uint32
 }
 
 Decoded decode(std::string_view file, Receiver& receiver) {
-  const auto decoder = owned(avifDecoderCreate(), avifDecoderDestroy);
+  const auto decoder = owned<avifDecoderDestroy>(avifDecoderCreate());
   decoder->maxThreads = receiver.threads();
   decoder->strictFlags = AVIF_STRICT_DISABLED;  // Many early files lack a box that is now required.
   check(avifDecoderSetIOMemory(decoder.get(), bytes_of(file), file.size()));
@@ -84,7 +79,7 @@ Decoded decode(std::string_view file, Receiver& receiver) {
 
   const avifImage& whole = *decoder->image;
   const avifCropRect aperture = aperture_of(whole);
-  const auto part = owned(avifImageCreateEmpty(), avifImageDestroy);
+  const auto part = owned<avifImageDestroy>(avifImageCreateEmpty());
   check(avifImageSetViewRect(part.get(), &whole, &aperture));
   const View view = receiver.allocate(whole.depth > 8 ? DType::u16 : DType::u8, part->width,
                                       part->height, whole.alphaPlane != nullptr ? 4 : 3);
@@ -123,10 +118,9 @@ void fill_grey(avifImage& image, const ConstView& view) {
 std::string encode(const Encoding& encoding) {
   const ConstView& view = encoding.pixels;
   const bool is_grey = view.channels < 3;
-  const auto image =
-      owned(avifImageCreate(view.width, view.height, view.dtype == DType::u8 ? 8 : 12,
-                            is_grey ? AVIF_PIXEL_FORMAT_YUV400 : AVIF_PIXEL_FORMAT_YUV444),
-            avifImageDestroy);
+  const auto image = owned<avifImageDestroy>(
+      avifImageCreate(view.width, view.height, view.dtype == DType::u8 ? 8 : 12,
+                      is_grey ? AVIF_PIXEL_FORMAT_YUV400 : AVIF_PIXEL_FORMAT_YUV444));
   image->yuvRange = AVIF_RANGE_FULL;
   image->matrixCoefficients = encoding.quality == 100 && !is_grey
                                   ? AVIF_MATRIX_COEFFICIENTS_IDENTITY
@@ -144,14 +138,14 @@ std::string encode(const Encoding& encoding) {
     const avifRGBImage rgb = rgb_over(*image, view, 8 * size_of(view.dtype));
     check(avifImageRGBToYUV(image.get(), &rgb));
   }
-  const auto encoder = owned(avifEncoderCreate(), avifEncoderDestroy);
+  const auto encoder = owned<avifEncoderDestroy>(avifEncoderCreate());
   encoder->maxThreads = encoding.threads;
   encoder->speed = 8;
   encoder->autoTiling = AVIF_TRUE;
   encoder->minQuantizer = encoder->maxQuantizer = ((100 - encoding.quality) * 63 + 50) / 100;
   encoder->minQuantizerAlpha = encoder->maxQuantizerAlpha = AVIF_QUANTIZER_LOSSLESS;
   avifRWData bytes{};
-  const auto owner = owned(&bytes, avifRWDataFree);
+  const auto owner = owned<avifRWDataFree>(&bytes);
   check(avifEncoderWrite(encoder.get(), image.get(), &bytes), encoder->diag);
   return text_of(bytes);
 }

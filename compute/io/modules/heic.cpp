@@ -4,18 +4,13 @@
 
 #include <libheif/heif.h>
 
+#include "compute/core/handles.hpp"
 #include "compute/io/modules/codec.hpp"
 
 namespace warplight::io {
 namespace {
 
 using Cause = CodecError::Cause;
-
-template <class T, class Release>
-std::unique_ptr<T, Release> owned(T* made, Release release) {
-  if (made == nullptr) throw std::bad_alloc();
-  return {made, release};
-}
 
 void check(const heif_error& error) {
   if (error.code == heif_error_Ok) return;
@@ -51,7 +46,7 @@ void read_colour(const heif_image_handle* handle, Decoded& decoded) {
   }
   heif_color_profile_nclx* points = nullptr;
   if (heif_image_handle_get_nclx_color_profile(handle, &points).code != heif_error_Ok) return;
-  const auto owner = owned(points, heif_nclx_color_profile_free);
+  const auto owner = owned<heif_nclx_color_profile_free>(points);
   decoded.primaries = points->color_primaries;
   decoded.transfer = points->transfer_characteristics;
 }
@@ -60,12 +55,12 @@ void read_colour(const heif_image_handle* handle, Decoded& decoded) {
 Decoded decode(std::string_view file, Receiver& receiver) {
   static const heif_error started = heif_init(nullptr);
   check(started);
-  const auto context = owned(heif_context_alloc(), heif_context_free);
+  const auto context = owned<heif_context_free>(heif_context_alloc());
   check(
       heif_context_read_from_memory_without_copy(context.get(), file.data(), file.size(), nullptr));
   heif_image_handle* handle = nullptr;
   check(heif_context_get_primary_image_handle(context.get(), &handle));
-  const auto handle_owner = owned(handle, heif_image_handle_release);
+  const auto handle_owner = owned<heif_image_handle_release>(handle);
   const bool is_deep = heif_image_handle_get_luma_bits_per_pixel(handle) > 8;
   const bool has_alpha = heif_image_handle_has_alpha_channel(handle) != 0;
   const int width = heif_image_handle_get_ispe_width(handle);
@@ -83,7 +78,7 @@ Decoded decode(std::string_view file, Receiver& receiver) {
                   : heif_chroma_interleaved_RGB;
   heif_image* image = nullptr;
   check(heif_decode_image(handle, &image, heif_colorspace_RGB, layout, nullptr));
-  const auto image_owner = owned(image, heif_image_release);
+  const auto image_owner = owned<heif_image_release>(image);
   int stride = 0;
   const std::uint8_t* rows =
       heif_image_get_plane_readonly(image, heif_channel_interleaved, &stride);

@@ -3,9 +3,9 @@
 // What the declarations of operations on dense and sparse matrices have in common.
 
 #include "compute/core/facts/row_order.hpp"
+#include "compute/core/value/complex.hpp"
 #include "compute/cuda/libraries/installed.hpp"
 #include "compute/ops/common/declaration.hpp"
-#include "compute/ops/matrix/number.hpp"
 
 namespace warplight::ops {
 

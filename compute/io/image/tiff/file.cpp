@@ -18,9 +18,7 @@ bool tells_of_damage(std::string_view warning) {
 }  // namespace
 
 TiffFile::TiffFile(const Input& input) : input_(input) {
-  const std::unique_ptr<TIFFOpenOptions, decltype(&TIFFOpenOptionsFree)> options(
-      TIFFOpenOptionsAlloc(), TIFFOpenOptionsFree);
-  if (!options) throw std::bad_alloc();
+  const auto options = owned<TIFFOpenOptionsFree>(TIFFOpenOptionsAlloc());
   TIFFOpenOptionsSetErrorHandlerExtR(
       options.get(),
       [](TIFF*, void* handle, const char*, const char* format, va_list arguments) {

@@ -43,7 +43,7 @@ class TiffFile {
   std::uint64_t shift_ = 0;
   bool ended_early_ = false;
   std::array<char, 256> reason_{};
-  std::unique_ptr<TIFF, void (*)(TIFF*)> handle_{nullptr, TIFFClose};
+  Owned<TIFF*, TIFFClose> handle_;
 };
 
 }  // namespace warplight::io

@@ -47,9 +47,7 @@ std::string packed_strip(const ConstView& rows, const Recoding& recoding) {
     if (recoding.white_is_one) set_number(plain.data(), rows.dtype, i, 255 * number);
     if (std::isnan(number)) set_number(plain.data(), rows.dtype, i, recoding.no_data.value_or(NAN));
   }
-  const std::unique_ptr<libdeflate_compressor, decltype(&libdeflate_free_compressor)> compressor(
-      libdeflate_alloc_compressor(1), libdeflate_free_compressor);
-  if (!compressor) throw std::bad_alloc();
+  const auto compressor = owned<libdeflate_free_compressor>(libdeflate_alloc_compressor(1));
   std::string packed(libdeflate_zlib_compress_bound(compressor.get(), plain.size()), '\0');
   packed.resize(libdeflate_zlib_compress(compressor.get(), plain.data(), plain.size(),
                                          packed.data(), packed.size()));

@@ -3,9 +3,9 @@
 // The work around a transform: small structs that compute one cell of a grid. Each has a name
 // for the timings.
 
+#include "compute/core/value/complex.hpp"
 #include "compute/cuda/dispatch/body.hpp"
 #include "compute/ops/common/no_data.hpp"
-#include "compute/ops/matrix/number.hpp"
 
 namespace warplight::ops::frequency {
 

@@ -47,12 +47,6 @@ struct Lanes {
   std::deque<Lane> all;
 };
 
-double ms_between(const cuda::Event& from, const cuda::Event& to) {
-  float ms = 0;
-  check(cudaEventElapsedTime(&ms, from.get(), to.get()), kDoing);
-  return ms;
-}
-
 }  // namespace
 
 std::shared_ptr<float[]> pinned_floats(std::size_t count) {
@@ -110,9 +104,9 @@ std::vector<Timing> travel(cuda::Queue& queue, const Journey& journey) {
     const auto add = [&](Stage stage, const char* name, Activity activity, const Cost& cost) {
       rows.push_back({.name = name,
                       .activity = activity,
-                      .ms = ms_between(lane.starts.at(stage), lane.ends.at(stage)),
+                      .ms = cuda::ms_between(lane.starts.at(stage), lane.ends.at(stage)),
                       .cost = cost,
-                      .start_ms = ms_between(lanes[0].starts[kCopyIn], lane.starts.at(stage)),
+                      .start_ms = cuda::ms_between(lanes[0].starts[kCopyIn], lane.starts.at(stage)),
                       .stream = i + 1});
     };
     add(kCopyIn, "copy in", Activity::transfer, {4 * numbers});

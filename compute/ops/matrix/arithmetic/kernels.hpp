@@ -1,7 +1,7 @@
 #pragma once
 
+#include "compute/core/value/complex.hpp"
 #include "compute/cuda/stream/queue.hpp"
-#include "compute/ops/matrix/number.hpp"
 
 namespace warplight::ops {
 

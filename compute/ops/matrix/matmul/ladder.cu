@@ -1,8 +1,8 @@
 // The first rungs, in which each thread makes one element of the product.
 
+#include "compute/core/value/complex.hpp"
 #include "compute/cuda/kernel/launch.cuh"
 #include "compute/ops/matrix/matmul/kernels.hpp"
-#include "compute/ops/matrix/number.hpp"
 
 namespace warplight::ops {
 namespace {

@@ -1,9 +1,9 @@
 // Products with a vector use each element of the matrix once, so only reading it well matters.
 // Where there are too few sums to occupy the GPU, each is cut into slices.
 
+#include "compute/core/value/complex.hpp"
 #include "compute/cuda/kernel/warp_sum.cuh"
 #include "compute/ops/matrix/matmul/kernels.hpp"
-#include "compute/ops/matrix/number.hpp"
 
 namespace warplight::ops {
 namespace {

@@ -10,8 +10,8 @@
 
 #include <functional>
 
+#include "compute/core/value/complex.hpp"
 #include "compute/cuda/dispatch/body.hpp"
-#include "compute/ops/matrix/number.hpp"
 
 namespace warplight::ops {
 

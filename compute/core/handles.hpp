@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cerrno>
+#include <memory>
 #include <string>
 #include <system_error>
 #include <utility>
@@ -8,6 +9,23 @@
 #include <unistd.h>
 
 namespace warplight {
+
+template <auto Release>
+struct Releaser {
+  void operator()(auto* handle) const { static_cast<void>(Release(handle)); }
+};
+
+/// Owns a handle of a C library. Errors on release are dropped, as nothing could be done about
+/// them.
+template <class Handle, auto Release>
+using Owned = std::unique_ptr<std::remove_pointer_t<Handle>, Releaser<Release>>;
+
+/// For what is null only when memory has run out.
+template <auto Release, class T>
+Owned<T*, Release> owned(T* made) {
+  if (made == nullptr) throw std::bad_alloc();
+  return Owned<T*, Release>(made);
+}
 
 /// Owns a file descriptor, or nothing if it is negative.
 class Descriptor {

@@ -1,10 +1,8 @@
 #pragma once
 
-#include <initializer_list>
-
 #include "compute/core/value/dtype.hpp"
 
-namespace warplight::ops {
+namespace warplight {
 
 /// An element of a complex matrix. Unlike std::complex, it works in kernels and in shared memory.
 template <class Real>
@@ -86,4 +84,4 @@ WARPLIGHT_PORTABLE void set_complex(std::byte* data, DType dtype, std::ptrdiff_t
   set_number(data, part_type(dtype), 2 * index + 1, value.imag);
 }
 
-}  // namespace warplight::ops
+}  // namespace warplight
