@@ -1,7 +1,5 @@
 // Runs each fuzz target on its seeds, and on every input that once broke it.
 
-#include <gtest/gtest.h>
-
 #include "tests/fuzz/target.hpp"
 #include "tests/support/fixtures.hpp"
 

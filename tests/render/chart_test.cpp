@@ -1,16 +1,10 @@
 #include "render/chart/chart.hpp"
 
-#include <gmock/gmock.h>
-
 #include "render/axis.hpp"
+#include "tests/support/matchers.hpp"
 
 namespace warplight::render {
 namespace {
-
-using ::testing::DoubleEq;
-using ::testing::ElementsAre;
-using ::testing::HasSubstr;
-using ::testing::Not;
 
 /// Letters are 10 wide. It keeps where all text lies, and fails on anything beyond the area.
 class Recording final : public Painter {

@@ -2,8 +2,6 @@
 
 #include <numeric>
 
-#include <gmock/gmock.h>
-
 #include "compute/core/facts/colour.hpp"
 #include "compute/core/facts/look.hpp"
 #include "compute/core/value/noise.hpp"
@@ -20,7 +18,6 @@ namespace warplight::testing {
 namespace {
 
 using namespace render;
-using ::testing::ElementsAre;
 
 std::vector<Texel> texels_of(const Value& value, const Window& window,
                              const DisplaySettings& look = {}) {

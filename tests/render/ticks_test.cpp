@@ -1,13 +1,10 @@
 #include "render/plot/ticks.hpp"
 
-#include <gmock/gmock.h>
-
+#include "tests/support/matchers.hpp"
 #include "tests/support/tables.hpp"
 
 namespace warplight::render {
 namespace {
-
-using ::testing::ElementsAre;
 
 Plot plot_of(const std::string& csv) {
   return *prepare_table_picture(testing::table_from(csv), {}, nullptr)->plot;

@@ -3,7 +3,6 @@
 #include <chrono>
 #include <iostream>
 
-#include <gmock/gmock.h>
 #include <malloc.h>
 
 #include "tests/support/fixtures.hpp"

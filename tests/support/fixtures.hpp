@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "compute/core/value/value.hpp"
+#include "tests/support/matchers.hpp"
 
 namespace warplight::testing {
 

@@ -65,6 +65,15 @@ class TestCases : public std::function<CaseList()> {
       : function([all = CaseList(few)] { return all; }) {}
 };
 
+/// A function of a request that gives the layouts of its results, or that of its only one.
+class LayoutRule : public std::function<std::vector<Layout>(const Request&)> {
+ public:
+  LayoutRule() = default;
+  template <std::invocable<const Request&> Rule>
+  LayoutRule(Rule rule)  // NOLINT(google-explicit-constructor)
+      : function([rule](const Request& request) { return std::vector<Layout>{rule(request)}; }) {}
+};
+
 /// A job of the benchmark suite, under the name that other libraries' timings of it have.
 struct Workload {
   std::string name;
@@ -115,7 +124,7 @@ struct Operation {
 
   /// Checks that the inputs fit, throwing Error, and gives the results' layouts. Those that depend
   /// on the data are left off the end, for Call::make. Null means one result like the first input.
-  std::function<std::vector<Layout>(const Request&)> layout;
+  LayoutRule layout;
 
   /// Arithmetic operations, for GFLOP/s. Null means that only memory traffic counts.
   std::function<double(const Request&)> flops;

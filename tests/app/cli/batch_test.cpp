@@ -9,9 +9,6 @@ namespace warplight::testing {
 namespace {
 
 namespace fs = std::filesystem;
-using ::testing::ElementsAre;
-using ::testing::HasSubstr;
-using ::testing::StartsWith;
 
 class Batch : public CommandLine {
  protected:

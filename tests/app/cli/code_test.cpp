@@ -3,8 +3,6 @@
 namespace warplight::testing {
 namespace {
 
-using ::testing::HasSubstr;
-
 constexpr const char* kDoubling =
     "float gain = 2;  // @slider 0 4\r\nfloat\u00A0pixel(int x, int y, Texture a) { return gain * "
     "a.at(x, y).x; }\r\n";

@@ -2,7 +2,6 @@
 
 #include <sstream>
 
-#include <gmock/gmock.h>
 #include <nlohmann/json.hpp>
 
 #include "app/cli/cli.hpp"

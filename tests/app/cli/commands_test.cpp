@@ -5,8 +5,6 @@
 namespace warplight::testing {
 namespace {
 
-using ::testing::HasSubstr;
-
 TEST_F(CommandLine, RunMultipliesMatricesAndReportsEachStep) {
   folder.write("a.csv", "1,2,3\n4,5,6\n");
   folder.write("b.csv", "2,3\n4,5\n6,7\n");

@@ -16,9 +16,6 @@
 namespace warplight::testing {
 namespace {
 
-using ::testing::AllOf;
-using ::testing::HasSubstr;
-
 /// Gives this process mounts of its own, if the system allows that.
 bool make_private_mounts() {
   const std::string user = "0 " + std::to_string(getuid()) + " 1";

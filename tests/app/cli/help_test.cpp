@@ -6,11 +6,6 @@
 namespace warplight::testing {
 namespace {
 
-using ::testing::Contains;
-using ::testing::ElementsAre;
-using ::testing::HasSubstr;
-using ::testing::IsEmpty;
-
 class Help : public CommandLine {
  protected:
   static std::vector<std::string> completions_of(const std::string& line) {

@@ -12,7 +12,6 @@ namespace warplight::testing {
 namespace {
 
 namespace fs = std::filesystem;
-using ::testing::HasSubstr;
 
 class Languages : public CommandLine {
  protected:

@@ -9,11 +9,6 @@
 namespace warplight::testing {
 namespace {
 
-using ::testing::DoubleNear;
-using ::testing::Each;
-using ::testing::ElementsAre;
-using ::testing::HasSubstr;
-using ::testing::Pointwise;
 using Specs = std::vector<std::string>;
 
 class Meaning : public CommandLine {

@@ -9,18 +9,12 @@
 #include <QTableWidget>
 #include <QTest>
 
-#include <gmock/gmock.h>
-
 #include "app/desktop/widgets/elision.hpp"
 #include "app/desktop/widgets/theme.hpp"
+#include "tests/support/matchers.hpp"
 
 namespace warplight::testing {
 namespace {
-
-using ::testing::Contains;
-using ::testing::ElementsAre;
-using ::testing::HasSubstr;
-using ::testing::IsEmpty;
 
 class Audit : public ::testing::Test {
  protected:

@@ -17,8 +17,6 @@ namespace warplight::testing {
 namespace {
 
 using namespace desktop;
-using ::testing::ElementsAre;
-using ::testing::HasSubstr;
 
 Value flat_image(double level) {
   return filled(Shape::image(DType::u8, 8, 6, 1), [=](int, int, int) { return level; });

@@ -12,8 +12,6 @@ namespace warplight::testing {
 namespace {
 
 using namespace desktop;
-using ::testing::Each;
-using ::testing::HasSubstr;
 
 class Editor : public Window {
  protected:

@@ -15,10 +15,6 @@
 namespace warplight::testing {
 namespace {
 
-using ::testing::AllOf;
-using ::testing::ElementsAre;
-using ::testing::HasSubstr;
-
 /// Runs a kernel that traps, in the context that the built-in kernels share.
 void break_the_gpu(Device& gpu) {
   const cuda::Library driver("the NVIDIA driver", "cuda", 1);

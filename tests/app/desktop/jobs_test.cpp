@@ -15,7 +15,6 @@ namespace warplight::testing {
 namespace {
 
 namespace fs = std::filesystem;
-using ::testing::ElementsAre;
 
 class Jobs : public Window {
  protected:

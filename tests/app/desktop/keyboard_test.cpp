@@ -11,8 +11,6 @@ namespace warplight::testing {
 namespace {
 
 using namespace desktop;
-using ::testing::ElementsAre;
-using ::testing::HasSubstr;
 
 class Keyboard : public Window {
  protected:

@@ -16,10 +16,6 @@
 namespace warplight::testing {
 namespace {
 
-using ::testing::ContainsRegex;
-using ::testing::ElementsAre;
-using ::testing::HasSubstr;
-
 class German : public Window {
  public:
   German() { QLocale::setDefault(QLocale(QLocale::German, QLocale::Germany)); }

@@ -22,7 +22,6 @@ namespace warplight::testing {
 namespace {
 
 using namespace desktop;
-using ::testing::IsEmpty;
 
 struct Display {
   const char* name;

@@ -10,8 +10,6 @@
 namespace warplight::testing {
 namespace {
 
-using ::testing::HasSubstr;
-
 class Matrices : public Window {
  protected:
   std::string text_of(const char* label) { return find<QLabel>(label).text().toStdString(); }

@@ -11,8 +11,6 @@ namespace warplight::testing {
 namespace {
 
 using namespace desktop;
-using ::testing::Contains;
-using ::testing::HasSubstr;
 
 class Measuring : public Window {
  protected:

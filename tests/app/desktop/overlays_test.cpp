@@ -8,8 +8,6 @@
 namespace warplight::testing {
 namespace {
 
-using ::testing::HasSubstr;
-
 class Overlays : public Window {
  protected:
   /// Three bright discs on a slope.

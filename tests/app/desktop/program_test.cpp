@@ -11,8 +11,6 @@
 namespace warplight::testing {
 namespace {
 
-using ::testing::HasSubstr;
-
 class Program : public Window {
  protected:
   void launch(const QStringList& arguments) {

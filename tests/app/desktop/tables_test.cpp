@@ -14,7 +14,6 @@ namespace warplight::testing {
 namespace {
 
 using render::Plot;
-using ::testing::HasSubstr;
 
 class Tables : public Window {
  protected:

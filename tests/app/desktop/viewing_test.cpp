@@ -13,8 +13,6 @@ namespace warplight::testing {
 namespace {
 
 using namespace desktop;
-using ::testing::ElementsAre;
-using ::testing::HasSubstr;
 
 Value colour_ramp() {
   return filled(Shape::image(DType::u8, 100, 80, 3), [](int x, int y, int c) {

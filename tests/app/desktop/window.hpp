@@ -3,8 +3,6 @@
 #include <QSettings>
 #include <QTest>
 
-#include <gmock/gmock.h>
-
 #include "app/desktop/window/main_window.hpp"
 #include "tests/support/fixtures.hpp"
 

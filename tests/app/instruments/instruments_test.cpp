@@ -1,4 +1,3 @@
-#include <gmock/gmock.h>
 #include <nlohmann/json.hpp>
 
 #include "app/instruments/exports.hpp"
@@ -15,10 +14,6 @@ namespace warplight::testing {
 namespace {
 
 using namespace instruments;
-using ::testing::Contains;
-using ::testing::ElementsAre;
-using ::testing::HasSubstr;
-using ::testing::Not;
 using Bound = Verdict::Bound;
 
 constexpr Peaks kPeaks{true, 1000, 10'000, 5000, 100'000, 0.005};

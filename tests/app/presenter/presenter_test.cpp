@@ -2,7 +2,6 @@
 
 #include "app/presenter/presenter.hpp"
 
-#include <gmock/gmock.h>
 #include <nlohmann/json.hpp>
 
 #include "app/cli/options.hpp"
@@ -17,8 +16,6 @@ namespace warplight::testing {
 namespace {
 
 using namespace presenter;
-using ::testing::HasSubstr;
-using ::testing::Not;
 
 constexpr instruments::WindowSize kSize{1280, 720};
 // A slide scales with its pixels, whatever the desktop's scale factor. Old projectors are 4:3.

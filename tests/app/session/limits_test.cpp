@@ -1,7 +1,5 @@
 #include "compute/core/limits.hpp"
 
-#include <gmock/gmock.h>
-
 #include "app/session/code.hpp"
 #include "app/session/session_json.hpp"
 #include "compute/core/timing/report.hpp"
@@ -13,7 +11,6 @@ namespace warplight::testing {
 namespace {
 
 using namespace session;
-using ::testing::HasSubstr;
 
 std::string repeated(const std::string& piece, std::size_t count) {
   std::string text;

@@ -1,7 +1,5 @@
 // Undo and session files, on random edits.
 
-#include <gtest/gtest.h>
-
 #include "app/session/code.hpp"
 #include "app/session/history.hpp"
 #include "app/session/session_file.hpp"

@@ -1,5 +1,3 @@
-#include <gmock/gmock.h>
-
 #include "app/session/file_cache.hpp"
 #include "app/session/folder.hpp"
 #include "app/session/history.hpp"
@@ -15,9 +13,6 @@ namespace warplight::testing {
 namespace {
 
 using namespace session;
-using ::testing::ElementsAre;
-using ::testing::HasSubstr;
-using ::testing::Not;
 
 Document blurring(int sigma) {
   return {.steps = steps_of({"gaussian:sigma=" + std::to_string(sigma)})};

@@ -1,17 +1,15 @@
 #include "app/session/variant_source.hpp"
 
-#include <gmock/gmock.h>
-
 #include "compute/core/text/text.hpp"
 #include "compute/engine/measure/benchmark.hpp"
 #include "compute/ops/operations.hpp"
+#include "tests/support/matchers.hpp"
 #include "tests/support/pipelines.hpp"
 
 namespace warplight::testing {
 namespace {
 
 using session::SourcePlace;
-using ::testing::HasSubstr;
 
 void for_each_built_in(const std::function<void(const Operation&)>& check) {
   for (const std::string& name : ops::catalog().names()) {

@@ -1,14 +1,10 @@
 #include "compute/core/memory/host_memory.hpp"
 
-#include <gmock/gmock.h>
-
 #include "compute/core/memory/memory.hpp"
 #include "tests/support/fixtures.hpp"
 
 namespace warplight::testing {
 namespace {
-
-using ::testing::FieldsAre;
 
 TEST(HostMemory, IsTheLeastThatTheMachineAndItsControlGroupsAllow) {
   const TemporaryFolder root;

@@ -1,11 +1,9 @@
 #include "compute/core/timing/solver_race.hpp"
 
-#include <gmock/gmock.h>
+#include "tests/support/matchers.hpp"
 
 namespace warplight {
 namespace {
-
-using ::testing::HasSubstr;
 
 SolverRace race_with(double gpu_iterations_ms) {
   return {.target_residual = 1e-8,

@@ -1,16 +1,11 @@
 #include "compute/core/operation/step.hpp"
 
-#include <gmock/gmock.h>
-
 #include "compute/core/value/border.hpp"
 #include "compute/core/value/noise.hpp"
 #include "tests/support/fixtures.hpp"
 
 namespace warplight::testing {
 namespace {
-
-using ::testing::ElementsAre;
-using ::testing::HasSubstr;
 
 TEST(Spec, SeparatesParametersFromTheKeysOfEveryStep) {
   const Step step =

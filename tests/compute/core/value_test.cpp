@@ -1,8 +1,4 @@
-#include "compute/core/value/value.hpp"
-
 #include <limits>
-
-#include <gmock/gmock.h>
 
 #include "compute/core/timing/report.hpp"
 #include "compute/core/value/statistics.hpp"
@@ -12,7 +8,6 @@ namespace warplight {
 namespace {
 
 using testing::error_from;
-using ::testing::HasSubstr;
 
 constexpr double kNan = std::numeric_limits<double>::quiet_NaN();
 

@@ -1,7 +1,5 @@
 #include "compute/cuda/machine/diagnosis.hpp"
 
-#include <gmock/gmock.h>
-
 #include "compute/cuda/libraries/library.hpp"
 #include "tests/support/fixtures.hpp"
 
@@ -9,11 +7,6 @@ namespace warplight::testing {
 namespace {
 
 using cuda::MachineFacts;
-using ::testing::AllOf;
-using ::testing::ElementsAre;
-using ::testing::HasSubstr;
-using ::testing::IsEmpty;
-using ::testing::Not;
 
 class Diagnosis : public ::testing::Test {
  protected:

@@ -2,17 +2,13 @@
 
 #include <future>
 
-#include <gmock/gmock.h>
-
 #include "compute/core/value/conversion.hpp"
 #include "compute/core/value/noise.hpp"
 #include "compute/engine/worker.hpp"
+#include "tests/support/matchers.hpp"
 
 namespace warplight::testing {
 namespace {
-
-using ::testing::ElementsAre;
-using ::testing::HasSubstr;
 
 void copy_input(Call& call) { convert(call.in(), call.out()); }
 

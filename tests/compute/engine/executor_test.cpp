@@ -1,8 +1,3 @@
-#include "compute/engine/execute/executor.hpp"
-
-#include <gmock/gmock.h>
-
-#include "compute/core/error.hpp"
 #include "compute/core/memory/host_memory.hpp"
 #include "compute/cuda/machine/devices.hpp"
 #include "compute/ops/operations.hpp"
@@ -12,9 +7,6 @@
 
 namespace warplight::testing {
 namespace {
-
-using ::testing::ElementsAre;
-using ::testing::HasSubstr;
 
 /// A catalog with `plus`, which adds `amount` and any second input, and also gives its negative.
 class Pipelines : public ::testing::Test {

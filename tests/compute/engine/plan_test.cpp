@@ -2,16 +2,14 @@
 
 #include "compute/engine/plan/plan.hpp"
 
-#include <gmock/gmock.h>
-
 #include "compute/ops/operations.hpp"
+#include "tests/support/matchers.hpp"
 #include "tests/support/pipelines.hpp"
 
 namespace warplight::testing {
 namespace {
 
 using engine::Node;
-using ::testing::ElementsAre;
 
 class Planning : public ::testing::Test {
  protected:

@@ -2,15 +2,11 @@
 
 #include <thread>
 
-#include <gmock/gmock.h>
-
-#include "compute/core/error.hpp"
+#include "tests/support/matchers.hpp"
 #include "tests/support/small_device.hpp"
 
 namespace warplight::testing {
 namespace {
-
-using ::testing::ElementsAre;
 
 TEST(Sampler, WarmsUpAndStopsByItsPolicy) {
   int runs = 0;

@@ -12,9 +12,7 @@ namespace {
 
 using namespace std::string_literals;
 using testing::big_endian_bytes;
-using ::testing::DoubleNear;
 using testing::png_chunk;
-using ::testing::Pointwise;
 
 using Handle = std::shared_ptr<void>;
 

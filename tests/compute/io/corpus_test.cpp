@@ -1,6 +1,5 @@
 #include <fstream>
 
-#include <gtest/gtest.h>
 #include <nlohmann/json.hpp>
 
 #include "compute/core/facts/column.hpp"

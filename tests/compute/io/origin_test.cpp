@@ -8,8 +8,6 @@ namespace warplight::io {
 namespace {
 
 using namespace std::string_literals;
-using ::testing::AllOf;
-using ::testing::Not;
 
 constexpr const char* kCarriers[] = {"a.jpg", "a.png", "a.tif", "a.webp", "a.avif", "a.jxl"};
 

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <gmock/gmock.h>
-
 #include "compute/io/io.hpp"
 #include "tests/support/file_builders.hpp"
 #include "tests/support/fixtures.hpp"
@@ -9,16 +7,11 @@
 namespace warplight::io {
 
 using testing::bytes_of;
-using ::testing::Contains;
-using ::testing::ElementsAre;
 using testing::error_from;
 using testing::filled;
-using ::testing::HasSubstr;
-using ::testing::IsEmpty;
 using testing::npy_file;
 using testing::Rows;
 using testing::rows_of;
-using ::testing::StartsWith;
 using testing::TemporaryFolder;
 
 Loaded read_string(std::string_view bytes, const std::string& name,

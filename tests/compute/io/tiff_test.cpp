@@ -9,7 +9,6 @@ namespace warplight::io {
 namespace {
 
 using namespace std::string_literals;
-using ::testing::IsNan;
 
 constexpr std::uint16_t kNoData = 42113;
 constexpr std::uint16_t kPixelScale = 33550;

@@ -3,8 +3,6 @@
 
 #include <cstring>
 
-#include <gmock/gmock.h>
-
 #include "compute/core/parallel/hash.hpp"
 #include "compute/core/parallel/parallel.hpp"
 #include "compute/core/text/text.hpp"

@@ -5,7 +5,6 @@
 #include <set>
 
 #include <fmt/format.h>
-#include <gtest/gtest.h>
 
 #include "compute/core/error.hpp"
 #include "compute/core/operation/slider.hpp"

@@ -1,7 +1,5 @@
 #include "compute/user/address_checks.hpp"
 
-#include <gmock/gmock.h>
-
 #include "compute/core/value/noise.hpp"
 #include "compute/cuda/libraries/nvrtc.hpp"
 #include "compute/user/ptx.hpp"
@@ -13,12 +11,6 @@
 namespace warplight::testing {
 namespace {
 
-using ::testing::Each;
-using ::testing::ElementsAre;
-using ::testing::FieldsAre;
-using ::testing::HasSubstr;
-using ::testing::IsEmpty;
-using ::testing::Not;
 using user::ptx::Space;
 
 TEST(Ptx, FindsAccesses) {

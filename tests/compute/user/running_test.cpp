@@ -4,7 +4,6 @@
 #include <thread>
 
 #include <fmt/format.h>
-#include <gmock/gmock.h>
 #include <unistd.h>
 
 #include "app/session/code.hpp"
@@ -20,10 +19,6 @@
 
 namespace warplight::testing {
 namespace {
-
-using ::testing::Each;
-using ::testing::ElementsAre;
-using ::testing::HasSubstr;
 
 std::string kernel(const std::string& source, Settings settings = {},
                    const std::string& with = {}) {

@@ -1,18 +1,13 @@
 // What is read from a source without running it, and what the compilers say about one.
 
-#include <gmock/gmock.h>
-
 #include "app/session/code.hpp"
 #include "compute/cuda/libraries/nvrtc.hpp"
 #include "compute/user/address_checks.hpp"
 #include "compute/user/translation.hpp"
+#include "tests/support/matchers.hpp"
 
 namespace warplight::user {
 namespace {
-
-using ::testing::ElementsAre;
-using ::testing::HasSubstr;
-using ::testing::IsEmpty;
 
 constexpr std::string_view kPixel =
     "float4 pixel(int x, int y, Texture a) { return a.at(x, y); }\n";

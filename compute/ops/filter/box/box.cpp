@@ -48,7 +48,7 @@ Operation box() {
       .inputs = {window_input(window_radius_of)},
       .effects = each_channel(Numbers::blended),
       .parameters = {window_radius_parameter(3, 500), border_parameter()},
-      .layout = [](const Request& request) { return std::vector{bordered_layout(request)}; },
+      .layout = bordered_layout,
       .flops = [](const Request& request) { return 6 * samples_of(request); },
       .weights_by_alpha = true,
       .reference = box_exactly,

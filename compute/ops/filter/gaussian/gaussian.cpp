@@ -76,7 +76,7 @@ Operation gaussian() {
                          .unit("px")
                          .help("The standard deviation of the bell curve."),
                      border_parameter()},
-      .layout = [](const Request& request) { return std::vector{bordered_layout(request)}; },
+      .layout = bordered_layout,
       .flops =
           [](const Request& request) {
             return 4 * samples_of(request) * (2 * radius_of(request.arguments().real("sigma")) + 1);

@@ -190,7 +190,7 @@ Operation median() {
       .inputs = {window_input(window_radius_of)},
       .effects = each_channel(Numbers::picked),
       .parameters = {window_radius_parameter(2, 100), border_parameter()},
-      .layout = [](const Request& request) { return std::vector{bordered_layout(request)}; },
+      .layout = bordered_layout,
       .reference = median_exactly,
       .tolerance = kExact,
       .cases = median_cases,

@@ -68,7 +68,7 @@ Operation sobel() {
       .parameters = {choice("output", {"magnitude", "x", "y"})
                          .help("The strength of the edge, or the rise to the right or downwards."),
                      border_parameter()},
-      .layout = [](const Request& request) { return std::vector{signed_layout(request)}; },
+      .layout = signed_layout,
       .flops = [](const Request& request) { return 12 * samples_of(request); },
       .reference = sobel_exactly,
       .cases = image_cases(with_each_border({"output=magnitude", "output=x", "output=y"})),

@@ -73,8 +73,8 @@ Operation network_table() {
            draw_seed_parameter()},
       .layout =
           [](const Request& request) {
-            return std::vector{
-                table_layout(request.arguments().integer("edges"), {{"from"}, {"to"}, {"weight"}})};
+            return table_layout(request.arguments().integer("edges"),
+                                {{"from"}, {"to"}, {"weight"}});
           },
       .tolerance = kExact,
       .cases = {{"nodes=1,edges=1"}, {"nodes=5,edges=40"}, {"edges=1025,mixing=0.5"}},

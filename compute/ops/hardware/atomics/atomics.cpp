@@ -34,8 +34,8 @@ Operation atomics() {
            count_parameter(1 << 22, "The number of items.")},
       .layout =
           [](const Request& request) {
-            return std::vector{
-                numbers_layout(Shape::matrix(DType::i32, request.arguments().integer("bins"), 1))};
+            return numbers_layout(
+                Shape::matrix(DType::i32, request.arguments().integer("bins"), 1));
           },
       .flops = [](const Request& request) { return request.arguments().integer<double>("count"); },
       .tolerance = kExact,

@@ -38,7 +38,7 @@ Operation gather() {
                          .help("How many elements apart strided reads are."),
                      choice("pattern", {"coalesced", "strided", "scattered"}, "strided")
                          .help("Which elements neighbouring threads read.")},
-      .layout = [](const Request& request) { return std::vector{numbers_layout(request.shape())}; },
+      .layout = [](const Request& request) { return numbers_layout(request.shape()); },
       .tolerance = kExact,
       .cases = matrix_cases({"pattern=coalesced", "stride=7", "stride=64", "pattern=scattered"}),
       .variants = {cpu(gather_on_cpu, "A loop on all cores."),

@@ -81,8 +81,7 @@ Operation roundtrip() {
                .range(1, 16)
                .help(
                    "The data is cut into this many parts, whose copies and kernels can overlap.")},
-      .layout =
-          [](const Request& request) { return std::vector{numbers_layout(shape_of(request))}; },
+      .layout = [](const Request& request) { return numbers_layout(shape_of(request)); },
       .flops =
           [](const Request& request) {
             return 2.0 * shape_of(request).rows * request.arguments().integer("degree");

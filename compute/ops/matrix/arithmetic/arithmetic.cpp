@@ -89,7 +89,7 @@ Operation elementwise_operation(Operator sign, Variant on_cpu, Variant on_gpu) {
       .layout =
           [sign](const Request& request) {
             require_same_size(request, sign);
-            return std::vector{same_order_layout(request, request.shape())};
+            return same_order_layout(request, request.shape());
           },
       .flops = samples_of,
       .reference = [sign](Call& call) { compute_exactly(call, sign); },

@@ -107,10 +107,7 @@ Operation norm_of(Kind kind) {
       .parameters = {choice("kind", {"frobenius", "one", "infinity", "max"})
                          .help("The root of the sum of squares, the largest sum of magnitudes in a "
                                "column, the same in a row, or the largest magnitude.")},
-      .layout =
-          [](const Request&) {
-            return std::vector{numbers_layout(Shape::matrix(DType::f64, 1, 1))};
-          },
+      .layout = [](const Request&) { return numbers_layout(Shape::matrix(DType::f64, 1, 1)); },
       .flops = samples_of,
       .reference = norm_exactly,
       .cases = cases_of("frobenius") + cases_of("one") + cases_of("infinity") + cases_of("max"),

@@ -91,7 +91,7 @@ Operation slice_of(Kind kind) {
                      position("col", "The first column, counting from 0."),
                      position("rows", "How many rows, or 0 for all the rest."),
                      position("cols", "How many columns, or 0 for all the rest.")},
-      .layout = [](const Request& request) { return std::vector{window_layout(request)}; },
+      .layout = window_layout,
       .reference = slice_exactly,
       .tolerance = kExact,
       .cases = sparse_cases({{matrix}}, "row=1,col=3,rows=33,cols=131") +

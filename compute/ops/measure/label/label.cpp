@@ -166,7 +166,7 @@ Operation label() {
                      boolean("clear_border", false)
                          .help("Drops the objects that touch the edge of the image."),
                      binary_parameter()},
-      .layout = [](const Request& request) { return std::vector{labels_layout(request)}; },
+      .layout = labels_layout,
       .tolerance = kExact,
       .cases = mask_cases({"", "connectivity=4", "min_area=5,clear_border=true",
                            "connectivity=4,min_area=3", "binary=true"}),

@@ -166,7 +166,7 @@ Operation count() {
       .layout =
           [](const Request& request) {
             require_mask(request);
-            return std::vector{table_layout(1, {"count"})};
+            return table_layout(1, {"count"});
           },
       .tolerance = kExact,
       .cases = mask_cases({"", "binary=true"}),

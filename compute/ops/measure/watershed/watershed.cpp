@@ -118,7 +118,7 @@ Operation watershed() {
                                "and columns. Raise it if objects fall apart; a little less than "
                                "the smallest radius works well."),
                      connectivity_parameter(), binary_parameter()},
-      .layout = [](const Request& request) { return std::vector{labels_layout(request)}; },
+      .layout = labels_layout,
       .tolerance = kExact,
       .cases = mask_cases({"min_distance=3", "min_distance=1", "min_distance=4,connectivity=4",
                            "min_distance=30", "min_distance=3,binary=true"}),

@@ -92,7 +92,7 @@ Operation declare(const char* name, const char* title, const char* summary) {
           [](const Request& request) { return kSteps * window_radius_of(request); })},
       .effects = each_channel(Numbers::picked),
       .parameters = {window_radius_parameter(2, 500), border_parameter()},
-      .layout = [](const Request& request) { return std::vector{bordered_layout(request)}; },
+      .layout = bordered_layout,
       .flops = [](const Request& request) { return 6 * kSteps * samples_of(request); },
       .reference = [](Call& call) { follow(What, call, extreme_exactly); },
       .tolerance = kExact,

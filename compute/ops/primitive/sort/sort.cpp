@@ -62,7 +62,7 @@ Operation sort_elements() {
       .summary = "Puts all the elements in order, row after row. NaN counts as the largest.",
       .inputs = {matrix_input()},
       .parameters = {boolean("descending", false).help("Puts the largest first.")},
-      .layout = [](const Request& request) { return std::vector{numbers_layout(request.shape())}; },
+      .layout = [](const Request& request) { return numbers_layout(request.shape()); },
       .reference = sort_exactly,
       .tolerance = kExact,
       .cases = array_cases({"", "descending=true"}),

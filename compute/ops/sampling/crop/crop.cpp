@@ -87,7 +87,7 @@ Operation copying_operation(Operation operation) {
   operation.effects =
       moves_pixels([](const Request& request) { return movement_of(GeometryOf(request)); });
   operation.layout = [](const Request& request) {
-    return std::vector{resampled_layout(request, GeometryOf(request))};
+    return resampled_layout(request, GeometryOf(request));
   };
   operation.bytes = [](const Request& request) {
     return 2 * resampled_layout(request, GeometryOf(request)).shape.bytes();

@@ -154,7 +154,7 @@ Operation resize() {
            border_parameter(), blend_masks_parameter()},
       .layout =
           [](const Request& request) {
-            return std::vector{resampled_layout(request, resize_geometry(request))};
+            return resampled_layout(request, resize_geometry(request));
           },
       .flops = resize_flops,
       .weights_by_alpha = true,

@@ -167,7 +167,7 @@ Operation warp_operation(Operation operation, Geometry geometry,
   operation.effects =
       moves_pixels([geometry](const Request& request) { return movement_of(geometry(request)); });
   operation.layout = [geometry](const Request& request) {
-    return std::vector{resampled_layout(request, geometry(request))};
+    return resampled_layout(request, geometry(request));
   };
   operation.flops = [geometry](const Request& request) {
     const Resampling resampling = geometry(request);

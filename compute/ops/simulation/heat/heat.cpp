@@ -61,8 +61,7 @@ Operation heat() {
                      side_parameter("size", 1024, "The side of its own plate.")
                          .range(1, 65'536)
                          .slider(16, 8192)},
-      .layout =
-          [](const Request& request) { return std::vector{numbers_layout(plate_shape(request))}; },
+      .layout = [](const Request& request) { return numbers_layout(plate_shape(request)); },
       .flops =
           [](const Request& request) {
             return request.arguments().integer("steps") * cost_of_step(request).flops;

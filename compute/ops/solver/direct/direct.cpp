@@ -111,7 +111,7 @@ Operation solve_sparse() {
       .layout =
           [](const Request& request) {
             require_square(request, "add a dense step, and use lstsq");
-            return std::vector{solution_layout(request)};
+            return solution_layout(request);
           },
       .error = sparse_residual,
       .cases = sparse_system_cases({""}, true) + sparse_system_cases({""}, false),

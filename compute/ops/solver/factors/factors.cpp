@@ -239,7 +239,7 @@ Operation cholesky() {
       .layout =
           [](const Request& request) {
             require_square(request);
-            return std::vector{same_order_layout(request, request.shape())};
+            return same_order_layout(request, request.shape());
           },
       .flops = [](const Request& request) { return cube_of_side(request) / 3; },
       .tolerance = kFactorTolerance,

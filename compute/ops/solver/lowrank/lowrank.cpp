@@ -135,7 +135,7 @@ Operation lowrank_matrix() {
   Operation operation = lowrank_image();
   operation.inputs = {matrix_input()};
   operation.layout = [](const Request& request) {
-    return std::vector{same_order_layout(request, request.shape())};
+    return same_order_layout(request, request.shape());
   };
   const auto cases_in = [](DType dtype) -> TestCases {
     return {layered_case(1, Shape::matrix(dtype, 1, 1)),

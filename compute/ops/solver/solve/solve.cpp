@@ -169,7 +169,7 @@ Operation solve_dense() {
       .layout =
           [](const Request& request) {
             require_square(request, "lstsq finds the best fit for any shape");
-            return std::vector{solution_layout(request)};
+            return solution_layout(request);
           },
       .flops =
           [](const Request& request) {
@@ -198,7 +198,7 @@ Operation inverse() {
       .layout =
           [](const Request& request) {
             require_square(request, "lstsq solves systems of any shape");
-            return std::vector{numbers_layout(request.shape())};
+            return numbers_layout(request.shape());
           },
       .flops = [](const Request& request) { return 8 * cube_of_side(request) / 3; },
       .tolerance = kFactorTolerance,
@@ -222,7 +222,7 @@ Operation lstsq() {
           "Gives the x that brings A·x closest to b, and the shortest such x if there are many.{}",
           kRightHandSideHelp),
       .inputs = {matrix_input(), optional(matrix_input())},
-      .layout = [](const Request& request) { return std::vector{solution_layout(request)}; },
+      .layout = solution_layout,
       .tolerance = kFactorTolerance,
       .error = lstsq_error,
       .cases = lstsq_cases(),

@@ -126,7 +126,7 @@ Operation grayscale() {
       .parameters = {choice("weights", {"rec709", "rec601", "mean"})
                          .help("The luma of sRGB (0.2126, 0.7152, 0.0722), that of JPEG and OpenCV "
                                "(0.299, 0.587, 0.114), or equal shares.")},
-      .layout = [](const Request& request) { return std::vector{gray_layout(request)}; },
+      .layout = gray_layout,
       .flops = [](const Request& request) { return 2 * samples_of(request); },
       .tolerance = kExact,
       .cases = image_cases({"weights=rec709", "weights=mean"}),

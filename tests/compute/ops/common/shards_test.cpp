@@ -1,5 +1,3 @@
-#include <gmock/gmock.h>
-
 #include "compute/cuda/machine/devices.hpp"
 #include "compute/ops/operations.hpp"
 #include "tests/support/fixtures.hpp"
@@ -7,9 +5,6 @@
 
 namespace warplight::testing {
 namespace {
-
-using ::testing::Contains;
-using ::testing::IsSupersetOf;
 
 Value points() { return result_of({}, {"blobs:rows=10007,cols=3,classes=5,spread=4"}); }
 

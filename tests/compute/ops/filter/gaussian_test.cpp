@@ -1,16 +1,10 @@
 #include <fmt/core.h>
-#include <gmock/gmock.h>
 
 #include "tests/support/fixtures.hpp"
 #include "tests/support/pipelines.hpp"
 
 namespace warplight::testing {
 namespace {
-
-using ::testing::DoubleNear;
-using ::testing::Each;
-using ::testing::ElementsAre;
-using ::testing::Pointwise;
 
 TEST(Gaussian, KeepsAConstantImageAtAnyRadius) {
   const Value white = filled(Shape::image(DType::u8, 19, 7, 3), [](int, int, int) { return 255; });

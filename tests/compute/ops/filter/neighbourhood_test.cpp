@@ -1,8 +1,6 @@
 // Known answers for the filters and for morphology. Unless a test says otherwise, they are rows of
 // what scipy.ndimage makes of `sample_image`.
 
-#include <gmock/gmock.h>
-
 #include "compute/core/error.hpp"
 #include "compute/core/value/noise.hpp"
 #include "compute/engine/execute/execution.hpp"
@@ -12,12 +10,6 @@
 
 namespace warplight::testing {
 namespace {
-
-using ::testing::DoubleNear;
-using ::testing::Each;
-using ::testing::ElementsAre;
-using ::testing::HasSubstr;
-using ::testing::Pointwise;
 
 Value sample_image(DType dtype = DType::f32) {
   return filled(Shape::image(dtype, 7, 5, 1),

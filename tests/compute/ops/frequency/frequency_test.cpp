@@ -5,8 +5,6 @@
 namespace warplight::testing {
 namespace {
 
-using ::testing::HasSubstr;
-
 std::vector<double> parts_of(const Value& complex) {
   const auto* parts = complex.host().view().row<double>(0);
   return {parts, parts + 2 * complex.shape().samples()};

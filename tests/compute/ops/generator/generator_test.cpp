@@ -1,7 +1,6 @@
 #include <set>
 
 #include <fmt/core.h>
-#include <gmock/gmock.h>
 
 #include "compute/ops/generator/random/engines.hpp"
 #include "tests/support/fixtures.hpp"

@@ -1,17 +1,9 @@
-#include <gmock/gmock.h>
-
 #include "tests/support/fixtures.hpp"
 #include "tests/support/pipelines.hpp"
 #include "tests/support/tables.hpp"
 
 namespace warplight::testing {
 namespace {
-
-using ::testing::AllOf;
-using ::testing::DoubleNear;
-using ::testing::ElementsAre;
-using ::testing::HasSubstr;
-using ::testing::Pointwise;
 
 std::vector<double> by_node(const std::string& csv, const std::vector<std::string>& specs,
                             const io::ReadOptions& options = {}) {

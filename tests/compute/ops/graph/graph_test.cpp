@@ -1,17 +1,9 @@
-#include <gmock/gmock.h>
-
-#include "compute/io/io.hpp"
 #include "tests/support/fixtures.hpp"
 #include "tests/support/pipelines.hpp"
 #include "tests/support/tables.hpp"
 
 namespace warplight::testing {
 namespace {
-
-using ::testing::DoubleNear;
-using ::testing::ElementsAre;
-using ::testing::HasSubstr;
-using ::testing::Pointwise;
 
 constexpr double kNever = HUGE_VAL;
 

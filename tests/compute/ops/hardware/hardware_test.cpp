@@ -1,14 +1,8 @@
-#include <gmock/gmock.h>
-
 #include "tests/support/fixtures.hpp"
 #include "tests/support/pipelines.hpp"
 
 namespace warplight::testing {
 namespace {
-
-using ::testing::DoubleNear;
-using ::testing::Each;
-using ::testing::ElementsAre;
 
 std::vector<double> column_of(const std::string& spec) {
   return rows_of(result_of({}, {spec, "transpose"}))[0];

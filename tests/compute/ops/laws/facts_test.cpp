@@ -2,8 +2,6 @@
 
 #include <set>
 
-#include <gmock/gmock.h>
-
 #include "compute/core/facts/column.hpp"
 #include "compute/core/facts/look.hpp"
 #include "compute/core/value/noise.hpp"
@@ -13,11 +11,6 @@
 
 namespace warplight::testing {
 namespace {
-
-using ::testing::DoubleEq;
-using ::testing::ElementsAre;
-using ::testing::HasSubstr;
-using ::testing::IsSubsetOf;
 
 std::set<double> numbers_in(const Value& value) {
   std::set<double> numbers;

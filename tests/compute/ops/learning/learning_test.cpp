@@ -1,12 +1,9 @@
 #include <set>
 
-#include <gmock/gmock.h>
-
 #include "compute/core/facts/plot_hint.hpp"
 #include "compute/core/value/noise.hpp"
 #include "compute/engine/check/conformance.hpp"
 #include "compute/engine/execute/execution.hpp"
-#include "compute/io/io.hpp"
 #include "compute/ops/operations.hpp"
 #include "tests/support/fixtures.hpp"
 #include "tests/support/pipelines.hpp"
@@ -14,11 +11,6 @@
 
 namespace warplight::testing {
 namespace {
-
-using ::testing::DoubleNear;
-using ::testing::ElementsAre;
-using ::testing::HasSubstr;
-using ::testing::Pointwise;
 
 /// Two uniform features, one of no use, and `target(first, second)`.
 Value examples(int rows, const std::function<double(double, double)>& target) {

@@ -1,7 +1,5 @@
 #include <set>
 
-#include <gmock/gmock.h>
-
 #include "compute/core/facts/column.hpp"
 #include "compute/core/value/noise.hpp"
 #include "compute/ops/matrix/matmul/kernels.hpp"
@@ -11,8 +9,6 @@
 
 namespace warplight::testing {
 namespace {
-
-using ::testing::HasSubstr;
 
 const Rows& wide_rows() {
   static const Rows rows = {{1, 2, 3}, {4, 5, 6}};

@@ -1,5 +1,3 @@
-#include <gmock/gmock.h>
-
 #include "compute/core/facts/column.hpp"
 #include "compute/core/value/statistics.hpp"
 #include "tests/support/fixtures.hpp"
@@ -8,12 +6,6 @@
 
 namespace warplight::testing {
 namespace {
-
-using ::testing::DoubleNear;
-using ::testing::Each;
-using ::testing::ElementsAre;
-using ::testing::HasSubstr;
-using ::testing::Pointwise;
 
 Rows measured(const Value& input, const std::vector<std::string>& specs,
               const NamedValues& others = {}) {

@@ -4,10 +4,6 @@
 namespace warplight::testing {
 namespace {
 
-using ::testing::Each;
-using ::testing::ElementsAre;
-using ::testing::HasSubstr;
-
 // From Pillow's Image.resize, away from the edges, where it has no border.
 TEST(Resize, MatchesPillow) {
   const auto four_from = [](int first, const std::string& settings) {

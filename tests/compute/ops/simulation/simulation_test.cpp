@@ -1,15 +1,8 @@
-
-#include <gmock/gmock.h>
-
 #include "tests/support/fixtures.hpp"
 #include "tests/support/pipelines.hpp"
 
 namespace warplight::testing {
 namespace {
-
-using ::testing::DoubleNear;
-using ::testing::ElementsAre;
-using ::testing::HasSubstr;
 
 double escape_count(const std::string& place) {
   return rows_of(

@@ -7,8 +7,6 @@
 namespace warplight::testing {
 namespace {
 
-using ::testing::HasSubstr;
-
 void expect_gives(const Rows& input, const std::string& spec, const Rows& expected,
                   const NamedValues& others = {}) {
   for (const DType dtype : {DType::f32, DType::f64}) {

@@ -6,8 +6,6 @@
 namespace warplight::testing {
 namespace {
 
-using ::testing::HasSubstr;
-
 Value sparse_of(const Rows& rows) { return result_of(matrix_of(rows), {"sparse"}); }
 
 /// Second differences along a line, with `drift` to make them unsymmetric. Point i of the line is

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <gmock/gmock.h>
-
 #include "compute/ops/solver/checking.hpp"
 #include "tests/support/fixtures.hpp"
 #include "tests/support/pipelines.hpp"

@@ -1,7 +1,5 @@
 // Saving a table between two steps, and opening it again, changes nothing.
 
-#include <gmock/gmock.h>
-
 #include "compute/core/error.hpp"
 #include "compute/core/facts/column.hpp"
 #include "compute/ops/operations.hpp"

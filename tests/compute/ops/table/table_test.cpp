@@ -1,16 +1,9 @@
-#include <gmock/gmock.h>
-
 #include "tests/support/fixtures.hpp"
 #include "tests/support/pipelines.hpp"
 #include "tests/support/tables.hpp"
 
 namespace warplight::testing {
 namespace {
-
-using ::testing::DoubleNear;
-using ::testing::ElementsAre;
-using ::testing::HasSubstr;
-using ::testing::Pointwise;
 
 Value pets() {
   return table_from(

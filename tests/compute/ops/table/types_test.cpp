@@ -1,15 +1,9 @@
-#include <gmock/gmock.h>
-
 #include "tests/support/fixtures.hpp"
 #include "tests/support/pipelines.hpp"
 #include "tests/support/tables.hpp"
 
 namespace warplight::testing {
 namespace {
-
-using ::testing::AllOf;
-using ::testing::ElementsAre;
-using ::testing::HasSubstr;
 
 std::string after(const std::string& csv, const std::vector<std::string>& specs,
                   const std::string& other = "a\n1\n") {

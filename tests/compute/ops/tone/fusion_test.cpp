@@ -1,7 +1,6 @@
 #include <set>
 
 #include <fmt/format.h>
-#include <gmock/gmock.h>
 
 #include "compute/core/value/noise.hpp"
 #include "compute/engine/check/outliers.hpp"

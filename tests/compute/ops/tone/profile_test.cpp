@@ -1,16 +1,11 @@
 // The expected numbers come from the published matrix from Display P3 to sRGB.
 
-#include <gmock/gmock.h>
-
 #include "compute/core/facts/colour.hpp"
 #include "tests/support/fixtures.hpp"
 #include "tests/support/pipelines.hpp"
 
 namespace warplight::testing {
 namespace {
-
-using ::testing::DoubleNear;
-using ::testing::Pointwise;
 
 Value in_p3(const std::vector<double>& samples) {
   const Profile profile =

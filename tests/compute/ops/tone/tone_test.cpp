@@ -4,11 +4,6 @@
 namespace warplight::testing {
 namespace {
 
-using ::testing::Each;
-using ::testing::ElementsAre;
-using ::testing::HasSubstr;
-using ::testing::IsNan;
-
 TEST(ToneCurves, FollowTheirFormulas) {
   const Value bytes = row_image(DType::u8, {0, 65, 129, 255});
   EXPECT_EQ(rows_after(bytes, "levels:black=0.2,white=0.6"), (Rows{{0, 35, 195, 255}}));
