@@ -47,6 +47,26 @@ TEST_F(Overlays, AStepWithinAFusedChainCanBeShown) {
   EXPECT_EQ(timings.row(0).last.name, "exposure + invert");
 }
 
+TEST_F(Overlays, TheDocksArePaintedWhileAPictureIsOnItsWay) {
+  struct Witness : QObject {
+    bool has_seen_paint = false;
+    bool eventFilter(QObject* /*watched*/, QEvent* event) override {
+      has_seen_paint = has_seen_paint || event->type() == QEvent::Paint;
+      return false;
+    }
+  } witness;
+  start_on(lopsided(), {"resize:scale=40"}, "input.png");
+  window->workspace().edit("Slow", [](session::Document& document) {
+    document.steps = steps_of({"resize:scale=40", "nlmeans:search_radius=14,variant=cpu"});
+  });
+  window->view_bar().installEventFilter(&witness);
+  window->view_bar().update();
+  QCoreApplication::sendPostedEvents(nullptr, QEvent::UpdateRequest);
+  EXPECT_FALSE(witness.has_seen_paint);
+  wait_for([&] { return witness.has_seen_paint; });
+  EXPECT_TRUE(window->evaluator().is_busy());
+}
+
 TEST_F(Overlays, ATableIsShownBesideTheImageThatItsStepRead) {
   start_on(lopsided(), {"threshold:as=mask", "sobel", "count:in=@mask"});
   EXPECT_EQ(rows_in(scene().main.picture), rows_of(result_of(lopsided(), {"threshold"})));
