@@ -5,6 +5,7 @@
 
 #include "compute/core/facts/alpha.hpp"
 #include "compute/core/value/complex.hpp"
+#include "compute/core/value/shape.hpp"
 #include "compute/cuda/stream/queue.hpp"
 #include "render/data/reader.hpp"
 

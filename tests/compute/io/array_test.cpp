@@ -40,7 +40,9 @@ TEST(Npy, ReadsEveryNumericType) {
   const auto check = [](const char* type, const std::string& data, DType dtype, Complex number) {
     const Value value = read_string(npy_file(type, "(1,)", data), "a.npy").value;
     ASSERT_EQ(value.shape(), Shape::matrix(dtype, 1, 1)) << type;
-    EXPECT_EQ(element_at(value.host().view().data, dtype, 0), number) << type;
+    EXPECT_THAT(complex_at(value.host().view().data, dtype, 0),
+                FieldsAre(number.real(), number.imag()))
+        << type;
     EXPECT_EQ(value.facts().role, Role::measurement);
   };
   check("|b1", "\1", DType::f64, 1);
@@ -113,7 +115,7 @@ TEST(Matlab, FindsTheProblemAndItsRightHandSide) {
     EXPECT_EQ(rows_of(*loaded.value.facts().right_hand_side), (Rows{{5}, {6}}));
     const Value z =
         read_string(testing::contents_of(folder / "a.mat"), "a.mat", {.variable = "z"}).value;
-    EXPECT_EQ(element_at(z.host().view().data, DType::c128, 1), Complex(6, 2));
+    EXPECT_THAT(complex_at(z.host().view().data, DType::c128, 1), FieldsAre(6, 2));
   }
 }
 

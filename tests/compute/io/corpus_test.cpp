@@ -52,7 +52,7 @@ double row_weighted_sum(const Value& value) {
   double sum = 0;
   for (int y = 0; y < view.height; ++y) {
     for (int x = 0; x < view.width; ++x) {
-      sum += (y + 1) * element_at(view.row(y), view.dtype, x).real();
+      sum += (y + 1) * complex_at(view.row(y), view.dtype, x).real;
     }
   }
   return sum;

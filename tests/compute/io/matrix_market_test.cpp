@@ -26,8 +26,8 @@ TEST(MatrixMarket, ConjugatesHermitianEntries) {
   for (const char* rest : {"coordinate complex hermitian\n2 2 1\n2 1 3 4\n",
                            "array complex hermitian\n2 2\n0 0\n3 4\n0 0\n"}) {
     const Value value = round_trip("a.mtx", read_market(rest).value, {.kind = Kind::matrix});
-    EXPECT_EQ(element_at(value.host().view().data, DType::c128, 1), Complex(3, -4));
-    EXPECT_EQ(element_at(value.host().view().data, DType::c128, 2), Complex(3, 4));
+    EXPECT_THAT(complex_at(value.host().view().data, DType::c128, 1), FieldsAre(3, -4));
+    EXPECT_THAT(complex_at(value.host().view().data, DType::c128, 2), FieldsAre(3, 4));
   }
 }
 

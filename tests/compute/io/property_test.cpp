@@ -52,11 +52,11 @@ void require_same_numbers(const Value& read, const Value& written, const std::st
   const ConstView b = written.host().view();
   for (int y = 0; y < a.height; ++y) {
     for (int i = 0; i < a.row_samples(); ++i) {
-      const Complex got = element_at(a.row(y), a.dtype, i);
-      const Complex put = element_at(b.row(y), b.dtype, i);
-      if (is_same(got.real(), put.real()) && is_same(got.imag(), put.imag())) continue;
+      const auto got = complex_at(a.row(y), a.dtype, i);
+      const auto put = complex_at(b.row(y), b.dtype, i);
+      if (is_same(got.real, put.real) && is_same(got.imag, put.imag)) continue;
       require(false,
-              fmt::format("{}: {} in row {} came back as {}", context, put.real(), y, got.real()));
+              fmt::format("{}: {} in row {} came back as {}", context, put.real, y, got.real));
     }
   }
 }
