@@ -9,7 +9,8 @@ namespace {
 
 Error error_from(zip_error_t& error) {
   const int code = zip_error_code_zip(&error);
-  if (code == ZIP_ER_NOZIP) return truncated_error();  // Its directory is at the end.
+  // Its directory is at the end, so a cut file is no archive at all.
+  if (code == ZIP_ER_NOZIP || code == ZIP_ER_EOF) return truncated_error();
   if (code == ZIP_ER_COMPNOTSUPP)
     return Error("its ZIP method is not supported; save it with numpy.savez_compressed");
   return damaged_error("ZIP", zip_error_strerror(&error));
