@@ -144,13 +144,15 @@ void draw(Painter& painter, const Area& area, const LineChart& chart) {
     painter.line({plot.left, y}, {plot.right, y}, {&Palette::line}, 1);
     painter.text({plot.left - 0.4 * em, y}, {1, 0.5}, {&Palette::quiet}, label);
   }
-  for (const auto& [value, label] : across.ticks(plot.width() / (3.6 * em))) {
+  for (double free_from = area.left;
+       const auto& [value, label] : across.ticks(plot.width() / (3.6 * em))) {
     const double x = across.at(value, plot.left, plot.right);
     painter.line({x, plot.top}, {x, plot.bottom}, {&Palette::line}, 1);
-    const double half = painter.width_of(label) / 2;
-    painter.text(
-        {std::max(std::min(x, area.right - half), area.left + half), plot.bottom + 0.2 * em},
-        {0.5, 0}, {&Palette::quiet}, label);
+    const double width = painter.width_of(label);
+    const double left = std::max(std::min(x - width / 2, area.right - width), area.left);
+    if (left < free_from) continue;
+    painter.text({left, plot.bottom + 0.2 * em}, {0, 0}, {&Palette::quiet}, label);
+    free_from = left + width + 0.5 * em;
   }
   painter.text({plot.centre().x, area.bottom}, {0.5, 1}, {&Palette::quiet},
                painter.elided(chart.x.title, plot.width()));

@@ -34,6 +34,19 @@ struct Chain {
   Stage stages[kMostStages] = {};
 };
 
+/// Loads a second input, with its last channel apart, and a grey in the place of every colour.
+WARPLIGHT_VECTORISED WARPLIGHT_PORTABLE void load_other(const Operand other, int x, int y,
+                                                        Pixels& pixels, float* alphas) {
+  load_pixels(other.image, x, y, pixels);
+  const int count = pixels.count;
+  WARPLIGHT_UNROLL
+  for (int p = 0; p < count; ++p) alphas[p] = pixels.at[pixels.places - 1][p];
+  if (other.colours() > 1) return;
+  WARPLIGHT_UNROLL
+  for (int p = 0; p < count; ++p)
+    pixels.at[1][p] = pixels.at[2][p] = pixels.at[3][p] = pixels.at[0][p];
+}
+
 /// Takes the pixels from (x, y), which hold values of the type `from`, through one stage.
 template <class F>
 WARPLIGHT_VECTORISED WARPLIGHT_PORTABLE void apply(const F function, const Stage& stage,
@@ -41,9 +54,12 @@ WARPLIGHT_VECTORISED WARPLIGHT_PORTABLE void apply(const F function, const Stage
                                                    Pixels& pixels) {
   const Operand other = stage.other;
   const bool has_other = F::kHasOther && other.image.data != nullptr;
-  Pixels others;
-  if (has_other) load_pixels(other.image, x, y, others);
   const int count = pixels.count;
+  Pixels others;
+  float other_alphas[Pixels::kMost];
+  if (has_other) load_other(other, x, y, others, other_alphas);
+  const float other_unit = other.unit();
+  const bool is_other_opaque = !other.has_alpha();
   const float* alphas = pixels.at[pixels.places - 1];
   const float unit = unit_of(from);
   const float white = full_scale(stage.result_type);
@@ -56,10 +72,9 @@ WARPLIGHT_VECTORISED WARPLIGHT_PORTABLE void apply(const F function, const Stage
           rounded_product(pixels.at[c][p], F::kWantsStored ? 1 : unit),       1, 1, 1, column, y,
           (std::int64_t{y} * in.image.width + column) * in.image.channels + c};
       if constexpr (decltype(reads_other)::value) {
-        const float colour = other.colours() == 1 ? others.at[0][p] : others.at[c][p];
-        sample.other = rounded_product(colour, other.unit());
-        const float alpha = rounded_product(others.at[others.places - 1][p], other.unit());
-        sample.other_alpha = other.has_alpha() ? alpha : 1;
+        sample.other = rounded_product(others.at[c][p], other_unit);
+        const float alpha = rounded_product(other_alphas[p], other_unit);
+        sample.other_alpha = is_other_opaque ? 1 : alpha;
       }
       float scale = white;
       if constexpr (decltype(is_weighted)::value) {
