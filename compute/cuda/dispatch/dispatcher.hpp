@@ -225,15 +225,17 @@ class Dispatcher {
   WARPLIGHT_VECTORISED static SumPair sum_stretch(int first, int end, const Body body) {
     double one = 0;
     double other = 0;
-    const auto add = [](const SumPair& terms, double& to_one, double& to_other) {
+    // A struct that is declared in the loop itself keeps GCC from vectorising it.
+    const auto add = [&](double& to_one, double& to_other, auto... item) {
+      const SumPair terms = body(item...);
       to_one += terms.first;
       to_other += terms.second;
     };
     if constexpr (Body::kSharesItems) {
-      for (int i = first; i < end; ++i) add(body(i, body.share(i)), one, other);
+      for (int i = first; i < end; ++i) add(one, other, i, body.share(i));
     } else if constexpr (Body::kAddsUp) {
 #pragma omp simd reduction(+ : one, other)
-      for (int i = first; i < end; ++i) add(body(i), one, other);
+      for (int i = first; i < end; ++i) add(one, other, i);
     } else {
       for (int i = first; i < end; ++i) body(i);
     }
