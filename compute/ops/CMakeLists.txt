@@ -20,7 +20,9 @@ set_source_files_properties(hardware/roundoff/roundoff.cpp PROPERTIES SKIP_PRECO
 # A layout is chaotic, so the CPU and the GPU must round alike to draw the same one.
 set_source_files_properties(graph/layout/layout.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON
                             COMPILE_OPTIONS -ffp-contract=off)
-set_source_files_properties(graph/layout/kernels.cu PROPERTIES COMPILE_OPTIONS --fmad=false)
+# A fused chain must round as its steps do, and nvcc would merge other products in each kernel.
+set_source_files_properties(graph/layout/kernels.cu tone/pointwise/kernels.cu PROPERTIES
+                            COMPILE_OPTIONS --fmad=false)
 # Nothing reads the floating-point flags, and keeping them right stops GCC from vectorising any
 # loop that rounds and saturates.
 target_compile_options(warplight_ops PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:-fno-trapping-math>")

@@ -98,6 +98,7 @@ void MainWindow::connect_work() {
   connect(&*sessions_, &SessionKeeper::session_changed, this, show_title);
   connect(&*sessions_, &SessionKeeper::view_restored, this,
           [this](const Settings& view) { set_view(view_from(view, workspace_.document())); });
+  connect(&held_repaint_, &QTimer::timeout, this, &MainWindow::paint_docks);
   connect(&evaluator_, &Evaluator::frame_ready, this, &MainWindow::show_frame);
   connect(&evaluator_, &Evaluator::plotted, parameters_, &ParameterPanel::show_series);
   connect(&timings_, &TimingsController::changed, this,
@@ -210,8 +211,9 @@ void MainWindow::show_frame() {
   if (!file_tasks_.is_busy()) status_->show_progress({}, 0);
   show_cells();
   show_messages(*frame);
-  if (held_repaint_.isActive())
-    QCoreApplication::postEvent(this, new QEvent(QEvent::UpdateRequest), Qt::LowEventPriority);
+  if (!held_repaint_.isActive()) return;
+  if (since_painted_.elapsed_ms() >= kRefreshMs) return paint_docks();
+  QCoreApplication::postEvent(this, new QEvent(QEvent::UpdateRequest), Qt::LowEventPriority);
 }
 
 void MainWindow::show_cells() {

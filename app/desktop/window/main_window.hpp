@@ -1,6 +1,5 @@
 #pragma once
 
-#include <QBasicTimer>
 #include <QMainWindow>
 #include <QSplitter>
 
@@ -99,6 +98,9 @@ class MainWindow : public QMainWindow {
   void show_frame();
   void show_messages(const Frame& frame);
   void show_cells();
+  void paint_docks();
+
+  static constexpr int kRefreshMs = 16;
 
   session::OpenDevice device_;
   std::string no_gpu_;
@@ -135,7 +137,8 @@ class MainWindow : public QMainWindow {
   std::string frame_message_;
   std::uint64_t drawn_number_ = 0;
   Stopwatch since_drawn_;
-  QBasicTimer held_repaint_;
+  QTimer held_repaint_;
+  Stopwatch since_painted_;
   bool shows_grid_ = false;
 };
 

@@ -113,19 +113,22 @@ void MainWindow::reset_layout() {
 
 bool MainWindow::focusNextPrevChild(bool forward) { return focus_next_control(*this, forward); }
 
+void MainWindow::paint_docks() {
+  held_repaint_.stop();
+  since_painted_ = {};
+  QEvent repaint(QEvent::UpdateRequest);
+  QMainWindow::event(&repaint);
+}
+
 bool MainWindow::event(QEvent* event) {
   // Painting the docks takes longer than most pipelines, so it waits for a picture that is on its
-  // way, though for no more than one refresh of the screen.
-  const bool is_due = event->type() == QEvent::Timer &&
-                      static_cast<QTimerEvent*>(event)->timerId() == held_repaint_.timerId();
-  if (is_due || event->type() == QEvent::UpdateRequest) {
-    if (!is_due && evaluator_.is_busy()) {
-      if (!held_repaint_.isActive()) held_repaint_.start(16, this);
-      return true;
-    }
-    held_repaint_.stop();
-    QEvent repaint(QEvent::UpdateRequest);
-    return QMainWindow::event(&repaint);
+  // way, unless that is slow.
+  if (event->type() == QEvent::UpdateRequest) {
+    if (!evaluator_.is_busy())
+      paint_docks();
+    else if (!held_repaint_.isActive())
+      held_repaint_.start(3 * kRefreshMs);
+    return true;
   }
   // In a grid or in code, Page Up and Page Down turn its pages, and not the folder's files.
   if (event->type() == QEvent::ShortcutOverride) {

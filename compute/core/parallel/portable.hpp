@@ -54,14 +54,4 @@ WARPLIGHT_PORTABLE constexpr T round_up(T count, T multiple) {
   return divide_up(count, multiple) * multiple;
 }
 
-/// A product that the compiler may not merge with a sum, which it would do in one kernel and not in
-/// another.
-WARPLIGHT_PORTABLE float rounded_product(float a, float b) {
-#ifdef __CUDA_ARCH__
-  return __fmul_rn(a, b);
-#else
-  return a * b;
-#endif
-}
-
 }  // namespace warplight

@@ -8,6 +8,15 @@
 
 namespace warplight::ops {
 
+/// One instruction on a GPU, even in a file where nvcc may not merge products with sums by itself.
+WARPLIGHT_PORTABLE float multiply_add(float a, float b, float c) {
+#ifdef __CUDA_ARCH__
+  return fmaf(a, b, c);
+#else
+  return a * b + c;
+#endif
+}
+
 /// sin(πx) for x from 0 to 3, by its Taylor series about the nearest zero. Unlike the library's
 /// sine it is exactly zero at whole numbers.
 WARPLIGHT_PORTABLE float sine_of_half_turns(float x) {
@@ -16,7 +25,7 @@ WARPLIGHT_PORTABLE float sine_of_half_turns(float x) {
   float series = 1;
   WARPLIGHT_UNROLL
   for (int n = 10; n > 0; n -= 2) {
-    series = 1 - series * (angle * angle) * (1 / static_cast<float>(n * (n + 1)));
+    series = multiply_add(series * (angle * angle), -1 / static_cast<float>(n * (n + 1)), 1);
   }
   return (whole % 2 == 0 ? angle : -angle) * series;
 }
@@ -43,7 +52,8 @@ WARPLIGHT_PORTABLE SplitLog split_binary_log(float x) {
   const float t = (mantissa - 1) / (mantissa + 1);
 #endif
   float series = 0;
-  for (int n = 9; n > 0; n -= 2) series = series * (t * t) + 2.88539008F / static_cast<float>(n);
+  for (int n = 9; n > 0; n -= 2)
+    series = multiply_add(series, t * t, 2.88539008F / static_cast<float>(n));
   return {whole, t * series};
 }
 
@@ -62,8 +72,8 @@ WARPLIGHT_PORTABLE float power(float base, float exponent) {
   // The exponent's first 12 bits multiply the large part exactly, so nothing is lost when the whole
   // number is taken away again.
   const auto coarse = __builtin_bit_cast(float, __builtin_bit_cast(int, exponent) & ~0xFFF);
-  const float rest = clamp_to((coarse * log.whole - (rounded - kRounder)) +
-                                  ((exponent - coarse) * log.whole + exponent * log.rest),
+  const float rest = clamp_to(multiply_add(coarse, log.whole, kRounder - rounded) +
+                                  multiply_add(exponent - coarse, log.whole, exponent * log.rest),
                               -1.0F, 1.0F);
 #ifdef __CUDA_ARCH__
   const float series = exp2f(rest);

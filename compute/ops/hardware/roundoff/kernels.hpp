@@ -18,6 +18,15 @@ enum class Arithmetic : std::uint8_t {
   kahan
 };
 
+/// Compilers fuse a product with the addition after it unless they are told not to.
+WARPLIGHT_PORTABLE float rounded_product(float a, float b) {
+#ifdef __CUDA_ARCH__
+  return __fmul_rn(a, b);
+#else
+  return a * b;
+#endif
+}
+
 /// The two numbers that one cell of the map works on, and what f32 and f64 make of them.
 template <Arithmetic How>
 struct Experiment {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "compute/ops/common/elementary.hpp"
 #include "compute/ops/tone/pointwise/sample.hpp"
 
 namespace warplight::ops::tone {
@@ -60,7 +61,7 @@ struct Blend : SampleFunction {
     float over = sample.other;
     if (other_is_premultiplied) over /= coverage_of(sample.other_alpha);
     const float share = opacity * sample.other_alpha;
-    return (1 - share) * sample.value + share * mixed(sample.value, over);
+    return multiply_add(1 - share, sample.value, share * mixed(sample.value, over));
   }
 };
 

@@ -14,7 +14,7 @@ WARPLIGHT_PORTABLE float decode_srgb(float value) {
 
 WARPLIGHT_PORTABLE float encode_srgb(float value) {
   const float size = fabsf(value);
-  const float curved = 1.055F * (power(size, 1 / 2.4F) - 1) + 1;
+  const float curved = multiply_add(1.055F, power(size, 1 / 2.4F) - 1, 1);
   return copysignf(size <= 0.0031308F ? size * 12.92F : curved, value);
 }
 
@@ -69,8 +69,9 @@ struct ToneMap : CurveFunction {
     const float light =
         clamp_to((is_srgb ? decode_srgb(sample.value) : sample.value) * gain, 0.0F, kBrightest);
     const bool aces = curve == ToneCurve::aces;
-    const float above = aces ? light * (2.51F * light + 0.03F) : light;
-    const float below = aces ? light * (2.43F * light + 0.59F) + 0.14F : 1 + light;
+    const float above = aces ? light * multiply_add(2.51F, light, 0.03F) : light;
+    const float below =
+        aces ? multiply_add(light, multiply_add(2.43F, light, 0.59F), 0.14F) : 1 + light;
     const float mapped = lesser(above / below, 1.0F);
     return is_srgb ? encode_srgb(mapped) : mapped;
   }

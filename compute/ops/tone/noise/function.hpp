@@ -26,7 +26,7 @@ struct AddNoise : SampleFunction {
     if (kind == NoiseKind::uniform) return sample.value + sigma * 1.7320508F * side;
     // Box and Muller's transform, whose -2 ln is -ln 4 times log2.
     const float radius = sqrtf(-1.38629436F * binary_log(size));
-    return sample.value + sigma * radius * sine_of_half_turns(side + 1);
+    return multiply_add(sigma * radius, sine_of_half_turns(side + 1), sample.value);
   }
 };
 

@@ -68,22 +68,26 @@ WARPLIGHT_VECTORISED WARPLIGHT_PORTABLE void apply(const F function, const Stage
     WARPLIGHT_UNROLL
     for (int p = 0; p < count; ++p) {
       const int column = x + p * Pixels::kPitch;
-      Sample sample{
-          rounded_product(pixels.at[c][p], F::kWantsStored ? 1 : unit),       1, 1, 1, column, y,
-          (std::int64_t{y} * in.image.width + column) * in.image.channels + c};
+      Sample sample{pixels.at[c][p] * (F::kWantsStored ? 1 : unit),
+                    1,
+                    1,
+                    1,
+                    column,
+                    y,
+                    (std::int64_t{y} * in.image.width + column) * in.image.channels + c};
       if constexpr (decltype(reads_other)::value) {
-        sample.other = rounded_product(others.at[c][p], other_unit);
-        const float alpha = rounded_product(other_alphas[p], other_unit);
+        sample.other = others.at[c][p] * other_unit;
+        const float alpha = other_alphas[p] * other_unit;
         sample.other_alpha = is_other_opaque ? 1 : alpha;
       }
       float scale = white;
       if constexpr (decltype(is_weighted)::value) {
-        const float alpha = rounded_product(alphas[p], unit);
+        const float alpha = alphas[p] * unit;
         if (F::kWantsStraight) sample.value /= coverage_of(alpha);
         if (F::kWantsStraight) scale *= coverage_of(alpha);
         if (!F::kWantsStraight) sample.white = alpha;
       }
-      pixels.at[c][p] = rounded_product(function(sample), scale);
+      pixels.at[c][p] = function(sample) * scale;
     }
   };
   WARPLIGHT_UNROLL
