@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/cli/cli.hpp"
+#include "app/cli/setup.hpp"
 
 namespace warplight::cli {
 
@@ -12,5 +13,9 @@ int check(const Options& options, const Streams& streams);
 int info(const Options& options, const Streams& streams);
 int list_operations(const Options& options, const Streams& streams);
 int list_devices(const Options& options, const Streams& streams);
+
+/// What `run --plan` prints. It throws, and prints nothing, if a step cannot be planned.
+int print_plan(const engine::Plan& plan, const Pipeline& steps, const session::OpenDevice& device,
+               bool as_json, const Streams& streams);
 
 }  // namespace warplight::cli

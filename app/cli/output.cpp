@@ -6,6 +6,7 @@
 
 #include "app/session/json_text.hpp"
 #include "compute/core/facts/column.hpp"
+#include "compute/core/value/complex.hpp"
 #include "compute/core/value/statistics.hpp"
 
 namespace warplight::cli {
@@ -39,12 +40,8 @@ void add_facts(Json& json, const Shape& shape, const Facts& facts) {
 }
 
 std::string cell_text(const Value& value, const ConstView& view, int x, int y) {
-  if (is_complex(view.dtype)) {
-    const DType part = view.dtype == DType::c64 ? DType::f32 : DType::f64;
-    return fmt::format("{:.6g}{:+.6g}i", number_at<double>(view.row(y), part, 2L * x),
-                       number_at<double>(view.row(y), part, 2L * x + 1));
-  }
-  const double number = view.at(x, y);
+  const auto [number, imag] = complex_at(view.row(y), view.dtype, x);
+  if (is_complex(view.dtype)) return fmt::format("{:.6g}{:+.6g}i", number, imag);
   if (value.shape().kind == Kind::table) {
     // Only what a step has worked out is shortened.
     const Column& column = value.facts().columns->at(x);

@@ -1,5 +1,4 @@
-#include "app/cli/plan.hpp"
-
+#include "app/cli/commands.hpp"
 #include "app/cli/output.hpp"
 #include "compute/core/text/text.hpp"
 

@@ -2,7 +2,6 @@
 
 #include "app/cli/commands.hpp"
 #include "app/cli/output.hpp"
-#include "app/cli/plan.hpp"
 #include "app/cli/setup.hpp"
 #include "app/session/inputs.hpp"
 #include "compute/core/error.hpp"

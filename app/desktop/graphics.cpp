@@ -6,7 +6,7 @@
 #include <QOpenGLFunctions>
 
 #include "compute/core/error.hpp"
-#include "render/gl/offload.hpp"
+#include "render/gl/interop.hpp"
 
 namespace warplight::desktop {
 namespace {

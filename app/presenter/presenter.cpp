@@ -11,7 +11,7 @@
 #include "compute/core/text/text.hpp"
 #include "compute/cuda/machine/devices.hpp"
 #include "compute/io/format.hpp"
-#include "render/gl/offload.hpp"
+#include "render/gl/interop.hpp"
 
 namespace warplight::presenter {
 namespace {

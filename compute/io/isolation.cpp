@@ -14,15 +14,6 @@ namespace {
 
 constexpr int kRefused = 3;  // The child's status when its last record is an error's message.
 
-void send_bytes(int pipe, const void* data, std::size_t size) {
-  for (const char* next = static_cast<const char*>(data); size > 0;) {
-    const ssize_t written = write(pipe, next, size);
-    if (written < 0 && errno != EINTR) _exit(EXIT_FAILURE);
-    next += std::max<ssize_t>(written, 0);
-    size -= std::max<ssize_t>(written, 0);
-  }
-}
-
 void limit(int resource, rlim_t most) {
   const rlimit limits{most, most};
   setrlimit(static_cast<decltype(RLIMIT_CPU)>(resource), &limits);
@@ -48,10 +39,11 @@ std::uint64_t mapped_bytes() {
   for (const int fatal : {SIGSEGV, SIGBUS, SIGABRT, SIGFPE, SIGILL}) std::signal(fatal, SIG_DFL);
   dup2(open("/dev/null", O_WRONLY), STDERR_FILENO);
 
-  const SendRecord send = [pipe](std::string_view record) {
+  const SendRecord send = [to = fdopen(pipe, "w")](std::string_view record) {
     const std::uint64_t size = record.size();
-    send_bytes(pipe, &size, sizeof size);
-    send_bytes(pipe, record.data(), size);
+    if (to == nullptr || fwrite(&size, sizeof size, 1, to) != 1 ||
+        fwrite(record.data(), 1, size, to) != size || fflush(to) != 0)
+      _exit(EXIT_FAILURE);
   };
   try {
     work(send);

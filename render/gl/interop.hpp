@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <string>
 
 #include "compute/core/device.hpp"
 #include "render/data/raster.hpp"
@@ -21,5 +22,10 @@ class SharedTexture {
 };
 
 std::unique_ptr<SharedTexture> share_texture(unsigned texture, Device& gpu);
+
+/// On a hybrid laptop, asks for NVIDIA's OpenGL, without which there is no interop. A child process
+/// tries it first, since a bad offload kills the process that attempts it: there `opengl_vendor`
+/// makes a context and says whose it is. Call this before any toolkit or thread starts.
+void prefer_nvidia_opengl(const std::function<std::string()>& opengl_vendor);
 
 }  // namespace warplight::render

@@ -1,5 +1,3 @@
-#include "render/gl/offload.hpp"
-
 #include <algorithm>
 #include <array>
 
@@ -8,6 +6,7 @@
 
 #include "compute/core/environment.hpp"
 #include "compute/cuda/machine/diagnosis.hpp"
+#include "render/gl/interop.hpp"
 
 namespace warplight::render {
 namespace {

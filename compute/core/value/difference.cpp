@@ -1,31 +1,21 @@
 #include "compute/core/value/difference.hpp"
 
 #include <algorithm>
-#include <complex>
 
 #include "compute/core/parallel/parallel.hpp"
+#include "compute/core/value/complex.hpp"
 
 namespace warplight {
 namespace {
 
-using Number = std::complex<double>;
+using Number = ComplexNumber<double>;
 constexpr double kInfinity = std::numeric_limits<double>::infinity();
 
-Number number_of(const std::byte* data, DType dtype, std::ptrdiff_t index) {
-  if (!is_complex(dtype)) return number_at<double>(data, dtype, index);
-  const DType part = dtype == DType::c64 ? DType::f32 : DType::f64;
-  return {number_at<double>(data, part, 2 * index), number_at<double>(data, part, 2 * index + 1)};
-}
-
-double magnitude(Number number) {
-  return number.imag() == 0 ? std::abs(number.real()) : std::abs(number);
-}
-
 void include(Difference& difference, Number got, Number expected) {
-  const double size = magnitude(expected);
+  const double size = modulus_of(expected);
   if (std::isfinite(size)) difference.scale = std::max(difference.scale, size);
-  if (got == expected || (std::isnan(size) && std::isnan(magnitude(got)))) return;
-  const double apart = magnitude(got - expected);
+  if (got == expected || (std::isnan(size) && std::isnan(modulus_of(got)))) return;
+  const double apart = modulus_of(got - expected);
   difference.largest = std::isnan(apart) ? kInfinity : std::max(difference.largest, apart);
 }
 
@@ -44,10 +34,10 @@ void compare_dense_row(const ConstView& got, const ConstView& expected, int y, b
     const double got_seen = saturates ? seen : coverage(got);
     for (int c = 0; c <= last; ++c) {
       const int index = x * got.channels + c;
-      Number ours = number_of(got.row(y), got.dtype, index);
-      Number wanted = number_of(expected.row(y), expected.dtype, index);
-      if (saturates) wanted = std::clamp(wanted.real(), 0.0, top);
-      if (by_alpha && c < last) ours = ours.real() * got_seen, wanted = wanted.real() * seen;
+      Number ours = complex_at(got.row(y), got.dtype, index);
+      Number wanted = complex_at(expected.row(y), expected.dtype, index);
+      if (saturates) wanted.real = std::clamp(wanted.real, 0.0, top);
+      if (by_alpha && c < last) ours.real *= got_seen, wanted.real *= seen;
       include(difference, ours, wanted);
     }
   }
@@ -61,8 +51,8 @@ void compare_sparse_row(const ConstCsrView& got, const ConstCsrView& expected, i
   while (i < got.offsets[row + 1] || j < expected.offsets[row + 1]) {
     const int ours = i < got.offsets[row + 1] ? got.columns[i] : got.cols;
     const int theirs = j < expected.offsets[row + 1] ? expected.columns[j] : got.cols;
-    include(difference, ours <= theirs ? number_of(got.values, got.dtype, i++) : 0,
-            theirs <= ours ? number_of(expected.values, expected.dtype, j++) : 0);
+    include(difference, ours <= theirs ? complex_at(got.values, got.dtype, i++) : Number{},
+            theirs <= ours ? complex_at(expected.values, expected.dtype, j++) : Number{});
   }
 }
 

@@ -1,6 +1,7 @@
 #include "compute/core/value/noise.hpp"
 
 #include "compute/core/parallel/parallel.hpp"
+#include "compute/core/value/complex.hpp"
 
 namespace warplight {
 
@@ -8,9 +9,7 @@ Value noise_of(const Shape& shape, std::uint64_t seed, Facts facts) {
   Storage storage = Storage::allocate(shape);
   const View view = storage.view();
   const int parts = is_complex(shape.dtype) ? 2 : 1;
-  const DType dtype = parts == 1                  ? shape.dtype
-                      : shape.dtype == DType::c64 ? DType::f32
-                                                  : DType::f64;
+  const DType dtype = part_type(shape.dtype);
   const double low = shape.kind == Kind::image ? 0 : -1;
   const double span = (1 - low) * full_scale(dtype);
   const std::int64_t count = std::int64_t{view.row_samples()} * parts;

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <limits>
 
+#include "compute/core/value/complex.hpp"
+
 namespace warplight {
 namespace {
 
@@ -41,7 +43,6 @@ struct Totals {
 
 Totals channel_totals(const ConstView& view, int channel) {
   const bool complex = is_complex(view.dtype);
-  const DType part = view.dtype == DType::c64 ? DType::f32 : DType::f64;
   // A fixed number of bands gives the same sums whatever the number of threads.
   constexpr int kBands = 64;
   std::array<Totals, kBands> bands{};
@@ -53,12 +54,9 @@ Totals channel_totals(const ConstView& view, int channel) {
     };
     for (int y = first_row(band); y < first_row(band + 1); ++y) {
       for (int x = 0; x < view.width; ++x) {
-        if (complex) {
-          totals.add(number_at<double>(view.row(y), part, std::ptrdiff_t{2} * x),
-                     number_at<double>(view.row(y), part, std::ptrdiff_t{2} * x + 1), true);
-        } else {
-          totals.add(view.at(x, y, channel), 0, false);
-        }
+        const auto [real, imag] =
+            complex_at(view.row(y), view.dtype, std::ptrdiff_t{x} * view.channels + channel);
+        totals.add(real, imag, complex);
       }
     }
     bands[band] = totals;

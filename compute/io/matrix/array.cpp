@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "compute/core/text/text.hpp"
+#include "compute/core/value/complex.hpp"
 #include "compute/io/bytes.hpp"
 #include "compute/io/image/pixels.hpp"
 #include "compute/io/role.hpp"
@@ -68,7 +69,7 @@ struct Tile {
 // Returns false if a number had to be rounded.
 bool read_tile(const Array& array, const Tile& tile, const View& view) {
   const int parts = is_complex(view.dtype) ? 2 : 1;
-  const DType dtype = parts == 1 ? view.dtype : view.dtype == DType::c64 ? DType::f32 : DType::f64;
+  const DType dtype = part_type(view.dtype);
   const std::size_t size = array.type.bytes;
   std::vector<char> stored;
   std::vector<double> numbers;
