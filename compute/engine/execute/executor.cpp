@@ -1,7 +1,6 @@
 #include "compute/engine/execute/executor.hpp"
 
 #include <algorithm>
-#include <ranges>
 
 #include "compute/core/error.hpp"
 #include "compute/core/facts/plot_hint.hpp"
@@ -138,7 +137,9 @@ class Executor::Run {
     if (first == done_.end()) return 0;
     try {
       const double ms = wait_for(device_);
-      for (Entry& done : done_ | std::views::filter(is_queued)) done.execution.collect();
+      for (Entry& done : done_) {
+        if (is_queued(done)) done.execution.collect();
+      }
       return ms;
     } catch (const Error&) {
       const bool is_alone = first + 1 == done_.end();

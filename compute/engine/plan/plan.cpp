@@ -157,7 +157,7 @@ class Planner {
   }
 
   Known named_input(const Step& step, const Port& port, const Known& first) {
-    const Known named = resolve(step.source(port.name));
+    Known named = resolve(step.source(port.name));
     if (!port.lies_under_first) return named;
     // Another file that already fits is taken at its word: pixel for pixel.
     const bool fits = step.source(port.name) != "@input" && have_one_size(named, first);

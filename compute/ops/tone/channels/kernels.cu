@@ -5,23 +5,24 @@
 namespace warplight::ops::tone {
 namespace {
 
-__global__ void mix_channels(Mix mix) {
-  const int x = Pixels::first_column(cuda::thread_x());
-  const int y = cuda::thread_y();
-  if (x >= mix.out.width || y >= mix.out.height) return;
-
+WARPLIGHT_PORTABLE void mix_pixels(const Mix& mix, int x, int y) {
   Pixels pixels;
   load_pixels(mix.in.image, x, y, pixels);
-#pragma unroll
+  WARPLIGHT_UNROLL
   for (int p = 0; p < Pixels::kMost; ++p) {
     float sum = 0;
-#pragma unroll
+    WARPLIGHT_UNROLL
     for (int c = 0; c < 4; ++c) {
       if (mix.weights[c] != 0) sum = fmaf(mix.weights[c], pixels.at[c][p], sum);
     }
     pixels.at[0][p] = mix.over_black ? sum * (pixels.at[3][p] * mix.in.unit()) : sum;
   }
   store_pixels(mix.out, x, y, pixels);
+}
+
+__global__ void mix_channels(Mix mix) {
+  const int x = Pixels::first_column(cuda::thread_x());
+  if (x < mix.out.width && cuda::thread_y() < mix.out.height) mix_pixels(mix, x, cuda::thread_y());
 }
 
 }  // namespace

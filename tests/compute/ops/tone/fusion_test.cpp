@@ -12,21 +12,21 @@
 namespace warplight::testing {
 namespace {
 
-const std::vector<std::string> kSteps = {"invert",
-                                         "levels:gamma=1.2",
-                                         "exposure:stops=0.7",
-                                         "gamma:gamma=0.9",
-                                         "tonemap",
-                                         "noise:sigma=0.02",
-                                         "convert:dtype=u8",
-                                         "convert:dtype=u16,space=linear",
-                                         "convert:dtype=f32",
-                                         "threshold",
-                                         "add:value=0.1",
-                                         "subtract:with=other",
-                                         "multiply:with=@input",
-                                         "divide:value=3",
-                                         "blend:mode=overlay,with=other"};
+const std::vector<std::string> pointwise_steps = {"invert",
+                                                  "levels:gamma=1.2",
+                                                  "exposure:stops=0.7",
+                                                  "gamma:gamma=0.9",
+                                                  "tonemap",
+                                                  "noise:sigma=0.02",
+                                                  "convert:dtype=u8",
+                                                  "convert:dtype=u16,space=linear",
+                                                  "convert:dtype=f32",
+                                                  "threshold",
+                                                  "add:value=0.1",
+                                                  "subtract:with=other",
+                                                  "multiply:with=@input",
+                                                  "divide:value=3",
+                                                  "blend:mode=overlay,with=other"};
 
 bool have_same_numbers(const Value& first, const Value& second) {
   const auto is_same = [](double a, double b) {
@@ -55,7 +55,7 @@ TEST(Fusion, GivesTheNumbersAndFactsOfTheStepsOneByOne) {
     if (engine::can_hold_outlier(shape))
       job.input = engine::with_outlier(job.input, engine::outlier_for(shape, draw(0, 99)));
     std::vector<std::string> specs(draw(2, 5));
-    std::ranges::generate(specs, [] { return draw_from(kSteps); });
+    std::ranges::generate(specs, [] { return draw_from(pointwise_steps); });
     job.steps = steps_of(specs);
     for (Device* device : std::set<Device*>{nullptr, test_gpu()}) {
       const auto run = [&](bool fuses) {
