@@ -17,10 +17,6 @@ std::string figures_text(const StepReport& step) {
   return text;
 }
 
-std::string spread_text(const Spread& ms) {
-  return fmt::format("{:.0f}%", ms.median > 0 ? 100 * (ms.most - ms.least) / ms.median : 0);
-}
-
 Json side_json(const SolveTimes& side) {
   return {{"upload_ms", side.upload_ms},         {"set_up_ms", side.set_up_ms},
           {"iterations_ms", side.iterations_ms}, {"exchange_ms", side.exchange_ms},
@@ -52,7 +48,7 @@ void BenchResults::add(const Key& key, const engine::Measurement& measured) {
   const Spread& ms = measured.ms;
   const Timing typical{.ms = ms.median, .cost = step.cost};
   table_.add({key.swept_value, step.operation, step.variant, duration_text(ms.median),
-              duration_text(ms.least), spread_text(ms), std::to_string(ms.count),
+              duration_text(ms.least), engine::spread_text(ms), std::to_string(ms.count),
               rate_text(typical.gigabytes_per_second()), rate_text(typical.gigaflops()),
               figures_text(step)});
   Json row = to_json(step);
@@ -87,7 +83,7 @@ void BenchResults::add(const Key& key, const std::string& operation, const Solve
 
 void BenchResults::add_total(const std::string& swept_value, const Spread& ms) {
   table_.add({swept_value, "total", "", duration_text(ms.median), duration_text(ms.least),
-              spread_text(ms), std::to_string(ms.count)});
+              engine::spread_text(ms), std::to_string(ms.count)});
   if (swept_parameter_.empty()) {
     json_["total_ms"] = ms.median;
   } else {

@@ -107,10 +107,10 @@ Table table_of(const Sweep& sweep) {
       table.rows.push_back({name, "", "", "", "", "", remark});
       continue;
     }
-    table.rows.push_back(
-        {name, duration_text(ms.median), duration_text(ms.least),
-         fmt::format("{:.0f}%", 100 * (ms.most - ms.least) / ms.median), std::to_string(ms.count),
-         sweep.baseline ? speed_text(sweep.baseline->ms.median / ms.median) : "", remark});
+    table.rows.push_back({name, duration_text(ms.median), duration_text(ms.least),
+                          engine::spread_text(ms), std::to_string(ms.count),
+                          sweep.baseline ? speed_text(sweep.baseline->ms.median / ms.median) : "",
+                          remark});
   }
   return table;
 }

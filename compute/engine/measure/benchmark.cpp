@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include <fmt/core.h>
+
 namespace warplight::engine {
 
 Measurement measure(const Node& node, std::span<const Value> inputs, Device* device,
@@ -29,6 +31,10 @@ Spread measure_total(const Catalog& catalog, const Job& job, Device* device,
     outcome.require_success();
     return outcome.report.total_ms;
   }));
+}
+
+std::string spread_text(const Spread& ms) {
+  return fmt::format("{:.0f}%", ms.median > 0 ? 100 * (ms.most - ms.least) / ms.median : 0);
 }
 
 RoundTrip measure_transfers(const Value& value, Device& device, const Monitor& monitor) {

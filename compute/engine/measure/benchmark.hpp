@@ -21,6 +21,9 @@ Measurement measure(const Node& node, std::span<const Value> inputs, Device* dev
 Spread measure_total(const Catalog& catalog, const Job& job, Device* device,
                      const Monitor& monitor = {});
 
+/// The range of some times, as a percentage of their median.
+std::string spread_text(const Spread& ms);
+
 struct RoundTrip {
   Timing upload;
   Timing download;
