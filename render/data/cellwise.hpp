@@ -1,6 +1,6 @@
 #pragma once
 
-// Work that makes one cell at a time, each written once for the CPU and the GPU. A job is called
+// Work that makes one cell at a time, each written once for the CPU and the GPU. A body is called
 // with the position of every cell of its result.
 
 #include "compute/core/facts/alpha.hpp"

@@ -54,7 +54,6 @@ PicturePointer prepare_at(const Value& value, Location location, Device* device)
     return prepare_at(first_channels_of(value, data, gpu), location, device);
   auto picture = std::make_shared<Picture>(Picture{value, pyramid_of(data, value.facts(), gpu)});
   picture->summary = summarise(data, value.facts().alpha, gpu);
-  if (gpu != nullptr) gpu->finish();
   return picture;
 }
 

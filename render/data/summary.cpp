@@ -36,7 +36,6 @@ Pass scan(const ConstView& view, const Range* range, Device* gpu) {
   if constexpr (kBuiltWithCuda) {
     if (gpu != nullptr) {
       scan_on_gpu(cuda::queue_of(*gpu), view, range, total.moments.data(), total.histogram.data());
-      gpu->finish();
       return total;
     }
   }
@@ -105,6 +104,7 @@ Summary summarise(const ConstStorage& data, Alpha alpha, Device* device,
     range = summary.bins = {range.low, range.low + std::max(std::abs(range.low), 1.0)};
   }
   const Pass spread = scan(view, &range, gpu);
+  if (gpu != nullptr) gpu->finish();
 
   for (int c = 0; c < view.channels; ++c) {
     const Moments& found = extremes.moments[c];

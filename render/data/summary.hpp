@@ -34,7 +34,7 @@ struct Summary {
   double quantile(double fraction) const;
 };
 
-/// `device` does the work if the data is on a GPU. A region must lie within dense data.
+/// `device` does the work, and finishes, if the data is on a GPU. A region lies within dense data.
 Summary summarise(const ConstStorage& data, Alpha alpha, Device* device,
                   std::optional<Region> region = std::nullopt);
 

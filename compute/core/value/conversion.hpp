@@ -1,5 +1,6 @@
 #pragma once
 
+#include "compute/core/value/complex.hpp"
 #include "compute/core/value/view.hpp"
 
 namespace warplight {
@@ -26,17 +27,8 @@ struct ConvertPixel {
   float opaque;
 
   WARPLIGHT_PORTABLE void operator()(int x, int y) const {
-    if (is_complex(to.dtype)) {
-      const DType part = to.dtype == DType::c64 ? DType::f32 : DType::f64;
-      const DType from_part = from.dtype == DType::c64 ? DType::f32 : DType::f64;
-      const bool complex = is_complex(from.dtype);
-      const std::ptrdiff_t at = std::ptrdiff_t{2} * x;
-      set_number(to.row(y), part, at,
-                 complex ? number_at<Real>(from.row(y), from_part, at) : from.at<Real>(x, y));
-      set_number(to.row(y), part, at + 1,
-                 complex ? number_at<Real>(from.row(y), from_part, at + 1) : Real{0});
-      return;
-    }
+    if (is_complex(to.dtype))
+      return set_complex(to.row(y), to.dtype, x, complex_at(from.row(y), from.dtype, x));
     if (conversion == Conversion::whiten)
       return to.set(x, y, 0, from.at<Real>(x, y) != 0 ? full_scale(to.dtype) : 0);
     const int last = from.channels - 1;

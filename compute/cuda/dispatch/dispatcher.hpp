@@ -216,7 +216,7 @@ class Dispatcher {
                float opaque = 1) const;
   void copy_channels(const ChannelCopy& copy) const;
 
-  /// How many copies of an accumulator of this size keep workers out of each other's way. A job
+  /// How many copies of an accumulator of this size keep workers out of each other's way. A body
   /// adds to copy `worker % copies`, with add_to_own.
   int copies_of(double bytes) const;
 

@@ -42,7 +42,7 @@ struct Mask {
 
 /// Calls `work(T{})` with the C++ type of any real number that a value can hold.
 template <class Work>
-void with_number_type(DType dtype, const Work& work) {
+void with_sample_type(DType dtype, const Work& work) {
   if (dtype == DType::i32) return work(std::int32_t{});
   if (dtype == DType::f64) return work(double{});
   with_pixel_type(dtype, work);

@@ -19,7 +19,7 @@ ImagePair pair_of(Call& call) {
 }
 
 void scale_row(const ConstView& image, int y, double scale, double* to) {
-  with_number_type(image.dtype, [&]<class T>(T) {
+  with_sample_type(image.dtype, [&]<class T>(T) {
     const T* row = image.row<T>(y);
     for (int i = 0, count = image.row_samples(); i < count; ++i) to[i] = row[i] * scale;
   });

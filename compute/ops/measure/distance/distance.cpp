@@ -78,7 +78,7 @@ void distance_by_parabolas(const Mask& mask, const View& out) {
   const Storage storage = Storage::allocate(Shape::matrix(DType::i32, out.height, out.width));
   const View gaps = storage.view();
   constexpr int kStrip = 256;
-  with_number_type(mask.pixels.dtype, [&]<class T>(T) {
+  with_sample_type(mask.pixels.dtype, [&]<class T>(T) {
     for_each_band(divide_up(out.width, kStrip), 1.0 * kStrip * out.height, [&](int first, int end) {
       gaps_down_columns<T>(mask, gaps, first * kStrip, lesser(end * kStrip, out.width));
     });

@@ -69,7 +69,7 @@ void histogram_on_cpu(Call& call) {
     const auto top = static_cast<int>(std::int64_t{first} * in.height / bands);
     const auto bottom = static_cast<int>(std::int64_t{end} * in.height / bands);
     std::vector<std::int64_t> tallies((slots + 1) * in.channels);
-    with_number_type(in.dtype, [&]<class T>(T) {
+    with_sample_type(in.dtype, [&]<class T>(T) {
       tally_rows<T>(in.band(top, bottom - top), bins, tallies.data());
     });
     const std::scoped_lock lock(mutex);

@@ -97,7 +97,7 @@ __global__ void write_histogram(Bins bins, const Count* counts, View table) {
 
 Extremes launch_extremes(Queue& queue, const ConstView& in) {
   auto* on_device = queue.scratch<Extremes>(kExtremesBlocks);
-  with_number_type(in.dtype, [&]<class T>(T) {
+  with_sample_type(in.dtype, [&]<class T>(T) {
     launch(queue, {"find_extremes", {.bytes = in.bytes()}}, find_extremes<T>,
            {kExtremesBlocks, kThreads}, in, on_device);
   });
@@ -116,7 +116,7 @@ void launch_histogram(Queue& queue, const ConstView& in, const Bins& bins, const
   const Label label{"count_in_bins", {.bytes = in.bytes()}};
   queue.timed(label, [&] {
     queue.zero(counts, cells * sizeof(Count));
-    with_number_type(in.dtype, [&]<class T>(T) {
+    with_sample_type(in.dtype, [&]<class T>(T) {
       launch(queue, label, count_in_bins<T>, {4U * queue.multiprocessors(), kThreads}, in, bins,
              counts);
     });

@@ -23,7 +23,7 @@ struct RunForest {
 
   explicit RunForest(const Mask& mask) : rows(mask.pixels.height), first_of_row(1) {
     const ConstView& in = mask.pixels;
-    with_number_type(in.dtype, [&]<class T>(T) {
+    with_sample_type(in.dtype, [&]<class T>(T) {
       for_each_band(in.height, in.width, [&](int first, int end) {
         std::vector<int> changes(in.width + 2);
         for (int y = first; y < end; ++y) find_runs(mask, in.row<T>(y), changes, rows[y]);

@@ -17,7 +17,7 @@ void run_fill_holes(Call& call) {
     const View out =
         call.make(0, {Shape::image(DType::u8, in.width, in.height, 1), {.role = Role::mask}})
             .view();
-    return with_number_type(in.dtype, [&]<class T>(T) {
+    return with_sample_type(in.dtype, [&]<class T>(T) {
       dispatcher.grid(moving("paint holes", in.bytes() + 5 * out.bytes()), in.width, in.height,
                       PaintHoles<T>{in, holes.data(), out}, 1);
     });

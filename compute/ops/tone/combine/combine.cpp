@@ -52,7 +52,7 @@ bool combine_with_opencv(const Call& call, Operator what) {
 
 template <Operator What>
 Function arithmetic_function(const Request& request) {
-  return Arithmetic{{}, What, request.input_count() == 1, request.arguments().single("value")};
+  return Operate<What == Operator::divide>{{}, What, request.arguments().single("value")};
 }
 
 template <Operator What>

@@ -7,21 +7,24 @@ namespace warplight::ops::tone {
 
 enum class Operator : std::uint8_t { add, subtract, multiply, divide };
 
-struct Arithmetic : SampleFunction {
+/// A division is a long sequence with branches, which would slow the others down.
+template <bool Divides>
+struct Operate : SampleFunction {
   static constexpr bool kIsCurve = true;
   static constexpr bool kHasOther = true;
 
   Operator what;
-  bool uses_constant;
-  float constant;
+  float constant;  ///< Stands for a second image that is not there.
 
   WARPLIGHT_PORTABLE float operator()(const Sample& sample) const {
-    const float other = uses_constant ? constant : sample.other;
-    if (what == Operator::multiply) return sample.value * other;
-    if (what == Operator::divide) return sample.value / other;
-    return sample.value + (what == Operator::add ? other : -other);
+    const float other = sample.has_other ? sample.other : constant;
+    if constexpr (Divides) return sample.value / other;
+    const float sum = multiply_add(other, what == Operator::add ? 1 : -1, sample.value);
+    return what == Operator::multiply ? sample.value * other : sum;
   }
 };
+using Arithmetic = Operate<false>;
+using Divide = Operate<true>;
 
 enum class BlendMode : std::uint8_t {
   normal,

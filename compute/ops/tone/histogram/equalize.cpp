@@ -64,7 +64,7 @@ void equalise_tiles(Call& call, const Tiling& tiling, double clip) {
   const Storage change = call.temporary(Shape::image(DType::f32, gray.width, gray.height, 1));
   equalise.kept_share = in.unit();
   map_samples(call, "apply curves", {gray}, change.view(), equalise);
-  map_samples(call, "move colours", in, call.out(), Arithmetic{{}, Operator::add, false, 0},
+  map_samples(call, "move colours", in, call.out(), Arithmetic{{}, Operator::add, 0},
               {change.view()});
 }
 

@@ -15,8 +15,8 @@
 namespace warplight::ops::tone {
 
 /// A new function is listed here, and in kernels.cu.
-using Function =
-    std::variant<Levels, Negate, Transfer, ToneMap, Arithmetic, Blend, AddNoise, Cut, Equalise>;
+using Function = std::variant<Levels, Negate, Transfer, ToneMap, Arithmetic, Divide, Blend,
+                              AddNoise, Cut, Equalise>;
 
 struct Stage {
   Function function;
@@ -64,17 +64,14 @@ WARPLIGHT_VECTORISED WARPLIGHT_PORTABLE void apply(const F function, const Stage
   const float unit = unit_of(from);
   const float white = full_scale(stage.result_type);
   const bool is_premultiplied = in.alpha == Alpha::premultiplied;
+  const std::int64_t first = (std::int64_t{y} * in.image.width + x) * in.image.channels;
   const auto map_colour = [&](int c, auto is_weighted, auto reads_other) {
     WARPLIGHT_UNROLL
     for (int p = 0; p < count; ++p) {
-      const int column = x + p * Pixels::kPitch;
-      Sample sample{pixels.at[c][p] * (F::kWantsStored ? 1 : unit),
-                    1,
-                    1,
-                    1,
-                    column,
-                    y,
-                    (std::int64_t{y} * in.image.width + column) * in.image.channels + c};
+      const int step = p * Pixels::kPitch;
+      Sample sample{
+          pixels.at[c][p] * (F::kWantsStored ? 1 : unit), 1, reads_other.value, 1, 1, x + step, y,
+          first + (step * in.image.channels + c)};
       if constexpr (decltype(reads_other)::value) {
         sample.other = others.at[c][p] * other_unit;
         const float alpha = other_alphas[p] * other_unit;

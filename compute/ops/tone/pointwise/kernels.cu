@@ -61,6 +61,7 @@ WARPLIGHT_GRID(MapPixels<Negate>);
 WARPLIGHT_GRID(MapPixels<Transfer>);
 WARPLIGHT_GRID(MapPixels<ToneMap>);
 WARPLIGHT_GRID(MapPixels<Arithmetic>);
+WARPLIGHT_GRID(MapPixels<Divide>);
 WARPLIGHT_GRID(MapPixels<Blend>);
 WARPLIGHT_GRID(MapPixels<AddNoise>);
 WARPLIGHT_GRID(MapPixels<Cut>);

@@ -11,7 +11,8 @@ namespace warplight::ops::tone {
 /// One colour of one pixel, as a function sees it.
 struct Sample {
   float value;
-  float white;        ///< 1, or the alpha by which `value` is still multiplied.
+  float white;  ///< 1, or the alpha by which `value` is still multiplied.
+  bool has_other;
   float other;        ///< The same colour of the second image, or its only one.
   float other_alpha;  ///< 1 if it has none.
   int x;
