@@ -76,17 +76,19 @@ void TimingsModel::record_transfers(Group group, std::span<const Timing> transfe
 void TimingsModel::replace(Group group, std::vector<Row> rows) {
   const auto old = std::ranges::lower_bound(rows_, group, {}, &Row::group);
   const auto old_end = std::ranges::upper_bound(rows_, group, {}, &Row::group);
-  const auto first = static_cast<int>(old - rows_.begin());
   if (old_end - old != std::ssize(rows)) {
     beginResetModel();
     rows_.insert(rows_.erase(old, old_end), rows.begin(), rows.end());
     endResetModel();
-  } else if (!rows.empty()) {
+  } else {
     std::ranges::move(rows, old);
-    Q_EMIT dataChanged(index(first, 0),
-                       index(first + static_cast<int>(rows.size()) - 1, kColumnCount - 1));
   }
-  Q_EMIT updated();  // NOLINT(readability-misleading-indentation): Q_EMIT is an empty macro
+  // Views measure their text when they hear of this, and a picture may be waiting to be drawn.
+  const auto announce = [this] {
+    if (!rows_.empty()) Q_EMIT dataChanged(index(0, 0), index(rowCount({}) - 1, kColumnCount - 1));
+    Q_EMIT updated();  // NOLINT(readability-misleading-indentation): Q_EMIT is an empty macro
+  };
+  QMetaObject::invokeMethod(this, announce, Qt::QueuedConnection);
 }
 
 std::optional<double> TimingsModel::total_ms(const std::function<bool(const Row&)>& counts) const {

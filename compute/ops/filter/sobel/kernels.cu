@@ -1,4 +1,5 @@
 #include "compute/cuda/kernel/launch.cuh"
+#include "compute/ops/common/pixel.hpp"
 #include "compute/ops/filter/sobel/kernels.hpp"
 
 namespace warplight::ops {
@@ -22,9 +23,9 @@ __device__ __forceinline__ RowTerms terms_of(const T* samples) {
   float run[3 * kLanes];
 #pragma unroll
   for (int pack = 0; pack < 3; ++pack) {
-    const Pack<T, kLanes> loaded = load_pack<kLanes>(samples + (pack - 1) * kLanes);
+    const Pixel<kLanes> loaded = read_pixel<kLanes>(samples + (pack - 1) * kLanes);
 #pragma unroll
-    for (int i = 0; i < kLanes; ++i) run[pack * kLanes + i] = loaded[i];
+    for (int i = 0; i < kLanes; ++i) run[pack * kLanes + i] = loaded.at[i];
   }
   RowTerms terms;
 #pragma unroll
@@ -42,8 +43,10 @@ template <class T>
 __device__ __forceinline__ float result_of(const Sobel& sobel, int channel, float centre, float dx,
                                            float dy) {
   if (channel >= sobel.colours) return centre / full_scale(kDTypeOf<T>);
-  if (sobel.output == Gradient::magnitude) return sqrtf(dx * dx + dy * dy);
-  return sobel.output == Gradient::x ? dx : dy;
+  if (sobel.output != Gradient::magnitude) return sobel.output == Gradient::x ? dx : dy;
+  // The root of zero takes sqrtf's slow path, and flat ground is common.
+  const float squared = dx * dx + dy * dy;
+  return sqrtf(squared == 0 ? 1 : squared) * (squared == 0 ? 0 : 1);
 }
 
 // The plain way, for the few samples whose neighbours lie beyond the edge.

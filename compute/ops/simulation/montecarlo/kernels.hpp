@@ -3,26 +3,22 @@
 // Points in the unit square are thrown at the quarter of a disc.
 
 #include "compute/cuda/dispatch/body.hpp"
+#include "compute/ops/common/pixel.hpp"
 
 namespace warplight::ops {
 
 WARPLIGHT_PORTABLE bool is_in_disc(double x, double y) { return std::fma(x, x, y * y) < 1; }
 
-struct Hits {
-  int count = 0;
-
-  WARPLIGHT_PORTABLE void merge(const Hits& other) { count += other.count; }
-};
-
 template <class T>
 struct CountHits {
-  using Total = Hits;
+  using Total = Sums<1>;
+  using Pair = StoredPixel<T, 2>;
 
-  const T* pairs;
+  ConstView points;
 
-  WARPLIGHT_PORTABLE void operator()(Hits& hits, Cell point) const {
-    const T* pair = pairs + std::int64_t{2} * point.row;
-    hits.count += is_in_disc(pair[0], pair[1]) ? 1 : 0;
+  WARPLIGHT_PORTABLE void operator()(Total& hits, Cell point) const {
+    const Pair pair = points.row<Pair>(0)[point.row];
+    hits.of[0] += is_in_disc(pair.at[0], pair.at[1]) ? 1 : 0;
   }
 };
 

@@ -24,10 +24,10 @@ void throw_darts(Call& call) {
   const ConstView points = call.in();
   const View picture = call.out(0);
   const Dispatcher dispatcher = dispatcher_of(call);
-  Folding<Hits> hits;
+  Folding<Sums<1>> hits;
   with_real_type(points.dtype, [&]<class T>(T) {
     hits = dispatcher.start_fold({"count_hits", {points.bytes(), 3.0 * points.height, DType::f64}},
-                                 points.height, 1, CountHits<T>{points.row<T>(0)}, 2);
+                                 points.height, 1, CountHits<T>{points}, 2);
   });
   dispatcher.timed(moving("draw", picture.bytes()), [&] {
     dispatcher.grid({"paint board"}, picture.width, picture.height, PaintBoard{picture});
@@ -35,7 +35,7 @@ void throw_darts(Call& call) {
     dispatcher.each({"draw points"}, lesser(points.height, kMostDrawn), DrawPoints{points, picture},
                     0);
   });
-  const double estimate = 4.0 * dispatcher.finish_fold(hits).front().count / points.height;
+  const double estimate = 4.0 * dispatcher.finish_fold(hits).front().of[0] / points.height;
   call.figure("estimate", estimate);
   call.figure("error", std::abs(estimate - std::numbers::pi));
   set_number_result(call, estimate, 1);

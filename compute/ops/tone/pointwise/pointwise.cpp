@@ -5,18 +5,23 @@ namespace {
 
 static_assert(Chain::kMostStages == Fusion::kMostSteps);
 
-/// Where all samples are treated alike, the CPU need not take the channels apart.
-Chain flattened(const Chain& chain) {
+bool is_curve(const Stage& stage) {
+  return stage.other.image.data == nullptr &&
+         std::visit([]<class F>(const F&) { return F::kIsCurve; }, stage.function);
+}
+
+/// Where all samples are treated alike, a row can be taken as pixels of any number of channels.
+Chain regrouped(const Chain& chain, int channels) {
   Chain flat = chain;
   bool is_alike = true;
-  const auto flatten = [&](auto& view, Alpha alpha) {
+  const auto regroup = [&](auto& view, Alpha alpha) {
     is_alike = is_alike && alpha == Alpha::none && view.channels == chain.out.channels;
-    view.width *= std::exchange(view.channels, 1);
+    view.width = divide_up(view.width * std::exchange(view.channels, channels), channels);
   };
-  flatten(flat.in.image, flat.in.alpha);
-  flatten(flat.out, Alpha::none);
+  regroup(flat.in.image, flat.in.alpha);
+  regroup(flat.out, Alpha::none);
   for (Stage& stage : flat.stages) {
-    if (stage.other.image.data != nullptr) flatten(stage.other.image, stage.other.alpha);
+    if (stage.other.image.data != nullptr) regroup(stage.other.image, stage.other.alpha);
   }
   return is_alike ? flat : chain;
 }
@@ -27,23 +32,23 @@ void work_out(const Dispatcher& dispatcher, const Chain& chain) {
     dispatcher.grid({"map pixels"}, sharing.items_in(out.width), out.height, body,
                     4.0 * chain.count * lesser(sharing.count, out.width) * out.channels);
   };
-  if (!dispatcher.is_gpu()) return run(MapPixels<>{flattened(chain)}, kCpuSharing);
-  if (chain.count > 1) return run(MapPixels<>{chain}, kGpuSharing);
-  std::visit([&]<class F>(const F&) { run(MapPixels<F>{chain}, kGpuSharing); },
+  // The CPU need not take the channels apart then, and a GPU loads four in one instruction.
+  if (!dispatcher.is_gpu()) return run(MapPixels<>{regrouped(chain, 1)}, kCpuSharing);
+  const Chain wide = std::ranges::all_of(chain.stages, is_curve) ? regrouped(chain, 4) : chain;
+  if (chain.count > 1) return run(MapPixels<>{wide}, kGpuSharing);
+  std::visit([&]<class F>(const F&) { run(MapPixels<F>{wide}, kGpuSharing); },
              chain.stages[0].function);
 }
 
 /// A GPU looks bytes up in shared memory, where no table of 16 bits fits.
 bool is_worth_a_table(const Chain& chain, bool on_gpu) {
   const ConstView& in = chain.in.image;
-  const auto is_curve = [](const Stage& stage) {
-    return stage.other.image.data == nullptr &&
-           std::visit([]<class F>(const F&) { return F::kIsCurve; }, stage.function);
-  };
+  const auto* only = chain.count == 1 ? std::get_if<Transfer>(&chain.stages[0].function) : nullptr;
+  if (on_gpu && only != nullptr && !only->decodes && !only->encodes) return false;
   return (in.dtype == DType::u8 || (in.dtype == DType::u16 && !on_gpu)) &&
          static_cast<float>(in.samples()) > 4 * full_scale(in.dtype) &&
          chain.in.alpha != Alpha::premultiplied && (!chain.in.has_alpha() || in.channels != 3) &&
-         std::ranges::all_of(std::span(chain.stages, chain.count), is_curve);
+         std::ranges::all_of(chain.stages, is_curve);
 }
 
 template <class From, class To>
