@@ -22,12 +22,23 @@ from layers import own_includes
 
 MOST_IN_A_UNIT = 24
 # clang 14 cannot parse these, so files that use them rely on nvcc's warnings as errors.
-UNREADABLE = re.compile(r"^#include <(cub/|thrust/|cuda/|curand_kernel|mma\.h|cuda_(bf16|fp16|pipeline)|cooperative)", re.M)
-DEFINITION = re.compile(r"^(?:struct|class|enum class|using) (\w+)|^(?!TEST|namespace|template)[A-Za-z_][^(={]*?[ &*](\w+)(?:\(|\[| =|\{)", re.M)
-CLASH = re.compile(r"redefinition|ambiguous|conflicts with|differ only in|different kind of symbol|no matching function")
+UNREADABLE = re.compile(
+    r"^#include <(cub/|thrust/|cuda/|curand_kernel|mma\.h|cuda_(bf16|fp16|pipeline)|cooperative)", re.M
+)
+DEFINITION = re.compile(
+    r"^(?:struct|class|enum class|using) (\w+)"
+    r"|^(?!TEST|namespace|template)[A-Za-z_][^(={]*?[ &*](\w+)(?:\(|\[| =|\{)",
+    re.M,
+)
 CUDA_FLAGS = (
-    "-xcuda", "--cuda-host-only", "-nocudalib", "-Wno-unknown-cuda-version", "-D__grid_constant__=", "-D__cluster_dims__(...)=",
-    "-D__CLANG_CUDA_TEXTURE_INTRINSICS_H__", f"-isystem{Path(__file__).parent}/cuda",
+    "-xcuda",
+    "--cuda-host-only",
+    "-nocudalib",
+    "-Wno-unknown-cuda-version",
+    "-D__grid_constant__=",
+    "-D__cluster_dims__(...)=",
+    "-D__CLANG_CUDA_TEXTURE_INTRINSICS_H__",
+    f"-isystem{Path(__file__).parent}/cuda",
 )
 
 
@@ -89,7 +100,7 @@ def complaints(root: Path, flags: tuple[str, ...], files: list[Path]) -> str:
         unit.flush()
         command = ["clang-tidy", "--quiet", f"--config-file={root}/.clang-tidy", unit.name, "--", *flags]
         done = subprocess.run(command, capture_output=True, text=True)
-    if CLASH.search(done.stdout) and len(files) > 1:
+    if "clang-diagnostic-error" in done.stdout and len(files) > 1:
         half = len(files) // 2  # The files may only have clashed with each other.
         return complaints(root, flags, files[:half]) + complaints(root, flags, files[half:])
     return "" if done.returncode == 0 else done.stdout or done.stderr
@@ -99,7 +110,9 @@ def check(root: Path, build_folder: Path, files: list[Path], chosen: list[Path])
     entries = json.loads((build_folder / "compile_commands.json").read_text())
     flags = {Path(entry["file"]): flags_of(entry) for entry in entries}
     for stand_in in (file for file in files if file.name.endswith(".nocuda.cpp")):
-        flags.setdefault(stand_in, next(flags[file] for file in flags if file.parent == stand_in.parent and file.suffix == ".cpp"))
+        flags.setdefault(
+            stand_in, next(flags[file] for file in flags if file.parent == stand_in.parent and file.suffix == ".cpp")
+        )
 
     def is_readable(file: Path) -> bool:
         return not any(UNREADABLE.search(part.read_text()) for part in (file, *headers_of(root, file)))
