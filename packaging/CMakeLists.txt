@@ -14,7 +14,8 @@ install(TARGETS warplight)
 # The program looks for its modules in ../lib/warplight, whatever the system calls its libraries' folder.
 set(modules "${CMAKE_INSTALL_BINDIR}/../lib/warplight")
 cmake_path(NORMAL_PATH modules)
-install(TARGETS warplight_avif_module warplight_jxl_module warplight_raw_module DESTINATION "${modules}")
+install(TARGETS warplight_avif_module warplight_dicom_module warplight_jxl_module warplight_raw_module
+        DESTINATION "${modules}")
 if(TARGET warplight_heic_module)
   install(TARGETS warplight_heic_module DESTINATION "${modules}" COMPONENT heic)
 endif()

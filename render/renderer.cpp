@@ -75,6 +75,7 @@ void Renderer::draw(const Scene& scene, const Scoreboard& board) {
   parts_->hud.end_frame();
   PanePainter::end_frame();
   if (failure) std::rethrow_exception(failure);
+  if (device_ != nullptr) device_->finish();
 }
 
 }  // namespace warplight::render

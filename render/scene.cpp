@@ -68,7 +68,7 @@ Camera Scene::fitting_camera() const {
   if (!main.picture) return {};
   if (main.picture->plot) return {{extent_of(*this).x / 2, extent_of(*this).y / 2}, 1};
   const Shape& shape = main.picture->shape();
-  const double margin = 2 * 14 * scale;
+  const double margin = main.picture->is_rendering ? 0 : 2 * 14 * scale;
   const double across =
       std::max((is_split(*this) ? width / 2.0 : width) - margin, 16.0) / shape.cols;
   const double down = std::max(height - margin, 16.0) / shape.rows;

@@ -35,7 +35,9 @@ void SubjectView::draw(const Tools& tools, const Pane& pane, const DisplaySettin
     shading.colour_map = ColourMap::viridis;
   painter.paint(pane, shading, gain);
   if (!is_annotated) return;
-  draw_cell_values(pen, pane, shading, device);
+  if (!picture.is_rendering) draw_cell_values(pen, pane, shading, device);
+  if (picture.sections) draw_sections(pen, pane);
+  draw_scale_bar(pen, pane);
   if (picture.shape().kind == Kind::table) draw_column_names(pen, pane);
   draw_legend(pen, pane, shading, gain, layer_.density());
 }

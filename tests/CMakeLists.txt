@@ -63,3 +63,13 @@ if(WARPLIGHT_DESKTOP)
   warplight_test(app/presenter warplight_test_main warplight_cli nlohmann_json::nlohmann_json)
   add_dependencies(desktop_tests warplight)
 endif()
+
+# These set the program beside Debian's SciPy, scikit-image, tifffile, nibabel and pydicom.
+file(GLOB peer_tests CONFIGURE_DEPENDS peers/test_*.py)
+foreach(file ${peer_tests})
+  cmake_path(GET file STEM name)
+  add_test(NAME peers.${name} COMMAND /usr/bin/python3 -B -m unittest ${name}
+           WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}/peers")
+  set_tests_properties(peers.${name} PROPERTIES TIMEOUT 600
+                       ENVIRONMENT "WARPLIGHT_PROGRAM=$<TARGET_FILE:warplight>")
+endforeach()

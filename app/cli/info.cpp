@@ -1,5 +1,6 @@
 #include "app/cli/commands.hpp"
 #include "app/cli/output.hpp"
+#include "app/cli/progress.hpp"
 #include "app/cli/setup.hpp"
 #include "compute/core/error.hpp"
 
@@ -8,14 +9,18 @@ namespace warplight::cli {
 int info(const Options& options, const Streams& streams) {
   if (options.operands.size() != 1) throw UsageError("info takes one file");
   const std::string& path = options.operands.front();
+  ProgressLine progress(streams);
   const io::Loaded loaded = session::read_source(with_reading_options(options, {path}));
+  const std::vector<ChannelStatistics> channels =
+      statistics_of(loaded.value, progress.monitor("reading"));
+  progress.clear();
   print_notes(streams, loaded.notes);
   if (!options.json) {
     streams.out << fmt::format("{}: {}, ", printable(path), loaded.format);
-    print_value(streams.out, loaded.value);
+    print_value(streams.out, loaded.value, channels);
     return 0;
   }
-  Json json = to_json(loaded.value);
+  Json json = to_json(loaded.value, channels);
   json.update({{"format", loaded.format}, {"pages", loaded.pages}});
   if (!loaded.variables.empty()) json["variables"] = loaded.variables;
   print_json(streams, json);

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <set>
 
 #include "app/cli/commands.hpp"
 #include "app/cli/output.hpp"
@@ -100,15 +101,20 @@ void print_reference_page(std::ostream& out) {
   out << " |\n";
   for (const std::string& name : ops::catalog().names()) {
     out << "\n## " << name << '\n';
+    std::set<std::string> said;  // An overload lists only what those before it lack.
     for (const Operation* operation : ops::catalog().overloads(name)) {
-      out << fmt::format("\n{} {}\n\n", operation->summary, data_text(*operation));
-      for (const Parameter& parameter : operation->parameters) {
-        out << fmt::format("- `{}={}`: {}\n", parameter.name, parameter.default_text,
-                           meaning_of(parameter));
-      }
-      for (const Variant& variant : operation->variants) {
-        out << fmt::format("- `variant={}`: {}\n", variant.name, meaning_of(variant));
-      }
+      std::string list;
+      const auto add = [&](const std::string& line) {
+        list += said.insert(line).second ? line : "";
+      };
+      for (const Parameter& parameter : operation->parameters)
+        add(fmt::format("- `{}={}`: {}\n", parameter.name, parameter.default_text,
+                        meaning_of(parameter)));
+      for (const Variant& variant : operation->variants)
+        add(fmt::format("- `variant={}`: {}\n", variant.name, meaning_of(variant)));
+      const bool is_new = said.insert(operation->summary).second;
+      out << fmt::format("\n{}{}\n{}{}", is_new ? operation->summary + " " : "",
+                         data_text(*operation), list.empty() ? "" : "\n", list);
     }
   }
 }

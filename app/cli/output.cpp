@@ -34,8 +34,13 @@ void add_image_statistics(Json& json, const Shape& shape,
 void add_facts(Json& json, const Shape& shape, const Facts& facts) {
   json.update({{"role", name_of(facts.role)}, {"axes", shape.axes()}, {"shape", shape.extents()}});
   if (const auto& spacing = facts.placement.spacing) {
-    json.update({{"spacing", {{"y", spacing->y}, {"x", spacing->x}}}, {"unit", spacing->unit}});
+    if (shape.planes > 1) json["spacing"]["z"] = spacing->z;
+    json["spacing"]["y"] = spacing->y;
+    json["spacing"]["x"] = spacing->x;
+    if (!spacing->unit.empty()) json["unit"] = spacing->unit;
   }
+  if (shape.times > 1 && facts.placement.time_step_s > 0)
+    json["time_step_s"] = facts.placement.time_step_s;
   if (facts.channel_names) json["channel_names"] = *facts.channel_names;
 }
 
@@ -58,7 +63,8 @@ void print_cells(std::ostream& out, const Value& value) {
   constexpr int kMostColumns = 10;
   const Shape& shape = value.shape();
   const bool table = shape.kind == Kind::table;
-  if (!table && (shape.kind != Kind::matrix || shape.rows > kMostRows || shape.cols > kMostColumns))
+  if (!table && (shape.kind != Kind::matrix || shape.is_stack() || shape.rows > kMostRows ||
+                 shape.cols > kMostColumns))
     return;
 
   const int cols = std::min(shape.cols, kMostColumns);
@@ -114,9 +120,14 @@ void TextTable::print(std::ostream& out) const {
   }
 }
 
-Json to_json(const Value& value) {
+std::vector<ChannelStatistics> statistics_of(const Value& value, const Monitor& monitor) {
+  std::vector<ChannelStatistics> channels;
+  value.each_tile(monitor, [&](const Tile&, const ConstStorage& tile) { include(channels, tile); });
+  return channels;
+}
+
+Json to_json(const Value& value, std::span<const ChannelStatistics> channels) {
   const Shape& shape = value.shape();
-  const std::vector<ChannelStatistics> channels = statistics_of(value.host());
   Json json = {{"kind", name_of(shape.kind)}, {"dtype", name_of(shape.dtype)}};
   if (shape.kind == Kind::image) {
     add_image_statistics(json, shape, channels);
@@ -133,7 +144,7 @@ Json to_json(const Value& value) {
     json.update({{"nnz", all.non_zero}, {"sum", all.sum}, {"frobenius", all.norm}});
     if (is_complex(shape.dtype)) json["sum_imag"] = all.sum_imaginary;
   }
-  if (shape.kind == Kind::image || value.facts().role != Role::measurement)
+  if (shape.kind == Kind::image || shape.is_stack() || value.facts().role != Role::measurement)
     add_facts(json, shape, value.facts());
   std::int64_t non_finite = 0;
   for (const ChannelStatistics& channel : channels) non_finite += channel.non_finite;
@@ -141,11 +152,16 @@ Json to_json(const Value& value) {
   return json;
 }
 
-void print_value(std::ostream& out, const Value& value) {
+void print_value(std::ostream& out, const Value& value,
+                 std::span<const ChannelStatistics> channels) {
   out << describe(value.shape()) << '\n';
+  if (const auto& spacing = value.facts().placement.spacing; spacing && value.shape().planes > 1) {
+    out << fmt::format("  voxels of {:g}×{:g}×{:g}{}{}\n", spacing->x, spacing->y, spacing->z,
+                       spacing->unit.empty() ? "" : " ", printable(spacing->unit));
+  }
   print_cells(out, value);
   if (value.shape().kind == Kind::table) return;
-  const Json json = to_json(value);
+  const Json json = to_json(value, channels);
   TextTable statistics("<<" + std::string(value.shape().channels, '>'));
   for (const char* key :
        {"mean", "min", "max", "nnz", "sum", "sum_imag", "frobenius", "non_finite"}) {

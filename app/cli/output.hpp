@@ -5,6 +5,7 @@
 #include "app/cli/cli.hpp"
 #include "compute/core/device.hpp"
 #include "compute/core/text/text.hpp"
+#include "compute/core/value/statistics.hpp"
 
 namespace warplight::cli {
 
@@ -26,9 +27,13 @@ class TextTable {
   std::vector<std::vector<std::string>> rows_;
 };
 
-/// The shape and the statistics of a host value.
-Json to_json(const Value& value);
-void print_value(std::ostream& out, const Value& value);
+/// Of a value that is on the host or deferred.
+std::vector<ChannelStatistics> statistics_of(const Value& value, const Monitor& monitor);
+
+/// The shape of a value, with those statistics.
+Json to_json(const Value& value, std::span<const ChannelStatistics> channels);
+void print_value(std::ostream& out, const Value& value,
+                 std::span<const ChannelStatistics> channels);
 
 Json to_json(const Timing& timing);
 Json to_json(const StepReport& step);

@@ -46,6 +46,11 @@ Json node_json(const engine::Plan& plan, const Node& node, const Pipeline& steps
                             1);
   }
   json["op"] = name;
+  if (const auto& tiling = node.tiling) {
+    json["tiles"] = {{"times", tiling->size.times},
+                     {"planes", tiling->size.planes},
+                     {"rows", tiling->size.rows}};
+  }
   for (int i = 0; i < std::ssize(node.inputs); ++i)
     json["inputs"].push_back(port_json(plan, node, i));
   for (const Layout& result : node.results) json["results"].push_back(describe(result.shape));
@@ -65,6 +70,12 @@ void print_node(std::ostream& out, int number, const Json& node) {
   }
   for (const Json& result : node["results"]) table.add({" ", "gives", text(result)});
   if (!node["results"].empty()) table.add({" ", "memory", bytes_text(node["bytes"])});
+  if (node.contains("tiles")) {
+    const Json& size = node["tiles"];
+    table.add({" ", "tiles",
+               fmt::format("{} times × {} planes × {} rows", size["times"].get<int>(),
+                           size["planes"].get<int>(), size["rows"].get<int>())});
+  }
   table.print(out);
 }
 

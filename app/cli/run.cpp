@@ -2,6 +2,7 @@
 
 #include "app/cli/commands.hpp"
 #include "app/cli/output.hpp"
+#include "app/cli/progress.hpp"
 #include "app/cli/setup.hpp"
 #include "app/session/inputs.hpp"
 #include "compute/core/error.hpp"
@@ -41,7 +42,7 @@ void print_report(std::ostream& out, const Report& report) {
 
 int run(const Options& options, const Streams& streams) {
   const session::Document document = document_of(options, streams);
-  const io::WriteOptions writing = write_options_of(options);
+  io::WriteOptions writing = write_options_of(options);
   if (!options.output.empty()) io::require_writable_format(options.output);
   if (!options.output.empty() && !options.overwrite) {
     session::require_not_among(session::files_read_by(document), options.output,
@@ -53,9 +54,20 @@ int run(const Options& options, const Streams& streams) {
                             {.fall_back_to_cpu = !device.insists_on_gpu, .keep_steps = false});
   const engine::Job job = job_of(document, streams);
   if (options.plan) return print_plan(executor.plan(job), job.steps, device, options.json, streams);
-  engine::Outcome outcome = executor.run(job);
+  ProgressLine progress(streams);
+  engine::Outcome outcome = executor.run(job, progress.monitor("running"));
   outcome.require_success();
-  executor.download(outcome.result, outcome.report);
+  executor.download(outcome.result, outcome.report, progress.monitor("collecting"));
+  // A result that is too large to hold is worked out as it is written, and only then.
+  std::vector<ChannelStatistics> channels;
+  std::vector<std::string> losses;
+  if (outcome.result.source())
+    writing.observe = [&](const ConstStorage& slab) { include(channels, slab); };
+  writing.monitor = progress.monitor("writing");
+  if (!options.output.empty()) losses = io::write_file(options.output, outcome.result, writing);
+  if (channels.empty()) channels = statistics_of(outcome.result, progress.monitor("measuring"));
+  progress.clear();
+  outcome.count_tiles();
   for (const StepReport& step : outcome.report.steps) {
     print_notes(streams, step.findings.notes, step.operation);
     for (const char* name : {user::kWarningsListing, user::kConsoleListing}) {
@@ -65,20 +77,19 @@ int run(const Options& options, const Streams& streams) {
         streams.messages << printable(line) << '\n';
     }
   }
-  if (!options.output.empty())
-    print_notes(streams, io::write_file(options.output, outcome.result, writing));
+  print_notes(streams, losses);
 
   if (!options.json) {
     streams.out << device.title() << '\n';
     print_report(streams.out, outcome.report);
-    print_value(streams.out, outcome.result);
+    print_value(streams.out, outcome.result, channels);
     return 0;
   }
   Json json = {{"device", device.id()},
                {"device_name", device.title()},
                {"steps", Json::array()},
                {"transfers", Json::array()},
-               {"result", to_json(outcome.result)}};
+               {"result", to_json(outcome.result, channels)}};
   for (const StepReport& step : outcome.report.steps) json["steps"].push_back(to_json(step));
   for (const Timing& transfer : outcome.report.transfers)
     json["transfers"].push_back(to_json(transfer));

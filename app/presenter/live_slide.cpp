@@ -39,7 +39,7 @@ class LiveSlide::Stage {
  public:
   explicit Stage(const Slide& slide)
       : controls_(slide.controls, slide.settings), whole_for_(slide.tasks.size(), -1) {
-    board_.tiles.resize(slide.panes.size());
+    board_.contents.resize(slide.panes.size());
   }
 
   void play(const SlideTask& task, std::size_t index, Device* device) {
@@ -47,7 +47,7 @@ class LiveSlide::Stage {
     SlideContext context(
         device, task.processor == Processor::best || task.processor == Processor::gpu,
         ending.get_token(),
-        {[&](int pane, Tile tile) { show(pane, std::move(tile), settings); },
+        {[&](int pane, PaneContent content) { show(pane, std::move(content), settings); },
          [this](const std::string& label, Entry entry) { note(label, std::move(entry)); }});
     std::unique_lock lock(mutex_);
     while (!ending.stop_requested()) {
@@ -79,9 +79,9 @@ class LiveSlide::Stage {
   /// Tells the reason in the task's panes.
   void give_up(const SlideTask& task, const std::string& reason, bool is_failure) {
     const std::scoped_lock lock(mutex_);
-    for (int pane = 0; pane < std::ssize(board_.tiles); ++pane) {
+    for (int pane = 0; pane < std::ssize(board_.contents); ++pane) {
       if (task.panes.empty() || std::ranges::count(task.panes, pane) > 0)
-        board_.tiles[pane] = {.remark = reason};
+        board_.contents[pane] = {.remark = reason};
     }
     if (is_failure) board_.failure = reason;
     ++board_.revision;
@@ -133,9 +133,9 @@ class LiveSlide::Stage {
     return paused_at_.value_or(earlier_seconds_ + watch_.elapsed_ms() / 1000);
   }
 
-  void show(int pane, Tile tile, int settings) {
+  void show(int pane, PaneContent content, int settings) {
     const std::scoped_lock lock(mutex_);
-    std::swap(board_.tiles.at(pane), tile);
+    std::swap(board_.contents.at(pane), content);
     board_.settings_shown = std::max(board_.settings_shown, settings);
     ++board_.revision;
   }

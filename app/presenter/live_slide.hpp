@@ -32,9 +32,9 @@ class TaskThreads {
 
 /// What a slide's tasks have made so far.
 struct Board {
-  std::uint64_t revision = 0;  ///< Rises with every change of the tiles.
-  std::vector<Tile> tiles;
-  int settings_shown = -1;  ///< The newest settings that any tile was made with.
+  std::uint64_t revision = 0;  ///< Rises with every change of the contents.
+  std::vector<PaneContent> contents;
+  int settings_shown = -1;  ///< The newest settings that any content was made with.
   bool is_whole = false;    ///< Every task has filled its panes for the latest settings, or failed.
   std::string failure;
 };

@@ -12,7 +12,7 @@ Show::Show(Talk talk, TaskThreads& threads, bool is_light)
 }
 
 Board Show::board() const {
-  return live_ ? live_->board() : Board{.tiles = std::vector<Tile>(slide().panes.size())};
+  return live_ ? live_->board() : Board{.contents = std::vector<PaneContent>(slide().panes.size())};
 }
 
 void Show::start() {

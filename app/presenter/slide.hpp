@@ -16,7 +16,7 @@ struct Still {
 };
 
 /// What one pane of a slide shows at a moment.
-struct Tile {
+struct PaneContent {
   std::variant<std::monostate, Still, render::Chart> body;
   std::string readout;  ///< Beside the pane's title: usually a time.
   render::PaletteRole role = &render::Palette::text;

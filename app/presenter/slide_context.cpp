@@ -96,7 +96,7 @@ Still SlideContext::still(const Value& value, const render::DisplaySettings& loo
           range};
 }
 
-Tile SlideContext::tile(const Run& run, const render::DisplaySettings& look) const {
+PaneContent SlideContext::content_of(const Run& run, const render::DisplaySettings& look) const {
   return {still(run.value(), look), duration_text(run.ms), run.role()};
 }
 

@@ -33,7 +33,7 @@ struct Run {
 class SlideContext {
  public:
   struct Outlets {
-    std::function<void(int, Tile)> show;
+    std::function<void(int, PaneContent)> show;
     std::function<void(const std::string&, Entry)> note;
   };
 
@@ -90,12 +90,12 @@ class SlideContext {
   Still still(const Value& value, const render::DisplaySettings& look = {},
               std::optional<render::Range> range = {}) const;
   /// A run's picture, with its time.
-  Tile tile(const Run& run, const render::DisplaySettings& look = {}) const;
+  PaneContent content_of(const Run& run, const render::DisplaySettings& look = {}) const;
   /// A run's bar, whose length is its time. A spec that names a variant needs the GPU, and says so
   /// without one.
   render::BarChart::Bar bar(const std::string& label, const std::string& spec,
                             const std::vector<Value>& inputs = {});
-  void show(int pane, Tile tile) const { outlets_.show(pane, std::move(tile)); }
+  void show(int pane, PaneContent content) const { outlets_.show(pane, std::move(content)); }
 
  private:
   Run execute(const std::string& label, const std::string& spec, const std::vector<Value>& inputs,

@@ -2,14 +2,18 @@
 
 #include <algorithm>
 
+#include "app/session/samples.hpp"
 #include "compute/core/error.hpp"
+#include "compute/core/memory/host_memory.hpp"
 
 namespace warplight::session {
 
 io::Loaded FileCache::read(const Source& source, const Monitor& monitor) {
   std::error_code ignored;
-  const Stamp stamp{std::filesystem::last_write_time(source.path, ignored),
-                    std::filesystem::file_size(source.path, ignored)};
+  const Stamp stamp = is_sample(source.path)
+                          ? Stamp{}
+                          : Stamp{std::filesystem::last_write_time(source.path, ignored),
+                                  std::filesystem::file_size(source.path, ignored)};
   std::optional<io::Loaded> earlier;
   {
     const std::scoped_lock lock(mutex_);
@@ -51,15 +55,18 @@ void FileCache::evict_unused(const Document& document, Location gpu) {
 
 void FileCache::keep(Entry entry) {
   // Two always stay, however large, since a step may need both its inputs at every edit.
-  constexpr double kMostBytes = 1e9;
+  const double most_bytes = std::min(1e9, static_cast<double>(host_memory_limit()) / 4);
   constexpr std::size_t kMostFiles = 32;
   const std::scoped_lock lock(mutex_);
   entries_.remove_if([&](const Entry& old) { return old.source == entry.source; });
   entries_.push_front(std::move(entry));
+  const auto held_bytes = [](const Value& value) {
+    return value.source() ? 0 : value.shape().bytes();
+  };
   double bytes = 0;
-  for (const Entry& kept : entries_) bytes += kept.loaded.value.shape().bytes();
-  while (entries_.size() > 2 && (bytes > kMostBytes || entries_.size() > kMostFiles)) {
-    bytes -= entries_.back().loaded.value.shape().bytes();
+  for (const Entry& kept : entries_) bytes += held_bytes(kept.loaded.value);
+  while (entries_.size() > 2 && (bytes > most_bytes || entries_.size() > kMostFiles)) {
+    bytes -= held_bytes(entries_.back().loaded.value);
     entries_.pop_back();
   }
 }

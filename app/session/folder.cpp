@@ -20,6 +20,7 @@ bool comes_before(const fs::path& first, const fs::path& second) {
 }  // namespace
 
 std::string lossless_extension(const Shape& shape) {
+  if (shape.is_stack()) return is_complex(shape.dtype) ? ".npy" : ".tif";
   if (shape.kind == Kind::image)
     return shape.dtype == DType::f32 || shape.channels > 4 ? ".tif" : ".png";
   return shape.kind == Kind::table ? ".csv" : shape.kind == Kind::sparse ? ".mtx" : ".npy";

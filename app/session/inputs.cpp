@@ -9,7 +9,7 @@ namespace fs = std::filesystem;
 fs::path identity_of(const fs::path& path) {
   std::error_code failure;
   const fs::path resolved = fs::weakly_canonical(fs::absolute(path), failure);
-  return failure ? path : resolved;
+  return failure ? path : resolved.has_filename() ? resolved : resolved.parent_path();
 }
 
 std::set<fs::path> files_read_by(Document document) {
@@ -20,7 +20,11 @@ std::set<fs::path> files_read_by(Document document) {
 
 void require_not_among(const std::set<fs::path>& inputs, const fs::path& output,
                        std::string_view cure) {
-  if (inputs.contains(identity_of(output)))
+  // A folder that is an input is a volume, and the images in it are its slices.
+  std::error_code ignored;
+  const fs::path file = identity_of(output);
+  if (inputs.contains(file) || (inputs.contains(file.parent_path()) && file.extension() != ".csv" &&
+                                fs::exists(file, ignored)))
     throw UsageError("{} is an input, and would be overwritten; {}", output.string(), cure);
 }
 

@@ -39,7 +39,8 @@ std::string setting_of(const Step& step, const std::string& key) {
 }
 
 /// Empty if the file cannot be read, which its own step will report.
-io::Loaded look_into(const Source& source) {
+io::Loaded look_into(Source source) {
+  if (!source.pages && source.projection == Projection::none) source.pages = Pages{};
   std::error_code ignored;
   if (!std::filesystem::is_regular_file(source.path, ignored)) return {};
   try {
@@ -83,6 +84,7 @@ class FromFormat1 {
     for (Source& source : document_.sources) pin_source(source);
     pin_steps();
     correct_files();
+    pick_first_pages();
     renumber_view(before);
   }
 
@@ -97,6 +99,11 @@ class FromFormat1 {
   /// A file of labels that is measured was meant as labels, and now is read as them.
   void pin_source(Source& source) {
     io::Loaded file = look_into(source);
+    // A file that is away for now may be a stack when it is back.
+    const bool may_be_stack =
+        file.value ? file.pages > 1 : lower_case(source.path).find(".tif") != std::string::npos;
+    if (may_be_stack && !source.pages && source.projection == Projection::none)
+      source.pages = Pages{};
     const bool is_labels = file.value && file.value.facts().is_labels();
     const bool stays_labels = is_labels && input_is_measured();
     if (!stays_labels && !source.kind && was_plain_matrix(file)) {
@@ -158,6 +165,7 @@ class FromFormat1 {
     }
     if (is_one_of(step, {"cg", "bicgstab", "gmres", "pagerank", "svm"}))
       step.settings["partial"] = "true";
+    if (step.operation == "distance") step.settings["pixels"] = "true";
     if (reads_objects(step) && !is_categorical(role)) step.settings["binary"] = "true";
     if (is_one_of(step, {"label", "watershed"})) return Role::labels;
     if (step.operation == "fill_holes") return role == Role::labels ? role : Role::mask;
@@ -167,7 +175,7 @@ class FromFormat1 {
     return keeps_numbers(step) || stays_mask ? role : Role::picture;
   }
 
-  /// Puts a step in front for each file whose numbers have changed, and lets the others read that.
+  /// Makes up for each file whose numbers have changed.
   void correct_files() {
     if (std::ranges::none_of(steps_, &Step::enabled)) return;
     std::map<std::string, Step> corrections;
@@ -179,8 +187,27 @@ class FromFormat1 {
       }
     }
     if (input_correction_) corrections["@input"] = *input_correction_;
-    if (corrections.empty()) return;
+    read_through(corrections);
+  }
 
+  /// Format 1 read only the first page of a file that a step names.
+  void pick_first_pages() {
+    std::map<std::string, Step> picks;
+    for (const Step& step : steps_) {
+      for (const auto& [port, path] : step.sources) {
+        if (!names_a_file(path) || file_named(path).pages == 1) continue;
+        const int last_channel = file_named(path).value.shape().channels - 1;
+        picks[path] = {
+            .operation = "pick",
+            .settings = {{"t", "0"}, {"z", "0"}, {"c", fmt::format("0-{}", last_channel)}}};
+      }
+    }
+    if (std::ranges::any_of(steps_, &Step::enabled)) read_through(picks);
+  }
+
+  /// Puts each step in front, to read the source that is its key, and lets the others read it.
+  void read_through(std::map<std::string, Step>& corrections) {
+    if (corrections.empty()) return;
     Step& first = *std::ranges::find_if(steps_, &Step::enabled);
     if (document_.current_source() != nullptr && !makes_data(first))
       first.sources.emplace("in", "@input");

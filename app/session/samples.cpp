@@ -7,6 +7,7 @@
 #include "assets/assets.hpp"
 #include "compute/core/error.hpp"
 #include "compute/core/facts/column.hpp"
+#include "compute/core/facts/look.hpp"
 #include "compute/core/parallel/parallel.hpp"
 #include "compute/core/text/text.hpp"
 #include "compute/core/value/noise.hpp"
@@ -75,6 +76,58 @@ Value nuclei() {
     }
   });
   return Value(std::move(storage));
+}
+
+/// A ball of cells as a confocal microscope sees it, in planes twice as far apart as its pixels:
+/// one channel has their nuclei, and the other the membranes between them.
+Value embryo() {
+  constexpr int kSide = 256;
+  constexpr int kPlanes = 112;
+  constexpr int kCells = 90;
+  constexpr double kRadius = 78;
+  std::vector<std::array<double, 3>> centres;
+  for (int i = 0; i < kCells; ++i) {
+    const double height = 1 - (2 * i + 1.0) / kCells;
+    const double turn = i * std::numbers::pi * (3 - std::sqrt(5.0));
+    const double ring = std::sqrt(1 - height * height);
+    const double away = kRadius + 12 * (hashed_fraction(1, i) - 0.5);
+    centres.push_back({away * ring * std::cos(turn), away * height, away * ring * std::sin(turn)});
+  }
+  Storage storage =
+      Storage::allocate(Shape::image(DType::u16, kSide, kSide, 2).stacked(1, kPlanes));
+  const View view = storage.view();
+  for_each_row(view, [&](int row) {
+    const double y = row % kSide - kSide / 2.0;
+    const double z = 2 * (divide_up(row + 1, kSide) - 1) - kPlanes;
+    for (int column = 0; column < kSide; ++column) {
+      const double x = column - kSide / 2.0;
+      const double depth = std::abs(std::sqrt(x * x + y * y + z * z) - kRadius);
+      std::array<double, 2> nearest = {1e6, 1e6};
+      int cell = 0;
+      for (int i = 0; i < kCells && depth < 26; ++i) {
+        const auto [cx, cy, cz] = centres[i];
+        const double squared = (x - cx) * (x - cx) + (y - cy) * (y - cy) + (z - cz) * (z - cz);
+        if (squared < nearest[0]) cell = i;
+        nearest = {std::min(nearest[0], squared), std::clamp(squared, nearest[0], nearest[1])};
+      }
+      const auto fading = [](double past) { return past > 12 ? 0 : 1 / (1 + std::exp(past)); };
+      const double distance = std::sqrt(nearest[0]);
+      const double nucleus = (1800 + 1200 * hashed_fraction(2, cell)) *
+                             fading(distance - 7.5 - 2.5 * hashed_fraction(3, cell));
+      const double membrane =
+          2200 * fading(std::sqrt(nearest[1]) - distance - 1.2) * fading(depth - 13);
+      const double grain = hashed_fraction(4, row * kSide + column) - 0.5;
+      view.set(column, row, 0, 200 + nucleus + grain * (160 + nucleus / 4));
+      view.set(column, row, 1, 200 + membrane - grain * (160 + membrane / 4));
+    }
+  });
+  return Value(
+      std::move(storage),
+      {.channel_names = std::make_shared<const std::vector<std::string>>(
+           std::vector<std::string>{"nuclei", "membranes"}),
+       .placement = {.spacing = PixelSpacing{0.5, 0.5, 1, "um"}},
+       .look = std::make_shared<const Look>(Look{.channel_colours = {{0, 200, 255}, {255, 70, 170}},
+                                                 .channel_ranges = {{300, 3000}, {300, 3000}}})});
 }
 
 /// The interference of two circular waves.
@@ -187,6 +240,10 @@ std::vector<Recipe> recipes() {
         "Nuclei, 16-bit",
         {"gaussian", "threshold:method=otsu", "watershed", "regions"}},
        nuclei},
+      {{"sample:embryo",
+        "Embryo, a volume of two channels",
+        {"pick:c=0", "gaussian:sigma=1.5", "threshold:method=otsu", "label"}},
+       embryo},
       {{"sample:ripples", "Ripples, a dense matrix", {"transpose", "matmul:with=@input"}}, ripples},
       {{"sample:mesh", "Mesh Laplacian, a sparse matrix", {"matmul:with=@input"}}, small_mesh},
       {{"sample:plate", "Heated plate, a sparse system", {"reorder", "cg"}}, heated_plate},

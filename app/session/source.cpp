@@ -19,14 +19,18 @@ io::Loaded read_source(const Source& source, const std::stop_token& stop,
                           .stop = stop,
                           .progress = progress,
                           .role = source.role,
-                          .table = source.table};
+                          .table = source.table,
+                          .stack = source.stack};
   const bool projected = source.projection != Projection::none;
-  const Pages pages = source.pages.value_or(Pages{1, projected ? Pages::kLast : 1});
-  options.page = pages.first;
-  if (!projected && pages.last != pages.first && io::page_count(source.path) > pages.first) {
+  const Pages all{1, Pages::kLast};
+  const Pages pages = source.pages.value_or(all);
+  if (pages != all) options.page = pages.first;
+  if (!projected && pages != all && pages.last != pages.first &&
+      io::page_count(source.path) > pages.first) {
     throw UsageError(
-        "{}: --page {} is several pages; add --project max or --project mean to flatten them, or "
-        "use \"warplight batch\" to take each in turn",
+        "{}: --page {} is several pages; add --project max or --project mean to flatten them, use "
+        "a "
+        "pick step to keep them, or use \"warplight batch\" to take each in turn",
         source.path, to_text(pages));
   }
   if (projected) {

@@ -19,13 +19,14 @@ enum class Projection : std::uint8_t { none, max, mean };
 
 /// A file, and what to read from it.
 struct Source {
-  std::string path;            ///< Or `sample:NAME` for one of the bundled samples.
-  std::optional<Pages> pages;  ///< If unset: the first, or all of them for a projection.
+  std::string path;            ///< Or a folder of slices, or `sample:NAME` for a bundled sample.
+  std::optional<Pages> pages;  ///< If unset, all of them.
   Projection projection = Projection::none;
   std::string variable;
   std::optional<Kind> kind;
   std::optional<Role> role;
   io::TableOptions table;
+  io::StackOptions stack;
 
   bool operator==(const Source&) const = default;
 };

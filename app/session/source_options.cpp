@@ -2,6 +2,8 @@
 
 #include <charconv>
 
+#include <fmt/format.h>
+
 #include "compute/core/error.hpp"
 #include "compute/core/text/text.hpp"
 
@@ -38,6 +40,40 @@ std::vector<std::pair<std::string, Enum>> named(std::initializer_list<Enum> valu
   std::vector<std::pair<std::string, Enum>> choices;
   for (const Enum value : values) choices.emplace_back(name_of(value), value);
   return choices;
+}
+
+std::string parse_axes(std::string_view text) {
+  std::string axes;
+  for (const unsigned char letter : text) axes += static_cast<char>(std::toupper(letter));
+  std::ranges::replace(axes, 'S', 'C');  // As tifffile calls the samples of a pixel.
+  const auto is_wrong = [&](char letter) {
+    return kAxisLetters.find(letter) == std::string::npos || std::ranges::count(axes, letter) > 1;
+  };
+  if (!text.empty() && (std::ranges::any_of(axes, is_wrong) ||
+                        axes.find('Y') == std::string::npos || axes.find('X') == std::string::npos))
+    throw UsageError(
+        "--axes needs Y and X, and may have T, Z and C, each once; \"{}\" does not fit", text);
+  return axes;
+}
+
+std::vector<double> parse_spacing(std::string_view text) {
+  std::vector<double> spacing;
+  if (text.empty()) return spacing;
+  for (const std::string& part : split(text, ','))
+    spacing.push_back(parse_number(trimmed(part, " ")).value_or(0));
+  const auto is_length = [](double length) { return length > 1e-100 && length < 1e100; };
+  if (spacing.size() < 2 || spacing.size() > 3 || !std::ranges::all_of(spacing, is_length))
+    throw UsageError(
+        "--spacing must be positive numbers for Z,Y,X or Y,X, such as 2,0.5,0.5, not \"{}\"", text);
+  return spacing;
+}
+
+int parse_level(std::string_view text) {
+  int level = 0;
+  if (!text.empty() && (std::from_chars(text.begin(), text.end(), level).ptr != text.end() ||
+                        level < 0 || text.size() > 2))
+    throw UsageError("--level must be a count from 0, not \"{}\"", text);
+  return level;
 }
 
 }  // namespace
@@ -80,8 +116,35 @@ const std::vector<SourceOption>& source_options() {
           "project", "",
           "Flatten the pages of a stack: ", named({Projection::max, Projection::mean}),
           [](auto& source) -> auto& { return source.projection; }),
+      {.name = "axes",
+       .summary = "The axes as they are stored, such as ZYX or CYX",
+       .value_name = "LETTERS",
+       .get = [](const Source& source) { return source.stack.axes; },
+       .set = [](Source& source, std::string_view text) { source.stack.axes = parse_axes(text); }},
+      {.name = "spacing",
+       .summary = "The size of a voxel or a pixel, such as 2,0.5,0.5",
+       .value_name = "Z,Y,X",
+       .get =
+           [](const Source& source) {
+             return fmt::format("{}", fmt::join(source.stack.spacing, ","));
+           },
+       .set = [](Source& source,
+                 std::string_view text) { source.stack.spacing = parse_spacing(text); }},
+      choice_option<std::string>(
+          "unit", "",
+          "The unit of the spacing: ", {{"nm", "nm"}, {"um", "um"}, {"mm", "mm"}, {"m", "m"}},
+          [](auto& source) -> auto& { return source.stack.unit; }),
+      {.name = "level",
+       .summary = "The level of a pyramid; 0 is the full size",
+       .value_name = "N",
+       .get =
+           [](const Source& source) {
+             return source.stack.level > 0 ? std::to_string(source.stack.level) : "";
+           },
+       .set = [](Source& source,
+                 std::string_view text) { source.stack.level = parse_level(text); }},
       {.name = "variable",
-       .summary = "The array to read from a .mat or .npz file",
+       .summary = "The array, OME image or DICOM series to read, where there are several",
        .value_name = "NAME",
        .get = [](const Source& source) { return source.variable; },
        .set = [](Source& source, std::string_view text) { source.variable = text; }},

@@ -8,7 +8,7 @@ namespace warplight::session {
 /// menu all derive from this.
 struct SourceOption {
   std::string name;   ///< The flag without its dashes, and the key.
-  std::string title;  ///< In the window's menu. Empty if the Data panel offers it.
+  std::string title;  ///< In the window's menu. Empty if it is typed into a form there.
   std::string summary;
   std::string value_name;
   std::vector<std::string> choices;  ///< Empty unless it is one of a few words.

@@ -100,7 +100,7 @@ std::string_view SourcePlace::text() const { return assets::text_of(path); }
 std::vector<SourcePlace> sources_of(const Operation& operation, std::span<const Timing> rows) {
   const Paths everything = assets::names_starting("compute/");
   const std::optional<SourcePlace> declaration =
-      find_text(everything, fmt::format("\nOperation {}()", operation.declaring_function));
+      find_text(everything, fmt::format("\nOperation {}(", operation.declaring_function));
   if (!declaration) return {};
   const Paths own = files_of(declaration->path);
   Paths nearest_first = own;

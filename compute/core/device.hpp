@@ -49,6 +49,9 @@ class Device {
     ++info_.partners;
   }
 
+  /// One more on the same GPU, whose copies and kernels overlap with this one's.
+  virtual std::unique_ptr<Device> another_stream() const = 0;
+
   /// Throws OutOfDeviceMemory.
   virtual Memory allocate(std::size_t size) = 0;
   Allocator allocator() {

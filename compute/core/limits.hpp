@@ -9,8 +9,12 @@ namespace warplight::limits {
 /// room to spare.
 inline constexpr std::int64_t kMaxSide = std::int64_t{1} << 30;
 
-/// Numbers in one image, dense matrix or table.
+/// Numbers in one image, dense matrix or table, and in all the planes of a stack.
 inline constexpr std::int64_t kMaxSamples = std::int64_t{1} << 33;
+inline constexpr std::int64_t kMaxStackSamples = std::int64_t{1} << 38;
+
+/// Pixels that an int can number, once kernels have rounded them up to whole blocks.
+inline constexpr std::int64_t kMaxNumberedPixels = (std::int64_t{1} << 31) - (1 << 16) - 1;
 
 /// Rows of a sparse matrix. Each costs memory even when it is empty.
 inline constexpr std::int64_t kMaxSparseRows = std::int64_t{1} << 28;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "compute/core/text/text.hpp"
+#include "compute/io/inflate.hpp"
 #include "compute/io/text/scanning.hpp"
 
 namespace warplight::io {
@@ -11,22 +12,39 @@ namespace {
 // In the order in which they are tried: the formats without a signature come last.
 const std::vector<Format>& all_formats() {
   static const std::vector<Format> all = {
-      png_format(),  jpeg_format(),   tiff_format(), exr_format(), webp_format(),
-      avif_format(), jxl_format(),    heic_format(), raw_format(), hdr_format(),
-      bmp_format(),  pnm_format(),    npy_format(),  npz_format(), matrix_market_format(),
-      tga_format(),  matlab_format(), csv_format(),  tsv_format()};
+      png_format(),   jpeg_format(),  tiff_format(), exr_format(),    webp_format(),
+      avif_format(),  jxl_format(),   heic_format(), raw_format(),    hdr_format(),
+      bmp_format(),   pnm_format(),   npy_format(),  npz_format(),    matrix_market_format(),
+      dicom_format(), nifti_format(), tga_format(),  matlab_format(), csv_format(),
+      tsv_format()};
   return all;
 }
 
+}  // namespace
+
 const Format* format_named_by(const std::string& name) {
-  const std::string extension = extension_of(name);
+  const std::string lower = lower_case(name);
+  const auto ends_name = [&](const std::string& extension) { return lower.ends_with(extension); };
   for (const Format& format : all_formats()) {
-    if (std::ranges::count(format.info.extensions, extension) > 0) return &format;
+    if (std::ranges::any_of(format.info.extensions, ends_name)) return &format;
   }
   return nullptr;
 }
 
-}  // namespace
+Stack open_as_stack(Input& input) {
+  if (is_gzip(input.head())) input.replace(gunzip(input));
+  const Format& format = format_of(input);
+  const std::string& variable = input.options().variable;
+  Stack stack = format.open_stack != nullptr
+                    ? format.open_stack(input)
+                    : Stack{.read = [&](int) { return format.read(input); }};
+  if (!variable.empty() && !format.has_variables && input.variables().empty()) {
+    throw Error("there is no variable \"{}\", because {} files have none; leave out --variable",
+                variable, format.info.name);
+  }
+  stack.format = format.info.name;
+  return stack;
+}
 
 std::string extension_of(const std::string& name) {
   const std::size_t dot = name.rfind('.');

@@ -1,16 +1,9 @@
 #pragma once
 
-#include "compute/io/input.hpp"
 #include "compute/io/output.hpp"
+#include "compute/io/stack/stack.hpp"
 
 namespace warplight::io {
-
-/// An open file of several images. Pages count from 1.
-struct Stack {
-  int pages = 1;
-  std::function<Value(int)> read;
-  int channels = 1;  ///< Among which the pages take turns.
-};
 
 /// Everything about one file format. Its functions throw errors without the file's name, which
 /// their caller adds.
@@ -30,6 +23,7 @@ struct Format {
 Format avif_format();
 Format bmp_format();
 Format csv_format();
+Format dicom_format();
 Format exr_format();
 Format hdr_format();
 Format heic_format();
@@ -37,6 +31,7 @@ Format jpeg_format();
 Format jxl_format();
 Format matlab_format();
 Format matrix_market_format();
+Format nifti_format();
 Format npy_format();
 Format npz_format();
 Format png_format();
@@ -56,7 +51,10 @@ const Format& format_for_writing(const std::string& name);
 /// In lower case, with the dot.
 std::string extension_of(const std::string& name);
 
-/// The page that the input's options ask for, or the projection of a range of pages.
-Value read_pages(const Stack& stack, Input& input);
+/// Null unless the name ends as those of a format do.
+const Format* format_named_by(const std::string& name);
+
+/// Opens a file of any format, packed or not, as a stack: most have one page.
+Stack open_as_stack(Input& input);
 
 }  // namespace warplight::io

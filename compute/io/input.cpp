@@ -18,6 +18,10 @@ namespace {
 constexpr std::size_t kHeadBytes = 4096;
 constexpr std::size_t kBlockBytes = std::size_t{4} << 20;
 
+std::int64_t modified_ns(const struct stat& status) {
+  return status.st_mtim.tv_sec % 1'000'000'000 * 1'000'000'000 + status.st_mtim.tv_nsec;
+}
+
 // A pipe has no size and cannot be read twice.
 std::string drain(const Descriptor& pipe, std::size_t most_bytes, Input& input) {
   fcntl(pipe.get(), F_SETFL, 0);
@@ -62,8 +66,21 @@ Error damaged_error(std::string_view format, std::string_view detail) {
   return Error("the {} data is damaged ({}); get a fresh copy of the file", format, detail);
 }
 
-Input::Input(std::string name, const ReadOptions& options)
-    : name_(std::move(name)), options_(options) {}
+Input::Input(std::string name, ReadOptions options)
+    : name_(std::move(name)), options_(std::move(options)) {}
+
+std::shared_ptr<Input> Input::twin() const {
+  auto other = std::make_shared<Input>(*this);
+  other->options_.stop = {};
+  other->options_.progress = nullptr;
+  return other;
+}
+
+void Input::require_unchanged() const {
+  struct stat status {};
+  if (file_ && fstat(file_->get(), &status) == 0 && modified_ns(status) != modified_ns_)
+    throw Error("the file has changed while it was being read; open it again");
+}
 
 void Input::open(const std::filesystem::path& path, std::size_t most_piped_bytes) {
   // Without O_NONBLOCK, opening a pipe that nobody writes to would wait for ever.
@@ -82,12 +99,13 @@ void Input::open(const std::filesystem::path& path, std::size_t most_piped_bytes
                 limits::kMaxFileBytes >> 30);
   }
   path_ = path;
-  file_ = std::move(file);
+  file_ = std::make_shared<const Descriptor>(std::move(file));
+  modified_ns_ = modified_ns(status);
   size_ = status.st_size;
 }
 
 void Input::borrow(std::string_view bytes) {
-  file_ = Descriptor();
+  file_.reset();
   bytes_ = bytes;
   size_ = bytes.size();
 }
@@ -105,7 +123,7 @@ std::size_t Input::read_some(std::uint64_t offset, void* to, std::size_t count) 
   if (!file_) return bytes_.copy(static_cast<char*>(to), count, offset);
   std::size_t done = 0;
   while (done < count) {
-    const ssize_t got = pread(file_.get(), static_cast<char*>(to) + done, count - done,
+    const ssize_t got = pread(file_->get(), static_cast<char*>(to) + done, count - done,
                               static_cast<off_t>(offset + done));
     if (got < 0 && errno == EINTR) continue;
     if (got <= 0) break;

@@ -44,8 +44,14 @@ struct StoredIntegers {
 /// Files are read and never mapped, because touching the map of a file that has shrunk is fatal.
 class Input {
  public:
-  /// `options` must outlive this.
-  Input(std::string name, const ReadOptions& options);
+  Input(std::string name, ReadOptions options);
+
+  /// Reads the same content on another thread or later, and reports to nobody.
+  std::shared_ptr<Input> twin() const;
+  /// Whether a twin can still read once this and its caller's bytes are gone.
+  bool is_lasting() const { return file_ != nullptr; }
+  /// Throws if the file has been written to since it was opened.
+  void require_unchanged() const;
 
   /// A pipe is read to its end at once, which must come within `most_piped_bytes`.
   void open(const std::filesystem::path& path,
@@ -98,9 +104,10 @@ class Input {
 
  private:
   std::string name_;
-  const ReadOptions& options_;
+  ReadOptions options_;
   std::filesystem::path path_;
-  Descriptor file_;
+  std::shared_ptr<const Descriptor> file_;
+  std::int64_t modified_ns_ = 0;
   std::uint64_t size_ = 0;
   std::string_view bytes_;  // The content, once `file_` is closed.
   Memory loaded_;
@@ -114,6 +121,25 @@ class Input {
   bool role_is_stated_ = false;
   std::optional<StoredIntegers> stored_integers_;
 };
+
+/// Puts the file's name in front of whatever `work` throws. `input` may be null.
+template <class Work>
+auto naming(const std::string& name, const Input* input, const Work& work) {
+  try {
+    return work();
+  } catch (const Cancelled&) {
+    throw;
+  } catch (const LineError& error) {
+    if (input == nullptr) throw;
+    throw Error("{}, line {}: {}", name, input->line_of(error.where()), error.what());
+  } catch (const UsageError& error) {
+    throw UsageError("{}: {}", name, error.what());
+  } catch (const Error& error) {
+    throw Error("{}: {}", name, error.what());
+  } catch (const std::bad_alloc&) {
+    throw Error("{}: out of memory; close other files or programs", name);
+  }
+}
 
 /// Calls `work` for each index below `count` on all cores, as the current stage of `input`.
 /// If several calls throw, the one with the lowest index is heard.

@@ -6,6 +6,8 @@
 #include "compute/io/format.hpp"
 #include "compute/io/inflate.hpp"
 #include "compute/io/role.hpp"
+#include "compute/io/stack/folder.hpp"
+#include "compute/io/stack/units.hpp"
 
 namespace warplight::io {
 namespace {
@@ -13,31 +15,8 @@ namespace {
 namespace fs = std::filesystem;
 
 std::string name_in_messages(const fs::path& path) {
-  return (path.has_filename() ? path.filename() : path).string();
-}
-
-// Puts the file's name in front of whatever `work` throws.
-template <class Work>
-auto naming(const std::string& name, const Input* input, const Work& work) {
-  try {
-    return work();
-  } catch (const Cancelled&) {
-    throw;
-  } catch (const LineError& error) {
-    if (input == nullptr) throw;
-    throw Error("{}, line {}: {}", name, input->line_of(error.where()), error.what());
-  } catch (const UsageError& error) {
-    throw UsageError("{}: {}", name, error.what());
-  } catch (const Error& error) {
-    throw Error("{}: {}", name, error.what());
-  } catch (const std::bad_alloc&) {
-    throw Error("{}: out of memory; close other files or programs", name);
-  }
-}
-
-const Format& unpack_and_recognise(Input& input) {
-  if (is_gzip(input.head())) input.replace(gunzip(input));
-  return format_of(input);
+  const fs::path last = (path.has_filename() ? path : path.parent_path()).filename();
+  return (last.empty() ? path : last).string();
 }
 
 // Unpacks only the beginning of a gzip file.
@@ -50,66 +29,69 @@ bool unpacks_to_stack(const Input& packed) {
   return format_of(head).open_stack != nullptr;
 }
 
-Stack stack_of(const Format& format, Input& input) {
-  if (format.open_stack != nullptr) return format.open_stack(input);
-  return {.read = [&](int) { return format.read(input); }};
+Stack open_path(const fs::path& path, Input& input) {
+  input.progress(0);
+  if (std::error_code ignored; fs::is_directory(path, ignored)) return open_folder(path, input);
+  input.open(path);
+  return open_as_stack(input);
 }
 
-Loaded read_input(Input& input) {
-  input.progress(0);
+Loaded read_input(const Stack& stack, Input& input) {
   const ReadOptions& options = input.options();
-  const Format& format = unpack_and_recognise(input);
-  if (!options.variable.empty() && !format.has_variables) {
-    throw Error("there is no variable \"{}\", because {} files have none; leave out --variable",
-                options.variable, format.info.name);
-  }
-  const Stack stack = stack_of(format, input);
-  Value value = read_pages(stack, input);
+  Value value = with_asked_spacing(read_stack(stack, input), options.stack);
   if (options.kind) value = as_kind(value, *options.kind, input);
   value = with_settled_role(value, input);
   input.begin_stage(0, 1);
   input.progress(1);
   const StoredIntegers stored = input.stored_integers().value_or(StoredIntegers{});
-  return {std::move(value), format.info.name, stack.pages,     input.variables(),
-          input.notes(),    stored.most,      stored.is_signed};
+  return {std::move(value), stack.format, stack.pages,     input.variables(),
+          input.notes(),    stored.most,  stored.is_signed};
 }
 
 const Format& format_that_holds(const Value& value, const std::string& name) {
   const Format& format = format_for_writing(name);
   const Kind kind = value.shape().kind;
-  if (std::ranges::count(format.info.writable, kind) > 0) return format;
+  const bool is_stack = value.shape().is_stack();
+  const auto holds_it = [&](const FormatInfo& info) {
+    return std::ranges::count(info.writable, kind) > 0 && (info.holds_stacks || !is_stack);
+  };
+  if (holds_it(format.info)) return format;
   std::vector<std::string> suitable;
   for (const FormatInfo& other : formats()) {
-    if (std::ranges::count(other.writable, kind) > 0) suitable.push_back(other.extensions.front());
+    if (holds_it(other)) suitable.push_back(other.extensions.front());
   }
   throw Error("{} cannot hold a {}; use {}{}", format.info.name, describe(value.shape()),
-              list_text(suitable), kind == Kind::sparse ? ", or add a dense step" : "");
+              list_text(suitable),
+              kind == Kind::sparse ? ", or add a dense step"
+              : is_stack           ? ", or add a pick or project step"
+                                   : "");
 }
 
 }  // namespace
 
 Loaded read_file(const fs::path& path, const ReadOptions& options) {
   Input input(name_in_messages(path), options);
-  return naming(input.name(), &input, [&] {
-    input.open(path);
-    return read_input(input);
-  });
+  return naming(input.name(), &input, [&] { return read_input(open_path(path, input), input); });
 }
 
 Loaded read_bytes(std::span<const std::byte> bytes, const std::string& name,
                   const ReadOptions& options) {
   Input input(name, options);
   input.borrow({reinterpret_cast<const char*>(bytes.data()), bytes.size()});
-  return naming(name, &input, [&] { return read_input(input); });
+  return naming(name, &input, [&] {
+    input.progress(0);
+    return read_input(open_as_stack(input), input);
+  });
 }
 
 int page_count(const fs::path& path) {
-  const ReadOptions options;
-  Input input(name_in_messages(path), options);
+  Input input(name_in_messages(path), {.page = 1});
   return naming(input.name(), &input, [&] {
+    if (std::error_code ignored; fs::is_directory(path, ignored))
+      return open_folder(path, input).pages;
     input.open(path);
     if (is_gzip(input.head()) && !unpacks_to_stack(input)) return 1;
-    return stack_of(unpack_and_recognise(input), input).pages;
+    return open_as_stack(input).pages;
   });
 }
 
@@ -128,7 +110,7 @@ std::vector<std::string> write_file(const fs::path& path, const Value& value,
 
 Encoded write_bytes(const std::string& name, const Value& value, const WriteOptions& options) {
   return naming(name, nullptr, [&] {
-    Output output(options);
+    Output output(name, options);
     format_that_holds(value, name).write(value, output);
     return output.commit();
   });

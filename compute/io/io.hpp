@@ -29,8 +29,18 @@ struct TableOptions {
   bool operator==(const TableOptions&) const = default;
 };
 
+/// Overrules what a file says of its axes, or says it for a file that does not.
+struct StackOptions {
+  std::string axes;             ///< Such as "ZCYX": a letter for each, as they are stored.
+  std::vector<double> spacing;  ///< Along Z, Y and X, or along the last two.
+  std::string unit;             ///< Of the spacing.
+  int level = 0;                ///< Of a pyramid; 0 is the full size.
+
+  bool operator==(const StackOptions&) const = default;
+};
+
 struct ReadOptions {
-  int page = 1;              ///< From 1, in a file that has several.
+  std::optional<int> page;   ///< From 1. If unset, a stack is read whole.
   std::string variable;      ///< In a file that has several; empty for the natural choice.
   std::optional<Kind> kind;  ///< Reads the data as this kind rather than the natural one.
   std::stop_token stop;      ///< Makes a long read throw Cancelled.
@@ -39,6 +49,7 @@ struct ReadOptions {
   Projection projection = Projection::maximum;
   std::optional<Role> role;  ///< What an image's numbers are, whatever its file suggests.
   TableOptions table;
+  StackOptions stack;
 };
 
 /// Which notes of origin reach a written file.
@@ -51,10 +62,14 @@ enum class KeptMetadata : std::uint8_t {
 struct WriteOptions {
   std::optional<int> quality;  ///< From 1 to 100, for the formats that can be lossy.
   KeptMetadata metadata = KeptMetadata::keep;
+  Monitor monitor;
+  /// Is shown each slab once by the formats that write in slabs, so that a deferred value need not
+  /// be worked out again for its statistics.
+  std::function<void(const ConstStorage&)> observe;
 };
 
 struct Loaded {
-  Value value;  ///< On the host.
+  Value value;  ///< On the host, or deferred if it is too large for that.
   std::string format;
   int pages = 1;
   std::vector<std::string> variables;
@@ -64,7 +79,8 @@ struct Loaded {
   bool is_stored_signed = false;
 };
 
-/// Reads a file, recognising its format by its content. Every Error starts with the file's name.
+/// Reads a file, recognising its format by its content, or a folder of slices. Every Error starts
+/// with the file's name.
 Loaded read_file(const std::filesystem::path& path, const ReadOptions& options = {});
 
 /// The same for data in memory. `name` is used in messages.
@@ -74,8 +90,9 @@ Loaded read_bytes(std::span<const std::byte> bytes, const std::string& name,
 /// How many pages a file has, without decoding any.
 int page_count(const std::filesystem::path& path);
 
-/// Writes a host value in the format that the extension names. The file appears whole or not at
-/// all. Returns a note for each thing that the format could not keep, such as depth or range.
+/// Writes a host or deferred value in the format that the extension names. The file appears whole
+/// or not at all. Returns a note for each thing that the format could not keep, such as depth or
+/// range.
 std::vector<std::string> write_file(const std::filesystem::path& path, const Value& value,
                                     const WriteOptions& options = {});
 
@@ -106,6 +123,7 @@ struct FormatInfo {
   std::vector<std::string> extensions;  ///< Lower case, with the dot; the usual one first.
   bool readable = false;
   std::vector<Kind> writable;  ///< The kinds of value that it can be written from.
+  bool holds_stacks = false;
 };
 
 std::vector<FormatInfo> formats();

@@ -95,7 +95,8 @@ bool receive(int pipe, void* to, std::size_t size, Input& input) {
 }  // namespace
 
 std::vector<std::string> read_in_isolation(Input& input, std::string_view format,
-                                           const std::function<void(const SendRecord&)>& work) {
+                                           const std::function<void(const SendRecord&)>& work,
+                                           std::uint64_t other_bytes) {
   std::size_t room = most_streamed_bytes();
   std::array<int, 2> ends{-1, -1};
   const bool has_pipe = pipe2(ends.data(), O_CLOEXEC) == 0;
@@ -103,7 +104,7 @@ std::vector<std::string> read_in_isolation(Input& input, std::string_view format
   Descriptor to_parent(ends[1]);
   const pid_t id = has_pipe ? fork() : -1;
   if (id < 0) throw Error("cannot start a process to read it: {}", std::strerror(errno));
-  if (id == 0) serve(to_parent.get(), input.size(), room, work);
+  if (id == 0) serve(to_parent.get(), input.size() + other_bytes, room, work);
   Child child(id);
   to_parent = Descriptor();
 

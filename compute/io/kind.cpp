@@ -59,6 +59,12 @@ Value as_matrix(const Value& value) {
 
 Value as_kind(const Value& value, Kind kind, Input& input) {
   const Shape& given = value.shape();
+  if (given.is_stack()) {
+    // Its reader has heeded the kind, if it could.
+    if (given.kind == kind) return value;
+    throw Error("a {} cannot be read as a {}; choose one page with --page", describe(given),
+                name_of(kind));
+  }
   if (given.kind == kind && kind != Kind::matrix) return value;
   if (kind == Kind::image && (given.dtype == DType::u8 || given.dtype == DType::u16)) {
     Storage image = Storage::allocate(Shape::image(given.dtype, given.cols, given.rows, 1));

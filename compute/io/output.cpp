@@ -7,6 +7,8 @@
 #include <sys/stat.h>
 
 #include "compute/core/error.hpp"
+#include "compute/core/memory/host_memory.hpp"
+#include "compute/core/text/text.hpp"
 
 namespace warplight::io {
 namespace {
@@ -34,8 +36,8 @@ Error write_error(int code, const fs::path& target) {
 
 }  // namespace
 
-Output::Output(const fs::path& path, const WriteOptions& options)
-    : options_(options), target_(path) {
+Output::Output(const fs::path& path, WriteOptions options)
+    : options_(std::move(options)), name_(path.filename()), target_(path) {
   struct stat old {};
   const bool exists = stat(path.c_str(), &old) == 0;
   if (exists) {
@@ -62,6 +64,29 @@ Output::Output(const fs::path& path, const WriteOptions& options)
 
 Output::~Output() {
   if (!temporary_.empty()) unlink(temporary_.c_str());
+}
+
+bool Output::is_named(std::string_view ending) const { return lower_case(name_).ends_with(ending); }
+
+void Output::each_slab(const Value& value, const TileSource::Visit& visit, int pass,
+                       int passes) const {
+  const Shape& shape = value.shape();
+  // Data in memory is cut only so that Esc is heard.
+  const double most_bytes =
+      value.source() ? std::min(static_cast<double>(host_memory_limit()) / 8, 1e9) : 64e6;
+  const Value data = value.source() ? value : Value(value.host().shared(shape));
+  const std::vector<Tile> slabs = slabs_of(shape, most_bytes);
+  const auto count = static_cast<double>(slabs.size());
+  for (int i = 0; i < std::ssize(slabs); ++i) {
+    const auto report = [&](double part) {
+      options_.monitor.report((pass + (i + part) / count) / passes);
+    };
+    report(0);
+    const ConstStorage slab = data.part(slabs[i], {options_.monitor.stop, report}).host();
+    if (pass == 0 && options_.observe) options_.observe(slab);
+    visit(slabs[i], slab);
+    if (failure_ != 0) throw write_error(failure_, target_);
+  }
 }
 
 void Output::write(const void* data, std::size_t count) noexcept {

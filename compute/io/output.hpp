@@ -11,12 +11,21 @@ namespace warplight::io {
 class Output {
  public:
   /// Writes to memory.
-  explicit Output(const WriteOptions& options = {}) : options_(options) {}
+  Output(std::string name, WriteOptions options)
+      : options_(std::move(options)), name_(std::move(name)) {}
   /// Writes to a hidden file beside `path`, which goes away unless commit() succeeds.
-  explicit Output(const std::filesystem::path& path, const WriteOptions& options = {});
+  explicit Output(const std::filesystem::path& path, WriteOptions options = {});
   ~Output();
 
   const WriteOptions& options() const { return options_; }
+
+  /// Whether the name ends so, in any letter case.
+  bool is_named(std::string_view ending) const;
+
+  /// Goes through a value in the order in which it is stored, a slab at a time, as pass `pass` of
+  /// `passes`. Reports progress, and throws as soon as a write has failed or the user asks to stop.
+  void each_slab(const Value& value, const TileSource::Visit& visit, int pass = 0,
+                 int passes = 1) const;
 
   /// C libraries call this, so it does not throw. commit() reports the first failure.
   void write(const void* data, std::size_t count) noexcept;
@@ -36,6 +45,7 @@ class Output {
   void write_through(const std::byte* data, std::size_t count, std::uint64_t offset) noexcept;
 
   WriteOptions options_;
+  std::string name_;
   std::filesystem::path target_;
   std::filesystem::path temporary_;
   Descriptor file_;

@@ -2,7 +2,9 @@
 
 #include <mutex>
 
+#include "compute/core/memory/host_memory.hpp"
 #include "compute/core/parallel/parallel.hpp"
+#include "compute/io/image/pixels.hpp"
 
 namespace warplight::io {
 namespace {
@@ -87,6 +89,26 @@ bool numbers_are_dense(const ConstView& grid, int most) {
   return 2 * std::ranges::count(seen, true) > most;
 }
 
+/// All of a value that is in memory, and of any other some bands from all through it.
+ConstStorage sample_of(const Value& value) {
+  if (!value.source()) return value.host();
+  constexpr int kBands = 16;
+  const auto band_bytes =
+      static_cast<std::ptrdiff_t>(std::min<std::size_t>(host_memory_limit() / 8 / kBands, 1 << 20));
+  const Shape& shape = value.shape();
+  const auto rows =
+      static_cast<int>(std::clamp<std::ptrdiff_t>(band_bytes / shape.stride(), 1, shape.rows));
+  const Storage sample = Storage::allocate(shape_of_tile(shape, {{}, {0, kBands}, {0, rows}}));
+  for (int band = 0; band < kBands; ++band) {
+    const auto along = [&](int length) { return static_cast<int>((band + 0.5) / kBands * length); };
+    const int grid = along(shape.grids());
+    const Tile tile{
+        {grid / shape.planes}, {grid % shape.planes}, {along(shape.rows - rows + 1), rows}};
+    convert_samples(value.part(tile).host().view(), sample.view().band(band * rows, rows));
+  }
+  return ConstStorage(sample);
+}
+
 Value in_role(const Value& value, Role role) {
   Facts facts = value.facts();
   facts.role = role;
@@ -131,7 +153,7 @@ Value with_settled_role(const Value& value, Input& input) {
   const bool may_be_labels =
       shape.kind == Kind::image || (shape.kind == Kind::matrix && is_integer(shape.dtype));
   if (input.role_is_stated() || !may_be_labels || is_categorical(value.facts().role) ||
-      !looks_like_labels(value.host().view())) {
+      !looks_like_labels(sample_of(value).view())) {
     return value;
   }
   input.note(

@@ -7,42 +7,61 @@
 
 /// Declares and calls the function that describes an operation, so that nothing else outside its
 /// folder has to name it.
-#define OPERATION(function)                   \
+#define OPERATION(function)                  \
+  [] {                                       \
+    extern Operation function();             \
+    Operation declared = function();         \
+    declared.declaring_function = #function; \
+    return declared;                         \
+  }()
+
+/// The overload for volumes that `function` makes of another operation.
+#define IN_3D(function, flat)                 \
   [] {                                        \
-    extern Operation function();              \
-    Operation operation = function();         \
+    extern Operation function(Operation);     \
+    Operation operation = function(flat);     \
     operation.declaring_function = #function; \
     return operation;                         \
   }()
 
+/// An operation, and its overload for volumes.
+#define WITH_3D(function) OPERATION(function), IN_3D(function##_in_3d, OPERATION(function))
+
+/// The same for an operation on masks, each of which also takes labels.
+#define ON_MASKS(function)                                 \
+  WITH_3D(function), on_matrix_masks(OPERATION(function)), \
+      on_matrix_masks(IN_3D(function##_in_3d, OPERATION(function)))
+
 namespace warplight::ops {
 
 static void add_image_families(Catalog& all) {
-  all.add("sampling", {OPERATION(resize), OPERATION(rotate), OPERATION(crop), OPERATION(flip),
-                       OPERATION(affine), OPERATION(perspective), OPERATION(lens), OPERATION(polar),
-                       OPERATION(swirl)});
-  all.add("filter", {OPERATION(gaussian), OPERATION(box), OPERATION(median), OPERATION(bilateral),
-                     OPERATION(nlmeans), OPERATION(unsharp), OPERATION(convolve), OPERATION(sobel),
-                     OPERATION(laplacian), OPERATION(canny)});
-  all.add("morphology",
-          {OPERATION(erode), OPERATION(dilate), OPERATION(opening), OPERATION(closing),
-           OPERATION(tophat), OPERATION(fill_holes), on_matrix_masks(OPERATION(fill_holes))});
-  all.add("tone", {OPERATION(invert), OPERATION(levels), OPERATION(exposure), OPERATION(gamma),
-                   OPERATION(tonemap), OPERATION(equalize), OPERATION(clahe), OPERATION(grayscale),
-                   OPERATION(channel), OPERATION(convert_image), OPERATION(convert_matrix),
-                   OPERATION(threshold), OPERATION(blend), OPERATION(add_images),
-                   OPERATION(subtract_images), OPERATION(multiply_images), OPERATION(divide_images),
-                   OPERATION(noise)});
+  all.add("sampling",
+          {WITH_3D(resize), WITH_3D(rotate), OPERATION(crop), OPERATION(flip), WITH_3D(affine),
+           OPERATION(perspective), OPERATION(lens), OPERATION(polar), OPERATION(swirl)});
+  all.add("filter", {WITH_3D(gaussian), WITH_3D(box), WITH_3D(median), WITH_3D(bilateral),
+                     WITH_3D(nlmeans), WITH_3D(unsharp), WITH_3D(convolve), WITH_3D(sobel),
+                     WITH_3D(laplacian), OPERATION(canny)});
+  all.add("morphology", {WITH_3D(erode), WITH_3D(dilate), WITH_3D(opening), WITH_3D(closing),
+                         WITH_3D(tophat), ON_MASKS(fill_holes)});
+  all.add("tone",
+          {OPERATION(invert), OPERATION(levels), OPERATION(exposure), OPERATION(gamma),
+           OPERATION(tonemap), OPERATION(equalize), OPERATION(clahe), OPERATION(grayscale),
+           OPERATION(channel), OPERATION(convert_image), OPERATION(convert_matrix),
+           WITH_3D(threshold), OPERATION(blend), OPERATION(add_images), OPERATION(subtract_images),
+           OPERATION(multiply_images), OPERATION(divide_images), OPERATION(noise)});
   all.add("frequency",
-          with_32_bit_indices({OPERATION(spectrum), OPERATION(bandpass), OPERATION(deconvolve),
-                               OPERATION(fft_image), OPERATION(fft_matrix), OPERATION(ifft)}));
-  all.add(
-      "measure",
-      {OPERATION(histogram), on_matrices(OPERATION(histogram)), OPERATION(label),
-       on_matrix_masks(OPERATION(label)), OPERATION(distance), on_matrix_masks(OPERATION(distance)),
-       OPERATION(watershed), on_matrix_masks(OPERATION(watershed)), OPERATION(regions),
-       on_matrix_masks(OPERATION(regions)), OPERATION(count), on_matrix_masks(OPERATION(count)),
-       OPERATION(compare), on_matrices(OPERATION(compare), 2)});
+          with_32_bit_indices({OPERATION(spectrum), OPERATION(bandpass), WITH_3D(deconvolve),
+                               OPERATION(fft_image), OPERATION(fft_matrix),
+                               IN_3D(fft_in_3d, OPERATION(fft_image)),
+                               IN_3D(fft_in_3d, OPERATION(fft_matrix)), OPERATION(ifft),
+                               IN_3D(fft_in_3d, OPERATION(ifft))}));
+  all.add("measure", {WITH_3D(histogram), on_matrices(OPERATION(histogram)),
+                      on_matrices(IN_3D(histogram_in_3d, OPERATION(histogram))), ON_MASKS(label),
+                      ON_MASKS(distance), ON_MASKS(watershed), ON_MASKS(regions), ON_MASKS(count),
+                      OPERATION(compare), on_matrices(OPERATION(compare), 2)});
+  all.add("volume",
+          {OPERATION(pick), OPERATION(pick_numbers), OPERATION(project), OPERATION(project_numbers),
+           OPERATION(stack), OPERATION(stack_numbers), OPERATION(raycast)});
 }
 
 static void add_number_families(Catalog& all) {

@@ -168,7 +168,7 @@ void draw(Painter& painter, const Area& area, const LineChart& chart) {
       if (at && last && curve.is_filled)
         painter.fill({std::round(last->x), std::round((last->y + at->y) / 2), std::round(at->x),
                       std::round(plot.bottom)},
-                     {curve.ink.role, 0.22, curve.ink.channel});
+                     {curve.ink.role, 0.22, curve.ink.channel, curve.ink.own});
       if (at && last) painter.line(*last, *at, curve.ink, width);
       if (at && curve.has_dots) painter.disc(*at, em / 6, curve.ink);
       last = at;

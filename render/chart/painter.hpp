@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -14,10 +15,11 @@ using PaletteRole = Colour Palette::*;
 struct Ink {
   PaletteRole role = &Palette::text;
   double opacity = 1;
-  int channel = -1;  ///< Takes that channel's colour in place of the role's.
+  int channel = -1;           ///< Takes that channel's colour in place of the role's.
+  std::optional<Colour> own;  ///< In place of either.
 
   Colour in(const Palette& palette) const {
-    return channel < 0 ? palette.*role : palette.channels.at(channel);
+    return own ? *own : channel < 0 ? palette.*role : palette.channels.at(channel);
   }
 };
 

@@ -22,13 +22,18 @@ struct Halve {
   bool by_alpha;
 
   WARPLIGHT_PORTABLE void operator()(int x, int y) const {
-    const int channels = from.channels;
+    for (int skipped = 0; skipped < from.channels; skipped += kKernelChannels) halve(x, y, skipped);
+  }
+
+  /// As many channels as fit in registers, after those that are skipped.
+  WARPLIGHT_PORTABLE void halve(int x, int y, int skipped) const {
+    const int channels = from.channels - skipped;
     Real results[kKernelChannels] = {};
     Real total = 0;
     WARPLIGHT_UNROLL
     for (int i = 0; i < 4; ++i) {
       const int row = lesser(2 * y + i / 2, from.height - 1);
-      const int first = lesser(2 * x + i % 2, from.width - 1) * channels;
+      const int first = lesser(2 * x + i % 2, from.width - 1) * from.channels + skipped;
       const Real weight = by_alpha ? Read::read(from, row, first + channels - 1) / 4 : Real{0.25};
       total += weight;
       WARPLIGHT_UNROLL
@@ -44,7 +49,8 @@ struct Halve {
     WARPLIGHT_UNROLL
     for (int c = 0; c < kKernelChannels; ++c) {
       const Real whole = c < channels - 1 ? total : 1;
-      if (c < channels) Read::write(to, y, x * channels + c, whole > 0 ? results[c] / whole : 0);
+      if (c < channels)
+        Read::write(to, y, x * from.channels + skipped + c, whole > 0 ? results[c] / whole : 0);
     }
   }
 };
@@ -73,9 +79,11 @@ struct Subtract {
   }
 };
 
-/// One cell's channels, or its real and imaginary parts.
+/// One cell's first channels, or its real and imaginary parts.
 struct Reading {
-  double numbers[4] = {};
+  static constexpr int kMostChannels = 8;
+
+  double numbers[kMostChannels] = {};
   bool is_stored = false;  ///< False beyond the data, and where a sparse matrix has no entry.
 };
 
@@ -93,7 +101,9 @@ struct Cells {
       reading.is_stored = true;
     };
     if (x < 0 || y < 0) return reading;
-    for (int c = 0; x < dense.width && y < dense.height && c < dense.channels; ++c) {
+    for (int c = 0;
+         x < dense.width && y < dense.height && c < lesser(dense.channels, Reading::kMostChannels);
+         ++c) {
       take(dense.row(y), dense.dtype, x * dense.channels + c, c);
     }
     if (y >= sparse.rows) return reading;
@@ -124,6 +134,50 @@ struct Gather {
     const auto x = static_cast<int>(floor(lattice.origin_x + i * lattice.across_x));
     const auto y = static_cast<int>(floor(lattice.origin_y + i * lattice.across_y + j));
     to[j * lattice.width + i] = from.at(x, y);
+  }
+};
+
+/// Three planes through one voxel of a volume, in one picture: XY, with ZY to its right and XZ
+/// below. Those two have as many cells along Z as make them true to scale.
+struct Sections {
+  int cols = 0;
+  int rows = 0;
+  int planes = 0;
+  int gap = 0;
+  int depth = 0;  ///< The cells along Z.
+  int x = 0;      ///< Where the planes cross.
+  int y = 0;
+  int z = 0;
+
+  struct Voxel {
+    int x;
+    int y;
+    int z;  ///< Negative in a gap.
+  };
+
+  WARPLIGHT_PORTABLE Voxel voxel_at(int across, int down) const {
+    const auto plane_at = [&](int cell) {
+      return cell < 0 ? -1 : static_cast<int>((2 * std::int64_t{cell} + 1) * planes / (2 * depth));
+    };
+    if (across < cols && down < rows) return {across, down, z};
+    if (down < rows) return {x, down, plane_at(across - cols - gap)};
+    return {across, y, across < cols ? plane_at(down - rows - gap) : -1};
+  }
+};
+
+struct CutSections {
+  ConstView volume;
+  Sections sections;
+  int pixel_bytes;
+  View to;
+
+  WARPLIGHT_PORTABLE void operator()(int across, int down) const {
+    const auto [x, y, z] = sections.voxel_at(across, down);
+    for (int i = 0; i < pixel_bytes; ++i) {
+      to.row(down)[std::ptrdiff_t{across} * pixel_bytes + i] =
+          z < 0 ? std::byte{}
+                : volume.row(z * sections.rows + y)[std::ptrdiff_t{x} * pixel_bytes + i];
+    }
   }
 };
 

@@ -30,28 +30,9 @@ std::vector<ConstStorage> pyramid_of(const ConstStorage& data, const Facts& fact
   return levels;
 }
 
-/// A screen has three colours, so of many channels it shows the first three.
-Value first_channels_of(const Value& value, const ConstStorage& data, Device* gpu) {
-  constexpr int kShown = 3;
-  const Shape& shape = data.shape();
-  const Storage part = Storage::allocate(Shape::image(shape.dtype, shape.cols, shape.rows, kShown),
-                                         gpu != nullptr ? gpu->allocator() : allocate_host);
-  Dispatcher(gpu).copy_channels({data.view().band(0, shape.rows), part.view(), 0, 0, kShown});
-  const Names& given = value.facts().channel_names;
-  auto names = std::make_shared<std::vector<std::string>>();
-  for (int c = 0; c < kShown; ++c)
-    names->push_back(given ? given->at(c) : fmt::format("Channel {}", c));
-  return Value(part, {.role = value.facts().role,
-                      .channel_names = std::move(names),
-                      .colour = value.facts().colour,
-                      .look = value.facts().look});
-}
-
-PicturePointer prepare_at(const Value& value, Location location, Device* device) {
+std::shared_ptr<Picture> prepare_at(const Value& value, Location location, Device* device) {
   const ConstStorage data = value.fetch(location, device);
   Device* gpu = holder_of(data, device);
-  if (data.shape().channels > kKernelChannels)
-    return prepare_at(first_channels_of(value, data, gpu), location, device);
   auto picture = std::make_shared<Picture>(Picture{value, pyramid_of(data, value.facts(), gpu)});
   picture->summary = summarise(data, value.facts().alpha, gpu);
   return picture;
@@ -82,11 +63,13 @@ std::vector<T> collect(Device* gpu, std::size_t count, const Body& body) {
 
 bool Picture::is_vector() const {
   constexpr int kShortest = 13;
-  return !plot && shape().kind == Kind::matrix && std::min(shape().rows, shape().cols) == 1 &&
-         shape().samples() >= kShortest;
+  return !plot && !of_stack && shape().kind == Kind::matrix &&
+         std::min(shape().rows, shape().cols) == 1 && shape().samples() >= kShortest;
 }
 
-PicturePointer prepare_picture(const Value& value, Device* device) {
+std::shared_ptr<Picture> prepare_picture(const Value& value, Device* device) {
+  if (const Shape& shape = value.shape(); shape.is_stack())
+    return prepare_picture(value.part(plane_of(shape, 0, shape.planes / 2)), device);
   if (device != nullptr) {
     try {
       return prepare_at(value, device->location(), device);
@@ -95,6 +78,30 @@ PicturePointer prepare_picture(const Value& value, Device* device) {
     }
   }
   return prepare_at(value, Location::host, device);
+}
+
+std::shared_ptr<Picture> prepare_sections(const Value& volume, int x, int y, int z,
+                                          Device* device) {
+  const Shape& whole = volume.shape();
+  const PixelSpacing spacing = volume.facts().placement.spacing.value_or(PixelSpacing{});
+  const int side = std::max(whole.cols, whole.rows);
+  const double depth = std::clamp(std::round(whole.planes * spacing.z / spacing.x), 1.0,
+                                  4.0 * std::max(side, whole.planes));
+  const Sections sections{
+      whole.cols, whole.rows, whole.planes, std::max(side / 60, 1), static_cast<int>(depth), x,
+      y,          z};
+  Shape shape = shape_of_tile(whole, plane_of(whole, 0, 0));
+  shape.cols += sections.gap + sections.depth;
+  shape.rows += sections.gap + sections.depth;
+  const ConstStorage data = volume.nearest();
+  Device* gpu = holder_of(data, device);
+  const Storage cut = Storage::allocate(shape, gpu != nullptr ? gpu->allocator() : allocate_host);
+  Dispatcher(gpu).grid(
+      {"display"}, shape.cols, shape.rows,
+      CutSections{data.view(), sections, shape.channels * size_of(shape.dtype), cut.view()});
+  std::shared_ptr<Picture> picture = prepare_picture(Value(cut, volume.facts()), device);
+  picture->sections = sections;
+  return picture;
 }
 
 Value difference_of(const Value& first, const Value& second, Device* device) {
@@ -160,9 +167,10 @@ std::vector<std::string> reading_text(const Shape& shape, const Reading& reading
   }
   std::vector<std::string> texts;
   texts.reserve(shape.channels);
-  for (int c = 0; c < shape.channels; ++c) {
+  for (int c = 0; c < std::min(shape.channels, Reading::kMostChannels); ++c) {
     texts.push_back(fmt::format("{:.{}g}", numbers[c], is_integer(shape.dtype) ? 10 : digits));
   }
+  if (shape.channels > Reading::kMostChannels) texts.emplace_back("…");
   return texts;
 }
 

@@ -16,10 +16,17 @@ struct Picture {
   Summary summary;
   /// If set, this is what is drawn, and the value is only the one column that the inspector shows.
   std::shared_ptr<const Plot> plot;
+  /// Of the stack that this is a part of, so that all parts have one contrast; or null.
+  std::shared_ptr<const Summary> of_stack;
+  std::optional<Sections> sections;  ///< Set if the value is three planes of a volume.
+  bool is_rendering = false;         ///< The value is a 3-D view, made to fill its pane.
 
   const Shape& shape() const { return value.shape(); }
   const ConstStorage& data() const { return levels.front(); }
   bool is_on_gpu() const { return data().location() != Location::host; }
+
+  /// Whether its cells are those of the data, which marks can measure.
+  bool has_own_cells() const { return !plot && !sections && !is_rendering; }
 
   /// One row or column of a dense matrix, long enough to read better as a curve.
   bool is_vector() const;
@@ -33,8 +40,12 @@ inline bool keeps_extremes(const Shape& shape, const Facts& facts) {
 
 using PicturePointer = std::shared_ptr<const Picture>;
 
-/// Works on `device`, or on the host if that is null or has no room, and has finished on return.
-PicturePointer prepare_picture(const Value& value, Device* device);
+/// Works on `device`, or on the host if that is null or has no room, and has finished on return. Of
+/// a stack, it takes the middle plane.
+std::shared_ptr<Picture> prepare_picture(const Value& value, Device* device);
+
+/// For a volume that is in memory, and a voxel of it.
+std::shared_ptr<Picture> prepare_sections(const Value& volume, int x, int y, int z, Device* device);
 
 /// How far apart two values are at each cell, as a matrix, in the units of `second`.
 /// Throws Error if their sizes differ.

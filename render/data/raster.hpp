@@ -60,6 +60,21 @@ enum class Blend : std::uint8_t {
   label,      ///< The cell at the centre, unscaled.
 };
 
+/// Channels that each shine in their own colour, and add up.
+struct Tints {
+  static constexpr int kMost = 8;
+
+  struct Tint {
+    int channel;
+    float low;
+    float per_value;  ///< Brings its range to 0..1.
+    float red, green, blue;
+  };
+
+  int count = -1;  ///< Negative where the channels are red, green and blue.
+  Tint each[kMost] = {};
+};
+
 template <class Read>
 struct Resample {
   using Real = typename Read::Real;
@@ -75,6 +90,7 @@ struct Resample {
   int colours;  ///< 1, or up to 3 shown as red, green and blue.
   Canvas canvas;
   ColourLookup lookup;  ///< Unless it has no grid, texels go through it and become linear light.
+  Tints tints;
 
   WARPLIGHT_PORTABLE Texel managed(const Texel& texel) const {
     if (lookup.grid == nullptr) return texel;
@@ -145,6 +161,25 @@ struct Resample {
     return {red, shown(sums[1]), colours == 3 ? shown(sums[2]) : 0, opacity};
   }
 
+  WARPLIGHT_PORTABLE Texel tinted(const Cover& across, const Cover& down) const {
+    Texel sum{0, 0, 0, 1};
+    for (int k = 0; k < tints.count; ++k) {
+      const Tints::Tint& tint = tints.each[k];
+      float value = 0;
+      for (int j = 0; j < down.count; ++j) {
+        for (int i = 0; i < across.count; ++i) {
+          value += across.weights[i] * down.weights[j] *
+                   static_cast<float>(Read::read(
+                       level, down.first + j, (across.first + i) * level.channels + tint.channel));
+        }
+      }
+      const float share =
+          is_nan(value) ? value : clamp_to((value - tint.low) * tint.per_value, 0.0F, 1.0F);
+      sum = {sum.r + share * tint.red, sum.g + share * tint.green, sum.b + share * tint.blue, 1};
+    }
+    return sum;
+  }
+
   WARPLIGHT_PORTABLE void operator()(int x, int y) const {
     const double left = window.left + x * window.step;
     const double top = window.top + y * window.step;
@@ -155,6 +190,8 @@ struct Resample {
                         centre_x < greater(extent_x, window.step) &&
                         centre_y < greater(extent_y, window.step);
     if (!inside) return canvas.put(x, y, {0, 0, 0, -1});
+    if (tints.count >= 0)
+      return canvas.put(x, y, tinted(cover(left, level.width), cover(top, level.height)));
     if (blend != Blend::label)
       return canvas.put(x, y, managed(blended(cover(left, level.width), cover(top, level.height))));
     const Real label = Read::read(level, lesser(static_cast<int>(centre_y), level.height - 1),

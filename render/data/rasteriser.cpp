@@ -1,7 +1,6 @@
 #include "render/data/rasteriser.hpp"
 
 #include "compute/core/facts/colour.hpp"
-#include "compute/core/facts/look.hpp"
 #include "compute/cuda/dispatch/dispatcher.hpp"
 
 namespace warplight::render {
@@ -12,6 +11,24 @@ Scale<Real> scale_of(const Shading& shading) {
   const Range& range = shading.range;
   if (!shading.logarithmic) return {{range.low, range.high}, false};
   return {{std::log10(range.low), std::log10(range.high)}, true};
+}
+
+Tints tints_of(const Shading& shading) {
+  static_assert(Tints::kMost == Stain::kMostShown);
+  if (!shading.stains) return {};
+  Tints tints{.count = 0};
+  for (const Stain& stain : *shading.stains) {
+    const auto part = [&](int shift) {
+      return static_cast<float>(stain.colour >> shift & 0xFF) / 255;
+    };
+    tints.each[tints.count++] = {stain.channel,
+                                 static_cast<float>(stain.range.low),
+                                 static_cast<float>(1 / (stain.range.high - stain.range.low)),
+                                 part(16),
+                                 part(8),
+                                 part(0)};
+  }
+  return tints;
 }
 
 void rasterise_dense(const Picture& picture, const Shading& shading, Window window,
@@ -29,10 +46,7 @@ void rasterise_dense(const Picture& picture, const Shading& shading, Window wind
                       : keeps_extremes(shape, picture.value.facts()) && window.step > 1
                           ? Blend::magnitude
                           : Blend::area;
-  const auto table =
-      shading.channel_colours
-          ? additive_table(shading.channel_colours->channel_colours, shading.linear_light)
-          : shading.profile;
+  const std::shared_ptr<const ColourTable>& table = shading.profile;
   ColourLookup lookup = table ? table->lookup() : ColourLookup{};
   Memory copy;
   if (table && gpu != nullptr) {
@@ -46,7 +60,7 @@ void rasterise_dense(const Picture& picture, const Shading& shading, Window wind
         {"display"}, window.width, window.height,
         Resample<Read>{level, shape.cols / shrink, shape.rows / shrink, window,
                        scale_of<typename Read::Real>(shading), blend, shading.alpha,
-                       shading.first_channel, shading.colours, canvas, lookup});
+                       shading.first_channel, shading.colours, canvas, lookup, tints_of(shading)});
   });
 }
 

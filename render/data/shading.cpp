@@ -6,9 +6,13 @@
 namespace warplight::render {
 namespace {
 
+const Summary& summary_for(const Picture& picture) {
+  return picture.of_stack ? *picture.of_stack : picture.summary;
+}
+
 Contrast natural_contrast(const Picture& picture) {
   const Shape& shape = picture.shape();
-  const Range& extent = picture.summary.extent;
+  const Range& extent = summary_for(picture).extent;
   const Facts& facts = picture.value.facts();
   if (facts.role == Role::mask && extent.high <= 1) {
     return is_integer(shape.dtype) ? Contrast::extent : Contrast::type;
@@ -27,36 +31,37 @@ Contrast natural_contrast(const Picture& picture) {
 void follow_file(const Facts& facts, const DisplaySettings& chosen, bool is_solo, int colours,
                  Shading& shading) {
   const Look* look = facts.look.get();
-  const bool has_range = look != nullptr && look->range && shading.first_channel < colours;
-  if (has_range && (chosen.contrast == Contrast::automatic ||
-                    (chosen.contrast == Contrast::type && look->range_is_depth))) {
-    shading.range = {look->range->low, look->range->high};
+  const auto range = look != nullptr ? look->range_of_channel(shading.first_channel) : std::nullopt;
+  if (range && shading.first_channel < colours &&
+      (chosen.contrast == Contrast::automatic ||
+       (chosen.contrast == Contrast::type && look->range_is_depth))) {
+    shading.range = {range->low, range->high};
     shading.is_stretched = !look->range_is_depth;
   }
   if (is_solo) return;
   if (look != nullptr && !look->palette.empty() && colours == 1 &&
       chosen.colour_map == ColourMap::automatic) {
     shading.palette = facts.look;
-  } else if (look != nullptr && colours > 1 &&
-             std::ssize(look->channel_colours) >= shading.colours) {
-    shading.channel_colours = facts.look;
   } else if (!shading.logarithmic) {
     shading.profile = colour_table(facts, colours);
   }
 }
 
 Range range_of(const Picture& picture, Contrast contrast, int channel) {
-  const Summary& summary = picture.summary;
+  const Summary& summary = summary_for(picture);
   if (contrast == Contrast::type) return {0, full_scale(picture.shape().dtype)};
-  if (channel >= summary.colours)
-    return {summary.channels[channel].least, summary.channels[channel].most};
-  const Range robust{summary.quantile(0.005), summary.quantile(0.995)};
-  return contrast == Contrast::robust && robust.high > robust.low ? robust : summary.extent;
+  const Range own{summary.channels[channel].least, summary.channels[channel].most};
+  if (channel >= summary.colours) return own;
+  const int alone = is_composite(picture) ? channel : -1;
+  const Range robust{summary.quantile(0.005, alone), summary.quantile(0.995, alone)};
+  return contrast == Contrast::robust && robust.high > robust.low ? robust
+         : alone < 0                                              ? summary.extent
+                                                                  : own;
 }
 
 /// Linear shades would show nothing but the few largest numbers of such a matrix.
 bool spans_many_decades(const Picture& picture) {
-  const Summary& summary = picture.summary;
+  const Summary& summary = summary_for(picture);
   const double largest = std::max(-summary.extent.low, summary.extent.high);
   return (picture.shape().kind == Kind::sparse || is_complex(picture.shape().dtype)) &&
          largest > summary.least_magnitude * 1e4;
@@ -64,12 +69,43 @@ bool spans_many_decades(const Picture& picture) {
 
 }  // namespace
 
+bool is_composite(const Picture& picture) {
+  const int colours = picture.summary.colours;
+  const Look* look = picture.value.facts().look.get();
+  return colours == 2 || colours > kKernelChannels ||
+         (colours > 1 && look != nullptr && !look->channel_colours.empty());
+}
+
+std::vector<Stain> stains_of(const Picture& picture, const DisplaySettings& look) {
+  const int colours = picture.summary.colours;
+  const Look file = picture.value.facts().look ? *picture.value.facts().look : Look{};
+  const bool is_automatic = look.contrast == Contrast::automatic;
+  const Contrast contrast = is_automatic ? natural_contrast(picture) : look.contrast;
+  // The many bands of a satellite's picture would add up to white.
+  const int shown_at_first = file.channel_colours.empty() ? 3 : Look::kShownAtFirst;
+  std::vector<Stain> stains;
+  for (int c = 0; c < colours; ++c) {
+    const ChannelChoice choice = look.channels.contains(c) ? look.channels.at(c) : ChannelChoice{};
+    const auto [red, green, blue] = file.colour_of_channel(c, colours);
+    const std::optional<Look::Range> saved = file.range_of_channel(c);
+    const bool follows_file =
+        saved && (is_automatic || (contrast == Contrast::type && file.range_is_depth));
+    Range range = choice.range.value_or(follows_file ? Range{saved->low, saved->high}
+                                                     : range_of(picture, contrast, c));
+    if (range.high <= range.low) range.high = range.low + std::max(std::abs(range.low) * 1e-6, 1.0);
+    stains.push_back({c, range, choice.colour.value_or(red << 16 | green << 8 | blue),
+                      choice.is_shown.value_or(c < shown_at_first)});
+  }
+  return stains;
+}
+
 Shading shading_of(const Picture& picture, const DisplaySettings& look) {
   const Shape& shape = picture.shape();
   const Facts& facts = picture.value.facts();
-  const Summary& summary = picture.summary;
+  const Summary& summary = summary_for(picture);
   if (picture.plot) return {.style = Style::plot};
   if (facts.is_labels()) return {.style = Style::labels};
+  if (picture.is_rendering) return {.range = {0, 255}, .colours = 3};
 
   const bool solo = look.channel >= 0 && look.channel < shape.channels && shape.channels > 1;
   const Contrast contrast =
@@ -88,6 +124,20 @@ Shading shading_of(const Picture& picture, const DisplaySettings& look) {
   follow_file(facts, look, solo, summary.colours, shading);
 
   Range& range = shading.range;
+  if (const auto choice = look.channels.find(shading.first_channel);
+      shading.colours == 1 && choice != look.channels.end() && choice->second.range) {
+    range = *choice->second.range;
+    shading.is_stretched = true;
+  }
+  if (is_composite(picture) && !solo && !shading.logarithmic) {
+    std::vector<Stain> stains = stains_of(picture, look);
+    std::erase_if(stains, [](const Stain& stain) { return !stain.is_shown; });
+    stains.resize(std::min<std::size_t>(stains.size(), Stain::kMostShown));
+    return {.colours = 3,
+            .alpha = facts.alpha,
+            .linear_light = facts.colour.is_linear,
+            .stains = std::move(stains)};
+  }
   const double largest = std::max(-range.low, range.high);
   const bool is_signed = range.low < 0 && range.high > 0 && !shading.logarithmic;
   if (look.colour_map == ColourMap::automatic && !shading.palette) {

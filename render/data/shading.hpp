@@ -1,8 +1,10 @@
 #pragma once
 
 #include <array>
+#include <map>
 
 #include "render/data/picture.hpp"
+#include "render/palette.hpp"
 
 namespace warplight {
 struct ColourTable;
@@ -19,6 +21,17 @@ enum class Contrast : std::uint8_t {
 };
 enum class Spacing : std::uint8_t { automatic, linear, logarithmic };
 
+/// What the user has chosen for one channel, in place of what its file or its numbers suggest.
+struct ChannelChoice {
+  static constexpr int kMostChannels = 64;
+
+  std::optional<bool> is_shown;
+  std::optional<Colour> colour;
+  std::optional<Range> range;
+
+  bool operator==(const ChannelChoice&) const = default;
+};
+
 /// The user's choices of how data is shown. None of them changes the data.
 struct DisplaySettings {
   int channel = -1;     ///< One channel alone, or all if negative.
@@ -26,12 +39,25 @@ struct DisplaySettings {
   Contrast contrast = Contrast::automatic;
   Spacing spacing = Spacing::automatic;
   ColourMap colour_map = ColourMap::automatic;
+  std::map<int, ChannelChoice> channels;
 
   bool operator==(const DisplaySettings&) const = default;
 };
 
 /// In the order of layer.frag's constants.
 enum class Style : std::uint8_t { colour, mapped, sparse, labels, plot };
+
+/// A channel that shines in a colour of its own.
+struct Stain {
+  static constexpr int kMostShown = 8;
+
+  int channel = 0;
+  Range range;
+  Colour colour = 0;
+  bool is_shown = true;
+
+  bool operator==(const Stain&) const = default;
+};
 
 /// What the display settings come to for one picture.
 struct Shading {
@@ -47,15 +73,20 @@ struct Shading {
   /// At most one of these is set, and gives the colours.
   std::shared_ptr<const ColourTable> profile;
   std::shared_ptr<const Look> palette;
-  std::shared_ptr<const Look> channel_colours;
+  std::optional<std::vector<Stain>> stains;  ///< Those that are shown, which add up.
 
   /// Whether texels are proportional to light.
-  bool gives_light() const { return linear_light || profile || channel_colours; }
+  bool gives_light() const { return linear_light || profile; }
 
   bool operator==(const Shading&) const = default;
 };
 
 Shading shading_of(const Picture& picture, const DisplaySettings& look);
+
+/// Whether its channels are shown each in its own colour, and not as red, green and blue.
+bool is_composite(const Picture& picture);
+/// One for each channel but alpha.
+std::vector<Stain> stains_of(const Picture& picture, const DisplaySettings& look);
 
 /// Nine evenly spaced colours, as 0xRRGGBB.
 using ColourStops = std::array<std::uint32_t, 9>;

@@ -1,6 +1,7 @@
 #include "render/data/summary.hpp"
 
 #include "compute/core/parallel/parallel.hpp"
+#include "compute/cuda/dispatch/dispatcher.hpp"
 #include "compute/cuda/machine/devices.hpp"
 
 namespace warplight::render {
@@ -35,7 +36,17 @@ Pass scan(const ConstView& view, const Range* range, Device* gpu) {
   if (view.samples() == 0) return total;
   if constexpr (kBuiltWithCuda) {
     if (gpu != nullptr) {
-      scan_on_gpu(cuda::queue_of(*gpu), view, range, total.moments.data(), total.histogram.data());
+      for (int first = 0; first < view.channels; first += kKernelChannels) {
+        const int count = std::min(kKernelChannels, view.channels - first);
+        Storage some;
+        if (count < view.channels) {
+          some = Storage::allocate(Shape::image(view.dtype, view.width, view.height, count),
+                                   gpu->allocator());
+          Dispatcher(gpu).copy_channels({view, some.view(), first, 0, count});
+        }
+        scan_on_gpu(cuda::queue_of(*gpu), count < view.channels ? ConstView(some.view()) : view,
+                    range, &total.moments[first], &total.histogram[first * kHistogramBins]);
+      }
       return total;
     }
   }
@@ -51,12 +62,38 @@ Pass scan(const ConstView& view, const Range* range, Device* gpu) {
   return total;
 }
 
+/// For a histogram whose bins are the numbers themselves.
+Pass with_extremes(Pass pass) {
+  for (std::size_t i = 0; i < pass.histogram.size(); ++i) {
+    const unsigned count = pass.histogram[i];
+    const auto number = static_cast<double>(i % kHistogramBins);
+    if (count == 0) continue;
+    pass.moments[i / kHistogramBins].add({.least = number,
+                                          .most = number,
+                                          .least_magnitude = number > 0 ? number : HUGE_VAL,
+                                          .finite = count,
+                                          .non_zero = number > 0 ? count : 0});
+  }
+  return pass;
+}
+
 ConstView samples_of(const ConstStorage& data, const std::optional<Region>& region) {
   const Shape& shape = data.shape();
   if (shape.kind == Kind::sparse) {
     return {data.csr().values, shape.dtype, 1, shape.entries, 1, size_of(shape.dtype)};
   }
-  if (!region) return data.view();
+  if (!region) {
+    // An odd step does not meet the same rows in every plane.
+    constexpr std::int64_t kMostOfStack = 1 << 23;
+    ConstView view = data.view();
+    const int step = shape.is_stack() ? static_cast<int>(std::min<std::int64_t>(
+                                            shape.samples() / kMostOfStack, view.height)) |
+                                            1
+                                      : 1;
+    view.height = divide_up(view.height, step);
+    view.stride *= step;
+    return view;
+  }
   ConstView view = data.view().band(region->y, region->height);
   view.data += std::ptrdiff_t{region->x} * view.channels * size_of(view.dtype);
   view.width = region->width;
@@ -65,12 +102,14 @@ ConstView samples_of(const ConstStorage& data, const std::optional<Region>& regi
 
 }  // namespace
 
-double Summary::quantile(double fraction) const {
+double Summary::quantile(double fraction, int channel) const {
+  const int first = std::max(channel, 0);
+  const int end = channel < 0 ? colours : channel + 1;
   double wanted = 0;
-  for (int c = 0; c < colours; ++c) wanted += fraction * static_cast<double>(channels[c].finite);
+  for (int c = first; c < end; ++c) wanted += fraction * static_cast<double>(channels[c].finite);
   const std::size_t count = channels.front().histogram.size();
   for (std::size_t bin = 0; bin < count; ++bin) {
-    for (int c = 0; c < colours; ++c) wanted -= channels[c].histogram[bin];
+    for (int c = first; c < end; ++c) wanted -= channels[c].histogram[bin];
     if (wanted >= 0) continue;
     const double place =
         static_cast<double>(bin + (fraction > 0.5 ? 1 : 0)) / static_cast<double>(count);
@@ -83,7 +122,11 @@ Summary summarise(const ConstStorage& data, Alpha alpha, Device* device,
                   std::optional<Region> region) {
   const ConstView view = samples_of(data, region);
   Device* gpu = data.location() == Location::host ? nullptr : device;
-  const Pass extremes = scan(view, nullptr, gpu);
+  // Each level of a byte has a bin to itself, so one pass finds all.
+  constexpr Range kBinsOfBytes{-0.5, kHistogramBins - 0.5};
+  const bool is_one_pass = view.dtype == DType::u8;
+  const Pass extremes =
+      is_one_pass ? with_extremes(scan(view, &kBinsOfBytes, gpu)) : scan(view, nullptr, gpu);
 
   Summary summary{.colours = view.channels - (alpha == Alpha::none ? 0 : 1)};
   Moments all;
@@ -103,7 +146,7 @@ Summary summarise(const ConstStorage& data, Alpha alpha, Device* device,
   } else if (range.high == range.low) {
     range = summary.bins = {range.low, range.low + std::max(std::abs(range.low), 1.0)};
   }
-  const Pass spread = scan(view, &range, gpu);
+  const Pass spread = is_one_pass ? extremes : scan(view, &range, gpu);
   if (gpu != nullptr) gpu->finish();
 
   for (int c = 0; c < view.channels; ++c) {

@@ -30,11 +30,12 @@ struct Summary {
   Range bins;                  ///< What the histograms span.
   double least_magnitude = 0;  ///< The smallest above zero.
 
-  /// The value below which `fraction` of the samples lie, to the width of a bin.
-  double quantile(double fraction) const;
+  /// The value below which `fraction` of a channel's samples lie, or of all, to the width of a bin.
+  double quantile(double fraction, int channel = -1) const;
 };
 
 /// `device` does the work, and finishes, if the data is on a GPU. A region lies within dense data.
+/// Of a large stack, only rows from all through it are read.
 Summary summarise(const ConstStorage& data, Alpha alpha, Device* device,
                   std::optional<Region> region = std::nullopt);
 

@@ -16,8 +16,8 @@ namespace {
 
 class RegisteredTexture final : public SharedTexture {
  public:
-  RegisteredTexture(unsigned texture, Device& gpu) : gpu_(gpu) {
-    cuda::queue_of(gpu);
+  RegisteredTexture(unsigned texture, Device& gpu)
+      : gpu_(gpu), stream_(cuda::queue_of(gpu).stream()) {
     cudaGraphicsResource_t resource = nullptr;
     cuda::check(cudaGraphicsGLRegisterImage(&resource, texture, GL_TEXTURE_2D,
                                             cudaGraphicsRegisterFlagsSurfaceLoadStore),
@@ -25,26 +25,25 @@ class RegisteredTexture final : public SharedTexture {
     resource_.reset(resource);
   }
 
+  RegisteredTexture(const RegisteredTexture&) = delete;
+  RegisteredTexture& operator=(const RegisteredTexture&) = delete;
+  ~RegisteredTexture() override { drop_surface(); }
+
   void write(const std::function<void(const Canvas&)>& fill) override {
     constexpr std::string_view kDoing = "mapping a GL texture";
     cudaStream_t stream = cuda::queue_of(gpu_).stream();
     cudaGraphicsResource_t resource = resource_.get();
+    drop_surface();
     cuda::check(cudaGraphicsMapResources(1, &resource, stream), kDoing);
-    cudaSurfaceObject_t surface = 0;
-    const auto give_back = [&] {
-      const cudaError_t status = cudaGraphicsUnmapResources(1, &resource, stream);
-      static_cast<void>(cudaStreamSynchronize(stream));
-      static_cast<void>(cudaDestroySurfaceObject(surface));
-      return status;
-    };
+    const auto give_back = [&] { return cudaGraphicsUnmapResources(1, &resource, stream); };
     try {
       // The array can be another one after each map, so the surface is made anew.
       cudaResourceDesc description{.resType = cudaResourceTypeArray};
       cuda::check(
           cudaGraphicsSubResourceGetMappedArray(&description.res.array.array, resource, 0, 0),
           kDoing);
-      cuda::check(cudaCreateSurfaceObject(&surface, &description), kDoing);
-      fill({.surface = surface});
+      cuda::check(cudaCreateSurfaceObject(&surface_, &description), kDoing);
+      fill({.surface = surface_});
     } catch (...) {
       give_back();
       throw;
@@ -53,7 +52,16 @@ class RegisteredTexture final : public SharedTexture {
   }
 
  private:
+  /// A surface must outlive the kernel that writes to it.
+  void drop_surface() {
+    if (surface_ == 0) return;
+    static_cast<void>(cudaStreamSynchronize(stream_));
+    static_cast<void>(cudaDestroySurfaceObject(std::exchange(surface_, 0)));
+  }
+
   Device& gpu_;
+  cudaStream_t stream_;
+  cudaSurfaceObject_t surface_ = 0;
   Owned<cudaGraphicsResource_t, cudaGraphicsUnregisterResource> resource_;
 };
 

@@ -24,7 +24,6 @@ void Layer::show(const Picture& picture, const Shading& shading, const Window& w
     try {
       if (!shared_) shared_ = share_texture(texture_.get(), *device);
       shared_->write(fill);
-      device->finish();
       status.route = Route::interop;
       content_ = wanted;
       return;

@@ -16,7 +16,8 @@ class Layer {
  public:
   /// Redraws the texture if anything has changed, by the best route, and leaves it bound. If
   /// interop fails, the status says why and the copy route is taken from then on. A plot
-  /// also needs its `projection`.
+  /// also needs its `projection`. The kernel may still be running, so that the HUD is made
+  /// meanwhile: finish the device before the picture can go.
   void show(const Picture& picture, const Shading& shading, const Window& window, Device* device,
             DisplayStatus& status, const Projection& projection = {});
 

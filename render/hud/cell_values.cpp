@@ -5,7 +5,9 @@ namespace {
 
 /// Roughly how light a cell is drawn, from 0 to 1.
 double lightness_of(const Reading& reading, const Shape& shape, const Shading& shading) {
-  if (shading.style == Style::labels) return 0;
+  if (shading.style == Style::labels || shading.stains ||
+      shading.first_channel >= Reading::kMostChannels)
+    return 0;
   const double* numbers = reading.numbers + shading.first_channel;
   double value =
       shading.colours == 3 ? 0.3 * numbers[0] + 0.59 * numbers[1] + 0.11 * numbers[2] : numbers[0];
@@ -26,7 +28,8 @@ void draw_cell_values(const Pen& pen, const Pane& pane, const Shading& shading, 
   const Picture& picture = *pane.subject->picture;
   const Shape& shape = picture.shape();
   const double side = 1 / pane.window.step;
-  const int lines = is_complex(shape.dtype) ? 2 : shape.channels;
+  const int lines =
+      is_complex(shape.dtype) ? 2 : std::min(shape.channels, Reading::kMostChannels + 1);
   const double line_height = pen.fonts.small->FontSize;
   const double least_width = pen.px(shape.dtype == DType::u8  ? 30
                                     : is_integer(shape.dtype) ? 44

@@ -19,6 +19,12 @@ void draw_colour_bar(const Pen& pen, Point corner, const std::string& title,
 void draw_legend(const Pen& pen, const Pane& pane, const Shading& shading, double gain,
                  const std::optional<Density>& density);
 
+/// A round length, if the picture has a spacing with a unit.
+void draw_scale_bar(const Pen& pen, const Pane& pane);
+
+/// The gaps between three planes of a volume, their names, and the lines where they cross.
+void draw_sections(const Pen& pen, const Pane& pane);
+
 /// Each cell's numbers, if the cells are large enough to hold them.
 void draw_cell_values(const Pen& pen, const Pane& pane, const Shading& shading, Device* device);
 

@@ -54,7 +54,7 @@ void draw_marks(const Pen& pen, const Scene& scene) {
   const std::vector<Pane> panes = scene.panes();
   if (panes.empty()) return;
   pen.clip_to(panes.back().box);
-  if (!scene.main.picture->plot) draw_measurements(pen, scene, panes.back());
+  if (scene.main.picture->has_own_cells()) draw_measurements(pen, scene, panes.back());
   pen.unclip();
   if (panes.size() == 2 && scene.arrangement == Arrangement::wipe) {
     draw_wipe_handle(pen, panes.back().visible.x, scene.height);

@@ -104,7 +104,7 @@ void read_and_save_tiff(std::string_view bytes) {
   } catch (const Error&) {
     ensure(false, "a saved file opens");
   }
-  io::write_bytes("a.png", value);
+  if (!value.shape().is_stack()) io::write_bytes("a.png", value);
 }
 
 void rewrite_exif(std::string_view block) {
@@ -150,6 +150,12 @@ Seeds statement_seeds() {
       "range=0 9 depth\npalette=000000ffffff\ncolours=ff000000ff00\n"};
 }
 
+Seeds stack_seeds(const std::string& extension) {
+  return {written(extension, Shape::image(DType::u8, 3, 2, 3).stacked(1, 2)),
+          written(extension, Shape::image(DType::u16, 2, 2, 2).stacked(2, 3)),
+          written(extension, Shape::matrix(DType::f64, 2, 5).stacked(1, 2))};
+}
+
 Seeds pnm_seeds() {
   return {"P1\n# note\n3 1\n101",    "P2 3 1 15\r\n0 5 15 # end\r\n", "P3 1 1 999 1 2 3",
           "P4 3 2\n\xa0\x40",        "P5\n1 1\n65535\n\1\2",          "P6 1 1 255\nabc",
@@ -180,6 +186,10 @@ std::vector<Target> image_targets() {
           file_target("jpeg", "a.jpg", jpeg_seeds),
           file_target("tiff", "a.tif", tiff_seeds),
           {"tiff_facts", read_and_save_tiff, described_tiff_seeds},
+          file_target("hyperstack", "a.tif", [] { return stack_seeds(".tif"); }),
+          file_target("ome", "a.ome.tif", [] { return stack_seeds(".ome.tif"); }),
+          file_target("nifti", "a.nii", [] { return stack_seeds(".nii"); }),
+          file_target("npy_stack", "a.npy", [] { return stack_seeds(".npy"); }),
           {"exif", rewrite_exif, exif_seeds},
           {"xmp", correct_xmp, xmp_seeds},
           {"statement", read_statement, statement_seeds},

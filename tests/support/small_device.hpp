@@ -11,6 +11,11 @@ namespace warplight::testing {
 class SmallDevice final : public Device {
  public:
   explicit SmallDevice(int most_blocks) : Device({}), most_blocks_(most_blocks) {}
+  std::unique_ptr<Device> another_stream() const override {
+    auto other = std::make_unique<SmallDevice>(most_blocks_);
+    other->blocks_ = blocks_;
+    return other;
+  }
   Memory allocate(std::size_t size) override {
     if (blocks_.use_count() > most_blocks_) throw OutOfDeviceMemory("out of GPU memory");
     const Memory real = allocate_host(size);

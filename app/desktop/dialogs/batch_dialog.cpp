@@ -33,7 +33,7 @@ BatchDialog::BatchDialog(session::Document document, const session::DeviceChoice
   sheet_ = add_path(*form, "Spreadsheet", ends_in_table ? folder + "/results.csv" : "",
                     "None; it gathers the tables of steps such as count", false);
   pages_->addItems(
-      {"The first of each file", "Each page in turn", "Maximum of all pages", "Mean of all pages"});
+      {"Each file whole", "Each page in turn", "Maximum projection", "Mean projection"});
   if (has_file && source->projection != session::Projection::none)
     pages_->setCurrentIndex(1 + static_cast<int>(source->projection));
   format_->addItem("The input's own, where it holds the result");

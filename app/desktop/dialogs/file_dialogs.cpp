@@ -69,6 +69,15 @@ void ask_for_path(MainWindow& window, const char* title, const char* filter, con
             save);
 }
 
+void ask_to_open_folder(MainWindow& window) {
+  QFileDialog* dialog = file_dialog(window, "Open a folder of slices as a volume", {});
+  dialog->setFileMode(QFileDialog::Directory);
+  QObject::connect(dialog, &QFileDialog::fileSelected, &window, [&window](const QString& path) {
+    window.opener().open_data({path.toStdString()});
+  });
+  dialog->open();
+}
+
 void ask_to_save_session(MainWindow& window) {
   ask_for_path(window, "Save session", "Warplight session (*.warplight)", ".warplight",
                [&window](const fs::path& path) { window.sessions().save_session(path); });

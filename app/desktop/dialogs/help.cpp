@@ -40,6 +40,8 @@ QList<Section> sections_of(const QMenuBar& bar) {
       {heading_row("On the picture"), shortcut_row("Zoom about the pointer", "Wheel"),
        shortcut_row("Pan", "Drag, or arrows"), shortcut_row("Fit, or look closer", "Double click"),
        shortcut_row("Move the wipe", "Shift+arrows"),
+       shortcut_row("Go along Z", "Ctrl+wheel, or , and ."),
+       shortcut_row("Go along T", "Shift+wheel, or < and >"),
        shortcut_row("Get a pointer for the arrows", "Space"),
        shortcut_row("Start or end its drag", "Space")},
       {heading_row("In code"), shortcut_row("Find", "Ctrl+F"),

@@ -20,7 +20,7 @@ std::string with_notes(std::string message, const std::vector<std::string>& note
 
 /// A host copy that goes when it has been used, where Value::fetch's would stay in the cache.
 Value on_host(const Value& value) {
-  if (value.is_at(Location::host)) return value;
+  if (value.source() || value.is_at(Location::host)) return value;
   const ConstStorage data = value.nearest();
   return Value(cuda::open_gpu(static_cast<int>(data.location()))->transfer(data), value.facts());
 }
@@ -35,16 +35,18 @@ Exporter::Exporter(FileParts parts) : parts_(parts) {
   });
 }
 
-void Exporter::with_result(const std::string& title,
-                           std::function<std::function<void()>(const Value&)> work) {
+void Exporter::with_result(
+    const std::string& title,
+    std::function<std::function<void()>(const Value&, const Monitor&)> work) {
   const auto proceed = [this, title, work = std::move(work)] {
     const Frame& frame = *parts_.evaluator.frame();
     if (frame.failure || !frame.result || frame.order.document != parts_.workspace.document()) {
       return parts_.banner.complain("There is no result yet" +
                                     (frame.failure ? ": " + frame.failure->message : "."));
     }
-    parts_.file_tasks.start(
-        title, [work, result = frame.result](const Monitor&) { return work(on_host(result)); });
+    parts_.file_tasks.start(title, [work, result = frame.result](const Monitor& monitor) {
+      return work(on_host(result), monitor);
+    });
   };
   if (!parts_.evaluator.is_busy()) return proceed();
   awaiting_result_.emplace_back(proceed);
@@ -57,17 +59,20 @@ void Exporter::export_result(const std::filesystem::path& path) {
   } catch (const Error& error) {
     return parts_.banner.complain(error.what());
   }
-  with_result("Exporting " + path.filename().string(),
-              [this, path, options = write_options_](const Value& result) {
-                const std::vector<std::string> notes = io::write_file(path, result, options);
-                return [this, message = with_notes("Exported " + path.string(), notes)] {
-                  parts_.banner.inform(message);
-                };
-              });
+  with_result(
+      "Exporting " + path.filename().string(),
+      [this, path, options = write_options_](const Value& result, const Monitor& monitor) mutable {
+        // A result in memory is written to its end, even if the window closes.
+        options.monitor = result.source() ? monitor : Monitor{.progress = monitor.progress};
+        const std::vector<std::string> notes = io::write_file(path, result, options);
+        return [this, message = with_notes("Exported " + path.string(), notes)] {
+          parts_.banner.inform(message);
+        };
+      });
 }
 
 void Exporter::copy_result() {
-  with_result("Copying", [this](const Value& result) {
+  with_result("Copying", [this](const Value& result, const Monitor&) {
     const bool is_image =
         result.shape().kind == Kind::image || result.facts().role == Role::picture;
     const io::Encoded encoded = io::write_bytes(is_image                              ? ".png"

@@ -23,7 +23,7 @@ class Exporter : public QObject {
 
  private:
   void with_result(const std::string& title,
-                   std::function<std::function<void()>(const Value&)> work);
+                   std::function<std::function<void()>(const Value&, const Monitor&)> work);
 
   FileParts parts_;
   io::WriteOptions write_options_;

@@ -11,6 +11,7 @@
 #include "app/session/folder.hpp"
 #include "app/session/source_options.hpp"
 #include "compute/core/error.hpp"
+#include "compute/core/text/text.hpp"
 
 namespace warplight::desktop {
 namespace {
@@ -21,8 +22,7 @@ using session::Document;
 /// Whether the message names a choice of the reading menu as its way out.
 bool asks_how_to_read(const Error& error) {
   return std::ranges::any_of(session::source_options(), [&](const session::SourceOption& option) {
-    return !option.title.empty() &&
-           std::string_view(error.what()).find(" --" + option.name) != std::string_view::npos;
+    return std::string_view(error.what()).find(" --" + option.name) != std::string_view::npos;
   });
 }
 
@@ -42,8 +42,10 @@ void Opener::open(const std::vector<std::string>& paths) {
         sessions_.open_session(path);
       } else if (fs::is_directory(path)) {
         const std::vector<fs::path> inside = session::readable_files(path);
-        if (inside.empty()) throw Error("there are no images or matrices in {}", path);
-        data.push_back(inside.front());
+        // The files of a DICOM series often have no extension, and mean little one by one.
+        const bool is_series =
+            inside.empty() || lower_case(inside.front().extension().native()) == ".dcm";
+        data.push_back(is_series ? path : inside.front().string());
       } else {
         data.push_back(path);
       }
@@ -100,7 +102,8 @@ void Opener::add_sources(const std::vector<std::string>& paths, const Shape& fir
     // fit.
     if (session::is_untouched_sample(document)) {
       const Value& shown = parts_.evaluator.frame()->input.value;
-      if (!shown || shown.shape().kind != Kind::image || first.kind != Kind::image)
+      if (!shown || shown.shape().kind != Kind::image || first.kind != Kind::image ||
+          shown.shape().is_stack() || first.is_stack())
         document.steps.clear();
       document.sources.clear();
     }

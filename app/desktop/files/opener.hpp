@@ -14,6 +14,8 @@ class Opener : public QObject {
   /// Files, folders and sessions. A file joins the document only once it has been read, so a bad
   /// one changes nothing. One that only needs a choice of how to read it joins, to get that choice.
   void open(const std::vector<std::string>& paths);
+  /// The same with no sessions, and a folder as one volume.
+  void open_data(const std::vector<std::string>& paths);
   void step_through_folder(bool forwards);
   void close_current();
 
@@ -22,7 +24,6 @@ class Opener : public QObject {
   void open_text(const std::string& text);
 
  private:
-  void open_data(const std::vector<std::string>& paths);
   void add_sources(const std::vector<std::string>& paths, const Shape& first);
   void keep_and_open(const char* extension, const std::function<QByteArray()>& bytes);
 

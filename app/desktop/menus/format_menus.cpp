@@ -2,6 +2,7 @@
 
 #include <QActionGroup>
 
+#include "app/desktop/dialogs/dialogs.hpp"
 #include "app/desktop/menus/commands.hpp"
 #include "app/desktop/widgets/text.hpp"
 #include "app/desktop/window/main_window.hpp"
@@ -32,6 +33,7 @@ void add_choices(QMenu* parent, const std::string& title, const std::vector<std:
 
 void build_reading_menu(MainWindow& window, QMenu* menu) {
   Workspace& workspace = window.workspace();
+  add_command(menu, "&Axes, spacing and pages…", "", [&window] { ask_how_to_read(window); });
   for (const session::SourceOption& option : session::source_options()) {
     if (option.title.empty()) continue;
     std::vector<std::string> entries = option.choices;

@@ -37,6 +37,8 @@ void type_matrix(MainWindow& window) {
 
 void build_file_menu(MainWindow& window, QMenu* menu) {
   add_command(menu, "&Open…", "Ctrl+O", [&] { ask_to_open(window); });
+  add_command(menu, "Open a folder as a &volume…", "Ctrl+Shift+O",
+              [&] { ask_to_open_folder(window); });
   QMenu* recent = menu->addMenu("Open &recent");
   QObject::connect(recent, &QMenu::aboutToShow, recent, [recent, &window] {
     recent->clear();

@@ -20,7 +20,7 @@ DataPanel::DataPanel(Workspace& workspace)
   set_names(page_, "page", "Page");
   page_->setPageStep(1);
   set_names(projection_, "projection", "Projection");
-  projection_->addItems({"One page", "Maximum of all pages", "Mean of all pages"});
+  projection_->addItems({"Whole stack", "One page", "Maximum projection", "Mean projection"});
   set_names(variable_, "variable", "Variable");
   variable_->setPlaceholderText("Choose a variable");
   variable_->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
@@ -55,9 +55,9 @@ DataPanel::DataPanel(Workspace& workspace)
   });
   connect(page_, &QSlider::sliderReleased, &workspace, &Workspace::end_gesture);
   connect(projection_, &QComboBox::activated, this, [this](int index) {
-    edit_source("Change projection", [&](Source& source) {
-      source.projection = static_cast<session::Projection>(index);
-      source.pages.reset();
+    edit_source("Change what is read", [&](Source& source) {
+      source.projection = static_cast<session::Projection>(std::max(index - 1, 0));
+      source.pages = index == 1 ? std::optional(session::Pages{}) : std::nullopt;
     });
   });
   connect(variable_, &QComboBox::textActivated, this, [this](const QString& name) {
@@ -102,13 +102,14 @@ void DataPanel::set_frame(const Frame& frame) {
   if (source == nullptr) return;
 
   const QSignalBlocker quiet(page_);
-  const bool single = source->projection == session::Projection::none;
+  const bool is_projected = source->projection != session::Projection::none;
+  const bool single = !is_projected && source->pages && source->pages->first == source->pages->last;
   page_->setRange(1, input.pages);
   page_->setValue(source->pages ? source->pages->first : 1);
-  page_->setEnabled(single);
-  page_label_->setText(qt(single ? fmt::format("Page {} of {}", page_->value(), input.pages)
-                                 : fmt::format("{} pages", input.pages)));
-  projection_->setCurrentIndex(static_cast<int>(source->projection));
+  page_->setVisible(single);
+  show_text(*page_label_, single ? fmt::format("Page {} of {}", page_->value(), input.pages) : "");
+  projection_->setCurrentIndex(static_cast<int>(source->projection) +
+                               (is_projected || single ? 1 : 0));
   if (input.variables.size() < 2) return;
   variable_->clear();
   for (const std::string& name : input.variables) variable_->addItem(qt(name));

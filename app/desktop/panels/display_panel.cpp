@@ -10,20 +10,6 @@
 
 namespace warplight::desktop {
 
-QStringList channel_names_of(const Value& value) {
-  const int channels = value.shape().channels;
-  const bool has_alpha = value.facts().alpha != Alpha::none;
-  if (const Names& names = value.facts().channel_names; names && channels > 1) {
-    QStringList list;
-    for (const std::string& name : *names) list.append(qt(name));
-    return list;
-  }
-  if (channels == 1) return {is_complex(value.shape().dtype) ? "Magnitude" : "Value"};
-  if (channels == 2)
-    return has_alpha ? QStringList{"Grey", "Alpha"} : QStringList{"First", "Second"};
-  return QStringList{"Red", "Green", "Blue", has_alpha ? "Alpha" : "Fourth"}.first(channels);
-}
-
 DisplayPanel::DisplayPanel()
     : exposure_(new NumberField(real("exposure", 0).range(-40, 40).slider(-8, 8))) {
   contrast_->addItems({"Automatic", "The type's range", "Least to most", "Clip 0.5% each end"});
@@ -36,6 +22,7 @@ DisplayPanel::DisplayPanel()
     field->setObjectName(name);
     form->addRow(name, field);
   };
+  form->addRow(channels_);
   add("Channel", channel_);
   add("Exposure", exposure_);
   add("Contrast", contrast_);
@@ -49,8 +36,18 @@ DisplayPanel::DisplayPanel()
     set_look({channel_->currentIndex() - 1, look_.exposure,
               static_cast<render::Contrast>(contrast_->currentIndex()),
               static_cast<render::Spacing>(spacing_->currentIndex()),
-              static_cast<render::ColourMap>(colour_map_->currentIndex())});
+              static_cast<render::ColourMap>(colour_map_->currentIndex()), look_.channels});
   };
+  // A way to find the contrast takes the place of any that was set by hand.
+  connect(contrast_, &QComboBox::activated, this, [this] {
+    for (auto& [channel, choice] : look_.channels) choice.range.reset();
+  });
+  connect(channels_, &ChannelList::chosen, this,
+          [this](int channel, const render::ChannelChoice& choice) {
+            look_.channels[channel] = choice;
+            list_channels();
+            Q_EMIT changed();
+          });
   for (QComboBox* combo : {channel_, contrast_, spacing_, colour_map_})
     connect(combo, &QComboBox::activated, this, take_choices);
   connect(exposure_, &NumberField::changed, this, [this](const std::string& text) {
@@ -69,13 +66,21 @@ void DisplayPanel::set_look(const render::DisplaySettings& look) {
   contrast_->setCurrentIndex(static_cast<int>(look.contrast));
   spacing_->setCurrentIndex(static_cast<int>(look.spacing));
   colour_map_->setCurrentIndex(static_cast<int>(look.colour_map));
+  list_channels();
   Q_EMIT changed();
 }
 
-void DisplayPanel::set_picture(const render::Picture* picture) {
+void DisplayPanel::showEvent(QShowEvent* /*event*/) { list_channels(); }
+
+void DisplayPanel::list_channels() {
+  if (isVisible()) channels_->show_channels(picture_.get(), look_);
+}
+
+void DisplayPanel::set_picture(render::PicturePointer picture) {
+  picture_ = std::move(picture);
+  list_channels();
   QStringList names = {"All"};
-  if (picture != nullptr && picture->shape().channels > 1)
-    names += channel_names_of(picture->value);
+  if (picture_ && picture_->shape().channels > 1) names += channel_names_of(picture_->value);
   if (std::exchange(channel_names_, names) == names) return;
   channel_->clear();
   channel_->addItems(names);

@@ -2,8 +2,7 @@
 
 #include <QComboBox>
 
-#include "app/desktop/widgets/number_field.hpp"
-#include "render/data/shading.hpp"
+#include "app/desktop/panels/channel_list.hpp"
 
 namespace warplight::desktop {
 
@@ -18,12 +17,19 @@ class DisplayPanel : public QWidget {
   void set_look(const render::DisplaySettings& look);
 
   /// Names the channels after the picture's.
-  void set_picture(const render::Picture* picture);
+  void set_picture(render::PicturePointer picture);
 
  Q_SIGNALS:
   void changed();
 
+ protected:
+  void showEvent(QShowEvent* event) override;
+
  private:
+  void list_channels();
+
+  render::PicturePointer picture_;
+  ChannelList* channels_ = new ChannelList;
   render::DisplaySettings look_;
   QStringList channel_names_;
   QComboBox* channel_ = new QComboBox;
@@ -32,8 +38,5 @@ class DisplayPanel : public QWidget {
   QComboBox* spacing_ = new QComboBox;
   QComboBox* colour_map_ = new QComboBox;
 };
-
-/// For instance Red, Green, Blue and Alpha.
-QStringList channel_names_of(const Value& value);
 
 }  // namespace warplight::desktop

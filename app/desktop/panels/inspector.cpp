@@ -11,7 +11,16 @@
 namespace warplight::desktop {
 namespace {
 
-int channel_colour(int channel, int colours) { return colours > 1 ? channel : -1; }
+int channel_colour(int channel, int colours) { return colours > 1 ? channel % 4 : -1; }
+
+/// Gives each channel's curve the colour that it has in a composite, dimmed to show on white too.
+void tint(render::LineChart& chart, const render::Picture& picture,
+          const render::DisplaySettings& look) {
+  if (!render::is_composite(picture)) return;
+  const std::vector<render::Stain> stains = render::stains_of(picture, look);
+  for (std::size_t c = 0; c < chart.curves.size(); ++c)
+    chart.curves[c].ink.own = stains[c].colour - (stains[c].colour >> 2 & 0x3F3F3F);
+}
 
 std::string facts_of(const render::Picture& picture, const render::Summary& summary,
                      bool is_whole) {
@@ -92,8 +101,9 @@ void Inspector::set_hint(const std::string& hint) { show_text(*hint_, hint); }
 
 void Inspector::inspect(const Frame& frame, const render::Scene& scene) {
   ++request_;
-  const render::PicturePointer& picture = frame.main.picture;
-  const bool has_cells = picture && !picture->plot;
+  look_ = scene.look;
+  const render::PicturePointer& picture = frame.inspected;
+  const bool has_cells = picture && frame.main.picture->has_own_cells();
   if (scene.region || scene.line || scene.probe) set_hint({});
   texels_->inspect(frame, has_cells ? scene.probe : std::nullopt, device_);
   if (!has_cells || !scene.line) {
@@ -102,7 +112,7 @@ void Inspector::inspect(const Frame& frame, const render::Scene& scene) {
   }
   const auto region = has_cells ? within(scene.region, picture->shape()) : std::nullopt;
   if (!region) first_wanted_ = request_;
-  describe_structure(region || !has_cells ? nullptr : picture);
+  describe_structure(region || !has_cells || frame.stack ? nullptr : picture);
   if (!picture) {
     heading_->hide();
     histogram_->set_chart({});
@@ -116,9 +126,13 @@ void Inspector::inspect(const Frame& frame, const render::Scene& scene) {
                         fmt::format("{}, over {} {}", picture->plot->subject, picture->shape().rows,
                                     picture->plot->graph ? "nodes" : "rows"));
   }
-  if (scene.line) show_profile(*picture, scene);
+  if (has_cells && scene.line) show_profile(*picture, scene);
   if (region) return summarise_region(picture, *region);
-  show_summary(*picture, picture->summary, "");
+  if (!frame.stack) return show_summary(*picture, picture->summary, "");
+  const StackView at = frame.order.stack.within(*frame.stack);
+  show_summary(*picture, picture->summary,
+               "The plane at" + (frame.stack->planes > 1 ? fmt::format(" z {}", at.plane) : "") +
+                   (frame.stack->times > 1 ? fmt::format(" t {}", at.time) : ""));
 }
 
 void Inspector::show_summary(const render::Picture& picture, const render::Summary& summary,
@@ -127,13 +141,14 @@ void Inspector::show_summary(const render::Picture& picture, const render::Summa
   const double inset = counts_whole ? 0.5 : 0;
   render::LineChart chart{.x = {.is_whole = counts_whole},
                           .y = {.title = "histogram", .includes = {0}, .has_ticks = false}};
-  for (int c = 0; c < summary.colours; ++c) {
+  for (int c = 0; c < std::min(summary.colours, render::Reading::kMostChannels); ++c) {
     const std::vector<unsigned>& counts = summary.channels[c].histogram;
     chart.curves.push_back(curve_of(std::vector<double>(counts.begin(), counts.end()),
                                     {summary.bins.low + inset, summary.bins.high - inset},
                                     channel_colour(c, summary.colours), true));
   }
   show_text(*heading_, heading.empty() ? describe(picture.shape()) : heading);
+  tint(chart, picture, look_);
   histogram_->set_chart(std::move(chart));
   statistics_->set_rows(statistics_rows(picture.value, summary));
   show_text(*facts_, facts_of(picture, summary, heading.empty()));
@@ -201,7 +216,7 @@ void Inspector::show_profile(const render::Picture& picture, const render::Scene
       picture.data(),
       {from.x, from.y, (to.x - from.x) / steps, (to.y - from.y) / steps, steps + 1, 1}, device_);
   render::LineChart chart{.x = {.is_whole = true}, .y = {"by cells along the line"}};
-  for (int c = 0; c < picture.summary.colours; ++c) {
+  for (int c = 0; c < std::min(picture.summary.colours, render::Reading::kMostChannels); ++c) {
     std::vector<double> values;
     for (const render::Reading& reading : readings) {
       const double value = is_complex(picture.shape().dtype)
@@ -215,6 +230,7 @@ void Inspector::show_profile(const render::Picture& picture, const render::Scene
   show_text(*profile_heading_,
             fmt::format("Profile from {:.0f}, {:.0f} to {:.0f}, {:.0f}", std::floor(from.x),
                         std::floor(from.y), std::floor(to.x), std::floor(to.y)));
+  tint(chart, picture, look_);
   profile_->set_chart(std::move(chart));
 }
 

@@ -34,6 +34,7 @@ class Inspector : public QWidget {
   void show_profile(const render::Picture& picture, const render::Scene& scene);
 
   Device* device_;
+  render::DisplaySettings look_;
   QLabel* hint_;
   TexelView* texels_ = new TexelView;
   QLabel* profile_heading_;

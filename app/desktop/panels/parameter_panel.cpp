@@ -51,8 +51,14 @@ void ParameterPanel::refresh() {
   const Step* step = workspace_.selected_step();
   const Operation* operation = step != nullptr ? operation_of(*step) : nullptr;
   const int step_id = step != nullptr ? step->id : 0;
-  const std::vector<Parameter> parameters =
+  std::vector<Parameter> parameters =
       operation != nullptr ? operation->parameters_for(step->settings) : std::vector<Parameter>{};
+  // It means nothing until the step meets a volume.
+  if (operation != nullptr && operation->unit() != Unit::volume &&
+      !step->settings.contains("planes"))
+    std::erase_if(parameters, [](const Parameter& parameter) {
+      return parameter.name == "planes" && parameter.type == Parameter::Type::boolean;
+    });
   std::string declared;
   for (const Parameter& parameter : parameters) {
     declared += fmt::format("{} {} {} {} {} {} {};", parameter.name, name_of(parameter.type),

@@ -2,7 +2,7 @@
 
 #include <QPainter>
 
-#include "app/desktop/panels/display_panel.hpp"
+#include "app/desktop/panels/channel_list.hpp"
 #include "app/desktop/widgets/text.hpp"
 #include "app/desktop/widgets/theme.hpp"
 #include "render/axis.hpp"
@@ -44,7 +44,8 @@ void StatisticsTable::paintEvent(QPaintEvent* /*event*/) {
 StatisticsTable::Rows statistics_rows(const Value& value, const render::Summary& summary) {
   StatisticsTable::Rows rows = {{"", "min", "max", "mean", "std"}};
   const QStringList names = channel_names_of(value);
-  for (int c = 0; c < names.size(); ++c) {
+  for (int c = 0; c < std::min<qsizetype>(names.size(), render::ChannelChoice::kMostChannels);
+       ++c) {
     const render::ChannelSummary& channel = summary.channels.at(c);
     QStringList& row = rows.emplace_back(names.size() > 1 ? names[c] : "");
     for (const double number : {channel.least, channel.most, channel.mean, channel.deviation}) {

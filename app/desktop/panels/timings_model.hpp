@@ -25,7 +25,7 @@ class TimingsModel : public QAbstractTableModel {
   };
 
   /// Where a row's times come from. Rows are listed in this order.
-  enum class Group : std::uint8_t { pipeline, transfers, race_transfers, race };
+  enum class Group : std::uint8_t { pipeline, view, transfers, race_transfers, race };
 
   struct Row {
     Group group = Group::pipeline;

@@ -46,6 +46,7 @@ void Viewport::follow_size() {
   drop_key_pointer();
   if (is_fitting_) scene_.camera = scene_.fitting_camera();
   Q_EMIT view_changed();
+  Q_EMIT resized();
 }
 
 void Viewport::resizeEvent(QResizeEvent* /*event*/) {
@@ -100,6 +101,7 @@ void Viewport::set_frame(const Frame& frame, bool is_latest) {
     is_fitting_ = is_fitting_ || shape.rows != old->shape().rows ||
                   shape.cols != old->shape().cols || axes_of(*old) != axes_of(*frame.main.picture);
   }
+  is_fitting_ = is_fitting_ || shows_rendering();
   if (is_fitting_) scene_.camera = scene_.fitting_camera();
   surface_->request_frame();
 }
@@ -141,12 +143,14 @@ void Viewport::move_camera(const std::function<void()>& change) {
 }
 
 void Viewport::set_camera(const std::optional<render::Camera>& camera, bool for_next_frame) {
+  if (shows_rendering() && !for_next_frame) return Q_EMIT turn_reset();
   keeps_camera_ = for_next_frame;
   move_camera([&] { scene_.camera = camera.value_or(scene_.fitting_camera()); });
   is_fitting_ = !camera;
 }
 
 void Viewport::zoom_by(double factor) {
+  if (shows_rendering()) return Q_EMIT turned(0, 0, factor);
   const std::vector<render::Pane> panes = scene_.panes();
   if (panes.empty()) return;
   const render::Box& box = panes.back().box;
@@ -156,7 +160,7 @@ void Viewport::zoom_by(double factor) {
 
 std::string Viewport::reading() const {
   const std::optional<render::Pane> pane = pointer_ ? scene_.pane_at(*pointer_) : std::nullopt;
-  if (!pane || pane->subject->picture->is_vector()) return {};
+  if (!pane || pane->subject->picture->is_vector() || shows_rendering()) return {};
   const render::Picture& picture = *pane->subject->picture;
   if (const auto& plot = picture.plot) {
     if (plot->form != render::Plot::Form::scatter) return {};
@@ -169,8 +173,14 @@ std::string Viewport::reading() const {
   if (at.x < 0 || at.y < 0 || at.x >= shape.cols || at.y >= shape.rows) return {};
   const auto x = static_cast<int>(at.x);
   const auto y = static_cast<int>(at.y);
-  std::string text = shape.kind == Kind::image ? fmt::format("x {}, y {}:", x, y)
-                                               : fmt::format("row {}, column {}:", y, x);
+  std::string text = shape.kind == Kind::image || picture.of_stack
+                         ? fmt::format("x {}, y {}:", x, y)
+                         : fmt::format("row {}, column {}:", y, x);
+  if (picture.sections) {
+    const render::Sections::Voxel voxel = picture.sections->voxel_at(x, y);
+    if (voxel.z < 0) return {};
+    text = fmt::format("x {}, y {}, z {}:", voxel.x, voxel.y, voxel.z);
+  }
   try {
     const render::Reading reading =
         render::read_cells(picture.data(), {at.x, at.y}, device_).front();

@@ -56,6 +56,12 @@ class Viewport : public QWidget {
   void shown(std::uint64_t frame_number);  ///< Its pixels have been swapped to the screen.
   void view_changed();                     ///< The camera or the pointer has moved.
   void marks_changed();
+  void resized();
+  // A stack's pictures are made anew for these.
+  void crossed(const render::Sections::Voxel& voxel);
+  void turned(double yaw, double pitch, double zoom);
+  void turn_reset();
+  void scrolled(Dimension axis, int steps);
   void failed(const std::string& message);
 
  protected:
@@ -72,7 +78,7 @@ class Viewport : public QWidget {
   void focusOutEvent(QFocusEvent* event) override;
 
  private:
-  enum class Drag : std::uint8_t { none, pan, wipe, mark };
+  enum class Drag : std::uint8_t { none, pan, wipe, mark, cross };
 
   render::Point on_screen(QPointF logical) const;
   bool is_on_wipe(render::Point screen) const;
@@ -80,6 +86,8 @@ class Viewport : public QWidget {
   void move_pointer(render::Point screen);
   void press_key_pointer();
   void move_key_pointer(double dx, double dy);
+  bool shows_rendering() const { return scene_.main.picture && scene_.main.picture->is_rendering; }
+  void drag_cross(render::Point screen);
   void drag_mark(render::Point screen);
   void move_camera(const std::function<void()>& change);
   void follow_size();

@@ -47,17 +47,35 @@ void Viewport::drag_mark(Point screen) {
   Q_EMIT marks_changed();
 }
 
+void Viewport::drag_cross(Point screen) {
+  const std::optional<render::Pane> pane = scene_.pane_at(screen);
+  if (!pane || !pane->subject->picture->sections) return;
+  const render::Picture& picture = *pane->subject->picture;
+  const Point at = pane->to_data(screen);
+  if (at.x < 0 || at.y < 0 || at.x >= picture.shape().cols || at.y >= picture.shape().rows) return;
+  const auto voxel = picture.sections->voxel_at(static_cast<int>(at.x), static_cast<int>(at.y));
+  if (voxel.z >= 0) Q_EMIT crossed(voxel);
+}
+
 void Viewport::press(Point screen, bool is_left) {
   pointer_ = drag_start_ = screen;
-  const bool has_cells = scene_.main.picture && !scene_.main.picture->plot;
-  drag_ = is_left && has_cells && tool_ != Tool::pan ? Drag::mark : Drag::pan;
+  const render::Picture* picture = is_left ? scene_.main.picture.get() : nullptr;
+  drag_ = picture != nullptr && picture->sections                                ? Drag::cross
+          : picture != nullptr && picture->has_own_cells() && tool_ != Tool::pan ? Drag::mark
+                                                                                 : Drag::pan;
   // The keyboard's pointer starts on the wipe, which has keys of its own.
   if (is_left && !scene_.key_pointer && is_on_wipe(screen)) drag_ = Drag::wipe;
   if (drag_ == Drag::mark) drag_mark(screen);
+  if (drag_ == Drag::cross) drag_cross(screen);
 }
 
 void Viewport::move_pointer(Point screen) {
   const Point before = std::exchange(pointer_, screen).value_or(screen);
+  if (drag_ == Drag::pan && shows_rendering()) {
+    const double degrees = 0.4 / scene_.scale;
+    return Q_EMIT turned((before.x - screen.x) * degrees, (screen.y - before.y) * degrees, 1);
+  }
+  if (drag_ == Drag::cross) drag_cross(screen);
   if (drag_ == Drag::pan)
     return move_camera([&] { scene_.pan(screen.x - before.x, screen.y - before.y); });
   if (drag_ == Drag::wipe) set_wipe(screen.x / scene_.width);
@@ -85,7 +103,7 @@ void Viewport::mouseReleaseEvent(QMouseEvent* /*event*/) { drag_ = Drag::none; }
 
 void Viewport::mouseDoubleClickEvent(QMouseEvent* event) {
   if (tool_ != Tool::pan) return mousePressEvent(event);
-  if (!is_fitting_) return set_camera(std::nullopt);
+  if (!is_fitting_ || shows_rendering()) return set_camera(std::nullopt);
   move_camera([&] {
     scene_.zoom_about(on_screen(event->position()), std::max(1 / scene_.camera.zoom, 2.0));
   });
@@ -93,6 +111,16 @@ void Viewport::mouseDoubleClickEvent(QMouseEvent* event) {
 
 void Viewport::wheelEvent(QWheelEvent* event) {
   constexpr double kPerNotch = 1.25;
+  const QPoint turn = event->angleDelta();
+  // Some desktops turn the wheel sideways while a key is held.
+  if (const bool through_time = event->modifiers().testFlag(Qt::ShiftModifier);
+      through_time || event->modifiers().testFlag(Qt::ControlModifier)) {
+    if (scene_.main.picture && (scene_.main.picture->of_stack || shows_rendering()) &&
+        !turn.isNull())
+      return Q_EMIT scrolled(through_time ? Dimension::t : Dimension::z,
+                             turn.x() + turn.y() > 0 ? 1 : -1);
+  }
+  if (shows_rendering()) return zoom_by(std::pow(kPerNotch, turn.y() / 120.0));
   drop_key_pointer();
   pointer_ = on_screen(event->position());
   move_camera(
@@ -140,11 +168,16 @@ void Viewport::move_key_pointer(double dx, double dy) {
 void Viewport::keyPressEvent(QKeyEvent* event) {
   const int key = event->key();
   if (key == Qt::Key_Space) return press_key_pointer();
+  if (key == Qt::Key_Comma || key == Qt::Key_Period)
+    return Q_EMIT scrolled(Dimension::z, key == Qt::Key_Comma ? -1 : 1);
+  if (key == Qt::Key_Less || key == Qt::Key_Greater)
+    return Q_EMIT scrolled(Dimension::t, key == Qt::Key_Less ? -1 : 1);
   const double dx = key == Qt::Key_Right ? 1 : key == Qt::Key_Left ? -1 : 0;
   const double dy = key == Qt::Key_Down ? 1 : key == Qt::Key_Up ? -1 : 0;
   if (dx == 0 && dy == 0) return QWidget::keyPressEvent(event);
   if (event->modifiers().testFlag(Qt::ShiftModifier)) return set_wipe(scene_.wipe + dx / 25);
   if (scene_.key_pointer) return move_key_pointer(dx, dy);
+  if (shows_rendering()) return Q_EMIT turned(-10 * dx, 10 * dy, 1);
   move_camera([&] { scene_.pan(-dx * 60 * scene_.scale, -dy * 60 * scene_.scale); });
 }
 

@@ -18,6 +18,7 @@
 #include "app/desktop/panels/inspector.hpp"
 #include "app/desktop/panels/parameter_panel.hpp"
 #include "app/desktop/panels/pipeline_panel.hpp"
+#include "app/desktop/panels/stack_bar.hpp"
 #include "app/desktop/widgets/text.hpp"
 #include "app/desktop/widgets/theme.hpp"
 #include "app/desktop/window/status_bar.hpp"
@@ -30,7 +31,8 @@ std::string notes_of(const Frame& frame) {
   std::string notes;
   const auto add = [&](const std::string& note) { notes += (notes.empty() ? "" : "\n") + note; };
   // The Data panel shows that there are other pages and variables, and how to reach them.
-  if (frame.input.pages == 1 && frame.input.variables.size() < 2)
+  const bool is_stack = frame.input.value && frame.input.value.shape().is_stack();
+  if (is_stack || (frame.input.pages == 1 && frame.input.variables.size() < 2))
     std::ranges::for_each(frame.input.notes, add);
   for (const StepReport& step : frame.report.steps) {
     for (const std::string& note : step.findings.notes) add(step.operation + ": " + note);
@@ -56,6 +58,7 @@ MainWindow::MainWindow(session::OpenDevice device, const session::Session& sessi
   viewport_ = new Viewport(display_device_.get());
   grid_ = new GridView(display_device_.get());
   axis_bar_ = new AxisBar;
+  stack_bar_ = new StackBar;
   status_ = new StatusBar(device_, no_gpu_);
   build_docks();
   const FileParts parts{workspace_, evaluator_, file_tasks_, *banner_};
@@ -65,6 +68,7 @@ MainWindow::MainWindow(session::OpenDevice device, const session::Session& sessi
   watcher_.emplace(parts);
   connect_work();
   connect_views();
+  connect_stack();
   set_view(view_from(session.view, session.document));
   build_menus(*this, remembers);
   setAcceptDrops(true);
@@ -122,8 +126,10 @@ void MainWindow::connect_work() {
 void MainWindow::connect_views() {
   connect(view_bar_, &ViewBar::tool_changed, this,
           [this] { viewport_->set_tool(view_bar_->tool()); });
-  connect(display_, &DisplayPanel::changed, this,
-          [this] { viewport_->set_look(display_->look()); });
+  connect(display_, &DisplayPanel::changed, this, [this] {
+    viewport_->set_look(display_->look());
+    inspector_->inspect(*evaluator_.frame(), viewport_->scene());
+  });
   connect(viewport_, &Viewport::view_changed, this, [this] { status_->describe_view(*viewport_); });
   connect(viewport_, &Viewport::marks_changed, this,
           [this] { inspector_->inspect(*evaluator_.frame(), viewport_->scene()); });
@@ -133,6 +139,23 @@ void MainWindow::connect_views() {
     since_drawn_ = {};
     status_->describe_display(viewport_->status());
   });
+}
+
+void MainWindow::connect_stack() {
+  const auto render_again = [this] {
+    if (evaluator_.frame()->stack && stack_bar_->view().form == StackView::Form::rendering)
+      stack_bar_->turn(0, 0, 1);
+  };
+  connect(display_, &DisplayPanel::changed, this, render_again);
+  connect(viewport_, &Viewport::resized, this, render_again, Qt::QueuedConnection);
+  connect(stack_bar_, &StackBar::changed, this, &MainWindow::evaluate);
+  connect(stack_bar_, &StackBar::settled, this, [this] {
+    if (evaluator_.frame()->is_coarse && !evaluator_.is_busy()) evaluate();
+  });
+  connect(viewport_, &Viewport::crossed, stack_bar_, &StackBar::cross_at);
+  connect(viewport_, &Viewport::turned, stack_bar_, &StackBar::turn);
+  connect(viewport_, &Viewport::turn_reset, stack_bar_, &StackBar::reset_turn);
+  connect(viewport_, &Viewport::scrolled, stack_bar_, &StackBar::move_along);
 }
 
 void MainWindow::start_remembering() {
@@ -155,20 +178,26 @@ void MainWindow::start_remembering() {
 }
 
 void MainWindow::evaluate() {
-  evaluator_.submit(
-      {workspace_.document(), view_bar_->mode(), view_bar_->comparison(), axis_bar_->choice()});
+  const QSize pixels = viewport_->size() * viewport_->devicePixelRatioF();
+  evaluator_.submit({workspace_.document(), view_bar_->mode(), view_bar_->comparison(),
+                     axis_bar_->choice(), stack_bar_->view(), display_->look(), pixels.width(),
+                     pixels.height(), stack_bar_->is_changing()});
 }
 
 bool MainWindow::is_up_to_date() const {
   return !evaluator_.is_busy() && !file_tasks_.is_busy() && !code_->editor().has_unsent_typing() &&
+         !evaluator_.frame()->is_coarse && !stack_bar_->is_changing() &&
          drawn_number_ == evaluator_.frame()->number;
 }
 
 ViewState MainWindow::view() const {
   const render::Scene& scene = viewport_->scene();
-  return {view_bar_->comparison(), scene.wipe,
-          viewport_->is_fitting() ? std::nullopt : std::optional(scene.camera), scene.look,
-          axis_bar_->choice()};
+  return {view_bar_->comparison(),
+          scene.wipe,
+          viewport_->is_fitting() ? std::nullopt : std::optional(scene.camera),
+          scene.look,
+          axis_bar_->choice(),
+          stack_bar_->view()};
 }
 
 void MainWindow::set_view(const ViewState& view) {
@@ -176,6 +205,7 @@ void MainWindow::set_view(const ViewState& view) {
   viewport_->set_camera(view.camera, true);
   display_->set_look(view.look);
   axis_bar_->set_choice(view.axes);
+  stack_bar_->set_view(view.stack);
   view_bar_->set_comparison(view.comparison);
 }
 
@@ -198,19 +228,25 @@ void MainWindow::take_over(const Handover& handover) {
 
 void MainWindow::show_frame() {
   const FramePointer frame = evaluator_.frame();
-  timings_.record(frame);
   viewport_->set_frame(*frame, !evaluator_.is_busy());
-  viewport_->present();  // The picture does not wait for the panels.
+  viewport_->present();  // The picture does not wait for the times or the panels.
+  timings_.record(frame);
   view_bar_->set_frame(frame);
   data_->set_frame(*frame);
   pipeline_->model().set_frame(frame);
   parameters_->set_frame(frame);
-  display_->set_picture(frame->main.picture.get());
+  display_->set_picture(frame->inspected);
+  stack_bar_->set_frame(*frame);
   inspector_->inspect(*frame, viewport_->scene());
   status_->describe_view(*viewport_);
   if (!file_tasks_.is_busy()) status_->show_progress({}, 0);
   show_cells();
   show_messages(*frame);
+  const bool is_outgrown =
+      !frame->view_steps.empty() && QSize(frame->order.width, frame->order.height) !=
+                                        viewport_->size() * viewport_->devicePixelRatioF();
+  if ((frame->is_coarse || is_outgrown) && !stack_bar_->is_changing() && !evaluator_.is_busy())
+    evaluate();
   if (!held_repaint_.isActive()) return;
   if (since_painted_.elapsed_ms() >= kRefreshMs) return paint_docks();
   QCoreApplication::postEvent(this, new QEvent(QEvent::UpdateRequest), Qt::LowEventPriority);
@@ -219,11 +255,12 @@ void MainWindow::show_frame() {
 void MainWindow::show_cells() {
   const Frame& frame = *evaluator_.frame();
   grid_->set_value(frame.table                         ? frame.table
-                   : shows_grid_ && frame.main.picture ? frame.main.picture->value
+                   : shows_grid_ && frame.main.picture ? frame.inspected->value
                                                        : Value());
   axis_bar_->set_table(frame.table);
   cells_->setVisible(frame.table || (shows_grid_ && frame.main.picture));
-  viewport_->setVisible(frame.main.picture || !frame.table);
+  for (QWidget* part : std::initializer_list<QWidget*>{viewport_, picture_})
+    part->setVisible(frame.main.picture || !frame.table);
   if (viewport_->isHidden()) drawn_number_ = frame.number;
 }
 
@@ -245,6 +282,7 @@ void MainWindow::set_grid_visible(bool visible) {
 
 void MainWindow::back_out() {
   if (file_tasks_.is_busy()) return file_tasks_.cancel();
+  if (stack_bar_->stop()) return;
   if (evaluator_.is_busy()) return evaluator_.cancel();
   if (instruments_->sweep_panel().stop()) return;
   if (!banner_->message().empty()) return banner_->hide();

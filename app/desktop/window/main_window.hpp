@@ -23,6 +23,7 @@ class Inspector;
 class Instruments;
 class ParameterPanel;
 class PipelinePanel;
+class StackBar;
 class StatusBar;
 
 /// Owns the window's parts and connects them: edits go to the evaluator, and its frames to the
@@ -94,6 +95,7 @@ class MainWindow : public QMainWindow {
   void build_docks();
   void connect_work();
   void connect_views();
+  void connect_stack();
   void start_remembering();
   void show_frame();
   void show_messages(const Frame& frame);
@@ -121,7 +123,9 @@ class MainWindow : public QMainWindow {
   Viewport* viewport_;
   GridView* grid_;
   AxisBar* axis_bar_;
-  QWidget* cells_ = nullptr;  // Holds those two.
+  StackBar* stack_bar_;
+  QWidget* picture_ = nullptr;  // Holds the viewport and the stack's bar.
+  QWidget* cells_ = nullptr;    // Holds the grid and its axes.
   Banner* banner_ = nullptr;
   StatusBar* status_;
   DataPanel* data_;

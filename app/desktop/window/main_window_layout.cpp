@@ -13,6 +13,7 @@
 #include "app/desktop/panels/inspector.hpp"
 #include "app/desktop/panels/parameter_panel.hpp"
 #include "app/desktop/panels/pipeline_panel.hpp"
+#include "app/desktop/panels/stack_bar.hpp"
 #include "app/desktop/panels/timings_view.hpp"
 #include "app/desktop/widgets/focus.hpp"
 #include "app/desktop/window/main_window.hpp"
@@ -43,7 +44,12 @@ std::string hint_for(Tool tool) {
 void MainWindow::build_docks() {
   auto* centre = new QWidget;
   auto* split = new QSplitter(Qt::Vertical);
-  split->addWidget(viewport_);
+  split->addWidget(picture_ = new QWidget);
+  auto* above = new QVBoxLayout(picture_);
+  above->setContentsMargins(0, 0, 0, 0);
+  above->setSpacing(0);
+  above->addWidget(viewport_, 1);
+  above->addWidget(stack_bar_);
   split->addWidget(cells_ = new QWidget);
   auto* below = new QVBoxLayout(cells_);
   below->setContentsMargins(0, 0, 0, 0);

@@ -57,7 +57,8 @@ void StatusBar::describe_display(const render::DisplayStatus& status) {
 
 void StatusBar::describe_view(const Viewport& viewport) {
   const render::Scene& scene = viewport.scene();
-  if (!scene.main.picture || scene.main.picture->is_vector()) return view_->clear();
+  if (!scene.main.picture || scene.main.picture->is_vector() || scene.main.picture->is_rendering)
+    return view_->clear();
   const std::string reading = viewport.reading();
   view_->setText(qt(fmt::format("{}{}{}%", reading, reading.empty() ? "" : "  ·  ",
                                 render::short_number(100 * scene.camera.zoom, 3))));

@@ -22,6 +22,7 @@ TimingsController::TimingsController(const Evaluator& evaluator, const DeviceInf
 void TimingsController::record(const FramePointer& frame) {
   const Report& report = frame->report;
   model_.record(Group::pipeline, report.steps, frame->order.document);
+  model_.record(Group::view, frame->view_steps, frame->order.document);
   if (!report.transfers.empty() || frame->order.mode != Mode::gpu) {
     model_.record_transfers(Group::transfers, frame->order.mode == Mode::gpu
                                                   ? report.transfers

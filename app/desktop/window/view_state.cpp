@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "compute/core/error.hpp"
 #include "compute/core/text/text.hpp"
 #include "render/data/look_settings.hpp"
 
@@ -11,6 +12,40 @@ namespace {
 // In the order of its enum.
 constexpr std::array<std::string_view, 4> kArrangements = {"single", "wipe", "side_by_side",
                                                            "difference"};
+
+constexpr std::array<std::string_view, 3> kForms = {"plane", "three_planes", "3d"};
+constexpr std::array<std::pair<const char*, int StackView::*>, 4> kPositions = {
+    {{"stack_t", &StackView::time},
+     {"stack_z", &StackView::plane},
+     {"stack_y", &StackView::row},
+     {"stack_x", &StackView::column}}};
+
+void add_stack_view(const StackView& view, Settings& settings) {
+  if (view.form != StackView::Form::plane)
+    settings["stack"] = kForms.at(static_cast<std::size_t>(view.form));
+  for (const auto& [key, position] : kPositions) {
+    if (view.*position != StackView{}.*position) settings[key] = fmt::to_string(view.*position);
+  }
+  for (const auto& [key, text] : view.rays) settings["3d_" + key] = text;
+}
+
+StackView stack_view_from(const Settings& settings) {
+  StackView view{render::choice_setting<StackView::Form>(settings, "stack", kForms)};
+  for (const auto& [key, position] : kPositions)
+    view.*position =
+        static_cast<int>(render::number_setting(settings, key, 0, 2e9, view.*position));
+  for (const Parameter& parameter : ray_parameters()) {
+    const auto saved = settings.find("3d_" + parameter.name);
+    if (saved == settings.end()) continue;
+    try {
+      parameter.parse(saved->second);
+    } catch (const UsageError&) {
+      continue;
+    }
+    view.rays[parameter.name] = saved->second;
+  }
+  return view;
+}
 
 /// "input", "result" or a step's position from 1, then perhaps ":" and a variant.
 std::string side_text(const Side& side, const session::Document& document) {
@@ -45,6 +80,7 @@ Settings to_settings(const ViewState& view, const session::Document& document) {
                                     {"plot_colour", view.axes.colour}}) {
     if (!column.empty()) settings[key] = column;
   }
+  add_stack_view(view.stack, settings);
   if (const auto& camera = view.camera) {
     settings.insert({{"zoom", fmt::to_string(camera->zoom)},
                      {"x", fmt::to_string(camera->centre.x)},
@@ -58,7 +94,8 @@ ViewState view_from(const Settings& settings, const session::Document& document)
   const auto number = std::bind_front(render::number_setting, std::cref(settings));
   ViewState view{.wipe = number("wipe", 0, 1, 0.5),
                  .look = render::look_from(settings),
-                 .axes = {text("plot_x"), text("plot_y"), text("plot_colour")}};
+                 .axes = {text("plot_x"), text("plot_y"), text("plot_colour")},
+                 .stack = stack_view_from(settings)};
   view.comparison.arrangement =
       render::choice_setting<render::Arrangement>(settings, "arrangement", kArrangements);
   view.comparison.main = side_from(text("shown"), document, view.comparison.main);

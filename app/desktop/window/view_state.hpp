@@ -11,6 +11,7 @@ struct ViewState {
   std::optional<render::Camera> camera;  ///< Unset to fit the window.
   render::DisplaySettings look;
   render::PlotChoice axes;
+  StackView stack;
 
   bool operator==(const ViewState&) const = default;
 };

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/desktop/work/stack_view.hpp"
 #include "app/session/document.hpp"
 #include "compute/engine/execute/executor.hpp"
 #include "render/plot/plot.hpp"
@@ -38,6 +39,13 @@ struct Order {
   Mode mode = Mode::gpu;
   Comparison comparison;
   render::PlotChoice axes;
+  StackView stack;
+
+  // A rendering is made for the screen, and so depends on these too.
+  render::DisplaySettings look;
+  int width = 640;
+  int height = 480;
+  bool is_changing = false;  ///< Another order is likely to follow at once.
 };
 
 /// A finished order, ready to draw.
@@ -60,6 +68,11 @@ struct Frame {
   /// Set if what was asked for is a table or a result for each node, which the grid then shows.
   Value table;
   bool is_moving = false;  ///< The picture is of a graph that is still being laid out.
+
+  std::optional<Shape> stack;          ///< Set if the main picture is of a volume or a series.
+  render::PicturePointer inspected;    ///< The main picture, or of a stack the plane on show.
+  std::vector<StepReport> view_steps;  ///< The work of any renderings.
+  bool is_coarse = false;              ///< A rendering was hurried, and a better one is due.
 
   int shown_step_id = 0;  ///< The step that made the main picture.
   Value shown_step_input;

@@ -5,6 +5,7 @@
 #include "app/session/code.hpp"
 #include "compute/core/error.hpp"
 #include "compute/core/facts/plot_hint.hpp"
+#include "compute/core/memory/host_memory.hpp"
 #include "compute/engine/measure/sampler.hpp"
 #include "compute/user/run.hpp"
 
@@ -59,7 +60,7 @@ Frame FrameMaker::move_on(Frame frame, const Monitor& monitor) {
   LiveLayout& layout = comparisons_[0].layout;
   layout.advance(monitor);
   pictures_.begin_frame(device_);
-  frame.main.picture = pictures_.of_network(layout.positions(), frame.table);
+  frame.inspected = frame.main.picture = pictures_.of_network(layout.positions(), frame.table);
   pictures_.end_frame();
   frame.is_moving = layout.is_moving();
   return frame;
@@ -108,8 +109,17 @@ FrameMaker::Shown FrameMaker::show(const Side& side, Lane& spare, const engine::
 
   const auto& [value, step] = chain.back();
   shown.grid = value;
+  if (value.source() && !value.shape().is_stack()) {
+    if (!fits_in_host_memory(value.shape().bytes()))
+      throw Error(
+          "a {} is too large to show, though it can be exported; if it is a pyramid, choose a "
+          "level in File → Read this file as",
+          describe(value.shape()));
+    value.load(monitor);
+  }
   if (step != nullptr) shown.step_id = step->step_id;
-  if (step != nullptr && !step->inputs.empty() && step->node->fused.empty())
+  if (step != nullptr && !step->inputs.empty() && step->node->fused.empty() && !step->tiles &&
+      !step->inputs.front().shape().is_stack())
     shown.step_input = step->inputs.front();
   for (const Link& link : chain) {
     if (!value.facts().is_labels() || link.value.facts().is_labels()) continue;
@@ -122,9 +132,19 @@ FrameMaker::Shown FrameMaker::show(const Side& side, Lane& spare, const engine::
   return shown;
 }
 
-render::Subject FrameMaker::subject_of(const Shown& shown) {
+render::Subject FrameMaker::subject_of(const Shown& shown, Frame& frame, const Monitor& monitor) {
   if (!shown.grid) return {shown.plot};
-  return {pictures_.of(shown.grid), shown.under ? pictures_.of(shown.under) : nullptr};
+  const StackView& view = frame.order.stack;
+  const StackView::Form form = view.within(shown.grid.shape()).form;
+  if (form == StackView::Form::rendering) return {stacks_.rendering(shown.grid, frame, monitor)};
+  const auto picture_of = [&](const Value& value) {
+    return !value.shape().is_stack()           ? pictures_.of(value)
+           : form == StackView::Form::sections ? stacks_.sections(value, view, monitor)
+                                               : stacks_.plane(value, view, monitor);
+  };
+  // A projection's labels have no one plane of the stack under them.
+  const bool has_under = shown.under && shown.under.shape().has_grid_of(shown.grid.shape());
+  return {picture_of(shown.grid), has_under ? picture_of(shown.under) : nullptr};
 }
 
 void FrameMaker::line_up(Shown& first, Shown& second, render::Arrangement arrangement,
@@ -156,19 +176,21 @@ void FrameMaker::compose(Frame& frame, const engine::Job& job, const Monitor& mo
   const Comparison& comparison = order.comparison;
   const bool single = comparison.arrangement == render::Arrangement::single;
   Shown main = show(comparison.main, comparisons_[0], job, order, monitor);
+  if (main.grid && main.grid.shape().is_stack()) {
+    frame.stack = main.grid.shape();
+    frame.main.picture = frame.inspected = stacks_.plane(main.grid, order.stack, monitor);
+  }
+  Value presented;
   const auto present = [&] {
-    frame.main = subject_of(main);
+    if (!presented || presented.id() != main.grid.id())
+      frame.main = subject_of(main, frame, monitor);
+    presented = main.grid;
     frame.table = main.table;
     frame.is_moving = main.is_moving;
     frame.shown_step_id = main.step_id;
     frame.shown_step_input = main.step_input;
     if (!single || comparison.main != Side{})
       frame.main.caption = caption_of(comparison.main, order.document);
-    if (main.grid && main.grid.shape().channels > kKernelChannels) {
-      frame.main.caption +=
-          fmt::format("{}channels 0 to 2 of {}", frame.main.caption.empty() ? "" : ", ",
-                      main.grid.shape().channels);
-    }
   };
   present();  // It stays on show if the comparison fails.
   if (single || !frame.main.picture) return comparisons_[1].executor.reset();
@@ -176,7 +198,7 @@ void FrameMaker::compose(Frame& frame, const engine::Job& job, const Monitor& mo
   Shown compared = show(comparison.other, comparisons_[1], job, order, monitor);
   line_up(compared, main, comparison.arrangement, monitor);
   present();
-  render::Subject other = subject_of(compared);
+  render::Subject other = subject_of(compared, frame, monitor);
   other.caption = caption_of(comparison.other, order.document);
   if (!other.picture)
     throw Error("there is nothing to compare with: this pipeline has no input picture");
@@ -190,13 +212,16 @@ void FrameMaker::compose(Frame& frame, const engine::Job& job, const Monitor& mo
     frame.other = std::move(other);
     return;
   }
+  if (!frame.main.picture->has_own_cells())
+    throw Error("a difference is shown plane by plane; choose Plane below the picture");
   const Value difference =
       render::difference_of(other.picture->value, frame.main.picture->value, device_);
+  frame.inspected = nullptr;
   frame.main = {pictures_.of(difference), nullptr,
                 fmt::format("| {} − {} |", frame.main.caption, other.caption)};
   if (frame.main.picture->summary.channels.front().non_zero == 0 &&
       frame.main.picture->summary.channels.front().non_finite == 0) {
-    frame.main.caption += ": identical";
+    frame.main.caption += frame.stack ? ": identical in this plane" : ": identical";
   }
   frame.shown_step_input = {};
 }
@@ -220,6 +245,7 @@ void FrameMaker::forget_results() {
   last_good_ = {};
   aligner_.clear();
   pictures_.end_frame();
+  stacks_.end_frame();
 }
 
 Frame FrameMaker::make(const Order& order, const Monitor& monitor) {
@@ -231,6 +257,7 @@ Frame FrameMaker::make(const Order& order, const Monitor& monitor) {
   }
   const engine::UrgentWork urgent(device_);
   pictures_.begin_frame(device_);
+  stacks_.begin_frame(device_);
   outcome_ = {};
   const bool had_code =
       std::exchange(has_code_, std::ranges::any_of(order.document.steps, session::holds_code));
@@ -263,6 +290,8 @@ Frame FrameMaker::make(const Order& order, const Monitor& monitor) {
     } else {
       last_good_ = {};
       compose(frame, job, monitor);
+      outcome_.count_tiles();
+      frame.report = outcome_.report;
       if (!frame.failure && has_code_) last_good_ = {order, frame.main, frame.other};
     }
   } catch (const Cancelled&) {
@@ -275,7 +304,9 @@ Frame FrameMaker::make(const Order& order, const Monitor& monitor) {
       frame.failure = {.message = error.what()};
     }
   }
+  if (!frame.inspected) frame.inspected = frame.main.picture;
   pictures_.end_frame();
+  stacks_.end_frame();
   aligner_.end_round();
   if (device_ != nullptr)
     std::ranges::move(device_->take_transfers(), std::back_inserter(frame.report.transfers));

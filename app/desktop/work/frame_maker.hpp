@@ -3,6 +3,7 @@
 #include "app/desktop/work/frame.hpp"
 #include "app/desktop/work/live_layout.hpp"
 #include "app/desktop/work/picture_store.hpp"
+#include "app/desktop/work/stack_pictures.hpp"
 #include "app/session/file_cache.hpp"
 #include "compute/engine/execute/aligner.hpp"
 #include "compute/ops/operations.hpp"
@@ -51,7 +52,7 @@ class FrameMaker {
 
   Shown show(const Side& side, Lane& spare, const engine::Job& job, const Order& order,
              const Monitor& monitor);
-  render::Subject subject_of(const Shown& shown);
+  render::Subject subject_of(const Shown& shown, Frame& frame, const Monitor& monitor);
   /// Moves whichever of the two has been through fewer geometric steps onto the other's grid.
   void line_up(Shown& first, Shown& second, render::Arrangement arrangement,
                const Monitor& monitor);
@@ -67,6 +68,7 @@ class FrameMaker {
   std::array<Lane, 2> comparisons_;
   engine::Outcome outcome_;
   PictureStore pictures_;
+  StackPictures stacks_;
   engine::Aligner aligner_;
 
   bool has_code_ = false;

@@ -54,6 +54,8 @@ std::vector<Timing> Race::time_transfers(const Frame& frame, Value& downloaded,
 
 void Race::run(const FramePointer& challenger, const std::stop_token& stop) {
   const Frame& frame = *challenger;
+  if (frame.result.source() || (frame.input.value && frame.input.value.source()))
+    throw Error("this data is worked on in tiles, as they are needed; race a part of it");
   engine::Outcome outcome;
   RaceResult result{.result_id = frame.result.id()};
   const auto run_on_cpu = [&] {

@@ -36,7 +36,7 @@ double transfers_ms(SlideContext& context, const std::vector<Value>& inputs, con
   return Report{.transfers = gpu.take_transfers()}.transfers_ms();
 }
 
-Tile chart_of(const Curves& curves, int largest, bool has_gpu) {
+PaneContent chart_of(const Curves& curves, int largest, bool has_gpu) {
   render::LineChart chart{.x = {"side of the square", true, false, {4, 1.0 * largest}},
                           .y = {"time", true, true, {0.002, 10}},
                           .curves = {curves.cpu}};

@@ -53,9 +53,9 @@ bool montecarlo_round(SlideContext& context) {
     }
     const Run shown = estimate(context, engine, engine.title, context.integer("points"),
                                1 + static_cast<int>(context.seconds()), 768);
-    Tile tile = context.tile(shown);
-    tile.remark = fmt::format("π is about {:.4f}", shown.figure("estimate"));
-    context.show(i, std::move(tile));
+    PaneContent content = context.content_of(shown);
+    content.remark = fmt::format("π is about {:.4f}", shown.figure("estimate"));
+    context.show(i, std::move(content));
   }
   context.show(2, {chart, fmt::format("{} seed{}", seed, seed == 1 ? "" : "s"), &Palette::quiet});
   return seed > kSeedsForAWholeChart;

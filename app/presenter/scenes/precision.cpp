@@ -5,8 +5,8 @@
 namespace warplight::presenter {
 namespace {
 
-Tile error_tile(const SlideContext& context, const Run& run, const Value& errors,
-                render::Range range, bool has_legend) {
+PaneContent error_tile(const SlideContext& context, const Run& run, const Value& errors,
+                       render::Range range, bool has_legend) {
   Still still = context.still(
       errors, {.spacing = render::Spacing::logarithmic, .colour_map = render::ColourMap::inferno},
       range);
@@ -30,7 +30,7 @@ bool formats_round(SlideContext& context) {
                    {context.make("identity", fmt::format("identity:size={}", side))});
   const Value wide = context.make("wide", "add", {zeros, a});
   const Run exact = context.run("f64", "matmul", {wide, wide});
-  Tile reference = context.tile(exact);
+  PaneContent reference = context.content_of(exact);
   reference.remark = "The product itself. In the error maps, black is 1e-9 and yellow 0.001.";
   const auto peak = context.gpu() != nullptr ? context.gpu()->info().peak_f64_gigaflops : INFINITY;
   if (exact.gigaflops() > peak) reference.remark += " This card has tensor cores for f64 too.";

@@ -39,6 +39,7 @@ Slides transfers_scene(const Card& card);
 Slides crossover_scene(const Card& card);
 Slides ladder_scene(const Card& card);
 Slides textures_scene(const Card& card);
+Slides volumes_scene(const Card& card);
 Slides memory_scene(const Card& card);
 Slides divergence_scene(const Card& card);
 Slides precision_scene(const Card& card);

@@ -113,8 +113,8 @@ bool session_round(SlideContext& context, const session::Session& saved,
   if (context.round() == 0)
     context.show(0, {still_of(context, outcome, render::look_from(saved.view)),
                      describe(outcome.result.shape()), &Palette::quiet});
-  context.show(1, chart.bars.empty() ? Tile{.remark = "It has no steps."}
-                                     : Tile{chart, duration_text(total_ms)});
+  context.show(1, chart.bars.empty() ? PaneContent{.remark = "It has no steps."}
+                                     : PaneContent{chart, duration_text(total_ms)});
   return context.is_steady() || total_ms > 500;
 }
 

@@ -22,10 +22,10 @@ void show_each(SlideContext& context, const std::string& spec, const char* key, 
                const std::vector<std::pair<std::string, std::string>>& values_and_remarks) {
   for (int pane = 0; pane < std::ssize(values_and_remarks); ++pane) {
     const auto& [value, remark] = values_and_remarks[pane];
-    Tile tile =
-        context.tile(context.run(value, fmt::format("{},{}={}", spec, key, value), {source}));
-    tile.remark = remark;
-    context.show(pane, std::move(tile));
+    PaneContent content =
+        context.content_of(context.run(value, fmt::format("{},{}={}", spec, key, value), {source}));
+    content.remark = remark;
+    context.show(pane, std::move(content));
   }
 }
 
@@ -57,8 +57,8 @@ bool mipmaps_round(SlideContext& context) {
   const render::DisplaySettings grey{.colour_map = render::ColourMap::grey};
   for (const auto& [pane, filter] : {std::pair{0, "bilinear"}, {1, "mipmap"}})
     context.show(
-        pane, context.tile(context.run(filter, fmt::format("{},filter={}", spec, filter), {board}),
-                           grey));
+        pane, context.content_of(
+                  context.run(filter, fmt::format("{},filter={}", spec, filter), {board}), grey));
   return context.is_steady();
 }
 

@@ -83,22 +83,22 @@ struct Projector::Parts {
   render::ImGuiBackend imgui;
   std::map<std::size_t, render::SubjectView> subjects;
 
-  void draw_tile(const render::SubjectView::Tools& tools, std::size_t index, const Area& area,
-                 const std::string& title, const Tile& tile) {
+  void draw_content(const render::SubjectView::Tools& tools, std::size_t index, const Area& area,
+                    const std::string& title, const PaneContent& content) {
     const render::Pen& pen = tools.pen;
     PenPainter bold(pen, pen.fonts.bold);
     PenPainter plain(pen, pen.fonts.regular);
     const Area inner = area.inset(pen.px(8));
-    const bool is_empty = std::holds_alternative<std::monostate>(tile.body);
-    const std::vector<std::string> remarks = tile.remark.empty() || is_empty
+    const bool is_empty = std::holds_alternative<std::monostate>(content.body);
+    const std::vector<std::string> remarks = content.remark.empty() || is_empty
                                                  ? std::vector<std::string>{}
-                                                 : plain.wrapped(tile.remark, inner.width());
+                                                 : plain.wrapped(content.remark, inner.width());
     const double remarks_top = inner.bottom - static_cast<double>(remarks.size()) * pen.px(18);
     const Area body{inner.left, inner.top + pen.px(23), inner.right,
                     remarks_top - (remarks.empty() ? 0 : pen.px(5))};
     if (body.width() < 8 || body.height() < 8) return;
 
-    if (const auto* still = std::get_if<Still>(&tile.body)) {
+    if (const auto* still = std::get_if<Still>(&content.body)) {
       const render::Pane pane = pane_for(still->subject, body);
       fill_around(
           plain, area,
@@ -109,15 +109,15 @@ struct Projector::Parts {
     } else {
       plain.fill(area, {&Palette::panel});
     }
-    if (const auto* chart = std::get_if<render::Chart>(&tile.body)) {
+    if (const auto* chart = std::get_if<render::Chart>(&content.body)) {
       PenPainter lettering(pen, font_for(*chart, pen.fonts));
       render::draw_chart(lettering, body, *chart);
     }
-    if (is_empty) plain.notice(body, tile.remark.empty() ? "Measuring…" : tile.remark);
+    if (is_empty) plain.notice(body, content.remark.empty() ? "Measuring…" : content.remark);
     bold.text({inner.left, inner.top}, {}, {}, bold.elided(title, inner.width()));
-    PenPainter& readout = tile.role == &Palette::quiet ? plain : bold;
-    readout.text({inner.right, inner.top}, {1, 0}, {tile.role},
-                 readout.elided(tile.readout, inner.width() - bold.width_of(title) - pen.px(8)));
+    PenPainter& readout = content.role == &Palette::quiet ? plain : bold;
+    readout.text({inner.right, inner.top}, {1, 0}, {content.role},
+                 readout.elided(content.readout, inner.width() - bold.width_of(title) - pen.px(8)));
     double y = remarks_top;
     for (const std::string& line : remarks)
       plain.text({inner.centre().x, std::exchange(y, y + pen.px(18))}, {0.5, 0}, {}, line);
@@ -161,7 +161,7 @@ Board Projector::draw(Show& show, instruments::WindowSize size, const Pointer& p
     draw_heading(pen, {page.left, page.top, page.right, room.top}, show);
     draw_notice(pen, {page.left, room.bottom, controls_left - pen.px(24), page.bottom},
                 show.slide().notice);
-    for (std::size_t i = 0; i < board.tiles.size(); ++i) {
+    for (std::size_t i = 0; i < board.contents.size(); ++i) {
       const auto& [title, shares] = show.slide().panes[i];
       const auto across = [&](double share) {
         return std::round(std::lerp(room.left, room.right, share));
@@ -174,11 +174,12 @@ Board Projector::draw(Show& show, instruments::WindowSize size, const Pointer& p
               .inset(pen.px(4));
       const render::SubjectView::Tools tools{pen, parts_->painter, device_, status_};
       try {
-        parts_->draw_tile(tools, i, area, title, board.tiles[i]);
+        parts_->draw_content(tools, i, area, title, board.contents[i]);
+        if (device_ != nullptr) device_->finish();
       } catch (const Error& error) {
         if (device_ != nullptr) device_->abandon();
         board.failure = error.what();
-        parts_->draw_tile(tools, i, area, title, {.remark = board.failure});
+        parts_->draw_content(tools, i, area, title, {.remark = board.failure});
       }
     }
     draw_controls(pen, {controls_left, room.bottom, page.right, page.bottom}, show);

@@ -68,7 +68,7 @@ class Batch {
   using Task = std::packaged_task<engine::Outcome(int)>;
   /// As many items at once as a quarter of the memory holds, going by the largest so far.
   bool has_room() const {
-    const auto memory = static_cast<double>(std::min(host_memory_bytes(), host_memory_budget()));
+    const auto memory = static_cast<double>(host_memory_limit());
     return in_flight_ == 0 ||
            (largest_bytes_ > 0 && (in_flight_ + 1) * 4 * largest_bytes_ < memory / 4);
   }
@@ -114,7 +114,7 @@ class Batch {
       };
       engine::Outcome outcome = executor.run({input, plan_.request().steps, open}, {.stop = stop_});
       outcome.require_success();
-      executor.download(outcome.result, outcome.report);
+      executor.download(outcome.result, outcome.report, {.stop = stop_});
       if (const Device* gpu = executor.device()) {
         for (const Value& value : {input, outcome.result}) value.evict(gpu->location());
       }
@@ -147,7 +147,10 @@ class Batch {
       const Shape& shape = outcome.result.shape();
       if (!item.output_stem.empty()) {
         const fs::path output = plan_.output_for(item, shape);
-        std::ranges::move(io::write_file(output, outcome.result, plan_.request().writing),
+        io::WriteOptions writing = plan_.request().writing;
+        // A result in memory is written to its end, so that stopping loses no finished work.
+        if (outcome.result.source()) writing.monitor.stop = stop_;
+        std::ranges::move(io::write_file(output, outcome.result, writing),
                           std::back_inserter(result.notes));
         result.output = output;
       }

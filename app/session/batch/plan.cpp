@@ -67,11 +67,14 @@ void name_outputs(std::vector<BatchItem>& items, const fs::path& folder) {
 
 /// The input's own format where that holds the result without loss of depth.
 std::string natural_extension(const fs::path& input, const Shape& result) {
-  const std::string own = lower_case(input.extension().native());
+  std::string own = lower_case(input.extension().native());
+  if (lower_case(input.filename().native()).ends_with(".nii.gz")) own = ".nii.gz";
   const auto is_one_of = [&](std::initializer_list<std::string_view> list) {
     return std::ranges::count(list, own) > 0;
   };
   const bool image = result.kind == Kind::image;
+  if ((image || result.kind == Kind::matrix) && is_one_of({".nii", ".nii.gz"})) return own;
+  if (result.is_stack()) return is_one_of({".npy"}) ? own : lossless_extension(result);
   const bool fits =
       (result.kind == Kind::matrix && !is_complex(result.dtype) && is_one_of({".csv", ".mtx"})) ||
       (image && is_one_of({".tif", ".tiff", ".npy"})) ||

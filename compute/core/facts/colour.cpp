@@ -220,20 +220,6 @@ std::shared_ptr<const ColourTable> colour_table(const Facts& facts, int colours)
   return latest.back().second;
 }
 
-std::shared_ptr<const ColourTable> additive_table(
-    const std::vector<std::array<std::uint8_t, 3>>& colours, bool is_linear) {
-  ColourTable table{srgb_curves(is_linear), 2};
-  for (int corner = 0; corner < 8; ++corner) {
-    for (int part = 0; part < 3; ++part) {
-      double light = 0;
-      for (int c = 0; c < std::min<std::ptrdiff_t>(std::ssize(colours), 3); ++c)
-        light += (corner >> c & 1) * linear_from_srgb(colours[c][part] / 255.0);
-      table.numbers.push_back(static_cast<float>(light));
-    }
-  }
-  return std::make_shared<const ColourTable>(std::move(table));
-}
-
 bool srgb_from_inks(const ConstView& inks, const Profile& profile, const View& rgb) {
   if (colours_of(profile) == 4 &&
       to_srgb(inks, opened(profile), layout_of(inks, PT_CMYK, 4), rgb)) {

@@ -59,10 +59,6 @@ struct ColourTable {
 /// profile is absent, is sRGB's, or does not suit it. The latest few tables are kept.
 std::shared_ptr<const ColourTable> colour_table(const Facts& facts, int colours);
 
-/// For up to three channels that each shine in a colour of their own, given in 8-bit sRGB.
-std::shared_ptr<const ColourTable> additive_table(
-    const std::vector<std::array<std::uint8_t, 3>>& colours, bool is_linear);
-
 /// Turns the first four channels of u8 or u16 `inks`, 0 being bare paper, into the first three of
 /// `rgb`, as sRGB of the same type. Returns false if `profile` was of no use, and the inks were
 /// taken for ideal ones.

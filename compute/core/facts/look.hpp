@@ -23,7 +23,27 @@ struct Look {
   std::optional<Range> range;
   /// The range is black to white in a file of fewer levels than the type has, such as 0..4095.
   bool range_is_depth = false;
-  std::vector<Rgb> channel_colours;  ///< One for each channel, or empty.
+  std::vector<Rgb> channel_colours;   ///< One for each channel, or empty.
+  std::vector<Range> channel_ranges;  ///< Likewise, in place of `range`.
+
+  /// Of an image with more channels, the rest are hidden until the user asks for them.
+  static constexpr int kShownAtFirst = 7;
+
+  /// The file's, or else colours that are told apart most easily for so many channels.
+  Rgb colour_of_channel(int channel, int channels) const {
+    constexpr std::array<Rgb, kShownAtFirst> kUsual = {{{255, 0, 0},
+                                                        {0, 255, 0},
+                                                        {0, 0, 255},
+                                                        {0, 255, 255},
+                                                        {255, 0, 255},
+                                                        {255, 255, 0},
+                                                        {255, 255, 255}}};
+    if (channel < std::ssize(channel_colours)) return channel_colours[channel];
+    return kUsual[channels == 1 ? 6 : channels == 2 ? 1 + 3 * channel : channel % kShownAtFirst];
+  }
+  std::optional<Range> range_of_channel(int channel) const {
+    return channel < std::ssize(channel_ranges) ? channel_ranges[channel] : range;
+  }
 
   /// The palette's entry for a place in the range, from 0 to 1.
   Rgb colour_at(double fraction) const {

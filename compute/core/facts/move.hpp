@@ -2,6 +2,7 @@
 
 #include "compute/core/facts/placement.hpp"
 #include "compute/core/operation/step.hpp"
+#include "compute/core/value/shape.hpp"
 
 namespace warplight {
 
@@ -10,9 +11,7 @@ namespace warplight {
 struct Move {
   Step step;
   std::string key;  ///< Equal for two steps that move pixels alike.
-  // The grid before it.
-  int rows = 0;
-  int cols = 0;
+  Shape grid;       ///< Before it.
   bool starts_at_file = false;
   std::shared_ptr<const Move> before;
 };

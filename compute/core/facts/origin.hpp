@@ -35,7 +35,7 @@ struct DotsPerInch {
   bool operator==(const DotsPerInch&) const = default;
 };
 
-/// Where on the Earth a file's pixels lie. Positions in the file count as in a PlaneMap.
+/// Where on the Earth a file's pixels lie. Positions in the file count as in a AffineMap.
 struct Georeference {
   struct TiePoint {
     double column = 0;
@@ -45,9 +45,16 @@ struct Georeference {
     double z = 0;
   };
 
-  std::optional<PlaneMap> to_world;
+  std::optional<AffineMap> to_world;
   std::vector<TiePoint> tie_points;  ///< Where there is no such map.
   Tags keys;                         ///< GeoTIFF's description of the coordinate system.
+};
+
+/// Where in a scanner or an atlas a file's voxels lie, in the unit of its spacing. The axes point
+/// to the subject's right, front and top.
+struct BodyPosition {
+  AffineMap to_world;
+  int space = 1;  ///< As NIfTI numbers them; 1 is the scanner's.
 };
 
 /// What a file said besides its numbers. It describes the file as read, and never changes: a writer
@@ -57,6 +64,7 @@ struct Origin {
   std::string xmp;
   std::optional<DotsPerInch> resolution;
   std::optional<Georeference> georeference;
+  std::optional<BodyPosition> body;
   std::optional<double> no_data;  ///< The number that stood for the NaNs.
   bool had_previews = false;      ///< Thumbnails or a maker's notes, which are never held.
 };

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <memory>
 #include <optional>
@@ -9,24 +10,45 @@ namespace warplight {
 
 struct Move;
 
-/// Maps the point (x, y) to (xx·x + xy·y + x0, yx·x + yy·y + y0). Positions count pixels from the
-/// top left corner of an image, so the first pixel's centre is at (0.5, 0.5).
-struct PlaneMap {
+/// Maps the point (x, y, z) to (xx·x + xy·y + xz·z + x0, and so on). Positions count pixels from
+/// the top left corner of the first plane, so the first pixel's centre is at (0.5, 0.5, 0.5). The
+/// terms within a plane come first, and suffice for a map that leaves Z alone.
+struct AffineMap {
   double xx = 1;
   double xy = 0;
   double x0 = 0;
   double yx = 0;
   double yy = 1;
   double y0 = 0;
+  double xz = 0;
+  double yz = 0;
+  double zx = 0;
+  double zy = 0;
+  double zz = 1;
+  double z0 = 0;
 
-  /// The map that applies `first`, and then this one.
-  PlaneMap after(const PlaneMap& first) const {
-    return {xx * first.xx + xy * first.yx,      xx * first.xy + xy * first.yy,
-            xx * first.x0 + xy * first.y0 + x0, yx * first.xx + yy * first.yx,
-            yx * first.xy + yy * first.yy,      yx * first.x0 + yy * first.y0 + y0};
+  /// A row for each of x, y and z, which ends in its shift.
+  using Rows = std::array<std::array<double, 4>, 3>;
+
+  Rows rows() const { return {{{xx, xy, xz, x0}, {yx, yy, yz, y0}, {zx, zy, zz, z0}}}; }
+  static AffineMap of(const Rows& rows) {
+    const auto& [x, y, z] = rows;
+    return {x[0], x[1], x[3], y[0], y[1], y[3], x[2], y[2], z[0], z[1], z[2], z[3]};
   }
 
-  bool operator==(const PlaneMap&) const = default;
+  /// The map that applies `first`, and then this one.
+  AffineMap after(const AffineMap& first) const {
+    const Rows inner = first.rows();
+    Rows product = rows();
+    for (auto& row : product) {
+      const auto [x, y, z, shift] = row;
+      for (int i = 0; i < 4; ++i) row[i] = x * inner[0][i] + y * inner[1][i] + z * inner[2][i];
+      row[3] += shift;
+    }
+    return of(product);
+  }
+
+  bool operator==(const AffineMap&) const = default;
 };
 
 /// The size of a pixel in the specimen or scene. A print's dots per inch are a note of origin.
@@ -34,7 +56,7 @@ struct PixelSpacing {
   double x = 1;
   double y = 1;
   double z = 1;
-  std::string unit;  ///< In ASCII: "um", "mm", "m".
+  std::string unit;  ///< In ASCII: "um", "mm", "m"; or empty if only their ratios are known.
 
   bool operator==(const PixelSpacing&) const = default;
 };
@@ -43,12 +65,13 @@ struct PixelSpacing {
 struct Placement {
   std::optional<PixelSpacing> spacing;
   /// From its pixels to those of its file, as read. Absent after a warp that bends straight lines.
-  std::optional<PlaneMap> to_file = PlaneMap{};
+  std::optional<AffineMap> to_file = AffineMap{};
   /// Names the grid that this one comes from: a file's value, or what a step made anew. It is 0 in
   /// a value as it is read, whose id names it.
   std::uint64_t source = 0;
   /// The latest of the geometric steps since then, or null.
   std::shared_ptr<const Move> moves;
+  double time_step_s = 0;  ///< From one time of a series to the next; 0 if that is not known.
 };
 
 }  // namespace warplight

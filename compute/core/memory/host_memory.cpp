@@ -67,6 +67,8 @@ std::size_t host_memory_bytes() {
 void set_host_memory_budget(std::size_t bytes) { budget() = bytes; }
 std::size_t host_memory_budget() { return budget(); }
 
+std::size_t host_memory_limit() { return std::min(host_memory_bytes(), host_memory_budget()); }
+
 std::size_t budget_from_environment(const char* variable) {
   const char* text = std::getenv(variable);
   if (text == nullptr || *text == '\0') return std::numeric_limits<std::size_t>::max();

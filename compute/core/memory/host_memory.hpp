@@ -31,6 +31,12 @@ std::size_t host_memory_bytes();
 void set_host_memory_budget(std::size_t bytes);
 std::size_t host_memory_budget();
 
+/// The lesser of that and the total. A value of more than a quarter of it is deferred.
+std::size_t host_memory_limit();
+inline bool fits_in_host_memory(double bytes) {
+  return bytes <= static_cast<double>(host_memory_limit()) / 4;
+}
+
 /// The bytes that a variable gives in megabytes; unlimited if it is unset. Throws UsageError.
 std::size_t budget_from_environment(const char* variable);
 

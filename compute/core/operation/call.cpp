@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "compute/core/device.hpp"
-#include "compute/core/error.hpp"
 
 namespace warplight {
 
@@ -37,11 +36,6 @@ void Call::plot(std::string_view series, double value) {
   }
   found->values.push_back(value);
   if (context_.monitor.plot) context_.monitor.plot(*found);
-}
-
-void Call::progress(double fraction) const {
-  if (context_.monitor.stop.stop_requested()) throw Cancelled();
-  if (context_.monitor.progress) context_.monitor.progress(fraction);
 }
 
 void Call::end_phase() { phases_.back().ms += std::exchange(phase_watch_, {}).elapsed_ms(); }

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <initializer_list>
-#include <stop_token>
 
 #include "compute/core/operation/parameter.hpp"
 #include "compute/core/timing/pending_rows.hpp"
@@ -36,13 +35,6 @@ class Request {
 struct Prepared {
   std::string key;
   std::shared_ptr<const void> data;
-};
-
-/// How long work is watched and stopped. The functions are called on the working thread.
-struct Monitor {
-  std::stop_token stop;
-  std::function<void(double)> progress;     ///< Told the fraction done.
-  std::function<void(const Series&)> plot;  ///< Told each time a series grows.
 };
 
 /// One run of one variant: its inputs, already where the variant works, and room for its results.
@@ -84,7 +76,7 @@ class Call : public Request {
     findings_.listings.push_back({std::move(name), std::move(text)});
   }
   /// Long work calls this often. Throws Cancelled, so call it outside parallel regions.
-  void progress(double fraction) const;
+  void progress(double fraction) const { context_.monitor.report(fraction); }
 
   /// On the CPU, times what follows as a row of its own. GPU variants name their launches instead.
   void phase(std::string name);

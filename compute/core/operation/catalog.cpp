@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <set>
 
 #include "compute/core/error.hpp"
 #include "compute/core/limits.hpp"
@@ -72,8 +73,17 @@ void validate_sources(const Step& step, const Overloads& overloads) {
 }  // namespace
 
 void Catalog::add(const std::string& family, std::vector<Operation> operations) {
+  std::set<std::string> for_volumes;
+  for (const Operation& operation : operations) {
+    const bool is_overload = std::ranges::count(operations, operation.name, &Operation::name) > 1;
+    if (is_overload && operation.unit() == Unit::volume) for_volumes.insert(operation.name);
+  }
   for (Operation& operation : operations) {
     operation.family = family;
+    if (for_volumes.contains(operation.name)) {
+      operation.parameters.push_back(
+          boolean("planes", false).help("Takes each plane of a volume alone, and not in 3-D."));
+    }
     if (!operation.inputs.empty()) operation.inputs[0].name = "in";
     if (operation.inputs.size() > 1) operation.inputs[1].name = "with";
     operations_.push_back(std::move(operation));

@@ -10,8 +10,10 @@ class Request;
 
 /// Where the pixels of a geometric step's result come from.
 struct Movement {
-  std::optional<PlaneMap> to_input;  ///< Absent if straight lines bend, or parallel ones meet.
-  bool blends = false;               ///< Some pixel is a mixture of several.
+  std::optional<AffineMap> to_input;  ///< Absent if straight lines bend, or parallel ones meet.
+  bool blends = false;                ///< Some pixel is a mixture of several.
+  std::string
+      channel_key;  ///< A setting that only chooses channels, and so is no part of the move.
 };
 
 /// What an operation does to the facts of its first input. The engine applies this to every result,

@@ -71,7 +71,10 @@ std::string inputs_text(const Operation& operation) {
   for (const Port& input : operation.inputs) {
     text += fmt::format("{}{}{}{}", text.empty() ? "" : " with ", input.optional ? "optional " : "",
                         is_complex(input.dtypes.front()) ? "complex " : "",
-                        input.is_graph ? "graph" : name_of(input.kind));
+                        input.is_graph               ? "graph"
+                        : input.unit != Unit::volume ? name_of(input.kind)
+                        : input.kind == Kind::image  ? "volume"
+                                                     : "volume of numbers");
   }
   return text.empty() ? "none" : text;
 }

@@ -8,6 +8,8 @@
 
 namespace warplight {
 
+class TiledCall;
+
 /// The largest error allowed, as a share of the result's scale: the full range of an integer
 /// image, and otherwise the largest magnitude. Integers are also allowed their rounding.
 struct Tolerance {
@@ -148,6 +150,8 @@ struct Operation {
   /// `cpu` first, then from the simplest to the fastest. `auto` takes the last that applies.
   std::vector<Variant> variants;
   Fusion fusion;  ///< Its results must equal those of the variants that `auto` takes, bit for bit.
+  /// The same result for an input that is too large, where that has no reach.
+  Value (*in_tiles)(TiledCall&) = nullptr;
 
   std::string family;  ///< Set by the catalog.
   std::string
@@ -156,6 +160,7 @@ struct Operation {
   /// Those that the settings' code declares, and then its own.
   std::vector<Parameter> parameters_for(const Settings& settings) const;
   bool can_start_a_pipeline() const { return inputs.empty() || inputs.front().optional; }
+  Unit unit() const { return inputs.empty() ? Unit::plane : inputs.front().unit; }
   const Variant* find_variant(std::string_view variant) const;
   Tolerance tolerance_of(const Variant& variant, const Request& request) const;
 };

@@ -6,6 +6,19 @@
 
 namespace warplight {
 
+/// How much of a stack an operation takes at once. The engine runs it for each such unit.
+enum class Unit : std::uint8_t { plane, volume, stack };
+
+/// In pixels along X and Y, and in planes.
+struct Reach {
+  int pixels = 0;
+  int planes = 0;
+
+  Reach(int within_plane, int along_z = 0)  // NOLINT(google-explicit-constructor)
+      : pixels(within_plane), planes(along_z) {}
+  bool operator==(const Reach&) const = default;
+};
+
 /// One input of an operation: what it accepts, and how much of that it needs.
 ///
 /// The engine converts what is close enough, as a timed row: a matrix to a one-channel image,
@@ -30,13 +43,20 @@ struct Port {
   /// The key by which a step connects it. The catalog calls the first `in`, and the second `with`.
   /// Any further one is declared as `with.SOMETHING`.
   std::string name;
-  /// How many pixels away, at most, a pixel of it can change a result that keeps the grid. Where
+  /// An overload for volumes is the one that takes an image with a Z axis, unless `planes` is set.
+  Unit unit = Unit::plane;
+  /// How far away, at most, a pixel of it can change a result that keeps the grid. Where
   /// this is null or gives nothing, a result may depend on all of it.
-  std::function<std::optional<int>(const Request&)> reach;
+  std::function<std::optional<Reach>(const Request&)> reach;
 
   Port reaching(decltype(reach) pixels) const {
     Port changed = *this;
     changed.reach = std::move(pixels);
+    return changed;
+  }
+  Port taking(Unit at_once) const {
+    Port changed = *this;
+    changed.unit = at_once;
     return changed;
   }
 };

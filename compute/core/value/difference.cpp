@@ -69,7 +69,7 @@ Difference difference_between(const Value& got, const Value& expected) {
   const bool sparse = shape.kind == Kind::sparse;
   const ConstStorage ours = got.host();
   const ConstStorage theirs = expected.host();
-  if (shape.rows != other.rows || shape.cols != other.cols || shape.channels != other.channels ||
+  if (!shape.has_grid_of(other) || shape.channels != other.channels ||
       sparse != (other.kind == Kind::sparse) || (sparse && !has_valid_offsets(ours.csr()))) {
     return {.largest = kInfinity, .scale = 1};
   }
@@ -77,8 +77,9 @@ Difference difference_between(const Value& got, const Value& expected) {
   Difference total{.same_size = true};
   std::mutex mutex;
   const bool by_alpha = got.facts().alpha == Alpha::straight;
-  const double row_cost = 8.0 * static_cast<double>(shape.samples()) / std::max(shape.rows, 1);
-  for_each_band(shape.rows, row_cost, [&](int first, int end) {
+  const int rows = shape.rows * shape.grids();
+  const double row_cost = 8.0 * static_cast<double>(shape.samples()) / std::max(rows, 1);
+  for_each_band(rows, row_cost, [&](int first, int end) {
     Difference part;
     for (int y = first; y < end; ++y) {
       if (sparse) {

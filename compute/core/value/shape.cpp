@@ -76,7 +76,7 @@ int Shape::extent(Dimension dimension) const {
 std::string Shape::axes() const {
   std::string letters;
   for (const Dimension dimension : dimensions_of(*this))
-    letters += "TZYXC"[static_cast<int>(dimension)];
+    letters += kAxisLetters[static_cast<int>(dimension)];
   return letters;
 }
 
@@ -121,25 +121,34 @@ Shape Shape::stacked(std::int64_t times_along_t, std::int64_t planes_along_z) co
     throw Error("an image cannot have {} times of {} planes of {} rows", times_along_t,
                 planes_along_z, rows);
   }
-  checked(kind, dtype, rows * times_along_t * planes_along_z, cols, channels);
   Shape shape = *this;
   shape.times = static_cast<int>(times_along_t);
   shape.planes = static_cast<int>(planes_along_z);
+  if (shape.samples() > limits::kMaxStackSamples) {
+    throw Error("a {} is too large: the limit is {} numbers", describe(shape),
+                limits::kMaxStackSamples);
+  }
   return shape;
 }
 
 std::string size_text(const Shape& shape) {
-  return shape.kind == Kind::image ? fmt::format("{}×{}", shape.cols, shape.rows)
-                                   : fmt::format("{}×{}", shape.rows, shape.cols);
+  if (shape.planes > 1) return fmt::format("{}×{}×{}", shape.cols, shape.rows, shape.planes);
+  return shape.kind == Kind::image || shape.is_stack()
+             ? fmt::format("{}×{}", shape.cols, shape.rows)
+             : fmt::format("{}×{}", shape.rows, shape.cols);
 }
 
 std::string describe(const Shape& shape) {
   const std::string size = size_text(shape);
   const char* dtype = name_of(shape.dtype);
+  const std::string channels =
+      fmt::format("{} channel{}", shape.channels, shape.channels == 1 ? "" : "s");
+  if (shape.is_stack()) {
+    return fmt::format("{} {} {} with {}{}", size, dtype, shape.planes > 1 ? "volume" : "series",
+                       shape.times > 1 ? fmt::format("{} times and ", shape.times) : "", channels);
+  }
   switch (shape.kind) {
-    case Kind::image:
-      return fmt::format("{} {} image with {} channel{}", size, dtype, shape.channels,
-                         shape.channels == 1 ? "" : "s");
+    case Kind::image: return fmt::format("{} {} image with {}", size, dtype, channels);
     case Kind::matrix: return fmt::format("{} {} matrix", size, dtype);
     case Kind::sparse: return fmt::format("{} {} sparse matrix", size, dtype);
     case Kind::table: return fmt::format("{} table", size);

@@ -14,6 +14,9 @@ const char* name_of(Kind kind);
 /// The axes that an image may have, in the order in which it is stored: the last varies fastest.
 enum class Dimension : std::uint8_t { t, z, y, x, c };
 
+/// The letter of each of those.
+inline constexpr std::string_view kAxisLetters = "TZYXC";
+
 /// Kernels hold a whole pixel in registers, so the engine gives them this many channels at most.
 inline constexpr int kKernelChannels = 4;
 
@@ -45,6 +48,12 @@ struct Shape {
   std::vector<int> extents() const;
   /// How many grids of rows and columns follow each other in memory.
   int grids() const { return times * planes; }
+  bool is_stack() const { return grids() > 1; }
+  /// Whether both have as many cells along every axis but the channels.
+  bool has_grid_of(const Shape& other) const {
+    return rows == other.rows && cols == other.cols && planes == other.planes &&
+           times == other.times;
+  }
 
   /// How many numbers are stored.
   std::int64_t samples() const;
@@ -56,8 +65,11 @@ struct Shape {
   std::vector<std::size_t> array_sizes() const;
 
   Shape with_dtype(DType other) const;
-  /// As many of this image as a volume or a series has. Throws past the limits.
+  /// As many of this image or matrix as a volume or a series has. Throws past the limits.
   Shape stacked(std::int64_t times_along_t, std::int64_t planes_along_z) const;
+
+  /// The same with the planes and times of another.
+  Shape stacked_like(const Shape& other) const { return stacked(other.times, other.planes); }
 
   /// The rows of all grids, one after another.
   template <class Byte>
@@ -78,7 +90,7 @@ struct Region {
   bool operator==(const Region&) const = default;
 };
 
-/// "640×480" for an image, and rows × columns for the rest.
+/// "640×480" for an image, "640×480×30" for a volume, and rows × columns for the rest.
 std::string size_text(const Shape& shape);
 
 /// For instance "640×480 u8 image with 3 channels".

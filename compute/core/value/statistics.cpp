@@ -41,6 +41,25 @@ struct Totals {
   }
 };
 
+/// A row of u8 or u16, whose sums are exact in integers.
+template <class T>
+WARPLIGHT_VECTORISED Totals whole_totals(const T* row, int count, int step) {
+  std::uint64_t sum = 0;
+  std::uint64_t squares = 0;
+  std::uint32_t least = UINT32_MAX;
+  std::uint32_t most = 0;
+  int non_zero = 0;
+  for (int i = 0; i < count; ++i) {
+    const std::uint32_t value = row[i * step];
+    sum += value;
+    squares += value * value;
+    least = lesser(least, value);
+    most = greater(most, value);
+    non_zero += value != 0 ? 1 : 0;
+  }
+  return {1.0 * least, 1.0 * most, 1.0L * sum, 0, 1.0L * squares, count, non_zero};
+}
+
 Totals channel_totals(const ConstView& view, int channel) {
   const bool complex = is_complex(view.dtype);
   // A fixed number of bands gives the same sums whatever the number of threads.
@@ -53,7 +72,11 @@ Totals channel_totals(const ConstView& view, int channel) {
       return static_cast<int>(b * view.height / kBands);
     };
     for (int y = first_row(band); y < first_row(band + 1); ++y) {
-      for (int x = 0; x < view.width; ++x) {
+      if (view.dtype == DType::u8)
+        totals.add(whole_totals(view.row<std::uint8_t>(y) + channel, view.width, view.channels));
+      if (view.dtype == DType::u16)
+        totals.add(whole_totals(view.row<std::uint16_t>(y) + channel, view.width, view.channels));
+      for (int x = 0; x < view.width && view.dtype > DType::u16; ++x) {
         const auto [real, imag] =
             complex_at(view.row(y), view.dtype, std::ptrdiff_t{x} * view.channels + channel);
         totals.add(real, imag, complex);
@@ -68,13 +91,30 @@ Totals channel_totals(const ConstView& view, int channel) {
 
 }  // namespace
 
+void include(std::vector<ChannelStatistics>& all, const ConstStorage& tile) {
+  all.resize(tile.shape().channels);
+  for (int c = 0; const ChannelStatistics& more : statistics_of(tile)) {
+    ChannelStatistics& own = all[c++];
+    if (more.finite > 0) {
+      own.least = own.finite > 0 ? std::min(own.least, more.least) : more.least;
+      own.most = own.finite > 0 ? std::max(own.most, more.most) : more.most;
+    }
+    own.sum += more.sum;
+    own.sum_imaginary += more.sum_imaginary;
+    own.norm = std::hypot(own.norm, more.norm);
+    own.finite += more.finite;
+    own.non_finite += more.non_finite;
+    own.non_zero += more.non_zero;
+  }
+}
+
 std::vector<ChannelStatistics> statistics_of(const ConstStorage& data) {
   const Shape& shape = data.shape();
   const bool sparse = shape.kind == Kind::sparse;
   const ConstView view =
       sparse ? ConstView{data.csr().values, shape.dtype, 1, shape.entries, 1, size_of(shape.dtype)}
              : data.view();
-  const std::int64_t cells = std::int64_t{shape.rows} * shape.cols;
+  const std::int64_t cells = std::int64_t{shape.rows} * shape.grids() * shape.cols;
 
   std::vector<ChannelStatistics> result;
   for (int channel = 0; channel < shape.channels; ++channel) {

@@ -25,4 +25,7 @@ struct ChannelStatistics {
 /// One entry for each channel of host data, accurate to f64 rounding.
 std::vector<ChannelStatistics> statistics_of(const ConstStorage& data);
 
+/// Adds one more tile of a value to what is known of it, which starts empty.
+void include(std::vector<ChannelStatistics>& all, const ConstStorage& tile);
+
 }  // namespace warplight

@@ -60,6 +60,38 @@ struct BasicView {
 using View = BasicView<std::byte>;
 using ConstView = BasicView<const std::byte>;
 
+/// The planes of a volume, which follow each other as the rows of one tall view.
+template <class Byte>
+struct BasicVolume {
+  BasicView<Byte> rows;
+  int height = 0;  ///< Of one plane.
+  int depth = 1;
+
+  BasicVolume() = default;
+  WARPLIGHT_PORTABLE BasicVolume(const BasicView<Byte>& all, int planes)
+      : rows(all), height(all.height / planes), depth(planes) {}
+
+  template <class T = std::byte>
+  WARPLIGHT_PORTABLE auto row(int y, int z) const {
+    return rows.template row<T>(z * height + y);
+  }
+  WARPLIGHT_PORTABLE BasicView<Byte> plane(int z) const { return rows.band(z * height, height); }
+  WARPLIGHT_PORTABLE int width() const { return rows.width; }
+  /// Along X, Y or Z, which are 0, 1 and 2.
+  WARPLIGHT_PORTABLE int size(int axis) const {
+    return axis == 0 ? rows.width : axis == 1 ? height : depth;
+  }
+
+  template <class Const, std::enable_if_t<std::is_same_v<Const, const Byte>, int> = 0>
+  // NOLINTNEXTLINE(google-explicit-constructor): as T* converts to const T*
+  WARPLIGHT_PORTABLE operator BasicVolume<Const>() const {
+    return {rows, depth};
+  }
+};
+
+using Volume = BasicVolume<std::byte>;
+using ConstVolume = BasicVolume<const std::byte>;
+
 /// A sparse matrix in compressed sparse rows. Row r holds entries offsets[r] to offsets[r + 1],
 /// in ascending order of column, with no column twice.
 template <class Byte>

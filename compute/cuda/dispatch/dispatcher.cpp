@@ -32,6 +32,14 @@ void Dispatcher::copy_channels(const ChannelCopy& copy) const {
   });
 }
 
+void Dispatcher::copy_shared_rows(const ConstView& from, const Tile& from_tile, const View& to,
+                                  const Tile& to_tile) const {
+  timed(moving("copy tile", 2 * lesser(from.bytes(), to.bytes())), [&] {
+    for (const RowRun& run : shared_rows(from_tile, to_tile))
+      copy(to.row(run.to), from.row(run.from), run.count * from.stride);
+  });
+}
+
 Memory Dispatcher::allocate(std::size_t size) const {
   size = greater<std::size_t>(size, 16);
   if (call_ != nullptr && device_ == call_->device()) return call_->allocate(size);

@@ -215,6 +215,9 @@ class Dispatcher {
   void convert(const ConstView& from, const View& to, Conversion conversion = Conversion::plain,
                float opaque = 1) const;
   void copy_channels(const ChannelCopy& copy) const;
+  /// Copies the rows that two tiles of one value share.
+  void copy_shared_rows(const ConstView& from, const Tile& from_tile, const View& to,
+                        const Tile& to_tile) const;
 
   /// How many copies of an accumulator of this size keep workers out of each other's way. A body
   /// adds to copy `worker % copies`, with add_to_own.

@@ -39,6 +39,7 @@ void check_cufft(cufftResult status, std::string_view doing) {
 
 struct PlanKey {
   cufftType type;
+  int planes;
   int rows;
   int cols;
 
@@ -88,10 +89,11 @@ class FftPlans {
   std::shared_ptr<const FftPlan> make(const PlanKey& key) const {
     const std::string doing = fmt::format("planning a {}×{} transform", key.rows, key.cols);
     auto plan = std::make_shared<FftPlan>();
-    long long sizes[] = {key.rows, key.cols};
+    long long sizes[] = {key.planes, key.rows, key.cols};
+    const int rank = key.planes > 1 ? 3 : 2;
     check_cufft(cufft().set_auto_allocation(plan->handle, 0), doing);
-    check_cufft(cufft().make_plan(plan->handle, 2, sizes, nullptr, 1, 0, nullptr, 1, 0, key.type, 1,
-                                  &plan->work_bytes),
+    check_cufft(cufft().make_plan(plan->handle, rank, sizes + 3 - rank, nullptr, 1, 0, nullptr, 1,
+                                  0, key.type, 1, &plan->work_bytes),
                 doing);
     check_cufft(cufft().set_stream(plan->handle, stream_), doing);
     return plan;
@@ -103,12 +105,13 @@ class FftPlans {
 
 }  // namespace
 
-Fft::Fft(Queue& queue, FftKind kind, bool is_double, int rows, int cols) : kind_(kind) {
+Fft::Fft(Queue& queue, FftKind kind, bool is_double, int planes, int rows, int cols) : kind_(kind) {
   constexpr cufftType kSingleTypes[] = {CUFFT_C2C, CUFFT_C2C, CUFFT_R2C, CUFFT_C2R};
   constexpr cufftType kDoubleTypes[] = {CUFFT_Z2Z, CUFFT_Z2Z, CUFFT_D2Z, CUFFT_Z2D};
   const cufftType type = (is_double ? kDoubleTypes : kSingleTypes)[static_cast<int>(kind)];
   Gpu& gpu = Gpu::of(queue);
-  const std::shared_ptr<const FftPlan> plan = gpu.attachment<FftPlans>().find({type, rows, cols});
+  const std::shared_ptr<const FftPlan> plan =
+      gpu.attachment<FftPlans>().find({type, planes, rows, cols});
   gpu.retain(plan);
   plan_ = plan.get();
 }

@@ -13,12 +13,12 @@ enum class FftKind : std::uint8_t {
 
 struct FftPlan;
 
-/// One two-dimensional transform by cuFFT, of unpadded rows, without normalising. It lasts until
-/// the step ends.
+/// One transform of an image or a volume by cuFFT, of unpadded rows, without normalising. It lasts
+/// until the step ends.
 class Fft {
  public:
   /// Finds or makes the plan. That can take a second, so do it outside Queue::timed.
-  Fft(Queue& queue, FftKind kind, bool is_double, int rows, int cols);
+  Fft(Queue& queue, FftKind kind, bool is_double, int planes, int rows, int cols);
 
   std::size_t work_bytes() const;
 

@@ -66,6 +66,8 @@ Gpu::Gpu(const DeviceInfo& info, Priority priority)
 
 Gpu::~Gpu() { abandon(); }
 
+std::unique_ptr<Device> Gpu::another_stream() const { return open_gpu(info().ordinal); }
+
 void Gpu::make_current() const { check(cudaSetDevice(info().ordinal), "selecting the GPU"); }
 
 void Gpu::prepare_transfer(std::size_t size) {
@@ -145,29 +147,35 @@ void Gpu::copy(void* to, const void* from, std::size_t size) {
   check(cudaMemcpyAsync(to, from, size, cudaMemcpyDeviceToDevice, stream()), "copying on the GPU");
 }
 
-Texture Gpu::texture(const ConstView& image, TextureFilter filter, Border border) {
-  const int bits = size_of(image.dtype) * 8;
-  const auto bits_of = [&](int channel) { return channel < image.channels ? bits : 0; };
-  const bool integer = is_integer(image.dtype);
-  cudaResourceDesc resource{.resType = cudaResourceTypePitch2D};
-  resource.res.pitch2D = {const_cast<std::byte*>(image.data),
-                          {bits_of(0), bits_of(1), bits_of(2), bits_of(3),
-                           integer ? cudaChannelFormatKindUnsigned : cudaChannelFormatKindFloat},
-                          static_cast<std::size_t>(image.width),
-                          static_cast<std::size_t>(image.height),
-                          static_cast<std::size_t>(image.stride)};
+cudaChannelFormatDesc channel_format_of(const ConstView& image) {
+  const auto bits_of = [&](int channel) {
+    return channel < image.channels ? size_of(image.dtype) * 8 : 0;
+  };
+  return {bits_of(0), bits_of(1), bits_of(2), bits_of(3),
+          is_integer(image.dtype) ? cudaChannelFormatKindUnsigned : cudaChannelFormatKindFloat};
+}
 
+cudaTextureDesc sampling_of(DType dtype, TextureFilter filter, Border border) {
   // The hardware wraps and mirrors only normalised coordinates, and otherwise silently clamps.
   constexpr cudaTextureAddressMode kModes[] = {cudaAddressModeClamp, cudaAddressModeMirror,
                                                cudaAddressModeWrap, cudaAddressModeBorder};
-  const bool normalised = border == Border::mirror || border == Border::wrap;
   cudaTextureDesc sampling{};
-  sampling.addressMode[0] = sampling.addressMode[1] = kModes[static_cast<int>(border)];
+  std::ranges::fill(sampling.addressMode, kModes[static_cast<int>(border)]);
   sampling.filterMode =
       filter == TextureFilter::linear ? cudaFilterModeLinear : cudaFilterModePoint;
-  sampling.readMode = integer ? cudaReadModeNormalizedFloat : cudaReadModeElementType;
-  sampling.normalizedCoords = normalised ? 1 : 0;
+  sampling.readMode = is_integer(dtype) ? cudaReadModeNormalizedFloat : cudaReadModeElementType;
+  sampling.normalizedCoords = border == Border::mirror || border == Border::wrap ? 1 : 0;
+  return sampling;
+}
 
+Texture Gpu::texture(const ConstView& image, TextureFilter filter, Border border) {
+  cudaResourceDesc resource{.resType = cudaResourceTypePitch2D};
+  resource.res.pitch2D = {const_cast<std::byte*>(image.data), channel_format_of(image),
+                          static_cast<std::size_t>(image.width),
+                          static_cast<std::size_t>(image.height),
+                          static_cast<std::size_t>(image.stride)};
+  const cudaTextureDesc sampling = sampling_of(image.dtype, filter, border);
+  const bool normalised = sampling.normalizedCoords != 0;
   cudaTextureObject_t handle = 0;
   check(cudaCreateTextureObject(&handle, &resource, &sampling, nullptr), "creating a texture");
   retain({nullptr, [handle](const void*) { static_cast<void>(cudaDestroyTextureObject(handle)); }});

@@ -37,6 +37,7 @@ class Gpu final : public Device, public Queue {
 
   void make_current() const;
 
+  std::unique_ptr<Device> another_stream() const override;
   Memory allocate(std::size_t size) override { return pool_.allocate(size); }
   void upload(std::byte* to, const std::byte* from, std::size_t size) override;
   void download(std::byte* to, const std::byte* from, std::size_t size) override;
@@ -84,5 +85,8 @@ class Gpu final : public Device, public Queue {
   std::vector<Memory> scratch_;
   Memory flush_area_;
 };
+
+cudaChannelFormatDesc channel_format_of(const ConstView& image);
+cudaTextureDesc sampling_of(DType dtype, TextureFilter filter, Border border);
 
 }  // namespace warplight::cuda

@@ -22,23 +22,28 @@ Ledger& ledger() {
   return *shared;
 }
 
+bool take_from_budget(int ordinal, std::size_t size) {
+  const std::scoped_lock lock(ledger().mutex);
+  MemoryUse& use = ledger().use[ordinal];
+  if (use.bytes + size > memory_budget()) return false;
+  use.bytes += size;
+  ++use.allocations;
+  return true;
+}
+
+void return_to_budget(int ordinal, std::size_t size) {
+  const std::scoped_lock lock(ledger().mutex);
+  ledger().use[ordinal].bytes -= size;
+}
+
 std::byte* acquire(int ordinal, std::size_t size) {
-  {
-    const std::scoped_lock lock(ledger().mutex);
-    MemoryUse& use = ledger().use[ordinal];
-    if (use.bytes + size > memory_budget()) return nullptr;
-    use.bytes += size;
-    ++use.allocations;
-  }
+  if (!take_from_budget(ordinal, size)) return nullptr;
   void* data = nullptr;
   cudaError_t status = cudaSetDevice(ordinal);
   if (status == cudaSuccess) status = cudaMalloc(&data, size);
   if (status == cudaSuccess) return static_cast<std::byte*>(data);
 
-  {
-    const std::scoped_lock lock(ledger().mutex);
-    ledger().use[ordinal].bytes -= size;
-  }
+  return_to_budget(ordinal, size);
   if (status != cudaErrorMemoryAllocation) check(status, "allocating GPU memory");
   static_cast<void>(cudaGetLastError());
   return nullptr;
@@ -46,8 +51,19 @@ std::byte* acquire(int ordinal, std::size_t size) {
 
 void release(int ordinal, std::byte* data, std::size_t size) {
   static_cast<void>(cudaFree(data));
-  const std::scoped_lock lock(ledger().mutex);
-  ledger().use[ordinal].bytes -= size;
+  return_to_budget(ordinal, size);
+}
+
+OutOfDeviceMemory shortage_of(int ordinal, std::size_t size) {
+  std::size_t free = 0;
+  std::size_t total = 0;
+  check(cudaMemGetInfo(&free, &total), "asking for the free GPU memory");
+  const std::size_t allowed =
+      memory_budget() - std::min(memory_use(ordinal).bytes, memory_budget());
+  return OutOfDeviceMemory("out of GPU memory: {} more is needed, and {} is free{}",
+                           bytes_text(static_cast<double>(size)),
+                           bytes_text(static_cast<double>(std::min(free, allowed))),
+                           allowed < free ? " within WARPLIGHT_GPU_MEMORY_MB" : "");
 }
 
 }  // namespace
@@ -78,16 +94,15 @@ Memory DevicePool::allocate(std::size_t size) {
   if (Memory memory = blocks_->allocate(size)) return memory;
   release_all_idle();
   if (Memory memory = blocks_->allocate(size)) return memory;
+  throw shortage_of(ordinal_, size);
+}
 
-  std::size_t free = 0;
-  std::size_t total = 0;
-  check(cudaMemGetInfo(&free, &total), "asking for the free GPU memory");
-  const std::size_t allowed =
-      memory_budget() - std::min(memory_use(ordinal_).bytes, memory_budget());
-  throw OutOfDeviceMemory("out of GPU memory: {} more is needed, and {} is free{}",
-                          bytes_text(static_cast<double>(size)),
-                          bytes_text(static_cast<double>(std::min(free, allowed))),
-                          allowed < free ? " within WARPLIGHT_GPU_MEMORY_MB" : "");
+std::shared_ptr<const void> DevicePool::reserve(int ordinal, std::size_t size) {
+  if (!take_from_budget(ordinal, size)) {
+    release_all_idle();
+    if (!take_from_budget(ordinal, size)) throw shortage_of(ordinal, size);
+  }
+  return {nullptr, [=](const void*) { return_to_budget(ordinal, size); }};
 }
 
 MemoryUse memory_use(int ordinal) {

@@ -13,6 +13,9 @@ class DevicePool {
   /// Throws OutOfDeviceMemory, with the sizes involved.
   Memory allocate(std::size_t size);
 
+  /// Counts memory from elsewhere against the budget, while it is held. Throws OutOfDeviceMemory.
+  static std::shared_ptr<const void> reserve(int ordinal, std::size_t size);
+
   /// Gives the idle blocks of every pool back, for a library that allocates by itself.
   static void release_all_idle();
 

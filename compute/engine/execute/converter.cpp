@@ -6,8 +6,7 @@ ConstStorage Converter::adapt(const ConstStorage& from, const Shape& shape, Conv
                               float opaque) {
   const Shape& old = from.shape();
   const bool same_bytes = old.dtype == shape.dtype && old.stride() == shape.stride();
-  if (same_bytes && conversion == Conversion::plain)
-    return ConstStorage(shared_storage(from, shape));
+  if (same_bytes && conversion == Conversion::plain) return ConstStorage(from.shared(shape));
   if (shape.kind != Kind::sparse) {
     const Storage to = Storage::allocate(shape, allocator_);
     run(from.view(), to.view(), conversion, opaque);
@@ -20,12 +19,18 @@ ConstStorage Converter::adapt(const ConstStorage& from, const Shape& shape, Conv
 }
 
 ConstStorage Converter::adapt_bits(const ConstStorage& from, const Shape& shape) {
-  const ConstStorage bits(shared_storage(from, from.shape().with_dtype(DType::i32)));
-  return ConstStorage(shared_storage(adapt(bits, shape.with_dtype(DType::i32)), shape));
+  const ConstStorage bits(from.shared(from.shape().with_dtype(DType::i32)));
+  return ConstStorage(adapt(bits, shape.with_dtype(DType::i32)).shared(shape));
 }
 
 void Converter::copy_channels(const ChannelCopy& copy) {
   timed("copy channels", copy.bytes(), [&] { Dispatcher(gpu_).copy_channels(copy); });
+}
+
+void Converter::copy_shared_rows(const ConstView& from, const Tile& from_tile, const View& to,
+                                 const Tile& to_tile) {
+  timed("copy tile", 2 * lesser(from.bytes(), to.bytes()),
+        [&] { Dispatcher(gpu_).copy_shared_rows(from, from_tile, to, to_tile); });
 }
 
 void Converter::run(const ConstView& from, const View& to, Conversion conversion, float opaque) {

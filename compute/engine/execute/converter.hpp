@@ -17,6 +17,8 @@ class Converter {
   ConstStorage adapt_bits(const ConstStorage& from, const Shape& shape);
 
   void copy_channels(const ChannelCopy& copy);
+  void copy_shared_rows(const ConstView& from, const Tile& from_tile, const View& to,
+                        const Tile& to_tile);
 
   /// Moves the rows of the conversions so far to `rows`.
   void report_to(PendingRows& rows) {
@@ -31,10 +33,5 @@ class Converter {
   Allocator allocator_;
   std::vector<Timing> timings_;
 };
-
-/// The same arrays, to be the data of a value.
-inline Storage shared_storage(const ConstStorage& data, const Shape& shape) {
-  return {shape, {data.arrays().begin(), data.arrays().end()}};
-}
 
 }  // namespace warplight::engine

@@ -5,6 +5,7 @@
 #include "compute/core/error.hpp"
 #include "compute/cuda/libraries/profiling.hpp"
 #include "compute/engine/execute/converter.hpp"
+#include "compute/engine/execute/joining.hpp"
 #include "compute/engine/execute/ordering.hpp"
 
 namespace warplight::engine {
@@ -22,6 +23,8 @@ double flops_of(const Node& node) {
 Cost cost_of(const Node& node, const Request& request, const Call::Finished& finished) {
   const std::vector<Value>& results = finished.results;
   const Operation& operation = *node.binding.operation;
+  // A pass over a tile is not the operation whose cost is declared.
+  if (results.empty()) return {.bytes = request.shape().bytes()};
   const DType dtype = request.input_count() > 0 ? request.shape().dtype : results[0].shape().dtype;
   Cost cost{.flops = flops_of(node),
             .arithmetic = dtype == widest(dtype) ? DType::f64 : DType::f32};
@@ -90,9 +93,10 @@ Value restored(const Binding& binding, const Value& result, Converter& converter
                            made.with_dtype(exact ? DType::f64 : *binding.unweighted_type),
                            Conversion::unpremultiply, full_scale(*binding.unweighted_type));
   } else {
-    data = converter.adapt_bits(result.nearest(), Shape::matrix(DType::i32, made.rows, made.cols));
+    data = converter.adapt_bits(result.nearest(),
+                                Shape::matrix(DType::i32, made.rows, made.cols).stacked_like(made));
   }
-  return Value(shared_storage(data, data.shape()), facts);
+  return Value(data.shared(data.shape()), facts);
 }
 
 /// Runs a variant once. The results have only the facts that their layouts state.
@@ -159,7 +163,8 @@ Execution run_whole(const Node& node, std::span<const Value> inputs, const Condi
           finished.is_as_announced};
 }
 
-/// Runs a variant on each plane and each group of channels, and puts the results together.
+/// Runs a variant on each plane or volume and each group of channels, and puts the results
+/// together.
 class Parts {
  public:
   Parts(const Node& node, std::span<const Value> inputs, const Conditions& conditions)
@@ -167,55 +172,85 @@ class Parts {
         inputs_(inputs),
         conditions_(conditions),
         gpu_(gpu_for(*node.variant, conditions)),
-        converter_(gpu_, allocator_for(gpu_, conditions)) {}
+        converter_(gpu_, allocator_for(gpu_, conditions)),
+        joiner_(node) {}
 
   Execution run() && {
     const Shape& whole = inputs_.front().shape();
     const int at_once = node_.binding.request.shape().channels;
-    for (int grid = 0; grid < whole.grids(); ++grid) {
+    const std::vector<Tile> units = tiles_of(whole_of(whole), unit_size(node_));
+    for (int index = 0; index < std::ssize(units); ++index) {
+      conditions_.monitor.report(1.0 * index / static_cast<double>(units.size()));
       // The last group overlaps the one before, so that one request describes them all.
       for (int channel = 0; channel < whole.channels; channel += at_once)
-        run_part(grid, std::min(channel, whole.channels - at_once));
+        run_part(units[index], index, std::min(channel, whole.channels - at_once));
     }
     all_.rows.edit(merged);
-    all_.results = {Value(std::move(result_), std::move(facts_))};
+    all_.report.findings = joiner_.findings();
+    for (int i = 0; i < std::ssize(results_); ++i) {
+      all_.results.push_back(results_[i].storage.arrays.empty()
+                                 ? joiner_.table(i)
+                                 : Value(std::move(results_[i].storage), results_[i].facts));
+    }
     return std::move(all_);
   }
 
  private:
-  Value part_of(int input, int grid, int channel) {
+  struct Result {
+    Storage storage;  ///< None for a table.
+    Facts facts;
+  };
+
+  Value part_of(int input, const Tile& tile, int channel) {
     const Value& value = inputs_[input];
-    Shape shape = value.shape();
     const int channels = node_.binding.request.shape(input).channels;
-    if (shape.grids() == 1 && shape.channels == channels) return value;
-    const ConstView from = fetch_to(gpu_, value, conditions_)
-                               .view()
-                               .band(shape.grids() > 1 ? grid * shape.rows : 0, shape.rows);
-    shape = Shape::image(shape.dtype, shape.cols, shape.rows, channels);
+    if (!value.shape().is_stack() && value.shape().channels == channels) return value;
+    const ConstStorage all = fetch_to(gpu_, value, conditions_);
+    Storage rows = *all.shared(whole_of(value.shape()), tile);
+    if (rows.shape.channels == channels) return Value(std::move(rows), value.facts());
+    Shape shape = rows.shape;
+    shape.channels = channels;
     Storage part = Storage::allocate(shape, allocator_for(gpu_, conditions_));
-    converter_.copy_channels(
-        {from, part.view(), from.channels > channels ? channel : 0, 0, channels});
+    converter_.copy_channels({rows.view(), part.view(), channel, 0, channels});
     return Value(std::move(part), value.facts());
   }
 
-  void run_part(int grid, int channel) {
-    if (conditions_.monitor.stop.stop_requested()) throw Cancelled();
-    std::vector<Value> parts;
-    parts.reserve(inputs_.size());
-    for (int i = 0; i < std::ssize(inputs_); ++i) parts.push_back(part_of(i, grid, channel));
-    converter_.report_to(all_.rows);
-    Execution done = run_whole(node_, parts, conditions_);
-    all_.rows.add(done.rows);
-    const Value& part = done.results.front();
+  void keep(const Value& part, Result& result, int index, int channel) {
     const Shape& made = part.shape();
-    if (result_.arrays.empty()) {
-      result_ = Storage::allocate(joined_shape(node_, made), allocator_for(gpu_, conditions_));
-      facts_ = part.facts();
-    }
-    converter_.copy_channels({part.nearest().view(),
-                              result_.view().band(grid * made.rows, made.rows), 0, channel,
-                              made.channels});
+    const Shape joined = joined_shape(node_, made);
+    if (result.storage.arrays.empty())
+      result = {Storage::allocate(joined, allocator_for(gpu_, conditions_)), part.facts()};
+    if (joined != result.storage.shape)
+      throw Error(
+          "its results for two planes or times differ in size or type; add a pick step before it");
+    const ConstView from = part.nearest().view();
+    const View to = result.storage.view().band(index * from.height, from.height);
+    if (to.channels == from.channels)
+      return converter_.copy_shared_rows(from, whole_of(made), to, whole_of(made));
+    converter_.copy_channels({from, to, 0, channel, made.channels});
+  }
+
+  void run_part(const Tile& unit, int index, int channel) {
+    std::vector<Value> parts;
+    for (const Tile& tile : tiles_beside(node_, unit))
+      parts.push_back(part_of(static_cast<int>(parts.size()), tile, channel));
     converter_.report_to(all_.rows);
+    Conditions own = conditions_;
+    own.monitor.progress = nullptr;
+    own.cold = conditions_.cold && index == 0 && channel == 0;
+    Execution done = run_whole(node_, parts, own);
+    all_.rows.add(done.rows);
+    results_.resize(done.results.size());
+    for (int i = 0; i < std::ssize(results_); ++i) {
+      if (done.results[i].shape().kind == Kind::table) {
+        done.results[i].fetch(Location::host, gpu_);
+        joiner_.add_table(i, unit, done.results[i]);
+      } else {
+        keep(done.results[i], results_[i], index, channel);
+      }
+    }
+    converter_.report_to(all_.rows);
+    joiner_.add_findings(unit, done.report.findings);
     done.report.cost.bytes += all_.report.cost.bytes;
     done.report.cost.flops += all_.report.cost.flops;
     all_.report = std::move(done.report);
@@ -227,8 +262,8 @@ class Parts {
   const Conditions& conditions_;
   Device* gpu_;
   Converter converter_;
-  Storage result_;
-  Facts facts_;
+  Joiner joiner_;
+  std::vector<Result> results_;
   Execution all_;
 };
 
@@ -237,6 +272,8 @@ Execution run(const Node& node, std::span<const Value> inputs, const Conditions&
                                                    : run_whole(node, inputs, conditions);
   execution.is_as_planned = execution.is_as_planned && node.is_settled;
   for (int i = 0; Value & result : execution.results) {
+    if (node.binding.is_flattened)
+      result = Value(result.nearest().shared(joined_shape(node, result.shape())), result.facts());
     result = result.with_facts(execution.is_as_planned
                                    ? node.results.at(i).facts
                                    : described(node, i, {result.shape(), result.facts()}).facts);
@@ -261,6 +298,15 @@ Execution enqueue(const Node& node, std::span<const Value> inputs, const Conditi
     if (conditions.device != nullptr) conditions.device->abandon();
     throw;
   }
+}
+
+Execution enqueue_work(const Node& node, std::span<const Value> inputs,
+                       const Conditions& conditions, const std::function<void(Call&)>& work) {
+  Variant variant = *node.variant;
+  variant.run = work;
+  Node part{node.binding, &variant, descriptions_of(inputs)};
+  part.binding.request = request_for_passes(node, part.inputs);
+  return run_whole(part, inputs, conditions);
 }
 
 double wait_for(Device* device) {

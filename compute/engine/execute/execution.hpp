@@ -13,12 +13,16 @@ struct Conditions {
   bool cold = false;             ///< Flushes the GPU's L2 cache first.
 };
 
+class TileLedger;
+
 /// A node's run. Later work on the same stream may use its results at once, and all else must wait.
 struct Execution {
   std::vector<Value> results;
   StepReport report;  ///< Without its kernels, while those are still `rows`.
   PendingRows rows;
   bool is_as_planned = true;  ///< The results are as the node describes them.
+  /// Set for a node in tiles, whose work goes on for as long as its result is read.
+  std::shared_ptr<const TileLedger> tiles;
 
   /// Completes the report, once the device has finished.
   void collect() { report.kernels = std::exchange(rows, {}).read(); }
@@ -27,6 +31,10 @@ struct Execution {
 /// Moves the inputs to where the node's variant works, converts them as its binding says, and
 /// starts it. Only a variant that needs a number from the GPU waits for that.
 Execution enqueue(const Node& node, std::span<const Value> inputs, const Conditions& conditions);
+
+/// The same with `work` in place of the variant, and no results. The inputs are of one unit.
+Execution enqueue_work(const Node& node, std::span<const Value> inputs,
+                       const Conditions& conditions, const std::function<void(Call&)>& work);
 
 /// Device::finish, for a device that may be null, and that is left in order if it fails.
 double wait_for(Device* device);

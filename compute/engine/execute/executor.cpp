@@ -5,6 +5,8 @@
 #include "compute/core/error.hpp"
 #include "compute/core/facts/plot_hint.hpp"
 #include "compute/core/memory/host_memory.hpp"
+#include "compute/cuda/machine/devices.hpp"
+#include "compute/engine/tiles/tiled_node.hpp"
 
 namespace warplight::engine {
 namespace {
@@ -43,16 +45,32 @@ class JobPlanner {
         fuses_(fuses),
         premises_{job.input ? std::optional(description_of(job.input)) : std::nullopt,
                   [this](const std::string& path) { return description_of(given(path)); },
-                  device != nullptr ? &device->info() : nullptr, job.shown_steps} {}
+                  device != nullptr ? &device->info() : nullptr, job.shown_steps},
+        room_{.host_bytes = static_cast<double>(host_memory_limit())} {
+    if (device == nullptr) return;
+    // The driver and the display need some of the card too.
+    room_.gpu_bytes =
+        static_cast<double>(std::min(device->info().memory_bytes / 10 * 9, cuda::memory_budget()));
+  }
 
   Plan plan() const {
     Plan made = plan_of(catalog_, job_.steps, premises_);
-    return fuses_ ? with_fused_nodes(std::move(made)) : made;
+    return with_tiles(fuses_ ? with_fused_nodes(std::move(made)) : std::move(made), room_);
+  }
+
+  /// Later plans count on less room than the node had, since other programs may hold the rest.
+  void learn_too_large(const Node& node) {
+    room_.too_large.push_back(node.id);
+    double bytes = node.bytes();
+    for (const Layout& input : node.inputs) bytes += input.shape.bytes();
+    if (node.variant->on_gpu) room_.gpu_bytes = std::min(room_.gpu_bytes, 2 * bytes);
   }
 
   void learn(int node, std::span<const Value> results) {
     premises_.learned[node] = descriptions_of(results);
   }
+
+  const Room& room() const { return room_; }
 
   Value given(const std::string& path) {
     if (!path.empty() && !files_.contains(path)) files_.emplace(path, job_.open(path));
@@ -64,6 +82,7 @@ class JobPlanner {
   const Job& job_;
   bool fuses_;
   Premises premises_;
+  Room room_;
   std::map<std::string, Value> files_;
 };
 
@@ -107,6 +126,7 @@ class Executor::Run {
     // A user's kernel is timed in another process, so the sum can be the longer.
     report.total_ms = std::max(report.total_ms, gpu_ms + ms_outside_gpu(report.steps));
     if (device_ != nullptr) report.transfers = device_->take_transfers();
+    outcome.count_tiles();
     return outcome;
   }
 
@@ -136,9 +156,9 @@ class Executor::Run {
     const auto first = std::ranges::find_if(done_, is_queued);
     if (first == done_.end()) return 0;
     try {
-      const double ms = wait_for(device_);
+      const double ms = queued_ms_ + wait_for(device_);
       for (Entry& done : done_) {
-        if (is_queued(done)) done.execution.collect();
+        if (is_queued(done) && !done.execution.tiles) done.execution.collect();
       }
       return ms;
     } catch (const Error&) {
@@ -201,19 +221,44 @@ class Executor::Run {
     });
   }
 
+  void make_room() {
+    is_frugal_ = true;
+    executor_.clear();
+    drop_values();
+  }
+
+  /// Tiles go by other streams, and need the room that whole values take on this one.
+  Execution start_tiles(const Entry& entry) {
+    queued_ms_ += wait_for(device_);
+    for (const Value& input : entry.inputs) {
+      if (device_ == nullptr || !input.is_at(device_->location())) continue;
+      if (input.shape().bytes() < planner_.room().gpu_bytes / 16) continue;
+      input.fetch(Location::host, device_);
+      input.evict(device_->location());
+      make_room();
+    }
+    if (!executor_.lanes_) executor_.lanes_ = std::make_shared<Lanes>(device_);
+    return start_in_tiles(entry.node, entry.inputs, executor_.lanes_, monitor_);
+  }
+
+  /// Whether the node has a Tiling, now that it is known not to fit.
+  bool cut_into_tiles(Entry& entry) {
+    planner_.learn_too_large(*entry.node);
+    plan_ = planner_.plan();
+    entry.node = std::make_shared<const Node>(plan_.nodes[done_.size()]);
+    return entry.node->tiling.has_value();
+  }
+
   Execution enqueue_within_memory(Entry& entry, std::vector<std::string>& notes) {
+    if (entry.node->tiling) return start_tiles(entry);
     const auto attempt = [&] {
       const Node& node = *entry.node;
+      for (const Value& input : entry.inputs) input.load(monitor_);
       return enqueue(node, entry.inputs,
                      {.device = device_,
                       .monitor = monitor_,
                       .prepared = node.lines_up ? nullptr : &executor_.prepared_[node.step_id],
                       .cold = node.variant->on_gpu && std::exchange(is_cold_, false)});
-    };
-    const auto make_room = [&] {
-      is_frugal_ = true;
-      executor_.clear();
-      drop_values();
     };
     try {
       return attempt();
@@ -227,12 +272,17 @@ class Executor::Run {
     }
     try {
       return attempt();
+    } catch (const OutOfHostMemory&) {
+      if (!cut_into_tiles(entry)) throw;
     } catch (const OutOfDeviceMemory& error) {
-      if (!executor_.policy_.fall_back_to_cpu)
-        throw Error("{}; use smaller data, or --device auto to run such steps on the CPU",
-                    error.what());
-      notes.push_back(fmt::format("it ran on the CPU: {}", error.what()));
+      if (!cut_into_tiles(entry)) {
+        if (!executor_.policy_.fall_back_to_cpu)
+          throw Error("{}; use smaller data, or --device auto to run such steps on the CPU",
+                      error.what());
+        notes.push_back(fmt::format("it ran on the CPU: {}", error.what()));
+      }
     }
+    if (entry.node->tiling) return start_tiles(entry);
     entry.node = with_variant(*entry.node, entry.node->binding.operation->variants.front());
     Execution execution = attempt();
     for (const Value& input : entry.inputs) input.evict(device_->location());
@@ -264,8 +314,8 @@ class Executor::Run {
                                 .cached = report.cached,
                                 .fused_into = report.step_id}});
     }
-    outcome.steps.push_back(
-        {report.step_id, done.node, done.inputs, done.execution.results, report});
+    outcome.steps.push_back({report.step_id, done.node, done.inputs, done.execution.results, report,
+                             done.execution.tiles});
   }
 
   /// Keeps this run's nodes, and after a failure or a stop also the older ones still in the
@@ -291,6 +341,7 @@ class Executor::Run {
   JobPlanner planner_;
   bool is_frugal_;
   bool is_cold_;
+  double queued_ms_ = 0;  // Of the work that has been waited for already.
   Plan plan_;
   std::vector<Entry> done_;  // As the first nodes of the plan.
   PendingRows lining_up_;    // For the step whose node comes next.
@@ -307,7 +358,9 @@ Outcome Executor::run(const Job& job, const Monitor& monitor) {
 std::vector<StepReport> Executor::time_again(std::span<const StepOutcome> steps,
                                              const Monitor& monitor) {
   const auto is_dropped = [](const StepOutcome& step) {
-    return step.results.empty() && !step.is_fused_away();
+    const auto is_deferred = [](const Value& input) { return input.source() != nullptr; };
+    return (step.results.empty() && !step.is_fused_away()) || step.tiles ||
+           std::ranges::any_of(step.inputs, is_deferred);
   };
   if (std::ranges::any_of(steps, is_dropped)) return {};
   std::vector<Execution> runs;
@@ -332,7 +385,9 @@ std::vector<StepReport> Executor::time_again(std::span<const StepOutcome> steps,
   return reports;
 }
 
-void Executor::download(const Value& value, Report& report) {
+void Executor::download(const Value& value, Report& report, const Monitor& monitor) {
+  if (value.source() && !fits_in_host_memory(value.shape().bytes())) return;
+  value.load(monitor);
   value.fetch(Location::host, device_);
   if (device_ == nullptr) return;
   std::ranges::move(device_->take_transfers(), std::back_inserter(report.transfers));

@@ -5,6 +5,8 @@
 
 namespace warplight::engine {
 
+class Lanes;
+
 /// A pipeline and its data.
 struct Job {
   Value input;  ///< Empty if the first step makes its own data.
@@ -18,7 +20,7 @@ struct Job {
 class Executor {
  public:
   struct Policy {
-    bool fall_back_to_cpu = true;  ///< For a step that does not fit in GPU memory.
+    bool fall_back_to_cpu = true;  ///< For a step that does not fit in GPU memory, even in tiles.
     bool keep_steps = true;        ///< Keeps every step's result, to reuse and to show.
     bool fuse = true;
     bool cold = false;  ///< Flushes the GPU's L2 cache before a run's first kernel.
@@ -37,11 +39,12 @@ class Executor {
   Outcome run(const Job& job, const Monitor& monitor = {});
 
   /// Runs the steps of the last outcome again for their times alone, keeping what they prepared.
-  /// Gives nothing if their values were dropped.
+  /// Gives nothing if their values were dropped, or are in tiles.
   std::vector<StepReport> time_again(std::span<const StepOutcome> steps, const Monitor& monitor);
 
-  /// Brings a value to the host, and adds the copy to the report.
-  void download(const Value& value, Report& report);
+  /// Brings a value to the host, unless it is deferred and too large, and adds the copy to the
+  /// report.
+  void download(const Value& value, Report& report, const Monitor& monitor = {});
 
   /// Forgets every result.
   void clear();
@@ -61,6 +64,7 @@ class Executor {
   Policy policy_;
   std::vector<Entry> cache_;  // The nodes of the last run, and nothing older.
   std::map<int, Prepared> prepared_;
+  std::shared_ptr<Lanes> lanes_;  // Opened for the first node in tiles.
 };
 
 }  // namespace warplight::engine

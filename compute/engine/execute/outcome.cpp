@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "compute/engine/tiles/lanes.hpp"
+
 namespace warplight::engine {
 
 const StepOutcome* Outcome::find(int step_id) const {
@@ -26,6 +28,30 @@ std::vector<Outcome::Link> Outcome::lineage(const StepOutcome* step) const {
   }
   std::ranges::reverse(links);
   return links;
+}
+
+void Outcome::count_tiles() {
+  std::vector<Timing> copies;
+  for (std::size_t i = 0; i < steps.size(); ++i) {
+    StepOutcome& step = steps[i];
+    if (!step.tiles) continue;
+    const StepReport so_far = step.tiles->report();
+    report.total_ms += so_far.ms() - step.report.ms();
+    step.report.kernels = so_far.kernels;
+    step.report.cost = so_far.cost;
+    std::vector<std::string>& notes = step.report.findings.notes;
+    for (const std::string& note : so_far.findings.notes) {
+      if (std::ranges::count(notes, note) == 0) notes.push_back(note);
+    }
+    report.steps[i] = step.report;
+    append(copies, step.tiles->transfers());
+  }
+  std::erase_if(report.transfers,
+                [](const Timing& row) { return row.name.ends_with(" of tiles"); });
+  for (Timing& row : merged(copies)) {
+    row.name += " of tiles";
+    report.transfers.push_back(std::move(row));
+  }
 }
 
 void Outcome::require_success() const {

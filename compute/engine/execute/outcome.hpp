@@ -4,6 +4,8 @@
 
 namespace warplight::engine {
 
+class TileLedger;
+
 /// One step that ran, or was found in the cache. One that was fused into a later step has no
 /// values.
 struct StepOutcome {
@@ -12,6 +14,7 @@ struct StepOutcome {
   std::vector<Value> inputs;  ///< Empty, as are the results, once dropped to save memory.
   std::vector<Value> results;
   StepReport report;
+  std::shared_ptr<const TileLedger> tiles;  ///< Set if it runs in tiles.
 
   /// The result that the next step reads, if it is there.
   Value passed() const { return results.empty() ? Value() : results.at(node->passed); }
@@ -35,6 +38,9 @@ struct Outcome {
   /// What a step passes on comes last. Before each value is the one that it was made from, by way
   /// of `in`. With no step there is only the input, if any.
   std::vector<Link> lineage(const StepOutcome* step) const;
+  /// Brings the report up to date with the tiles that have been made since the run, as its deferred
+  /// results were read.
+  void count_tiles();
   /// Throws what the failure threw, if there was one.
   void require_success() const;
 };

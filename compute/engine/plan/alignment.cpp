@@ -15,19 +15,16 @@ Moves moves_of(const Layout& value) {
 
 std::uint64_t source_of(const Layout& value) { return value.facts.placement.source; }
 
-bool has_size(const Layout& value, int rows, int cols) {
-  return value.shape.rows == rows && value.shape.cols == cols;
-}
-
 /// As after a turn and the turn back. Repeating both would only blur what is already in line.
 bool lie_alike(const Layout& first, const Layout& second) {
   const auto& a = first.facts.placement.to_file;
   const auto& b = second.facts.placement.to_file;
   const Shape& shape = second.shape;
-  if (!a || !b || !has_size(first, shape.rows, shape.cols)) return false;
-  const double pixels_apart = (std::abs(a->xx - b->xx) + std::abs(a->yx - b->yx)) * shape.cols +
-                              (std::abs(a->xy - b->xy) + std::abs(a->yy - b->yy)) * shape.rows +
-                              std::abs(a->x0 - b->x0) + std::abs(a->y0 - b->y0);
+  if (!a || !b || !first.shape.has_grid_of(shape)) return false;
+  const std::array<double, 4> sizes = {1.0 * shape.cols, 1.0 * shape.rows, 1.0 * shape.planes, 1};
+  double pixels_apart = 0;
+  for (int i = 0; i < 12; ++i)
+    pixels_apart += std::abs(a->rows()[i / 4][i % 4] - b->rows()[i / 4][i % 4]) * sizes[i % 4];
   return pixels_apart < 1e-3;
 }
 
@@ -52,10 +49,9 @@ std::optional<Moves> moves_under(const Layout& value, const Layout& target) {
     return moves_onto(value, target);
   if (value.facts.placement.moves != nullptr) return std::nullopt;
   const Moves all = moves_of(target);
-  const bool fits =
-      all.empty()
-          ? target.facts.placement.to_file && has_size(value, target.shape.rows, target.shape.cols)
-          : all[0]->starts_at_file && has_size(value, all[0]->rows, all[0]->cols);
+  const bool fits = all.empty()
+                        ? target.facts.placement.to_file && value.shape.has_grid_of(target.shape)
+                        : all[0]->starts_at_file && value.shape.has_grid_of(all[0]->grid);
   return fits ? std::optional(all) : std::nullopt;
 }
 

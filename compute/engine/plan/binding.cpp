@@ -76,6 +76,8 @@ Layout adapt(const Port& input, const Layout& given, DType partner) {
     if (!accepts(input, shape.dtype)) refuse(input, shape, "add a convert step before it");
     return given;
   }
+  if (shape.is_stack() && (input.kind == Kind::table || input.kind == Kind::sparse))
+    refuse(input, shape, "add a pick or project step before it");
   if (input.is_graph && shape.kind == Kind::table) return given;
   if (input.is_graph && shape.kind == Kind::matrix && !is_complex(shape.dtype) &&
       (shape.cols <= 3 || shape.cols == shape.rows))
@@ -102,13 +104,14 @@ Layout adapt(const Port& input, const Layout& given, DType partner) {
     if (!accepts(input, dtype)) refuse(input, shape, "add a convert step before it");
     Facts facts = facts_of_numbers(given.facts);
     facts.role = given.facts.role;
-    return {Shape::image(dtype, shape.cols, shape.rows, 1), facts};
+    return {Shape::image(dtype, shape.cols, shape.rows, 1).stacked_like(shape), facts};
   }
   const std::optional<DType> dtype = promoted(input, shape.dtype, partner);
   if (!dtype) refuse(input, shape, is_complex(shape.dtype) ? kMakeReal : "");
   if (input.kind == shape.kind && !is_pixel_array(shape))
     return {shape.with_dtype(*dtype), given.facts};
-  return {Shape::matrix(*dtype, shape.rows, shape.cols), facts_of_numbers(given.facts)};
+  return {Shape::matrix(*dtype, shape.rows, shape.cols).stacked_like(shape),
+          facts_of_numbers(given.facts)};
 }
 
 /// How far the inputs are from what an overload declares. The first input counts most.
@@ -135,6 +138,8 @@ int channels_at_once(const Operation& operation, const Layout& image) {
   const Names& names = image.facts.channel_names;
   const bool are_colours = channels <= kKernelChannels &&
                            (!names || names->front() == "red" || image.facts.alpha != Alpha::none);
+  if (operation.unit() == Unit::volume && operation.effects.channels != Effects::Channels::together)
+    return 1;
   switch (operation.effects.channels) {
     case Effects::Channels::apart: return std::min(channels, kKernelChannels);
     case Effects::Channels::as_colours: return are_colours ? channels : 1;
@@ -143,20 +148,45 @@ int channels_at_once(const Operation& operation, const Layout& image) {
   return channels;
 }
 
-/// Cuts the layouts down to one part, where the variants cannot take the images whole. Returns
-/// whether it did.
-bool cut_to_part(const Operation& operation, std::span<Layout> layouts) {
-  if (layouts.empty()) return false;
+bool takes_pixels_alone(const Operation& operation, const Request& request) {
+  const Port& first = operation.inputs.front();
+  for (int i = 0; i < request.input_count(); ++i) {
+    if (request.shape(i).kind != Kind::image || !request.shape(i).has_grid_of(request.shape()))
+      return false;
+  }
+  return operation.effects.grid == Effects::Grid::kept &&
+         ((first.reach && first.reach(request) == Reach{0}) ||
+          (operation.fusion.body && operation.fusion.body(request).has_value()));
+}
+
+/// Leaves one unit of an input's planes and times. A later input may also have only one to give.
+void cut_to_unit(const Port& port, const Shape& first, Shape& shape) {
+  const bool is_cut_along_z = port.unit == Unit::plane;
+  if ((shape.times != 1 && shape.times != first.times) ||
+      (is_cut_along_z && shape.planes != 1 && shape.planes != first.planes)) {
+    throw Error("the inputs are a {} and a {}; give them as many planes and times with a pick step",
+                describe(first), describe(shape));
+  }
+  shape.times = 1;
+  if (is_cut_along_z) shape.planes = 1;
+}
+
+/// Cuts the layouts down to what the variants take at once.
+void cut_to_part(const Arguments& arguments, std::vector<Layout>& layouts, Binding& binding) {
+  const Operation& operation = *binding.operation;
+  if (layouts.empty() || operation.unit() == Unit::stack) return;
   const Shape whole = layouts[0].shape;
   const int at_once = channels_at_once(operation, layouts[0]);
-  const bool has_parts = at_once < whole.channels || whole.grids() > 1;
-  if (has_parts && operation.effects.grid == Effects::Grid::made)
-    throw Error("it takes one plane, but the image has the axes {}", whole.axes());
+  binding.is_flattened = whole.is_stack() && at_once == whole.channels &&
+                         takes_pixels_alone(operation, Request(arguments, layouts));
+  if (whole.planes > 1 && operation.unit() == Unit::volume && at_once < whole.channels &&
+      layouts[0].facts.alpha == Alpha::straight)
+    throw Error("a volume with transparency is not taken in 3-D; set planes=true");
   for (std::size_t i = 0; i < layouts.size(); ++i) {
     Shape& shape = layouts[i].shape;
-    const bool planes_fit =
-        shape.grids() == 1 || (shape.planes == whole.planes && shape.times == whole.times);
-    if (!planes_fit) throw Error("the images' planes or times differ in number");
+    if (binding.is_flattened)
+      shape.rows *= std::exchange(shape.planes, 1) * std::exchange(shape.times, 1);
+    cut_to_unit(operation.inputs[i], whole, shape);
     if (at_once < whole.channels && shape.channels > 1) {
       if (shape.channels != whole.channels) {
         throw Error("the images have {} and {} channels; add a channel step for the second",
@@ -165,13 +195,24 @@ bool cut_to_part(const Operation& operation, std::span<Layout> layouts) {
       shape.channels = at_once;
       layouts[i].facts.alpha = Alpha::none;
     }
-    shape.planes = shape.times = 1;
     if (shape.channels > kKernelChannels && !operation.inputs[i].takes_any_channels) {
       throw Error("it takes up to {} channels together, not {}; add a channel step before it",
                   kKernelChannels, shape.channels);
     }
   }
-  return has_parts;
+  binding.runs_in_parts = !binding.is_flattened && layouts[0].shape != whole;
+}
+
+/// Where there is an overload for volumes, either it or the others are meant, and never both.
+void keep_overloads_for(const Step& step, std::span<const Layout> inputs,
+                        std::vector<const Operation*>& overloads) {
+  const auto is_for_volumes = [](const Operation* one) { return one->unit() == Unit::volume; };
+  if (overloads.size() == 1 || std::ranges::none_of(overloads, is_for_volumes)) return;
+  const auto planes = step.settings.find("planes");
+  const bool is_in_3d = !inputs.empty() && inputs[0].shape.planes > 1 &&
+                        !(planes != step.settings.end() &&
+                          std::get<bool>(boolean("planes", false).parse(planes->second)));
+  std::erase_if(overloads, [&](const Operation* one) { return is_for_volumes(one) != is_in_3d; });
 }
 
 /// Whether each pixel of the result is a copy of one of the input.
@@ -212,12 +253,10 @@ Binding bind_step(const Operation& operation, const Settings& settings,
         inputs[i == 0 ? std::min<std::size_t>(inputs.size() - 1, 1) : 0].shape.dtype;
     layouts.push_back(adapt(operation.inputs[i], inputs[i], partner));
   }
-  const bool runs_in_parts = cut_to_part(operation, layouts);
   const Arguments arguments(operation.parameters_for(settings), settings);
-  Binding binding{.operation = &operation,
-                  .request = Request(arguments, layouts),
-                  .settings = settings,
-                  .runs_in_parts = runs_in_parts};
+  Binding binding{.operation = &operation, .request = {{}, {}}, .settings = settings};
+  cut_to_part(arguments, layouts, binding);
+  binding.request = Request(arguments, layouts);
   if (inputs.empty()) return binding;
   Layout& first = layouts.front();
   binding.picks_labels = first.facts.is_labels() && inputs[0].shape.dtype == DType::i32 &&
@@ -233,6 +272,7 @@ Binding bind_step(const Operation& operation, const Settings& settings,
 
 Binding bind_step(const Catalog& catalog, const Step& step, std::span<const Layout> inputs) {
   std::vector<const Operation*> overloads = catalog.overloads(step.operation);
+  keep_overloads_for(step, inputs, overloads);
   std::ranges::stable_sort(overloads, {}, [&](const Operation* operation) {
     return distance(*operation, step, inputs);
   });

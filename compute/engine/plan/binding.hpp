@@ -19,8 +19,10 @@ struct Binding {
   /// The first input is i32 labels, for variants that only pick among f32 pixels. They get the
   /// labels' bits, which keep their order and stay exact past 2^24.
   bool picks_labels = false;
-  /// The request is for one part of the images: a plane, with some of the channels.
+  /// The request is for one part of the images: a plane or a volume, with some of the channels.
   bool runs_in_parts = false;
+  /// The request has all the planes as one tall image, since each pixel is taken alone.
+  bool is_flattened = false;
 };
 
 /// Picks the overload that needs the least conversion. Throws Error, naming the step that would

@@ -8,30 +8,49 @@ namespace {
 using Grid = Effects::Grid;
 using Numbers = Effects::Numbers;
 
-/// Pixels that are no longer rectangles have no spacing.
-std::optional<PixelSpacing> spacing_after(PixelSpacing spacing, const PlaneMap& to_input) {
-  const std::complex across(to_input.xx * spacing.x, to_input.yx * spacing.y);
-  const std::complex down(to_input.xy * spacing.x, to_input.yy * spacing.y);
-  spacing.x = std::abs(across);
-  spacing.y = std::abs(down);
-  const double skew = (across * std::conj(down)).real() / (spacing.x * spacing.y);
-  return std::abs(skew) < 1e-9 ? std::optional(spacing) : std::nullopt;
+/// Pixels that are no longer rectangles have no spacing. Z counts only in a volume.
+std::optional<PixelSpacing> spacing_after(PixelSpacing spacing, const AffineMap& map,
+                                          bool is_volume) {
+  using Edge = std::array<double, 3>;
+  const auto edge = [&](double x, double y, double z) {
+    return Edge{x * spacing.x, y * spacing.y, z * spacing.z};
+  };
+  const auto dot = [](const Edge& a, const Edge& b) {
+    return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
+  };
+  const auto length = [](const Edge& a) { return std::hypot(std::hypot(a[0], a[1]), a[2]); };
+  const auto are_square = [&](const Edge& a, const Edge& b) {
+    return std::abs(dot(a, b)) < 1e-9 * length(a) * length(b);
+  };
+  const Edge across = edge(map.xx, map.yx, map.zx);
+  const Edge down = edge(map.xy, map.yy, map.zy);
+  const Edge deep = edge(map.xz, map.yz, map.zz);
+  if (!are_square(across, down) ||
+      (is_volume && !(are_square(across, deep) && are_square(down, deep))))
+    return std::nullopt;
+  return PixelSpacing{length(across), length(down), length(deep), spacing.unit};
 }
 
-Placement moved(const Placement& before, const Binding& binding, const Movement& movement) {
-  const Request& request = binding.request;
-  const std::string& name = binding.operation->name;
-  Placement after{.to_file = std::nullopt, .source = before.source};
+Placement moved(const Layout& input, const Shape& result, const Binding& binding,
+                const Movement& movement) {
+  const Placement& before = input.facts.placement;
+  Step step{.operation = binding.operation->name, .settings = binding.settings};
+  step.settings.erase(movement.channel_key);
+  if (!movement.channel_key.empty() && input.shape.has_grid_of(result)) return before;
+  const Arguments arguments(binding.operation->parameters, step.settings);
+  Placement after{.to_file = std::nullopt,
+                  .source = before.source,
+                  .time_step_s = result.times > 1 ? before.time_step_s : 0};
   after.moves =
-      std::make_shared<const Move>(Move{.step = {.operation = name, .settings = binding.settings},
-                                        .key = name + request.arguments().key(),
-                                        .rows = request.shape().rows,
-                                        .cols = request.shape().cols,
+      std::make_shared<const Move>(Move{.step = step,
+                                        .key = step.operation + arguments.key(),
+                                        .grid = input.shape,
                                         .starts_at_file = before.moves == nullptr && before.to_file,
                                         .before = before.moves});
   if (!movement.to_input) return after;
   if (before.to_file) after.to_file = before.to_file->after(*movement.to_input);
-  if (before.spacing) after.spacing = spacing_after(*before.spacing, *movement.to_input);
+  if (before.spacing)
+    after.spacing = spacing_after(*before.spacing, *movement.to_input, result.planes > 1);
   return after;
 }
 
@@ -51,17 +70,18 @@ Role role_after(Numbers numbers, Role given, Role stated) {
   return stated == Role::mask ? Role::picture : stated == Role::labels ? Role::measurement : stated;
 }
 
-bool is_new_quantity(Numbers numbers) {
-  return numbers == Numbers::measured || numbers == Numbers::mask || numbers == Numbers::labels;
-}
-
 std::shared_ptr<const Look> look_after(Numbers numbers, const Layout& input, bool same_channels) {
   const std::shared_ptr<const Look>& given = input.facts.look;
-  if (given == nullptr || is_new_quantity(numbers)) return nullptr;
+  if (given == nullptr || numbers == Numbers::mask || numbers == Numbers::labels) return nullptr;
+  if (numbers == Numbers::measured) {
+    if (!same_channels || given->channel_colours.empty()) return nullptr;
+    return std::make_shared<const Look>(Look{.channel_colours = given->channel_colours});
+  }
   const bool same_scale = numbers == Numbers::picked || numbers == Numbers::blended;
   if (same_scale && same_channels) return given;
   Look look = *given;
   if (!same_scale) look.range.reset();
+  if (!same_scale || !same_channels) look.channel_ranges.clear();
   if (!same_channels) look.channel_colours.clear();
   return std::make_shared<const Look>(std::move(look));
 }
@@ -97,18 +117,23 @@ Facts facts_after(const Binding& binding, const Layout& input, const Layout& res
   facts.placement = given.placement;
   if (effects.grid == Grid::moved) {
     const Movement movement = effects.movement(binding.request);
-    facts.placement = moved(facts.placement, binding, movement);
+    facts.placement = moved(input, result.shape, binding, movement);
     if (movement.blends) numbers = Numbers::blended;
   } else if (result.shape.kind != Kind::image) {
     facts.rows = given.rows;
   }
 
-  facts.role = role_after(numbers, binding.request.facts().role, facts.role);
+  // An operation that sees every channel states what becomes of the role, the names and the
+  // colours.
+  const bool sees_all = binding.operation->unit() == Unit::stack;
+  facts.role =
+      role_after(numbers, sees_all ? facts.role : binding.request.facts().role, facts.role);
   facts.is_shaded =
       !is_categorical(facts.role) &&
       (given.is_shaded || numbers == Numbers::blended || numbers == Numbers::measured);
   if (facts.role != Role::picture) facts.colour = {};
   const bool same_channels = from.channels == result.shape.channels;
+  if (sees_all) return facts;
   facts.look = look_after(numbers, input, same_channels);
   if (same_channels && !is_categorical(facts.role)) {
     facts.channel_names =

@@ -11,7 +11,8 @@ bool is_pointwise(const Node& node) {
       node.results[0].shape.kind != Kind::image)
     return false;
   for (int i = 0; i < request.input_count(); ++i) {
-    if (node.inputs[i].shape != request.shape(i) || request.shape(i).kind != Kind::image)
+    const Shape& given = node.inputs[i].shape;
+    if (given.kind != Kind::image || (given != request.shape(i) && !node.binding.is_flattened))
       return false;
   }
   return fusion.body(request).has_value();

@@ -7,16 +7,16 @@
 namespace warplight::engine {
 namespace {
 
-/// The first result, once the conversions around the variant are undone and its parts are joined.
+/// The first result, once the conversions around the variant are undone.
 Layout restored(const Node& node, Layout made) {
   const Binding& binding = node.binding;
   if (binding.picks_labels) {
-    made.shape = Shape::matrix(DType::i32, made.shape.rows, made.shape.cols);
+    made.shape =
+        Shape::matrix(DType::i32, made.shape.rows, made.shape.cols).stacked_like(made.shape);
   } else if (binding.unweighted_type) {
     made.shape.dtype = *binding.unweighted_type;
     made.facts.alpha = Alpha::straight;
   }
-  if (binding.runs_in_parts) made.shape = joined_shape(node, made.shape);
   return made;
 }
 
@@ -24,7 +24,8 @@ Layout restored(const Node& node, Layout made) {
 std::optional<Region> before_move(const Movement& movement, const Region& part,
                                   const Shape& input) {
   if (!movement.to_input) return std::nullopt;
-  const PlaneMap& map = *movement.to_input;
+  const AffineMap& map = *movement.to_input;
+  if (map.xz != 0 || map.yz != 0 || map.zx != 0 || map.zy != 0) return std::nullopt;
   // No filter reaches further than this: Lanczos takes three pixels, and a mipmap's coarser level
   // is up to twice as coarse as the step. Both widen as the image shrinks.
   const double stretch =
@@ -52,19 +53,48 @@ double Node::bytes() const {
   double total = 0;
   for (const Layout& result : results) total += result.shape.bytes();
   for (int i = 0; fused.empty() && i < std::ssize(inputs); ++i) {
-    if (inputs[i].shape != binding.request.shape(i)) total += binding.request.shape(i).bytes();
+    if (inputs[i].shape != binding.request.shape(i) && !binding.is_flattened)
+      total += binding.request.shape(i).bytes();
   }
   const bool is_restored = binding.unweighted_type || binding.runs_in_parts;
   return total + (is_restored && !announced.empty() ? announced[0].shape.bytes() : 0);
 }
 
-Shape joined_shape(const Node& node, const Shape& part) {
-  if (part.kind != Kind::image)
-    throw Error("its result here is a matrix, which holds one channel of one plane only");
+std::optional<Reach> Node::reach() const {
+  if (!fused.empty()) {
+    const auto is_local = [](const Node& member) { return member.reach().has_value(); };
+    return std::ranges::all_of(fused, is_local) ? std::optional<Reach>(0) : std::nullopt;
+  }
+  const Operation& operation = *binding.operation;
+  if (inputs.empty() || !operation.inputs[0].reach) return std::nullopt;
+  return operation.inputs[0].reach(binding.request);
+}
+
+TileSize unit_size(const Node& node) {
   const Shape& whole = node.inputs[0].shape;
-  const bool is_grouped = node.binding.request.shape().channels < whole.channels;
-  return Shape::image(part.dtype, part.cols, part.rows, is_grouped ? whole.channels : part.channels)
-      .stacked(whole.times, whole.planes);
+  const Unit unit = node.binding.operation->unit();
+  // Flattened planes are one image, so whatever needs all of that needs all of them.
+  if (unit == Unit::stack || (node.binding.is_flattened && !node.reach()))
+    return {whole.times, whole.planes, whole.rows};
+  return {1, unit == Unit::volume ? whole.planes : 1, whole.rows};
+}
+
+Shape joined_shape(const Node& node, const Shape& part) {
+  const Shape& whole = node.inputs[0].shape;
+  Shape joined = part;
+  if (node.binding.is_flattened) {
+    joined.rows = whole.rows;
+    return joined.stacked_like(whole);
+  }
+  if (!node.binding.runs_in_parts) return part;
+  if (node.binding.request.shape().channels < whole.channels) joined.channels = whole.channels;
+  if (part.kind == Kind::sparse || (part.kind != Kind::image && joined.channels > 1)) {
+    throw Error(
+        "its result here is a {}, which holds one channel of one plane; add a pick step before it",
+        name_of(part.kind));
+  }
+  return joined.stacked(whole.times,
+                        node.binding.operation->unit() == Unit::plane ? whole.planes : part.planes);
 }
 
 Node node_of(Binding binding, const Variant& variant, std::vector<Layout> inputs,
@@ -77,10 +107,45 @@ Node node_of(Binding binding, const Variant& variant, std::vector<Layout> inputs
   node.announced = operation.layout ? operation.layout(request) : std::vector{request.layout()};
   node.is_settled = node.announced.size() >= std::max<std::size_t>(operation.results.size(), 1) &&
                     !needs_ordering(request, node.inputs);
-  for (int i = 0; i < std::ssize(node.announced); ++i)
-    node.results.push_back(
-        described(node, i, i == 0 ? restored(node, node.announced[0]) : node.announced[i]));
+  for (int i = 0; i < std::ssize(node.announced); ++i) {
+    Layout result = i == 0 ? restored(node, node.announced[0]) : node.announced[i];
+    if (result.shape.kind == Kind::table && node.binding.runs_in_parts) {
+      node.is_settled = false;  // The parts' rows are counted as they come.
+      break;
+    }
+    if (!node.inputs.empty()) result.shape = joined_shape(node, result.shape);
+    node.results.push_back(described(node, i, std::move(result)));
+  }
   return node;
+}
+
+Request request_for_passes(const Node& node, std::span<const Layout> parts) {
+  std::vector<Layout> layouts;
+  for (int i = 0; i < std::ssize(parts); ++i) {
+    Layout& layout = layouts.emplace_back(node.binding.request.layout(i));
+    layout.shape = shape_of_tile(layout.shape, whole_of(parts[i].shape));
+    layout.shape.channels = parts[i].shape.channels;
+  }
+  return {node.binding.request.arguments(), std::move(layouts)};
+}
+
+Node on_tiles(const Node& node, std::span<const Tile> tiles) {
+  const auto cut = [&](const Node& whole, std::span<const Tile> parts) {
+    std::vector<Layout> inputs = whole.inputs;
+    for (std::size_t i = 0; i < inputs.size(); ++i)
+      inputs[i].shape = shape_of_tile(inputs[i].shape, parts[i]);
+    return inputs;
+  };
+  const Node& last = node.fused.empty() ? node : node.fused.back();
+  const std::vector<Layout> inputs =
+      node.fused.empty() ? cut(node, tiles) : cut(last, std::vector(last.inputs.size(), tiles[0]));
+  Node part = node_of(bind_step(*last.binding.operation, last.binding.settings, inputs),
+                      *node.variant, inputs, "");
+  part.step_id = node.step_id;
+  part.inputs = cut(node, tiles);
+  for (const Node& member : node.fused)
+    part.fused.push_back(on_tiles(member, std::vector(member.inputs.size(), tiles[0])));
+  return part;
 }
 
 Node node_of(Binding binding, const Variant& variant, std::span<const Value> inputs) {
@@ -116,12 +181,50 @@ Region needed_for(const Node& node, int input, const Region& part) {
   if (input == 0 && operation.effects.grid == Effects::Grid::moved)
     return before_move(operation.effects.movement(request), part, shape).value_or(all);
   const Port& port = operation.inputs.at(input);
-  const std::optional<int> reach = port.reach ? port.reach(request) : std::nullopt;
+  const std::optional<Reach> reach = port.reach ? port.reach(request) : std::nullopt;
   if (!reach) return all;
-  const int left = std::max(part.x - *reach, 0);
-  const int top = std::max(part.y - *reach, 0);
-  return {left, top, std::min(part.x + part.width + *reach, shape.cols) - left,
-          std::min(part.y + part.height + *reach, shape.rows) - top};
+  const int left = std::max(part.x - reach->pixels, 0);
+  const int top = std::max(part.y - reach->pixels, 0);
+  return {left, top, std::min(part.x + part.width + reach->pixels, shape.cols) - left,
+          std::min(part.y + part.height + reach->pixels, shape.rows) - top};
+}
+
+std::vector<Tile> needed_for(const Node& node, const Tile& part) {
+  const Shape& shape = node.inputs[0].shape;
+  Tile needed = part;
+  if (const std::optional<Reach> reach = node.reach()) {
+    // Kernels that share sums between rows do so in groups, so a tile that starts on a multiple of
+    // their size rounds as the whole does.
+    constexpr int kRowGroup = 16;
+    needed.planes = part.planes.grown(reach->planes, reach->planes, shape.planes);
+    needed.rows = part.rows.grown(reach->pixels, reach->pixels, shape.rows);
+    if (reach->pixels > 0)
+      needed.rows = needed.rows.grown(needed.rows.first % kRowGroup, 0, shape.rows);
+  } else {
+    const TileSize unit = unit_size(node);
+    needed.rows = {0, shape.rows};
+    if (node.binding.operation->unit() != Unit::plane || unit.planes > 1)
+      needed.planes = {0, shape.planes};
+    if (unit.times > 1) needed.times = {0, shape.times};
+  }
+  return tiles_beside(node, needed);
+}
+
+std::vector<Tile> tiles_beside(const Node& node, const Tile& first) {
+  const Shape& grid = node.inputs[0].shape;
+  std::vector<Tile> tiles;
+  for (std::size_t i = 0; i < node.inputs.size(); ++i) {
+    const Shape& shape = node.inputs[i].shape;
+    const Port* port = i > 0 && node.fused.empty() ? &node.binding.operation->inputs[i] : nullptr;
+    // A kernel or a PSF is needed whole, whatever its size.
+    const bool lies_alike = port == nullptr || port->reach || port->lies_under_first;
+    Tile& tile = tiles.emplace_back(whole_of(shape));
+    if (shape.times == grid.times) tile.times = first.times;
+    if (shape.planes == grid.planes && (lies_alike || port->unit == Unit::plane))
+      tile.planes = first.planes;
+    if (shape.rows == grid.rows && lies_alike) tile.rows = first.rows;
+  }
+  return tiles;
 }
 
 }  // namespace warplight::engine

@@ -16,6 +16,13 @@ struct Source {
   bool operator==(const Source&) const = default;
 };
 
+/// How a node that is too large to run at once is cut up.
+struct Tiling {
+  TileSize size;               ///< Of a tile of its result, without any overlap.
+  std::int64_t most_rows = 0;  ///< Of its first input, over all planes, that fit in memory at once.
+  bool uses_passes = false;    ///< It runs through its operation's `in_tiles`.
+};
+
 /// One run of one variant, as far as that can be known without any data.
 struct Node {
   Binding binding;
@@ -40,10 +47,13 @@ struct Node {
   /// If it does the work of several steps: their nodes. Its binding is that of the last one, and
   /// its inputs are the first one's, followed by the others' second ones.
   std::vector<Node> fused;
+  std::optional<Tiling> tiling;
 
   const std::string& name() const { return binding.operation->name; }
   /// The memory that its results and its converted inputs take. Kernels may borrow more.
   double bytes() const;
+  /// Of its first input. Nothing if a result may depend on a whole unit of that.
+  std::optional<Reach> reach() const;
 };
 
 /// Throws Error if the inputs do not fit each other. `origin` stands for what they were made from.
@@ -51,8 +61,18 @@ Node node_of(Binding binding, const Variant& variant, std::vector<Layout> inputs
              const std::string& origin);
 Node node_of(Binding binding, const Variant& variant, std::span<const Value> inputs);
 
-/// What the results for all parts of a node's input make together.
+/// What an operation's `in_tiles` is asked about these parts of its inputs, with all their
+/// channels.
+Request request_for_passes(const Node& node, std::span<const Layout> parts);
+
+/// The same node for one tile of each input.
+Node on_tiles(const Node& node, std::span<const Tile> tiles);
+
+/// What the results for all parts of a node's input make together, unless they are tables.
 Shape joined_shape(const Node& node, const Shape& part);
+
+/// The planes or volumes of the first input that a node takes one by one.
+TileSize unit_size(const Node& node);
 
 /// Result number `index`, with all the facts that it has from the node's input.
 Layout described(const Node& node, int index, Layout result);
@@ -63,5 +83,9 @@ bool needs_ordering(const Request& request, std::span<const Layout> inputs);
 /// The part of one of the inputs that decides a part of the first result, which has the size of
 /// `node.results.front()`.
 Region needed_for(const Node& node, int input, const Region& part);
+/// The same for a tile, and for each input.
+std::vector<Tile> needed_for(const Node& node, const Tile& part);
+/// What goes with a tile of the first input: that, and then a tile of each other input.
+std::vector<Tile> tiles_beside(const Node& node, const Tile& first);
 
 }  // namespace warplight::engine

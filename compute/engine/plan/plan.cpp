@@ -17,8 +17,7 @@ struct Known {
 };
 
 bool have_one_size(const Known& first, const Known& second) {
-  return first.layout.shape.rows == second.layout.shape.rows &&
-         first.layout.shape.cols == second.layout.shape.cols;
+  return first.layout.shape.has_grid_of(second.layout.shape);
 }
 
 Known given(const std::string& file, const Layout& layout) {

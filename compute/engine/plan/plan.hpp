@@ -38,4 +38,18 @@ Plan plan_of(const Catalog& catalog, const Pipeline& steps, const Premises& prem
 /// A rewrite: each run of pointwise nodes whose results only the next one reads becomes one node.
 Plan with_fused_nodes(Plan plan);
 
+/// The memory that a plan may count on.
+struct Room {
+  /// So many tiles are on a GPU at once, so that the copies of one overlap the kernels of another.
+  static constexpr int kStreams = 2;
+
+  double gpu_bytes = 0;
+  double host_bytes = 0;
+  /// The ids of nodes that turned out not to fit, since their kernels borrow memory.
+  std::vector<int> too_large;
+};
+
+/// A rewrite: each node that does not fit gets a Tiling, if its operation allows one.
+Plan with_tiles(Plan plan, const Room& room);
+
 }  // namespace warplight::engine

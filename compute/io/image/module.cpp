@@ -59,12 +59,7 @@ Decoded decode(const Module& module, Input& input, Reception& reception) {
     return codec.decode(input.all(), reception);
   } catch (const CodecError& error) {
     input.progress(0);
-    if (error.cause() == CodecError::Cause::truncated) throw truncated_error();
-    if (error.cause() == CodecError::Cause::damaged) {
-      throw damaged_error(module.format, warplight::trimmed(error.what(), " \n"));
-    }
-    throw Error("this kind of {} is not supported ({}); convert the file to TIFF", module.format,
-                error.what());
+    throw error_of(module, error);
   }
 }
 
@@ -127,7 +122,15 @@ void read_own_directories(const Input& input, Origin& origin) {
 
 }  // namespace
 
-const Codec& codec_of(const Module& module) {
+Error error_of(const Module& module, const CodecError& error) {
+  if (error.cause() == CodecError::Cause::truncated) return truncated_error();
+  if (error.cause() == CodecError::Cause::damaged)
+    return damaged_error(module.format, warplight::trimmed(error.what(), " \n"));
+  return Error("this kind of {} is not supported ({}); convert the file to TIFF", module.format,
+               error.what());
+}
+
+const void* table_of(const Module& module, const char* entry, int version) {
   // The first is the place in a build tree, and the second that when installed, or from the tests.
   std::error_code unused;
   const fs::path folder = fs::read_symlink("/proc/self/exe", unused).parent_path();
@@ -139,13 +142,12 @@ const Codec& codec_of(const Module& module) {
     throw Error("{} files need a module that cannot be opened ({}); install {}", module.format,
                 reason != nullptr ? reason : "/proc is not mounted", module.package);
   }
-  const auto entry =
-      reinterpret_cast<decltype(&warplight_codec)>(dlsym(library, "warplight_codec"));
-  if (entry == nullptr || entry()->version != Codec{}.version) {
+  const auto table = reinterpret_cast<const void* (*)()>(dlsym(library, entry));
+  if (table == nullptr || *static_cast<const int*>(table()) != version) {
     throw Error("{} is from another version of Warplight; install {} again", path.string(),
                 module.package);
   }
-  return *entry();
+  return table();
 }
 
 Value read_with(const Module& module, Input& input) {

@@ -1,5 +1,6 @@
 #include "compute/io/image/pixels.hpp"
 
+#include "compute/core/facts/look.hpp"
 #include "compute/core/limits.hpp"
 #include "compute/io/bytes.hpp"
 
@@ -75,6 +76,12 @@ void require_plausible_photo(double pixels, std::uint64_t file_bytes) {
 std::size_t padding_for_photo(const Shape& shape, std::size_t file_bytes) {
   const double due = std::ceil((1.0 * shape.rows * shape.cols - kFreePixels) / kPixelsForByte);
   return static_cast<std::size_t>(std::max(due - static_cast<double>(file_bytes), 0.0));
+}
+
+bool is_rgb(const Shape& shape, const Facts& facts) {
+  return shape.dtype == DType::u8 && shape.channels == (facts.alpha == Alpha::none ? 3 : 4) &&
+         facts.role == Role::picture && !facts.channel_names &&
+         !(facts.look && !facts.look->channel_colours.empty());
 }
 
 Storage from_packed_rows(const Shape& shape, const void* rows) {

@@ -23,6 +23,9 @@ inline std::size_t row_bytes(const ConstView& view) {
   return static_cast<std::size_t>(view.row_samples()) * size_of(view.dtype);
 }
 
+/// Whether formats for stacks should hold the channels as 8-bit colour, and not each by itself.
+bool is_rgb(const Shape& shape, const Facts& facts);
+
 template <class Test>
 bool has_sample(const ConstView& view, const Test& test) {
   for (int y = 0; y < view.height; ++y) {

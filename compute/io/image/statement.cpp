@@ -62,6 +62,11 @@ std::string look_lines(const Look& look) {
   }
   if (!look.palette.empty()) text += "palette=" + hex_of(look.palette) + '\n';
   if (!look.channel_colours.empty()) text += "colours=" + hex_of(look.channel_colours) + '\n';
+  if (!look.channel_ranges.empty()) {
+    text += "ranges=";
+    for (const auto& [low, high] : look.channel_ranges) text += fmt::format("{} {} ", low, high);
+    text += '\n';
+  }
   return text;
 }
 
@@ -69,12 +74,18 @@ Look look_from(std::map<std::string_view, std::string_view>& settings, int chann
   Look look{.palette = colours_from(settings["palette"]),
             .channel_colours = colours_from(settings["colours"])};
   if (std::ssize(look.channel_colours) != channels) look.channel_colours.clear();
+  const auto take_range = [](std::string_view& words) {
+    const Look::Range range{take_number(words), take_number(words)};
+    return std::isfinite(range.low) && std::isfinite(range.high) && range.low < range.high
+               ? std::optional(range)
+               : std::nullopt;
+  };
   std::string_view words = settings["range"];
-  const Look::Range range{take_number(words), take_number(words)};
-  if (std::isfinite(range.low) && std::isfinite(range.high) && range.low < range.high) {
-    look.range = range;
-    look.range_is_depth = take_word(words) == "depth";
-  }
+  look.range = take_range(words);
+  look.range_is_depth = look.range && take_word(words) == "depth";
+  words = settings["ranges"];
+  while (const auto range = take_range(words)) look.channel_ranges.push_back(*range);
+  if (std::ssize(look.channel_ranges) != channels) look.channel_ranges.clear();
   return look;
 }
 

@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "compute/core/memory/host_memory.hpp"
 #include "compute/core/text/text.hpp"
 #include "compute/core/value/complex.hpp"
 #include "compute/io/bytes.hpp"
@@ -39,10 +40,6 @@ bool widen_integers(const char* from, const NumberType& type, std::size_t count,
 Shape shape_of(const Array& array, Input& input) {
   const NumberType& type = array.type;
   const auto size = [&](std::size_t i) { return i < array.sizes.size() ? array.sizes[i] : 1; };
-  if (array.sizes.size() > 3 || size(2) > 4) {
-    throw Error("a {} array is neither a matrix nor an image of up to 4 channels; save one slice",
-                fmt::join(array.sizes, "×"));
-  }
   const bool is_pixel = type.family == Family::unsigned_integer && type.bytes <= 2;
   const DType pixel = type.bytes == 1 ? DType::u8 : DType::u16;
   if (array.sizes.size() < 3) {
@@ -59,7 +56,7 @@ Shape shape_of(const Array& array, Input& input) {
 }
 
 // A rectangle of the result whose numbers lie in few runs of the file.
-struct Tile {
+struct Patch {
   int left;
   int top;
   int width;
@@ -67,7 +64,7 @@ struct Tile {
 };
 
 // Returns false if a number had to be rounded.
-bool read_tile(const Array& array, const Tile& tile, const View& view) {
+bool read_patch(const Array& array, const Patch& patch, const View& view) {
   const int parts = is_complex(view.dtype) ? 2 : 1;
   const DType dtype = part_type(view.dtype);
   const std::size_t size = array.type.bytes;
@@ -84,45 +81,45 @@ bool read_tile(const Array& array, const Tile& tile, const View& view) {
   };
   if (array.is_column_major) {
     for (int channel = 0; channel < view.channels; ++channel) {
-      fetch((std::uint64_t{1} * channel * view.width + tile.left) * view.height + tile.top,
-            std::size_t{1} * tile.width * tile.height);
-      for (int y = 0; y < tile.height; ++y) {
-        for (int x = 0; x < tile.width; ++x) {
-          const std::ptrdiff_t place = (tile.left + x) * view.channels + channel;
+      fetch((std::uint64_t{1} * channel * view.width + patch.left) * view.height + patch.top,
+            std::size_t{1} * patch.width * patch.height);
+      for (int y = 0; y < patch.height; ++y) {
+        for (int x = 0; x < patch.width; ++x) {
+          const std::ptrdiff_t place = (patch.left + x) * view.channels + channel;
           for (int part = 0; part < parts; ++part) {
-            set_number(view.row(tile.top + y), dtype, place * parts + part,
-                       numbers[(x * tile.height + y) * parts + part]);
+            set_number(view.row(patch.top + y), dtype, place * parts + part,
+                       numbers[(x * patch.height + y) * parts + part]);
           }
         }
       }
     }
     return is_exact;
   }
-  const std::ptrdiff_t left = tile.left * view.channels;
-  const int run = tile.width * view.channels * parts;
-  fetch(std::uint64_t{1} * tile.top * view.row_samples() + left, run / parts * tile.height);
-  for (int y = 0; y < tile.height; ++y) {
+  const std::ptrdiff_t left = patch.left * view.channels;
+  const int run = patch.width * view.channels * parts;
+  fetch(std::uint64_t{1} * patch.top * view.row_samples() + left, run / parts * patch.height);
+  for (int y = 0; y < patch.height; ++y) {
     for (int i = 0; i < run; ++i) {
-      set_number(view.row(tile.top + y), dtype, left * parts + i, numbers[y * run + i]);
+      set_number(view.row(patch.top + y), dtype, left * parts + i, numbers[y * run + i]);
     }
   }
   return is_exact;
 }
 
-// Each tile is several whole lines of the file's order, or part of one.
-std::vector<Tile> tiles_of(const View& view, bool is_column_major) {
+// Each patch is several whole lines of the file's order, or part of one.
+std::vector<Patch> patches_of(const View& view, bool is_column_major) {
   constexpr int kPixels = 1 << 17;
   const int length = std::min(is_column_major ? view.height : view.width, kPixels);
   const int width = is_column_major ? kPixels / length : length;
   const int height = is_column_major ? length : kPixels / length;
-  std::vector<Tile> tiles;
+  std::vector<Patch> patches;
   for (int top = 0; top < view.height; top += height) {
     for (int left = 0; left < view.width; left += width) {
-      tiles.push_back(
+      patches.push_back(
           {left, top, std::min(width, view.width - left), std::min(height, view.height - top)});
     }
   }
-  return tiles;
+  return patches;
 }
 
 /// Rounding would merge ids, so it takes the user's word that these are amounts.
@@ -143,6 +140,43 @@ bool holds_labels(const Array& array, const Storage& numbers, const Input& input
   return array.type.family < Family::real && array.sizes.size() == 2 &&
          numbers.shape.dtype == DType::f64 && options.kind.value_or(Kind::image) == Kind::image &&
          options.role.value_or(Role::labels) == Role::labels && looks_like_labels(numbers.view());
+}
+
+Value plain_value_of(const Array& array, Input& input) {
+  const Shape shape = shape_of(array, input);
+  const NumberType& type = array.type;
+  require_plausible(static_cast<double>(shape.samples()) * type.bytes, array.stored_bytes);
+  if (type.family >= Family::real && type.bytes > size_of(type.matrix_dtype())) {
+    input.note("extended-precision values are rounded to f64");
+  }
+  Storage storage = Storage::allocate(shape);
+  const View view = storage.view();
+  const bool is_as_stored = !array.is_column_major && !type.is_big_endian &&
+                            type.bytes == size_of(shape.dtype) &&
+                            (type.family >= Family::real || is_integer(shape.dtype)) &&
+                            view.stride == std::int64_t{view.row_samples()} * type.bytes;
+  const std::vector<Patch> patches = patches_of(view, array.is_column_major);
+  std::atomic<bool> is_exact = true;
+  in_parallel(input, patches.size(), [&](std::size_t index) {
+    const Patch& patch = patches[index];
+    if (is_as_stored) {
+      const std::size_t pixel_bytes = view.channels * type.bytes;
+      const std::size_t offset = patch.top * view.stride + patch.left * pixel_bytes;
+      array.read(offset, view.data + offset, pixel_bytes * patch.width * patch.height);
+    } else if (!read_patch(array, patch, view)) {
+      is_exact = false;
+    }
+  });
+  if (!is_exact) accept_rounded_integers(shape, input);
+  if (holds_labels(array, storage, input)) {
+    Storage labels = Storage::allocate(shape.with_dtype(DType::i32));
+    convert_samples(view, labels.view());
+    return Value(std::move(labels));
+  }
+  const Role role = !is_integer(shape.dtype) ? Role::measurement
+                    : type.is_boolean        ? Role::mask
+                                             : Role::picture;
+  return Value(std::move(storage), {.role = role});
 }
 
 }  // namespace
@@ -179,41 +213,43 @@ void Array::borrow(std::string_view bytes) {
   };
 }
 
+void Array::point_at(const Input& input, std::uint64_t offset) {
+  if (offset > input.size()) throw truncated_error();
+  stored_bytes = input.size() - offset;
+  is_lasting = input.is_lasting();
+  read = [file = input.twin(), offset](std::uint64_t from, void* to, std::size_t count) {
+    file->read(offset + from, to, count);
+  };
+}
+
+std::string usual_axes(std::span<const std::int64_t> sizes) {
+  if (sizes.size() == 3 && sizes[2] <= kKernelChannels) return "YXC";
+  return sizes.size() < 3 ? "YX" : sizes.size() == 3 ? "ZYX" : sizes.size() == 4 ? "ZYXC" : "TZYXC";
+}
+
+Stack stack_of(const Array& array, Input& input) {
+  const std::string& asked = input.options().stack.axes;
+  const std::string usual = usual_axes(array.sizes);
+  const std::size_t rank = array.sizes.size();
+  if (rank > kAxisLetters.size() || (!asked.empty() && asked.size() != rank)) {
+    throw Error("a {} array has {} axes, {}", fmt::join(array.sizes, "×"), rank,
+                asked.empty() ? "and an image has at most 5: T, Z, Y, X and C"
+                              : "but --axes names " + asked);
+  }
+  double bytes = array.type.bytes;
+  for (const std::int64_t size : array.sizes) bytes *= static_cast<double>(size);
+  const bool is_too_large = array.is_lasting && rank > 1 && !fits_in_host_memory(bytes) &&
+                            !array.is_column_major && (rank > 2 || array.type.bytes <= 4);
+  if (usual.starts_with('Y') && (asked.empty() || asked == usual) && !is_too_large)
+    return {.read = [array, &input](int) { return plain_value_of(array, input); }};
+  const bool is_evident = !asked.empty() || rank <= 3;
+  return pages_of(array, asked.empty() ? usual : asked,
+                  is_evident ? PageOrder::Naming::settled : PageOrder::Naming::guessed, input);
+}
+
 Value value_of(const Array& array, Input& input) {
-  const Shape shape = shape_of(array, input);
-  const NumberType& type = array.type;
-  require_plausible(static_cast<double>(shape.samples()) * type.bytes, array.stored_bytes);
-  if (type.family >= Family::real && type.bytes > size_of(type.matrix_dtype())) {
-    input.note("extended-precision values are rounded to f64");
-  }
-  Storage storage = Storage::allocate(shape);
-  const View view = storage.view();
-  const bool is_as_stored = !array.is_column_major && !type.is_big_endian &&
-                            type.bytes == size_of(shape.dtype) &&
-                            (type.family >= Family::real || is_integer(shape.dtype)) &&
-                            view.stride == std::int64_t{view.row_samples()} * type.bytes;
-  const std::vector<Tile> tiles = tiles_of(view, array.is_column_major);
-  std::atomic<bool> is_exact = true;
-  in_parallel(input, tiles.size(), [&](std::size_t index) {
-    const Tile& tile = tiles[index];
-    if (is_as_stored) {
-      const std::size_t pixel_bytes = view.channels * type.bytes;
-      const std::size_t offset = tile.top * view.stride + tile.left * pixel_bytes;
-      array.read(offset, view.data + offset, pixel_bytes * tile.width * tile.height);
-    } else if (!read_tile(array, tile, view)) {
-      is_exact = false;
-    }
-  });
-  if (!is_exact) accept_rounded_integers(shape, input);
-  if (holds_labels(array, storage, input)) {
-    Storage labels = Storage::allocate(shape.with_dtype(DType::i32));
-    convert_samples(view, labels.view());
-    return Value(std::move(labels));
-  }
-  const Role role = !is_integer(shape.dtype) ? Role::measurement
-                    : type.is_boolean        ? Role::mask
-                                             : Role::picture;
-  return Value(std::move(storage), {.role = role});
+  const Stack stack = stack_of(array, input);
+  return stack.read ? stack.read(1) : read_stack(stack, input);
 }
 
 std::string choose_variable(const std::vector<std::string>& names, const std::string& natural,

@@ -1,5 +1,7 @@
 #include "compute/io/matrix/npy.hpp"
 
+#include <fmt/format.h>
+
 #include "compute/core/facts/column.hpp"
 #include "compute/core/text/text.hpp"
 #include "compute/io/bytes.hpp"
@@ -37,15 +39,23 @@ std::vector<std::int64_t> parse_sizes(std::string_view tuple) {
   return sizes;
 }
 
-Value read_npy(Input& input) {
+Stack open_npy(Input& input) {
   const NpyHeader header =
       parse_npy_header(input.read(0, std::min(input.size(), kLongestNpyHeader)));
   Array array = header.array();
-  array.stored_bytes = input.size() - header.data_offset;
-  array.read = [&](std::uint64_t offset, void* to, std::size_t count) {
-    input.read(header.data_offset + offset, to, count);
-  };
-  return value_of(array, input);
+  array.point_at(input, header.data_offset);
+  return stack_of(array, input);
+}
+
+/// Says how to get back what an array has no place for.
+void note_lost_axes(const Value& value, Output& output) {
+  const Shape& shape = value.shape();
+  const std::vector<int> extents = shape.extents();
+  if (usual_axes(std::vector<std::int64_t>(extents.begin(), extents.end())) != shape.axes())
+    output.note(
+        fmt::format("an array does not name its axes; read it with --axes {}", shape.axes()));
+  if (value.facts().placement.spacing)
+    output.note("the spacing is left out; .tif and .nii keep it");
 }
 
 void write_npy(const Value& value, Output& output) {
@@ -58,11 +68,11 @@ void write_npy(const Value& value, Output& output) {
     output.note("the column names are left out; .csv keeps them");
   }
   if (value.facts().rows.labels) output.note("the row labels are left out; .csv keeps them");
-  const ConstView view = value.host().view();
+  note_lost_axes(value, output);
+  const Shape& shape = value.shape();
   std::string header =
-      fmt::format("{{'descr': '{}', 'fortran_order': False, 'shape': ({}, {}{}), }}",
-                  kTypes[static_cast<int>(view.dtype)], view.height, view.width,
-                  view.channels > 1 ? fmt::format(", {}", view.channels) : "");
+      fmt::format("{{'descr': '{}', 'fortran_order': False, 'shape': ({}), }}",
+                  kTypes[static_cast<int>(shape.dtype)], fmt::join(shape.extents(), ", "));
   constexpr std::size_t kPrefixBytes = 10;
   header.resize(round_up<std::size_t>(kPrefixBytes + header.size() + 1, 64) - kPrefixBytes, ' ');
   header.back() = '\n';
@@ -71,7 +81,10 @@ void write_npy(const Value& value, Output& output) {
   output.write("\1\0", 2);
   output.write(&header_bytes, sizeof header_bytes);
   output.write(header);
-  for (int y = 0; y < view.height; ++y) output.write(view.row(y), row_bytes(view));
+  output.each_slab(value, [&](const Tile&, const ConstStorage& slab) {
+    const ConstView view = slab.view();
+    for (int y = 0; y < view.height; ++y) output.write(view.row(y), row_bytes(view));
+  });
 }
 
 }  // namespace
@@ -126,9 +139,10 @@ NpyHeader parse_npy_header(std::string_view bytes) {
 Format npy_format() {
   return {.info = {.name = "NumPy",
                    .extensions = {".npy"},
-                   .writable = {Kind::image, Kind::matrix, Kind::table}},
+                   .writable = {Kind::image, Kind::matrix, Kind::table},
+                   .holds_stacks = true},
           .recognises = [](std::string_view head) { return head.starts_with(kSignature); },
-          .read = read_npy,
+          .open_stack = open_npy,
           .write = write_npy};
 }
 

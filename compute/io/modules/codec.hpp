@@ -100,4 +100,4 @@ inline std::string exif_in_box(std::string_view box) {
 }  // namespace warplight::io
 
 /// Each module defines this.
-extern "C" [[gnu::visibility("default")]] const warplight::io::Codec* warplight_codec();
+extern "C" [[gnu::visibility("default")]] const void* warplight_codec();

@@ -240,4 +240,4 @@ constexpr Codec kCodec{.decode = decode, .encode = encode};
 }  // namespace
 }  // namespace warplight::io
 
-const warplight::io::Codec* warplight_codec() { return &warplight::io::kCodec; }
+const void* warplight_codec() { return &warplight::io::kCodec; }

@@ -98,4 +98,4 @@ constexpr Codec kCodec{.decode = decode};
 }  // namespace
 }  // namespace warplight::io
 
-const warplight::io::Codec* warplight_codec() { return &warplight::io::kCodec; }
+const void* warplight_codec() { return &warplight::io::kCodec; }

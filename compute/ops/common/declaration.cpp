@@ -25,4 +25,10 @@ double reference_sample(const ConstView& image, std::int64_t x, std::int64_t y, 
                   static_cast<int>(walk_inside(y, image.height, border)), channel);
 }
 
+double reference_sample(const ConstVolume& volume, int x, int y, int z, Border border) {
+  if ((z < 0 || z >= volume.depth) && border == Border::zero) return 0;
+  return reference_sample(volume.plane(static_cast<int>(walk_inside(z, volume.depth, border))), x,
+                          y, 0, border);
+}
+
 }  // namespace warplight::ops

@@ -72,7 +72,8 @@ inline Border border_of(const Request& request) {
 template <class Radius>
 Port window_input(Radius radius) {
   return image_input().reaching([radius](const Request& request) {
-    return border_of(request) == Border::wrap ? std::nullopt : std::optional<int>(radius(request));
+    return border_of(request) == Border::wrap ? std::nullopt
+                                              : std::optional<Reach>(radius(request));
   });
 }
 
@@ -118,5 +119,6 @@ void set_each_sample(const View& result, const Function& value) {
 /// at a time, and so shares no arithmetic with the `inside` of the variants.
 double reference_sample(const ConstView& image, std::int64_t x, std::int64_t y, int channel,
                         Border border);
+double reference_sample(const ConstVolume& volume, int x, int y, int z, Border border);
 
 }  // namespace warplight::ops

@@ -2,7 +2,10 @@
 
 // Elementary functions in f32 that a compiler can vectorise, which the C library's it cannot.
 
+#include <bit>
 #include <cmath>
+#include <cstdint>
+#include <numbers>
 
 #include "compute/core/parallel/portable.hpp"
 
@@ -28,6 +31,25 @@ WARPLIGHT_PORTABLE float sine_of_half_turns(float x) {
     series = multiply_add(series * (angle * angle), -1 / static_cast<float>(n * (n + 1)), 1);
   }
   return (whole % 2 == 0 ? angle : -angle) * series;
+}
+
+/// 2 to a power of at most 0, to 3e-7, in steps that vectorise.
+WARPLIGHT_PORTABLE float power_of_two(float power) {
+#ifdef __CUDA_ARCH__
+  return exp2f(power);
+#else
+  // Below the floor it is 0, which keeps sums clear of denormals, and a huge sample out of them.
+  constexpr float kFloor = -60;
+  constexpr float kRounder = 0x1.8p23F;
+  const float rounded = power + kRounder;
+  const float t = (power - (rounded - kRounder)) * std::numbers::ln2_v<float>;
+  const float series =
+      1 +
+      t * (1 + t * (0.5F + t * (1 / 6.0F + t * (1 / 24.0F + t * (1 / 120.0F + t * (1 / 720.0F))))));
+  const float result =
+      series * std::bit_cast<float>((std::bit_cast<std::uint32_t>(rounded) + 127) << 23);
+  return std::bit_cast<float>(std::bit_cast<std::uint32_t>(result) & (power < kFloor ? 0U : ~0U));
+#endif
 }
 
 /// A logarithm in two parts, since one float cannot hold all the digits of a large one.

@@ -19,6 +19,18 @@ struct Mask {
   ConstView pixels;
   bool inverted = false;  ///< The objects are the zeros.
   bool by_value = false;  ///< The pixels are whole numbers that tell objects apart.
+  int planes = 1;         ///< The pixels are the rows of all of these.
+
+  WARPLIGHT_PORTABLE int height() const {
+    return planes == 1 ? pixels.height : pixels.height / planes;
+  }
+
+  /// Whether all of a row lies on the edge of the image or the volume.
+  WARPLIGHT_PORTABLE bool is_on_face(int row) const {
+    const int y = row % height();
+    const int z = row / height();
+    return y == 0 || y == height() - 1 || (planes > 1 && (z == 0 || z == planes - 1));
+  }
 
   /// 0 for the background. Neighbours are of one object if their keys are equal.
   template <class T>
@@ -27,7 +39,7 @@ struct Mask {
     return is_object(value) != inverted ? 1 : 0;
   }
 
-  /// Beyond the edge lies background.
+  /// Beyond the edge lies background. Beyond the last row of a plane lies the next plane.
   WARPLIGHT_PORTABLE int key_at(int x, int y) const {
     if (x < 0 || y < 0 || x >= pixels.width || y >= pixels.height) return 0;
     switch (pixels.dtype) {

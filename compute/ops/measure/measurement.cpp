@@ -1,9 +1,9 @@
 #include "compute/ops/measure/measurement.hpp"
 
-#include <climits>
-
 #include "compute/core/facts/column.hpp"
+#include "compute/core/limits.hpp"
 #include "compute/core/value/noise.hpp"
+#include "compute/ops/common/volumes.hpp"
 
 namespace warplight::ops {
 namespace {
@@ -26,25 +26,30 @@ int disc_at(int x, int y, int cell) {
   return 0;
 }
 
-Value mask_of(const Shape& shape, Pattern pattern) {
+Value patterned_mask(const Shape& shape, Pattern pattern, const Facts& facts = {}) {
   const Storage storage = Storage::allocate(shape);
   set_each_sample(storage.view(), [&](int x, int y, int) -> double {
     const double draw = hashed_fraction(7, std::int64_t{y} * shape.width() + x);
+    const int z = y / shape.rows;
     switch (pattern) {
-      case Pattern::discs: return disc_at(x, y, shape.height() > 200 ? 70 : 16);
-      case Pattern::sparse: return draw < 0.42 ? 1 : 0;
+      // In a volume the discs drift from plane to plane, and start afresh now and then.
+      case Pattern::discs:
+        return disc_at(x + z + z / 7 * 100, y - z * shape.rows, shape.height() > 200 ? 70 : 16);
+      // These are near the density at which a path first leads right across.
+      case Pattern::sparse: return draw < (shape.planes > 1 ? 0.12 : 0.42) ? 1 : 0;
       case Pattern::dense: return draw < 0.5 ? 2 : draw < 0.62 ? 5 : 0;
       default: return pattern == Pattern::full ? 9 : 0;
     }
   });
-  return Value(storage);
+  return Value(storage, facts);
 }
 
 Value first_channel_as_matrix(const Value& image, DType dtype) {
   const ConstView in = image.host().view();
-  const Storage storage = Storage::allocate(Shape::matrix(dtype, in.height, in.width));
+  const Storage storage = Storage::allocate(
+      Shape::matrix(dtype, image.shape().rows, in.width).stacked_like(image.shape()));
   set_each_sample(storage.view(), [&](int x, int y, int) { return in.at(x, y); });
-  return Value(storage, {.role = Role::measurement});
+  return Value(storage, {.role = Role::measurement, .placement = image.facts().placement});
 }
 
 }  // namespace
@@ -56,17 +61,18 @@ void require_mask(const Request& request) {
         "it takes a mask of one channel, not a {}; add a threshold or channel step before it",
         describe(shape));
   }
-  // Kernels round the number of pixels up to whole blocks.
-  constexpr int kMostPixels = INT_MAX - (1 << 16);
-  if (shape.samples() > kMostPixels) {
-    throw Error("a {} has more than {} pixels; add a crop step before it", describe(shape),
-                kMostPixels);
-  }
+}
+
+void require_numbered_pixels(const Shape& shape) {
+  if (shape.samples() <= limits::kMaxNumberedPixels) return;
+  throw Error("a {} has more than {} pixels; add a crop step before it", describe(shape),
+              limits::kMaxNumberedPixels);
 }
 
 Layout labels_layout(const Request& request) {
   require_mask(request);
-  return {Shape::matrix(DType::i32, request.shape().rows, request.shape().cols),
+  const Shape& shape = request.shape();
+  return {Shape::matrix(DType::i32, shape.rows, shape.cols).stacked_like(shape),
           {.role = Role::labels}};
 }
 
@@ -93,6 +99,13 @@ Parameter connectivity_parameter() {
       .help("With 8, pixels that meet at a corner touch; with 4, only those that share a side.");
 }
 
+Parameter volume_connectivity_parameter() {
+  return choice("connectivity", {"26", "6"})
+      .help(
+          "With 26, voxels that meet at an edge or a corner touch; with 6, only those that share a "
+          "face.");
+}
+
 bool joins_diagonals(const Request& request) {
   return request.arguments().integer("connectivity") == 0;
 }
@@ -104,7 +117,7 @@ TestCases mask_cases(const std::vector<std::string>& settings) {
       const DType dtype = std::array{DType::u8, DType::u16, DType::f32}[cases.size() % 3];
       const Shape shape = Shape::image(dtype, width, height, 1);
       cases.push_back({settings[cases.size() % settings.size()],
-                       [=] { return std::vector{mask_of(shape, pattern)}; }});
+                       [=] { return std::vector{patterned_mask(shape, pattern)}; }});
     };
     for (const Pattern pattern : {Pattern::discs, Pattern::sparse, Pattern::dense}) {
       for (const auto& [width, height] :
@@ -122,6 +135,25 @@ TestCases mask_cases(const std::vector<std::string>& settings) {
   };
 }
 
+TestCases volume_mask_cases(const std::vector<std::string>& settings) {
+  return [=] {
+    CaseList cases;
+    for (const Pattern pattern :
+         {Pattern::discs, Pattern::sparse, Pattern::dense, Pattern::full, Pattern::empty}) {
+      for (const auto& [width, height, depth] :
+           {std::array{1, 1, 9}, {35, 1, 6}, {33, 9, 2}, {45, 19, 20}}) {
+        const std::size_t turn = cases.size();
+        const DType dtype = std::array{DType::u8, DType::u16, DType::f32}[turn % 3];
+        const Shape shape = Shape::image(dtype, width, height, 1).stacked(1, depth);
+        const Facts facts = turn % 3 == 0 ? with_plane_spacing(2.3) : Facts{};
+        cases.push_back({settings[(turn + turn / 20) % settings.size()],
+                         [=] { return std::vector{patterned_mask(shape, pattern, facts)}; }});
+      }
+    }
+    return cases;
+  };
+}
+
 Operation on_matrix_masks(Operation operation) {
   operation = on_matrices(std::move(operation));
   operation.inputs[0].is_pixels = true;
@@ -130,7 +162,7 @@ Operation on_matrix_masks(Operation operation) {
 
 Operation on_matrices(Operation operation, int inputs) {
   const bool both = inputs == 2;
-  operation.inputs[0] = matrix_input({DType::i32, DType::f32, DType::f64});
+  operation.inputs[0] = matrix_input({DType::i32, DType::f32, DType::f64}).taking(operation.unit());
   if (both) {
     // An image that is compared with a matrix keeps its type, and so its scale.
     operation.inputs[1].kind = Kind::matrix;

@@ -48,12 +48,12 @@ TEST_F(CommandLine, ATerminalIsNeverGivenAFilesControlCodes) {
 
 TEST_F(CommandLine, ReadsAPageOrProjectsAStack) {
   folder.write("s.tif", tiff_stack({"ad", "cb"}));
-  EXPECT_THAT(call({"info", "s.tif"}).messages, HasSubstr("page"));
+  EXPECT_THAT(call({"info", "s.tif"}).messages, HasSubstr("--axes"));
   call({"run", "s.tif", "--page", "2", "-o", "page.png"});
   EXPECT_EQ(rows_in("page.png"), (Rows{{'c', 'b'}}));
   call({"run", "s.tif", "--project", "max", "-o", "max.png"});
   EXPECT_EQ(rows_in("max.png"), (Rows{{'c', 'd'}}));
-  EXPECT_THAT(call({"run", "s.tif", "--page", "all"}).messages, HasSubstr("--project"));
+  EXPECT_THAT(call({"run", "s.tif", "--page", "1-2"}).messages, HasSubstr("--project"));
 }
 
 TEST_F(CommandLine, AWrongCallIsTwoAndFailedWorkIsOne) {

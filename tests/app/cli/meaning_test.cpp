@@ -240,6 +240,17 @@ TEST_F(FormatOne, KeepsTheScaleOfItsFiles) {
               Each(0));
 }
 
+TEST_F(FormatOne, KeepsTheFirstPageOfAStackAndDistancesInPixels) {
+  const Facts calibrated{.placement = {.spacing = PixelSpacing{0.5, 0.5, 2, "um"}}};
+  const auto sample = [](int x, int row, int c) { return x * (50 + 10 * row + c); };
+  io::write_file(folder / "a.tif",
+                 filled(Shape::image(DType::u8, 3, 1, 2).stacked(2, 3), sample, calibrated));
+  EXPECT_EQ(result_of_session("a.tif", R"({"op": "invert"})"), (Rows{{255, 205, 155}}));
+  EXPECT_EQ(result_of_session("a.tif", R"({"op": "distance"})"), (Rows{{0, 1, 2}}));
+  write_image("b.png", {1, 1, 1});
+  EXPECT_EQ(result_of_session("b.png", R"({"op": "add", "with": "a.tif"})"), (Rows{{1, 51, 101}}));
+}
+
 TEST_F(FormatOne, KeepsAnIterationThatWasCutShort) {
   EXPECT_EQ(
       result_of_session("sample:plate", R"({"op": "cg", "parameters": {"max_iterations": "2"}})")[0]

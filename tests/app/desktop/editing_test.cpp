@@ -78,7 +78,8 @@ TEST_F(Window, EveryOperationGetsWidgetsAndIsFoundByName) {
     window->workspace().add_step(name);
     for (const Parameter& parameter : ops::catalog().overloads(name).front()->parameters) {
       if (parameter.type == Parameter::Type::text && session::holds_code({.operation = name}))
-        continue;  // These are in the editor.
+        continue;                                // These are in the editor.
+      if (parameter.name == "planes") continue;  // It comes with a volume.
       EXPECT_NE(window->findChild<QWidget*>("form")->findChild<QWidget*>(parameter.name.c_str()),
                 nullptr)
           << parameter.name;
@@ -161,11 +162,13 @@ TEST_F(Window, ReloadsAFileThatChangesOnDisk) {
 
 TEST_F(Window, TurnsPagesAndProjectsAStack) {
   start({.sources = {{folder.write("s.tif", tiff_stack({"ad", "cb", "bb"}))}}});
+  EXPECT_EQ(result().shape().axes(), "TYX");
+  pick("projection", "One page");
   find<QSlider>("page").setValue(2);
   settle();
   EXPECT_EQ(rows_of(result()), (Rows{{'c', 'b'}}));
   photograph("stack");
-  pick("projection", "Maximum of all pages");
+  pick("projection", "Maximum projection");
   EXPECT_EQ(rows_of(result()), (Rows{{'c', 'd'}}));
 }
 

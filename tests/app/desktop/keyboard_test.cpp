@@ -53,7 +53,7 @@ TEST_F(Keyboard, GoesThroughPanelsAndControlsInTheOrderOfTheLayout) {
 
   window->findChild<QDockWidget*>("Display")->hide();
   command("Go to Display");
-  EXPECT_THAT(stops_of("Tab", 1), ElementsAre("exposure"));
+  EXPECT_THAT(stops_of("Tab", 1), ElementsAre("low"));
   window->findChild<QDockWidget*>("Display")->hide();
   EXPECT_TRUE(window->viewport().hasFocus());
   EXPECT_THAT(stops_of("Ctrl+Shift+T", 1), ElementsAre("timeline chart"));

@@ -109,7 +109,8 @@ TEST_F(Overlays, ManyChannelsShowTheirFirstThree) {
                   [](int x, int y, int c) { return (x + y * c) % 256; }),
            {"gaussian"}, "input.tif");
   EXPECT_EQ(result().shape().channels, 6);
-  EXPECT_EQ(scene().main.caption, "channels 0 to 2 of 6");
+  EXPECT_EQ(render::shading_of(*scene().main.picture, {}).stains->size(), 3);
+  EXPECT_EQ(scene().main.picture->summary.channels.size(), 6);
   photograph("many-channels");
 }
 

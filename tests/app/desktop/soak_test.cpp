@@ -38,7 +38,7 @@ class Soak : public Window {
   ~Soak() override { cuda::set_memory_budget(usual_budget_); }
 
  protected:
-  std::size_t below(std::size_t count) { return random_() % count; }
+  std::size_t below(std::size_t count) { return random_() % std::max<std::size_t>(count, 1); }
 
   /// Of the operations that take what the pipeline now gives.
   std::string fitting_operation() {

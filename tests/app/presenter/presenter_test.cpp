@@ -79,10 +79,10 @@ TEST_P(EveryScene, FillsItsPanesOrSaysWhatIsMissing) {
     EXPECT_FALSE(slide.controls.empty());
     EXPECT_THAT(slide.notice, ::testing::MatchesRegex("([^.]|\\.[0-9])+\\. ([^.]|\\.[0-9])+\\."))
         << "two sentences";
-    for (const Tile& tile : room.show.board().tiles) {
-      if (!std::holds_alternative<std::monostate>(tile.body)) continue;
-      EXPECT_EQ(room.threads.gpu(), nullptr) << tile.remark;
-      EXPECT_THAT(tile.remark, HasSubstr("GPU"));
+    for (const PaneContent& content : room.show.board().contents) {
+      if (!std::holds_alternative<std::monostate>(content.body)) continue;
+      EXPECT_EQ(room.threads.gpu(), nullptr) << content.remark;
+      EXPECT_THAT(content.remark, HasSubstr("GPU"));
     }
     const auto entries = room.show.live()->entries();
     ASSERT_FALSE(entries.empty());
@@ -98,8 +98,8 @@ TEST_P(EveryScene, FillsItsPanesOrSaysWhatIsMissing) {
 
 INSTANTIATE_TEST_SUITE_P(Talk, EveryScene,
                          ::testing::Values("race", "transfers", "crossover", "ladder", "textures",
-                                           "memory", "divergence", "precision", "montecarlo",
-                                           "sparse"),
+                                           "volumes", "memory", "divergence", "precision",
+                                           "montecarlo", "sparse"),
                          [](const auto& named) { return named.param; });
 
 TEST(Talk, TakesScenesSlidesControlsAndCaptions) {
@@ -154,7 +154,7 @@ TEST(Show, FollowsTheClickerTheKeysAndThePointer) {
   EXPECT_EQ(room.show.position(), 1);
   type("Left plus", 2);
   room.theatre.settle_on(room.show.position());
-  EXPECT_EQ(room.show.board().tiles[0].readout, "1 turn") << "a stride of 9";
+  EXPECT_EQ(room.show.board().contents[0].readout, "1 turn") << "a stride of 9";
   room.click(1161, 665);
   EXPECT_EQ(room.show.value_of(0), "33");
 

@@ -22,6 +22,7 @@ Source draw_source(const fs::path& folder) {
   Source source{draw_flag() ? "sample:cat" : folder / draw_name()};
   if (draw_flag()) source.pages = Pages{draw(1, 2), draw_from<int>({2, 9, Pages::kLast})};
   source.projection = static_cast<Projection>(draw(0, 2));
+  if (draw_flag()) source.stack = {"ZYX", {2, 0.1, 1.0 / 3}, "um", draw(0, 2)};
   if (draw_flag()) source.variable = draw_name();
   if (draw_flag()) source.kind = static_cast<Kind>(draw(0, 3));
   if (draw_flag()) source.role = static_cast<Role>(draw(0, 3));

@@ -183,9 +183,12 @@ TEST(RealGpu, RunsOutOfMemoryCleanlyUnderABudget) {
       filled(Shape::image(DType::f32, 2000, 1000, 1), [](int, int, int) { return 0.25; });
   const std::size_t usual = cuda::memory_budget();
   cuda::set_memory_budget(10'000'000);
-  const engine::Outcome outcome = outcome_of(image, {"invert"});
+  const engine::Outcome tiled = outcome_of(image, {"invert"});
+  const engine::Outcome outcome = outcome_of(image, {"flip"});
   cuda::set_memory_budget(usual);
-  EXPECT_EQ(outcome.result.host().view().at(5, 5), 0.75);
+  EXPECT_EQ(tiled.result.host().view().at(5, 999), 0.75);
+  EXPECT_TRUE(tiled.report.steps[0].on_gpu && tiled.steps[0].tiles);
+  EXPECT_EQ(outcome.result.host().view().at(5, 5), 0.25);
   EXPECT_THAT(outcome.report.steps[0].findings.notes,
               ElementsAre(HasSubstr("out of GPU memory: 8.00 MB more is needed")));
   EXPECT_TRUE(outcome_of(image, {"invert"}).report.steps[0].on_gpu);

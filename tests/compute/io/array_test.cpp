@@ -63,7 +63,8 @@ TEST(Npy, SaysWhatDoesNotFit) {
   const std::string wide = npy_file("<i4", "(1, 1, 1)", bytes_of<std::int32_t>({(1 << 24) + 1}));
   EXPECT_THAT(error_in(wide, "a.npy"), HasSubstr("--kind image"));
   EXPECT_THAT(error_in(npy_file("|O", "(1,)", "pickle"), "a.npy"), HasSubstr("plain numbers"));
-  EXPECT_THAT(error_in(npy_file("|u1", "(1, 1, 5)", "12345"), "a.npy"), HasSubstr("1×1×5 array"));
+  EXPECT_THAT(error_in(npy_file("|u1", "(1, 1, 1, 1, 1, 5)", "12345"), "a.npy"),
+              HasSubstr("has 6 axes"));
   EXPECT_THAT(error_in(npy_file("<f8", "(0, 3)", ""), "a.npy"), HasSubstr("holds no data"));
 }
 

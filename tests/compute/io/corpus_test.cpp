@@ -109,7 +109,10 @@ void check_all(const std::string& kind, void (*check)(const Loaded&, const Json&
   for (const auto& entry : entries.items()) {
     if (entry.value()["kind"] != kind) continue;
     SCOPED_TRACE(entry.key());
-    const auto read_and_check = [&] { check(read_file(*folder / entry.key()), entry.value()); };
+    const auto first_page = entry.value().contains("pages") ? std::optional(1) : std::nullopt;
+    const auto read_and_check = [&] {
+      check(read_file(*folder / entry.key(), {.page = first_page}), entry.value());
+    };
     EXPECT_EQ(testing::error_from(read_and_check), "no error");
     ++count;
   }

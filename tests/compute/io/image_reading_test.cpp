@@ -153,7 +153,8 @@ TEST(Tiff, ATruncatedStackIsNotProjectedAsIfWhole) {
   std::string stack = tiff_stack();
   stack.resize(stack.size() - 40);
   EXPECT_THAT(error_in(stack, "a.tif", {.last_page = kAllPages}), HasSubstr("truncated"));
-  EXPECT_THAT(read_string(stack, "a.tif").notes, Contains(HasSubstr("after page 2")));
+  EXPECT_THAT(error_in(stack, "a.tif"), HasSubstr("after page 2, the file is truncated"));
+  EXPECT_THAT(read_string(stack, "a.tif", {.page = 1}).notes, Contains(HasSubstr("after page 2")));
 }
 
 TEST(Tiff, ReadsUnusualSamples) {

@@ -31,7 +31,7 @@ TEST(Files, ThatCannotBeReadSayWhy) {
   const TemporaryFolder folder;
   const auto error_at = [](const fs::path& path) { return error_from([&] { read_file(path); }); };
   EXPECT_THAT(error_at(folder / "gone.png"), StartsWith("gone.png: no such file"));
-  EXPECT_THAT(error_at(folder.path()), HasSubstr("is a folder"));
+  EXPECT_THAT(error_at(folder.path()), HasSubstr("folder holds no images"));
   EXPECT_EQ(error_at(folder.write("a.npy", "")), "a.npy: the file is empty");
   EXPECT_THAT(error_in("<html>404</html>", "a.png"), HasSubstr("does not begin as PNG"));
   EXPECT_THAT(error_in("\1\2\3\4\5", "a.bin"), HasSubstr("not recognised"));

@@ -51,7 +51,7 @@ Value photograph() {
   return read_string(file, "a.jpg").value;
 }
 
-Value resized(const Value& value, const PlaneMap& to_file) {
+Value resized(const Value& value, const AffineMap& to_file) {
   Facts facts = value.facts();
   facts.placement.to_file = to_file;
   return noise(Shape::image(DType::u8, 4, 8, 3), facts);

@@ -74,7 +74,7 @@ TEST(Property, EveryWritableFormatIsCoveredHere) {
   }
   EXPECT_THAT(writable,
               ::testing::UnorderedElementsAre(".png", ".jpg", ".tif", ".exr", ".webp", ".avif",
-                                              ".jxl", ".npy", ".mtx", ".csv", ".tsv"));
+                                              ".jxl", ".npy", ".mtx", ".nii", ".csv", ".tsv"));
 }
 
 TEST(Property, LosslessImagesReadBack) {
@@ -86,6 +86,28 @@ TEST(Property, LosslessImagesReadBack) {
     require_kept("a.jxl", draw_image({u8, u16}, {1, 2, 3, 4}));
     require_kept("a.webp", draw_image({u8}, {3, 4}));
     require_kept("a.npy", draw_image({u8, u16, f32}, {1, 2, 3, 4}), {.kind = Kind::image});
+  });
+}
+
+TEST(Property, StacksReadBackWithTheirAxesAndFacts) {
+  check_property(100, [] {
+    const DType dtype =
+        draw_from<DType>({DType::u8, DType::u16, DType::i32, DType::f32, DType::f64});
+    const bool is_image = dtype != DType::i32 && dtype != DType::f64;
+    const Shape plane = is_image ? Shape::image(dtype, draw(1, 9), draw(1, 9), draw(1, 5))
+                                 : Shape::matrix(dtype, draw(1, 9), draw(1, 9));
+    const Shape shape = plane.stacked(draw(1, 3), draw(2, 4));
+    const PixelSpacing spacing{0.3, 0.25, 1.7, draw_from<std::string>({"um", "mm", ""})};
+    const Value stack =
+        filled(shape, [](int x, int y, int c) { return (x * 7 + y * 3 + c) % 200; },
+               {.role = Role::measurement, .placement = {.spacing = spacing, .time_step_s = 0.5}});
+    for (const char* name : {"a.tif", "a.ome.tif", "a.nii", "a.nii.gz"}) {
+      require_kept(name, stack);
+      const Facts facts = round_trip(name, stack).facts();
+      require(facts.role == Role::measurement && facts.placement.spacing == spacing &&
+                  facts.placement.time_step_s == (shape.times > 1 ? 0.5 : 0),
+              name);
+    }
   });
 }
 

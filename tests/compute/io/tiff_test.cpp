@@ -102,7 +102,7 @@ TEST(TiffNoData, NeverSwallowsARealNumber) {
 }
 
 // Pixels of 30 m in a zone of UTM, saved after a step with this map.
-Encoded moved_map(double raster_type, const std::optional<PlaneMap>& to_file) {
+Encoded moved_map(double raster_type, const std::optional<AffineMap>& to_file) {
   const Value map = read_row<float>(
       {1, 2}, {{kPixelScale, doubles({30, 30, 0})},
                {kTiePoints, doubles({0, 0, 0, 5e5, 4e6, 0})},
@@ -114,7 +114,7 @@ Encoded moved_map(double raster_type, const std::optional<PlaneMap>& to_file) {
 }
 
 TEST(GeoTiff, FollowsTheGeometry) {
-  const auto tags_after = [](double raster_type, const PlaneMap& to_file) {
+  const auto tags_after = [](double raster_type, const AffineMap& to_file) {
     return first_tags(bytes_of(moved_map(raster_type, to_file).bytes));
   };
   const Tags halved = tags_after(1, {2, 0, 10, 0, 2, 20});

@@ -84,6 +84,11 @@ const std::vector<Trial>& trials() {
       {"identity:size=SIDE,dtype=f32"},
       {"hilbert:size=SIDE,dtype=f32", 40, Witness::other_device},
       {"expr:code=1 - a"},
+      {"stack:axis=z,with=@input|project|pick"},
+      {"threshold:value=0.1|label"},
+      {"threshold:value=0.1|count", 1},
+      {"threshold:value=0.1|regions", 1},
+      {"raycast:width=64,height=64", 40, Witness::other_device},
   };
   return all;
 }

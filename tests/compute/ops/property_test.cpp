@@ -22,7 +22,11 @@ namespace warplight::testing {
 namespace {
 
 /// Parameters that only add work stop here, to keep the test quick.
-double ceiling_of(const Parameter& parameter) {
+double ceiling_of(const Parameter& parameter, bool is_in_3d) {
+  static const std::map<std::string, double> in_3d = {
+      {"depth", 12}, {"height", 24},       {"iterations", 3}, {"patch_radius", 2},  {"radius", 5},
+      {"scale", 2},  {"search_radius", 2}, {"sigma", 2},      {"sigma_space", 1.5}, {"width", 24}};
+  if (is_in_3d && in_3d.contains(parameter.name)) return in_3d.at(parameter.name);
   static const std::map<std::string, double> ceilings = {
       {"bodies", 300}, {"cols", 150},   {"count", 5000},   {"degree", 40},
       {"edges", 1000}, {"height", 150}, {"iterations", 8}, {"megabytes", 1},
@@ -47,10 +51,10 @@ bool is_left_to_the_model(const Operation& operation, const Parameter& parameter
          ends_a_solver || (grows_trees(operation) && parameter.name == "bins");
 }
 
-std::string draw_setting(Parameter parameter) {
+std::string draw_setting(Parameter parameter, bool is_in_3d) {
   if (parameter.type == Parameter::Type::boolean) return draw_flag() ? "true" : "false";
   if (parameter.type == Parameter::Type::choice) return draw_from(parameter.choices);
-  if (const double ceiling = ceiling_of(parameter); ceiling < parameter.usual.most) {
+  if (const double ceiling = ceiling_of(parameter, is_in_3d); ceiling < parameter.usual.most) {
     parameter = parameter.slider(parameter.allowed.least, ceiling);
     parameter.is_logarithmic = false;
   }
@@ -69,7 +73,7 @@ std::string draw_settings(const Operation& operation, const TestCase& model,
   for (const Parameter& parameter : operation.parameters) {
     // Some values switch others off, as a width does a scale, so each is sometimes left alone.
     if (!is_left_to_the_model(operation, parameter) && draw(0, 2) > 0)
-      step.settings[parameter.name] = draw_setting(parameter);
+      step.settings[parameter.name] = draw_setting(parameter, operation.unit() == Unit::volume);
   }
   // A few trees that each draw their own rows and features score as chance has it.
   if (grows_trees(operation)) step.settings["row_share"] = step.settings["column_share"] = "1";
@@ -90,7 +94,8 @@ Value dense_part(const Value& value, int rows, int cols) {
   Storage part = Storage::allocate(shape);
   const ConstView from = value.host().view();
   const std::size_t row_bytes = std::size_t{1} * cols * shape.channels * size_of(shape.dtype);
-  for (int y = 0; y < rows; ++y) std::memcpy(part.view().row(y), from.row(y), row_bytes);
+  for (int y = 0; y < rows * shape.grids(); ++y)
+    std::memcpy(part.view().row(y), from.row(y / rows * value.shape().rows + y % rows), row_bytes);
   Facts facts = value.facts();
   facts.rows.labels.reset();
   return Value(std::move(part), facts);
@@ -115,7 +120,7 @@ Value sparse_part(const Value& value, int rows, int cols) {
 
 std::vector<Value> draw_images_like(std::vector<Value> inputs) {
   const int cols = draw(1, 140);
-  const int rows = draw(1, std::min(3000 / cols, 140));
+  const int rows = draw(1, std::clamp(3000 / cols / inputs[0].shape().grids(), 1, 140));
   for (Value& input : inputs) {
     Shape shape = input.shape();
     const bool is_too_small = shape.rows < rows || shape.cols < cols;
@@ -224,7 +229,8 @@ Value marked_window(const Value& result, const engine::Outlier& outlier, int rea
   };
   const ConstView samples = result.host().view();
   return filled(shape.with_dtype(DType::f64), [&](int x, int y, int c) {
-    const bool is_inside = is_near(x, outlier.x, shape.cols) && is_near(y, outlier.y, shape.rows) &&
+    const bool is_inside = is_near(x, outlier.x, shape.cols) &&
+                           is_near(y % shape.rows, outlier.y % shape.rows, shape.rows) &&
                            (!has_one_channel || c == outlier.channel);
     return is_inside ? NAN : samples.at(x, y, c);
   });
@@ -294,7 +300,8 @@ void check_needed_region(const engine::Node& node, std::vector<Value> inputs, co
       input.shape(),
       [&](int column, int row, int c) {
         const bool is_needed = column >= needed.x && column < needed.x + needed.width &&
-                               row >= needed.y && row < needed.y + needed.height;
+                               row % input.shape().rows >= needed.y &&
+                               row % input.shape().rows < needed.y + needed.height;
         return is_needed ? given.at(column, row, c) : 0;
       },
       input.facts());

@@ -43,7 +43,7 @@ Origin carried_origin(const Carrier& carrier, const Value& value, Output& output
   }
   if (!facts.origin) return {};
   Origin origin = *facts.origin;
-  const std::optional<PlaneMap>& map = facts.placement.to_file;
+  const std::optional<AffineMap>& map = facts.placement.to_file;
   correct_exif(origin.exif, value);
   if (origin.resolution && map && std::abs(map->xy) > std::abs(map->xx)) {
     std::swap(origin.resolution->x, origin.resolution->y);
@@ -56,7 +56,7 @@ Origin carried_origin(const Carrier& carrier, const Value& value, Output& output
   if (!origin.xmp.empty()) {
     const auto xmp = corrected_xmp(origin.xmp, {.width = value.shape().cols,
                                                 .height = value.shape().rows,
-                                                .has_moved = map != PlaneMap{},
+                                                .has_moved = map != AffineMap{},
                                                 .keeps_location = kept == KeptMetadata::all});
     if (!xmp) output.note("the XMP data is damaged and is left out");
     origin.xmp = xmp ? xmp->packet : "";

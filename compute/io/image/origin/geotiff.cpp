@@ -26,7 +26,7 @@ double anchor_of(const Tags& keys) {
   return key_of(keys, kRasterType) == 2 ? 0.5 : 0;
 }
 
-PlaneMap shift(double distance) { return {.x0 = distance, .y0 = distance}; }
+AffineMap shift(double distance) { return {.x0 = distance, .y0 = distance}; }
 
 }  // namespace
 
@@ -69,14 +69,14 @@ std::optional<PixelSpacing> ground_spacing(const Georeference& georeference) {
       !(is_utm || key_of(georeference.keys, kLinearUnit) == kMetre)) {
     return std::nullopt;
   }
-  const PlaneMap& map = *georeference.to_world;
+  const AffineMap& map = *georeference.to_world;
   const PixelSpacing spacing{
       .x = std::hypot(map.xx, map.yx), .y = std::hypot(map.xy, map.yy), .unit = "m"};
   if (!std::isnormal(spacing.x) || !std::isnormal(spacing.y)) return std::nullopt;
   return spacing;
 }
 
-Georeference moved(Georeference georeference, const PlaneMap& to_old) {
+Georeference moved(Georeference georeference, const AffineMap& to_old) {
   if (georeference.to_world) georeference.to_world = georeference.to_world->after(to_old);
   const double determinant = to_old.xx * to_old.yy - to_old.xy * to_old.yx;
   for (Georeference::TiePoint& point : georeference.tie_points) {
@@ -100,7 +100,7 @@ Tags geotiff_tags(const Georeference& georeference) {
       ties.insert(ties.end(), {point.column, point.row, 0, point.x, point.y, point.z});
     }
     put(kTiePoints, ties);
-  } else if (const PlaneMap& map = *stored.to_world;
+  } else if (const AffineMap& map = *stored.to_world;
              map.xy == 0 && map.yx == 0 && map.xx > 0 && map.yy < 0) {
     put(kPixelScale, {map.xx, -map.yy, 0});
     put(kTiePoints, {0, 0, 0, map.x0, map.y0, 0});

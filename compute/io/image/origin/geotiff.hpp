@@ -13,7 +13,7 @@ std::optional<Georeference> georeference_in(const Tags& tags);
 std::optional<PixelSpacing> ground_spacing(const Georeference& georeference);
 
 /// The same places, for a grid whose pixels `to_old` maps to those described.
-Georeference moved(Georeference georeference, const PlaneMap& to_old);
+Georeference moved(Georeference georeference, const AffineMap& to_old);
 
 Tags geotiff_tags(const Georeference& georeference);
 

@@ -175,7 +175,8 @@ std::string tiff_header(std::uint64_t first_offset, bool is_big) {
   return header;
 }
 
-std::string directory_bytes(const Tags& tags, std::uint64_t offset, bool is_big) {
+std::string directory_bytes(const Tags& tags, std::uint64_t offset, bool is_big,
+                            std::uint64_t next) {
   const int offset_bytes = is_big ? 8 : 4;
   std::string entries;
   append(entries, tags.size(), is_big ? 8 : 2);
@@ -193,7 +194,7 @@ std::string directory_bytes(const Tags& tags, std::uint64_t offset, bool is_big)
       data.append(tag.bytes).append(tag.bytes.size() % 2, '\0');
     }
   }
-  append(entries, 0, offset_bytes);
+  append(entries, next, offset_bytes);
   return entries + data;
 }
 

@@ -65,7 +65,9 @@ class TagReader {
 /// The header of a little-endian TIFF or BigTIFF.
 std::string tiff_header(std::uint64_t first_offset, bool is_big = false);
 
-/// A directory and its data, to be stored at `offset`. Both that and the length are even.
-std::string directory_bytes(const Tags& tags, std::uint64_t offset, bool is_big = false);
+/// A directory and its data, to be stored at `offset` and followed by the one at `next`. The
+/// offset and the length are even.
+std::string directory_bytes(const Tags& tags, std::uint64_t offset, bool is_big = false,
+                            std::uint64_t next = 0);
 
 }  // namespace warplight::io

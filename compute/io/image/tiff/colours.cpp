@@ -9,7 +9,7 @@ Storage read_indexed(TiffFile& file, const TiffPage& page, const Tags& tags, Inp
   if (page.bits > 16 || page.is_float() || page.is_signed() || palette.empty()) {
     throw damaged_error("TIFF", "its palette is missing");
   }
-  const Shape shape = Shape::image(DType::u16, page.width, page.height, 1);
+  const Shape shape = Shape::image(DType::u16, page.width, page.rows.count, 1);
   return expanded(read_samples(file, page, shape, input).view(), palette);
 }
 
@@ -17,14 +17,14 @@ Storage read_inks(TiffFile& file, const TiffPage& page, const Facts& facts, Inpu
   if (page.samples > 4 + int{facts.alpha != Alpha::none}) {
     input.note("only the cyan, magenta, yellow and black channels are read");
   }
-  const Shape shape = Shape::image(page.bits == 8 ? DType::u8 : DType::u16, page.width, page.height,
-                                   facts.alpha == Alpha::none ? 4 : 5);
+  const Shape shape = Shape::image(page.bits == 8 ? DType::u8 : DType::u16, page.width,
+                                   page.rows.count, facts.alpha == Alpha::none ? 4 : 5);
   return rgb_from_inks(read_samples(file, page, shape, input).view(), facts.colour.profile, input);
 }
 
 Storage read_lab(TiffFile& file, const TiffPage& page, const Facts& facts, Input& input) {
   const Shape shape =
-      Shape::image(DType::f32, page.width, page.height, facts.alpha == Alpha::none ? 3 : 4);
+      Shape::image(DType::f32, page.width, page.rows.count, facts.alpha == Alpha::none ? 3 : 4);
   const Storage lab = read_samples(file, page, shape, input);
   Storage image = Storage::allocate(shape.with_dtype(page.bits == 8 ? DType::u8 : DType::u16));
   const View view = lab.view();

@@ -1,48 +1,16 @@
 #include "compute/io/image/tiff/description.hpp"
 
+#include <nlohmann/json.hpp>
 #include <pugixml.hpp>
 
 #include "compute/io/bytes.hpp"
 #include "compute/io/image/statement.hpp"
+#include "compute/io/stack/units.hpp"
+#include "compute/io/text/encoding.hpp"
 #include "compute/io/text/scanning.hpp"
 
 namespace warplight::io {
 namespace {
-
-using namespace tag_type;
-
-// In micrometres, millimetres or metres. Nothing if the unit is no length, or is a printer's.
-std::optional<PixelSpacing> spacing_in(std::string_view unit, double x, double y,
-                                       std::optional<double> z = {}) {
-  struct Unit {
-    std::string_view name;
-    const char* ours;
-    double times = 1;
-    double over = 1;
-  };
-  constexpr Unit kUnits[] = {{"um", "um"},
-                             {"micron", "um"},
-                             {"microns", "um"},
-                             {"micrometer", "um"},
-                             {"µm", "um"},
-                             {"μm", "um"},
-                             {"\xb5m", "um"},
-                             {"\\u00b5m", "um"},
-                             {"nm", "um", 1, 1000},
-                             {"Å", "um", 1, 1e4},
-                             {"\\u00c5", "um", 1, 1e4},
-                             {"mm", "mm"},
-                             {"cm", "mm", 10},
-                             {"m", "m"},
-                             {"meter", "m"},
-                             {"km", "m", 1000}};
-  const std::string lower = lower_case(unit);
-  const auto* found = std::ranges::find(kUnits, lower, &Unit::name);
-  const auto is_length = [](double length) { return length > 1e-100 && length < 1e100; };
-  if (found == std::end(kUnits) || !is_length(x) || !is_length(y)) return std::nullopt;
-  const auto ours = [&](double length) { return length * found->times / found->over; };
-  return PixelSpacing{ours(x), ours(y), z && is_length(*z) ? ours(*z) : 1, found->ours};
-}
 
 // Programs for pictures write their usual dots per inch in centimetres too, or a mere 1.
 bool is_calibration(double per_cm, const TiffPage& page) {
@@ -53,15 +21,8 @@ bool is_calibration(double per_cm, const TiffPage& page) {
   return std::ranges::none_of(kUsual, is_near) && (!is_ordinary_picture || per_cm >= 1000);
 }
 
-pugi::xml_node child_called(const pugi::xml_node& root, std::string_view name) {
-  return root.find_child([&](const pugi::xml_node& node) {
-    const std::string_view whole = node.name();
-    return whole.substr(whole.find(':') + 1) == name;
-  });
-}
-
-std::optional<double> number_attribute(const pugi::xml_node& node, const std::string& name) {
-  return number_from(node.attribute(name.c_str()).value());
+bool is_usable(const Look::Range& range) {
+  return std::isfinite(range.high - range.low) && range.low < range.high;
 }
 
 std::vector<std::string> gdal_band_names(std::string_view xml, int bands) {
@@ -80,11 +41,14 @@ std::vector<std::string> gdal_band_names(std::string_view xml, int bands) {
 
 }  // namespace
 
-TiffDescription::TiffDescription(const Tags& first_page)
+TiffDescription::TiffDescription(const Tags& first_page, int pages, int samples, Input& input)
     : text_(text_of(first_page, TIFFTAG_IMAGEDESCRIPTION)),
-      is_from_imagej_(text_.starts_with("ImageJ=")) {
+      is_from_imagej_(text_.starts_with("ImageJ=")),
+      ome_(ome_image_in(text_, pages, samples, input)) {
   if (is_from_imagej_) read_imagej_channels(first_page);
-  if (text_.find("OME") != std::string::npos) read_ome();
+  if (ome_) names_ = ome_->names;
+  if (imagej_number("cf"))
+    input.note("ImageJ's calibration of the values is not applied: these are the stored numbers");
 }
 
 // The data is a list of kinds of block with their counts, and then the blocks.
@@ -109,32 +73,111 @@ void TiffDescription::read_imagej_channels(const Tags& tags) {
         ranges_.push_back(
             {load<double>(&block[i], is_big_endian), load<double>(&block[i + 8], is_big_endian)});
       }
+      if (kind == "labl" && block.size() % 2 == 0) {
+        const std::string marked = (is_big_endian ? "\xfe\xff" : "\xff\xfe") + std::string(block);
+        names_.emplace_back(head_text(marked));
+      }
       if (kind != "luts" || block.size() != 768) continue;
       Palette& palette = palettes_.emplace_back(256);
       for (int i = 0; i < 768; ++i) palette[i % 256][i / 256] = block[i];
     }
   }
+  // Each page has a label. They name the channels only if they come round with them.
+  const auto channels = static_cast<std::size_t>(imagej_count("channels"));
+  const bool are_names = channels > 1 && names_.size() >= channels &&
+                         std::equal(names_.begin() + static_cast<std::ptrdiff_t>(channels),
+                                    names_.end(), names_.begin());
+  names_.resize(are_names ? channels : 0);
 }
 
-void TiffDescription::read_ome() {
-  pugi::xml_document document;
-  document.load_buffer(text_.data(), text_.size());
-  const pugi::xml_node pixels =
-      child_called(child_called(child_called(document, "OME"), "Image"), "Pixels");
-  ome_spacing_ = spacing_in(pixels.attribute("PhysicalSizeXUnit").as_string("um"),
-                            number_attribute(pixels, "PhysicalSizeX").value_or(0),
-                            number_attribute(pixels, "PhysicalSizeY").value_or(0),
-                            number_attribute(pixels, "PhysicalSizeZ"));
-  for (const pugi::xml_node& channel : pixels.children()) {
-    if (!std::string_view(channel.name()).ends_with("Channel")) continue;
-    if (const auto name = channel.attribute("Name")) names_.emplace_back(name.value());
-    if (const auto colour = channel.attribute("Color")) {
-      const auto part = [&](int shift) {
-        return static_cast<std::uint8_t>(colour.as_llong() >> shift);
-      };
-      colours_.push_back({part(24), part(16), part(8)});
-    }
+// tifffile describes an array by its shape, and by its axes if it was told them.
+std::optional<PageOrder> TiffDescription::shaped_order(int pages) const {
+  if (!text_.starts_with('{') ||
+      std::ranges::count(text_, '[') + std::ranges::count(text_, '{') > 1000)
+    return std::nullopt;
+  const auto json = nlohmann::json::parse(text_, nullptr, false);
+  if (!json.is_object() || !json.contains("shape") || !json["shape"].is_array())
+    return std::nullopt;
+  const std::string axes =
+      json.contains("axes") && json["axes"].is_string() ? json["axes"].get<std::string>() : "";
+  std::string letters;
+  std::vector<std::int64_t> lengths;
+  std::int64_t product = 1;
+  for (std::size_t i = 0; i < json["shape"].size() && product < pages; ++i) {
+    const nlohmann::json& size = json["shape"][i];
+    if (!size.is_number_unsigned() || size < 1 || size > pages) return std::nullopt;
+    if (size == 1) continue;
+    product *= lengths.emplace_back(size.get<std::int64_t>());
+    const bool is_known = i < axes.size() &&
+                          std::string_view("TZC").find(axes[i]) != std::string_view::npos &&
+                          letters.find(axes[i]) == std::string::npos;
+    if (is_known) letters += axes[i];
   }
+  if (product != pages || lengths.size() > 3) return std::nullopt;
+  if (letters.size() == lengths.size())
+    return PageOrder::of(letters, lengths, PageOrder::Naming::by_file);
+  return PageOrder::of(std::string_view("TZC").substr(0, lengths.size()), lengths,
+                       PageOrder::Naming::guessed);
+}
+
+PageOrder TiffDescription::order(int pages, std::string& fault) const {
+  if (ome_ && ome_->fault.empty()) return ome_->order;
+  if (ome_) fault = ome_->fault;
+  if (const auto shaped = shaped_order(pages)) return *shaped;
+  std::string letters = "TZC";
+  if (const std::string_view own = is_from_imagej_ ? settings_in(text_)["order"] : "";
+      std::ranges::is_permutation(own, std::string_view("czt"))) {
+    for (int i = 0; i < 3; ++i) letters[2 - i] = static_cast<char>(own[i] - 'a' + 'A');
+  }
+  std::array<std::int64_t, 3> lengths{};
+  double planes = 1;
+  for (int i = 0; i < 3; ++i) {
+    lengths[i] = std::max<std::int64_t>(imagej_count(letters[i] == 'T'   ? "frames"
+                                                     : letters[i] == 'Z' ? "slices"
+                                                                         : "channels"),
+                                        1);
+    planes *= static_cast<double>(lengths[i]);
+  }
+  if (planes == pages) return PageOrder::of(letters, lengths, PageOrder::Naming::by_file);
+  // Programs that save one page of a stack often copy its description, but never without a count.
+  const std::int64_t channels = std::clamp<std::int64_t>(imagej_count("channels"), 1, pages);
+  const bool names_only_channels = planes == static_cast<double>(channels) && pages % channels == 0;
+  if (planes > 1 && !names_only_channels && fault.empty() &&
+      (pages > 1 || imagej_count("images") > 1)) {
+    fault = fmt::format(
+        "its ImageJ description has {} planes, but the file has {}; choose a page with --page",
+        planes, pages);
+  }
+  return PageOrder::of(channels > 1 ? "TC" : "T",
+                       std::array{divide_up<std::int64_t>(pages, channels), channels},
+                       PageOrder::Naming::guessed);
+}
+
+void TiffDescription::describe(const PageOrder& order, PageGrid& grid) const {
+  Facts& facts = grid.facts;
+  grid.knows_depth =
+      ome_ ? ome_->knows_depth : imagej_count("slices") > 1 || imagej_number("spacing");
+  if (ome_) facts.placement.time_step_s = ome_->time_step_s;
+  if (const auto step = imagej_number("finterval")) {
+    const std::string_view unit = settings_in(text_)["tunit"];
+    facts.placement.time_step_s = seconds_in(unit.empty() ? "s" : unit, *step);
+  }
+  const int channels = order.length(Dimension::c);
+  if (channels == 1 || grid.page.channels > 1) return;
+  if (!names_.empty())
+    facts.channel_names = std::make_shared<const std::vector<std::string>>(names_);
+  Look look;
+  if (facts.look && facts.look->range_is_depth)
+    look = {.range = facts.look->range, .range_is_depth = true};
+  Palette colours = ome_ ? ome_->colours : Palette();
+  for (const Palette& palette : palettes_) colours.push_back(palette.back());
+  // Channels that are all white could not be told apart.
+  const bool are_own =
+      std::ssize(colours) == channels && std::ranges::count(colours, colours[0]) < channels;
+  for (int c = 0; c < channels; ++c)
+    look.channel_colours.push_back(are_own ? colours[c] : Look{}.colour_of_channel(c, channels));
+  if (std::ranges::all_of(ranges_, is_usable)) look.channel_ranges = ranges_;
+  facts.look = shared(std::move(look));
 }
 
 std::optional<double> TiffDescription::imagej_number(std::string_view key) const {
@@ -146,14 +189,29 @@ std::int64_t TiffDescription::imagej_count(std::string_view key) const {
 }
 
 std::optional<PixelSpacing> TiffDescription::spacing(const TiffPage& page, const Tags& tags) const {
-  if (ome_spacing_) return ome_spacing_;
+  if (ome_ && ome_->spacing) return ome_->spacing;
   const double across = number_of(tags, TIFFTAG_XRESOLUTION);
   const double down = number_of(tags, TIFFTAG_YRESOLUTION, across);
-  if (across <= 0 || down <= 0) return std::nullopt;
-  if (const std::string_view unit = is_from_imagej_ ? settings_in(text_)["unit"] : "";
-      !unit.empty()) {
-    return spacing_in(unit, 1 / across, 1 / down, imagej_number("spacing"));
+  if (is_from_imagej_) {
+    auto settings = settings_in(text_);
+    const std::string_view unit = settings["unit"];
+    const auto ratio = [&](std::string_view key) {
+      return length_ratio(settings[key], unit).value_or(1);
+    };
+    // ImageJ leaves out a spacing of 1.
+    std::optional<double> depth = imagej_number("spacing");
+    if (imagej_count("slices") > 1) depth = std::abs(depth.value_or(1));
+    if (depth) *depth *= ratio("zunit");
+    const bool has_size = across > 0 && down > 0;
+    const double x = has_size ? 1 / across : 1;
+    const double y = has_size ? ratio("yunit") / down : 1;
+    auto known = spacing_in(unit, x, y, depth);
+    if (known && has_size) return known;
+    known = spacing_in("m", x, y, depth);
+    if (known && imagej_count("slices") > 1 && known->z != x) return PixelSpacing{x, y, known->z};
+    if (!unit.empty()) return std::nullopt;
   }
+  if (across <= 0 || down <= 0) return std::nullopt;
   if (count_of(tags, TIFFTAG_RESOLUTIONUNIT) != RESUNIT_CENTIMETER ||
       !is_calibration(across, page)) {
     return std::nullopt;
@@ -162,12 +220,12 @@ std::optional<PixelSpacing> TiffDescription::spacing(const TiffPage& page, const
                      : spacing_in("mm", 10 / across, 10 / down);
 }
 
-Look TiffDescription::look(const TiffPage& page, const Tags& tags, int index) const {
+Look TiffDescription::look(const TiffPage& page, const Tags& tags, int shown) const {
   Look look;
-  if (page.samples > 1 && std::ssize(colours_) == page.samples) look.channel_colours = colours_;
+  if (ome_ && page.samples > 1 && std::ssize(ome_->colours) == page.samples)
+    look.channel_colours = ome_->colours;
   if (!is_from_imagej_ || page.samples > 1) return look;
-  const auto channel =
-      static_cast<std::size_t>(index % std::max<std::int64_t>(imagej_count("channels"), 1));
+  const auto channel = static_cast<std::size_t>(shown);
   // ImageJ gives a map of 256 colours to 16-bit and float pages too.
   look.palette = channel < palettes_.size() ? palettes_[channel] : palette_in(tags);
   if (look.palette == grey_palette()) look.palette.clear();
@@ -176,9 +234,7 @@ Look TiffDescription::look(const TiffPage& page, const Tags& tags, int index) co
           ? ranges_[channel]
           : Look::Range{imagej_number("min").value_or(0), imagej_number("max").value_or(0)};
   const bool is_whole_byte = page.bits == 8 && range == Look::Range{0, 255};
-  if (std::isfinite(range.high - range.low) && range.low < range.high && !is_whole_byte) {
-    look.range = range;
-  }
+  if (is_usable(range) && !is_whole_byte) look.range = range;
   return look;
 }
 
@@ -205,34 +261,6 @@ Palette palette_in(const Tags& tags) {
         to_pixel<std::uint8_t>(static_cast<float>(std::clamp(entries[i] / unit, 0.0, 255.0)));
   }
   return palette;
-}
-
-Tags imagej_tags(const Shape& shape, const Facts& facts) {
-  Tags tags;
-  std::string lines;
-  if (const auto& spacing = facts.placement.spacing) {
-    lines += fmt::format("unit={}\n", spacing->unit);
-    if (spacing->z != 1) lines += fmt::format("spacing={}\n", spacing->z);
-    tags[TIFFTAG_XRESOLUTION] = number_tag(kRational, {1 / spacing->x});
-    tags[TIFFTAG_YRESOLUTION] = number_tag(kRational, {1 / spacing->y});
-    tags[TIFFTAG_RESOLUTIONUNIT] = number_tag(kShort, {RESUNIT_NONE});
-  }
-  const Look look = facts.look && shape.channels == 1 ? *facts.look : Look{};
-  if (look.range) lines += fmt::format("min={}\nmax={}\n", look.range->low, look.range->high);
-  if (look.palette == grey_palette(true)) {
-    tags[TIFFTAG_PHOTOMETRIC] = number_tag(kShort, {PHOTOMETRIC_MINISWHITE});
-  } else if (!look.palette.empty()) {
-    std::vector<double> entries(768);
-    for (int i = 0; i < 768; ++i) entries[i] = 257 * look.colour_at(i % 256 / 255.0)[i / 256];
-    tags[TIFFTAG_COLORMAP] = number_tag(kShort, entries);
-    if (shape.dtype == DType::u8) {
-      tags[TIFFTAG_PHOTOMETRIC] = number_tag(kShort, {PHOTOMETRIC_PALETTE});
-    }
-  }
-  if (!tags.empty() || !lines.empty()) {
-    tags[TIFFTAG_IMAGEDESCRIPTION] = text_tag("ImageJ=1.11a\n" + lines);
-  }
-  return tags;
 }
 
 }  // namespace warplight::io

@@ -12,8 +12,8 @@ namespace warplight::io {
 namespace {
 
 Shape shape_of(const TiffPage& page, DType dtype, Kind kind = Kind::image) {
-  return kind == Kind::matrix ? Shape::matrix(dtype, page.height, page.width)
-                              : Shape::image(dtype, page.width, page.height, page.samples);
+  return kind == Kind::matrix ? Shape::matrix(dtype, page.rows.count, page.width)
+                              : Shape::image(dtype, page.width, page.rows.count, page.samples);
 }
 
 // The narrowest type that holds whatever the page could store.
@@ -85,7 +85,7 @@ Storage narrowed(Storage wide, const TiffPage& page, Input& input) {
 }
 
 Storage read_numbers(TiffFile& file, const TiffPage& page, std::optional<double> no_data,
-                     const std::optional<Statement>& statement, Input& input) {
+                     const std::optional<Statement>& statement, bool stays_wide, Input& input) {
   const DType dtype = dtype_for(page, no_data.has_value());
   const bool is_wide = dtype == DType::i32 || dtype == DType::f64;
   const Kind kind = is_wide && page.samples == 1 ? Kind::matrix
@@ -105,7 +105,7 @@ Storage read_numbers(TiffFile& file, const TiffPage& page, std::optional<double>
   if (statement && statement->white_is_one) {
     change_samples(numbers.view(), 1, [](double one) { return one != 0 ? 1.0 : 0.0; });
   }
-  const bool stays = !is_wide || (statement && statement->kind == Kind::matrix);
+  const bool stays = !is_wide || stays_wide || (statement && statement->kind == Kind::matrix);
   return stays ? numbers : narrowed(std::move(numbers), page, input);
 }
 
@@ -161,8 +161,8 @@ Profile profile_in(const TiffPage& page, const Tags& tags) {
 }
 
 // From the pixels of the upright image to those that are stored.
-PlaneMap stored_from_upright(const TiffPage& page, int orientation) {
-  PlaneMap mirror;
+AffineMap stored_from_upright(const TiffPage& page, int orientation) {
+  AffineMap mirror;
   if (orientation == 2 || orientation == 3 || orientation >= 7) mirror = {-1, 0, 1.0 * page.width};
   if (orientation == 3 || orientation == 4 || orientation == 6 || orientation == 7) {
     mirror.yy = -1;
@@ -199,7 +199,8 @@ Tags page_tags(const TiffFile& file, TagReader& reader) {
   });
 }
 
-Value read_tiff_page(TiffFile& file, const TiffDescription& description, int index, Input& input) {
+Value read_tiff_page(TiffFile& file, const TiffDescription& description, int channel, Input& input,
+                     std::optional<Span> rows) {
   TiffPage page(file);
   require_decodable(file, page, input);
   if (page.photometric == PHOTOMETRIC_YCBCR && page.compression == COMPRESSION_JPEG &&
@@ -212,6 +213,11 @@ Value read_tiff_page(TiffFile& file, const TiffDescription& description, int ind
   // What is missing could be the no-data value, or the scale.
   if (reader.met_damage()) throw truncated_error();
   const int orientation = file.field<std::uint16_t>(TIFFTAG_ORIENTATION, ORIENTATION_TOPLEFT);
+  // A page that must be turned, or that libtiff converts, is read whole and then cut.
+  const bool is_read_in_part =
+      rows && orientation == ORIENTATION_TOPLEFT && page.photometric <= PHOTOMETRIC_PALETTE;
+  if (is_read_in_part)
+    page.rows = {rows->first, std::min(rows->count, page.rows.count - rows->first)};
   // Version 0.1.0 marked linear light by the description.
   Facts facts{
       .alpha = alpha_of(page, tags),
@@ -234,15 +240,18 @@ Value read_tiff_page(TiffFile& file, const TiffDescription& description, int ind
     image = read_tiff_colours(file, page, tags, facts, input);
   } else {
     origin.no_data = no_data_of(page, tags);
-    image = read_numbers(file, page, origin.no_data, statement, input);
-    Look look = description.look(page, tags, index);
+    image = read_numbers(file, page, origin.no_data, statement, rows.has_value(), input);
+    Look look = description.look(page, tags, channel);
     apply_photometric(page, tags, description.is_from_imagej(), image.view(), look);
     facts.look = shared(std::move(look));
     facts.role = role_of(page, image.view(), facts);
     facts.channel_names = description.channel_names(page, tags);
     if (statement) statement->apply_to(facts, input);
   }
-  return finish_photo(std::move(image), std::move(facts), std::move(origin), advice);
+  Value value = finish_photo(std::move(image), std::move(facts), std::move(origin), advice);
+  if (!rows || is_read_in_part) return value;
+  return value.part(
+      {.rows = {rows->first, std::min(rows->count, value.shape().rows - rows->first)}});
 }
 
 }  // namespace warplight::io

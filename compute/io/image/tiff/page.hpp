@@ -8,8 +8,10 @@ namespace warplight::io {
 /// The tags that say what the pixels of the page that `file` is on mean.
 Tags page_tags(const TiffFile& file, TagReader& reader);
 
-/// The page that `file` is on, whose `index` counts from 0.
-Value read_tiff_page(TiffFile& file, const TiffDescription& description, int index, Input& input);
+/// The page that `file` is on, which shows `channel` of the file's. With `rows`, it is those alone
+/// as part of a stack, and wide numbers stay as they are.
+Value read_tiff_page(TiffFile& file, const TiffDescription& description, int channel, Input& input,
+                     std::optional<Span> rows = {});
 
 void write_tiff(const Value& value, Output& output);
 

@@ -52,7 +52,7 @@ class RowConverter {
 
 }  // namespace
 
-void require_decodable(const TiffFile& file, const TiffPage& page, const Input& input) {
+void require_decodable(const TiffFile& file, const TiffPage& page, const Input& input, int pages) {
   if (TIFFIsCODECConfigured(static_cast<std::uint16_t>(page.compression)) == 0) {
     throw Error("TIFF compression {} is not supported; save the file with LZW or deflate",
                 page.compression);
@@ -78,7 +78,7 @@ void require_decodable(const TiffFile& file, const TiffPage& page, const Input& 
   const double samples = page.photometric == PHOTOMETRIC_YCBCR ? 1 : page.samples;
   const int bits = ratio == kOtherRatio ? std::max(page.bits, 8) : page.bits;
   const double row = bits / 8.0 * samples * std::max(page.width, page.block_width);
-  require_plausible(row * std::max(page.height, page.block_height), input.size(), ratio);
+  require_plausible(pages * row * std::max(page.height, page.block_height), input.size(), ratio);
   // Decoding one row takes many times its size.
   require_plausible(row, input.size(), std::min(ratio, 4096.0));
   for (std::uint32_t block = 0; block < blocks; ++block) {
@@ -103,9 +103,11 @@ Storage read_samples(TiffFile& file, const TiffPage& page, const Shape& shape, I
   file.forget_failure();
   RowConverter converter(page, shape, scale);
   const int planes = page.is_planar ? shape.channels : 1;
-  for (std::uint64_t top = 0; top < page.height; top += page.block_height) {
+  const Span& wanted = page.rows;
+  for (std::int64_t top = wanted.first - wanted.first % page.block_height; top < wanted.end();
+       top += page.block_height) {
     const auto rows =
-        static_cast<int>(std::min<std::uint64_t>(page.block_height, page.height - top));
+        static_cast<int>(std::min<std::int64_t>(page.block_height, wanted.end() - top));
     for (std::uint64_t left = 0; left < page.width; left += page.block_width) {
       const auto x = static_cast<int>(left);
       const auto y = static_cast<int>(top);
@@ -117,13 +119,14 @@ Storage read_samples(TiffFile& file, const TiffPage& page, const Shape& shape, I
                 ? TIFFReadTile(tiff, block->data, x, y, 0, sample)
                 : TIFFReadEncodedStrip(tiff, TIFFComputeStrip(tiff, y, sample), block->data, -1);
         if (decoded < rows * stride || file.has_failed()) throw file.failure();
-        for (int row = 0; row < rows; ++row) {
-          converter.convert(reinterpret_cast<const char*>(block->data) + row * stride, pixels,
-                            plane, view.row(y + row) + left * view.channels * size_of(view.dtype));
+        for (int row = std::max(wanted.first - y, 0); row < rows; ++row) {
+          converter.convert(
+              reinterpret_cast<const char*>(block->data) + row * stride, pixels, plane,
+              view.row(y + row - wanted.first) + left * view.channels * size_of(view.dtype));
         }
       }
     }
-    input.progress(static_cast<double>(top + rows) / page.height);
+    input.progress(static_cast<double>(top + rows - wanted.first) / wanted.count);
   }
   return image;
 }

@@ -44,12 +44,15 @@ struct TiffPage {
   bool is_tiled;
   std::uint32_t block_width;
   std::uint32_t block_height;
+  Span rows{0, static_cast<int>(std::min<std::uint32_t>(height, INT32_MAX))};  ///< Those to read.
 };
 
-/// Throws if the page is of an unsupported kind, or claims more than the file can hold.
-void require_decodable(const TiffFile& file, const TiffPage& page, const Input& input);
+/// Throws if the page is of an unsupported kind, or if so many like it are more than the file can
+/// hold.
+void require_decodable(const TiffFile& file, const TiffPage& page, const Input& input,
+                       int pages = 1);
 
-/// The page's first channels in the type of `shape`, multiplied by `scale`.
+/// The page's rows and first channels in the type of `shape`, multiplied by `scale`.
 Storage read_samples(TiffFile& file, const TiffPage& page, const Shape& shape, Input& input,
                      double scale = 1);
 

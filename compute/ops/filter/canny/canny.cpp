@@ -143,7 +143,7 @@ double share_of_differing_pixels(const Trial& trial) {
 
 std::vector<Layout> canny_layout(const Request& request) {
   const Layout mask{Shape::image(DType::u8, request.shape().cols, request.shape().rows, 1)};
-  require_mask(Request(request.arguments(), {mask}));
+  require_numbered_pixels(mask.shape);
   return {mask};
 }
 

@@ -1,3 +1,5 @@
+#include "compute/ops/filter/convolve/convolve.hpp"
+
 #include <algorithm>
 
 #include "compute/ops/common/anywhere.hpp"
@@ -10,48 +12,11 @@ namespace {
 
 constexpr int kLongestKernel = 1001;
 
-/// A kernel, and whether the result keeps the type of the image.
-struct Convolution {
-  NumberGrid kernel;
-  bool keeps_type = false;
-};
-
 using Describe = Convolution (*)(Call& call);
-
-/// Rows and columns.
-std::pair<int, int> kernel_size(const Request& request) {
-  if (request.input_count() > 1) return {request.shape(1).rows, request.shape(1).cols};
-  const NumberGrid& typed = request.arguments().grid("kernel");
-  return {typed.rows, typed.cols};
-}
 
 int kernel_reach(const Request& request) {
   const auto [rows, cols] = kernel_size(request);
   return std::max(rows, cols) / 2;
-}
-
-Convolution any_kernel(Call& call) {
-  NumberGrid kernel = call.arguments().grid("kernel");
-  if (call.input_count() > 1) {
-    const ConstView given = call.in(1);
-    kernel = {given.height, given.width,
-              dispatcher_of(call).download(given.row<double>(0), given.samples())};
-  }
-  double sum = 0;
-  double size = 0;
-  for (const double weight : kernel.numbers) sum += weight, size += std::abs(weight);
-  if (!(size <= std::numeric_limits<float>::max())) {
-    throw Error("the kernel holds NaN, infinity or a number too large for f32; replace it");
-  }
-  if (call.arguments().boolean("normalize")) {
-    if (std::abs(sum) <= 1e-9 * size) {
-      throw Error("the weights add up to 0, so they cannot be normalised; set normalize=false");
-    }
-    for (double& weight : kernel.numbers) weight /= sum;
-  }
-  const bool keeps_type =
-      call.arguments().boolean("keep_type") || std::ranges::min(kernel.numbers) >= 0;
-  return {std::move(kernel), keeps_type};
 }
 
 Convolution laplacian_kernel(Call& call) {
@@ -138,6 +103,36 @@ CaseList convolve_cases() {
 }
 
 }  // namespace
+
+std::pair<int, int> kernel_size(const Request& request) {
+  if (request.input_count() > 1) return {request.shape(1).rows, request.shape(1).cols};
+  const NumberGrid& typed = request.arguments().grid("kernel");
+  return {typed.rows, typed.cols};
+}
+
+Convolution any_kernel(Call& call) {
+  NumberGrid kernel = call.arguments().grid("kernel");
+  if (call.input_count() > 1) {
+    const ConstView given = call.in(1);
+    kernel = {given.height, given.width,
+              dispatcher_of(call).download(given.row<double>(0), given.samples())};
+  }
+  double sum = 0;
+  double size = 0;
+  for (const double weight : kernel.numbers) sum += weight, size += std::abs(weight);
+  if (!(size <= std::numeric_limits<float>::max())) {
+    throw Error("the kernel holds NaN, infinity or a number too large for f32; replace it");
+  }
+  if (call.arguments().boolean("normalize")) {
+    if (std::abs(sum) <= 1e-9 * size) {
+      throw Error("the weights add up to 0, so they cannot be normalised; set normalize=false");
+    }
+    for (double& weight : kernel.numbers) weight /= sum;
+  }
+  const bool keeps_type =
+      call.arguments().boolean("keep_type") || std::ranges::min(kernel.numbers) >= 0;
+  return {std::move(kernel), keeps_type};
+}
 
 Operation convolve() {
   return {

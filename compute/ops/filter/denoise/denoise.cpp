@@ -3,33 +3,13 @@
 
 #include "compute/core/error.hpp"
 #include "compute/ops/common/anywhere.hpp"
+#include "compute/ops/common/elementary.hpp"
+#include "compute/ops/filter/denoise/falloff.hpp"
 #include "compute/ops/filter/denoise/kernels.hpp"
 #include "compute/ops/filter/neighbourhood.hpp"
 
 namespace warplight::ops {
 namespace {
-
-/// A weight is exp(−mean squared difference / `difference` − squared distance / `distance`).
-struct Falloff {
-  int radius;
-  int patch_radius;
-  double difference;
-  double distance;
-};
-
-using FalloffOf = Falloff (*)(const Request&);
-
-Falloff bilateral_falloff(const Request& request) {
-  const double space = request.arguments().real("sigma_space");
-  const double range = request.arguments().real("sigma_range");
-  return {static_cast<int>(std::ceil(2 * space)), 0, 2 * range * range, 2 * space * space};
-}
-
-Falloff nlmeans_falloff(const Request& request) {
-  const Arguments& arguments = request.arguments();
-  return {arguments.integer("search_radius"), arguments.integer("patch_radius"),
-          std::pow(arguments.real("strength"), 2), HUGE_VAL};
-}
 
 Denoising denoising_of(const Call& call, const Falloff& falloff) {
   // Colours that are already multiplied by alpha are right only if it is filtered with them.
@@ -91,21 +71,6 @@ void denoise_exactly(const Call& call, const Falloff& falloff) {
       }
     }
   });
-}
-
-/// 2 to a power of at most 0, to 3e-7, in steps that vectorise.
-inline float power_of_two(float power) {
-  // Below the floor it is 0, which keeps sums clear of denormals, and a huge sample out of them.
-  constexpr float kFloor = -60;
-  constexpr float kRounder = 0x1.8p23F;
-  const float rounded = power + kRounder;
-  const float t = (power - (rounded - kRounder)) * std::numbers::ln2_v<float>;
-  const float series =
-      1 +
-      t * (1 + t * (0.5F + t * (1 / 6.0F + t * (1 / 24.0F + t * (1 / 120.0F + t * (1 / 720.0F))))));
-  const float result =
-      series * std::bit_cast<float>((std::bit_cast<std::uint32_t>(rounded) + 127) << 23);
-  return std::bit_cast<float>(std::bit_cast<std::uint32_t>(result) & (power < kFloor ? 0U : ~0U));
 }
 
 /// The weights of each pixel's neighbours, and their weighted differences from it.

@@ -16,22 +16,29 @@ WARPLIGHT_PORTABLE int unwrapped(int index, int size, int padded) {
 /// Puts the centre of a point spread function at the origin.
 struct PlaceSpread : CellBody {
   static constexpr const char* kName = "place PSF";
-  ConstView spread;  ///< With no data, a Gaussian of this size.
+  ConstVolume spread;  ///< With no data, a Gaussian of this size.
   float sigma;
+  float sigma_in_planes;
 
-  WARPLIGHT_PORTABLE void operator()(int x, int y) const {
-    const int centre_x = (spread.width - 1) / 2;
-    const int centre_y = (spread.height - 1) / 2;
-    const int column = (x + centre_x) % to.width;
-    const int row = (y + centre_y) % to.height;
-    float weight = 0;
-    if (column < spread.width && row < spread.height) {
-      const float dx = static_cast<float>(column - centre_x) / sigma;
-      const float dy = static_cast<float>(row - centre_y) / sigma;
-      weight =
-          spread.data != nullptr ? spread.at<float>(column, row) : expf(-(dx * dx + dy * dy) / 2);
+  WARPLIGHT_PORTABLE void operator()(int x, int row) const {
+    const int z = plane_of(row);
+    const int cell[3] = {x, row - z * height, z};
+    const int sizes[3] = {to.width, height, planes};
+    int at[3];
+    float squared = 0;
+    bool is_inside = true;
+    for (int axis = 0; axis < 3; ++axis) {
+      const int centre = (spread.size(axis) - 1) / 2;
+      at[axis] = (cell[axis] + centre) % sizes[axis];
+      is_inside = is_inside && at[axis] < spread.size(axis);
+      const float apart =
+          static_cast<float>(at[axis] - centre) / (axis < 2 ? sigma : sigma_in_planes);
+      squared += apart * apart;
     }
-    to.row<float>(y)[x] = weight;
+    to.row<float>(row)[x] = !is_inside ? 0
+                            : spread.rows.data != nullptr
+                                ? spread.plane(at[2]).at<float>(at[0], at[1])
+                                : expf(-squared / 2);
   }
 };
 
@@ -50,13 +57,16 @@ struct Convolve : CellBody {
   }
 };
 
-/// Fills a padded grid with `value(x, y)` for the pixels of `image`, and with their borders.
+/// Fills a padded grid with `value(x, y, z)` for the pixels of `image`, and with their borders.
 template <class Value>
-WARPLIGHT_PORTABLE void pad_cell(const View& to, const ConstView& image, Border border, int x,
-                                 int y, const Value& value) {
-  const int column = inside(unwrapped(x, image.width, to.width), image.width, border);
-  const int row = inside(unwrapped(y, image.height, to.height), image.height, border);
-  to.row<float>(y)[x] = column < 0 || row < 0 ? 0 : value(column, row);
+WARPLIGHT_PORTABLE void pad_cell(const CellBody& grid, const ConstVolume& image, Border border,
+                                 int x, int row, const Value& value) {
+  const int z = grid.plane_of(row);
+  const int column = inside(unwrapped(x, image.width(), grid.to.width), image.width(), border);
+  const int line =
+      inside(unwrapped(row - z * grid.height, image.height, grid.height), image.height, border);
+  const int plane = inside(unwrapped(z, image.depth, grid.planes), image.depth, border);
+  grid.to.row<float>(row)[x] = column < 0 || line < 0 || plane < 0 ? 0 : value(column, line, plane);
 }
 
 /// Any flat start gives the same first step.
@@ -64,13 +74,13 @@ inline constexpr float kFirstEstimate = 1;
 
 struct PadEstimate : CellBody {
   static constexpr const char* kName = "pad estimate";
-  ConstView estimate;
+  ConstVolume estimate;
   Border border;
   bool is_first;
 
   WARPLIGHT_PORTABLE void operator()(int x, int y) const {
-    pad_cell(to, estimate, border, x, y, [&](int column, int row) {
-      return is_first ? kFirstEstimate : estimate.row<float>(row)[column];
+    pad_cell(*this, estimate, border, x, y, [&](int column, int row, int plane) {
+      return is_first ? kFirstEstimate : estimate.row<float>(row, plane)[column];
     });
   }
 };
@@ -79,7 +89,7 @@ struct PadEstimate : CellBody {
 /// estimate, once the first step has brought that to the scale of the image.
 struct PadRatio : CellBody {
   static constexpr const char* kName = "pad ratio";
-  ConstView image;
+  ConstVolume image;
   int channel;
   float stand_in;  ///< What a gap is seen as in the first step.
   ConstView blurred;
@@ -87,14 +97,14 @@ struct PadRatio : CellBody {
   bool is_first;
 
   WARPLIGHT_PORTABLE void operator()(int x, int y) const {
-    pad_cell(to, image, border, x, y, [&](int column, int row) {
+    pad_cell(*this, image, border, x, y, [&](int column, int row, int plane) {
       // Where all is dark the transforms leave only their rounding, of either sign, and dividing
       // by it would flood the grid. After the first step, true ratios stay far below this.
       const float most_ratio = is_first ? INFINITY : 1e4F;
-      const auto sample = image.at<float>(column, row, channel);
+      const auto sample = image.plane(plane).at<float>(column, row, channel);
       if (!is_data(sample) && !is_first) return 1.0F;
       const float seen = greater(is_data(sample) ? sample : stand_in, 0.0F);
-      const float expected = blurred.row<float>(row)[column];
+      const float expected = blurred.row<float>(plane * height + row)[column];
       return expected > 0 ? lesser(seen / expected, most_ratio) : 0;
     });
   }
@@ -102,12 +112,15 @@ struct PadRatio : CellBody {
 
 struct Correct : CellBody {
   static constexpr const char* kName = "correct estimate";
-  ConstView factors;
+  ConstView factors;  ///< On the padded grid.
+  int estimate_height;
   bool is_first;
 
-  WARPLIGHT_PORTABLE void operator()(int x, int y) const {
-    float& estimate = to.row<float>(y)[x];
-    estimate = (is_first ? kFirstEstimate : estimate) * greater(factors.row<float>(y)[x], 0.0F);
+  WARPLIGHT_PORTABLE void operator()(int x, int row) const {
+    const int z = planes > 1 ? row / estimate_height : 0;
+    const float factor = factors.row<float>(row + z * (height - estimate_height))[x];
+    float& estimate = to.row<float>(row)[x];
+    estimate = (is_first ? kFirstEstimate : estimate) * greater(factor, 0.0F);
   }
 };
 

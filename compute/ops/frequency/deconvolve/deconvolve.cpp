@@ -1,5 +1,6 @@
 #include <opencv2/core.hpp>
 
+#include "compute/ops/common/volumes.hpp"
 #include "compute/ops/frequency/deconvolve/cells.hpp"
 #include "compute/ops/frequency/fourier/fourier.hpp"
 
@@ -8,17 +9,32 @@ namespace frequency {
 namespace {
 
 /// The PSF's size alone, which is all that there is of a Gaussian one.
-ConstView spread_extent(const Request& request) {
-  if (request.input_count() > 1) {
-    return {.width = request.shape(1).width(), .height = request.shape(1).height()};
-  }
-  const int side = 2 * static_cast<int>(std::ceil(3 * request.arguments().real("sigma"))) + 1;
-  return {.width = side, .height = side};
+ConstVolume spread_extent(const Request& request) {
+  const auto side = [&](double stretch) {
+    return 2 * static_cast<int>(
+                   std::ceil(std::min(3 * request.arguments().real("sigma") * stretch, 1e4))) +
+           1;
+  };
+  const bool is_given = request.input_count() > 1;
+  const int planes = is_given                     ? request.shape(1).planes
+                     : request.shape().planes > 1 ? side(planes_per_pixel(request))
+                                                  : 1;
+  return {{.width = is_given ? request.shape(1).cols : side(1),
+           .height = planes * (is_given ? request.shape(1).rows : side(1))},
+          planes};
 }
 
 /// Has room for the PSF's reach on both sides, is even, and has only small prime factors.
 int padded_size(int size, int spread) {
   return 2 * cv::getOptimalDFTSize((size + 1) / 2 + spread / 2);
+}
+
+Shape padded_shape(const Request& request) {
+  const Shape& shape = request.shape();
+  const ConstVolume spread = spread_extent(request);
+  return Shape::matrix(DType::f32, padded_size(shape.rows, spread.height),
+                       padded_size(shape.cols, spread.width()))
+      .stacked(1, shape.planes > 1 ? padded_size(shape.planes, spread.depth) : 1);
 }
 
 std::vector<Layout> deconvolved_layout(const Request& request) {
@@ -30,20 +46,21 @@ std::vector<Layout> deconvolved_layout(const Request& request) {
 }
 
 double iteration_flops(const Request& request) {
-  const ConstView spread = spread_extent(request);
-  return 2 * fft_flops(1.0 * padded_size(request.shape().width(), spread.width) *
-                       padded_size(request.shape().height(), spread.height));
+  return 2 * fft_flops(static_cast<double>(padded_shape(request).samples()));
 }
 
 class RichardsonLucy {
  public:
-  RichardsonLucy(Call& call, const ConstView& spread)
+  RichardsonLucy(Call& call, const ConstVolume& spread, const Shape& padded)
       : call_(call),
-        fourier_(call, DType::f32, padded_size(call.in().height, spread.height),
-                 padded_size(call.in().width, spread.width),
-                 {FftKind::real_to_half, FftKind::half_to_real}),
-        estimate_(call.temporary(Shape::matrix(DType::f32, call.in().height, call.in().width))) {
-    fourier_.compute(PlaceSpread{{padded_}, spread, call.arguments().single("sigma")}, 0);
+        fourier_(call, DType::f32, padded.rows, padded.cols,
+                 {FftKind::real_to_half, FftKind::half_to_real}, padded.planes),
+        estimate_(call.temporary(Shape::matrix(DType::f32, call.shape().rows, call.shape().cols)
+                                     .stacked_like(call.shape()))) {
+    const float sigma = call.arguments().single("sigma");
+    fourier_.compute(
+        PlaceSpread{{padded_}, spread, sigma, sigma * static_cast<float>(planes_per_pixel(call))},
+        0);
     fourier_.transform(FftKind::real_to_half, padded_, response_);
     const float sum = dispatcher_of(call).read(response_.row<float>(0));
     if (!(sum > 0 && std::isfinite(sum))) {
@@ -93,12 +110,14 @@ class RichardsonLucy {
 
   void iterate(int channel, float stand_in, bool is_first) {
     const Border border = border_of(call_);
-    fourier_.compute(PadEstimate{{padded_}, estimate_.view(), border, is_first}, 0);
+    fourier_.compute(PadEstimate{{padded_}, estimate_.volume(), border, is_first}, 0);
     blur(false);
-    fourier_.compute(PadRatio{{padded_}, call_.in(), channel, stand_in, blurred_, border, is_first},
-                     0);
+    fourier_.compute(
+        PadRatio{
+            {padded_}, call_.input_data().volume(), channel, stand_in, blurred_, border, is_first},
+        0);
     blur(true);
-    fourier_.compute(Correct{{estimate_.view()}, blurred_, is_first}, 0);
+    fourier_.compute(Correct{{estimate_.view()}, blurred_, call_.shape().rows, is_first}, 0);
   }
 
   Call& call_;
@@ -113,29 +132,38 @@ class RichardsonLucy {
 };
 
 void run_deconvolve(Call& call) {
-  RichardsonLucy(call, call.input_count() > 1 ? call.in(1) : spread_extent(call)).run();
+  RichardsonLucy(call, call.input_count() > 1 ? call.input_data(1).volume() : spread_extent(call),
+                 padded_shape(call))
+      .run();
 }
 
 void deconvolve_exactly(Call& call) {
   const ConstView in = call.in();
-  const ConstView extent = spread_extent(call);
+  const ConstVolume extent = spread_extent(call);
   const double sigma = call.arguments().real("sigma");
   const Border border = border_of(call);
-  std::vector<std::tuple<int, int, double>> taps;
+  std::vector<std::tuple<int, int, int, double>> taps;
   double total = 0;
-  for (int i = 0; i < extent.width * extent.height; ++i) {
-    const int dx = i % extent.width - (extent.width - 1) / 2;
-    const int dy = i / extent.width - (extent.height - 1) / 2;
-    const double weight = call.input_count() > 1
-                              ? call.in(1).at(i % extent.width, i / extent.width)
-                              : std::exp(-(dx * dx + dy * dy) / (2 * sigma * sigma));
-    taps.emplace_back(dx, dy, weight);
+  for (int i = 0; i < extent.rows.samples(); ++i) {
+    const int row = i / extent.width();
+    const int dx = i % extent.width() - (extent.width() - 1) / 2;
+    const int dy = row % extent.height - (extent.height - 1) / 2;
+    const int dz = row / extent.height - (extent.depth - 1) / 2;
+    const double squared = dx * dx + dy * dy + std::pow(dz / planes_per_pixel(call), 2);
+    const double weight = call.input_count() > 1 ? call.in(1).at(i % extent.width(), row)
+                                                 : std::exp(-squared / (2 * sigma * sigma));
+    taps.emplace_back(dx, dy, dz, weight);
     total += weight;
   }
-  const auto blurred = [&](const ConstView& image, int x, int y, int c, int sign) {
+  const auto blurred = [&](const ConstView& image, int x, int row, int c, int sign) {
+    const ConstVolume planes(image, call.shape().planes);
+    const int y = row % planes.height;
     double sum = 0;
-    for (const auto& [dx, dy, weight] : taps) {
-      sum += weight * reference_sample(image, x + sign * dx, y + sign * dy, c, border);
+    for (const auto& [dx, dy, dz, weight] : taps) {
+      sum += weight * (planes.depth > 1
+                           ? reference_sample(planes, x + sign * dx, y + sign * dy,
+                                              row / planes.height + sign * dz, border)
+                           : reference_sample(image, x + sign * dx, y + sign * dy, c, border));
     }
     return sum / total;
   };
@@ -209,6 +237,16 @@ Operation deconvolve() {
           fourier_variants(run_deconvolve, "OpenCV's real transforms on all cores.",
                            "cuFFT's real transforms, with padding and division in one kernel."),
   };
+}
+
+Operation deconvolve_in_3d(Operation flat) {
+  flat.cases = volume_cases({"sigma=0.6,iterations=2"}) +
+               TestCases{noise_case("iterations=3,border=mirror",
+                                    {Shape::image(DType::f32, 20, 9, 1).stacked(1, 7),
+                                     Shape::image(DType::u8, 4, 3, 1).stacked(1, 5)})};
+  return for_volumes(
+      std::move(flat),
+      "In 3-D. A PSF must have the volume's spacing. Along Z, σ is scaled by the spacing.");
 }
 
 }  // namespace warplight::ops

@@ -12,33 +12,41 @@ namespace warplight::ops::frequency {
 struct CellBody {
   static constexpr GridThreads kThreads = {.across = 128, .down = 2, .rows_each = 4};
   View to;
-};
+  int planes = 1;  ///< Those that the rows of `to` make. Fourier::compute sets it, and the next.
+  int height = 0;
 
-/// Cell (x, y) of the whole spectrum of `width` real columns, of which `half` is kept.
-template <class Real>
-WARPLIGHT_PORTABLE ComplexNumber<Real> whole_spectrum_at(const ConstView& half, int width, int x,
-                                                         int y) {
-  if (x < half.width) return half.row<ComplexNumber<Real>>(y)[x];
-  const ComplexNumber<Real> twin =
-      half.row<ComplexNumber<Real>>(y == 0 ? 0 : half.height - y)[width - x];
-  return {twin.real, -twin.imag};
-}
+  WARPLIGHT_PORTABLE int plane_of(int row) const { return planes > 1 ? row / height : 0; }
+
+  /// A cell of the whole spectrum of `to.width` real columns, of which `half` is kept.
+  template <class Real>
+  WARPLIGHT_PORTABLE ComplexNumber<Real> whole_spectrum_at(const ConstView& half, int x,
+                                                           int row) const {
+    if (x < half.width) return half.row<ComplexNumber<Real>>(row)[x];
+    const int z = plane_of(row);
+    const int y = row - z * height;
+    const int twin_row = (z == 0 ? 0 : planes - z) * height + (y == 0 ? 0 : height - y);
+    const ComplexNumber<Real> twin = half.row<ComplexNumber<Real>>(twin_row)[to.width - x];
+    return {twin.real, -twin.imag};
+  }
+};
 
 /// Copies one channel of an image to a plane of f32, with zeros where that is larger.
 struct TakeChannel : CellBody {
   static constexpr const char* kName = "take channel";
-  ConstView image;
+  ConstVolume image;
   int channel;
   float stand_in;       ///< For what is not data.
   bool counts = false;  ///< Gives 1 for what is.
 
-  WARPLIGHT_PORTABLE void operator()(int x, int y) const {
+  WARPLIGHT_PORTABLE void operator()(int x, int row) const {
+    const int z = plane_of(row);
+    const int y = row - z * height;
     float taken = 0;
-    if (x < image.width && y < image.height) {
-      const auto sample = image.at<float>(x, y, channel);
+    if (x < image.width() && y < image.height && z < image.depth) {
+      const auto sample = image.rows.at<float>(x, z * image.height + y, channel);
       taken = !is_data(sample) ? stand_in : counts ? 1 : sample;
     }
-    to.row<float>(y)[x] = taken;
+    to.row<float>(row)[x] = taken;
   }
 };
 

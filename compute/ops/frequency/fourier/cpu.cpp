@@ -53,12 +53,18 @@ void half_rows_to_real(const cv::Mat& half, const cv::Mat& real) {
 
 }  // namespace
 
-void transform_on_cpu(FftKind kind, const ConstView& from, const View& to) {
-  const cv::Mat source = as_mat(from);
-  const cv::Mat result = as_mat(to);
+void transform_on_cpu(FftKind kind, const ConstVolume& from, const Volume& to) {
+  const cv::Mat source = as_mat(from.rows);
+  const cv::Mat result = as_mat(to.rows);
   const int flags = kind == FftKind::backward ? cv::DFT_INVERSE : 0;
-  if (kind == FftKind::half_to_real) transform_columns(source, cv::DFT_INVERSE);
-  for_each_group(from.height, from.width, [&](cv::Range rows) {
+  // Along Z, the columns are those of a grid whose rows are whole planes.
+  const auto transform_across = [&](const cv::Mat& grid, int direction) {
+    for (int z = 0; z < to.depth; ++z)
+      transform_columns(grid.rowRange(z * to.height, (z + 1) * to.height), direction);
+    if (to.depth > 1) transform_columns(grid.reshape(0, to.depth), direction);
+  };
+  if (kind == FftKind::half_to_real) transform_across(source, cv::DFT_INVERSE);
+  for_each_group(source.rows, source.cols, [&](cv::Range rows) {
     if (kind == FftKind::real_to_half) {
       real_rows_to_half(source.rowRange(rows), result.rowRange(rows));
     } else if (kind == FftKind::half_to_real) {
@@ -67,7 +73,7 @@ void transform_on_cpu(FftKind kind, const ConstView& from, const View& to) {
       transform_rows(source.rowRange(rows), result.rowRange(rows), flags);
     }
   });
-  if (kind != FftKind::half_to_real) transform_columns(result, flags);
+  if (kind != FftKind::half_to_real) transform_across(result, flags);
 }
 
 }  // namespace warplight::ops::frequency

@@ -8,13 +8,15 @@
 namespace warplight::ops::frequency {
 
 Fourier::Fourier(Call& call, DType real, int rows, int cols,
-                 [[maybe_unused]] std::initializer_list<FftKind> kinds)
-    : call_(call), dispatcher_(dispatcher_of(call)), real_(Shape::matrix(real, rows, cols)) {
+                 [[maybe_unused]] std::initializer_list<FftKind> kinds, int planes)
+    : call_(call),
+      dispatcher_(dispatcher_of(call)),
+      real_(Shape::matrix(real, rows, cols).stacked(1, planes)) {
   if constexpr (kBuiltWithCuda) {
     if (!dispatcher_.is_gpu()) return;
     std::size_t work_bytes = 1;
     for (const FftKind kind : kinds) {
-      const cuda::Fft plan(dispatcher_.queue(), kind, real == DType::f64, rows, cols);
+      const cuda::Fft plan(dispatcher_.queue(), kind, real == DType::f64, planes, rows, cols);
       work_bytes = std::max(work_bytes, plan.work_bytes());
       plans_.emplace(kind, plan);
     }
@@ -26,7 +28,7 @@ View Fourier::real_grid() { return grids_.emplace_back(call_.temporary(real_)).v
 
 View Fourier::half_spectrum() {
   const DType dtype = real_.dtype == DType::f64 ? DType::c128 : DType::c64;
-  const Shape shape = Shape::matrix(dtype, real_.rows, real_.cols / 2 + 1);
+  const Shape shape = Shape::matrix(dtype, real_.rows, real_.cols / 2 + 1).stacked_like(real_);
   return grids_.emplace_back(call_.temporary(shape)).view();
 }
 
@@ -41,13 +43,14 @@ void Fourier::transform(FftKind kind, const ConstView& from, const View& to) {
     }
   }
   call_.phase(forward ? "forward transform" : "inverse transform");
-  transform_on_cpu(kind, from, to);
+  transform_on_cpu(kind, {from, real_.planes}, {to, real_.planes});
 }
 
 float Fourier::transform_channel(const ConstView& image, int channel, const View& plane,
                                  const View& half) {
   const auto transform_with = [&](float stand_in, bool counts) {
-    compute(TakeChannel{{plane}, image, channel, stand_in, counts}, image.bytes());
+    compute(TakeChannel{{plane}, {image, call_.shape().planes}, channel, stand_in, counts},
+            image.bytes());
     transform(FftKind::real_to_half, plane, half);
   };
   // The first cell of a spectrum is the sum of the plane.
@@ -80,11 +83,11 @@ void keep_alpha(Call& call, Fourier& fourier) {
   fourier.compute(PutChannel{{call.out()}, call.in(), last}, call.in().bytes());
 }
 
-ExactGrid transform_exactly(ExactGrid grid, int cols, int sign) {
-  // Each pass transforms the rows and writes them as columns.
-  const int rows = static_cast<int>(grid.size()) / cols;
-  for (const int length : {cols, rows}) {
-    const int lines = rows * cols / length;
+ExactGrid transform_exactly(ExactGrid grid, int cols, int sign, int planes) {
+  // Each pass transforms the axis that varies fastest, and makes it the slowest.
+  const auto cells = static_cast<int>(grid.size());
+  for (const int length : {cols, cells / cols / planes, planes}) {
+    const int lines = cells / length;
     ExactGrid roots(length);
     for (int i = 0; i < length; ++i) {
       roots[i] = std::polar(1.0, sign * 2 * std::numbers::pi * i / length);

@@ -15,7 +15,8 @@ using cuda::FftKind;
 class Fourier {
  public:
   /// Prepares the transforms of `kinds`, off the clock. `real` is f32 or f64.
-  Fourier(Call& call, DType real, int rows, int cols, std::initializer_list<FftKind> kinds);
+  Fourier(Call& call, DType real, int rows, int cols, std::initializer_list<FftKind> kinds,
+          int planes = 1);
 
   /// Working memory that lasts as long as this object.
   View real_grid();
@@ -28,7 +29,9 @@ class Fourier {
 
   /// `bytes_read` is the least that the cells read, for the timings.
   template <class Body>
-  void compute(const Body& body, double bytes_read) {
+  void compute(Body body, double bytes_read) {
+    body.planes = real_.planes;
+    body.height = real_.rows;
     dispatcher_.grid(moving(Body::kName, bytes_read + body.to.bytes()), body.to.width,
                      body.to.height, body, 4);
   }
@@ -55,12 +58,12 @@ double fft_flops(double cells);
 /// Copies alpha, if there is any, from the step's input to its result.
 void keep_alpha(Call& call, Fourier& fourier);
 
-void transform_on_cpu(FftKind kind, const ConstView& from, const View& to);
+void transform_on_cpu(FftKind kind, const ConstVolume& from, const Volume& to);
 
 /// For references: the transform by its definition, of numbers row by row, with `sign` in the
 /// exponent.
 using ExactGrid = std::vector<std::complex<double>>;
-ExactGrid transform_exactly(ExactGrid grid, int cols, int sign);
+ExactGrid transform_exactly(ExactGrid grid, int cols, int sign, int planes = 1);
 ExactGrid exact_grid_of(const ConstView& view);
 /// One channel, with the mean of its data in the gaps.
 ExactGrid filled_grid_of(const ConstView& image, int channel);

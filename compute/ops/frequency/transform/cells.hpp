@@ -10,7 +10,7 @@ struct Unfold : CellBody {
   ConstView half;
 
   WARPLIGHT_PORTABLE void operator()(int x, int y) const {
-    to.row<ComplexNumber<Real>>(y)[x] = whole_spectrum_at<Real>(half, to.width, x, y);
+    to.row<ComplexNumber<Real>>(y)[x] = whole_spectrum_at<Real>(half, x, y);
   }
 };
 
@@ -36,7 +36,7 @@ struct CentredMagnitude : CellBody {
 
   WARPLIGHT_PORTABLE void operator()(int x, int y) const {
     const ComplexNumber<float> cell =
-        whole_spectrum_at<float>(half, to.width, uncentred(x, to.width), uncentred(y, to.height));
+        whole_spectrum_at<float>(half, uncentred(x, to.width), uncentred(y, to.height));
     const float magnitude = hypotf(cell.real, cell.imag);
     to.row<float>(y)[x] = is_logarithmic ? log1pf(magnitude) : magnitude;
   }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "compute/ops/common/volumes.hpp"
 #include "compute/ops/frequency/fourier/fourier.hpp"
 #include "compute/ops/frequency/transform/cells.hpp"
 #include "compute/ops/tone/channels/channels.hpp"
@@ -23,13 +24,15 @@ std::vector<Layout> complex_layout(const Request& request) {
                 describe(shape));
   }
   const DType dtype = real_type_of(shape.dtype) == DType::f64 ? DType::c128 : DType::c64;
-  return {{Shape::matrix(dtype, shape.rows, shape.cols), {.role = Role::measurement}}};
+  return {{Shape::matrix(dtype, shape.rows, shape.cols).stacked_like(shape),
+           {.role = Role::measurement}}};
 }
 
 template <int Sign>
 void transform_by_definition(Call& call) {
   const View out = call.out();
-  const ExactGrid grid = transform_exactly(exact_grid_of(call.in()), out.width, Sign);
+  const ExactGrid grid =
+      transform_exactly(exact_grid_of(call.in()), out.width, Sign, call.shape().planes);
   const double scale = Sign > 0 ? 1 / samples_of(call) : 1;
   std::ranges::transform(grid, out.row<std::complex<double>>(0),
                          [&](std::complex<double> cell) { return cell * scale; });
@@ -39,11 +42,12 @@ void run_fft(Call& call) {
   ConstView in = call.in();
   const View out = call.out();
   const DType real = real_type_of(in.dtype);
+  const Shape& shape = call.shape();
   if (is_complex(in.dtype)) {
-    return Fourier(call, real, in.height, in.width, {FftKind::forward})
+    return Fourier(call, real, shape.rows, shape.cols, {FftKind::forward}, shape.planes)
         .transform(FftKind::forward, in, out);
   }
-  Fourier fourier(call, real, in.height, in.width, {FftKind::real_to_half});
+  Fourier fourier(call, real, shape.rows, shape.cols, {FftKind::real_to_half}, shape.planes);
   if (call.shape().kind == Kind::image) {
     const View plane = fourier.real_grid();
     dispatcher_of(call).convert(in, plane);
@@ -59,7 +63,8 @@ void run_fft(Call& call) {
 void run_ifft(Call& call) {
   const View out = call.out();
   const DType real = real_type_of(out.dtype);
-  Fourier fourier(call, real, out.height, out.width, {FftKind::backward});
+  Fourier fourier(call, real, call.shape().rows, out.width, {FftKind::backward},
+                  call.shape().planes);
   fourier.transform(FftKind::backward, call.in(), out);
   with_real_type(real, [&]<class Real>(Real) {
     fourier.compute(Normalise<Real>{{out}, static_cast<Real>(1 / samples_of(call))}, out.bytes());
@@ -113,7 +118,8 @@ double spectrum_error(const Trial& trial) {
 
 double transform_flops(const Request& request) {
   const Shape& shape = request.shape();
-  return fft_flops(1.0 * shape.rows * shape.cols) / (is_complex(shape.dtype) ? 1 : 2);
+  return fft_flops(1.0 * shape.planes * shape.rows * shape.cols) /
+         (is_complex(shape.dtype) ? 1 : 2);
 }
 
 TestCases transform_cases(const std::vector<DType>& dtypes) {
@@ -182,6 +188,22 @@ Operation ifft() {
       .cases = transform_cases(dtypes),
       .variants = transform_variants(run_ifft),
   };
+}
+
+Operation fft_in_3d(Operation flat) {
+  flat.cases = [port = flat.inputs[0]] {
+    CaseList cases;
+    for (const DType dtype : port.dtypes) {
+      for (const auto& [planes, rows, cols] : {std::array{2, 1, 1}, {5, 9, 12}, {8, 3, 17}}) {
+        const Shape plane = port.kind == Kind::image ? Shape::image(dtype, cols, rows, 1)
+                                                     : Shape::matrix(dtype, rows, cols);
+        cases.push_back(noise_case("", {plane.stacked(1, planes)}));
+      }
+    }
+    return cases;
+  };
+  const std::string name = flat.name;
+  return for_volumes(std::move(flat), fmt::format("In 3-D, as numpy.fft.{}n.", name));
 }
 
 Operation spectrum() {

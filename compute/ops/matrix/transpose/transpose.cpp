@@ -51,7 +51,7 @@ Operation transpose_matrix() {
       .summary = "Turns rows into columns. Complex numbers are not conjugated.",
       .inputs = {matrix_input(every_matrix_type())},
       .effects = moves_pixels([](const Request&) {
-        return Movement{PlaneMap{0, 1, 0, 1, 0, 0}};
+        return Movement{AffineMap{0, 1, 0, 1, 0, 0}};
       }),
       .layout = transposed_layout,
       .reference = transpose_exactly,

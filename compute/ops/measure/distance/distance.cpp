@@ -1,5 +1,7 @@
+#include "compute/ops/common/volumes.hpp"
 #include "compute/ops/measure/distance/kernels.hpp"
 #include "compute/ops/measure/measurement.hpp"
+#include "compute/ops/measure/objects/objects.hpp"
 
 namespace warplight::ops {
 namespace {
@@ -26,76 +28,167 @@ WARPLIGHT_VECTORISED void gaps_down_columns(const Mask mask, const View gaps, in
   }
 }
 
-/// The lower envelope of the parabolas gap² + (x − column)², after Felzenszwalb and Huttenlocher.
+/// The lower envelope of the parabolas squared[cell] + step_squared × (x − cell)², after
+/// Felzenszwalb and Huttenlocher. Doubles hold these squares exactly.
 class Envelope {
  public:
-  void solve(const int* gaps, int first, int end, float* out) {
-    pieces_.clear();
-    for (int x = first; x < end; ++x) {
-      if (gaps[x] != kNoBackground) add(x, squared_length(gaps[x], x));
-    }
-    if (pieces_.empty()) pieces_.push_back({first, 0, 0});
-    std::size_t piece = 0;
-    for (int x = first; x < end; ++x) {
-      while (piece + 1 < pieces_.size() && pieces_[piece + 1].start <= x) ++piece;
-      const int column = pieces_[piece].column;
-      out[x] = distance_from(squared_length(gaps[column], x - column));
+  explicit Envelope(double step_squared) : step_squared_(step_squared) {}
+
+  /// Replaces each squared distance by the least through any cell of the line.
+  void solve(std::span<double> line) {
+    // Nothing beyond a background pixel is nearer than it, so each run is solved alone.
+    const auto length = static_cast<int>(line.size());
+    for (int x = 0; x < length;) {
+      while (x < length && line[x] == 0) ++x;
+      const int start = x;
+      while (x < length && line[x] != 0) ++x;
+      if (start < x) solve_run(line, greater(start - 1, 0), lesser(x + 1, length));
     }
   }
 
  private:
   struct Piece {
-    int column;
-    std::int64_t height;  ///< At x = 0.
+    int cell;
+    double squared;
     double start;
   };
 
-  void add(int column, std::int64_t height) {
+  void solve_run(std::span<double> line, int first, int end) {
+    pieces_.clear();
+    for (int x = first; x < end; ++x) {
+      if (line[x] < HUGE_VAL) add(x, line[x]);
+    }
+    std::size_t piece = 0;
+    for (int x = first; x < end && !pieces_.empty(); ++x) {
+      while (piece + 1 < pieces_.size() && pieces_[piece + 1].start <= x) ++piece;
+      const double steps = x - pieces_[piece].cell;
+      line[x] = pieces_[piece].squared + step_squared_ * steps * steps;
+    }
+  }
+
+  void add(int cell, double squared) {
     double start = -1;
     for (; !pieces_.empty(); pieces_.pop_back(), start = -1) {
       const Piece& last = pieces_.back();
-      start = static_cast<double>(height - last.height) / (2.0 * (column - last.column));
+      const double apart = step_squared_ * (cell - last.cell);
+      start = (squared - last.squared + apart * (cell + last.cell)) / (2 * apart);
       if (start > last.start) break;
     }
-    pieces_.push_back({column, height, start});
+    pieces_.push_back({cell, squared, start});
   }
 
+  double step_squared_;
   std::vector<Piece> pieces_;
 };
 
-Mask input_mask(const Call& call) { return {call.in()}; }
+float length_of(double squared, const Metric& metric) {
+  return std::sqrt(static_cast<float>(squared)) * metric.unit;
+}
 
-std::vector<Layout> distance_layout(const Request& request) {
+/// `out` has the squared distances within each plane. Neighbouring lines share their cache lines.
+void finish_along_z(const Volume& out, const Metric& metric) {
+  constexpr int kTogether = 16;
+  for_each_band(out.height, 8.0 * out.width() * out.depth, [&](int first, int end) {
+    Envelope envelope(metric.z_squared);
+    std::vector<double> lines(std::size_t{kTogether} * out.depth);
+    for (int y = first; y < end; ++y) {
+      for (int left = 0; left < out.width(); left += kTogether) {
+        const int count = lesser(kTogether, out.width() - left);
+        for (int z = 0; z < out.depth; ++z) {
+          for (int i = 0; i < count; ++i) lines[i * out.depth + z] = out.row<float>(y, z)[left + i];
+        }
+        for (int i = 0; i < count; ++i)
+          envelope.solve(std::span(lines).subspan(i * out.depth, out.depth));
+        for (int z = 0; z < out.depth; ++z) {
+          for (int i = 0; i < count; ++i)
+            out.row<float>(y, z)[left + i] = length_of(lines[i * out.depth + z], metric);
+        }
+      }
+    }
+  });
+}
+
+/// The size of a voxel along X, Y and Z.
+std::array<double, 3> steps_of(const Request& request) {
+  const std::optional<PixelSpacing>& spacing = request.facts().placement.spacing;
+  if (!spacing || request.arguments().boolean("pixels")) return {1, 1, 1};
+  return {spacing->x, spacing->y, spacing->z};
+}
+
+Metric metric_of(const Call& call) {
+  const auto [x, y, z] = steps_of(call);
+  return {static_cast<float>(y / x * (y / x)), static_cast<float>(z / x * (z / x)),
+          static_cast<float>(x)};
+}
+
+Mask input_mask(const Call& call) { return mask_of(call); }
+
+/// Looks at all of the background from each voxel.
+void distance_exactly(Call& call) {
+  const Mask mask = mask_of(call);
+  const std::array<double, 3> steps = steps_of(call);
+  std::vector<std::array<int, 3>> background;
+  for (int row = 0; row < mask.pixels.height; ++row) {
+    for (int x = 0; x < mask.pixels.width; ++x) {
+      if (mask.key_at(x, row) == 0)
+        background.push_back({x, row % mask.height(), row / mask.height()});
+    }
+  }
+  set_each_voxel(call.result_data().volume(), [&](int x, int y, int z) {
+    double least = mask.key_at(x, z * mask.height() + y) == 0 ? 0 : HUGE_VAL;
+    for (auto other = background.begin(); other != background.end() && least > 0; ++other) {
+      const std::array apart = {((*other)[0] - x) * steps[0], ((*other)[1] - y) * steps[1],
+                                ((*other)[2] - z) * steps[2]};
+      least = std::min(least, apart[0] * apart[0] + apart[1] * apart[1] + apart[2] * apart[2]);
+    }
+    return std::sqrt(least);
+  });
+}
+
+Layout distance_layout(const Request& request) {
   require_mask(request);
-  return {{Shape::image(DType::f32, request.shape().cols, request.shape().rows, 1),
-           {.role = Role::measurement}}};
+  const Shape& shape = request.shape();
+  require_numbered_pixels(shape);
+  return {Shape::image(DType::f32, shape.cols, shape.rows, 1).stacked_like(shape),
+          {.role = Role::measurement}};
 }
 
 }  // namespace
 
 // OpenCV's precise transform keeps its squares in floats, which are inexact past 4096 pixels.
-void distance_by_parabolas(const Mask& mask, const View& out) {
-  const Storage storage = Storage::allocate(Shape::matrix(DType::i32, out.height, out.width));
-  const View gaps = storage.view();
+void distance_by_parabolas(const Mask& mask, const Metric& metric, const View& out) {
+  // The gaps are ints, which take the room of the floats that replace them.
+  const Volume gaps(out, mask.planes);
   constexpr int kStrip = 256;
+  const int strips = divide_up(out.width, kStrip);
   with_sample_type(mask.pixels.dtype, [&]<class T>(T) {
-    for_each_band(divide_up(out.width, kStrip), 1.0 * kStrip * out.height, [&](int first, int end) {
-      gaps_down_columns<T>(mask, gaps, first * kStrip, lesser(end * kStrip, out.width));
+    for_each_band(strips * gaps.depth, 1.0 * kStrip * gaps.height, [&](int first, int end) {
+      for (int job = first; job < end;) {
+        const int z = job / strips;
+        const int stop = lesser(end, (z + 1) * strips);
+        gaps_down_columns<T>(
+            {ConstVolume(mask.pixels, mask.planes).plane(z), mask.inverted, mask.by_value},
+            gaps.plane(z), (job - z * strips) * kStrip,
+            lesser((stop - z * strips) * kStrip, out.width));
+        job = stop;
+      }
     });
   });
   for_each_band(out.height, 8.0 * out.width, [&](int first, int end) {
-    Envelope envelope;
+    Envelope envelope(1);
+    std::vector<double> line(out.width);
     for (int y = first; y < end; ++y) {
-      // Nothing beyond a background pixel is nearer than it, so each run is solved alone.
-      const int* row = gaps.row<int>(y);
-      for (int x = 0; x < out.width;) {
-        while (x < out.width && row[x] == 0) out.row<float>(y)[x++] = 0;
-        const int start = x;
-        while (x < out.width && row[x] != 0) ++x;
-        envelope.solve(row, greater(start - 1, 0), lesser(x + 1, out.width), out.row<float>(y));
-      }
+      std::transform(out.row<int>(y), out.row<int>(y) + out.width, line.begin(), [&](int gap) {
+        return gap == kNoBackground ? HUGE_VAL : double{metric.y_squared} * gap * gap;
+      });
+      envelope.solve(line);
+      std::ranges::transform(line, out.row<float>(y), [&](double squared) {
+        return mask.planes > 1 || squared == 0 ? static_cast<float>(squared)
+                                               : length_of(squared, metric);
+      });
     }
   });
+  if (mask.planes > 1) finish_along_z(gaps, metric);
 }
 
 Operation distance() {
@@ -103,21 +196,37 @@ Operation distance() {
       .name = "distance",
       .title = "Distance to background",
       .summary =
-          "Gives each pixel of a mask its exact Euclidean distance to the nearest zero, in f32 "
-          "pixels. The edge of the image is not background, so with no zero it is infinite.",
+          "Gives each pixel of a mask its exact Euclidean distance to the nearest zero, as f32 in "
+          "the "
+          "unit of its spacing, or else in pixels. The edge of the image is not background, so "
+          "with no zero it is infinite.",
       .inputs = {image_input()},
       .effects = each_pixel(Numbers::measured),
+      .parameters =
+          {boolean("pixels", false).help("Counts pixels and planes, whatever the spacing.")},
       .layout = distance_layout,
       .tolerance = kExact,
       .cases = mask_cases({""}),
-      .variants = {cpu<distance_by_parabolas, input_mask, output_of>(
+      .variants = {cpu<distance_by_parabolas, input_mask, metric_of, output_of>(
                        "Gaps down the columns, then the lower envelope of parabolas along each "
                        "row, on all cores."),
-                   gpu<launch_distance, input_mask, output_of>(
+                   gpu<launch_distance, input_mask, metric_of, output_of>(
                        "tuned",
                        "Warp votes find the gaps along rows; every sixteenth row "
                        "searches its column, and bounds the search of the rest.")},
   };
+}
+
+Operation distance_in_3d(Operation flat) {
+  flat.reference = distance_exactly;
+  flat.tolerance = {};
+  flat.cases = volume_mask_cases({"", "", "", "", "pixels=true"}) +
+               TestCases{{"", [] {
+                            const Value image = mask_cases({""})()[5].inputs().front();
+                            return std::vector{image.with_facts(
+                                {.placement = {.spacing = PixelSpacing{0.3, 0.7, 1, "mm"}}})};
+                          }}};
+  return for_volumes(std::move(flat), "In 3-D, with the spacing along each axis.");
 }
 
 }  // namespace warplight::ops

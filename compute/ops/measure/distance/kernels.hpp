@@ -20,8 +20,15 @@ WARPLIGHT_PORTABLE float distance_from(std::int64_t squared) {
                                                      : sqrtf(static_cast<float>(squared));
 }
 
-// `out` is f32.
-void distance_by_parabolas(const Mask& mask, const View& out);
-void launch_distance(cuda::Queue& queue, const Mask& mask, const View& out);
+/// How long a step along each axis is.
+struct Metric {
+  float y_squared = 1;  ///< In steps along X, as is the next.
+  float z_squared = 1;
+  float unit = 1;  ///< The length of a step along X.
+};
+
+// `out` is f32, and has the rows of all planes.
+void distance_by_parabolas(const Mask& mask, const Metric& metric, const View& out);
+void launch_distance(cuda::Queue& queue, const Mask& mask, const Metric& metric, const View& out);
 
 }  // namespace warplight::ops

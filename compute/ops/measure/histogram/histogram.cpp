@@ -1,6 +1,7 @@
 #include <mutex>
 
 #include "compute/core/value/statistics.hpp"
+#include "compute/ops/common/volumes.hpp"
 #include "compute/ops/measure/histogram/kernels.hpp"
 #include "compute/ops/measure/mask.hpp"
 #include "compute/ops/measure/measurement.hpp"
@@ -127,6 +128,11 @@ Operation histogram() {
                    gpu<histogram_on_gpu>(
                        "tuned", "Each block counts in shared memory, and adds its totals once.")},
   };
+}
+
+Operation histogram_in_3d(Operation flat) {
+  flat.cases = volume_cases({"", "bins=7,range=data"});
+  return for_volumes(std::move(flat), "Of the whole volume.");
 }
 
 }  // namespace warplight::ops

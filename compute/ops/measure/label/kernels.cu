@@ -50,23 +50,36 @@ __device__ void unite(int* parents, int a, int b) {
 }
 
 // Two runs that touch are joined once, where they first meet, and not at every pixel.
-__global__ void join_runs(Mask mask, bool diagonals, int* parents) {
+template <bool IsVolume>
+__global__ void join_runs(Mask mask, int height, bool diagonals, int* parents) {
   const int x = thread_x();
-  const int y = thread_y();
-  const int key = mask.key_at(x, y);
+  const int row = thread_y();
+  const int key = mask.key_at(x, row);
   if (key == 0) return;
-  const auto same = [&](int dx, int dy) { return mask.key_at(x + dx, y + dy) == key; };
-  const int pixel = y * mask.pixels.width + x;
-  const int above = pixel - mask.pixels.width;
-  const bool left = same(-1, 0);
-  const bool upper_left = same(-1, -1);
+  const int width = mask.pixels.width;
+  const int pixel = row * width + x;
+  const bool left = mask.key_at(x - 1, row) == key;
   if (left && threadIdx.x == 0) unite(parents, pixel, pixel - 1);
-  if (same(0, -1)) {
-    if (!left || !upper_left) unite(parents, pixel, above);
-  } else if (diagonals) {
-    if (upper_left && !left) unite(parents, pixel, above - 1);
-    if (same(1, -1) && !same(1, 0)) unite(parents, pixel, above + 1);
-  }
+
+  // Returns whether the pixel straight across in that row is of the object.
+  const auto join_to = [&](int other_row) {
+    const auto same = [&](int dx) { return mask.key_at(x + dx, other_row) == key; };
+    const int across = other_row * width + x;
+    const bool before = same(-1);
+    if (same(0)) {
+      if (!left || !before) unite(parents, pixel, across);
+      return true;
+    }
+    if (diagonals && before && !left) unite(parents, pixel, across - 1);
+    if (diagonals && same(1) && mask.key_at(x + 1, row) != key) unite(parents, pixel, across + 1);
+    return false;
+  };
+  const int y = IsVolume ? row % height : row;
+  if (y > 0) join_to(row - 1);
+  // If the voxel straight behind is of the object, its own plane joins it to those around it.
+  if (!IsVolume || row < height || join_to(row - height) || !diagonals) return;
+  if (y > 0) join_to(row - height - 1);
+  if (y + 1 < height) join_to(row - height + 1);
 }
 
 // `areas` may be null. The pixels of one object in a warp share one atomic addition.
@@ -83,15 +96,18 @@ __global__ void point_to_roots(int pixels, int* parents, int* areas) {
   if (leads && root != kBackground) atomicAdd(areas + root, __popc(peers));
 }
 
-// An object with no area is dropped.
-__global__ void clear_border_objects(int width, int height, const int* roots, int* areas) {
-  const auto along = static_cast<int>(thread_index());
-  const auto clear = [&](int x, int y) {
-    const int root = roots[y * width + x];
+// An object with no area is dropped. A warp takes all of a row on a face, and the ends of any
+// other.
+__global__ void clear_border_objects(Mask mask, const int* roots, int* areas) {
+  const int row = thread_y();
+  const int width = mask.pixels.width;
+  if (row >= mask.pixels.height) return;
+  const int step = mask.is_on_face(row) ? 1 : greater(width - 1, 1);
+  for (std::int64_t x = std::int64_t{threadIdx.x} * step; x < width;
+       x += std::int64_t{kWarpSize} * step) {
+    const int root = roots[row * width + x];
     if (root != kBackground) areas[root] = 0;
-  };
-  if (along < width) clear(along, 0), clear(along, height - 1);
-  if (along < height) clear(0, along), clear(width - 1, along);
+  }
 }
 
 struct KeptRoot {
@@ -136,13 +152,13 @@ int launch_label(Queue& queue, const Labelling& job) {
 
   const Grid grid = grid_over(in.width, in.height);
   launch(queue, {"link_runs", with_mask}, link_runs, grid, job.mask, parents);
-  launch(queue, {"join_runs", with_mask}, join_runs, grid, job.mask, job.diagonals, parents);
+  launch(queue, {"join_runs", with_mask}, job.mask.planes > 1 ? join_runs<true> : join_runs<false>,
+         grid, job.mask, job.mask.height(), job.diagonals, parents);
   launch(queue, {"point_to_roots", rewrite}, point_to_roots, grid_along(pixels), pixels, parents,
          areas);
   if (job.clear_border) {
     launch(queue, {"clear_border_objects", {.bytes = 8.0 * (in.width + in.height)}},
-           clear_border_objects, grid_along(greater(in.width, in.height)), in.width, in.height,
-           parents, areas);
+           clear_border_objects, grid_over(kWarpSize, in.height), job.mask, parents, areas);
   }
   const KeptRoot kept{parents, areas, greater(job.min_area, 1)};
   const Ranking ranking(queue, "count roots", pixels, kept);

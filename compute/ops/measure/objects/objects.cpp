@@ -2,6 +2,8 @@
 
 #include <climits>
 
+#include "compute/ops/measure/measurement.hpp"
+
 namespace warplight::ops {
 namespace {
 
@@ -41,16 +43,17 @@ ObjectNumbers scan_objects(Call& call) {
                                   4 * ScanObjects::kRun);
 }
 
-Objects objects_of(Call& call) {
-  Objects objects{{call.in()}};
-  if (!may_be_labels(call)) return objects;
-  const ObjectNumbers numbers = scan_objects(call);
+namespace {
+
+/// Without its pixels.
+Objects objects_among(const Request& request, const ObjectNumbers& numbers) {
+  Objects objects;
   const bool are_several = numbers.least < numbers.most;
-  if (!numbers.are_whole || !(are_several || call.facts().is_labels())) return objects;
+  if (!numbers.are_whole || !(are_several || request.facts().is_labels())) return objects;
   if (numbers.least <= numbers.most) {
     if (numbers.least < INT_MIN || numbers.most > INT_MAX) {
       // Every large f32 is whole, and infinity too, so there it is no sign of labels.
-      if (call.shape().dtype == DType::f32 || std::isinf(numbers.most - numbers.least))
+      if (request.shape().dtype == DType::f32 || std::isinf(numbers.most - numbers.least))
         return objects;
       throw Error(
           "labels must lie within ±{}, but these go from {} to {}; binary=true takes them as a "
@@ -64,9 +67,36 @@ Objects objects_of(Call& call) {
   return objects;
 }
 
+}  // namespace
+
+Mask mask_of(const Call& call, bool by_value) {
+  return {call.in(), false, by_value, call.shape().planes};
+}
+
+Objects objects_of(Call& call) {
+  require_numbered_pixels(call.shape());
+  Objects objects = may_be_labels(call) ? objects_among(call, scan_objects(call)) : Objects{};
+  objects.mask = mask_of(call, objects.mask.by_value);
+  return objects;
+}
+
 Mask parting_of(Call& call) {
-  if (!is_integer(call.shape().dtype)) return objects_of(call).mask;
-  return {.pixels = call.in(), .by_value = may_be_labels(call)};
+  return is_integer(call.shape().dtype) ? mask_of(call, may_be_labels(call))
+                                        : objects_of(call).mask;
+}
+
+bool goes_by_value(TiledCall& whole) {
+  if (!may_be_labels(whole)) return false;
+  if (whole.facts().is_labels() && is_integer(whole.shape().dtype)) return true;
+  ObjectNumbers all;
+  whole.pass(whole.tiles(), [&](Call& call, int /*index*/) {
+    return [&, own = scan_objects(call)] { all.merge(own); };
+  });
+  return objects_among(whole, all).mask.by_value;
+}
+
+bool parts_by_value(TiledCall& whole) {
+  return is_integer(whole.shape().dtype) ? may_be_labels(whole) : goes_by_value(whole);
 }
 
 DenseLabels dense_labels_of(Call& call, const Objects& objects) {

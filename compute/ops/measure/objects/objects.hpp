@@ -2,6 +2,7 @@
 
 // Whether an image's objects are told apart by their numbers, or only by the gaps between them.
 
+#include "compute/core/operation/tiled_call.hpp"
 #include "compute/ops/common/anywhere.hpp"
 #include "compute/ops/measure/label/kernels.hpp"
 #include "compute/ops/measure/objects/kernels.hpp"
@@ -25,11 +26,18 @@ struct Objects {
 
 Objects objects_of(Call& call);
 
+/// The first input.
+Mask mask_of(const Call& call, bool by_value = false);
+
 /// Numbers the objects from 1, in the order of their first pixels, and returns how many there are.
 int label_objects(Call& call, const Labelling& job);
 
 /// The mask of objects_of, or one that parts the pixels alike and is found sooner.
 Mask parting_of(Call& call);
+
+// Whether the masks of those two would go by value, for an input in tiles.
+bool goes_by_value(TiledCall& whole);
+bool parts_by_value(TiledCall& whole);
 
 /// Labels from 1 up, so few that each can have a row of sums.
 struct DenseLabels {

@@ -24,16 +24,18 @@ __global__ void sum_regions(RegionSums regions, int first_channel) {
     for (int i = 0; i < kSums; ++i) {
       const int column = first_channel + i;
       const bool counts = i < kGeometry ? first_channel == 0 : column < regions.columns();
-      if (current > 0 && counts) atomicAdd(regions.of(current) + column, sums[i]);
+      if (current > 0 && counts && sums[i] != 0) atomicAdd(regions.of(current) + column, sums[i]);
       sums[i] = 0;
     }
   };
+  int z = top / regions.height;
   for (int y = top; x < labels.width && y < lesser(top + kRowsPerThread, labels.height); ++y) {
+    if (y == (z + 1) * regions.height) ++z;
     const int label = labels.row<int>(y)[x];
     if (label != current) hand_in();
     current = label;
     if (label <= 0) continue;
-    sums[0] += 1, sums[1] += x, sums[2] += y;
+    sums[0] += 1, sums[1] += x, sums[2] += y - z * regions.height, sums[3] += z;
 #pragma unroll
     for (int c = 0; c < RegionSums::kAtOnce; ++c) {
       if (first_channel + c < regions.intensity.channels)

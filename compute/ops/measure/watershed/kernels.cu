@@ -22,7 +22,7 @@ __global__ void find_peaks(Landscape land, int first_row, int end_row, bool* pea
 __global__ void point_uphill(Landscape land, const bool* peaks, bool* markers, int* summits) {
   const int x = thread_x();
   const int y = thread_y();
-  if (x >= land.width || y >= land.height) return;
+  if (x >= land.width || y >= land.rows) return;
   const int pixel = y * land.width + x;
   const bool marked = land.is_marker(peaks, x, y);
   markers[pixel] = marked;
@@ -86,9 +86,9 @@ __global__ void look_up(int pixels, int* indices, const int* table, int offset) 
 __global__ void choose_passes(Landscape land, const int* basin_of, Basins basins) {
   const int x = thread_x();
   const int y = thread_y();
-  if (x >= land.width || y >= land.height) return;
+  if (x >= land.width || y >= land.rows) return;
   land.for_each_pass(basin_of, x, y, [&](Pass pass) {
-    const int ours = basins.groups[basin_of[Landscape::near_side(pass)]];
+    const int ours = basins.groups[basin_of[land.near_side(pass)]];
     const int theirs = basins.groups[basin_of[land.far_side(pass)]];
     if (ours == theirs) return;
     if (!basins.marked[ours]) atomicMax(basins.best + ours, pass);
@@ -101,7 +101,7 @@ __global__ void cross_passes(Landscape land, const int* basin_of, Basins basins,
   if (basin >= basins.count) return;
   int leader = basins.groups[basin];
   if (const Pass pass = basins.best[basin]; pass != 0) {
-    const int near = basins.groups[basin_of[Landscape::near_side(pass)]];
+    const int near = basins.groups[basin_of[land.near_side(pass)]];
     const int other = near != basin ? near : basins.groups[basin_of[land.far_side(pass)]];
     // Two groups that choose each other would make a loop, so the earlier stays.
     if (basins.best[other] != pass || other < basin) leader = other;
@@ -112,11 +112,11 @@ __global__ void cross_passes(Landscape land, const int* basin_of, Basins basins,
 
 void merge_basins(Queue& queue, const Landscape& land, const int* basin_of, Basins& basins) {
   int* changed = queue.scratch<int>(1);
-  queue.timed({"merge basins", {.bytes = 8.0 * land.width * land.height}}, [&] {
+  queue.timed({"merge basins", {.bytes = 8.0 * land.width * land.rows}}, [&] {
     do {
       queue.zero(changed, sizeof(int));
       queue.zero(basins.best, basins.count * sizeof(Pass));
-      launch(queue, {"choose_passes"}, choose_passes, grid_over(land.width, land.height), land,
+      launch(queue, {"choose_passes"}, choose_passes, grid_over(land.width, land.rows), land,
              basin_of, basins);
       launch(queue, {"cross_passes"}, cross_passes, grid_along(basins.count), land, basin_of,
              basins, changed);
@@ -142,14 +142,15 @@ int launch_watershed(Queue& queue, const Watershed& job) {
   // The result's memory holds the objects until the last step.
   if (launch_label(queue, {job.mask, job.labels, job.diagonals}) == 0) return 0;
   auto* heights = queue.scratch<float>(pixels);
-  launch_distance(queue, job.mask, as_view(heights, DType::f32));
-  const Landscape land{job.labels, heights, width, height, job.diagonals, job.min_distance};
+  launch_distance(queue, job.mask, job.metric, as_view(heights, DType::f32));
+  const Landscape land(job, heights);
 
   auto* peaks = queue.scratch<bool>(pixels);
   auto* markers = queue.scratch<bool>(pixels);
   int* summits = queue.scratch<int>(pixels);
   const Label finding{"find_peaks", sweep};
-  in_bands(queue, finding, height, 4.0 * job.min_distance * job.min_distance * width,
+  in_bands(queue, finding, height,
+           4.0 * job.min_distance * job.min_distance * (2 * job.min_planes + 1) * width,
            [&](int first, int count) {
              launch(queue, finding, find_peaks, grid_over(width, count), land, first, first + count,
                     peaks);
@@ -173,7 +174,9 @@ int launch_watershed(Queue& queue, const Watershed& job) {
          basins.groups, 1);
   return launch_label(
       queue,
-      {{.pixels = as_view(basin_of, DType::i32), .by_value = true}, job.labels, job.diagonals});
+      {{.pixels = as_view(basin_of, DType::i32), .by_value = true, .planes = job.mask.planes},
+       job.labels,
+       job.diagonals});
 }
 
 }  // namespace warplight::ops

@@ -8,7 +8,7 @@
 #include <cstring>
 
 #include "compute/cuda/stream/queue.hpp"
-#include "compute/ops/measure/mask.hpp"
+#include "compute/ops/measure/distance/kernels.hpp"
 
 namespace warplight::ops {
 
@@ -17,6 +17,8 @@ struct Watershed {
   int* labels;
   bool diagonals;
   int min_distance;
+  int min_planes;  ///< The same along Z.
+  Metric metric;
 };
 
 /// Returns the number of objects.
@@ -26,95 +28,120 @@ int launch_watershed(cuda::Queue& queue, const Watershed& job);
 /// so that the greater number is the pass that floods first. 0 is no pass.
 using Pass = unsigned long long;
 
+/// Rows count through all the planes.
 struct Landscape {
   const int* objects;  ///< The labels of the mask. Nothing looks or floods from one to another.
   const float* heights;
   int width;
-  int height;
+  int rows;
+  int height;  ///< Of one plane.
+  int depth;
   bool diagonals;
   int min_distance;
+  int min_planes;
 
-  WARPLIGHT_PORTABLE bool holds(int x, int y, int object) const {
-    return x >= 0 && y >= 0 && x < width && y < height && objects[y * width + x] == object;
-  }
+  Landscape(const Watershed& job, const float* distances)
+      : objects(job.labels),
+        heights(distances),
+        width(job.mask.pixels.width),
+        rows(job.mask.pixels.height),
+        height(job.mask.height()),
+        depth(job.mask.planes),
+        diagonals(job.diagonals),
+        min_distance(job.min_distance),
+        min_planes(job.min_planes) {}
 
-  WARPLIGHT_PORTABLE bool is_highest_within(int x, int y, int reach) const {
-    const int pixel = y * width + x;
-    for (int row = greater(y - reach, 0); row <= lesser(y + reach, height - 1); ++row) {
-      const int last = row * width + lesser(x + reach, width - 1);
-      for (int other = row * width + greater(x - reach, 0); other <= last; ++other) {
-        if (heights[other] > heights[pixel] && objects[other] == objects[pixel]) return false;
-      }
-    }
-    return true;
-  }
-
-  /// Whether nothing is higher within `min_distance`. Nearly all pixels fail the first, small look.
-  WARPLIGHT_PORTABLE bool is_peak(int x, int y) const {
-    const int pixel = y * width + x;
-    return objects[pixel] != 0 && heights[pixel] < INFINITY && is_highest_within(x, y, 1) &&
-           is_highest_within(x, y, min_distance);
-  }
-
-  /// Of peaks closer than `min_distance`, which are equally high, only the first is a marker.
-  WARPLIGHT_PORTABLE bool is_marker(const bool* peaks, int x, int y) const {
-    const int pixel = y * width + x;
-    if (!peaks[pixel]) return false;
-    const int reach = min_distance - 1;
-    for (int row = y; row >= greater(y - reach, 0); --row) {
-      const int last = lesser(row * width + lesser(x + reach, width - 1), pixel - 1);
-      for (int other = row * width + greater(x - reach, 0); other <= last; ++other) {
-        if (peaks[other] && objects[other] == objects[pixel]) return false;
-      }
-    }
-    return true;
-  }
-
-  /// The highest of a pixel and its neighbours, and the earliest of equals.
-  WARPLIGHT_PORTABLE int uphill_from(int x, int y) const {
-    const int pixel = y * width + x;
-    int best = pixel;
-    for (int dy = -1; dy <= 1; ++dy) {
-      for (int dx = -1; dx <= 1; ++dx) {
-        if ((!diagonals && dx * dy != 0) || !holds(x + dx, y + dy, objects[pixel])) continue;
-        const int other = pixel + dy * width + dx;
-        if (heights[other] > heights[best] || (heights[other] == heights[best] && other < best)) {
-          best = other;
+  /// Whether `test(other, dx, dy, dz)` holds for any pixel of the same object in a box around one.
+  template <class Test>
+  WARPLIGHT_PORTABLE bool has_near(int x, int row, int reach, int planes, const Test& test) const {
+    const int z = depth > 1 ? row / height : 0;
+    const int y = row - z * height;
+    const int object = objects[row * width + x];
+    for (int plane = greater(z - planes, 0); plane <= lesser(z + planes, depth - 1); ++plane) {
+      for (int line = greater(y - reach, 0); line <= lesser(y + reach, height - 1); ++line) {
+        const int start = (plane * height + line) * width;
+        for (int i = greater(x - reach, 0); i <= lesser(x + reach, width - 1); ++i) {
+          if (test(start + i, i - x, line - y, plane - z) && objects[start + i] == object)
+            return true;
         }
       }
     }
+    return false;
+  }
+
+  /// Whether nothing is higher within `min_distance`. Nearly all pixels fail the first, small look.
+  WARPLIGHT_PORTABLE bool is_peak(int x, int row) const {
+    const int pixel = row * width + x;
+    const auto is_higher = [&](int other, int, int, int) {
+      return heights[other] > heights[pixel];
+    };
+    return objects[pixel] != 0 && heights[pixel] < INFINITY && !has_near(x, row, 1, 1, is_higher) &&
+           !has_near(x, row, min_distance, min_planes, is_higher);
+  }
+
+  /// Of peaks closer than `min_distance`, which are equally high, only the first is a marker.
+  WARPLIGHT_PORTABLE bool is_marker(const bool* peaks, int x, int row) const {
+    const int pixel = row * width + x;
+    const int planes = min_distance > 1 ? greater(min_planes - 1, 1) : 0;
+    return peaks[pixel] &&
+           !has_near(x, row, min_distance - 1, planes,
+                     [&](int other, int, int, int) { return other < pixel && peaks[other]; });
+  }
+
+  /// The highest of a pixel and its neighbours, and the earliest of equals.
+  WARPLIGHT_PORTABLE int uphill_from(int x, int row) const {
+    const int object = objects[row * width + x];
+    int best = -1;
+    has_near(x, row, 1, 1, [&](int other, int dx, int dy, int dz) {
+      const bool touches =
+          (diagonals || dx * dx + dy * dy + dz * dz <= 1) && objects[other] == object;
+      if (touches && (best < 0 || heights[other] > heights[best])) best = other;
+      return false;
+    });
     return best;
   }
 
-  // Directions 0 to 3 lead to the later neighbours: right, down, down right and down left.
-  WARPLIGHT_PORTABLE static int step_x(int direction) {
-    return direction == 3 ? -1 : 1 - direction % 2;
+  // Directions lead to the later neighbours: right, down, down right and down left, and in a volume
+  // then to the nine of the next plane. Their two more bits are taken from the height. A step
+  // counts through the 3 × 3 × 3 box around a pixel, which is itself step 13.
+  WARPLIGHT_PORTABLE int direction_bits() const { return depth > 1 ? 4 : 2; }
+  WARPLIGHT_PORTABLE static int direction_of(int step) {
+    return step == 15 ? 3 : step == 16 || step == 17 ? step - 15 : step - 14;
   }
-  WARPLIGHT_PORTABLE static int step_y(int direction) { return direction == 0 ? 0 : 1; }
 
-  WARPLIGHT_PORTABLE static int near_side(Pass pass) {
-    return static_cast<int>(pass >> 2 & 0x7FFFFFFF);
+  WARPLIGHT_PORTABLE int near_side(Pass pass) const {
+    return static_cast<int>(pass >> direction_bits() & 0x7FFFFFFF);
   }
   WARPLIGHT_PORTABLE int far_side(Pass pass) const {
-    const auto direction = static_cast<int>(pass & 3);
-    return near_side(pass) + step_y(direction) * width + step_x(direction);
+    const auto direction = static_cast<int>(pass & ((1U << direction_bits()) - 1));
+    const int step = direction == 3                     ? 15
+                     : direction == 1 || direction == 2 ? direction + 15
+                                                        : direction + 14;
+    return near_side(pass) + ((step / 9 - 1) * height + step / 3 % 3 - 1) * width + step % 3 - 1;
   }
 
   /// Calls `visit(pass)` for each pass from a pixel to a later one in another basin.
   template <class Visit>
-  WARPLIGHT_PORTABLE void for_each_pass(const int* basins, int x, int y, const Visit& visit) const {
-    const int pixel = y * width + x;
+  WARPLIGHT_PORTABLE void for_each_pass(const int* basins, int x, int row,
+                                        const Visit& visit) const {
+    const int pixel = row * width + x;
     if (objects[pixel] == 0) return;
-    for (int direction = 0; direction < (diagonals ? 4 : 2); ++direction) {
-      if (!holds(x + step_x(direction), y + step_y(direction), objects[pixel])) continue;
-      const Pass place = static_cast<Pass>(pixel) << 2 | direction;
-      const int other = far_side(place);
-      if (basins[other] == basins[pixel]) continue;
+    const int z = depth > 1 ? row / height : 0;
+    const int y = row - z * height;
+    for (int step = 14; step < (z + 1 < depth ? 27 : 18); ++step) {
+      const int dx = step % 3 - 1;
+      const int dy = step / 3 % 3 - 1;
+      const int dz = step / 9 - 1;
+      if (x + dx < 0 || x + dx >= width || y + dy < 0 || y + dy >= height) continue;
+      const int other = pixel + (dz * height + dy) * width + dx;
+      if (basins[other] == basins[pixel] || objects[other] != objects[pixel]) continue;
+      if (!diagonals && dx * dx + dy * dy + dz > 1) continue;
       // The bits of positive floats are in the order of their values.
       const float level = lesser(heights[pixel], heights[other]);
       std::uint32_t bits = 0;
       memcpy(&bits, &level, sizeof bits);
-      visit(Pass{bits} << 33 | place);
+      visit(((Pass{bits} >> (direction_bits() - 2) << 31 | pixel) << direction_bits()) |
+            direction_of(step));
     }
   }
 };

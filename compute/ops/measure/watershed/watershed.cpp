@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <mutex>
 
+#include "compute/ops/common/volumes.hpp"
 #include "compute/ops/measure/distance/kernels.hpp"
 #include "compute/ops/measure/measurement.hpp"
 #include "compute/ops/measure/objects/objects.hpp"
@@ -10,13 +11,20 @@ namespace warplight::ops {
 namespace {
 
 Watershed watershed_of(Call& call) {
-  return {parting_of(call), call.out().row<int>(0), joins_diagonals(call),
-          call.arguments().integer("min_distance")};
+  const int min_distance = call.arguments().integer("min_distance");
+  // In sixteenths, squared distances are exact in f32, so the CPU and the GPU meet the same ties.
+  const double z_squared = std::max(std::round(16 / std::pow(planes_per_pixel(call), 2)), 1.0) / 16;
+  return {parting_of(call),
+          call.out().row<int>(0),
+          joins_diagonals(call),
+          min_distance,
+          radius_in_planes(call, min_distance),
+          {.z_squared = static_cast<float>(z_squared)}};
 }
 
 template <class Work>
 void for_each_pixel_of(const Landscape& land, const Work& work) {
-  for_each_band(land.height, 10.0 * land.width, [&](int first, int end) {
+  for_each_band(land.rows, 10.0 * land.width, [&](int first, int end) {
     for (int y = first; y < end; ++y) {
       for (int x = 0; x < land.width; ++x) work(x, y, y * land.width + x);
     }
@@ -27,7 +35,7 @@ void for_each_pixel_of(const Landscape& land, const Work& work) {
 std::vector<Pass> passes_between(const Landscape& land, const int* summits) {
   std::vector<Pass> passes;
   std::mutex mutex;
-  for_each_band(land.height, 10.0 * land.width, [&](int first, int end) {
+  for_each_band(land.rows, 10.0 * land.width, [&](int first, int end) {
     std::vector<Pass> found;
     for (int y = first; y < end; ++y) {
       for (int x = 0; x < land.width; ++x) {
@@ -48,10 +56,8 @@ void watershed_on_cpu(Call& call) {
   const Storage heights = call.temporary(shape.with_dtype(DType::f32));
   label_objects(call, {job.mask, job.labels, job.diagonals});
   call.phase("distance");
-  distance_by_parabolas(job.mask, heights.view());
-  const Landscape land{job.labels,    heights.view().row<float>(0),
-                       shape.cols,    shape.rows,
-                       job.diagonals, job.min_distance};
+  distance_by_parabolas(job.mask, job.metric, heights.view());
+  const Landscape land(job, heights.view().row<float>(0));
 
   call.progress(0.3);
   call.phase("basins");
@@ -69,7 +75,7 @@ void watershed_on_cpu(Call& call) {
     parents[pixel] = job.labels[pixel] == 0 || markers[pixel] ? pixel : land.uphill_from(x, y);
   });
   // On one core, since climbing shortens the paths of others: a ridge is walked only once.
-  for (int pixel = 0; pixel < shape.rows * shape.cols; ++pixel) {
+  for (int pixel = 0; pixel < shape.samples(); ++pixel) {
     summits[pixel] = root_in(parents, pixel);
   }
 
@@ -77,7 +83,7 @@ void watershed_on_cpu(Call& call) {
   call.phase("flood");
   const std::vector<Pass> passes = passes_between(land, summits);
   for (const Pass pass : passes) {
-    const int ours = root_in(parents, summits[Landscape::near_side(pass)]);
+    const int ours = root_in(parents, summits[land.near_side(pass)]);
     const int theirs = root_in(parents, summits[land.far_side(pass)]);
     if (!markers[ours]) {
       parents[ours] = theirs;
@@ -90,9 +96,11 @@ void watershed_on_cpu(Call& call) {
     while (parents[root] != root) root = parents[root];
     summits[pixel] = job.labels[pixel] == 0 ? 0 : root + 1;
   });
-  call.figure("objects", label_objects(call, {{.pixels = storage[3].view(), .by_value = true},
-                                              job.labels,
-                                              job.diagonals}));
+  call.figure(
+      "objects",
+      label_objects(call, {{.pixels = storage[3].view(), .by_value = true, .planes = shape.planes},
+                           job.labels,
+                           job.diagonals}));
 }
 
 void watershed_on_gpu(Call& call, cuda::Queue& queue) {
@@ -118,7 +126,11 @@ Operation watershed() {
                                "and columns. Raise it if objects fall apart; a little less than "
                                "the smallest radius works well."),
                      connectivity_parameter(), binary_parameter()},
-      .layout = labels_layout,
+      .layout =
+          [](const Request& request) {
+            require_numbered_pixels(request.shape());
+            return labels_layout(request);
+          },
       .tolerance = kExact,
       .cases = mask_cases({"min_distance=3", "min_distance=1", "min_distance=4,connectivity=4",
                            "min_distance=30", "min_distance=3,binary=true"}),
@@ -129,6 +141,15 @@ Operation watershed() {
                                          "Borůvka's algorithm replaces the queue of a flood: all "
                                          "basins cross their highest pass at once.")},
   };
+}
+
+Operation watershed_in_3d(Operation flat) {
+  flat.parameters[1] = volume_connectivity_parameter();
+  flat.cases =
+      volume_mask_cases({"min_distance=3", "min_distance=1", "min_distance=2,connectivity=6",
+                         "min_distance=12", "min_distance=3,binary=true"});
+  return for_volumes(std::move(flat),
+                     "In 3-D. Along Z, distances and min_distance are scaled by the spacing.");
 }
 
 }  // namespace warplight::ops

@@ -1,3 +1,4 @@
+#include "compute/ops/common/volumes.hpp"
 #include "compute/ops/measure/measurement.hpp"
 #include "compute/ops/measure/objects/objects.hpp"
 #include "compute/ops/morphology/fill_holes/kernels.hpp"
@@ -11,11 +12,14 @@ void run_fill_holes(Call& call) {
   const Dispatcher dispatcher = dispatcher_of(call);
   // A hole is a part of the background that does not reach the edge.
   const Array<int> holes = dispatcher.array<int>(in.samples());
-  const int count = label_objects(
-      call, {.mask = {in, true}, .labels = holes.data(), .diagonals = false, .clear_border = true});
+  const int count = label_objects(call, {.mask = {in, true, false, mask.planes},
+                                         .labels = holes.data(),
+                                         .diagonals = false,
+                                         .clear_border = true});
   if (!mask.by_value) {
     const View out =
-        call.make(0, {Shape::image(DType::u8, in.width, in.height, 1), {.role = Role::mask}})
+        call.make(0, {Shape::image(DType::u8, in.width, mask.height(), 1).stacked(1, mask.planes),
+                      {.role = Role::mask}})
             .view();
     return with_sample_type(in.dtype, [&]<class T>(T) {
       dispatcher.grid(moving("paint holes", in.bytes() + 5 * out.bytes()), in.width, in.height,
@@ -46,6 +50,7 @@ Operation fill_holes() {
       .layout =
           [](const Request& request) {
             require_mask(request);
+            require_numbered_pixels(request.shape());
             return std::vector<Layout>{};
           },
       .tolerance = kExact,
@@ -53,6 +58,11 @@ Operation fill_holes() {
       .variants = cpu_and_gpu(run_fill_holes, "Labels the background on all cores.", "tuned",
                               "Labels the background by union-find, which needs no flooding."),
   };
+}
+
+Operation fill_holes_in_3d(Operation flat) {
+  flat.cases = volume_mask_cases({"", "binary=true"});
+  return for_volumes(std::move(flat), "In 3-D, where a hole is closed along Z too.");
 }
 
 }  // namespace warplight::ops

@@ -29,10 +29,12 @@ struct FindOwners {
 
   WARPLIGHT_PORTABLE void operator()(Cell cell) const {
     const int hole = holes[cell.row * labels.pixels.width + cell.column];
-    for (int side = 0; hole != 0 && side < 4; ++side) {
+    for (int side = 0; hole != 0 && side < (labels.planes > 1 ? 6 : 4); ++side) {
       const int step = side % 2 * 2 - 1;
-      const int key =
-          labels.key_at(cell.column + (side < 2 ? step : 0), cell.row + (side < 2 ? 0 : step));
+      const int key = labels.key_at(cell.column + (side < 2 ? step : 0),
+                                    cell.row + (side < 2   ? 0
+                                                : side < 4 ? step
+                                                           : step * labels.height()));
       if (key == 0) continue;
       const int before = swap_if_equal(owners + hole, 0, key);
       if (before != 0 && before != key) store_atomically(owners + hole, kSeveral);

@@ -6,16 +6,6 @@ namespace warplight::ops {
 namespace sampling {
 namespace {
 
-/// The cosine and sine, exact at every quarter turn.
-Point turn_of(double degrees) {
-  const double rest = std::remainder(degrees, 90);
-  Point turn = direction_of(rest / 180);
-  for (auto quarters = std::lround((degrees - rest) / 90) & 3; quarters > 0; --quarters) {
-    turn = {-turn.y, turn.x};
-  }
-  return turn;
-}
-
 Homography inverse_of(const Homography& m) {
   const auto at = [&](int row, int column) { return m[row % 3 * 3 + column % 3]; };
   Homography inverse;
@@ -112,19 +102,12 @@ Point largest_inside(double width, double height, double c, double s) {
 
 Shape turned_shape(const Request& request) {
   const Shape& shape = request.shape();
-  const Point turn = turn_of(request.arguments().real("degrees"));
-  const double c = std::abs(turn.x);
-  const double s = std::abs(turn.y);
-  const auto size = request.arguments().choice<TurnedSize>("size");
-  if (size == TurnedSize::keep || (size == TurnedSize::automatic && c * s != 0)) return shape;
-  constexpr double kSlack = 1e-6;
-  Point sides{std::ceil(shape.cols * c + shape.rows * s - kSlack),
-              std::ceil(shape.cols * s + shape.rows * c - kSlack)};
-  if (size == TurnedSize::inside) sides = largest_inside(shape.cols, shape.rows, c, s);
-  const auto whole = [](double side) {
-    return static_cast<std::int64_t>(std::max(side + kSlack, 1.0));
-  };
-  return Shape::image(shape.dtype, whole(sides.x), whole(sides.y), shape.channels);
+  if (request.arguments().integer("axis") != 0)
+    throw Error("a turn about x or y takes a volume, and not one plane at a time; use axis=z");
+  const std::optional<Point> sides = turned_canvas(request, shape.cols, shape.rows);
+  if (!sides) return shape;
+  return Shape::image(shape.dtype, std::llround(whole_side(request, sides->x)),
+                      std::llround(whole_side(request, sides->y)), shape.channels);
 }
 
 /// A long, thin image would need a vast canvas, so these are all small.
@@ -179,6 +162,32 @@ ExactMapping perspective_exactly(const Request& request) {
 
 }  // namespace
 
+Point turn_of(double degrees) {
+  const double rest = std::remainder(degrees, 90);
+  Point turn = direction_of(rest / 180);
+  for (auto quarters = std::lround((degrees - rest) / 90) & 3; quarters > 0; --quarters) {
+    turn = {-turn.y, turn.x};
+  }
+  return turn;
+}
+
+std::optional<Point> turned_canvas(const Request& request, double width, double height) {
+  const Point turn = turn_of(request.arguments().real("degrees"));
+  const double c = std::abs(turn.x);
+  const double s = std::abs(turn.y);
+  const auto size = request.arguments().choice<TurnedSize>("size");
+  if (size == TurnedSize::keep || (size == TurnedSize::automatic && c * s != 0))
+    return std::nullopt;
+  if (size == TurnedSize::inside) return largest_inside(width, height, c, s);
+  return Point{width * c + height * s, width * s + height * c};
+}
+
+double whole_side(const Request& request, double pixels) {
+  constexpr double kSlack = 1e-6;
+  const bool is_inside = request.arguments().choice<TurnedSize>("size") == TurnedSize::inside;
+  return std::max(is_inside ? std::floor(pixels + kSlack) : std::ceil(pixels - kSlack), 1.0);
+}
+
 Resampling rotate_geometry(const Request& request) {
   const Shape turned = turned_shape(request);
   const auto [c, s] = turn_of(request.arguments().real("degrees"));
@@ -231,7 +240,10 @@ Operation rotate() {
            choice("size", {"auto", "keep", "fit", "inside"})
                .help(
                    "The canvas: the old size, all of the picture, or the largest upright rectangle "
-                   "within it. auto turns the canvas at multiples of 90, and otherwise keeps it.")},
+                   "within it. auto turns the canvas at multiples of 90, and otherwise keeps it."),
+           choice("axis", {"z", "y", "x"})
+               .help("What it turns about. About y or x, a volume turns as an image would whose "
+                     "rows are its planes.")},
       .cases = warp_cases({"degrees=30", "degrees=-135", "degrees=90", "degrees=1.3"}) +
                small_turn_cases,
       .workloads = image_workloads({{"rotate degrees=30 bilinear", "degrees=30"}}),

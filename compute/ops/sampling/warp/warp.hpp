@@ -31,6 +31,13 @@ Resampling lens_geometry(const Request& request);
 Resampling polar_geometry(const Request& request);
 Resampling swirl_geometry(const Request& request);
 
+/// The cosine and sine, exact at every quarter turn.
+Point turn_of(double degrees);
+/// The sides that a `rotate` step gives a rectangle, or nothing if it keeps them.
+std::optional<Point> turned_canvas(const Request& request, double width, double height);
+/// One of those, in pixels, rounded outwards or inwards as the step's `size` has it.
+double whole_side(const Request& request, double pixels);
+
 /// Row by row. It takes a point (x, y, 1) of the result to the source.
 using Homography = std::array<double, 9>;
 

@@ -23,6 +23,7 @@ Operation noise() {
           .summary =
               "Adds independent noise to every colour. A seed gives the same noise on the CPU "
               "and the GPU.",
+          .inputs = {image_input()},  // A sample's noise depends on its place in the whole.
           .effects = each_pixel(Numbers::toned),
           .parameters =
               {real("sigma", 0.1)

@@ -1,11 +1,14 @@
 #include <opencv2/imgproc.hpp>
 
+#include "compute/core/operation/tiled_call.hpp"
 #include "compute/ops/common/opencv.hpp"
+#include "compute/ops/common/volumes.hpp"
 #include "compute/ops/filter/folding.hpp"
 #include "compute/ops/tone/channels/channels.hpp"
 #include "compute/ops/tone/histogram/counting.hpp"
 #include "compute/ops/tone/pointwise/pointwise.hpp"
 #include "compute/ops/tone/threshold/kernels.hpp"
+#include "compute/ops/volume/separable/passes.hpp"
 
 namespace warplight::ops {
 namespace tone {
@@ -39,21 +42,37 @@ int otsu_bin(std::span<const Count> counts) {
   return best;
 }
 
-/// As scikit-image: a bin for each integer, or the centres of 256 bins over the range of floats.
-float otsu_level(Call& call, const ConstView& gray) {
-  const ValueRange range = range_of(call, gray);
-  if (!(range.least < range.most)) return range.least == range.most ? range.least : 0;
-  const bool integers = is_integer(gray.dtype);
-  Bins bins = bins_over(range, gray.dtype, integers ? 1 << 16 : 256);
-  if (!integers) bins.exact_width = (double{range.most} - range.least) / bins.count;
+/// As scikit-image: a bin for each integer, or 256 bins over the range of floats.
+Bins otsu_bins(const ValueRange& range, DType dtype) {
+  Bins bins = bins_over(range, dtype, is_integer(dtype) ? 1 << 16 : 256);
+  if (!is_integer(dtype)) bins.exact_width = (double{range.most} - range.least) / bins.count;
+  return bins;
+}
 
+/// `count(bins)` gives the histogram, where there is more than one value.
+float otsu_level(const ValueRange& range, DType dtype,
+                 const std::function<std::vector<Count>(const Bins&)>& count) {
+  if (!(range.least < range.most)) return range.least == range.most ? range.least : 0;
+  const Bins bins = otsu_bins(range, dtype);
+  const int bin = otsu_bin(count(bins));
+  return is_integer(dtype) ? range.least + static_cast<float>(bin)
+                           : bins.edge(bin) / 2 + bins.edge(bin + 1) / 2;
+}
+
+std::vector<Count> counts_of(Call& call, const ConstView& gray, const Bins& bins) {
   const Storage counted = count_values(call, {gray, bins});
-  int bin = 0;
+  std::vector<Count> counts;
   dispatcher_of(call).timed({"choose threshold", {.bytes = counted.shape.bytes()}}, [&] {
-    bin = otsu_bin(dispatcher_of(call).download(counted.view().row<Count>(0), bins.count));
+    counts = dispatcher_of(call).download(counted.view().row<Count>(0), bins.count);
   });
-  return integers ? range.least + static_cast<float>(bin)
-                  : bins.edge(bin) / 2 + bins.edge(bin + 1) / 2;
+  return counts;
+}
+
+template <class AnyCall>
+void report_level(AnyCall& call, float level) {
+  const DType dtype = call.shape().dtype;
+  call.figure("threshold", level);
+  if (is_integer(dtype)) call.figure("value", double{level} / full_scale(dtype));
 }
 
 float fixed_level(double value, DType dtype) {
@@ -66,6 +85,11 @@ float fixed_level(double value, DType dtype) {
 void cut_adaptively(Call& call, const ConstView& gray, bool inverts) {
   const WindowJob job{gray, call.out(), Border::clamp, call.arguments().integer("radius")};
   const double offset = call.arguments().real("offset") * full_scale(gray.dtype);
+  if (const int planes = call.shape().planes; planes > 1) {
+    const std::array radii = {job.radius, job.radius, radius_in_planes(call, job.radius)};
+    return volume::cut_at_mean(call, {{gray, planes}, {job.out, planes}, radii, job.border}, offset,
+                               inverts);
+  }
   if (launched<launch_adaptive_cut>(call, job, offset, inverts)) return;
   call.phase("adaptive cut");
   with_pixel_type(gray.dtype, [&]<class T>(T) {
@@ -73,26 +97,76 @@ void cut_adaptively(Call& call, const ConstView& gray, bool inverts) {
   });
 }
 
-void run_threshold(Call& call) {
-  const auto method = call.arguments().choice<ThresholdMethod>("method");
+void cut_at(Call& call, const ConstView& gray, const View& out, float level) {
   const bool inverts = call.arguments().boolean("invert");
-  const ConstStorage brightness = brightness_of(call, true);
-  const ConstView gray = brightness.view();
-  if (method == ThresholdMethod::adaptive) return cut_adaptively(call, gray, inverts);
-
-  float level = fixed_level(call.arguments().real("value"), gray.dtype);
-  if (method == ThresholdMethod::otsu) {
-    level = otsu_level(call, gray);
-    call.figure("threshold", level);
-    if (is_integer(gray.dtype)) call.figure("value", double{level} / full_scale(gray.dtype));
-  }
   if (call.device() == nullptr && gray.dtype == DType::u8) {
     call.phase("cut");
-    cv::threshold(as_mat(gray), as_mat(call.out()), clamp_to(level, -1.0F, 255.0F), 255,
+    cv::threshold(as_mat(gray), as_mat(out), clamp_to(level, -1.0F, 255.0F), 255,
                   inverts ? cv::THRESH_BINARY_INV : cv::THRESH_BINARY);
     return;
   }
-  map_samples(call, "cut", {gray}, call.out(), Cut{{}, level, inverts});
+  map_samples(call, "cut", {gray}, out, Cut{{}, level, inverts});
+}
+
+void run_threshold(Call& call) {
+  const auto method = call.arguments().choice<ThresholdMethod>("method");
+  const ConstStorage brightness = brightness_of(call, true);
+  const ConstView gray = brightness.view();
+  if (method == ThresholdMethod::adaptive)
+    return cut_adaptively(call, gray, call.arguments().boolean("invert"));
+
+  float level = fixed_level(call.arguments().real("value"), gray.dtype);
+  if (method == ThresholdMethod::otsu) {
+    level = otsu_level(range_of(call, gray), gray.dtype,
+                       [&](const Bins& bins) { return counts_of(call, gray, bins); });
+    report_level(call, level);
+  }
+  cut_at(call, gray, call.out(), level);
+}
+
+Layout mask_layout(const Request& request) {
+  return {gray_layout(request).shape.with_dtype(DType::u8), {}};
+}
+
+/// Integers have a bin each, so one pass counts them. The bins of floats depend on a first pass.
+Value otsu_in_tiles(TiledCall& whole) {
+  const DType dtype = whole.shape().dtype;
+  ValueRange range;
+  std::vector<Count> levels(is_integer(dtype) ? 1 << 16 : 0);
+  whole.pass(whole.tiles(), [&](Call& call, int /*index*/) {
+    const ConstStorage gray = brightness_of(call, true);
+    const ValueRange own = range_of(call, gray.view());
+    return [&, own,
+            counts = levels.empty() ? std::vector<Count>{}
+                                    : counts_of(call, gray.view(), otsu_bins(own, dtype))] {
+      range = {std::min(range.least, own.least), std::max(range.most, own.most)};
+      for (std::size_t i = 0; i < counts.size(); ++i)
+        levels[static_cast<int>(own.least) + i] += counts[i];
+    };
+  });
+  const float level = otsu_level(range, dtype, [&](const Bins& bins) {
+    std::vector<Count> all(bins.count);
+    if (is_integer(dtype)) {
+      std::copy_n(levels.begin() + static_cast<int>(range.least), bins.count, all.begin());
+      return all;
+    }
+    whole.pass(whole.tiles(), [&](Call& call, int /*index*/) {
+      return [&, counts = counts_of(call, brightness_of(call, true).view(), bins)] {
+        std::ranges::transform(all, counts, all.begin(), std::plus{});
+      };
+    });
+    return all;
+  });
+  report_level(whole, level);
+  return whole.deferred(mask_layout(whole),
+                        [level](const Tile& tile, const TiledCall::RunOnTile& run) {
+                          Storage mask;
+                          run(tile, [&](Call& call) {
+                            mask = call.temporary(mask_layout(call).shape);
+                            cut_at(call, brightness_of(call, true).view(), mask.view(), level);
+                          });
+                          return mask;
+                        });
 }
 
 std::optional<Function> cut_function(const Request& request) {
@@ -103,10 +177,11 @@ std::optional<Function> cut_function(const Request& request) {
   return Cut{{}, fixed_level(given.real("value"), request.shape().dtype), given.boolean("invert")};
 }
 
-std::optional<int> threshold_reach(const Request& request) {
+std::optional<Reach> threshold_reach(const Request& request) {
   const auto method = request.arguments().choice<ThresholdMethod>("method");
   if (method == ThresholdMethod::otsu) return std::nullopt;
-  return method == ThresholdMethod::fixed ? 0 : window_radius_of(request);
+  const int radius = method == ThresholdMethod::fixed ? 0 : window_radius_of(request);
+  return Reach{radius, radius_in_planes(request, radius)};
 }
 
 }  // namespace
@@ -140,10 +215,7 @@ Operation threshold() {
                .slider(-0.2, 0.2)
                .help("What is subtracted from the adaptive mean."),
            boolean("invert", false).help("Selects what is at or below the level instead.")},
-      .layout =
-          [](const Request& request) {
-            return std::vector<Layout>{{gray_layout(request).shape.with_dtype(DType::u8), {}}};
-          },
+      .layout = mask_layout,
       .tolerance = kExact,
       .cases = image_cases({"method=adaptive,radius=2", "value=0.4", "method=otsu,invert=true",
                             "method=adaptive,radius=40,offset=0.02"}),
@@ -151,7 +223,17 @@ Operation threshold() {
           run_threshold, "OpenCV, our own loops and window sums, on all cores.", "tuned",
           "Histograms in shared memory, and neighbouring windows that share their middle."),
       .fusion = fusion_of(cut_function),
+      .in_tiles = otsu_in_tiles,
   };
+}
+
+Operation threshold_in_3d(Operation flat) {
+  flat.cases = volume_cases({"method=adaptive,radius=2", "value=0.4", "method=otsu",
+                             "method=adaptive,radius=9,offset=0.02,invert=true"});
+  return for_volumes(
+      std::move(flat),
+      "In 3-D: Otsu's level is that of the whole volume, and the adaptive mean is over a box, "
+      "whose radius along Z is scaled by the spacing.");
 }
 
 }  // namespace warplight::ops

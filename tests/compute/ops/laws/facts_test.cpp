@@ -31,8 +31,9 @@ TEST(Effects, AreDeclaredByEveryOperationThatGivesAnImageForAnImage) {
   for (const std::string& name :
        names_of_operations([](const Port& input) { return input.kind == Kind::image; })) {
     const Value result = result_or_refusal(image, {name});
-    // A spectrum's pixels are frequencies, and lie nowhere.
-    if (!result || result.shape().kind != Kind::image || name == "spectrum") continue;
+    // A spectrum's pixels are frequencies, and a rendering's are rays: they lie nowhere.
+    if (!result || result.shape().kind != Kind::image || name == "spectrum" || name == "raycast")
+      continue;
     EXPECT_EQ(result.facts().placement.source, image.id()) << name;
     ++declared;
   }
@@ -118,7 +119,7 @@ TEST(Placement, FollowsTheGeometry) {
                                   .placement;
   EXPECT_EQ(placement.spacing, (PixelSpacing{4, 1, 1, "um"}));
   // The top left corner was the top right one, and going right is going down.
-  EXPECT_EQ(placement.to_file, (PlaneMap{0, -2, 40, 2, 0, 4}));
+  EXPECT_EQ(placement.to_file, (AffineMap{0, -2, 40, 2, 0, 4}));
   EXPECT_FALSE(result_of(calibrated(), {"rotate:degrees=30"}).facts().placement.spacing);
   EXPECT_FALSE(result_of(calibrated(), {"swirl"}).facts().placement.to_file);
   EXPECT_FALSE(result_of(calibrated(), {"spectrum"}).facts().placement.spacing);
@@ -232,7 +233,7 @@ TEST(Axes, KeepPlanesAndTimesApart) {
   EXPECT_EQ(shape.axes(), "TZYXC");
   EXPECT_THAT(shape.extents(), ElementsAre(2, 3, 4, 5, 3));
   const Value series = filled(shape, [](int, int y, int c) { return y / 4 * 40 + c; });
-  const Value blurred = result_of(series, {"gaussian:sigma=5"});
+  const Value blurred = result_of(series, {"gaussian:sigma=5,planes=true"});
   EXPECT_EQ(blurred.shape(), shape);
   EXPECT_EQ(rows_of(blurred), rows_of(series));
 }

@@ -107,7 +107,8 @@ TEST_P(Order, DoesNotMatter) {
   const std::vector<TestCase> models = operation.cases();
   int results = 0;
   check_property(operation.family == "measure" ? 30 : 4, [&] {
-    std::string settings = draw_from(models).settings;
+    // The cases of an operation on stacks name planes that an image lacks.
+    std::string settings = operation.name == "pick" ? "c=0" : draw_from(models).settings;
     if (operation.inputs.back().lies_under_first && draw_flag())
       settings += settings.empty() ? "with=@input" : ",with=@input";
     results += check_drawn_order(operation, settings);

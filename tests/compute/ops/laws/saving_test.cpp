@@ -41,7 +41,11 @@ bool is_its_numbers_alone(const Value& value) {
   const bool has_natural_role = shape.kind == Kind::image && is_integer(shape.dtype)
                                     ? facts.role == Role::picture && !facts.is_shaded
                                     : facts.role == Role::measurement && shape.kind == Kind::matrix;
-  return facts.alpha == Alpha::none && !facts.colour.is_linear && shape.channels <= 4 &&
+  // Its axes are told by its shape alone.
+  const bool has_usual_axes =
+      !shape.is_stack() || (shape.axes() == "ZYX" && shape.cols > 4 && shape.dtype != DType::f64);
+  return has_usual_axes && !facts.placement.spacing && facts.alpha == Alpha::none &&
+         !facts.colour.is_linear && shape.channels <= 4 &&
          (has_natural_role || (facts.is_labels() && reopened(value, ".npy").facts().is_labels()));
 }
 
@@ -52,7 +56,9 @@ std::vector<std::string> formats_for(const Value& value) {
                                      : std::vector<std::string>{};
   std::vector<std::string> formats;
   if (!is_complex(shape.dtype)) formats.emplace_back(".tif");
-  if (shape.dtype == DType::f64 && !value.facts().rows.labels) formats.emplace_back(".csv");
+  if (shape.is_stack()) formats.emplace_back(is_complex(shape.dtype) ? ".nii" : ".ome.tif");
+  if (shape.dtype == DType::f64 && !shape.is_stack() && !value.facts().rows.labels)
+    formats.emplace_back(".csv");
   if (is_its_numbers_alone(value)) formats.emplace_back(".npy");
   return formats;
 }

@@ -1,0 +1,72 @@
+#pragma once
+
+#include <QButtonGroup>
+#include <QComboBox>
+#include <QLabel>
+#include <QTimer>
+#include <QToolButton>
+
+#include "app/desktop/widgets/number_field.hpp"
+#include "app/desktop/work/frame.hpp"
+
+namespace warplight::desktop {
+
+/// Moves through a volume or a series, and chooses how it is shown.
+class StackBar : public QWidget {
+  Q_OBJECT
+
+ public:
+  StackBar();
+
+  /// Hides the bar for anything but a stack. While it plays, the next position follows.
+  void set_frame(const Frame& frame);
+
+  const StackView& view() const { return view_; }
+  void set_view(const StackView& view);
+  /// Whether more changes are likely to follow the last.
+  bool is_changing() const { return settling_.isActive(); }
+  /// Returns whether it was playing.
+  bool stop();
+
+  void move_along(Dimension axis, int steps);
+  void cross_at(const render::Sections::Voxel& voxel);
+  /// In degrees, and by a factor.
+  void turn(double yaw, double pitch, double zoom);
+  void reset_turn();
+
+ Q_SIGNALS:
+  void changed();
+  /// The changes have paused.
+  void settled();
+
+ private:
+  struct Axis {
+    int StackView::*position;
+    int Shape::*length;
+    QWidget* row = new QWidget;
+    QToolButton* play = new QToolButton;
+    QSlider* slider = new QSlider(Qt::Horizontal);
+    QLabel* reading = new QLabel;
+  };
+
+  void build_axis(Axis& axis, const QString& letter, const QString& noun);
+  QWidget* build_rays();
+  void change(const StackView& view);
+  void show_view();
+  void play_on();
+
+  StackView view_;
+  Shape shape_;
+  bool has_labels_ = false;
+  double time_step_s_ = 0;
+  std::array<Axis, 2> axes_{Axis{&StackView::time, &Shape::times},
+                            Axis{&StackView::plane, &Shape::planes}};
+  QButtonGroup* forms_ = new QButtonGroup(this);
+  QWidget* rays_ = nullptr;
+  std::map<std::string, QWidget*> fields_;
+  QTimer settling_;
+  QTimer next_;
+  Stopwatch since_step_;
+};
+
+}  // namespace warplight::desktop

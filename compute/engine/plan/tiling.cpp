@@ -1,0 +1,141 @@
+#include <algorithm>
+#include <cmath>
+
+#include "compute/core/limits.hpp"
+#include "compute/engine/plan/plan.hpp"
+
+namespace warplight::engine {
+namespace {
+
+/// More would only delay the first picture, the progress bar and Esc.
+constexpr double kAmpleTileBytes = 384e6;
+constexpr int kRowGroup = 16;
+
+double pixels_of(const Shape& shape) { return 1.0 * shape.grids() * shape.rows * shape.cols; }
+
+double held_bytes(const Node& node) {
+  double bytes = node.bytes();
+  for (const Layout& input : node.inputs) bytes += input.shape.bytes();
+  return bytes;
+}
+
+/// For each pixel of the first input, with what its kernels may borrow: three f32 for a sample.
+double working_bytes(const Node& node) {
+  const Shape& first = node.inputs[0].shape;
+  const bool borrows = node.reach() != Reach{0};
+  return held_bytes(node) / pixels_of(first) +
+         (borrows ? 12.0 * node.binding.request.shape().channels : 4);
+}
+
+bool has_too_many_pixels(const Node& node) {
+  const TileSize unit = unit_size(node);
+  return node.binding.operation->in_tiles != nullptr && !node.reach() &&
+         1.0 * unit.planes * unit.rows * node.inputs[0].shape.cols > limits::kMaxNumberedPixels;
+}
+
+bool wants_tiles(const Node& node, const Room& room) {
+  if (node.inputs.empty() || node.binding.operation->results.size() > 1 ||
+      needs_ordering(node.binding.request, node.inputs))
+    return false;
+  const Shape& first = node.inputs[0].shape;
+  if (first.kind != Kind::image && first.kind != Kind::matrix) return false;
+  return held_bytes(node) > room.host_bytes / 2 ||
+         (node.variant->on_gpu && held_bytes(node) > room.gpu_bytes) ||
+         std::ranges::count(room.too_large, node.id) > 0 || has_too_many_pixels(node);
+}
+
+/// The largest tile that takes no more than `most_rows` with its overlap, if there is any. Whole
+/// planes are read fastest, so rows are cut only where most of a slab would be overlap.
+std::optional<TileSize> size_within(const Shape& shape, double most_rows, const Reach& overlap) {
+  const auto fitting = [](double count, int all) {
+    return static_cast<int>(std::clamp<double>(count, 0, all));
+  };
+  const double planes = most_rows / shape.rows;
+  if (planes >= shape.planes)
+    return TileSize{fitting(planes / shape.planes, shape.times), shape.planes, shape.rows};
+  if (planes >= 4 * overlap.planes + 1)
+    return TileSize{1, fitting(planes - 2 * overlap.planes, shape.planes), shape.rows};
+  const double spare_rows = 2.0 * overlap.pixels + kRowGroup;
+  const double deep =
+      std::clamp<double>(std::sqrt(most_rows * 2 * overlap.planes / spare_rows), 1, shape.planes);
+  const TileSize size{
+      1, deep == shape.planes ? shape.planes : fitting(deep - 2 * overlap.planes, shape.planes),
+      fitting(most_rows / deep - spare_rows, shape.rows) / kRowGroup * kRowGroup};
+  return size.planes > 0 && size.rows > 0 ? std::optional(size) : std::nullopt;
+}
+
+/// What the tiled nodes of a plan share, so that a tile passes from one to the next as it is.
+struct Budget {
+  double tile_bytes = 0;
+  double pixel_bytes = 0;
+  Reach overlap = 0;
+
+  /// If none fits the budget, a small one may still fit in memory.
+  TileSize size_for(const Shape& shape) const {
+    const double row_bytes = pixel_bytes * shape.cols;
+    const double ample = kAmpleTileBytes * (1 + (overlap.pixels + overlap.planes) / 8.0);
+    const std::optional<TileSize> modest =
+        size_within(shape, std::min(tile_bytes, ample) / row_bytes, overlap);
+    const TileSize small{1, std::clamp(overlap.planes, 1, shape.planes),
+                         std::min(round_up(overlap.pixels + 1, kRowGroup), shape.rows)};
+    return modest.value_or(size_within(shape, tile_bytes / row_bytes, overlap).value_or(small));
+  }
+};
+
+void cut_up(Node& node, const Budget& budget) {
+  const Shape& shape = node.inputs[0].shape;
+  const double most_pixels =
+      std::min<double>(budget.tile_bytes / working_bytes(node), limits::kMaxNumberedPixels);
+  const TileSize size = budget.size_for(shape);
+  const auto most_rows = static_cast<std::int64_t>(most_pixels / shape.cols);
+  const TileSize unit = unit_size(node);
+  const std::int64_t unit_rows = std::int64_t{unit.times} * unit.planes * unit.rows;
+  const bool is_one_unit = unit_rows == whole_of(shape).rows_in_all();
+  // Passes get their input converted, but nothing converts their result back.
+  const bool has_passes = node.binding.operation->in_tiles != nullptr &&
+                          !node.binding.picks_labels && !node.binding.unweighted_type;
+  if (node.reach() || (has_passes && (is_one_unit || unit_rows > most_rows))) {
+    const std::int64_t with_overlap =
+        std::int64_t{std::min(size.planes + 2 * budget.overlap.planes, shape.planes)} *
+        std::min(size.rows + 2 * (budget.overlap.pixels + kRowGroup), shape.rows);
+    node.tiling = {size, std::max(most_rows, with_overlap), !node.reach()};
+    return;
+  }
+  if (is_one_unit) return;
+  if (unit_rows > most_rows && node.variant->on_gpu) {
+    node.variant = &node.binding.operation->variants.front();
+    node.notes.push_back(std::string("it ran on the CPU: it needs a whole ") +
+                         (unit.planes > 1 ? "volume" : "plane") +
+                         " at once, which does not fit on the GPU");
+  }
+  // Its result may have another size than its input, but has no more along an axis than this.
+  constexpr int kAll = limits::kMaxSide;
+  const bool takes_volumes = node.binding.operation->unit() == Unit::volume;
+  TileSize units{1, takes_volumes ? kAll : 1, kAll};
+  if (size.rows == shape.rows && size.planes >= unit.planes)
+    units = {size.times, takes_volumes ? kAll : size.planes, kAll};
+  node.tiling = {units, std::max(most_rows, unit_rows)};
+}
+
+}  // namespace
+
+Plan with_tiles(Plan plan, const Room& room) {
+  // The host holds a tile for each stream, one that is being written, and their copies.
+  Budget budget{room.host_bytes / 4};
+  std::vector<Node*> large;
+  for (Node& node : plan.nodes) {
+    if (!wants_tiles(node, room)) continue;
+    large.push_back(&node);
+    // A pool's blocks are up to a quarter larger than what was asked for.
+    if (node.variant->on_gpu)
+      budget.tile_bytes = std::min(budget.tile_bytes, 0.8 * room.gpu_bytes / Room::kStreams);
+    budget.pixel_bytes = std::max(budget.pixel_bytes, working_bytes(node));
+    const Reach reach =
+        node.reach().value_or(Reach{1, node.binding.operation->unit() == Unit::volume});
+    budget.overlap = {budget.overlap.pixels + reach.pixels, budget.overlap.planes + reach.planes};
+  }
+  for (Node* node : large) cut_up(*node, budget);
+  return plan;
+}
+
+}  // namespace warplight::engine
