@@ -16,7 +16,7 @@ void copy_rows(cuda::Queue& queue, const char* name, const ConstView& from, cons
   const std::size_t size = std::size_t{1} * from.row_samples() * size_of(from.dtype);
   queue.timed({name, copy_cost(from, to)}, [&] {
     cuda::check(cudaMemcpy2DAsync(to.data, to.stride, from.data, from.stride, size, from.height,
-                                  cudaMemcpyDeviceToDevice, queue.stream()),
+                                  cudaMemcpyDefault, queue.stream()),
                 name);
   });
 }

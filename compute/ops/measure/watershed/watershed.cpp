@@ -105,8 +105,6 @@ int watershed_on_cpu(Call& call, const Watershed& job) {
 
 /// Returns the number of objects.
 int split(Call& call, const Mask& mask, const View& labels) {
-  // Its atomic operations follow one another, and each would wait for a round trip over the bus.
-  if (call.device() != nullptr) call.device()->allow_spilling(false);
   const Watershed job = watershed_of(call, mask, labels);
   if constexpr (kBuiltWithCuda) {
     if (cuda::Queue* queue = queue_of(call)) return launch_watershed(*queue, job);
