@@ -33,6 +33,7 @@ int open_window(const cli::Options& options) {
   if (options.command == cli::Command::present) {
     return presenter::run({.operands = options.operands,
                            .captions = options.captions,
+                           .input = options.input,
                            .device = session::parse_device(options.device),
                            .script = script,
                            .handout = options.handout,

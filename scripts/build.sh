@@ -6,12 +6,23 @@ preset=${WARPLIGHT_PRESET:-release}
 build_folder=$root/build/$preset
 source "$root/scripts/packages.sh"
 
+# Some toolkits come without nvJPEG, which NVIDIA also publishes as a wheel.
+fetch_nvjpeg() {
+  local nvcc wheel=nvidia-nvjpeg==13.*
+  nvcc=$(PATH=$PATH:${CUDA_HOME:-/usr/local/cuda}/bin command -v nvcc) || return 0
+  [[ -d $root/build/nvjpeg || -f $(dirname "$(readlink -f "$nvcc")")/../include/nvjpeg.h ]] && return
+  [[ $("$nvcc" --version) == *"release 12."* ]] && wheel=nvidia-nvjpeg-cu12
+  /usr/bin/python3 -m pip install --quiet --no-deps --target "$root/build/nvjpeg" "$wheel" >&2 ||
+    echo "nvJPEG could not be fetched, so batch will decode JPEG on the CPU." >&2
+}
+
 configure() {
   local cache=$build_folder/CMakeCache.txt
   # A build without CUDA is configured every time, so that it notices a newly installed toolkit.
   if [[ -f $build_folder/build.ninja && -z ${WARPLIGHT_WERROR:-}${tools:-} ]] && grep -q '^CMAKE_CUDA_COMPILER:' "$cache"; then
     return
   fi
+  fetch_nvjpeg
   cmake -S "$root" --preset "$preset" --log-level=NOTICE ${WARPLIGHT_WERROR:+"-DWARPLIGHT_WERROR=$WARPLIGHT_WERROR"} \
     ${tools:+"-DWARPLIGHT_PYTHON=$tools/bin/python"} >&2
 }

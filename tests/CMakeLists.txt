@@ -47,6 +47,9 @@ function(warplight_test folder)
                        DISCOVERY_TIMEOUT 60 PROPERTIES ${properties})
 endfunction()
 
+# A camera behind the system calls of Video4Linux, for the programs that load this first.
+add_library(camera_stand_in SHARED support/camera/stand_in.cpp)
+
 warplight_test(compute/core warplight_test_main)
 warplight_test(compute/cuda warplight_test_main)
 warplight_test(compute/io warplight_test_main nlohmann_json::nlohmann_json)
@@ -63,7 +66,7 @@ warplight_test(fuzz warplight_test_main nlohmann_json::nlohmann_json)
 if(WARPLIGHT_DESKTOP)
   find_package(Qt6 REQUIRED COMPONENTS Test)
   warplight_test(render warplight_test_main)
-  warplight_test(app/desktop Qt6::Test)
+  warplight_test(app/desktop Qt6::Test camera_stand_in)
   warplight_test(app/instruments warplight_test_main nlohmann_json::nlohmann_json)
   warplight_test(app/presenter warplight_test_main nlohmann_json::nlohmann_json)
   add_dependencies(desktop_tests warplight)
@@ -81,8 +84,8 @@ function(warplight_python_tests folder)
   endforeach()
 endfunction()
 
-# These set the program beside Debian's SciPy, scikit-image, tifffile, nibabel and pydicom.
-warplight_python_tests(peers)
+# These set the program beside Debian's SciPy, scikit-image, tifffile, nibabel, pydicom and ffmpeg.
+warplight_python_tests(peers "WARPLIGHT_CAMERA_STAND_IN=$<TARGET_FILE:camera_stand_in>")
 
 # These run `watch` on small Python programs, which send it records that were made on a GPU.
 if(TARGET warplight_injection AND NOT WARPLIGHT_SANITIZE)

@@ -33,6 +33,7 @@ session::BatchRequest request_of(const Options& options, const Streams& streams)
                                 .table = options.table,
                                 .writing = write_options_of(options),
                                 .overwrites = options.overwrite,
+                                .resumes = options.resume,
                                 .scheduler = options.scheduler,
                                 .device_of_workers = options.device};
   if (!options.shard.empty()) request.shard = session::parse_shard(options.shard);
@@ -42,6 +43,7 @@ session::BatchRequest request_of(const Options& options, const Streams& streams)
 Json result_json(const session::BatchResult& result) {
   Json json = {{"file", result.source.path}, {"page", result.page()}, {"ok", result.error.empty()}};
   if (!result.output.empty()) json["output"] = result.output.string();
+  if (result.was_finished) json["skipped"] = true;
   if (result.gpu) json["gpu"] = *result.gpu;
   if (!result.worker.empty()) json["worker"] = result.worker;
   if (!result.error.empty()) json["error"] = result.error;
@@ -67,18 +69,28 @@ int batch(const Options& options, const Streams& streams) {
 
   const auto failed =
       std::ranges::count_if(results, [](const auto& result) { return !result.error.empty(); });
+  const auto count_of = [&](bool session::BatchResult::*fact) {
+    return std::ranges::count(results, true, fact);
+  };
   if (options.json) {
     Json json = {{"device", is_local ? device.id() : "cluster"},
                  {"done", std::ssize(results) - failed},
                  {"failed", failed},
                  {"ms", watch.elapsed_ms()},
+                 {"skipped", count_of(&session::BatchResult::was_finished)},
+                 {"gpu_decoded", count_of(&session::BatchResult::gpu_decoded)},
+                 {"gpu_encoded", count_of(&session::BatchResult::gpu_encoded)},
                  {"files", Json::array()},
                  {"passed_over", Json::array()}};
+    for (std::size_t i = 0; const double ms : session::mean_times(results).ms)
+      json["stage_ms"][session::StageTimes::kNames.at(i++)] = ms;
     for (const auto& [path, reason] : plan.passed_over())
       json["passed_over"].push_back({{"file", path.string()}, {"reason", reason}});
     for (const session::BatchResult& result : results) json["files"].push_back(result_json(result));
     print_json(streams, json);
   } else {
+    if (const std::string stages = session::stages_text(results); !stages.empty())
+      streams.messages << stages << '\n';
     streams.out << session::summary_text(plan, results, watch.elapsed_ms()) << '\n';
   }
   return failed > 0 ? 1 : 0;

@@ -6,6 +6,7 @@
 #include "app/cli/setup.hpp"
 #include "app/session/flag_values.hpp"
 #include "compute/core/error.hpp"
+#include "compute/core/facts/clip.hpp"
 #include "compute/core/text/text.hpp"
 #include "compute/engine/measure/benchmark.hpp"
 #include "compute/ops/operations.hpp"
@@ -50,12 +51,26 @@ void time_step(const engine::StepOutcome& step, bool every_variant, const BenchR
   }
 }
 
+/// A clip's first frames as a series in memory: one, or 16 if a step takes several.
+Value start_of(const Value& clip, const Pipeline& steps) {
+  const auto takes_several = [](const Step& step) {
+    return step.enabled && ops::catalog().find(step.operation)->unit() == Unit::stack;
+  };
+  const Shape& shape = clip.shape();
+  const int frames = std::ranges::any_of(steps, takes_several) ? std::min(shape.times, 16) : 1;
+  Facts facts = clip.facts();
+  facts.clip = nullptr;
+  return clip.part({{0, frames}, {}, {0, shape.rows}}).with_facts(std::move(facts));
+}
+
 /// `pipelines` has the job's steps for each of the sweep's values.
 BenchResults measure_pipelines(engine::Job job, std::span<const Pipeline> pipelines,
                                const session::SweepFlag& sweep, const session::OpenDevice& device,
                                const Monitor& monitor) {
   engine::Executor executor(ops::catalog(), device.gpu.get(),
                             {.fall_back_to_cpu = false, .fuse = false});
+  if (job.input && is_clip(job.input.shape(), job.input.facts()))
+    job.input = start_of(job.input, job.steps);
   BenchResults results(sweep.key);
   for (std::size_t run = 0; run < pipelines.size(); ++run) {
     job.steps = pipelines[run];

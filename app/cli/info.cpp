@@ -3,6 +3,7 @@
 #include "app/cli/progress.hpp"
 #include "app/cli/setup.hpp"
 #include "compute/core/error.hpp"
+#include "compute/core/facts/clip.hpp"
 
 namespace warplight::cli {
 
@@ -10,10 +11,14 @@ int info(const Options& options, const Streams& streams) {
   if (options.operands.size() != 1) throw UsageError("info takes one file");
   const std::string& path = options.operands.front();
   ProgressLine progress(streams);
-  const io::Loaded loaded = session::read_source(with_reading_options(options, {path}));
-  const std::vector<ChannelStatistics> channels =
-      statistics_of(loaded.value, progress.monitor("reading"));
+  io::Loaded loaded = session::read_source(with_reading_options(options, {path}));
+  const Value& value = loaded.value;
+  const bool is_video = is_clip(value.shape(), value.facts());
+  const std::vector<ChannelStatistics> channels = statistics_of(
+      is_video ? value.part(plane_of(value.shape(), 0, 0)) : value, progress.monitor("reading"));
   progress.clear();
+  if (is_video)
+    loaded.notes.emplace_back("the statistics are of the first frame; run gives those of all");
   print_notes(streams, loaded.notes);
   if (!options.json) {
     streams.out << fmt::format("{}: {}, ", printable(path), loaded.format);

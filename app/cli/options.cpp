@@ -56,7 +56,8 @@ class Grammar {
   }
 
   void writes_files(CLI::App& app) {
-    app.add_option("--quality", options_.quality, "From 1 to 100, for JPEG, WebP, AVIF and JPEG XL")
+    app.add_option("--quality", options_.quality,
+                   "From 1 to 100, for JPEG, WebP, AVIF, JPEG XL and video")
         ->type_name("N")
         ->check(CLI::Range(1, 100).description(""));
     app.add_option("--metadata", options_.metadata,
@@ -89,7 +90,7 @@ class Grammar {
   }
 
   void declare_desktop() {
-    takes_files(app_, "FILE", "Images, matrices, tables or a .warplight session");
+    takes_files(app_, "FILE", "Images, videos, camera:N, matrices, tables or a .warplight session");
     takes_steps(app_);
     takes_script(app_);
     app_.add_flag("--live", options_.live, "Show what programs send with wl.show or wl_show");
@@ -125,6 +126,10 @@ class Grammar {
             ->allow_extra_args(false);
     present.parse_complete_callback(
         [this, caption, &present] { pair_captions(present, *caption); });
+    present
+        .add_option("--input", options_.input,
+                    "A picture, a video or camera:N, in place of the scenes' photographs")
+        ->type_name("FILE");
     present.add_flag("--list", options_.list, "Name the scenes, and exit");
     present.add_flag("--rehearse", options_.rehearse, "Warm and check each slide first");
     present
@@ -172,6 +177,8 @@ class Grammar {
         .add_option("--scheduler", options_.scheduler,
                     "Send the files to the workers of a Dask cluster")
         ->type_name("ADDRESS");
+    batch.add_flag("--resume", options_.resume,
+                   "Skip what an earlier run of the same batch finished");
     writes_files(batch);
   }
 
@@ -223,7 +230,7 @@ class Grammar {
 
   void declare_questions() {
     takes_files(command(Command::info, "info", "Describe a file"), "FILE",
-                "An image, a matrix or a table");
+                "An image, a video, a matrix or a table");
     CLI::App& ops = command(Command::ops, "ops", "List the operations, or describe one");
     ops.add_option("NAME", options_.operands, "An operation")->type_name("");
     ops.add_flag("--markdown", options_.markdown, "Print the reference page");

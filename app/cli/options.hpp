@@ -45,6 +45,7 @@ struct Options {
   std::string scheduler;              // batch
   std::string table;                  // batch
   std::string shard;                  // batch
+  bool resume = false;                // batch
   std::string suite;                  // bench
   std::string sweep;                  // bench
   std::vector<std::string> only;      // bench
@@ -63,6 +64,7 @@ struct Options {
   bool list = false;                  // present
   bool rehearse = false;              // present
   bool light = false;                 // present
+  std::string input;                  // present
   std::string handout;                // present
 };
 

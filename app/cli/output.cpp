@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "app/session/json_text.hpp"
+#include "compute/core/facts/clip.hpp"
 #include "compute/core/facts/column.hpp"
 #include "compute/core/value/complex.hpp"
 #include "compute/core/value/statistics.hpp"
@@ -41,6 +42,13 @@ void add_facts(Json& json, const Shape& shape, const Facts& facts) {
   }
   if (shape.times > 1 && facts.placement.time_step_s > 0)
     json["time_step_s"] = facts.placement.time_step_s;
+  if (is_clip(shape, facts)) {
+    const Clip& clip = *facts.clip;
+    json.update({{"frames", clip.frames},
+                 {"fps", clip.frames_per_second()},
+                 {"duration_s", clip.seconds()}});
+    if (clip.is_endless) json["frames"] = json["shape"][0] = json["duration_s"] = nullptr;
+  }
   if (facts.channel_names) json["channel_names"] = *facts.channel_names;
 }
 
@@ -159,7 +167,7 @@ Json to_json(const Value& value, std::span<const ChannelStatistics> channels) {
 
 void print_value(std::ostream& out, const Value& value,
                  std::span<const ChannelStatistics> channels) {
-  out << describe(value.shape()) << '\n';
+  out << describe(value.shape(), value.facts()) << '\n';
   if (const auto& spacing = value.facts().placement.spacing; spacing && value.shape().planes > 1) {
     out << fmt::format("  voxels of {:g}×{:g}×{:g}{}{}\n", spacing->x, spacing->y, spacing->z,
                        spacing->unit.empty() ? "" : " ", printable(spacing->unit));

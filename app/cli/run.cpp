@@ -12,6 +12,7 @@
 #include "app/session/inputs.hpp"
 #include "app/session/streams.hpp"
 #include "compute/core/error.hpp"
+#include "compute/core/facts/clip.hpp"
 #include "compute/core/text/text.hpp"
 #include "compute/ops/operations.hpp"
 
@@ -42,6 +43,20 @@ void print_report(std::ostream& out, const Report& report) {
       out << fmt::format("{}: {} = {:.6g}\n", step.operation, figure.name, figure.value);
     }
   }
+}
+
+/// How a clip went through the steps, from its first frame to the end of the output.
+Json streaming_json(const Clip& input, const engine::Outcome& outcome, double elapsed_ms) {
+  int frames = input.frames;
+  for (const engine::StepOutcome& step : outcome.steps) {
+    const std::vector<Layout>& results = step.node->results;
+    if (!results.empty() && results[0].facts.clip) frames = results[0].facts.clip->frames;
+  }
+  Json json = {
+      {"frames", frames}, {"ms", elapsed_ms}, {"frames_per_second", 1000 * frames / elapsed_ms}};
+  if (input.file) json["decoder"] = input.counts->by_gpu > 0 ? "NVDEC" : "ffmpeg";
+  if (input.is_endless) json["dropped"] = input.counts->dropped.load();
+  return json;
 }
 
 /// What stands for the name of the standard output. An array stays one, and any other value takes a
@@ -95,6 +110,7 @@ int run(const Options& options, const Streams& streams) {
   if (options.plan)
     return print_plan(*executor.plan(job), job.steps, device, options.json, reports);
   ProgressLine progress(reports);
+  const Stopwatch watch;
   engine::Outcome outcome = executor.run(job, progress.monitor("running"));
   outcome.require_success();
   executor.download(outcome.result, outcome.report, progress.monitor("collecting"));
@@ -116,6 +132,11 @@ int run(const Options& options, const Streams& streams) {
   }
   if (channels.empty()) channels = statistics_of(outcome.result, progress.monitor("measuring"));
   progress.clear();
+  const std::shared_ptr<const Clip> clip = job.input ? job.input.facts().clip : nullptr;
+  const Json streaming = clip ? streaming_json(*clip, outcome, watch.elapsed_ms()) : Json();
+  if (clip && clip->counts->dropped > 0)
+    losses.push_back(fmt::format("{} of the camera's frames came too soon, and were dropped",
+                                 clip->counts->dropped.load()));
   outcome.count_tiles();
   for (const StepReport& step : outcome.report.steps) {
     print_notes(reports, step.findings.notes, step.operation);
@@ -131,6 +152,11 @@ int run(const Options& options, const Streams& streams) {
   if (!options.json) {
     reports.out << device.title() << '\n';
     print_report(reports.out, outcome.report);
+    if (clip) {
+      reports.out << fmt::format(
+          "{:.1f} frames a second{}\n", streaming["frames_per_second"].get<double>(),
+          clip->file ? ", decoded by " + streaming.value("decoder", "") : "");
+    }
     print_value(reports.out, outcome.result, channels);
     return 0;
   }
@@ -139,6 +165,7 @@ int run(const Options& options, const Streams& streams) {
                {"steps", Json::array()},
                {"transfers", Json::array()},
                {"result", to_json(outcome.result, channels)}};
+  if (clip) json["video"] = streaming;
   for (const StepReport& step : outcome.report.steps) json["steps"].push_back(to_json(step));
   for (const Timing& transfer : outcome.report.transfers)
     json["transfers"].push_back(to_json(transfer));

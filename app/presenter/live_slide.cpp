@@ -38,14 +38,16 @@ void TaskThreads::assign(Processor processor,
 class LiveSlide::Stage {
  public:
   explicit Stage(const Slide& slide)
-      : controls_(slide.controls, slide.settings), whole_for_(slide.tasks.size(), -1) {
+      : input_(slide.input),
+        controls_(slide.controls, slide.settings),
+        whole_for_(slide.tasks.size(), -1) {
     board_.contents.resize(slide.panes.size());
   }
 
   void play(const SlideTask& task, std::size_t index, Device* device) {
     int settings = -1;
     SlideContext context(
-        device, task.processor == Processor::best || task.processor == Processor::gpu,
+        device, task.processor == Processor::best || task.processor == Processor::gpu, input_,
         ending.get_token(),
         {[&](int pane, PaneContent content) { show(pane, std::move(content), settings); },
          [this](const std::string& label, Entry entry) { note(label, std::move(entry)); }});
@@ -147,6 +149,7 @@ class LiveSlide::Stage {
     (found != entries_.end() ? *found : entries_.emplace_back()) = {label, std::move(entry)};
   }
 
+  Value input_;
   mutable std::mutex mutex_;
   std::condition_variable_any changed_;
   Arguments controls_;

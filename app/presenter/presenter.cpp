@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "app/presenter/unattended.hpp"
+#include "app/session/source.hpp"
 #include "compute/core/error.hpp"
 #include "compute/core/text/text.hpp"
 #include "compute/cuda/machine/devices.hpp"
@@ -60,6 +61,14 @@ void give_talk(const Theatre& theatre) {
   }
 }
 
+Value speakers_input(const std::string& path) {
+  Value input = session::read_source({path}).value;
+  if (input.shape().kind == Kind::image && (!input.shape().is_stack() || input.facts().clip))
+    return input;
+  throw Error("{}: --input takes a picture, a video or a camera, not a {}", path,
+              describe(input.shape()));
+}
+
 }  // namespace
 
 int run(const Launch& launch, std::ostream& out, std::ostream& messages) {
@@ -74,12 +83,14 @@ int run(const Launch& launch, std::ostream& out, std::ostream& messages) {
   const session::OpenDevice device = session::open_device(launch.device);
   TaskThreads threads(device);
   Talk talk = talk_of(launch.operands, launch.captions, threads.gpu());
+  const Value input = launch.input.empty() ? Value() : speakers_input(launch.input);
 
   // After a rehearsal the talk goes on, while all is warm, if someone is there to give it.
   const bool is_attended =
       !launch.script.is_unattended() && launch.handout.empty() &&
       (!launch.rehearses || (isatty(STDIN_FILENO) != 0 && !launch.script.json));
   for (Slide& slide : talk) {
+    slide.input = input;
     if (launch.trusts) slide.untrusted_code.clear();
     if (!slide.untrusted_code.empty() && !is_attended)
       throw Error("{} holds code, which would run with your rights; read it, and then add --trust",

@@ -11,6 +11,7 @@ namespace warplight::presenter {
 struct Launch {
   std::vector<std::string> operands;
   std::vector<std::string> captions;
+  std::string input;
   session::DeviceChoice device;
   instruments::Script script;
   std::string handout;

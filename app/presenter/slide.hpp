@@ -54,6 +54,7 @@ struct Slide {
   std::vector<Pane> panes;
   std::vector<SlideTask> tasks;
   Settings settings;  ///< Where the controls stand.
+  Value input;        ///< The speaker's own picture or clip, in place of its photograph; or empty.
   /// Code from a session file. The slide does not start until the speaker has agreed to run it.
   std::string untrusted_code;
 };

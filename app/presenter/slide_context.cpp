@@ -2,6 +2,7 @@
 
 #include "app/session/samples.hpp"
 #include "compute/core/error.hpp"
+#include "compute/core/facts/clip.hpp"
 #include "compute/core/text/text.hpp"
 #include "compute/ops/operations.hpp"
 #include "render/plot/plot.hpp"
@@ -82,6 +83,25 @@ Value SlideContext::sample(const std::string& name) {
   Value& kept = made_[path].second;
   if (!kept) kept = session::read_sample(path).value;
   return kept;
+}
+
+int SlideContext::frame_due(const Clip& clip) {
+  return frame_ = clip.is_endless ? clip.newest_after(frame_)
+                                  : clip.frame_at(std::fmod(seconds_, clip.seconds()));
+}
+
+Footage SlideContext::footage(const std::string& sample_name) {
+  const Value whole = input_ ? input_ : sample(sample_name);
+  if (!is_clip(whole.shape(), whole.facts())) return {whole, round_ == 0};
+  const Clip& clip = *whole.facts().clip;
+  const int last = frame_;
+  if (frame_due(clip) == last) return {footage_.picture};
+  footage_ = {whole.part(plane_of(whole.shape(), frame_, 0), monitor_, device_), true};
+  const std::int64_t dropped_before = std::exchange(dropped_, clip.counts->dropped);
+  if (last >= 0)
+    footage_.missed = (frame_ - last - 1 + clip.frames) % clip.frames +
+                      static_cast<int>(dropped_ - dropped_before);
+  return footage_;
 }
 
 ConstView SlideContext::on_host(const Value& value) const {

@@ -29,6 +29,13 @@ struct Run {
   double figure(std::string_view name) const;
 };
 
+/// A picture that may move.
+struct Footage {
+  Value picture;
+  bool is_new = false;  ///< It is another frame than the last time.
+  int missed = 0;       ///< The frames that went by between the two.
+};
+
 /// What a task works with: the controls, the ordinary operations, and the panes.
 class SlideContext {
  public:
@@ -38,9 +45,11 @@ class SlideContext {
   };
 
   /// `device` makes the pictures even where the work is the CPU's, and is null without a GPU.
-  SlideContext(Device* device, bool works_on_gpu, std::stop_token stop, Outlets outlets)
+  SlideContext(Device* device, bool works_on_gpu, Value input, std::stop_token stop,
+               Outlets outlets)
       : device_(device),
         works_on_gpu_(works_on_gpu && device != nullptr),
+        input_(std::move(input)),
         monitor_{std::move(stop)},
         outlets_(std::move(outlets)) {}
 
@@ -78,6 +87,10 @@ class SlideContext {
   Value make(const std::string& label, const std::string& spec,
              const std::vector<Value>& inputs = {});
   Value sample(const std::string& name);
+  /// The speaker's own input, or else that sample. Of a clip it is the frame that is due.
+  Footage footage(const std::string& sample_name);
+  /// The number of a clip's frame that is due. It loops, and a camera gives its newest.
+  int frame_due(const Clip& clip);
   ConstView on_host(const Value& value) const;
 
   /// A task's own state, which lasts as long as its slide is shown.
@@ -103,6 +116,10 @@ class SlideContext {
 
   Device* device_;
   bool works_on_gpu_;
+  Value input_;
+  Footage footage_;
+  int frame_ = -1;
+  std::int64_t dropped_ = 0;  // By a camera, until that frame.
   Monitor monitor_;
   Outlets outlets_;
   Arguments controls_;

@@ -43,9 +43,9 @@ Talk slides_named(const std::string& operand, const Talk& all) {
 
 Talk all_scenes(const DeviceInfo* gpu) {
   Talk talk;
-  for (const auto scene :
-       {race_scene, transfers_scene, crossover_scene, ladder_scene, textures_scene, volumes_scene,
-        memory_scene, divergence_scene, precision_scene, montecarlo_scene, sparse_scene}) {
+  for (const auto scene : {race_scene, video_scene, transfers_scene, crossover_scene, ladder_scene,
+                           textures_scene, volumes_scene, memory_scene, divergence_scene,
+                           precision_scene, montecarlo_scene, sparse_scene}) {
     std::ranges::move(scene(Card{gpu}), std::back_inserter(talk));
   }
   return talk;

@@ -26,7 +26,7 @@ io::Loaded FileCache::read(const Source& source, const Monitor& monitor) {
     }
   }
   try {
-    io::Loaded loaded = read_source(source, monitor.stop, monitor.progress);
+    io::Loaded loaded = read_source(source, {.stop = monitor.stop, .progress = monitor.progress});
     keep({source, stamp, loaded});
     return loaded;
   } catch (const Cancelled&) {

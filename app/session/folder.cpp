@@ -4,7 +4,7 @@
 
 #include "compute/core/error.hpp"
 #include "compute/core/text/text.hpp"
-#include "compute/io/io.hpp"
+#include "compute/io/format.hpp"
 
 namespace warplight::session {
 namespace {
@@ -24,6 +24,11 @@ std::string lossless_extension(const Shape& shape) {
   if (shape.kind == Kind::image)
     return shape.dtype == DType::f32 || shape.channels > 4 ? ".tif" : ".png";
   return shape.kind == Kind::table ? ".csv" : shape.kind == Kind::sparse ? ".mtx" : ".npy";
+}
+
+bool names_a_video(const fs::path& file) {
+  const io::Format* format = io::format_named_by(file.filename());
+  return format != nullptr && format->info.is_video;
 }
 
 FolderContents contents_of_folder(const fs::path& folder) {

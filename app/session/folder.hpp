@@ -30,4 +30,6 @@ std::optional<std::filesystem::path> neighbour_of(const std::filesystem::path& f
 /// The extension of a widely read format that holds such a value whole.
 std::string lossless_extension(const Shape& shape);
 
+bool names_a_video(const std::filesystem::path& file);
+
 }  // namespace warplight::session

@@ -4,6 +4,7 @@
 #include <numbers>
 #include <numeric>
 
+#include "app/session/moving_sample.hpp"
 #include "assets/assets.hpp"
 #include "compute/core/error.hpp"
 #include "compute/core/facts/column.hpp"
@@ -244,6 +245,8 @@ std::vector<Recipe> recipes() {
         "Embryo, a volume of two channels",
         {"pick:c=0", "gaussian:sigma=1.5", "threshold:method=otsu", "label"}},
        embryo},
+      {{"sample:orbits", "Orbits, a video", {"flow:top_speed=10"}},
+       [] { return orbits(photograph("coffee.png"), photograph("chelsea.png")); }},
       {{"sample:ripples", "Ripples, a dense matrix", {"transpose", "matmul:with=@input"}}, ripples},
       {{"sample:mesh", "Mesh Laplacian, a sparse matrix", {"matmul:with=@input"}}, small_mesh},
       {{"sample:plate", "Heated plate, a sparse system", {"reorder", "cg"}}, heated_plate},

@@ -2,6 +2,7 @@
 
 #include "app/session/streams.hpp"
 #include "compute/core/error.hpp"
+#include "compute/io/video/camera.hpp"
 
 namespace warplight::session {
 
@@ -11,19 +12,18 @@ Source source_beside(const Source* input, const std::string& path) {
   return source;
 }
 
-io::Loaded read_source(const Source& source, const std::stop_token& stop,
-                       const std::function<void(double)>& progress,
+io::Loaded read_source(const Source& source, io::ReadOptions options,
                        std::optional<std::span<const std::byte>> content) {
   if (is_sample(source.path)) return read_sample(source.path);
   if (is_live(source.path)) return read_live(source.path);
+  if (is_camera(source.path))
+    return io::read_camera(std::stoi(source.path.substr(kCameraPrefix.size())));
   if (source.path == kPipe && !content) content = piped_bytes();
-  io::ReadOptions options{.variable = source.variable,
-                          .kind = source.kind,
-                          .stop = stop,
-                          .progress = progress,
-                          .role = source.role,
-                          .table = source.table,
-                          .stack = source.stack};
+  options.variable = source.variable;
+  options.kind = source.kind;
+  options.role = source.role;
+  options.table = source.table;
+  options.stack = source.stack;
   const bool projected = source.projection != Projection::none;
   const Pages all{1, Pages::kLast};
   const Pages pages = source.pages.value_or(all);

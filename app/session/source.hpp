@@ -19,7 +19,7 @@ enum class Projection : std::uint8_t { none, max, mean };
 
 /// A file, and what to read from it.
 struct Source {
-  std::string path;            ///< Or a folder of slices, `sample:NAME`, `live:NAME` or `-`.
+  std::string path;  ///< Or a folder of slices, `sample:NAME`, `live:NAME`, `camera:N` or `-`.
   std::optional<Pages> pages;  ///< If unset, all of them.
   Projection projection = Projection::none;
   std::string variable;
@@ -40,9 +40,8 @@ const char* name_of(Projection projection);
 /// be given none of its own. `input` may be null.
 Source source_beside(const Source* input, const std::string& path);
 
-/// `content` stands in for the file's own.
-io::Loaded read_source(const Source& source, const std::stop_token& stop = {},
-                       const std::function<void(double)>& progress = {},
+/// `content` stands in for the file's own. Of `options`, what the source says is overruled.
+io::Loaded read_source(const Source& source, io::ReadOptions options = {},
                        std::optional<std::span<const std::byte>> content = std::nullopt);
 
 }  // namespace warplight::session

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <atomic>
 
+#include "compute/core/codecs.hpp"
+
 namespace warplight {
 namespace {
 
@@ -18,6 +20,11 @@ double DeviceInfo::share_of_peak(const Timing& timing) const {
   }
   return std::max(timing.gigabytes_per_second() / peak_gigabytes_per_second,
                   timing.gigaflops() / flops_peak);
+}
+
+std::unique_ptr<VideoDecoder> Device::open_video_decoder(VideoCodec /*codec*/,
+                                                         const CodedPicture& /*picture*/) const {
+  return nullptr;
 }
 
 Storage Device::transfer(const ConstStorage& source) {

@@ -9,6 +9,10 @@
 
 namespace warplight {
 
+class VideoDecoder;
+enum class VideoCodec : std::uint8_t;
+struct CodedPicture;
+
 struct DeviceInfo {
   int ordinal = 0;
   std::string name;
@@ -58,6 +62,10 @@ class Device {
     return [this](std::size_t size) { return allocate(size); };
   }
 
+  /// Keeps `object` until the GPU has finished the work so far and all that is queued before the
+  /// next finish().
+  virtual void retain(std::shared_ptr<const void> /*object*/) {}  // NOLINT(performance-*)
+
   /// While this is on, a block that the GPU has no room for spills: it lies in pinned host memory,
   /// which kernels reach over the bus. A GPU whose watchdog might end such slow kernels ignores it.
   virtual void allow_spilling(bool /*allowed*/) {}
@@ -74,6 +82,19 @@ class Device {
 
   /// A copy of host data on this GPU, or of GPU data on the host. The copy is timed.
   Storage transfer(const ConstStorage& source);
+
+  // The GPU's own codecs. Each gives nothing for what it cannot take, which is then the CPU's.
+  virtual std::unique_ptr<VideoDecoder> open_video_decoder(VideoCodec codec,
+                                                           const CodedPicture& picture) const;
+  /// A baseline JPEG of three components, as upright RGB. It has been made when this returns.
+  virtual std::optional<Storage> decode_jpeg(std::string_view /*file*/,
+                                             const CodedPicture& /*picture*/) {
+    return std::nullopt;
+  }
+  /// A baseline JPEG with full-resolution colour, from u8 RGB on this GPU.
+  virtual std::optional<std::string> encode_jpeg(const ConstView& /*image*/, int /*quality*/) {
+    return std::nullopt;
+  }
 
   /// The timings of the transfers since this was last called.
   std::vector<Timing> take_transfers() { return std::exchange(transfers_, {}); }

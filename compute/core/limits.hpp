@@ -11,7 +11,7 @@ inline constexpr std::int64_t kMaxSide = std::int64_t{1} << 30;
 
 /// Numbers in one image, dense matrix or table, and in all the planes of a stack.
 inline constexpr std::int64_t kMaxSamples = std::int64_t{1} << 33;
-inline constexpr std::int64_t kMaxStackSamples = std::int64_t{1} << 38;
+inline constexpr std::int64_t kMaxStackSamples = std::int64_t{1} << 45;
 
 /// Pixels that an int can number, once kernels have rounded them up to whole blocks.
 inline constexpr std::int64_t kMaxNumberedPixels = (std::int64_t{1} << 31) - (1 << 16) - 1;

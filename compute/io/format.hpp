@@ -17,7 +17,8 @@ struct Format {
   Stack (*open_stack)(Input&) = nullptr;  ///< Instead of `read`, where there can be pages.
   void (*write)(const Value&, Output&) = nullptr;
   bool has_variables = false;
-  bool has_signature = true;  ///< If not, `recognises` only guesses.
+  bool writes_from_gpu = false;  ///< `write` itself brings the value to the host if it must.
+  bool has_signature = true;     ///< If not, `recognises` only guesses.
 };
 
 Format avif_format();
@@ -41,6 +42,7 @@ Format tga_format();
 Format tiff_format();
 Format tsv_format();
 Format webp_format();
+std::vector<Format> video_formats();
 
 /// The format of the input's content. Throws if there is none.
 const Format& format_of(Input& input);

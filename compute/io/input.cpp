@@ -9,7 +9,9 @@
 
 #include "compute/core/limits.hpp"
 #include "compute/core/memory/host_memory.hpp"
+#include "compute/core/posix.hpp"
 #include "compute/core/text/text.hpp"
+#include "compute/io/disk_time.hpp"
 #include "compute/io/text/encoding.hpp"
 
 namespace warplight::io {
@@ -73,6 +75,8 @@ std::shared_ptr<Input> Input::twin() const {
   auto other = std::make_shared<Input>(*this);
   other->options_.stop = {};
   other->options_.progress = nullptr;
+  other->options_.gpu = nullptr;
+  other->options_.disk_ms = nullptr;
   return other;
 }
 
@@ -83,6 +87,7 @@ void Input::require_unchanged() const {
 }
 
 void Input::open(const std::filesystem::path& path, std::size_t most_piped_bytes) {
+  const DiskTime timed(options_.disk_ms);
   // Without O_NONBLOCK, opening a pipe that nobody writes to would wait for ever.
   Descriptor file(::open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
   struct stat status {};
@@ -104,6 +109,10 @@ void Input::open(const std::filesystem::path& path, std::size_t most_piped_bytes
   size_ = status.st_size;
 }
 
+std::shared_ptr<const Descriptor> Input::as_file() const {
+  return file_ ? file_ : std::make_shared<const Descriptor>(memory_file(std::string(bytes_)));
+}
+
 void Input::borrow(std::string_view bytes) {
   file_.reset();
   bytes_ = bytes;
@@ -121,6 +130,7 @@ std::size_t Input::read_some(std::uint64_t offset, void* to, std::size_t count) 
   if (offset >= size_) return 0;
   count = std::min<std::uint64_t>(count, size_ - offset);
   if (!file_) return bytes_.copy(static_cast<char*>(to), count, offset);
+  const DiskTime timed(options_.disk_ms);
   std::size_t done = 0;
   while (done < count) {
     const ssize_t got = pread(file_->get(), static_cast<char*>(to) + done, count - done,

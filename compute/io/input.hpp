@@ -66,6 +66,8 @@ class Input {
   /// Empty unless the content is that of a file.
   const std::filesystem::path& path() const { return path_; }
   std::uint64_t size() const { return size_; }
+  /// The content as an open file, for a child process.
+  std::shared_ptr<const Descriptor> as_file() const;
 
   /// Returns how many bytes there were. Any thread may call it, and so may a C library.
   std::size_t read_some(std::uint64_t offset, void* to, std::size_t count) const noexcept;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "compute/core/facts/clip.hpp"
 #include "compute/core/text/text.hpp"
 #include "compute/io/format.hpp"
 #include "compute/io/inflate.hpp"
@@ -53,7 +54,8 @@ const Format& format_that_holds(const Value& value, const std::string& name) {
   const Kind kind = value.shape().kind;
   const bool is_stack = value.shape().is_stack();
   const auto holds_it = [&](const FormatInfo& info) {
-    return std::ranges::count(info.writable, kind) > 0 && (info.holds_stacks || !is_stack);
+    return std::ranges::count(info.writable, kind) > 0 &&
+           (info.holds_stacks || !is_stack || (info.is_video && value.shape().planes == 1));
   };
   if (holds_it(format.info)) return format;
   std::vector<std::string> suitable;
@@ -100,7 +102,10 @@ std::vector<std::string> write_file(const fs::path& path, const Value& value,
   const std::string name = name_in_messages(path);
   return naming(name, nullptr, [&] {
     const Format& format = format_that_holds(value, name);
+    require_end(value.facts());
     Output output(path, options);
+    if (options.gpu != nullptr && !value.source() && !format.writes_from_gpu)
+      value.fetch(Location::host, options.gpu);
     format.write(value, output);
     if (value.facts().rows.order)
       output.note("the file has the order that reorder gave, and so will the answers from it");
@@ -110,6 +115,7 @@ std::vector<std::string> write_file(const fs::path& path, const Value& value,
 
 Encoded write_bytes(const std::string& name, const Value& value, const WriteOptions& options) {
   return naming(name, nullptr, [&] {
+    require_end(value.facts());
     Output output(name, options);
     format_that_holds(value, name).write(value, output);
     return output.commit();
@@ -121,9 +127,10 @@ void require_writable_format(const fs::path& path) {
   naming(name, nullptr, [&] { format_for_writing(name); });
 }
 
-void replace_file(const fs::path& path, std::span<const std::byte> bytes) {
+void replace_file(const fs::path& path, std::span<const std::byte> bytes,
+                  const WriteOptions& options) {
   naming(name_in_messages(path), nullptr, [&] {
-    Output output(path);
+    Output output(path, options);
     output.write(bytes.data(), bytes.size());
     output.commit();
   });

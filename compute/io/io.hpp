@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <filesystem>
 #include <functional>
 #include <limits>
@@ -39,6 +40,9 @@ struct StackOptions {
   bool operator==(const StackOptions&) const = default;
 };
 
+/// Adds up the time that reads or writes spend in the file system. Any thread may add to it.
+using DiskClock = std::atomic<double>;
+
 struct ReadOptions {
   std::optional<int> page;   ///< From 1. If unset, a stack is read whole.
   std::string variable;      ///< In a file that has several; empty for the natural choice.
@@ -50,6 +54,8 @@ struct ReadOptions {
   std::optional<Role> role;  ///< What an image's numbers are, whatever its file suggests.
   TableOptions table;
   StackOptions stack;
+  Device* gpu = nullptr;  ///< Decodes a JPEG if it can, which is then on that GPU alone.
+  DiskClock* disk_ms = nullptr;
 };
 
 /// Which notes of origin reach a written file.
@@ -66,10 +72,14 @@ struct WriteOptions {
   /// Is shown each slab once by the formats that write in slabs, so that a deferred value need not
   /// be worked out again for its statistics.
   std::function<void(const ConstStorage&)> observe;
+  Device* gpu = nullptr;  ///< For a value that is on that GPU alone. It encodes a JPEG if it can.
+  DiskClock* disk_ms = nullptr;
+  /// Is given the finished file's descriptor, just before the file takes its name.
+  std::function<void(int)> before_naming;
 };
 
 struct Loaded {
-  Value value;  ///< On the host, or deferred if it is too large for that.
+  Value value;  ///< On the host, or deferred if it is a clip or too large for that.
   std::string format;
   int pages = 1;
   std::vector<std::string> variables;
@@ -108,7 +118,8 @@ Encoded write_bytes(const std::string& name, const Value& value, const WriteOpti
 void require_writable_format(const std::filesystem::path& path);
 
 /// Replaces a file's content in one step, or throws and leaves the old content.
-void replace_file(const std::filesystem::path& path, std::span<const std::byte> bytes);
+void replace_file(const std::filesystem::path& path, std::span<const std::byte> bytes,
+                  const WriteOptions& options = {});
 
 inline void replace_file(const std::filesystem::path& path, const std::string& text) {
   replace_file(path, std::as_bytes(std::span(text)));
@@ -124,6 +135,7 @@ struct FormatInfo {
   bool readable = false;
   std::vector<Kind> writable;  ///< The kinds of value that it can be written from.
   bool holds_stacks = false;
+  bool is_video = false;  ///< It holds a series, but no volume.
 };
 
 std::vector<FormatInfo> formats();

@@ -7,8 +7,11 @@
 #include <sys/stat.h>
 
 #include "compute/core/error.hpp"
+#include "compute/core/facts/clip.hpp"
 #include "compute/core/memory/host_memory.hpp"
+#include "compute/core/posix.hpp"
 #include "compute/core/text/text.hpp"
+#include "compute/io/disk_time.hpp"
 
 namespace warplight::io {
 namespace {
@@ -38,6 +41,7 @@ Error write_error(int code, const fs::path& target) {
 
 Output::Output(const fs::path& path, WriteOptions options)
     : options_(std::move(options)), name_(path.filename()), target_(path) {
+  const DiskTime timed(options_.disk_ms);
   struct stat old {};
   const bool exists = stat(path.c_str(), &old) == 0;
   if (exists) {
@@ -50,7 +54,7 @@ Output::Output(const fs::path& path, WriteOptions options)
     std::error_code failed;
     if (fs::path real = fs::canonical(path, failed); !failed) target_ = std::move(real);
   }
-  std::random_device random;
+  thread_local std::random_device random;
   temporary_ = target_.parent_path() / fmt::format(".warplight-{:08x}{:08x}", random(), random());
   // A file with no name leaves nothing behind if the process is killed. Not every file system has
   // them, and giving one a name takes /proc.
@@ -71,6 +75,16 @@ bool Output::is_named(std::string_view ending) const { return lower_case(name_).
 void Output::each_slab(const Value& value, const TileSource::Visit& visit, int pass,
                        int passes) const {
   const Shape& shape = value.shape();
+  const auto hand_on = [&](const Tile& tile, const ConstStorage& slab) {
+    if (pass == 0 && options_.observe) options_.observe(slab);
+    visit(tile, slab);
+    if (failure_ != 0) throw write_error(failure_, target_);
+  };
+  // A clip's frames come in order by themselves, and the next is made while one is written.
+  if (value.source() && is_clip(shape, value.facts())) {
+    const auto report = [&](double part) { options_.monitor.report((pass + part) / passes); };
+    return value.each_tile({options_.monitor.stop, report}, hand_on);
+  }
   // Data in memory is cut only so that Esc is heard.
   const double most_bytes = value.source() ? slab_bytes(1e9) : 64e6;
   const Value data = value.source() ? value : Value(value.host().shared(shape));
@@ -81,10 +95,7 @@ void Output::each_slab(const Value& value, const TileSource::Visit& visit, int p
       options_.monitor.report((pass + (i + part) / count) / passes);
     };
     report(0);
-    const ConstStorage slab = data.part(slabs[i], {options_.monitor.stop, report}).host();
-    if (pass == 0 && options_.observe) options_.observe(slab);
-    visit(slabs[i], slab);
-    if (failure_ != 0) throw write_error(failure_, target_);
+    hand_on(slabs[i], data.part(slabs[i], {options_.monitor.stop, report}).host());
   }
 }
 
@@ -110,6 +121,17 @@ void Output::write(const void* data, std::size_t count) noexcept {
   size_ = std::max(size_, position_);
 }
 
+void Output::write_by_descriptor(const std::function<void(int)>& fill) {
+  if (file_) return fill(file_.get());
+  const Descriptor memory = memory_file();
+  fill(memory.get());
+  write(contents_of(memory));
+}
+
+void Output::note(std::string text) {
+  if (std::ranges::count(result_.notes, text) == 0) result_.notes.push_back(std::move(text));
+}
+
 void Output::seek(std::uint64_t position) noexcept {
   if (file_ && position != position_) flush();
   position_ = position;
@@ -122,6 +144,7 @@ void Output::flush() noexcept {
 
 void Output::write_through(const std::byte* data, std::size_t count,
                            std::uint64_t offset) noexcept {
+  const DiskTime timed(options_.disk_ms);
   for (std::size_t done = 0; done < count && failure_ == 0;) {
     const ssize_t written =
         pwrite(file_.get(), data + done, count - done, static_cast<off_t>(offset + done));
@@ -136,8 +159,10 @@ void Output::write_through(const std::byte* data, std::size_t count,
 Encoded Output::commit() {
   if (file_) {
     flush();
+    const DiskTime timed(options_.disk_ms);
     // Without the sync, a power cut could leave the new name on a file with no content yet.
     if (failure_ == 0 && fdatasync(file_.get()) != 0 && errno != EINVAL) failure_ = errno;
+    if (failure_ == 0 && options_.before_naming) options_.before_naming(file_.get());
     if (failure_ == 0 && is_nameless_ &&
         linkat(AT_FDCWD, link_to(file_).c_str(), AT_FDCWD, temporary_.c_str(), AT_SYMLINK_FOLLOW) !=
             0)

@@ -30,12 +30,14 @@ class Output {
   /// C libraries call this, so it does not throw. commit() reports the first failure.
   void write(const void* data, std::size_t count) noexcept;
   void write(std::string_view bytes) noexcept { write(bytes.data(), bytes.size()); }
+  /// In place of all other writing, lets a child process fill an open file.
+  void write_by_descriptor(const std::function<void(int)>& fill);
   void seek(std::uint64_t position) noexcept;
   std::uint64_t position() const { return position_; }
   std::uint64_t size() const { return size_; }
 
-  /// Tells the user what the format could not keep.
-  void note(std::string text) { result_.notes.push_back(std::move(text)); }
+  /// Tells the user what the format could not keep, once.
+  void note(std::string text);
 
   /// Puts the file in place. The result has bytes only if there is no file.
   Encoded commit();

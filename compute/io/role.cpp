@@ -149,8 +149,8 @@ bool looks_like_labels(const ConstView& grid) {
 Value with_settled_role(const Value& value, Input& input) {
   if (const std::optional<Role> role = input.options().role) return in_asked_role(value, *role);
   const Shape& shape = value.shape();
-  const bool may_be_labels =
-      shape.kind == Kind::image || (shape.kind == Kind::matrix && is_integer(shape.dtype));
+  const bool may_be_labels = (shape.kind == Kind::image && shape.channels == 1) ||
+                             (shape.kind == Kind::matrix && is_integer(shape.dtype));
   if (input.role_is_stated() || !may_be_labels || is_categorical(value.facts().role) ||
       !looks_like_labels(sample_of(value).view())) {
     return value;

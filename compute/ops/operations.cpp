@@ -62,6 +62,8 @@ static void add_image_families(Catalog& all) {
   all.add("volume",
           {OPERATION(pick), OPERATION(pick_numbers), OPERATION(project), OPERATION(project_numbers),
            OPERATION(stack), OPERATION(stack_numbers), OPERATION(raycast)});
+  all.add("time", {OPERATION(frame_difference), OPERATION(running_mean), OPERATION(temporal_median),
+                   OPERATION(background), OPERATION(flow)});
 }
 
 static void add_number_families(Catalog& all) {

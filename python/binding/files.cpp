@@ -24,7 +24,8 @@ nb::tuple read(const nb::bytes& path, const std::map<std::string, std::string>& 
     option->set(source, value);
   }
   io::Loaded loaded;
-  interruptibly([&](const std::stop_token& stop) { loaded = session::read_source(source, stop); });
+  interruptibly(
+      [&](const std::stop_token& stop) { loaded = session::read_source(source, {.stop = stop}); });
   return nb::make_tuple(api::Held{loaded.value}, texts_of(loaded.notes));
 }
 

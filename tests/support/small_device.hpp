@@ -40,8 +40,14 @@ class SmallDevice final : public Device {
   void abandon() noexcept override {}
   void untimed(const std::function<void()>& work) override { work(); }
   void flush_cache() override {}
+  std::optional<Storage> decode_jpeg(std::string_view /*file*/,
+                                     const CodedPicture& /*picture*/) override {
+    ++jpegs_offered;
+    return std::nullopt;
+  }
 
   int waits = 0;
+  int jpegs_offered = 0;
 
  private:
   void prepare_transfer(std::size_t /*size*/) override {}

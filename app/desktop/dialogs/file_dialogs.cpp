@@ -3,7 +3,6 @@
 #include "app/desktop/dialogs/dialogs.hpp"
 #include "app/desktop/widgets/text.hpp"
 #include "app/desktop/window/main_window.hpp"
-#include "app/session/folder.hpp"
 #include "app/session/streams.hpp"
 
 namespace warplight::desktop {
@@ -15,7 +14,8 @@ namespace fs = std::filesystem;
 fs::path starting_point(MainWindow& window) {
   const session::Source* source = window.workspace().document().current_source();
   if (source != nullptr && !session::is_no_file(source->path)) return source->path;
-  return fs::absolute(source != nullptr ? source->path.substr(session::kSamplePrefix.size())
+  if (source != nullptr && session::is_camera(source->path)) return fs::absolute("camera");
+  return fs::absolute(source != nullptr ? source->path.substr(source->path.find(':') + 1)
                                         : "untitled");
 }
 
@@ -51,8 +51,9 @@ void ask_to_open(MainWindow& window) {
   QString patterns = "*.warplight";
   for (const io::FormatInfo& format : io::formats())
     patterns += format.readable ? patterns_of(format) : "";
-  QFileDialog* dialog = file_dialog(
-      window, "Open", {"Images, matrices and sessions (" + patterns + ")", "All files (*)"});
+  QFileDialog* dialog =
+      file_dialog(window, "Open",
+                  {"Images, videos, matrices and sessions (" + patterns + ")", "All files (*)"});
   dialog->setOption(QFileDialog::HideNameFilterDetails);
   dialog->setFileMode(QFileDialog::ExistingFiles);
   QObject::connect(dialog, &QFileDialog::filesSelected, &window,
@@ -87,7 +88,7 @@ void ask_to_save_session(MainWindow& window) {
 void ask_to_export(MainWindow& window) {
   const Value& result = window.evaluator().frame()->result;
   if (!result) return window.banner().complain("There is no result to export yet.");
-  const std::string extension = session::lossless_extension(result.shape());
+  const std::string extension = usual_extension(*window.evaluator().frame());
   QStringList filters;
   for (const io::FormatInfo& format : io::formats()) {
     if (std::ranges::count(format.writable, result.shape().kind) == 0) continue;

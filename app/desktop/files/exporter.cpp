@@ -5,11 +5,13 @@
 #include <QMimeData>
 
 #include "app/desktop/widgets/text.hpp"
-#include "app/session/folder.hpp"
 #include "app/session/inputs.hpp"
 #include "app/session/scripts.hpp"
 #include "compute/core/error.hpp"
+#include "compute/core/facts/clip.hpp"
 #include "compute/cuda/machine/devices.hpp"
+#include "compute/io/format.hpp"
+#include "compute/ops/operations.hpp"
 
 namespace warplight::desktop {
 namespace {
@@ -26,6 +28,32 @@ Value on_host(const Value& value) {
   return Value(cuda::open_gpu(static_cast<int>(data.location()))->transfer(data), value.facts());
 }
 
+/// A clip's result for all its frames, which are made as they are read.
+std::function<void()> with_all_frames(
+    const FramePointer& frame, const Monitor& monitor,
+    const std::function<std::function<void()>(const Value&, const Monitor&)>& work) {
+  engine::Job job = job_of(frame);
+  job.frame.reset();
+  job.shown_steps.clear();
+  const Location location = frame->gpu;
+  const std::unique_ptr<Device> gpu =
+      location != Location::host ? cuda::open_gpu(static_cast<int>(location)) : nullptr;
+  engine::Executor executor(ops::catalog(), gpu.get(), {.keep_steps = false});
+  engine::Outcome outcome = executor.run(job, monitor);
+  outcome.require_success();
+  executor.download(outcome.result, outcome.report, monitor);
+  return work(outcome.result, monitor);
+}
+
+/// Whether a file of that name is meant for all the frames of a clip, and not for the one on show.
+bool holds_all_frames(const std::filesystem::path& path, const Frame& frame) {
+  const io::Format* format = io::format_named_by(path.filename());
+  if (!frame.clip || format == nullptr) return false;
+  return format->info.is_video ||
+         (!frame.clip->is_endless &&
+          (format->info.holds_stacks || frame.result.shape().kind == Kind::table));
+}
+
 }  // namespace
 
 Exporter::Exporter(FileParts parts) : parts_(parts) {
@@ -36,14 +64,20 @@ Exporter::Exporter(FileParts parts) : parts_(parts) {
   });
 }
 
-void Exporter::with_result(
-    const std::string& title,
-    std::function<std::function<void()>(const Value&, const Monitor&)> work) {
-  const auto proceed = [this, title, work = std::move(work)] {
+void Exporter::with_result(const std::string& title,
+                           std::function<std::function<void()>(const Value&, const Monitor&)> work,
+                           const std::filesystem::path& path) {
+  const auto proceed = [this, title, path, work = std::move(work)] {
     const Frame& frame = *parts_.evaluator.frame();
     if (frame.failure || !frame.result || frame.order.document != parts_.workspace.document()) {
       return parts_.banner.complain("There is no result yet" +
                                     (frame.failure ? ": " + frame.failure->message : "."));
+    }
+    if (holds_all_frames(path, frame)) {
+      return parts_.file_tasks.start(
+          title, [work, whole = parts_.evaluator.frame()](const Monitor& monitor) {
+            return with_all_frames(whole, monitor, work);
+          });
     }
     parts_.file_tasks.start(title, [work, result = frame.result](const Monitor& monitor) {
       return work(on_host(result), monitor);
@@ -69,7 +103,8 @@ void Exporter::export_result(const std::filesystem::path& path) {
         return [this, message = with_notes("Exported " + path.string(), notes)] {
           parts_.banner.inform(message);
         };
-      });
+      },
+      path);
 }
 
 void Exporter::copy_result() {
@@ -98,7 +133,7 @@ void Exporter::copy_python() { copy_as(session::python_of); }
 void Exporter::copy_as(std::string (*text_of)(const session::Document&, const std::string&)) {
   const Value& result = parts_.evaluator.frame()->result;
   const std::string output =
-      "result" + (result ? session::lossless_extension(result.shape()) : ".npy");
+      "result" + (result ? usual_extension(*parts_.evaluator.frame()) : ".npy");
   try {
     constexpr qsizetype kMostShown = 300;
     const QString command = qt(text_of(parts_.workspace.document(), output));

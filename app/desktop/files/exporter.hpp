@@ -25,7 +25,8 @@ class Exporter : public QObject {
  private:
   void copy_as(std::string (*text_of)(const session::Document&, const std::string&));
   void with_result(const std::string& title,
-                   std::function<std::function<void()>(const Value&, const Monitor&)> work);
+                   std::function<std::function<void()>(const Value&, const Monitor&)> work,
+                   const std::filesystem::path& path = {});
 
   FileParts parts_;
   io::WriteOptions write_options_;

@@ -11,9 +11,12 @@
 #include "app/desktop/editor/code_docks.hpp"
 #include "app/desktop/menus/commands.hpp"
 #include "app/desktop/panels/pipeline_panel.hpp"
+#include "app/desktop/panels/stack_bar.hpp"
 #include "app/desktop/widgets/text.hpp"
 #include "app/desktop/widgets/theme.hpp"
 #include "app/desktop/window/main_window.hpp"
+#include "app/session/streams.hpp"
+#include "compute/io/video/v4l2.hpp"
 #include "compute/ops/operations.hpp"
 
 namespace warplight::desktop {
@@ -35,10 +38,24 @@ void type_matrix(MainWindow& window) {
   editor->open();
 }
 
+void add_camera_menu(MainWindow& window, QMenu* menu) {
+  QMenu* cameras = menu->addMenu("Open a ca&mera");
+  QObject::connect(cameras, &QMenu::aboutToShow, cameras, [cameras, &window] {
+    cameras->clear();
+    for (const auto& [number, name] : io::list_cameras()) {
+      const std::string path = fmt::format("{}{}", session::kCameraPrefix, number);
+      add_command(cameras, menu_text(fmt::format("{} ({})", name, path)), "",
+                  [&window, path] { window.opener().open({path}); });
+    }
+    if (cameras->isEmpty()) cameras->addAction("There is no camera")->setEnabled(false);
+  });
+}
+
 void build_file_menu(MainWindow& window, QMenu* menu) {
   add_command(menu, "&Open…", "Ctrl+O", [&] { ask_to_open(window); });
   add_command(menu, "Open a folder as a &volume…", "Ctrl+Shift+O",
               [&] { ask_to_open_folder(window); });
+  add_camera_menu(window, menu);
   QMenu* recent = menu->addMenu("Open &recent");
   QObject::connect(recent, &QMenu::aboutToShow, recent, [recent, &window] {
     recent->clear();
@@ -120,6 +137,7 @@ void build_view_menu(MainWindow& window, QMenu* menu, bool remembers) {
     menu->addActions(group);
   }
   menu->addSeparator();
+  add_command(menu, "Play or pa&use", "K", [&] { window.stack_bar().play_or_pause(); });
   add_switch(menu, "&Grid of cells", "G", false, [&](bool on) { window.set_grid_visible(on); });
   add_switch(menu, "&Times over the picture", "O", true,
              [&](bool on) { window.timings().set_scoreboard_visible(on); });

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "app/desktop/widgets/text.hpp"
+#include "compute/core/facts/clip.hpp"
 
 namespace warplight::desktop {
 
@@ -91,10 +92,10 @@ void DataPanel::list_sources() {
 void DataPanel::set_frame(const Frame& frame) {
   const io::Loaded& input = frame.input;
   const Source* source = workspace_.document().current_source();
-  show_text(*about_, input.value         ? describe(input.value.shape())
+  show_text(*about_, input.value         ? describe(input.value.shape(), input.value.facts())
                      : source != nullptr ? ""
                                          : "Open a file with Ctrl+O, or drop one here.");
-  stack_->setVisible(source != nullptr && input.pages > 1);
+  stack_->setVisible(source != nullptr && input.pages > 1 && !frame.clip_frame);
   variable_->setVisible(source != nullptr && input.variables.size() > 1);
   if (source == nullptr) return;
 

@@ -55,6 +55,7 @@ StackBar::StackBar() {
   column->addWidget(rays_ = build_rays());
   settling_.setSingleShot(true);
   next_.setSingleShot(true);
+  next_.setTimerType(Qt::PreciseTimer);
   connect(&settling_, &QTimer::timeout, this, &StackBar::settled);
   connect(&next_, &QTimer::timeout, this, &StackBar::play_on);
   hide();
@@ -66,22 +67,22 @@ void StackBar::build_axis(Axis& axis, const QString& letter, const QString& noun
   axis.play->setToolTip(axis.play->accessibleName());
   axis.play->setText("▶");
   axis.play->setCheckable(true);
+  axis.play->setFixedWidth(axis.play->sizeHint().width());
+  connect(axis.play, &QToolButton::toggled, this,
+          [&axis](bool plays) { axis.play->setText(plays ? "■" : "▶"); });
   QHBoxLayout* row = tight_row(axis.row);
   row->addSpacing(6);
   row->addWidget(plain_label(letter.toStdString(), "quiet"));
   row->addWidget(axis.play);
-  row->addWidget(axis.slider, 1);
-  row->addWidget(axis.reading);
+  row->addWidget(axis.slider, 1000);
+  row->addWidget(axis.reading, 1);
   connect(axis.slider, &QSlider::valueChanged, this, [this, &axis](int position) {
     StackView view = view_;
     view.*axis.position = position;
+    if (playback_) playback_.emplace(*clip_, position);
     change(view);
   });
-  connect(axis.play, &QToolButton::clicked, this, [this, &axis](bool plays) {
-    stop();
-    axis.play->setChecked(plays);
-    play_on();
-  });
+  connect(axis.play, &QToolButton::clicked, this, [this, &axis](bool plays) { play(axis, plays); });
 }
 
 QWidget* StackBar::build_rays() {
@@ -121,8 +122,46 @@ QWidget* StackBar::build_rays() {
   return rays;
 }
 
-void StackBar::set_frame(const Frame& frame) {
-  setVisible(frame.stack.has_value());
+void StackBar::set_clip(const Frame& frame, bool is_latest) {
+  const std::shared_ptr<const Clip> earlier = std::exchange(clip_, frame.clip);
+  const bool is_another = !earlier || earlier->counts != clip_->counts;
+  // A step's failure may be mended while it plays, but not that of reading a frame.
+  if (frame.failure && !frame.input_frame) {
+    stop();
+  } else if (is_another || (playback_ && earlier->first != clip_->first)) {
+    dropped_ = -1;
+    play(axes_[0], clip_->is_endless || !is_another);
+  }
+  show_clip();
+  if (playback_ && is_latest) next_.start(playback_->wait_ms(*clip_, clip_frame()));
+}
+
+void StackBar::show_clip() {
+  for (QWidget* unwanted : {axes_[1].row, rays_}) unwanted->hide();
+  for (QToolButton* button : forms_) button->hide();
+  const Axis& axis = axes_[0];
+  const int last = clip_->first + clip_->frames - 1;
+  const QSignalBlocker quiet(axis.slider);
+  axis.row->show();
+  axis.slider->setVisible(!clip_->is_endless);
+  axis.slider->setRange(clip_->first, last);
+  axis.slider->setValue(clip_frame());
+  const auto text = [&](int frame, std::int64_t dropped) {
+    return qt((clip_->is_endless
+                   ? std::string(playback_ ? "Live" : "Paused")
+                   : fmt::format("{} / {}, {:.2f} s", frame, last, clip_->seconds_before(frame))) +
+              (dropped >= 0 ? fmt::format(" · {} dropped", dropped) : ""));
+  };
+  if (playback_) dropped_ = playback_->dropped(*clip_);
+  axis.reading->setText(text(clip_frame(), dropped_));
+  axis.reading->setMinimumWidth(
+      fontMetrics().horizontalAdvance(text(last, dropped_ < 0 ? -1 : 9999) + "0"));
+}
+
+void StackBar::set_frame(const Frame& frame, bool is_latest) {
+  setVisible(frame.stack || frame.clip);
+  if (frame.clip) return set_clip(frame, is_latest);
+  if (std::exchange(clip_, nullptr)) stop();
   if (!frame.stack) return static_cast<void>(stop());
   shape_ = *frame.stack;
   has_labels_ = frame.inspected->value.facts().is_labels();
@@ -143,6 +182,9 @@ void StackBar::change(const StackView& view) {
 }
 
 void StackBar::show_view() {
+  if (clip_) return show_clip();
+  axes_[0].slider->show();
+  for (const Form form : {Form::plane, Form::sheet}) forms_[static_cast<std::size_t>(form)]->show();
   const StackView at = view_.within(shape_);
   for (const Form form : {Form::sections, Form::rendering})
     forms_[static_cast<std::size_t>(form)]->setVisible(shape_.planes > 1);
@@ -181,10 +223,28 @@ void StackBar::show_view() {
 bool StackBar::stop() {
   const bool was_playing = axes_[0].play->isChecked() || axes_[1].play->isChecked();
   for (const Axis& axis : axes_) axis.play->setChecked(false);
+  playback_.reset();
+  if (clip_) show_clip();
   return was_playing;
 }
 
+void StackBar::play(const Axis& axis, bool plays) {
+  stop();
+  axis.play->setChecked(plays);
+  if (clip_ && plays) playback_.emplace(*clip_, clip_frame());
+  next_.start(playback_ ? playback_->wait_ms(*clip_, clip_frame()) : 0);
+}
+
+void StackBar::play_or_pause() {
+  const Axis& axis = axes_[axes_[0].row->isVisible() ? 0 : 1];
+  if (axis.row->isVisible()) axis.play->click();
+}
+
 void StackBar::play_on() {
+  if (playback_) {
+    view_.time = playback_->frame_after(*clip_, clip_frame());
+    return Q_EMIT advanced();
+  }
   for (const Axis& axis : axes_) {
     if (!axis.play->isChecked()) continue;
     since_step_ = {};
@@ -195,6 +255,7 @@ void StackBar::play_on() {
 void StackBar::move_along(Dimension axis, int steps) {
   const bool goes_through_time = axis == Dimension::t || !axes_[1].row->isVisible();
   QSlider* slider = axes_[goes_through_time ? 0 : 1].slider;
+  if (clip_) stop();
   if (slider->isVisible()) slider->setValue(slider->value() + steps);
 }
 

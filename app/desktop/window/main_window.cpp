@@ -110,8 +110,9 @@ void MainWindow::connect_work() {
   connect(&evaluator_, &Evaluator::plotted, parameters_, &ParameterPanel::show_series);
   connect(&timings_, &TimingsController::changed, this,
           [this] { viewport_->set_scoreboard(timings_.scoreboard()); });
-  connect(&evaluator_, &Evaluator::progressed, this,
-          [this](double fraction) { status_->show_progress("Working", fraction); });
+  connect(&evaluator_, &Evaluator::progressed, this, [this](double fraction) {
+    if (!stack_bar_->plays_a_clip()) status_->show_progress("Working", fraction);
+  });
   connect(&evaluator_, &Evaluator::cancelled, this, [this] {
     status_->show_progress({}, 0);
     frame_message_ = "Cancelled. The picture is from before the last edit.";
@@ -152,6 +153,7 @@ void MainWindow::connect_stack() {
   connect(display_, &DisplayPanel::changed, this, render_again);
   connect(viewport_, &Viewport::resized, this, render_again, Qt::QueuedConnection);
   connect(stack_bar_, &StackBar::changed, this, &MainWindow::evaluate);
+  connect(stack_bar_, &StackBar::advanced, this, &MainWindow::submit);
   connect(stack_bar_, &StackBar::settled, this, [this] {
     if (evaluator_.frame()->is_coarse && !evaluator_.is_busy()) evaluate();
   });
@@ -186,14 +188,20 @@ void MainWindow::start_remembering() {
       [this] { sessions_->open_session(Autosave::last_session(), SessionKeeper::Origin::crash); });
 }
 
-void MainWindow::evaluate() {
+void MainWindow::evaluate() { asked_number_ = submit(); }
+
+std::uint64_t MainWindow::submit() {
   const QSize pixels = viewport_->size() * viewport_->devicePixelRatioF();
-  evaluator_.submit({workspace_.document(), view_bar_->mode(), view_bar_->comparison(),
-                     axis_bar_->choice(), stack_bar_->view(), display_->look(), pixels.width(),
-                     pixels.height(), stack_bar_->is_changing()});
+  return evaluator_.submit({workspace_.document(), view_bar_->mode(), view_bar_->comparison(),
+                            axis_bar_->choice(), stack_bar_->view(), display_->look(),
+                            pixels.width(), pixels.height(), stack_bar_->is_changing(),
+                            stack_bar_->plays_a_clip()});
 }
 
 bool MainWindow::is_up_to_date() const {
+  if (stack_bar_->plays_a_clip())
+    return !file_tasks_.is_busy() && !code_->editor().has_unsent_typing() &&
+           drawn_number_ >= asked_number_;
   return !evaluator_.is_busy() && !file_tasks_.is_busy() && !code_->editor().has_unsent_typing() &&
          !evaluator_.frame()->is_coarse && !stack_bar_->is_changing() &&
          drawn_number_ == evaluator_.frame()->number;
@@ -257,7 +265,7 @@ void MainWindow::show_frame() {
   pipeline_->model().set_frame(frame);
   parameters_->set_frame(frame);
   display_->set_picture(frame->inspected);
-  stack_bar_->set_frame(*frame);
+  stack_bar_->set_frame(*frame, !evaluator_.is_busy());
   inspector_->inspect(*frame, viewport_->scene());
   status_->describe_view(*viewport_);
   if (!file_tasks_.is_busy()) status_->show_progress({}, 0);

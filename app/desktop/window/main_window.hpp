@@ -43,6 +43,7 @@ class MainWindow : public QMainWindow {
   LiveDocuments& live() { return *live_; }
   Viewport& viewport() { return *viewport_; }
   ViewBar& view_bar() { return *view_bar_; }
+  StackBar& stack_bar() { return *stack_bar_; }
   Banner& banner() { return *banner_; }
   PipelinePanel& pipeline_panel() { return *pipeline_; }
   CodeDocks& code_docks() { return *code_; }
@@ -104,6 +105,7 @@ class MainWindow : public QMainWindow {
   void connect_views();
   void connect_stack();
   void start_remembering();
+  std::uint64_t submit();
   void show_frame();
   void show_messages(const Frame& frame);
   void show_cells();
@@ -147,6 +149,7 @@ class MainWindow : public QMainWindow {
 
   QByteArray first_layout_;
   std::string frame_message_;
+  std::uint64_t asked_number_ = 0;  // Of the last order that was not just a clip's next frame.
   std::uint64_t drawn_number_ = 0;
   Stopwatch since_drawn_;
   QTimer held_repaint_;

@@ -83,7 +83,8 @@ render::Scoreboard TimingsController::scoreboard() const {
   const bool race = frame.order.mode == Mode::race && on_gpu && !frame.failure;
   return {.is_visible = shows_scoreboard_ && !frame.report.steps.empty(),
           .is_race = race,
-          .race_is_behind = race && race_result_.result_id != frame.result.id(),
+          .race_is_behind =
+              race && race_result_.result_id != frame.result.id() && !frame.order.is_playing,
           .gpu_ms = on_gpu ? total_of(Group::pipeline) : std::nullopt,
           .transfer_ms = total_of(Group::race_transfers),
           .cpu_ms = race     ? total_of(Group::race)

@@ -5,7 +5,9 @@
 #include <fmt/core.h>
 
 #include "app/desktop/work/workspace.hpp"
+#include "app/session/folder.hpp"
 #include "app/session/streams.hpp"
+#include "compute/core/facts/clip.hpp"
 
 namespace warplight::desktop {
 
@@ -27,8 +29,16 @@ engine::Job job_of(const FramePointer& frame, std::optional<int> last_step_id) {
   engine::Job job{frame->input.value, document.steps,
                   [frame](const std::string& path) { return frame->other_files.at(path); },
                   shown_steps(frame->order.comparison)};
+  job.frame = frame->clip_frame;
   if (last_step_id) job.steps.resize(document.position_of(*last_step_id) + 1);
   return job;
+}
+
+std::string usual_extension(const Frame& frame) {
+  const Shape& shape = frame.result.shape();
+  if (!frame.clip || frame.clip->is_endless || shape.kind == Kind::table)
+    return session::lossless_extension(shape);
+  return shape.kind == Kind::image && !frame.result.facts().is_labels() ? ".mp4" : ".tif";
 }
 
 std::string caption_of(const Side& side, const session::Document& document) {

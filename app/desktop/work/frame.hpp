@@ -47,6 +47,7 @@ struct Order {
   int width = 640;
   int height = 480;
   bool is_changing = false;  ///< Another order is likely to follow at once.
+  bool is_playing = false;
 };
 
 /// A finished order, ready to draw.
@@ -56,6 +57,7 @@ struct Frame {
   io::Loaded input;
   std::map<std::string, Value> other_files;  ///< Those that steps name.
 
+  Location gpu = Location::host;  ///< On which the steps ran, if on any.
   Report report;
   std::map<int, engine::Binding> bindings;  ///< By step.
   Value result;
@@ -70,6 +72,11 @@ struct Frame {
   Value table;
   bool is_moving = false;  ///< The picture is of a graph that is still being laid out.
 
+  /// Set if the input is a clip, of which the results and the pictures are then one frame.
+  std::optional<int> clip_frame;
+  Value input_frame;
+  std::shared_ptr<const Clip> clip;  ///< What the main picture is a frame of, if anything.
+
   std::optional<Shape> stack;          ///< Set if the main picture is of a volume or a series.
   render::PicturePointer inspected;    ///< The main picture, or of a stack the plane on show.
   std::vector<StepReport> view_steps;  ///< The work of any renderings.
@@ -83,8 +90,11 @@ struct Frame {
 
 using FramePointer = std::shared_ptr<const Frame>;
 
-/// A frame's work, to run again: all of it, or up to one step.
+/// A frame's work, to run again: all of it, or up to one step. Of a clip, that is the one frame.
 engine::Job job_of(const FramePointer& frame, std::optional<int> last_step_id = {});
+
+/// For a file of its result, which must exist.
+std::string usual_extension(const Frame& frame);
 
 /// For instance "2. Sobel edges, tuned".
 std::string caption_of(const Side& side, const session::Document& document);

@@ -43,6 +43,15 @@ io::Loaded FrameMaker::read(const session::Source& source, const Order& order,
   return loaded;
 }
 
+int FrameMaker::frame_for(const Clip& clip, const Order& order) {
+  if (!clip.is_endless) return order.stack.time;
+  if (live_.camera != clip.counts.get() || live_.frame + 1 != clip.next_frame())
+    live_ = {order.stack.time, clip.next_frame(), clip.counts.get()};
+  if (std::exchange(live_.asked, order.stack.time) != order.stack.time)
+    live_.frame = clip.next_frame();
+  return live_.frame;
+}
+
 FrameMaker::Shown FrameMaker::show_network(std::span<const Link> chain, LiveLayout& layout,
                                            const Order& order, const Monitor& monitor) {
   // The steps since the graph itself may each have given positions or colours. The latest count.
@@ -104,6 +113,12 @@ FrameMaker::Shown FrameMaker::show(const Side& side, Lane& spare, const engine::
   if (!chain.empty() && graph_hint(chain.back().value) != nullptr)
     return show_network(chain, spare.layout, order, monitor);
   spare.layout = {};
+  for (const Link& link : chain) {
+    if (link.value && link.value.shape().kind != Kind::table) shown.clip = link.value.facts().clip;
+  }
+  const auto on_show = [&](const Value& value) {
+    return (is_own ? pipeline_ : spare).executor->frame_of(value, job.frame.value_or(0), monitor);
+  };
   if (!chain.empty() && chain.back().value.shape().kind == Kind::table) {
     const Value& table = shown.table = chain.back().value;
     // Measurements of an image are best read beside that image.
@@ -122,8 +137,8 @@ FrameMaker::Shown FrameMaker::show(const Side& side, Lane& spare, const engine::
   });
   if (chain.empty()) return shown;
 
-  const auto& [value, step] = chain.back();
-  shown.grid = value;
+  const engine::StepOutcome* step = chain.back().step;
+  const Value& value = shown.grid = on_show(chain.back().value);
   if (value.source() && !value.shape().is_stack()) {
     if (!fits_in_host_memory(value.shape().bytes()))
       throw Error(
@@ -138,9 +153,10 @@ FrameMaker::Shown FrameMaker::show(const Side& side, Lane& spare, const engine::
     shown.step_input = step->inputs.front();
   for (const Link& link : chain) {
     if (!value.facts().is_labels() || link.value.facts().is_labels()) continue;
-    if (const auto moves = engine::moves_under(engine::description_of(link.value),
-                                               engine::description_of(value))) {
-      shown.under = aligner_.moved(link.value, *moves, device_, monitor);
+    const Value earlier = on_show(link.value);
+    if (const auto moves =
+            engine::moves_under(engine::description_of(earlier), engine::description_of(value))) {
+      shown.under = aligner_.moved(earlier, *moves, device_, monitor);
       break;
     }
   }
@@ -196,6 +212,7 @@ void FrameMaker::compose(Frame& frame, const engine::Job& job, const Monitor& mo
     frame.stack = main.grid.shape();
     frame.main.picture = frame.inspected = stacks_.plane(main.grid, order.stack, monitor);
   }
+  frame.clip = main.clip && main.clip->frames > 1 ? main.clip : nullptr;
   Value presented;
   const auto present = [&] {
     if (!presented || presented.id() != main.grid.id())
@@ -267,6 +284,7 @@ void FrameMaker::forget_results() {
 Frame FrameMaker::make(const Order& order, const Monitor& monitor) {
   Frame frame{.order = order};
   Device* device = order.mode == Mode::cpu ? nullptr : gpu_;
+  if (device != nullptr) frame.gpu = device->location();
   if (std::exchange(device_, device) != device) {
     for (Lane& lane : comparisons_) lane.layout = {};
     aligner_.clear();
@@ -293,7 +311,12 @@ Frame FrameMaker::make(const Order& order, const Monitor& monitor) {
     if (source != nullptr) frame.input = read(*source, order, monitor);
     job.input = frame.input.value;
     job.shown_steps = shown_steps(order.comparison);
+    if (job.input && job.input.facts().clip) {
+      frame.clip = job.input.facts().clip;
+      frame.clip_frame = job.frame = frame_for(*frame.clip, order);
+    }
     outcome_ = pipeline_.on(device_).run(job, monitor);
+    frame.input_frame = outcome_.input;
     frame.report = outcome_.report;
     frame.result = outcome_.result;
     frame.failure = outcome_.failure;
@@ -305,7 +328,7 @@ Frame FrameMaker::make(const Order& order, const Monitor& monitor) {
       frame.other = last_good_.other;
     } else {
       last_good_ = {};
-      compose(frame, job, monitor);
+      if (outcome_.input || !job.input) compose(frame, job, monitor);
       outcome_.count_tiles();
       frame.report = outcome_.report;
       if (!frame.failure && has_code_) last_good_ = {order, frame.main, frame.other};

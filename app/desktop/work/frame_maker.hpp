@@ -5,6 +5,7 @@
 #include "app/desktop/work/picture_store.hpp"
 #include "app/desktop/work/stack_pictures.hpp"
 #include "app/session/file_cache.hpp"
+#include "compute/core/facts/clip.hpp"
 #include "compute/engine/execute/aligner.hpp"
 #include "compute/ops/operations.hpp"
 
@@ -40,6 +41,7 @@ class FrameMaker {
     Value table;
     Value grid;   ///< The image or matrix of the picture, if it is of one.
     Value under;  ///< For labels, the image that they came from, on their grid.
+    std::shared_ptr<const Clip> clip;
     int step_id = 0;
     Value step_input;
     bool is_moving = false;
@@ -51,6 +53,7 @@ class FrameMaker {
                      const Monitor& monitor);
 
   io::Loaded read(const session::Source& source, const Order& order, const Monitor& monitor);
+  int frame_for(const Clip& clip, const Order& order);
   Shown show(const Side& side, Lane& spare, const engine::Job& job, const Order& order,
              const Monitor& monitor);
   render::Subject subject_of(const Shown& shown, Frame& frame, const Monitor& monitor);
@@ -71,6 +74,12 @@ class FrameMaker {
   PictureStore pictures_;
   StackPictures stacks_;
   engine::Aligner aligner_;
+
+  struct {
+    int asked = -1;  // The order's time, of which only a change counts.
+    int frame = -1;
+    const FrameCounts* camera = nullptr;
+  } live_;
 
   bool has_code_ = false;
   struct {

@@ -40,10 +40,16 @@ std::vector<Timing> Race::time_transfers(const Frame& frame, Value& downloaded,
   downloaded = frame.result;
   if (!ordinal_) return {};
   if (!device_) device_ = cuda::open_gpu(*ordinal_);
+  // A video's frame may have been decoded on the GPU, and bringing it here is no part of the job.
+  const ConstStorage input_on_host =
+      frame.input_frame ? frame.input_frame.fetch(Location::host, device_.get()) : ConstStorage();
+  device_->take_transfers();
   const auto copy_all = [&] {
-    if (frame.input.value && frame.input.value.is_at(device_->location()))
-      device_->transfer(frame.input.value.host());
-    for (const auto& [path, value] : frame.other_files) device_->transfer(value.host());
+    if (frame.input_frame && frame.input_frame.is_at(device_->location()))
+      device_->transfer(input_on_host);
+    for (const auto& [path, value] : frame.other_files) {
+      if (!value.source()) device_->transfer(value.host());
+    }
     const ConstStorage result = frame.result.nearest();
     if (result.location() != Location::host)
       downloaded = Value(device_->transfer(result), frame.result.facts());
@@ -54,7 +60,7 @@ std::vector<Timing> Race::time_transfers(const Frame& frame, Value& downloaded,
 
 void Race::run(const FramePointer& challenger, const std::stop_token& stop) {
   const Frame& frame = *challenger;
-  if (frame.result.source() || (frame.input.value && frame.input.value.source()))
+  if (frame.result.source() || (frame.input_frame && frame.input_frame.source()))
     throw Error("this data is worked on in tiles, as they are needed; race a part of it");
   engine::Outcome outcome;
   RaceResult result{.result_id = frame.result.id()};

@@ -33,8 +33,14 @@ double swing(const SlideContext& context, double period_seconds) {
 }
 
 Value square_photograph(SlideContext& context, int side) {
+  const Value whole = context.footage("coffee").picture;
+  const Shape& shape = whole.shape();
+  const int least = std::min(shape.cols, shape.rows);
   const Value square =
-      context.make("square", "crop:x=90,y=0,width=400,height=400", {context.sample("coffee")});
+      context.make("square",
+                   fmt::format("crop:x={0},y={1},width={2},height={2}", (shape.cols - least) / 2,
+                               (shape.rows - least) / 2, least),
+                   {whole});
   return context.make("photograph", fmt::format("resize:width={}", side), {square});
 }
 

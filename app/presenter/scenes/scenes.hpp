@@ -28,13 +28,14 @@ Parameter amount(std::string name, int initial, int least, int most);
 /// Rises and falls between -1 and 1.
 double swing(const SlideContext& context, double period_seconds);
 
-/// The coffee photograph, cut square and scaled.
+/// The speaker's input or the coffee photograph, cut square and scaled.
 Value square_photograph(SlideContext& context, int side);
 
 /// "CPU, 16 threads".
 std::string all_cores_label();
 
 Slides race_scene(const Card& card);
+Slides video_scene(const Card& card);
 Slides transfers_scene(const Card& card);
 Slides crossover_scene(const Card& card);
 Slides ladder_scene(const Card& card);

@@ -1,8 +1,11 @@
 #include "app/presenter/scenes/scenes.hpp"
 #include "app/session/code.hpp"
 #include "app/session/file_cache.hpp"
+#include "app/session/folder.hpp"
 #include "app/session/session_file.hpp"
+#include "app/session/streams.hpp"
 #include "compute/core/error.hpp"
+#include "compute/core/facts/clip.hpp"
 #include "compute/core/operation/slider.hpp"
 #include "compute/engine/execute/aligner.hpp"
 #include "compute/ops/operations.hpp"
@@ -46,10 +49,11 @@ struct Player {
 
   session::FileCache files;
   engine::Executor executor;
+  std::optional<int> frame;
   engine::Aligner aligner{ops::catalog()};
 };
 
-Still still_of(SlideContext& context, const engine::Outcome& outcome,
+Still still_of(SlideContext& context, const engine::Outcome& outcome, int frame,
                const render::DisplaySettings& look) {
   Value shown;
   for (const auto& [passed, step] :
@@ -62,6 +66,7 @@ Still still_of(SlideContext& context, const engine::Outcome& outcome,
   }
   if (!shown || shown.shape().rows == 0)
     throw Error("this session's table has no rows, and so no picture");
+  shown = context.state<Player>(context.gpu()).executor.frame_of(shown, frame, context.monitor());
   Still still = context.still(shown, look);
   still.is_annotated = true;
   engine::Aligner& aligner = context.state<Player>(context.gpu()).aligner;
@@ -90,13 +95,17 @@ bool session_round(SlideContext& context, const session::Session& saved,
   for (const Link& link : links)
     assign(job.steps[link.step], link.key,
            fmt::format("{}", number_in(context.controls(), link.control)));
+  const std::shared_ptr<const Clip> clip = job.input ? job.input.facts().clip : nullptr;
+  if (clip) job.frame = context.frame_due(*clip);
+  const bool is_new = context.round() == 0 || std::exchange(player.frame, job.frame) != job.frame;
+  if (!is_new && clip && context.is_steady()) return true;
   const engine::Outcome outcome = player.executor.run(job, context.monitor());
   outcome.require_success();
 
   render::BarChart chart;
   double total_ms = 0;
   std::vector<StepReport> reports;
-  if (context.round() > 0) reports = player.executor.time_again(outcome.steps, context.monitor());
+  if (!is_new) reports = player.executor.time_again(outcome.steps, context.monitor());
   for (const StepReport& report : reports.empty() ? outcome.report.steps : reports) {
     if (report.fused_into != 0) continue;
     const engine::Node& node = *outcome.find(report.step_id)->node;
@@ -110,9 +119,10 @@ bool session_round(SlideContext& context, const session::Session& saved,
     chart.bars.push_back({label, {run.role()}, run.ms, duration_text(run.ms)});
     total_ms += run.ms;
   }
-  if (context.round() == 0)
-    context.show(0, {still_of(context, outcome, render::look_from(saved.view)),
-                     describe(outcome.result.shape()), &Palette::quiet});
+  if (is_new)
+    context.show(0,
+                 {still_of(context, outcome, job.frame.value_or(0), render::look_from(saved.view)),
+                  describe(outcome.result.shape()), &Palette::quiet});
   context.show(1, chart.bars.empty() ? PaneContent{.remark = "It has no steps."}
                                      : PaneContent{chart, duration_text(total_ms)});
   return context.is_steady() || total_ms > 500;
@@ -145,9 +155,13 @@ Slide session_slide(const std::string& path) {
   const std::vector<Link> links = links_of(steps);
   for (const Link& link : links) slide.controls.push_back(link.control);
   slide.notice = saved.notes.empty() ? list_text(titles, "and") : saved.notes.front();
+  const session::Source* source = saved.document.current_source();
+  const bool moves = source != nullptr &&
+                     (session::is_camera(source->path) || session::names_a_video(source->path) ||
+                      source->path == "sample:orbits");
   slide.tasks = {
       {.round = [=](SlideContext& context) { return session_round(context, saved, links); },
-       .rest_ms = 250}};
+       .rest_ms = moves ? 2.0 : 250}};
   return slide;
 }
 

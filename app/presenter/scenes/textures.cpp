@@ -30,13 +30,15 @@ void show_each(SlideContext& context, const std::string& spec, const char* key, 
 }
 
 bool filters_round(SlideContext& context) {
-  show_each(context,
-            view_of({172, 112}, context.real("zoom"),
-                    context.real("degrees") + 6 * swing(context, 12), 600, 600),
-            "filter", context.sample("cat"),
-            {{"nearest", "One texel"},
-             {"bilinear", "Four texels, in one fetch"},
-             {"bicubic", "Sixteen texels"}});
+  const Value picture = context.footage("cat").picture;
+  show_each(
+      context,
+      view_of({0.382 * picture.shape().cols, 0.373 * picture.shape().rows}, context.real("zoom"),
+              context.real("degrees") + 6 * swing(context, 12), 600, 600),
+      "filter", picture,
+      {{"nearest", "One texel"},
+       {"bilinear", "Four texels, in one fetch"},
+       {"bicubic", "Sixteen texels"}});
   return context.is_steady();
 }
 

@@ -8,14 +8,15 @@
 
 #include "app/session/batch/cluster.hpp"
 #include "app/session/batch/item.hpp"
+#include "app/session/batch/journal.hpp"
 #include "app/session/batch/task.hpp"
 #include "app/session/file_cache.hpp"
 #include "compute/core/error.hpp"
 #include "compute/core/memory/host_memory.hpp"
 #include "compute/core/parallel/parallel.hpp"
-#include "compute/core/text/text.hpp"
 #include "compute/cuda/machine/devices.hpp"
 #include "compute/engine/execute/executor.hpp"
+#include "compute/io/format.hpp"
 #include "compute/ops/operations.hpp"
 
 namespace warplight::session {
@@ -23,12 +24,17 @@ namespace {
 
 namespace fs = std::filesystem;
 
+bool names_a_jpeg(const std::string& name) {
+  const io::Format* format = io::format_named_by(name);
+  return format != nullptr && format->writes_from_gpu;
+}
+
 /// Lanes each decode a file, hand it to whichever device's thread is free, and encode the result.
 class Batch {
  public:
   Batch(const BatchPlan& plan, const OpenDevice& device, const std::stop_token& stop,
         const BatchObserver& observer)
-      : plan_(plan), stop_(stop), observer_(observer) {
+      : plan_(plan), stop_(stop), observer_(observer), journal_(plan) {
     const engine::Executor::Policy policy{.fall_back_to_cpu = !device.insists_on_gpu,
                                           .keep_steps = false};
     if (!plan.request().scheduler.empty()) cluster_.emplace(plan.request().scheduler);
@@ -57,7 +63,7 @@ class Batch {
     for (int lane = 0; lane < lanes; ++lane) {
       threads.emplace_back([=, this] {
         omp_set_num_threads(threads_each);
-        work_as_lane();
+        work_as_lane(lane);
       });
     }
     for (int index = 1; index < std::ssize(executors_); ++index)
@@ -70,6 +76,8 @@ class Batch {
  private:
   /// It is given the number of the runner that takes it.
   using Task = std::packaged_task<engine::Outcome(int)>;
+  static constexpr int kAnyExecutor = -1;
+
   /// As many items at once as a quarter of the memory holds, going by the largest so far.
   bool has_room() const {
     const auto memory = static_cast<double>(host_memory_limit());
@@ -77,40 +85,63 @@ class Batch {
            (largest_bytes_ > 0 && (in_flight_ + 1) * 4 * largest_bytes_ < memory / 4);
   }
 
-  void work_as_lane() {
+  /// A stream of a lane's own, on which the GPU decodes and encodes while it runs others' steps.
+  struct Lane {
+    int executor = kAnyExecutor;
+    std::unique_ptr<Device> stream;
+  };
+
+  void work_as_lane(int number) {
+    Lane lane;
     std::unique_lock lock(mutex_);
     while (true) {
-      changed_.wait(lock, [&] { return has_room(); });
+      room_made_.wait(lock, [&] { return has_room(); });
       if (next_ == results_.size() || stop_.stop_requested()) break;
       const std::size_t index = next_++;
       ++in_flight_;
       lock.unlock();
-      BatchResult result = process(plan_.items()[index]);
+      BatchResult result = process(plan_.items()[index], number, lane);
+      {
+        const std::scoped_lock telling(observer_mutex_);
+        results_[index] = std::move(result);
+        if (observer_) observer_(results_[index], ++finished_);
+      }
       lock.lock();
       --in_flight_;
-      results_[index] = std::move(result);
-      if (observer_) observer_(results_[index], ++finished_);
-      changed_.notify_all();
+      room_made_.notify_all();
     }
     --live_lanes_;
-    changed_.notify_all();
+    work_given_.notify_all();
   }
 
   void serve_lanes(int executor) {
+    const auto is_ours = [&](const auto& entry) {
+      return entry.first == executor || entry.first == kAnyExecutor;
+    };
     std::unique_lock lock(mutex_);
     while (true) {
-      changed_.wait(lock, [&] { return !waiting_.empty() || live_lanes_ == 0; });
-      if (waiting_.empty()) return;
-      Task task = std::move(waiting_.front());
-      waiting_.pop_front();
+      work_given_.wait(lock,
+                       [&] { return std::ranges::any_of(waiting_, is_ours) || live_lanes_ == 0; });
+      const auto found = std::ranges::find_if(waiting_, is_ours);
+      if (found == waiting_.end()) return;
+      Task task = std::move(found->second);
+      waiting_.erase(found);
       lock.unlock();
       task(executor);
       lock.lock();
     }
   }
 
-  engine::Outcome compute(const Value& input, BatchResult& result) {
+  void note_size(double bytes) {
+    const std::scoped_lock lock(mutex_);
+    largest_bytes_ = std::max(largest_bytes_, bytes);
+    room_made_.notify_all();
+  }
+
+  engine::Outcome compute(const Value& input, const Lane& lane, BatchResult& result) {
+    const Stopwatch watch;
     Task task([&](int index) {
+      result.times.ms[StageTimes::wait] = watch.elapsed_ms();
       engine::Executor& executor = executors_[index];
       if (executor.device() != nullptr) result.gpu = index;
       const auto open = [&](const std::string& path) {
@@ -118,63 +149,96 @@ class Batch {
       };
       engine::Outcome outcome = executor.run({input, plan_.request().steps, open}, {.stop = stop_});
       outcome.require_success();
-      executor.download(outcome.result, outcome.report, {.stop = stop_});
+      // A lane with a stream fetches or encodes an image by itself.
+      if (!lane.stream || outcome.result.source() || outcome.result.shape().kind != Kind::image)
+        executor.download(outcome.result, outcome.report, {.stop = stop_});
       if (const Device* gpu = executor.device()) {
         for (const Value& value : {input, outcome.result}) value.evict(gpu->location());
       }
+      result.times.ms[StageTimes::kernels] = watch.elapsed_ms() - result.times.ms[StageTimes::wait];
       return outcome;
     });
     std::future<engine::Outcome> future = task.get_future();
+    note_size(input.shape().bytes());
     {
       const std::scoped_lock lock(mutex_);
-      largest_bytes_ = std::max(largest_bytes_, input.shape().bytes());
-      waiting_.push_back(std::move(task));
+      waiting_.emplace_back(lane.executor, std::move(task));
     }
-    changed_.notify_all();
+    work_given_.notify_all();
     return future.get();
   }
 
   /// Only this side writes, so a task that a cluster runs twice has one effect.
-  BatchResult process_remotely(const BatchItem& item) {
+  BatchResult process_remotely(const BatchItem& item, const FileStamp& input) {
     const std::string task = task_for(plan_.request(), item);
-    {
-      const std::scoped_lock lock(mutex_);
-      largest_bytes_ = std::max(largest_bytes_, static_cast<double>(task.size()));
-    }
-    changed_.notify_all();
+    note_size(static_cast<double>(task.size()));
     TaskAnswer answer = answer_in(cluster_->run(task));
-    answer.result.source = item.source;
-    if (answer.result.error.empty() && !item.output_stem.empty()) {
-      answer.result.output = plan_.output_for(item, answer.shape);
-      io::replace_file(answer.result.output, std::as_bytes(std::span(answer.file)));
+    BatchResult& result = answer.result;
+    result.source = item.source;
+    if (!result.error.empty()) return result;
+    if (item.output_stem.empty()) {
+      journal_.record(result, input, {});
+      return result;
     }
-    return answer.result;
+    result.output = plan_.output_for(item, answer.shape);
+    io::replace_file(
+        result.output, std::as_bytes(std::span(answer.file)),
+        {.before_naming = [&](int file) { journal_.record(result, input, stamp_of(file)); }});
+    return result;
   }
 
-  BatchResult process(const BatchItem& item) {
+  void process_here(const BatchItem& item, const FileStamp& input, const Lane& lane,
+                    BatchResult& result) {
+    std::array<double, 6>& ms = result.times.ms;
+    io::DiskClock disk_ms = 0;
+    Stopwatch watch;
+    const io::Loaded loaded =
+        read_source(item.source, {.stop = stop_, .gpu = lane.stream.get(), .disk_ms = &disk_ms});
+    ms[StageTimes::read] = std::min(disk_ms.exchange(0), watch.elapsed_ms());
+    ms[StageTimes::decode] = watch.elapsed_ms() - ms[StageTimes::read];
+    result.gpu_decoded = !loaded.value.source() && !loaded.value.is_at(Location::host);
+    result.notes = notes_of_item(item.source, loaded.notes, {});
+
+    const engine::Outcome outcome = compute(loaded.value, lane, result);
+    result.notes = notes_of_item(item.source, loaded.notes, outcome.report);
+    const Value& made = outcome.result;
+    if (!plan_.request().table.empty()) {
+      require_table(made.shape());
+      result.table = made;
+    }
+    if (item.output_stem.empty()) return journal_.record(result, input, {});
+
+    watch = {};
+    result.output = plan_.output_for(item, made.shape());
+    io::WriteOptions writing = plan_.request().writing;
+    // A result in memory is written to its end, so that stopping loses no finished work.
+    if (made.source()) writing.monitor.stop = stop_;
+    writing.gpu = lane.stream.get();
+    writing.disk_ms = &disk_ms;
+    writing.before_naming = [&](int file) { journal_.record(result, input, stamp_of(file)); };
+    std::ranges::move(io::write_file(result.output, made, writing),
+                      std::back_inserter(result.notes));
+    ms[StageTimes::write] = disk_ms;
+    ms[StageTimes::encode] = watch.elapsed_ms() - disk_ms;
+    result.gpu_encoded = !made.source() && !made.is_at(Location::host);
+    if (lane.stream) lane.stream->take_transfers();
+  }
+
+  BatchResult process(const BatchItem& item, int lane_number, Lane& lane) {
     BatchResult result{.source = item.source};
     try {
-      if (cluster_) return process_remotely(item);
-      const io::Loaded loaded = read_source(item.source, stop_);
-      result.notes = notes_of_item(item.source, loaded.notes, {});
-      const engine::Outcome outcome = compute(loaded.value, result);
-      result.notes = notes_of_item(item.source, loaded.notes, outcome.report);
-      const Shape& shape = outcome.result.shape();
-      if (!item.output_stem.empty()) {
-        const fs::path output = plan_.output_for(item, shape);
-        io::WriteOptions writing = plan_.request().writing;
-        // A result in memory is written to its end, so that stopping loses no finished work.
-        if (outcome.result.source()) writing.monitor.stop = stop_;
-        std::ranges::move(io::write_file(output, outcome.result, writing),
-                          std::back_inserter(result.notes));
-        result.output = output;
+      if (std::optional<BatchResult> earlier = journal_.finished(item)) return *std::move(earlier);
+      const FileStamp input = stamp_of(item.source.path);
+      if (cluster_) return process_remotely(item, input);
+      if (!lane.stream && executors_.front().device() != nullptr &&
+          (names_a_jpeg(item.source.path) || names_a_jpeg(plan_.request().format))) {
+        lane.executor = lane_number % static_cast<int>(executors_.size());
+        lane.stream = executors_[lane.executor].device()->another_stream();
       }
-      if (!plan_.request().table.empty()) {
-        require_table(shape);
-        result.table = outcome.result;
-      }
+      process_here(item, input, lane, result);
     } catch (const std::exception& error) {
-      result.error = error.what();
+      result = {
+          .source = item.source, .error = error.what(), .notes = result.notes, .gpu = result.gpu};
     }
     return result;
   }
@@ -182,17 +246,21 @@ class Batch {
   const BatchPlan& plan_;
   const std::stop_token& stop_;
   const BatchObserver& observer_;
+  Journal journal_;
   std::unique_ptr<Device> lone_first_;
   std::deque<engine::Executor> executors_;
   FileCache others_;
   std::optional<Cluster> cluster_;
 
-  std::mutex mutex_;  // Guards all that follows.
-  std::condition_variable changed_;
-  std::deque<Task> waiting_;
+  std::mutex observer_mutex_;
   std::vector<BatchResult> results_;
-  std::size_t next_ = 0;
   int finished_ = 0;
+
+  std::mutex mutex_;  // Guards all that follows.
+  std::condition_variable room_made_;
+  std::condition_variable work_given_;
+  std::deque<std::pair<int, Task>> waiting_;  // Each for one executor, or for any.
+  std::size_t next_ = 0;
   int in_flight_ = 0;
   int live_lanes_ = 0;
   double largest_bytes_ = 0;
@@ -208,28 +276,6 @@ void prepare_folder(const fs::path& folder) {
 }
 
 }  // namespace
-
-std::string outcome_text(const BatchResult& result) {
-  const Source& source = result.source;
-  if (result.error.starts_with(source.path)) return "failed: " + result.error;
-  const std::string name =
-      source.pages ? fmt::format("{}, page {}", source.path, to_text(*source.pages)) : source.path;
-  if (!result.error.empty()) return fmt::format("failed: {}: {}", name, result.error);
-  return result.output.empty() ? name : fmt::format("{} → {}", name, result.output.string());
-}
-
-std::string outcome_text(const PassedOver& file) {
-  return fmt::format("passed over: {}: {}", file.path.string(), file.reason);
-}
-
-std::string summary_text(const BatchPlan& plan, std::span<const BatchResult> results,
-                         double elapsed_ms) {
-  const auto done = std::ranges::count(results, "", &BatchResult::error);
-  const std::size_t others = plan.passed_over().size();
-  return fmt::format("{} done and {} failed, in {}{}", done, std::ssize(results) - done,
-                     duration_text(elapsed_ms),
-                     others > 0 ? fmt::format("; {} passed over", others) : "");
-}
 
 std::vector<BatchResult> run_batch(const BatchPlan& plan, const OpenDevice& device,
                                    const std::stop_token& stop, const BatchObserver& observer) {

@@ -75,6 +75,9 @@ std::string natural_extension(const fs::path& input, const Shape& result) {
   };
   const bool image = result.kind == Kind::image;
   if ((image || result.kind == Kind::matrix) && is_one_of({".nii", ".nii.gz"})) return own;
+  if (image && result.planes == 1 && result.times > 1 && result.dtype <= DType::u16 &&
+      names_a_video(input))
+    return own;
   if (result.is_stack()) return is_one_of({".npy"}) ? own : lossless_extension(result);
   const bool fits =
       (result.kind == Kind::matrix && !is_complex(result.dtype) && is_one_of({".csv", ".mtx"})) ||
@@ -145,10 +148,15 @@ std::vector<fs::path> BatchPlan::gather_files() {
     std::error_code ignored;
     const bool is_folder = fs::is_directory(input, ignored);
     const FolderContents contents = is_folder ? contents_of_folder(input) : FolderContents{{input}};
+    // A phone's folder of photographs has a few videos too, which are seldom meant.
+    const bool takes_videos = !is_folder || names_a_video("output" + request_.format) ||
+                              std::ranges::all_of(contents.readable, names_a_video);
     for (const fs::path& file : contents.readable) {
       // A sheet that an earlier run or another shard left in the folder is not data.
       if (is_folder && file.extension() == ".csv" && is_earlier_sheet(file)) {
         passed_over_.push_back({file, "it is the sheet of another batch"});
+      } else if (!takes_videos && names_a_video(file)) {
+        passed_over_.push_back({file, "it is a video among other files; name it to take it"});
       } else if (inputs_.insert(identity_of(file)).second) {
         files.push_back(file);
       }

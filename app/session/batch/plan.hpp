@@ -18,6 +18,7 @@ struct BatchRequest {
   Shard shard;
   io::WriteOptions writing;
   bool overwrites = false;  ///< A result may replace the file that it was made from.
+  bool resumes = false;     ///< Skips what an earlier run of the same request has finished.
   std::string scheduler;    ///< Of a Dask cluster, or empty to do the work here.
   std::string device_of_workers = "auto";
 };

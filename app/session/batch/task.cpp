@@ -7,7 +7,6 @@
 #include "app/session/batch/item.hpp"
 #include "app/session/session_json.hpp"
 #include "app/session/streams.hpp"
-#include "compute/core/cells/spellings.hpp"
 #include "compute/core/handles.hpp"
 #include "compute/core/memory/host_memory.hpp"
 #include "compute/engine/execute/executor.hpp"
@@ -15,7 +14,6 @@
 
 namespace warplight {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Shape, kind, dtype, rows, cols, channels, entries, planes, times)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Column, name, type, words, is_rounded, time_form, day_order)
 }  // namespace warplight
 
 namespace warplight::session {
@@ -24,13 +22,7 @@ namespace {
 namespace fs = std::filesystem;
 using Json = nlohmann::json;
 
-constexpr int kTaskVersion = 1;
-
-std::string packed(const Json& json) {
-  std::string bytes;
-  Json::to_cbor(json, bytes);
-  return bytes;
-}
+constexpr int kTaskVersion = 2;
 
 Json content_of(const std::string& path) {
   std::error_code failure;
@@ -44,38 +36,6 @@ Json content_of(const std::string& path) {
            .read(reinterpret_cast<char*>(bytes.data()), std::ssize(bytes)))
     throw Error("{}: it cannot be read", path);
   return Json::binary(std::move(bytes));
-}
-
-Json table_json(const Value& table) {
-  const ConstView cells = table.host().view();
-  const Facts& facts = table.facts();
-  Json json = {{"columns", *facts.columns},
-               {"cells", std::vector(cells.row<double>(0), cells.row<double>(cells.height))}};
-  if (facts.rows.labels) json["labels"] = *facts.rows.labels;
-  for (const Column& column : *facts.columns) {
-    Json& spellings = json["spellings"].emplace_back(Json::array());
-    for (int row = 0; column.spellings && row < cells.height; ++row)
-      spellings.push_back(column.spellings->at(row));
-  }
-  return json;
-}
-
-Value table_from(const Json& json, const Shape& shape) {
-  auto columns = json.at("columns").get<std::vector<Column>>();
-  const auto cells = json.at("cells").get<std::vector<double>>();
-  const Storage table = Storage::allocate(Shape::table(shape.rows, std::ssize(columns)));
-  if (std::ssize(cells) != table.shape.samples()) throw Error("the worker's table is damaged");
-  std::ranges::copy(cells, table.view().row<double>(0));
-  for (std::size_t x = 0; x < columns.size(); ++x) {
-    if (const Json& texts = json.at("spellings").at(x); !texts.empty())
-      columns[x].spellings = listed_spellings(texts);
-  }
-  Facts facts{.role = Role::measurement,
-              .columns = std::make_shared<const std::vector<Column>>(std::move(columns))};
-  if (json.contains("labels"))
-    facts.rows.labels = std::make_shared<const std::vector<std::string>>(
-        json["labels"].get<std::vector<std::string>>());
-  return Value(table, facts);
 }
 
 void do_task(const Json& task, Json& answer) {
@@ -96,7 +56,7 @@ void do_task(const Json& task, Json& answer) {
   source.path = task.at("path");
   const auto read = [&](const Source& file) {
     if (is_sample(file.path)) return read_source(file);
-    return read_source(file, {}, {},
+    return read_source(file, {},
                        std::as_bytes(std::span(task.at("files").at(file.path).get_binary())));
   };
   const io::Loaded loaded = read(source);
@@ -169,7 +129,7 @@ TaskAnswer answer_in(std::string_view answer) {
   if (!read.result.error.empty()) return read;
   read.shape = json.at("shape");
   if (json.contains("file")) read.file = std::move(json["file"].get_binary());
-  if (json.contains("table")) read.result.table = table_from(json["table"], read.shape);
+  if (json.contains("table")) read.result.table = table_from(json["table"]);
   return read;
 }
 

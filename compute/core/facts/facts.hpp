@@ -12,6 +12,7 @@ namespace warplight {
 
 // Each of these has a header of its own, for the few files that look inside it.
 class Value;
+struct Clip;
 struct Column;
 struct PlotHint;
 struct Look;
@@ -62,6 +63,7 @@ struct Facts {
   Placement placement;
   std::shared_ptr<const Look> look;      ///< How its file would have it shown, or null.
   std::shared_ptr<const Origin> origin;  ///< What its file said besides the numbers, or null.
+  std::shared_ptr<const Clip> clip;      ///< Set if its T axis is that of a video or a camera.
   RowIdentity rows;
   std::shared_ptr<const std::vector<Column>> columns;  ///< Set for every table.
   /// The b of A·x = b, where the matrix's file came with one.

@@ -97,8 +97,8 @@ void Value::load(const Monitor& monitor) const {
   if (std::exchange(data_->source, nullptr)) data_->copies.emplace_back(std::move(all));
 }
 
-Value Value::part(const Tile& tile, const Monitor& monitor) const {
-  if (const auto from = source()) return Value(from->read(tile, monitor), facts());
+Value Value::part(const Tile& tile, const Monitor& monitor, Device* device) const {
+  if (const auto from = source()) return Value(from->read_for(device, tile, monitor), facts());
   const Tile whole = whole_of(shape());
   if (tile == whole) return *this;
   if (std::optional<Storage> rows = nearest().shared(whole, tile)) {

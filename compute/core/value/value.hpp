@@ -58,6 +58,10 @@ class TileSource {
 
   /// On the host.
   virtual Storage read(const Tile& tile, const Monitor& monitor) const = 0;
+  /// The same, but on the GPU of `device` if it is made there. That may be null.
+  virtual Storage read_for(Device* /*device*/, const Tile& tile, const Monitor& monitor) const {
+    return read(tile, monitor);
+  }
   /// Goes through all of the data in tiles that fit in memory, in the order of tiles_of.
   virtual void each_tile(const Monitor& monitor, const Visit& visit) const = 0;
 };
@@ -96,8 +100,9 @@ class Value {
   void load(const Monitor& monitor) const;
 
   /// A tile as a value. Planes that lie together in memory are shared where they are. Any others
-  /// must be on the host, or deferred.
-  Value part(const Tile& tile, const Monitor& monitor = {}) const;
+  /// must be on the host, or deferred. A deferred one comes to the host, unless it is made on the
+  /// GPU of `device`.
+  Value part(const Tile& tile, const Monitor& monitor = {}, Device* device = nullptr) const;
   /// Goes through data that is on the host, which is one tile, or else deferred.
   void each_tile(const Monitor& monitor, const TileSource::Visit& visit) const;
 

@@ -18,6 +18,9 @@ namespace {
 
 /// Where to look once the system's loader has failed.
 constexpr std::array kToolkitFolders = {WARPLIGHT_CUDA_LIBRARY_DIR "/", "/usr/local/cuda/lib64/",
+#ifdef WARPLIGHT_NVJPEG_DIR
+                                        WARPLIGHT_NVJPEG_DIR "/",
+#endif
                                         "/usr/local/cuda/lib/",
                                         "/usr/local/cuda/extras/CUPTI/lib64/"};
 

@@ -31,8 +31,9 @@ class Gpu final : public Device, public Queue {
     return *static_cast<T*>(slot.get());
   }
 
-  /// Keeps `object` until the GPU has finished with it.
-  void retain(std::shared_ptr<const void> object) { retained_.push_back(std::move(object)); }
+  void retain(std::shared_ptr<const void> object) override {
+    retained_.push_back(std::move(object));
+  }
 
   void set_scratch_allocator(Allocator allocator) override {
     scratch_allocator_ = std::move(allocator);
@@ -46,6 +47,10 @@ class Gpu final : public Device, public Queue {
   bool take_spills() override { return pool_.take_spills(); }
   void upload(std::byte* to, const std::byte* from, std::size_t size) override;
   void download(std::byte* to, const std::byte* from, std::size_t size) override;
+  std::unique_ptr<VideoDecoder> open_video_decoder(VideoCodec codec,
+                                                   const CodedPicture& picture) const override;
+  std::optional<Storage> decode_jpeg(std::string_view file, const CodedPicture& picture) override;
+  std::optional<std::string> encode_jpeg(const ConstView& image, int quality) override;
   Lap end_lap() override;
   double finish() override;
   void carry_on() override;

@@ -8,7 +8,9 @@ Value Aligner::moved(const Value& value, const Moves& moves, Device* device,
   Job job{value};
   std::string key = std::to_string(value.id());
   for (const Move* move : moves) {
-    job.steps.push_back(move->step);
+    Step& step = job.steps.emplace_back(move->step);
+    // A frame of a clip has been picked already.
+    if (value.facts().clip && value.shape().times == 1) step.settings.erase("t");
     key += "#" + move->key;
   }
   current_.insert(earlier_.extract(key));

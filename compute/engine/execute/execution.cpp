@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "compute/core/error.hpp"
+#include "compute/core/facts/clip.hpp"
 #include "compute/cuda/libraries/profiling.hpp"
 #include "compute/engine/execute/converter.hpp"
 #include "compute/engine/execute/joining.hpp"
@@ -72,6 +73,8 @@ Allocator allocator_for(Device* gpu, const Conditions& conditions) {
 }
 
 ConstStorage fetch_to(Device* gpu, const Value& value, const Conditions& conditions) {
+  if (value.source() && is_clip(value.shape(), value.facts()))
+    throw Error("this needs all of a video in memory; it is timed as it plays");
   return value.fetch(gpu != nullptr ? gpu->location() : Location::host, conditions.device);
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "compute/core/error.hpp"
+#include "compute/core/facts/clip.hpp"
 #include "compute/core/facts/plot_hint.hpp"
 #include "compute/core/memory/host_memory.hpp"
 #include "compute/cuda/machine/devices.hpp"
@@ -36,6 +37,10 @@ double ms_outside_gpu(const std::vector<StepReport>& steps) {
   return ms;
 }
 
+int time_within(const Clip& clip, int frame) {
+  return std::clamp(frame - clip.first, 0, clip.frames - 1);
+}
+
 Room room_on(const Device* device) {
   Room room{.host_bytes = static_cast<double>(host_memory_limit())};
   // The driver and the display need some of the card too.
@@ -60,6 +65,7 @@ class JobPlanner {
 
   std::shared_ptr<const Plan> plan() const {
     Plan made = plan_of(catalog_, job_.steps, premises_);
+    if (job_.frame) made = with_one_frame(std::move(made), catalog_, job_.steps);
     if (fuses_) made = with_fused_nodes(std::move(made), first_room_);
     return std::make_shared<const Plan>(with_tiles(std::move(made), room_));
   }
@@ -71,7 +77,10 @@ class JobPlanner {
   }
 
   void learn(int node, std::span<const Value> results) {
-    premises_.learned[node] = descriptions_of(results);
+    // The planner sees whole clips, even where only one frame has been made.
+    for (Layout& result : premises_.learned[node] = descriptions_of(results)) {
+      if (result.facts.clip) result.shape.times = result.facts.clip->frames;
+    }
   }
 
   const Room& room() const { return room_; }
@@ -109,15 +118,17 @@ class Executor::Run {
     // A later plan begins with the nodes that the one before it has run.
     plan_ = job_.plan ? job_.plan : planner_.plan();
     Outcome outcome{.input = job_.input, .first_plan = plan_};
+    outcome.is_of_one_frame = job_.frame && job_.input && job_.input.facts().clip;
     try {
-      outcome.failure = enqueue_all();
+      outcome.failure = take_frame(outcome.input);
+      if (!outcome.failure) outcome.failure = enqueue_all();
     } catch (const Cancelled&) {
       wait(outcome);
       remember(false);
       throw;
     }
     const double gpu_ms = wait(outcome);
-    outcome.result = job_.input;
+    outcome.result = outcome.input;
     for (const Entry& done : done_) {
       if (done.node->lines_up) continue;
       add_steps(done, outcome);
@@ -126,6 +137,7 @@ class Executor::Run {
       outcome.results = done.execution.results;
     }
     remember(!outcome.failure);
+    if (auto failure = take_frame(outcome.result); !outcome.failure) outcome.failure = failure;
     Report& report = outcome.report;
     for (StepOutcome& step : outcome.steps) {
       if (is_frugal_) step.inputs = step.results = {};
@@ -141,6 +153,17 @@ class Executor::Run {
 
  private:
   std::shared_ptr<const Node> next_node() const { return {plan_, &plan_->nodes[done_.size()]}; }
+
+  /// Leaves the job's frame in place of a clip, or nothing if that cannot be had.
+  std::optional<Failure> take_frame(Value& value) {
+    try {
+      if (job_.frame && value)
+        value = executor_.frame_of(std::exchange(value, {}), *job_.frame, monitor_);
+      return std::nullopt;
+    } catch (...) {
+      return current_failure(0);
+    }
+  }
 
   std::optional<Failure> enqueue_all() {
     while (done_.size() < plan_->nodes.size()) {
@@ -187,6 +210,12 @@ class Executor::Run {
     }
   }
 
+  Value input_of(const Node& node, std::size_t port) {
+    const Value value = value_at(node.sources[port]);
+    if (!job_.frame || value.shape().times == node.inputs[port].shape.times) return value;
+    return executor_.at_time(value, time_within(*node.inputs[0].facts.clip, *job_.frame), monitor_);
+  }
+
   Value value_at(const Source& source) {
     const auto id_of = [](const Entry& done) { return done.node->id; };
     const Value value =
@@ -198,8 +227,8 @@ class Executor::Run {
 
   Entry obtain(const std::shared_ptr<const Node>& node) {
     Entry entry{node->key, node};
-    for (const Source& source : node->sources)
-      entry.key += fmt::format("#{}", entry.inputs.emplace_back(value_at(source)).id());
+    for (std::size_t port = 0; port < node->sources.size(); ++port)
+      entry.key += fmt::format("#{}", entry.inputs.emplace_back(input_of(*node, port)).id());
     PendingRows rows = std::exchange(lining_up_, {});
     const auto kept = std::ranges::find(executor_.cache_, entry.key, &Entry::key);
     if (kept != executor_.cache_.end()) {
@@ -245,6 +274,8 @@ class Executor::Run {
 
   /// Tiles go by other streams, and need the room that whole values take on this one.
   Execution start_tiles(const Entry& entry) {
+    const std::vector<Layout>& results = entry.node->results;
+    if (results.empty() || !results[0].facts.clip) require_end(entry.node->inputs[0].facts);
     queued_ms_ += wait_for(device_);
     for (const Value& input : entry.inputs) {
       if (device_ == nullptr || !input.is_at(device_->location())) continue;
@@ -400,8 +431,30 @@ std::vector<StepReport> Executor::time_again(std::span<const StepOutcome> steps,
   return reports;
 }
 
+Value Executor::at_time(const Value& series, int time, const Monitor& monitor) {
+  constexpr std::size_t kMostFrames = 6;
+  const auto kept = frames_.find(series.id());
+  if (kept != frames_.end() && kept->second.first == time) return kept->second.second;
+  const Shape& shape = series.shape();
+  const Value frame = series.part({{time}, {0, shape.planes}, {0, shape.rows}}, monitor, device_)
+                          .with_facts(description_of(series).facts);
+  // The oldest is usually the input, and the next oldest a result that an edit has replaced.
+  if (kept == frames_.end() && frames_.size() == kMostFrames)
+    frames_.erase(std::next(frames_.begin()));
+  frames_[series.id()] = {time, frame};
+  return frame;
+}
+
+Value Executor::frame_of(const Value& value, int frame, const Monitor& monitor) {
+  if (!is_clip(value.shape(), value.facts())) return value;
+  return at_time(value, time_within(*value.facts().clip, frame), monitor);
+}
+
 void Executor::download(const Value& value, Report& report, const Monitor& monitor) {
-  if (value.source() && !fits_in_host_memory(value.shape().bytes())) return;
+  require_end(value.facts());
+  if (value.source() &&
+      (is_clip(value.shape(), value.facts()) || !fits_in_host_memory(value.shape().bytes())))
+    return;
   value.load(monitor);
   value.fetch(Location::host, device_);
   if (device_ == nullptr) return;
@@ -410,6 +463,7 @@ void Executor::download(const Value& value, Report& report, const Monitor& monit
 
 void Executor::clear() {
   cache_.clear();
+  frames_.clear();
   prepared_.clear();
 }
 

@@ -15,6 +15,8 @@ struct Job {
   std::vector<int> shown_steps;                   ///< The ids of those that must not be fused away.
   /// Null, or the first plan of a run of these steps, on data with the same descriptions.
   std::shared_ptr<const Plan> plan;
+  /// If set, only this frame of a clip is worked out. It counts from the start of the source.
+  std::optional<int> frame;
 };
 
 /// Runs plans on one device, or on the CPU, and reruns only what a change affects. It queues all of
@@ -45,8 +47,12 @@ class Executor {
   /// Gives nothing if their values were dropped, or are in tiles.
   std::vector<StepReport> time_again(std::span<const StepOutcome> steps, const Monitor& monitor);
 
-  /// Brings a value to the host, unless it is deferred and too large, and adds the copy to the
-  /// report.
+  /// One frame of a clip, counted as a job's is, and left on the GPU if it is made there. Any other
+  /// value is returned as it is.
+  Value frame_of(const Value& value, int frame, const Monitor& monitor);
+
+  /// Brings a value to the host, unless it is a clip or too large, and adds the copy to the report.
+  /// Throws Error for a clip that has no end.
   void download(const Value& value, Report& report, const Monitor& monitor = {});
 
   /// Forgets every result.
@@ -62,12 +68,16 @@ class Executor {
     Execution execution;
   };
 
+  /// It is the same value from run to run, so an edit reruns only what follows it.
+  Value at_time(const Value& series, int time, const Monitor& monitor);
+
   const Catalog& catalog_;
   Device* device_;
   Policy policy_;
   std::vector<Entry> cache_;  // The nodes of the last run, and nothing older.
   std::map<int, Prepared> prepared_;
-  std::shared_ptr<Lanes> lanes_;  // Opened for the first node in tiles.
+  std::map<std::uint64_t, std::pair<int, Value>> frames_;  // The latest of each series, by its id.
+  std::shared_ptr<Lanes> lanes_;                           // Opened for the first node in tiles.
 };
 
 }  // namespace warplight::engine

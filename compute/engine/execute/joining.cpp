@@ -4,13 +4,15 @@
 
 #include <fmt/core.h>
 
+#include "compute/core/facts/clip.hpp"
 #include "compute/core/facts/column.hpp"
 
 namespace warplight::engine {
 
 Joiner::Joiner(const Node& node)
     : has_z_(unit_size(node).planes < node.inputs[0].shape.planes),
-      has_t_(unit_size(node).times < node.inputs[0].shape.times) {}
+      has_t_(unit_size(node).times < node.inputs[0].shape.times),
+      clip_(has_t_ ? node.inputs[0].facts.clip : nullptr) {}
 
 void Joiner::add_table(int result, const Tile& unit, const Value& table) {
   Rows& rows = tables_[result];
@@ -20,6 +22,7 @@ void Joiner::add_table(int result, const Tile& unit, const Value& table) {
     rows.cells.insert(rows.cells.end(), view.row<double>(y), view.row<double>(y) + view.width);
     if (has_z_) rows.cells.push_back(unit.planes.first);
     if (has_t_) rows.cells.push_back(unit.times.first);
+    if (clip_) rows.cells.push_back(clip_->seconds_before(clip_->first + unit.times.first));
   }
 }
 
@@ -45,6 +48,7 @@ Value Joiner::table(int result) const {
   auto columns = std::make_shared<std::vector<Column>>(*rows.facts.columns);
   if (has_z_) columns->push_back({.name = "z"});
   if (has_t_) columns->push_back({.name = "t"});
+  if (clip_) columns->push_back({.name = "time_s"});
   const std::ptrdiff_t width = std::ssize(*columns);
   Storage storage = Storage::allocate(Shape::table(std::ssize(rows.cells) / width, width));
   std::ranges::copy(rows.cells, storage.view().row<double>(0));

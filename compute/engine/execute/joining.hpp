@@ -14,7 +14,8 @@ class Joiner {
   void add_table(int result, const Tile& unit, const Value& table);
   void add_findings(const Tile& unit, const Findings& findings);
 
-  /// All the rows, with the columns `z` and `t` for the axes along which the units lie.
+  /// All the rows, with the columns `z` and `t` for the axes along which the units lie, and
+  /// for a clip `time_s`.
   Value table(int result) const;
   const Findings& findings() const { return findings_; }
 
@@ -26,6 +27,7 @@ class Joiner {
 
   bool has_z_;
   bool has_t_;
+  std::shared_ptr<const Clip> clip_;
   std::map<int, Rows> tables_;
   Findings findings_;
 };

@@ -35,7 +35,8 @@ void Outcome::count_tiles() {
   for (std::size_t i = 0; i < steps.size(); ++i) {
     StepOutcome& step = steps[i];
     if (!step.tiles) continue;
-    const StepReport so_far = step.tiles->report();
+    const StepReport so_far = is_of_one_frame ? step.tiles->latest_report() : step.tiles->report();
+    if (is_of_one_frame) step.report.cached = false;
     report.total_ms += so_far.ms() - step.report.ms();
     step.report.kernels = so_far.kernels;
     step.report.cost = so_far.cost;
@@ -44,7 +45,7 @@ void Outcome::count_tiles() {
       if (std::ranges::count(notes, note) == 0) notes.push_back(note);
     }
     report.steps[i] = step.report;
-    append(copies, step.tiles->transfers());
+    if (!is_of_one_frame) append(copies, step.tiles->transfers());
   }
   std::erase_if(report.transfers,
                 [](const Timing& row) { return row.name.ends_with(" of tiles"); });

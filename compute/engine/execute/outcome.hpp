@@ -35,6 +35,8 @@ struct Outcome {
   std::vector<StepOutcome> steps;
   Report report;
   std::optional<Failure> failure;
+  /// The job asked for one frame of a clip. The input, the result and the times are of that frame.
+  bool is_of_one_frame = false;
 
   const StepOutcome* find(int step_id) const;
   /// What a step passes on comes last. Before each value is the one that it was made from, by way

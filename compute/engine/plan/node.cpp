@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "compute/core/error.hpp"
+#include "compute/core/facts/clip.hpp"
 
 namespace warplight::engine {
 namespace {
@@ -34,6 +35,15 @@ std::optional<Region> before_move(const Movement& movement, const Region& part,
                 down->second - down->first};
 }
 
+/// A clip stays one through any step that keeps its times. A step on stacks may state another.
+std::shared_ptr<const Clip> clip_after(const Node& node, const Layout& result) {
+  const Layout& input = node.inputs[0];
+  if (node.binding.operation->unit() == Unit::stack && result.facts.clip != input.facts.clip)
+    return result.facts.clip;
+  const bool is_grid = result.shape.kind == Kind::image || result.shape.kind == Kind::matrix;
+  return is_grid && result.shape.times == input.shape.times ? input.facts.clip : nullptr;
+}
+
 }  // namespace
 
 Layout restored(const Binding& binding, Layout made) {
@@ -62,6 +72,10 @@ double Node::bytes() const {
   }
   const bool is_restored = binding.unweighted_type || binding.runs_in_parts;
   return total + (is_restored && !announced.empty() ? announced[0].shape.bytes() : 0);
+}
+
+bool Node::takes_a_clip() const {
+  return !inputs.empty() && is_clip(inputs[0].shape, inputs[0].facts);
 }
 
 std::optional<Reach> Node::reach() const {
@@ -161,8 +175,10 @@ Node node_of(Binding binding, const Variant& variant, std::span<const Value> inp
 
 Layout described(const Node& node, int index, Layout result) {
   result.facts = possible_facts(result.shape, std::move(result.facts));
-  if (!node.inputs.empty())
+  if (!node.inputs.empty()) {
+    result.facts.clip = clip_after(node, result);
     result.facts = possible_facts(result.shape, facts_after(node.binding, node.inputs[0], result));
+  }
   std::uint64_t& source = result.facts.placement.source;
   // The top bit keeps it apart from the ids of values.
   if (source == 0) source = (node.identity + index) | std::uint64_t{1} << 63;

@@ -54,6 +54,8 @@ struct Node {
   double bytes() const;
   /// The same with its inputs.
   double held_bytes() const;
+  /// Whether its first input is a whole video or a camera.
+  bool takes_a_clip() const;
   /// Of its first input. Nothing if a result may depend on a whole unit of that.
   std::optional<Reach> reach() const;
 };

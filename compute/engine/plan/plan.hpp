@@ -46,8 +46,11 @@ struct Room {
   std::vector<int> too_large;
 };
 
-/// Whether a node is too large to run at once.
+/// Whether a node is too large to run at once, or takes a clip.
 bool wants_tiles(const Node& node, const Room& room);
+
+/// A rewrite: the nodes that follow the last step over several times take one frame of a clip.
+Plan with_one_frame(Plan plan, const Catalog& catalog, const Pipeline& steps);
 
 /// A rewrite: each run of pointwise nodes whose results only the next one reads becomes one node.
 Plan with_fused_nodes(Plan plan, const Room& room = {});

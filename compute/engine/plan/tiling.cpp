@@ -58,8 +58,10 @@ struct Budget {
   Reach overlap = 0;
 
   /// If none fits the budget, a small one may still fit in memory.
-  TileSize size_for(const Shape& shape) const {
+  TileSize size_for(const Shape& shape, bool is_clip) const {
     const double row_bytes = pixel_bytes * pixels_in_row(shape);
+    if (is_clip && row_bytes * shape.planes * shape.rows <= tile_bytes)
+      return {1, shape.planes, shape.rows};
     const double ample = kAmpleTileBytes * (1 + (overlap.pixels + overlap.planes) / 8.0);
     const std::optional<TileSize> modest =
         size_within(shape, std::min(tile_bytes, ample) / row_bytes, overlap);
@@ -73,7 +75,7 @@ void cut_up(Node& node, const Budget& budget) {
   const Shape& shape = node.inputs[0].shape;
   const double most_pixels =
       std::min<double>(budget.tile_bytes / working_bytes(node), limits::kMaxNumberedPixels);
-  const TileSize size = budget.size_for(shape);
+  const TileSize size = budget.size_for(shape, node.takes_a_clip());
   const auto most_rows = static_cast<std::int64_t>(most_pixels / pixels_in_row(shape));
   const TileSize unit = unit_size(node);
   const std::int64_t unit_rows = std::int64_t{unit.times} * unit.planes * unit.rows;
@@ -109,7 +111,7 @@ bool wants_tiles(const Node& node, const Room& room) {
     return false;
   const Shape& first = node.inputs[0].shape;
   if (first.kind != Kind::image && first.kind != Kind::matrix) return false;
-  return node.held_bytes() > room.host_bytes / 2 ||
+  return node.takes_a_clip() || node.held_bytes() > room.host_bytes / 2 ||
          (node.variant->on_gpu && node.held_bytes() > room.gpu_bytes) ||
          std::ranges::count(room.too_large, node.id) > 0 || has_too_many_pixels(node);
 }

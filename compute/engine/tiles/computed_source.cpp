@@ -12,7 +12,9 @@ ConstStorage ComputedSource::on_host(const Tile& tile, Lane& lane) const {
 void ComputedSource::visit_within(const Tile& whole, const Monitor& monitor,
                                   const Visit& visit) const {
   std::vector<Tile> tiles;
-  for (const Tile& own : tiles_of(whole_of(shape_), size_)) {
+  Tile near = whole_of(shape_);  // A clip may have millions of other times.
+  near.times = whole.times.grown(whole.times.first % size_.times, 0, shape_.times);
+  for (const Tile& own : tiles_of(near, size_)) {
     if (const std::optional<Tile> part = overlap_of(own, whole)) tiles.push_back(*part);
   }
   lanes_->run(static_cast<int>(tiles.size()), monitor, [&](int index, Lane& lane) {
@@ -30,6 +32,19 @@ Storage ComputedSource::read(const Tile& tile, const Monitor& monitor) const {
     copy_shared_rows(data.view(), part, all.view(), tile);
   });
   return all;
+}
+
+Storage ComputedSource::read_for(Device* device, const Tile& tile, const Monitor& monitor) const {
+  if (device == nullptr || !fits_(tile)) return read(tile, monitor);
+  ConstStorage made;
+  lanes_->run(1, monitor, [&](int, Lane& lane) {
+    made = make_(tile, lane);
+    if (made.location() != device->location())
+      made = lane.to_host(Value(made.shared(made.shape())), ledger_);
+    return [] {};
+  });
+  device->retain(made.arrays().front());
+  return made.shared(made.shape());
 }
 
 ConstStorage ComputedSource::produce(const Tile& tile, Lane& lane) const {
@@ -59,7 +74,8 @@ Value tile_of(const Value& value, const Tile& tile, Lane& lane,
               const std::shared_ptr<TileLedger>& ledger) {
   const std::shared_ptr<const TileSource> source = value.source();
   const auto* computed = dynamic_cast<const ComputedSource*>(source.get());
-  if (source && computed == nullptr) return value.part(tile, lane.conditions().monitor);
+  if (source && computed == nullptr)
+    return value.part(tile, lane.conditions().monitor, lane.device());
   const ConstStorage data =
       computed != nullptr ? computed->produce(tile, lane)
                           : cut_down(value.nearest(), whole_of(value.shape()), tile, lane, ledger);

@@ -25,6 +25,7 @@ class ComputedSource : public TileSource {
         fits_(std::move(fits)) {}
 
   Storage read(const Tile& tile, const Monitor& monitor) const override;
+  Storage read_for(Device* device, const Tile& tile, const Monitor& monitor) const override;
   void each_tile(const Monitor& monitor, const Visit& visit) const override;
 
   ConstStorage produce(const Tile& tile, Lane& lane) const;

@@ -22,6 +22,7 @@ void TileLedger::add(const StepReport& tile, const std::vector<Timing>& transfer
   const std::scoped_lock lock(mutex_);
   add_rows(report_.kernels, tile.kernels);
   add_rows(transfers_, transfers);
+  if (!tile.kernels.empty() && !tile.operation.empty()) latest_ = tile;
   report_.cost.bytes += tile.cost.bytes;
   report_.cost.flops += tile.cost.flops;
   for (const std::string& note : tile.findings.notes) {
@@ -38,6 +39,14 @@ void TileLedger::set_findings(Findings findings) {
 StepReport TileLedger::report() const {
   const std::scoped_lock lock(mutex_);
   return report_;
+}
+
+StepReport TileLedger::latest_report() const {
+  const std::scoped_lock lock(mutex_);
+  StepReport report = report_;
+  report.kernels = latest_.kernels;
+  report.cost = latest_.cost;
+  return report;
 }
 
 std::vector<Timing> TileLedger::transfers() const {

@@ -16,11 +16,14 @@ class TileLedger {
   void set_findings(Findings findings);
 
   StepReport report() const;
+  /// The same with the times of the latest tile alone.
+  StepReport latest_report() const;
   std::vector<Timing> transfers() const;
 
  private:
   mutable std::mutex mutex_;
   StepReport report_;
+  StepReport latest_;
   std::vector<Timing> transfers_;
 };
 

@@ -73,7 +73,8 @@ Recolouring recolouring_for(const IntegerFormat& format, const Value& value, Fac
     return {.palette = value.facts().look.get()};
   }
   const int stored = value.shape().channels < 3 && format.has_grey ? 1 : 3;
-  if (!space.is_linear && colours_of(space.profile) == stored) {
+  if (!space.is_linear &&
+      (!space.profile || (format.has_profile && colours_of(space.profile) == stored))) {
     facts.colour = space;
     return {};
   }
@@ -133,6 +134,13 @@ std::string_view profile_bytes(const Value& value) {
   const Profile& profile = value.facts().colour.profile;
   if (!profile) return {};
   return {reinterpret_cast<const char*>(profile->data()), profile->size()};
+}
+
+bool is_plain_rgb(const Value& value) {
+  const Facts& facts = value.facts();
+  return value.shape().dtype == DType::u8 && value.shape().channels == 3 &&
+         facts.role == Role::picture && !facts.look && !facts.colour.is_linear &&
+         (!facts.colour.profile || colours_of(facts.colour.profile) == 3);
 }
 
 Value fit_to(const IntegerFormat& format, const Value& value, Output& output) {

@@ -11,6 +11,7 @@ struct IntegerFormat {
   bool has_alpha = true;
   bool has_grey = true;
   bool has_statement = false;  ///< It holds a look apart from the numbers.
+  bool has_profile = true;
   bool is_lossy = false;
   int longest_side = 0;
 };
@@ -18,6 +19,10 @@ struct IntegerFormat {
 /// An image or real matrix as an image that `format` can hold, with a note for each loss. The
 /// result's facts are true of its numbers, and its profile suits the format.
 Value fit_to(const IntegerFormat& format, const Value& value, Output& output);
+
+/// Whether it is 8-bit RGB that any format holds as it is, so that fit_to does not read its
+/// numbers.
+bool is_plain_rgb(const Value& value);
 
 /// An image or real matrix as f32. A picture is in linear light, with premultiplied alpha, and
 /// keeps its profile only if that is one of primaries alone.

@@ -6,9 +6,12 @@
 #include <jerror.h>
 // clang-format on
 
+#include "compute/core/codecs.hpp"
+#include "compute/core/device.hpp"
 #include "compute/io/bytes.hpp"
 #include "compute/io/format.hpp"
 #include "compute/io/image/fit.hpp"
+#include "compute/io/image/jpeg_scan.hpp"
 #include "compute/io/image/long_jump.hpp"
 #include "compute/io/image/origin/carry.hpp"
 #include "compute/io/image/pixels.hpp"
@@ -108,6 +111,52 @@ void limit_scans(j_common_ptr common) {
   static_cast<LongJump*>(common->client_data)->fail("it has more than 500 scans");
 }
 
+// Nothing unless it is the kind that cameras write, which is also what a GPU can decode.
+std::optional<JpegScan> baseline_scan_of(const jpeg_decompress_struct& state) {
+  if (state.progressive_mode != FALSE || state.arith_code != FALSE || state.comps_in_scan != 3 ||
+      state.jpeg_color_space != JCS_YCbCr || state.max_h_samp_factor > 2 ||
+      state.max_v_samp_factor > state.max_h_samp_factor)
+    return std::nullopt;
+  const auto units_along = [](JDIMENSION pixels, int blocks) {
+    return divide_up<std::int64_t>(pixels, DCTSIZE * blocks);
+  };
+  JpegScan scan{.data = {reinterpret_cast<const char*>(state.src->next_input_byte),
+                         state.src->bytes_in_buffer},
+                .units = units_along(state.image_width, state.max_h_samp_factor) *
+                         units_along(state.image_height, state.max_v_samp_factor),
+                .restart_interval = static_cast<int>(state.restart_interval)};
+  for (int i = 0; i < 3; ++i) {
+    const jpeg_component_info& part = *state.cur_comp_info[i];
+    const int blocks = part.h_samp_factor * part.v_samp_factor;
+    if (part.component_index != i || (i > 0 && blocks > 1) ||
+        std::max({part.dc_tbl_no, part.ac_tbl_no, part.quant_tbl_no}) >= NUM_HUFF_TBLS)
+      return std::nullopt;
+    const JHUFF_TBL* first = state.dc_huff_tbl_ptrs[part.dc_tbl_no];
+    const JHUFF_TBL* others = state.ac_huff_tbl_ptrs[part.ac_tbl_no];
+    const JQUANT_TBL* steps = state.quant_tbl_ptrs[part.quant_tbl_no];
+    if (first == nullptr || others == nullptr || steps == nullptr ||
+        std::ranges::max(steps->quantval) > 255)
+      return std::nullopt;
+    scan.components.push_back({blocks,
+                               {std::span(first->bits).subspan(1), first->huffval},
+                               {std::span(others->bits).subspan(1), others->huffval}});
+  }
+  return scan;
+}
+
+// Whatever is in any way odd is left to libjpeg, so a file is refused or not whoever decodes it.
+std::optional<Storage> decoded_by(Device* gpu, std::string_view file,
+                                  const jpeg_decompress_struct& state, int orientation) {
+  const std::optional<JpegScan> scan = gpu != nullptr ? baseline_scan_of(state) : std::nullopt;
+  if (!scan || !is_flawless(*scan)) return std::nullopt;
+  return gpu->decode_jpeg(
+      file, {static_cast<int>(state.image_width),
+             static_cast<int>(state.image_height),
+             {.halves_x = state.max_h_samp_factor == 2,
+              .halves_y = state.max_v_samp_factor == 2,
+              .orientation = orientation >= 2 && orientation <= 8 ? orientation : 1}});
+}
+
 Value read_jpeg(Input& input) {
   const std::string_view bytes = input.all();
   Decoder decoder;
@@ -129,6 +178,8 @@ Value read_jpeg(Input& input) {
   Facts facts{.colour = {.profile = profile_of(decoder)}};
   Origin origin;
   const ExifAdvice advice = read_markers(state, origin, input);
+  if (auto made = decoded_by(input.options().gpu, bytes, state, advice.orientation))
+    return finish_photo(*std::move(made), std::move(facts), std::move(origin), advice);
   // Adobe's programs store how much paper shows, and others how much ink.
   const bool stores_paper = is_cmyk && state.saw_Adobe_marker != FALSE;
 
@@ -207,11 +258,27 @@ struct Destination : jpeg_destination_mgr {
   std::array<JOCTET, 16384> buffer{};
 };
 
+// The tables and the scan of a GPU's JPEG, which follow the markers that libjpeg writes.
+std::optional<std::string> encoded_by(Device* gpu, const Value& value, int quality) {
+  if (gpu == nullptr || value.source() || !value.is_at(gpu->location()) || !is_plain_rgb(value))
+    return std::nullopt;
+  std::optional<std::string> file = gpu->encode_jpeg(value.nearest().view(), quality);
+  if (!file) return file;
+  std::size_t start = 2;
+  while (big_endian<std::uint16_t>(*file, start) >> 4 == 0xFFE)
+    start += 2 + big_endian<std::uint16_t>(*file, start + 2);
+  return file->erase(0, start);
+}
+
 void write_jpeg(const Value& value, Output& output) {
+  Device* gpu = output.options().gpu;
+  const int quality = output.options().quality.value_or(kQuality);
+  const std::optional<std::string> body = encoded_by(gpu, value, quality);
+  if (!body) value.fetch(Location::host, gpu);
   const Value image = fit_to(
       {.name = "JPEG", .has_alpha = false, .is_lossy = true, .longest_side = JPEG_MAX_DIMENSION},
       value, output);
-  const ConstView view = image.host().view();
+  const ConstView view = (body ? image.nearest() : image.host()).view();
   const std::string_view profile = profile_bytes(image);
   const Origin origin = carried_origin({.name = "JPEG"}, image, output);
   const std::vector<std::string> markers = markers_for(origin, output);
@@ -226,7 +293,7 @@ void write_jpeg(const Value& value, Output& output) {
     state.input_components = view.channels;
     state.in_color_space = view.channels == 1 ? JCS_GRAYSCALE : JCS_RGB;
     jpeg_set_defaults(&state);
-    jpeg_set_quality(&state, output.options().quality.value_or(kQuality), TRUE);
+    jpeg_set_quality(&state, quality, TRUE);
     if (origin.resolution && std::max(origin.resolution->x, origin.resolution->y) <= 65535) {
       state.density_unit = 1;
       state.X_density = static_cast<UINT16>(std::lround(std::max(origin.resolution->x, 1.0)));
@@ -243,6 +310,7 @@ void write_jpeg(const Value& value, Output& output) {
     if (!profile.empty()) {
       jpeg_write_icc_profile(&state, unsigned_data(profile), static_cast<unsigned>(profile.size()));
     }
+    if (body) return destination.term_destination(&state);
     for (int y = 0; y < view.height; ++y) {
       auto* row = const_cast<JSAMPLE*>(view.row<JSAMPLE>(y));  // libjpeg only reads it
       jpeg_write_scanlines(&state, &row, 1);
@@ -250,6 +318,7 @@ void write_jpeg(const Value& value, Output& output) {
     jpeg_finish_compress(&state);
   });
   if (!encoded) throw Error("cannot encode it as JPEG: {}", encoder.jump.reason());
+  if (body) output.write(*body);
 }
 
 }  // namespace
@@ -260,7 +329,8 @@ Format jpeg_format() {
                    .writable = {Kind::image, Kind::matrix}},
           .recognises = [](std::string_view head) { return head.starts_with("\xff\xd8\xff"); },
           .read = read_jpeg,
-          .write = write_jpeg};
+          .write = write_jpeg,
+          .writes_from_gpu = true};
 }
 
 }  // namespace warplight::io

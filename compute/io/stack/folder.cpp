@@ -164,7 +164,7 @@ Stack open_folder(const fs::path& folder, Input& input) {
     const Format* format = format_named_by(file.filename());
     if (is_dicom(file)) {
       dicom.push_back(file);
-    } else if (format != nullptr && !format->has_variables &&
+    } else if (format != nullptr && !format->has_variables && !format->info.is_video &&
                std::ranges::count(format->info.writable, Kind::sparse) == 0 &&
                (format->has_signature ||
                 std::ranges::count(format->info.writable, Kind::table) == 0)) {

@@ -42,6 +42,7 @@ Value read_whole(const Stack& stack, const PageOrder& order, Input& input) {
   const bool is_one = order.count() == 1;
   if (is_one && stack.read && (!stack.grid || fits_in_host_memory(stack.page_bytes)))
     return stack.read(order.page_at(0, 0, 0) + 1);
+  if (stack.clip) return stack.clip;
   Value value = assemble(stack.grid(order), order, input);
   if (!is_one && order.naming == PageOrder::Naming::guessed) {
     input.note(fmt::format(

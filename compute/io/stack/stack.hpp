@@ -47,6 +47,7 @@ struct Stack {
   int pages = 1;
   std::function<Value(int)> read;  ///< One page alone, counted from 1.
   std::function<PageGrid(const PageOrder&)> grid;
+  Value clip;  ///< All the pages of a video, deferred.
   PageOrder order;
   int levels = 1;         ///< Of its pyramid.
   double page_bytes = 0;  ///< If it is known.

@@ -4,6 +4,7 @@
 #include <QLineEdit>
 
 #include "app/desktop/dialogs/palette.hpp"
+#include "app/desktop/panels/stack_bar.hpp"
 #include "app/desktop/widgets/number_field.hpp"
 #include "tests/support/pipelines.hpp"
 
@@ -120,7 +121,9 @@ Value Window::result() {
 void Window::photograph(const char* name, QWidget* widget) {
   const QString place = qEnvironmentVariable("WARPLIGHT_SCREENSHOTS");
   if (place.isEmpty()) return;
-  wait_for([&] { return !window || !window->evaluator().is_active(); });
+  wait_for([&] {
+    return !window || !window->evaluator().is_active() || window->stack_bar().plays_a_clip();
+  });
   QCoreApplication::processEvents();
   (widget != nullptr ? widget->grab().toImage() : window->viewport().screenshot())
       .save(place + "/" + name + ".png");

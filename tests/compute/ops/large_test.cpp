@@ -85,6 +85,8 @@ const std::vector<Trial>& trials() {
       {"hilbert:size=SIDE,dtype=f32", 40, Witness::other_device},
       {"expr:code=1 - a"},
       {"stack:axis=z,with=@input|project|pick"},
+      {"stack:axis=t,with=@input|running_mean|temporal_median|background:show=background|pick:t=1"},
+      {"invert|stack:axis=t,with=@input|frame_difference|pick:t=1"},
       {"threshold:value=0.1|label"},
       {"threshold:value=0.1|count", 1},
       {"threshold:value=0.1|regions", 1},

@@ -31,7 +31,9 @@ Value finish_photo(Storage image, Facts facts, Origin origin, const ExifAdvice& 
     std::swap(origin.resolution->x, origin.resolution->y);
   }
   facts.origin = std::make_shared<const Origin>(std::move(origin));
-  return finish_image(upright(std::move(image), advice.orientation), std::move(facts));
+  // A GPU turns it as it decodes.
+  if (image.location() == Location::host) image = upright(std::move(image), advice.orientation);
+  return finish_image(std::move(image), std::move(facts));
 }
 
 Origin carried_origin(const Carrier& carrier, const Value& value, Output& output) {

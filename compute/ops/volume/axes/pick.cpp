@@ -1,5 +1,6 @@
 #include <charconv>
 
+#include "compute/core/facts/clip.hpp"
 #include "compute/core/operation/tiled_call.hpp"
 #include "compute/ops/volume/axes/axes.hpp"
 
@@ -45,6 +46,8 @@ Layout picked_layout(const Request& request) {
   Layout layout{shape_of_tile(request.shape(), tile),
                 facts_of_channels(request.layout(), channels)};
   layout.shape.channels = channels.count;
+  if (is_clip(request.shape(), request.facts()))
+    layout.facts.clip = layout.facts.clip->part(tile.times);
   return layout;
 }
 
