@@ -4,6 +4,7 @@
 #include "app/cli/setup.hpp"
 #include "compute/core/error.hpp"
 #include "compute/core/facts/clip.hpp"
+#include "compute/engine/measure/statistics.hpp"
 
 namespace warplight::cli {
 
@@ -14,8 +15,9 @@ int info(const Options& options, const Streams& streams) {
   io::Loaded loaded = session::read_source(with_reading_options(options, {path}));
   const Value& value = loaded.value;
   const bool is_video = is_clip(value.shape(), value.facts());
-  const std::vector<ChannelStatistics> channels = statistics_of(
-      is_video ? value.part(plane_of(value.shape(), 0, 0)) : value, progress.monitor("reading"));
+  const std::vector<ChannelStatistics> channels =
+      engine::statistics_of(is_video ? value.part(plane_of(value.shape(), 0, 0)) : value, nullptr,
+                            progress.monitor("reading"));
   progress.clear();
   if (is_video)
     loaded.notes.emplace_back("the statistics are of the first frame; run gives those of all");

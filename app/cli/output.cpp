@@ -133,12 +133,6 @@ void TextTable::print(std::ostream& out) const {
   }
 }
 
-std::vector<ChannelStatistics> statistics_of(const Value& value, const Monitor& monitor) {
-  std::vector<ChannelStatistics> channels;
-  value.each_tile(monitor, [&](const Tile&, const ConstStorage& tile) { include(channels, tile); });
-  return channels;
-}
-
 Json to_json(const Value& value, std::span<const ChannelStatistics> channels) {
   const Shape& shape = value.shape();
   Json json = {{"kind", name_of(shape.kind)}, {"dtype", name_of(shape.dtype)}};

@@ -30,10 +30,7 @@ class TextTable {
   std::vector<std::vector<std::string>> rows_;
 };
 
-/// Of a value that is on the host or deferred.
-std::vector<ChannelStatistics> statistics_of(const Value& value, const Monitor& monitor);
-
-/// The shape of a value, with those statistics.
+/// The shape of a value, with the statistics of its channels.
 Json to_json(const Value& value, std::span<const ChannelStatistics> channels);
 void print_value(std::ostream& out, const Value& value,
                  std::span<const ChannelStatistics> channels);

@@ -14,6 +14,7 @@
 #include "compute/core/error.hpp"
 #include "compute/core/facts/clip.hpp"
 #include "compute/core/text/text.hpp"
+#include "compute/engine/measure/statistics.hpp"
 #include "compute/ops/operations.hpp"
 
 namespace warplight::cli {
@@ -130,7 +131,9 @@ int run(const Options& options, const Streams& streams) {
   } else if (!options.output.empty()) {
     losses = io::write_file(options.output, outcome.result, writing);
   }
-  if (channels.empty()) channels = statistics_of(outcome.result, progress.monitor("measuring"));
+  if (channels.empty())
+    channels =
+        engine::statistics_of(outcome.result, device.gpu.get(), progress.monitor("measuring"));
   progress.clear();
   const std::shared_ptr<const Clip> clip = job.input ? job.input.facts().clip : nullptr;
   const Json streaming = clip ? streaming_json(*clip, outcome, watch.elapsed_ms()) : Json();

@@ -64,6 +64,10 @@ void FileCache::keep(Entry entry) {
   const auto held_bytes = [](const Value& value) {
     return value.source() ? 0 : value.shape().bytes();
   };
+  // A clip holds its decoders, with their processes and their memory on the GPU.
+  int clips = 0;
+  entries_.remove_if(
+      [&](const Entry& kept) { return kept.loaded.value.facts().clip && ++clips > 2; });
   double bytes = 0;
   for (const Entry& kept : entries_) bytes += held_bytes(kept.loaded.value);
   while (entries_.size() > 2 && (bytes > most_bytes || entries_.size() > kMostFiles)) {

@@ -49,7 +49,7 @@ class Orbits final : public io::FrameSource {
     const View to = frame.view();
     std::memcpy(to.data, take.scene.view().data, to.stride * to.height);
     const ConstView patch = take.patch.view();
-    for (const Orbit& orbit : {Orbit{140, 210, 130, 1}, {70, 520, 270, -1}, {45, 400, 60, 2}}) {
+    for (const Orbit& orbit : {Orbit{45, 400, 60, 2}, {70, 520, 270, -1}, {140, 210, 130, 1}}) {
       const double angle = 2 * std::numbers::pi * orbit.turns * time / kFrames + orbit.radius;
       const std::ptrdiff_t x = std::lround(kWidth / 2.0 + orbit.wide * std::cos(angle));
       const auto y = static_cast<int>(std::lround(kHeight / 2.0 + orbit.high * std::sin(angle)));

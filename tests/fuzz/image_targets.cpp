@@ -3,8 +3,10 @@
 #include "compute/io/image/origin/xmp.hpp"
 #include "compute/io/image/statement.hpp"
 #include "compute/io/image/tiff/description.hpp"
+#include "compute/io/video/containers.hpp"
 #include "tests/fuzz/files.hpp"
 #include "tests/support/file_builders.hpp"
+#include "tests/support/small_device.hpp"
 
 namespace warplight::fuzz {
 namespace {
@@ -179,11 +181,37 @@ Seeds tga_seeds() {
           "\0\1\1\0\0\2\0\x18\0\0\0\0\2\0\1\0\10\0abcdef\0\1"s};
 }
 
+void check_jpeg_for_gpu(std::string_view bytes) {
+  SmallDevice gpu(0);
+  try {
+    io::read_bytes(std::as_bytes(std::span(bytes)), "a.jpg", {.gpu = &gpu});
+  } catch (const Error&) {
+    ensure(gpu.jpegs_offered == 0, "a GPU gets no file that libjpeg refuses");
+    throw;
+  }
+}
+
+void look_for_a_missing_end(std::string_view bytes) {
+  io::Input input("a", {});
+  input.borrow(bytes);
+  for (const io::ContainerKind& kind : io::container_kinds()) {
+    if (kind.recognises(input.head()) && kind.is_cut_off(input)) throw io::truncated_error();
+  }
+}
+
+Seeds container_seeds() {
+  return {"\0\0\0\10ftyp\0\0\0\1mdat\0\0\0\0\0\0\0\21x"s,
+          "\x1a\x45\xdf\xa3\x80\x18\x53\x80\x67\x82xy"s, "RIFF\5\0\0\0AVI x"s,
+          "GIF89a\1\0\1\0\0\0\0!\xf9\1x\0,\0\0\0\0\1\0\1\0\0\2\1x\0;"s};
+}
+
 }  // namespace
 
 std::vector<Target> image_targets() {
   return {{"png", read_png_with_checksums_mended, png_seeds},
           file_target("jpeg", "a.jpg", jpeg_seeds),
+          {"jpeg_scan", check_jpeg_for_gpu, jpeg_seeds},
+          {"container", look_for_a_missing_end, container_seeds},
           file_target("tiff", "a.tif", tiff_seeds),
           {"tiff_facts", read_and_save_tiff, described_tiff_seeds},
           file_target("hyperstack", "a.tif", [] { return stack_seeds(".tif"); }),

@@ -50,7 +50,9 @@ class Resume(ClipTest):
         batch = ("batch", "in", "--out-dir", "out", "--resume", "--op")
         report = self.json(*batch, "gaussian")
         self.assertEqual((report["skipped"], len(os.listdir(self.folder / "out"))), (0, 40))
-        self.assertTrue(all(report["stage_ms"][stage] > 0 for stage in ("read", "decode", "kernels", "encode", "write")))
+        self.assertTrue(
+            all(report["stage_ms"][stage] > 0 for stage in ("read", "decode", "kernels", "encode", "write"))
+        )
         (self.folder / "out/3.png").unlink()
         (self.folder / "out/4.png").write_text("spoilt")
         Image.fromarray(self.images[0]).save(self.folder / "in/5.png")
@@ -92,7 +94,11 @@ class Jpeg(ClipTest):
         for extension, said, most in (("png", "decoded 24 and encoded 0", 4), ("jpg", "decoded 24 and encoded 26", 20)):
             self.assertIn(said, self.both_ways("--format", extension)[0].stderr)
             for file in (self.folder / "cpu").glob(f"*.{extension}"):
-                with self.subTest(file.name), Image.open(file) as cpu, Image.open(self.folder / "gpu" / file.name) as gpu:
+                with (
+                    self.subTest(file.name),
+                    Image.open(file) as cpu,
+                    Image.open(self.folder / "gpu" / file.name) as gpu,
+                ):
                     self.assertEqual((gpu.info, gpu.size), (cpu.info, cpu.size))
                     self.assertEqual(getattr(gpu, "quantization", 0), getattr(cpu, "quantization", 0))
                     difference = np.abs(np.int16(gpu) - np.int16(cpu))
@@ -108,6 +114,8 @@ class Jpeg(ClipTest):
             at = draw.integers(2, len(data) if i % 2 else 700)
             data[at : len(data) if i % 9 == 0 else at + i % 3] = draw.bytes(i % 4)
             (self.folder / f"in/{i}.jpg").write_bytes(data)
-        on_gpu, on_cpu = ({line.split("] ")[1] for line in done.stderr.splitlines() if "failed" in line} for done in self.both_ways())
+        on_gpu, on_cpu = (
+            {line.split("] ")[1] for line in done.stderr.splitlines() if "failed" in line} for done in self.both_ways()
+        )
         self.assertGreater(len(on_cpu), 50)
         self.assertEqual(on_gpu, on_cpu)

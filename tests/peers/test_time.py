@@ -36,7 +36,9 @@ class Time(ClipTest):
         series = noise((12, 4, 4), np.float32)
         series[3, 1, 2] = np.nan
         for step, times in (("frame_difference", [3, 4]), ("running_mean:frames=3", [3, 4, 5])):
-            self.assertEqual(np.argwhere(np.isnan(self.result(series, step, flags=SERIES))).tolist(), [[t, 1, 2] for t in times])
+            self.assertEqual(
+                np.argwhere(np.isnan(self.result(series, step, flags=SERIES))).tolist(), [[t, 1, 2] for t in times]
+            )
         self.assertEqual(np.isnan(self.result(series, "temporal_median", flags=SERIES)).sum(), 5)
 
     def test_flow_finds_shifts_and_turns(self):

@@ -83,6 +83,10 @@ class Reading(ClipTest):
                     self.assertEqual(self.report["video"]["decoder"], "NVDEC")
                     assert_allclose(frames, self.result(name, pick, limits={"WARPLIGHT_GPU_CODECS": "0"}), atol=1)
                     self.assertEqual(self.report["video"]["decoder"], "ffmpeg")
+        edges = self.result("a.mp4", "sobel")
+        measured = self.json("run", "a.mp4", "--op", "sobel")["result"]
+        assert_allclose(measured["mean"], edges.mean((0, 1, 2), np.float64))
+        assert_allclose(measured["max"], edges.max((0, 1, 2)))
 
     def test_a_table_has_a_row_for_each_frame_or_object_with_its_time(self):
         self.encode("a.mkv", numbered(20), *X264, *UNEVEN)
@@ -110,7 +114,8 @@ class Reading(ClipTest):
         start, size = int(packet["pos"]) + 40, int(packet["size"]) - 40
         data[start : start + size] = b"\xff" * size
         file.write_bytes(data)
-        self.assertRegex(self.refusal("run", "a.mp4", "--op", "invert", "-o", "b.mp4"), r"damaged after \d+ of 100")
+        for _ in range(5):  # ffmpeg's threads notice it in more than one way.
+            self.assertRegex(self.refusal("run", "a.mp4", "--op", "invert", "-o", "b.mp4"), r"damaged after \d+ of 100")
         self.assertFalse((self.folder / "b.mp4").exists())
 
     def test_no_name_and_no_content_is_an_order_to_ffmpeg(self):
@@ -170,7 +175,9 @@ class Writing(ClipTest):
         self.assertAlmostEqual(self.click_after_first_frame("b.mp4"), 0.5, delta=0.005)
         self.assertAlmostEqual(float(self.probe("b.mp4")["format"]["duration"]), 1.5, delta=0.03)
         copied = ("-map", "0:a", "-c", "copy", "-f", "data", "-")
-        self.assertEqual(self.ffmpeg("-i", self.convert("a.mp4", "b.mov"), *copied), self.ffmpeg("-i", "a.mp4", *copied))
+        self.assertEqual(
+            self.ffmpeg("-i", self.convert("a.mp4", "b.mov"), *copied), self.ffmpeg("-i", "a.mp4", *copied)
+        )
 
     def test_the_location_is_left_out_unless_it_is_asked_for(self):
         self.encode("a.mp4", numbered(2), *X264, "-metadata", "title=-y", "-metadata", "location=+48.8577+002.2950/")

@@ -45,9 +45,13 @@ class SmallDevice final : public Device {
     ++jpegs_offered;
     return std::nullopt;
   }
+  std::optional<std::string> encode_jpeg(const ConstView& /*image*/, int /*quality*/) override {
+    return jpeg;
+  }
 
   int waits = 0;
   int jpegs_offered = 0;
+  std::optional<std::string> jpeg;  ///< What it makes of any image.
 
  private:
   void prepare_transfer(std::size_t /*size*/) override {}

@@ -39,7 +39,7 @@ void type_matrix(MainWindow& window) {
 }
 
 void add_camera_menu(MainWindow& window, QMenu* menu) {
-  QMenu* cameras = menu->addMenu("Open a ca&mera");
+  QMenu* cameras = menu->addMenu("Open a camera");
   QObject::connect(cameras, &QMenu::aboutToShow, cameras, [cameras, &window] {
     cameras->clear();
     for (const auto& [number, name] : io::list_cameras()) {

@@ -95,8 +95,9 @@ render::Scoreboard TimingsController::scoreboard() const {
           .solver = race ? solver_race() : std::nullopt,
           .remark = mixed ? "This includes steps that ran on the CPU." : no_gpu_,
           .placeholder =
-              frame.number == 0
-                  ? "Loading…"
+              frame.number == 0 ? "Loading…"
+              : frame.clip
+                  ? "There is no picture. K tries again."
                   : "Open a file with Ctrl+O, drop one here, or pick a sample from the Demo menu."};
 }
 

@@ -46,10 +46,10 @@ bool video_round(SlideContext& context, int pane, const std::string& lane) {
       context.hurry(lane + ": denoise",
                     fmt::format("nlmeans:search_radius={}", context.integer("radius")), {sized});
   const Run sharpened = context.hurry(lane + ": sharpen", "unsharp", {cleaned.value()});
-  pace.count(footage.missed);
+  if (context.round() > 0) pace.count(footage.missed);  // The first loads the kernels.
   context.show(pane, {context.still(sharpened.value()), duration_text(cleaned.ms + sharpened.ms),
                       cleaned.role(), pace.text()});
-  return context.gpu() == nullptr ? context.round() > 0 : context.is_steady();
+  return context.is_steady();
 }
 
 }  // namespace

@@ -10,6 +10,7 @@
 #include "app/session/batch/item.hpp"
 #include "app/session/batch/journal.hpp"
 #include "app/session/batch/task.hpp"
+#include "app/session/code.hpp"
 #include "app/session/file_cache.hpp"
 #include "compute/core/error.hpp"
 #include "compute/core/memory/host_memory.hpp"
@@ -34,19 +35,21 @@ class Batch {
  public:
   Batch(const BatchPlan& plan, const OpenDevice& device, const std::stop_token& stop,
         const BatchObserver& observer)
-      : plan_(plan), stop_(stop), observer_(observer), journal_(plan) {
-    const engine::Executor::Policy policy{.fall_back_to_cpu = !device.insists_on_gpu,
-                                          .keep_steps = false};
+      : plan_(plan),
+        stop_(stop),
+        observer_(observer),
+        journal_(plan),
+        policy_{.fall_back_to_cpu = !device.insists_on_gpu, .keep_steps = false} {
     if (!plan.request().scheduler.empty()) cluster_.emplace(plan.request().scheduler);
     Device* first = device.gpu.get();
     // Each GPU works on files of its own, so the first must not also split its work with the
     // others.
     if (first != nullptr && !first->partners().empty())
       first = (lone_first_ = cuda::open_gpu(first->info().ordinal)).get();
-    executors_.emplace_back(ops::catalog(), first, policy);
+    executors_.emplace_back(ops::catalog(), first, policy_);
     if (lone_first_) {
       for (const auto& partner : device.gpu->partners())
-        executors_.emplace_back(ops::catalog(), partner.get(), policy);
+        executors_.emplace_back(ops::catalog(), partner.get(), policy_);
     }
     for (const BatchItem& item : plan.items())
       results_.push_back({.source = item.source, .error = "cancelled"});
@@ -57,7 +60,7 @@ class Batch {
     const int lanes = static_cast<int>(
         std::min(cluster_ ? Cluster::kLines : thread_count() + executors_.size(), results_.size()));
     const int threads_each = std::max(thread_count() / std::max(lanes, 1), 1);
-    live_lanes_ = lanes;
+    live_lanes_ = lanes_ = lanes;
     std::vector<std::jthread> threads;
     threads.reserve(lanes);
     for (int lane = 0; lane < lanes; ++lane) {
@@ -85,10 +88,11 @@ class Batch {
            (largest_bytes_ > 0 && (in_flight_ + 1) * 4 * largest_bytes_ < memory / 4);
   }
 
-  /// A stream of a lane's own, on which the GPU decodes and encodes while it runs others' steps.
+  /// A stream of a lane's own, on which the GPU decodes and encodes, and runs small jobs.
   struct Lane {
     int executor = kAnyExecutor;
     std::unique_ptr<Device> stream;
+    std::optional<engine::Executor> own_executor;
   };
 
   void work_as_lane(int number) {
@@ -138,16 +142,29 @@ class Batch {
     room_made_.notify_all();
   }
 
-  engine::Outcome compute(const Value& input, const Lane& lane, BatchResult& result) {
+  /// Whether every lane could run such a job at once. A small job is mostly the host's work of
+  /// planning and launching, which one thread cannot do fast enough.
+  bool suits_a_lane(const engine::Plan& plan, const Device& gpu) const {
+    constexpr double kWithWorkingMemory = 8;
+    double bytes = 0;
+    for (const engine::Node& node : plan.nodes) {
+      if (node.tiling || !node.variant->on_gpu) return false;
+      bytes += node.held_bytes();
+    }
+    return !plan.awaits_results && std::ranges::none_of(plan_.request().steps, holds_code) &&
+           bytes * kWithWorkingMemory * lanes_ <
+               static_cast<double>(std::min(gpu.info().memory_bytes, cuda::memory_budget()));
+  }
+
+  engine::Outcome compute(const Value& input, Lane& lane, BatchResult& result) {
     const Stopwatch watch;
-    Task task([&](int index) {
-      result.times.ms[StageTimes::wait] = watch.elapsed_ms();
-      engine::Executor& executor = executors_[index];
+    note_size(input.shape().bytes());
+    engine::Job job{input, plan_.request().steps, [&](const std::string& path) {
+                      return others_.read(source_beside(&plan_.request().reading, path)).value;
+                    }};
+    const auto run_on = [&](engine::Executor& executor, int index) {
       if (executor.device() != nullptr) result.gpu = index;
-      const auto open = [&](const std::string& path) {
-        return others_.read(source_beside(&plan_.request().reading, path)).value;
-      };
-      engine::Outcome outcome = executor.run({input, plan_.request().steps, open}, {.stop = stop_});
+      engine::Outcome outcome = executor.run(job, {.stop = stop_});
       outcome.require_success();
       // A lane with a stream fetches or encodes an image by itself.
       if (!lane.stream || outcome.result.source() || outcome.result.shape().kind != Kind::image)
@@ -157,9 +174,16 @@ class Batch {
       }
       result.times.ms[StageTimes::kernels] = watch.elapsed_ms() - result.times.ms[StageTimes::wait];
       return outcome;
+    };
+    if (lane.own_executor) {
+      job.plan = lane.own_executor->plan(job);
+      if (suits_a_lane(*job.plan, *lane.stream)) return run_on(*lane.own_executor, lane.executor);
+    }
+    Task task([&](int index) {
+      result.times.ms[StageTimes::wait] = watch.elapsed_ms();
+      return run_on(executors_[index], index);
     });
     std::future<engine::Outcome> future = task.get_future();
-    note_size(input.shape().bytes());
     {
       const std::scoped_lock lock(mutex_);
       waiting_.emplace_back(lane.executor, std::move(task));
@@ -187,7 +211,7 @@ class Batch {
     return result;
   }
 
-  void process_here(const BatchItem& item, const FileStamp& input, const Lane& lane,
+  void process_here(const BatchItem& item, const FileStamp& input, Lane& lane,
                     BatchResult& result) {
     std::array<double, 6>& ms = result.times.ms;
     io::DiskClock disk_ms = 0;
@@ -234,6 +258,7 @@ class Batch {
           (names_a_jpeg(item.source.path) || names_a_jpeg(plan_.request().format))) {
         lane.executor = lane_number % static_cast<int>(executors_.size());
         lane.stream = executors_[lane.executor].device()->another_stream();
+        lane.own_executor.emplace(ops::catalog(), lane.stream.get(), policy_);
       }
       process_here(item, input, lane, result);
     } catch (const std::exception& error) {
@@ -247,6 +272,8 @@ class Batch {
   const std::stop_token& stop_;
   const BatchObserver& observer_;
   Journal journal_;
+  engine::Executor::Policy policy_;
+  int lanes_ = 0;
   std::unique_ptr<Device> lone_first_;
   std::deque<engine::Executor> executors_;
   FileCache others_;

@@ -48,9 +48,9 @@ std::string stages_text(std::span<const BatchResult> results);
 using BatchObserver = std::function<void(const BatchResult&, int finished)>;
 
 /// Runs a plan, and writes its sheet. Files are decoded and encoded by many threads, JPEG through
-/// the GPU, while one thread for each GPU runs the steps. An item that fails is reported and the
-/// rest go on. After a stop, the items not done are marked "cancelled". The results are in the
-/// plan's order.
+/// the GPU, and one thread for each GPU runs the steps, unless the job is small. An item that fails
+/// is reported and the rest go on. After a stop, the items not done are marked "cancelled". The
+/// results are in the plan's order.
 std::vector<BatchResult> run_batch(const BatchPlan& plan, const OpenDevice& device,
                                    const std::stop_token& stop, const BatchObserver& observer);
 

@@ -60,6 +60,28 @@ WARPLIGHT_VECTORISED Totals whole_totals(const T* row, int count, int step) {
   return {1.0 * least, 1.0 * most, 1.0L * sum, 0, 1.0L * squares, count, non_zero};
 }
 
+/// A row of f32, whose squares f64 can hold.
+WARPLIGHT_VECTORISED Totals float_totals(const float* row, int count, int step) {
+  double sum = 0;
+  double squares = 0;
+  float least = HUGE_VALF;
+  float most = -HUGE_VALF;
+  int finite = 0;
+  int non_zero = 0;
+#pragma omp simd reduction(+ : sum, squares, finite, non_zero) reduction(min : least) reduction(max : most)
+  for (int i = 0; i < count; ++i) {
+    const bool is_finite = std::abs(row[i * step]) < HUGE_VALF;
+    const float value = is_finite ? row[i * step] : 0;
+    sum += value;
+    squares += double{value} * value;
+    least = is_finite && value < least ? value : least;
+    most = is_finite && value > most ? value : most;
+    finite += is_finite ? 1 : 0;
+    non_zero += value != 0 ? 1 : 0;
+  }
+  return {least, most, sum, 0, squares, finite, non_zero};
+}
+
 Totals channel_totals(const ConstView& view, int channel) {
   const bool complex = is_complex(view.dtype);
   // A fixed number of bands gives the same sums whatever the number of threads.
@@ -76,7 +98,10 @@ Totals channel_totals(const ConstView& view, int channel) {
         totals.add(whole_totals(view.row<std::uint8_t>(y) + channel, view.width, view.channels));
       if (view.dtype == DType::u16)
         totals.add(whole_totals(view.row<std::uint16_t>(y) + channel, view.width, view.channels));
-      for (int x = 0; x < view.width && view.dtype > DType::u16; ++x) {
+      if (view.dtype == DType::f32)
+        totals.add(float_totals(view.row<float>(y) + channel, view.width, view.channels));
+      for (int x = 0; x < view.width && (view.dtype == DType::i32 || view.dtype > DType::f32);
+           ++x) {
         const auto [real, imag] =
             complex_at(view.row(y), view.dtype, std::ptrdiff_t{x} * view.channels + channel);
         totals.add(real, imag, complex);
@@ -91,9 +116,9 @@ Totals channel_totals(const ConstView& view, int channel) {
 
 }  // namespace
 
-void include(std::vector<ChannelStatistics>& all, const ConstStorage& tile) {
-  all.resize(tile.shape().channels);
-  for (int c = 0; const ChannelStatistics& more : statistics_of(tile)) {
+void include(std::vector<ChannelStatistics>& all, std::span<const ChannelStatistics> tile) {
+  all.resize(tile.size());
+  for (int c = 0; const ChannelStatistics& more : tile) {
     ChannelStatistics& own = all[c++];
     if (more.finite > 0) {
       own.least = own.finite > 0 ? std::min(own.least, more.least) : more.least;

@@ -26,6 +26,9 @@ struct ChannelStatistics {
 std::vector<ChannelStatistics> statistics_of(const ConstStorage& data);
 
 /// Adds one more tile of a value to what is known of it, which starts empty.
-void include(std::vector<ChannelStatistics>& all, const ConstStorage& tile);
+void include(std::vector<ChannelStatistics>& all, std::span<const ChannelStatistics> tile);
+inline void include(std::vector<ChannelStatistics>& all, const ConstStorage& tile) {
+  include(all, statistics_of(tile));
+}
 
 }  // namespace warplight

@@ -2,10 +2,11 @@
 
 #if __has_include(<nvjpeg.h>)
 
+#include <condition_variable>
+
 #include <nvjpeg.h>
 
 #include "compute/core/error.hpp"
-#include "compute/core/handles.hpp"
 #include "compute/cuda/libraries/library.hpp"
 
 namespace warplight::cuda {
@@ -13,11 +14,10 @@ namespace {
 
 struct NvjpegFunctions {
   Library library{"nvJPEG", "nvjpeg", NVJPEG_VER_MAJOR};
-  WARPLIGHT_IMPORT(create, nvjpegCreateEx);
+  WARPLIGHT_IMPORT(create, nvjpegCreateSimple);
+  WARPLIGHT_IMPORT(count_units, nvjpegGetHardwareDecoderInfo);
   WARPLIGHT_IMPORT(create_state, nvjpegJpegStateCreate);
-  WARPLIGHT_IMPORT(destroy_state, nvjpegJpegStateDestroy);
-  WARPLIGHT_IMPORT(begin_batches, nvjpegDecodeBatchedInitialize);
-  WARPLIGHT_IMPORT(decode_batch, nvjpegDecodeBatched);
+  WARPLIGHT_IMPORT(decode, nvjpegDecode);
   WARPLIGHT_IMPORT(create_encoder, nvjpegEncoderStateCreate);
   WARPLIGHT_IMPORT(destroy_encoder, nvjpegEncoderStateDestroy);
   WARPLIGHT_IMPORT(create_settings, nvjpegEncoderParamsCreate);
@@ -38,68 +38,82 @@ void check_nvjpeg(nvjpegStatus_t status) {
     throw Error("nvJPEG failed with status {}", static_cast<int>(status));
 }
 
-/// One for each GPU, which all its streams share and nobody destroys. Data-centre cards have units
-/// that decode JPEG. On the others, the calling thread undoes the Huffman codes and kernels do the
-/// rest.
-nvjpegHandle_t library_on(int ordinal) {
-  static std::mutex mutex;
-  static std::map<int, nvjpegHandle_t> handles;
-  const std::scoped_lock lock(mutex);
-  if (!handles.contains(ordinal)) {
-    nvjpegHandle_t made = nullptr;
-    if (nvjpeg().create(NVJPEG_BACKEND_HARDWARE, nullptr, nullptr, 0, &made) !=
-        NVJPEG_STATUS_SUCCESS)
-      check_nvjpeg(nvjpeg().create(NVJPEG_BACKEND_DEFAULT, nullptr, nullptr, 0, &made));
-    handles[ordinal] = made;
-  }
-  return handles[ordinal];
-}
-
-class JpegDecoder {
+/// nvJPEG on one GPU, which all its streams share and nobody destroys. It takes the card's own JPEG
+/// units where there are any, and otherwise shares the work between the calling thread and kernels.
+class Nvjpeg {
  public:
-  explicit JpegDecoder(Gpu& gpu) : gpu_(gpu), library_(library_on(gpu.info().ordinal)) {}
+  static Nvjpeg& on(const Gpu& gpu) {
+    static std::mutex mutex;
+    static auto* const all = new std::map<int, Nvjpeg>;
+    const std::scoped_lock lock(mutex);
+    return (*all)[gpu.info().ordinal];
+  }
 
-  Storage decode(std::string_view file, const CodedPicture& picture) {
-    // A failure leaves a state of no use.
-    std::shared_ptr<nvjpegJpegState> state = std::exchange(state_, nullptr);
-    if (!state) {
+  Nvjpeg() {
+    check_nvjpeg(nvjpeg().create(&handle_));
+    unsigned units = 0;
+    unsigned cores = 0;
+    // A state on such a unit takes a tenth of a second to make, and more would only queue.
+    if (nvjpeg().count_units(handle_, &units, &cores) == NVJPEG_STATUS_SUCCESS && units > 0)
+      unmade_ = static_cast<int>(units) + 1;
+  }
+
+  nvjpegHandle_t handle() const { return handle_; }
+
+  /// Waits until one is free. It is free again once the pointer has gone.
+  std::shared_ptr<nvjpegJpegState> borrow_state() {
+    std::unique_lock lock(mutex_);
+    freed_.wait(lock, [&] { return !idle_.empty() || unmade_ > 0; });
+    if (idle_.empty()) {
       nvjpegJpegState_t made = nullptr;
-      check_nvjpeg(nvjpeg().create_state(library_, &made));
-      state.reset(made, nvjpeg().destroy_state);
-      check_nvjpeg(nvjpeg().begin_batches(library_, made, 1, 1, NVJPEG_OUTPUT_YUV));
+      check_nvjpeg(nvjpeg().create_state(handle_, &made));
+      idle_.push_back(made);
+      --unmade_;
     }
-    YuvPicture planes{.width = picture.width, .height = picture.height, .coding = picture.coding};
-    nvjpegImage_t target{};
-    for (int i = 0; YuvPlane * plane : {&planes.y, &planes.cb, &planes.cr}) {
-      const Storage room = Storage::allocate(
-          Shape::image(DType::u8,
-                       i == 0 ? picture.width : picture.coding.colour_width(picture.width),
-                       i == 0 ? picture.height : picture.coding.colour_height(picture.height), 1),
-          gpu_.allocator());
-      gpu_.retain(room.arrays.front());
-      *plane = {room.view().data, room.view().stride};
-      target.channel[i] = room.view().row<unsigned char>(0);
-      target.pitch[i++] = room.view().stride;
-    }
-    const auto* bytes = reinterpret_cast<const unsigned char*>(file.data());
-    const std::size_t size = file.size();
-    check_nvjpeg(
-        nvjpeg().decode_batch(library_, state.get(), &bytes, &size, &target, gpu_.stream()));
-    Storage image = rgb_on_gpu(gpu_, planes);
-    gpu_.finish();
-    state_ = std::move(state);
-    return image;
+    nvjpegJpegState_t state = idle_.back();
+    idle_.pop_back();
+    return {state, [this](nvjpegJpegState_t done) {
+              const std::scoped_lock giving_back(mutex_);
+              idle_.push_back(done);
+              freed_.notify_one();
+            }};
   }
 
  private:
-  Gpu& gpu_;
-  nvjpegHandle_t library_;
-  std::shared_ptr<nvjpegJpegState> state_;
+  nvjpegHandle_t handle_ = nullptr;
+  std::mutex mutex_;
+  std::condition_variable freed_;
+  std::vector<nvjpegJpegState_t> idle_;
+  int unmade_ = INT32_MAX;
 };
+
+Storage decode_on(Gpu& gpu, std::string_view file, const CodedPicture& picture) {
+  YuvPicture planes{.width = picture.width, .height = picture.height, .coding = picture.coding};
+  nvjpegImage_t target{};
+  for (int i = 0; YuvPlane * plane : {&planes.y, &planes.cb, &planes.cr}) {
+    const Storage room = Storage::allocate(
+        Shape::image(DType::u8, i == 0 ? picture.width : picture.coding.colour_width(picture.width),
+                     i == 0 ? picture.height : picture.coding.colour_height(picture.height), 1),
+        gpu.allocator());
+    gpu.retain(room.arrays.front());
+    *plane = {room.view().data, room.view().stride};
+    target.channel[i] = room.view().row<unsigned char>(0);
+    target.pitch[i++] = room.view().stride;
+  }
+  Nvjpeg& library = Nvjpeg::on(gpu);
+  const std::shared_ptr<nvjpegJpegState> state = library.borrow_state();
+  gpu.retain(state);
+  check_nvjpeg(nvjpeg().decode(library.handle(), state.get(),
+                               reinterpret_cast<const unsigned char*>(file.data()), file.size(),
+                               NVJPEG_OUTPUT_YUV, &target, gpu.stream()));
+  Storage image = rgb_on_gpu(gpu, planes);
+  gpu.finish();
+  return image;
+}
 
 class JpegEncoder {
  public:
-  explicit JpegEncoder(Gpu& gpu) : stream_(gpu.stream()), library_(library_on(gpu.info().ordinal)) {
+  explicit JpegEncoder(Gpu& gpu) : stream_(gpu.stream()), library_(Nvjpeg::on(gpu).handle()) {
     nvjpegEncoderState_t state = nullptr;
     check_nvjpeg(nvjpeg().create_encoder(library_, &state, stream_));
     state_.reset(state, nvjpeg().destroy_encoder);
@@ -155,7 +169,7 @@ auto if_nvjpeg_can(Gpu& gpu, double bytes, const Work& work) -> std::optional<de
 
 std::optional<Storage> Gpu::decode_jpeg(std::string_view file, const CodedPicture& picture) {
   return if_nvjpeg_can(*this, picture.shape().bytes(),
-                       [&] { return attachment<JpegDecoder>().decode(file, picture); });
+                       [&] { return decode_on(*this, file, picture); });
 }
 
 std::optional<std::string> Gpu::encode_jpeg(const ConstView& image, int quality) {

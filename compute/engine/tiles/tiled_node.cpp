@@ -112,11 +112,13 @@ std::vector<Value> TiledWork::inputs_for(std::span<const Tile> tiles, Lane& lane
 }
 
 void TiledWork::on_either_side(Lane& lane, const std::function<void(const Node&)>& task) const {
+  std::string shortage;
   try {
     return task(*node);
   } catch (const OutOfDeviceMemory& error) {
     if (!lane.is_alone()) throw;
     if (!lanes->may_use_cpu()) throw too_large_for_gpu(error);
+    shortage = error.what();
     lane.device()->abandon();
     lane.device()->take_spills();  // That work is thrown away, and needs no note.
     ledger->add(
@@ -124,7 +126,15 @@ void TiledWork::on_either_side(Lane& lane, const std::function<void(const Node&)
   }
   Node on_cpu = *node;
   on_cpu.variant = &on_cpu.binding.operation->variants.front();
-  task(on_cpu);
+  try {
+    task(on_cpu);
+  } catch (const Cancelled&) {
+    throw;
+  } catch (const OutOfMemory&) {
+    throw;
+  } catch (const Error& error) {
+    throw Error("{}: {}, and the CPU cannot stand in: {}", node->name(), shortage, error.what());
+  }
 }
 
 Value TiledWork::deferred(const Layout& layout, ComputedSource::Make make) const {

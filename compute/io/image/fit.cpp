@@ -94,6 +94,19 @@ void fill_integers(const StraightPixels& pixels, const Levels& levels,
                    const Recolouring& recolouring, bool is_linear, const View& to) {
   const int colours = recolouring.palette != nullptr ? 3 : std::min(pixels.colours(), to.channels);
   const double top = full_scale(to.dtype);
+  const ConstView& from = pixels.view();
+  // Most frames of a video come this way.
+  if (from.dtype == DType::f32 && to.dtype == DType::u8 && from.channels == to.channels &&
+      !pixels.has_alpha() && !levels.is_binary && recolouring.palette == nullptr &&
+      !recolouring.to_srgb) {
+    return for_each_row(to, [from, to, levels](int y) {
+      const auto* numbers = from.row<float>(y);
+      auto* row = to.row<std::uint8_t>(y);
+      const Levels own{.low = levels.low, .high = levels.high};
+      for (int i = 0, count = to.row_samples(); i < count; ++i)
+        row[i] = to_pixel<std::uint8_t>(static_cast<float>(own.fraction(numbers[i]) * 255));
+    });
+  }
   const auto fill_row = [&](int y) {
     for (int x = 0; x < to.width; ++x) {
       Colour colour{};

@@ -13,6 +13,9 @@ struct IntegerFormat {
   bool has_statement = false;  ///< It holds a look apart from the numbers.
   bool has_profile = true;
   bool is_lossy = false;
+  /// Set for the later frames of a video. Their levels are those of the first, and so are the
+  /// notes.
+  bool skips_survey = false;
   int longest_side = 0;
 };
 

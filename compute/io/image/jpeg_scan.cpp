@@ -14,7 +14,6 @@ constexpr int kCoefficients = 64;
 
 /// What one code or several come to.
 struct Stride {
-  // After no code, the count of coefficients is too high for a block, and too low for its end.
   static constexpr int kEndOfBlock = 128;
   static constexpr int kNoCode = kCoefficients;
 
@@ -40,8 +39,8 @@ class Codes {
       ends_.at(length) = code;
     }
     is_valid_ = true;
-    for (int ahead = 0; !is_first && ahead < std::ssize(several_); ++ahead)
-      several_.at(ahead) = longest_stride(ahead);
+    for (int ahead = 0; ahead < std::ssize(several_); ++ahead)
+      several_.at(ahead) = is_first ? one_.at(ahead).stride : longest_stride(ahead);
   }
 
   bool is_valid() const { return is_valid_; }
@@ -100,68 +99,106 @@ class Codes {
   std::array<Stride, 1 << kLookahead> several_{};
 };
 
-/// The data from one marker to the next.
-class Interval {
- public:
-  /// Takes it off the front of `data`, less the zero that follows each 0xFF. Returns the marker.
-  int take(std::string_view& data) {
-    bytes_.clear();
-    int marker = 0;
-    while (marker == 0) {
-      const std::size_t end = data.find('\xff');
-      if (end == std::string_view::npos || end + 1 == data.size()) return -1;
-      marker = static_cast<std::uint8_t>(data[end + 1]);
-      bytes_.append(data.substr(0, marker == 0 ? end + 1 : end));
-      data.remove_prefix(end + 2);
-    }
-    size_ = bytes_.size();
-    // The end is checked only after each block, and no block is longer than this.
-    bytes_.append(4 * kCoefficients + 16, '\0');
-    position_ = 0;
-    return marker;
-  }
-
-  bool skips_block(const Codes& first, const Codes& others) {
-    const char* const bytes = bytes_.data();
-    std::size_t position = position_;
-    std::uint64_t ahead = 0;
-    const auto look_ahead = [&] {
-      std::memcpy(&ahead, bytes + position / 8, sizeof ahead);
-      ahead = __builtin_bswap64(ahead) << position % 8;
-    };
-    int done = 0;
-    const auto advance = [&](Stride stride) {
-      position += stride.bits;
-      ahead <<= stride.bits;
-      done += stride.advance;
-    };
-    // Several codes at once must not finish the block, or the last could be the next block's.
-    const auto step = [&] {
-      const Stride several = others.several(ahead);
-      advance(done + several.advance % Stride::kEndOfBlock < kCoefficients ? several
-                                                                           : others.one(ahead));
-      return done < kCoefficients;
-    };
-    look_ahead();
-    const Stride start = first.one(ahead);
-    if (start.bits == 0) return false;
-    advance(start);
-    // Of the 57 bits that are loaded, a step takes at most 27.
-    while (step()) {
-      look_ahead();
-      if (!step()) break;
-    }
-    position_ = position;
-    return position <= 8 * size_ && (done == kCoefficients || done >= Stride::kEndOfBlock);
-  }
-
-  bool is_used_up() const { return divide_up<std::size_t>(position_, 8) == size_; }
-
- private:
-  std::string bytes_;
-  std::size_t size_ = 0;
-  std::size_t position_ = 0;  // In bits.
+/// A unit is a ring of these: for each block, its first coefficient and then the others.
+struct Stage {
+  const Codes* codes;
+  std::array<const Stage*, 2> next;  ///< After a stride within the block, and after its last.
 };
+
+/// Takes the data up to the next marker off the front of `data`, less the zero that follows each
+/// 0xFF. Returns that marker, or -1.
+int take_interval(std::string_view& data, std::string& bytes) {
+  bytes.clear();
+  int marker = 0;
+  while (marker == 0) {
+    const std::size_t end = data.find('\xff');
+    if (end == std::string_view::npos || end + 1 == data.size()) return -1;
+    marker = static_cast<std::uint8_t>(data[end + 1]);
+    bytes.append(data.substr(0, marker == 0 ? end + 1 : end));
+    data.remove_prefix(end + 2);
+  }
+  return marker;
+}
+
+/// A place between two codes.
+struct Walker {
+  std::size_t bit = 0;
+  const Stage* stage = nullptr;
+  unsigned done = 0;  ///< Coefficients of the block.
+  std::int64_t blocks = 0;
+  bool is_lost = false;
+
+  /// It takes at most 27 bits, and usually no branch.
+  void step(const char* bytes) {
+    std::uint64_t ahead = 0;
+    std::memcpy(&ahead, bytes + bit / 8, sizeof ahead);
+    ahead = __builtin_bswap64(ahead) << bit % 8;
+    Stride stride = stage->codes->several(ahead);
+    done += stride.advance;
+    // Several codes at once must not finish the block, or the last could be the next block's.
+    if ((done & kCoefficients) != 0) [[unlikely]] {
+      done -= stride.advance;
+      stride = stage->codes->one(ahead);
+      done += stride.advance;
+      is_lost |= stride.bits == 0 || (done > kCoefficients && done < Stride::kEndOfBlock);
+      stride.bits = std::max<std::uint8_t>(stride.bits, 1);
+      if (done >= kCoefficients) done = Stride::kEndOfBlock;
+    }
+    const unsigned ends = done / Stride::kEndOfBlock;
+    bit += stride.bits;
+    stage = stage->next[ends];
+    blocks += ends;
+    done &= ends - 1;
+  }
+
+  /// To the first start of a block from `end` on.
+  void walk_to(std::size_t end, const char* bytes) {
+    while (bit < end || done > 0) step(bytes);
+  }
+};
+
+/// Each step waits for the one before it, so a core does several walks at once nearly as fast as
+/// one. Huffman codes fall into step by themselves: a walk that starts anywhere soon reads what one
+/// from the start would. That the one before it arrives at the same place proves it.
+Walker walk_most_of(const char* bytes, std::size_t size, const Stage* first) {
+  constexpr std::size_t kRunUp = 4 << 10;
+  constexpr std::size_t kTail = 512;
+  constexpr int kWalks = 3;
+  Walker whole{.stage = first};
+  if (size < 8 * kWalks * kRunUp) return whole;
+  const std::size_t share = 8 * (size - kTail) / kWalks;
+  std::array<Walker, kWalks> starts = {whole};
+  for (int i = 1; i < kWalks; ++i) {
+    Walker guess{i * share - 8 * kRunUp, first};
+    guess.walk_to(i * share, bytes);
+    starts.at(i) = {guess.bit, guess.stage};
+  }
+  auto [one, two, three] = starts;
+  while (one.bit < share && two.bit < 2 * share && three.bit < 3 * share) {
+    one.step(bytes);
+    two.step(bytes);
+    three.step(bytes);
+  }
+  whole = one;
+  for (int i = 1; const Walker& later : {two, three}) {
+    whole.walk_to(i * share, bytes);
+    const Walker& start = starts.at(i++);
+    if (whole.bit == start.bit && whole.stage == start.stage)
+      whole = {later.bit, later.stage, later.done, whole.blocks + later.blocks,
+               whole.is_lost || later.is_lost};
+  }
+  return whole;
+}
+
+WARPLIGHT_VECTORISED bool holds_exactly(std::string& bytes, const Stage* first,
+                                        std::int64_t blocks) {
+  const std::size_t size = bytes.size();
+  bytes.append(16, '\0');
+  Walker walker = walk_most_of(bytes.data(), size, first);
+  while (walker.blocks < blocks && walker.bit < 8 * size) walker.step(bytes.data());
+  return !walker.is_lost && walker.blocks == blocks && walker.done == 0 &&
+         divide_up<std::size_t>(walker.bit, 8) == size;
+}
 
 }  // namespace
 
@@ -172,29 +209,29 @@ bool is_flawless(const JpegScan& scan) {
         std::ranges::find_if(known, [&](const Codes& own) { return own.is_of(table); });
     return found != known.end() ? &*found : &known.emplace_back(table, is_first);
   };
-  std::vector<std::pair<const Codes*, const Codes*>> unit;
+  std::vector<Stage> unit;
   for (const JpegScan::Component& component : scan.components) {
-    unit.insert(unit.end(), component.blocks,
-                {codes_of(component.first_coefficient, true),
-                 codes_of(component.other_coefficients, false)});
+    for (int block = 0; block < component.blocks; ++block) {
+      unit.push_back({codes_of(component.first_coefficient, true)});
+      unit.push_back({codes_of(component.other_coefficients, false)});
+    }
   }
+  for (std::size_t i = 0; i < unit.size(); ++i)
+    unit[i].next = {&unit[i | 1], &unit[((i | 1) + 1) % unit.size()]};
   if (!std::ranges::all_of(known, &Codes::is_valid)) return false;
 
   constexpr int kFirstRestart = 0xD0;
   constexpr int kEndOfImage = 0xD9;
   std::string_view data = scan.data;
-  Interval interval;
+  std::string bytes;
+  bytes.reserve(data.size() + 16);
   for (std::int64_t left = scan.units, count = 0; left > 0; ++count) {
     const std::int64_t units =
         scan.restart_interval > 0 ? std::min<std::int64_t>(scan.restart_interval, left) : left;
     left -= units;
-    if (interval.take(data) != (left > 0 ? kFirstRestart + count % 8 : kEndOfImage)) return false;
-    for (std::int64_t i = 0; i < units; ++i) {
-      for (const auto& [first, others] : unit) {
-        if (!interval.skips_block(*first, *others)) return false;
-      }
-    }
-    if (!interval.is_used_up()) return false;
+    if (take_interval(data, bytes) != (left > 0 ? kFirstRestart + count % 8 : kEndOfImage) ||
+        !holds_exactly(bytes, unit.data(), units * std::ssize(unit) / 2))
+      return false;
   }
   return true;
 }

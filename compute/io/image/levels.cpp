@@ -96,7 +96,8 @@ Levels levels_for(const IntegerFormat& format, const Value& value, Output& outpu
   const double top = full_scale(dtype);
   if (facts.role == Role::labels) return levels_of_labels(format, value, dtype);
   const bool needs_range = from > DType::u16 || (from != dtype && facts.role == Role::measurement);
-  const SampleRange samples = needs_range ? range_of_samples(value) : SampleRange{};
+  const SampleRange samples =
+      needs_range && !format.skips_survey ? range_of_samples(value) : SampleRange{};
   if (samples.non_finite > 0) {
     output.note(fmt::format("{} cannot hold NaN or infinity, so {} such values are black or white",
                             format.name, samples.non_finite));

@@ -60,7 +60,7 @@ ConstStorage Cursor::frame(int time, Device* device, const Monitor& monitor) {
   if (found.location() == Location::host ||
       (device != nullptr && found.location() == device->location()))
     return found;
-  const ConstStorage copy(copier_->transfer(found));
+  ConstStorage copy(copier_->transfer(found));
   copier_->take_transfers();
   return copy;
 }

@@ -57,6 +57,15 @@ class PacketStream {
     if (!bytes_.read(to, count, monitor)) throw early_end(monitor);
   }
 
+  /// With several threads, ffmpeg may forget that it has patched a frame up, and only log that.
+  void require_no_damage() const {
+    const std::string log = child_.log();
+    for (const char* sign : {"error while decoding", "cu_qp_delta", "CABAC_MAX_BIN"}) {
+      if (const std::size_t at = log.find(sign); at != std::string::npos)
+        throw Error("{}", Ffmpeg::Ending{.log = log.substr(at)}.reason());
+    }
+  }
+
   Error early_end(const Monitor& monitor) {
     bytes_.close();
     const Ffmpeg::Ending ending = child_.finish(monitor);
@@ -127,6 +136,7 @@ class FfmpegReader final : public FrameReader {
       stream_.read(bytes->data, size, monitor);
       is_taken = order_.takes(packet->stamp);
     }
+    stream_.require_no_damage();
     if (!is_yuv) return upright(from_packed_rows(stored, bytes->data), coding.orientation);
     Storage frame = Storage::allocate(video_->frame_shape());
     rgb_from_yuv(packed_planes(bytes->data, width, height, coding), frame.view());

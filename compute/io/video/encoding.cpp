@@ -150,7 +150,7 @@ Encoding encoding_for(const ContainerKind& kind, const Value& first, const Clip&
             fmt::format("{}:{}", clip.tick.numerator, clip.tick.denominator * finer),
             "-c:v",
             kind.video_encoder} +
-      encoding.arguments + tags_of(clip, output) + Words{"-f", kind.muxer};
+      encoding.arguments + tags_of(clip, output) + Words{"-fflags", "+bitexact", "-f", kind.muxer};
   return encoding;
 }
 

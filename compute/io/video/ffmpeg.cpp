@@ -84,6 +84,7 @@ bool Channel::write(const void* from, std::size_t count, const Monitor& monitor)
 
 Ffmpeg::Ffmpeg(const char* program, const Words& arguments, const Connections& connections)
     : log_(memory_file()) {
+  fcntl(log_.get(), F_SETFL, O_APPEND);  // The child shares its position with whoever reads it.
   const Descriptor nothing = opened(open("/dev/null", O_RDWR | O_CLOEXEC));
   std::array descriptors = {connections.input, connections.output, log_.get(),
                             connections.container, connections.other};
@@ -104,6 +105,8 @@ Ffmpeg::~Ffmpeg() {
   reap(process_);
 }
 
+std::string Ffmpeg::log() const { return contents_of(log_); }
+
 Ffmpeg::Ending Ffmpeg::finish(const Monitor& monitor) {
   int status = 0;
   while (waitpid(process_, &status, WNOHANG) == 0) {
@@ -111,8 +114,7 @@ Ffmpeg::Ending Ffmpeg::finish(const Monitor& monitor) {
     std::this_thread::sleep_for(std::chrono::milliseconds(2));
   }
   process_ = 0;
-  return {status == 0,
-          contents_of(log_) + (WIFSIGNALED(status) ? strsignal(WTERMSIG(status)) : "")};
+  return {status == 0, log() + (WIFSIGNALED(status) ? strsignal(WTERMSIG(status)) : "")};
 }
 
 std::string Ffmpeg::Ending::reason() const {

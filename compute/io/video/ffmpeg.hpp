@@ -70,6 +70,8 @@ class Ffmpeg {
     /// The first of them, without ffmpeg's prefixes.
     std::string reason() const;
   };
+  /// Its errors so far.
+  std::string log() const;
   /// Waits for it to end.
   Ending finish(const Monitor& monitor);
 

@@ -7,7 +7,7 @@ namespace warplight::io {
 Storage FrameSource::read_for(Device* device, const Tile& tile, const Monitor& monitor) const {
   if (tile.times.count == 1) {
     const ConstStorage data = frame(tile.times.first, device, monitor);
-    const Storage rows = *data.shared(plane_of(whole_, tile.times.first, 0), tile);
+    Storage rows = *data.shared(plane_of(whole_, tile.times.first, 0), tile);
     if (rows.location() != Location::host) device->retain(rows.arrays.front());
     return rows;
   }

@@ -26,7 +26,7 @@ std::optional<YuvCoding> planes_named(const std::string& format) {
 }
 
 void set_matrix(const PixelNames& names, CodedPicture& picture, Input& input) {
-  static const std::map<std::string, std::pair<float, float>> kShares = {
+  static const std::map<std::string, std::pair<float, float>> shares = {
       {"bt709", {0.2126F, 0.0722F}},   {"bt470bg", {0.299F, 0.114F}},
       {"smpte170m", {0.299F, 0.114F}}, {"bt2020nc", {0.2627F, 0.0593F}},
       {"smpte240m", {0.212F, 0.087F}}, {"fcc", {0.30F, 0.11F}}};
@@ -37,19 +37,19 @@ void set_matrix(const PixelNames& names, CodedPicture& picture, Input& input) {
     matrix = is_large ? "bt709" : "bt470bg";
     if (is_large) input.note("it names no colour matrix, so BT.709 is taken, as players do for HD");
   }
-  const auto found = kShares.find(matrix);
-  if (found == kShares.end())
+  const auto found = shares.find(matrix);
+  if (found == shares.end())
     throw Error("its colour matrix, {}, is not supported; convert it to BT.709", printable(matrix));
   std::tie(picture.coding.red_share, picture.coding.blue_share) = found->second;
 }
 
 /// A screen shows ordinary video as it does sRGB, so only wide colours and ranges need a profile.
 Profile profile_named(const PixelNames& names) {
-  static const std::map<std::string, int> kNumbers = {{"bt2020", 9},        {"smpte431", 11},
-                                                      {"smpte432", 12},     {"smpte2084", 16},
-                                                      {"arib-std-b67", 18}, {"linear", 8}};
+  static const std::map<std::string, int> numbers = {{"bt2020", 9},        {"smpte431", 11},
+                                                     {"smpte432", 12},     {"smpte2084", 16},
+                                                     {"arib-std-b67", 18}, {"linear", 8}};
   const auto number_of = [](const std::string& name) {
-    return kNumbers.contains(name) ? kNumbers.at(name) : CodePoints{}.primaries;
+    return numbers.contains(name) ? numbers.at(name) : CodePoints{}.primaries;
   };
   return profile_of({number_of(names.primaries), number_of(names.transfer)}, 3);
 }

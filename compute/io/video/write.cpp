@@ -124,7 +124,7 @@ void write_video(const ContainerKind& kind, const Value& value, Output& output) 
   const Clip clip = clip_of(value, output);
   const bool can_be_deep = kind.encodes_with("libx264") || kind.encodes_with("libvpx-vp9");
   // Floats would ask for 16 bits, and most players show only 8.
-  const IntegerFormat format{
+  IntegerFormat format{
       .name = kind.name,
       .deepest = can_be_deep && shape.dtype == DType::u16 ? DType::u16 : DType::u8,
       .has_alpha = kind.encodes_with("gif"),
@@ -147,6 +147,7 @@ void write_video(const ContainerKind& kind, const Value& value, Output& output) 
             fit_to(format, Value(*slab.shared(tile, plane_of(shape, time, 0)), facts),
                    encoder ? unheard : output);
         if (!encoder) encoder.emplace(kind, frame, clip, file, output);
+        format.skips_survey = true;
         encoder->add(frame.host().view());
       }
     };

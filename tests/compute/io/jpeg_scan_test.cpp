@@ -1,5 +1,7 @@
 #include <random>
 
+#include "compute/core/facts/origin.hpp"
+#include "compute/core/value/noise.hpp"
 #include "compute/io/io.hpp"
 #include "tests/support/fixtures.hpp"
 #include "tests/support/small_device.hpp"
@@ -31,7 +33,7 @@ std::vector<std::byte> jpeg_of(int width, int height, int quality) {
 
 TEST(JpegScan, EveryWholeFileReachesTheGpu) {
   for (const int quality : {25, 75, 100}) {
-    for (const int side : {1, 8, 61, 200})
+    for (const int side : {1, 8, 61, 200, 700})
       EXPECT_TRUE(verdicts_on(jpeg_of(side + 9, side, quality)).reaches_the_gpu)
           << quality << " " << side;
   }
@@ -40,9 +42,11 @@ TEST(JpegScan, EveryWholeFileReachesTheGpu) {
 TEST(JpegScan, NoFileThatLibjpegRefusesDoes) {
   std::mt19937 draw(1);  // NOLINT(cert-msc32-c, cert-msc51-cpp): the test must repeat
   int refused = 0;
-  for (const int quality : {40, 100}) {
-    const std::vector<std::byte> whole = jpeg_of(90, 40, quality);
-    for (int trial = 0; trial < 1500; ++trial) {
+  // The last is long enough to be walked in several places at once.
+  for (const auto& [whole, trials] : {std::pair(jpeg_of(90, 40, 40), 1500),
+                                      {jpeg_of(90, 40, 100), 1500},
+                                      {jpeg_of(400, 240, 100), 400}}) {
+    for (int trial = 0; trial < trials; ++trial) {
       std::vector<std::byte> file = whole;
       const auto place = static_cast<std::ptrdiff_t>(draw() % (file.size() - 9));
       const auto at = file.begin() + place;
@@ -55,6 +59,23 @@ TEST(JpegScan, NoFileThatLibjpegRefusesDoes) {
     }
   }
   EXPECT_GT(refused, 600);
+}
+
+TEST(JpegOfAGpu, GetsTheMarkersThatLibjpegWrites) {
+  const TemporaryFolder folder;
+  const Value bare = noise_of(Shape::image(DType::u8, 40, 30, 3), 1);
+  const Facts facts{.origin = std::make_shared<Origin>(
+                        Origin{.exif = {.image = {{315, {2, std::string("Someone\0", 8)}}}},
+                               .resolution = {{300, 300}}})};
+  SmallDevice gpu(9);
+  const std::vector<std::byte> plain = io::write_bytes(".jpg", bare).bytes;
+  gpu.jpeg.emplace(reinterpret_cast<const char*>(plain.data()), plain.size());
+  const Value on_gpu(gpu.transfer(bare.host()), facts);
+  io::write_file(folder / "gpu.jpg", on_gpu, {.gpu = &gpu});
+  io::write_file(folder / "cpu.jpg", bare.with_facts(facts));
+  EXPECT_FALSE(on_gpu.is_at(Location::host));
+  EXPECT_TRUE(contents_of(folder / "gpu.jpg") == contents_of(folder / "cpu.jpg"));
+  EXPECT_THAT(contents_of(folder / "gpu.jpg"), ::testing::HasSubstr("Someone"));
 }
 
 }  // namespace

@@ -70,7 +70,8 @@ void require_kept(const std::string& name, const Value& value, const ReadOptions
 TEST(Property, EveryWritableFormatIsCoveredHere) {
   std::vector<std::string> writable;
   for (const FormatInfo& format : formats()) {
-    if (!format.writable.empty()) writable.push_back(format.extensions.front());
+    // tests/peers sets the videos beside ffmpeg.
+    if (!format.writable.empty() && !format.is_video) writable.push_back(format.extensions.front());
   }
   EXPECT_THAT(writable,
               ::testing::UnorderedElementsAre(".png", ".jpg", ".tif", ".exr", ".webp", ".avif",

@@ -197,8 +197,8 @@ std::optional<int> reach_of(const std::string& name, const Request& request) {
   const auto multiple = [&](double times, const char* key) {
     return static_cast<int>(std::ceil(times * given.real(key)));
   };
-  if (is_among({"bandpass", "canny", "clahe", "distance", "equalize", "fill_holes", "kmeans",
-                "label", "lowrank", "watershed"})) {
+  if (is_among({"bandpass", "canny", "clahe", "distance", "equalize", "fill_holes", "flow",
+                "kmeans", "label", "lowrank", "watershed"})) {
     return std::nullopt;
   }
   if (is_among({"box", "dilate", "erode", "median"})) return given.integer("radius");

@@ -56,7 +56,7 @@ Layout difference_layout(const Request& request) {
 
 TestCases long_series_cases(const std::string& settings) {
   return {noise_case(settings, {Shape::image(DType::u8, 37, 5, 1).stacked(40, 1)}),
-          noise_case(settings, {Shape::image(DType::f32, 3, 2, 6).stacked(40, 1)})};
+          noise_case(settings, {Shape::image(DType::f32, 3, 2, 4).stacked(40, 1)})};
 }
 
 int frames_of(const Request& request) { return request.arguments().integer("frames"); }

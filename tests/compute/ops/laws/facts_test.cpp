@@ -51,7 +51,7 @@ TEST(Labels, SurviveEveryStepThatMovesOrPicksPixels) {
     const Operation& operation = *ops::catalog().find(name);
     if (operation.effects.numbers != Effects::Numbers::picked) continue;
     for (const std::string& spec : in_each_variant(operation, "")) {
-      const Value result = result_or_refusal(labels, {spec});
+      const Value result = result_or_refusal(labels, with_series_for(operation, spec));
       if (!result && !spec.ends_with("=cpu")) continue;  // It is for another filter or radius.
       ASSERT_TRUE(result) << spec;
       EXPECT_TRUE(result.facts().is_labels()) << spec;

@@ -37,6 +37,13 @@ inline std::vector<std::string> in_each_variant(const Operation& operation,
   return specs;
 }
 
+/// The step, after those that make a series of an image if it needs one.
+inline std::vector<std::string> with_series_for(const Operation& operation,
+                                                const std::string& spec) {
+  if (operation.family != "time") return {spec};
+  return {"flip:as=first", "flip", "stack:axis=t,with=@first", spec};
+}
+
 /// Empty if the steps refuse the input.
 inline Value result_or_refusal(const Value& input, const std::vector<std::string>& specs,
                                const NamedValues& others = {}) {

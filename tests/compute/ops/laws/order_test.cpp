@@ -83,10 +83,11 @@ int check_drawn_order(const Operation& operation, const std::string& settings) {
       draw_from<std::string>({"threshold", "grayscale", "gamma"})};
   int results = 0;
   for (const std::string& spec : in_each_variant(operation, settings)) {
-    const Value expected = result_or_refusal(second.moved, joined({cut, {spec}}));
-    for (const auto& steps : {joined({{first.spec, second.spec}, cut, {spec}}),
-                              joined({{first.spec}, cut, {second.spec, spec}}),
-                              joined({cut, {first.spec, second.spec, spec}})}) {
+    const std::vector<std::string> last = with_series_for(operation, spec);
+    const Value expected = result_or_refusal(second.moved, joined({cut, last}));
+    for (const auto& steps : {joined({{first.spec, second.spec}, cut, last}),
+                              joined({{first.spec}, cut, {second.spec}, last}),
+                              joined({cut, {first.spec, second.spec}, last})}) {
       require_same(result_or_refusal(image, steps), expected,
                    fmt::format("{}", fmt::join(steps, " → ")));
     }
