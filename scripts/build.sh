@@ -12,17 +12,18 @@ fetch_nvjpeg() {
   nvcc=$(PATH=$PATH:${CUDA_HOME:-/usr/local/cuda}/bin command -v nvcc) || return 0
   [[ -d $root/build/nvjpeg || -f $(dirname "$(readlink -f "$nvcc")")/../include/nvjpeg.h ]] && return
   [[ $("$nvcc" --version) == *"release 12."* ]] && wheel=nvidia-nvjpeg-cu12
-  /usr/bin/python3 -m pip install --quiet --no-deps --target "$root/build/nvjpeg" "$wheel" >&2 ||
-    echo "nvJPEG could not be fetched, so batch will decode JPEG on the CPU." >&2
+  mkdir -p "$root/build/nvjpeg"
+  PIP_ROOT_USER_ACTION=ignore /usr/bin/python3 -m pip install --quiet --no-deps --target "$root/build/nvjpeg" "$wheel" >&2 ||
+    echo "nvJPEG could not be fetched, so batch will decode JPEG on the CPU. Remove build/nvjpeg to try again." >&2
 }
 
 configure() {
   local cache=$build_folder/CMakeCache.txt
+  fetch_nvjpeg
   # A build without CUDA is configured every time, so that it notices a newly installed toolkit.
   if [[ -f $build_folder/build.ninja && -z ${WARPLIGHT_WERROR:-}${tools:-} ]] && grep -q '^CMAKE_CUDA_COMPILER:' "$cache"; then
     return
   fi
-  fetch_nvjpeg
   cmake -S "$root" --preset "$preset" --log-level=NOTICE ${WARPLIGHT_WERROR:+"-DWARPLIGHT_WERROR=$WARPLIGHT_WERROR"} \
     ${tools:+"-DWARPLIGHT_PYTHON=$tools/bin/python"} >&2
 }

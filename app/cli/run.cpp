@@ -137,6 +137,7 @@ int run(const Options& options, const Streams& streams) {
   progress.clear();
   const std::shared_ptr<const Clip> clip = job.input ? job.input.facts().clip : nullptr;
   const Json streaming = clip ? streaming_json(*clip, outcome, watch.elapsed_ms()) : Json();
+  print_notes(reports, notes_on_frames(clip.get()));
   if (clip && clip->counts->dropped > 0)
     losses.push_back(fmt::format("{} of the camera's frames came too soon, and were dropped",
                                  clip->counts->dropped.load()));

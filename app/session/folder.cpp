@@ -42,8 +42,9 @@ FolderContents contents_of_folder(const fs::path& folder) {
   FolderContents contents;
   for (const fs::directory_entry& entry : entries) {
     const std::string name = lower_case(entry.path().filename().native());
+    const std::string_view unpacked(name.data(), name.size() - (name.ends_with(".gz") ? 3 : 0));
     const auto ends_name = [&](const std::string& extension) {
-      return name.ends_with(extension) || name.ends_with(extension + ".gz");
+      return unpacked.ends_with(extension);
     };
     const char* reason = entry.is_directory(failure) ? "it is a folder"
                          : name.starts_with('.')     ? "it is hidden"

@@ -137,6 +137,7 @@ auto naming(const std::string& name, const Input* input, const Work& work) {
   } catch (const UsageError& error) {
     throw UsageError("{}: {}", name, error.what());
   } catch (const Error& error) {
+    if (std::string_view(error.what()).starts_with(name + ": ")) throw;  // From a deferred value.
     throw Error("{}: {}", name, error.what());
   } catch (const std::bad_alloc&) {
     throw Error("{}: out of memory; close other files or programs", name);

@@ -10,6 +10,7 @@ import unittest
 import numpy as np
 from clips import X264, ClipTest, numbered, numbers_in
 from numpy.testing import assert_allclose, assert_array_equal
+from PIL import Image
 from program import PROGRAM
 
 X265 = ("-c:v", "libx265", "-crf", "12", "-x265-params", "log-level=none:keyint=12")
@@ -44,6 +45,22 @@ class Reading(ClipTest):
                 for first in (11, 59, 95):
                     assert_array_equal(self.result(name, f"pick:t={first}-{first + 4}"), frames[first : first + 5])
                 assert_array_equal(self.result(name, flags=["--page", 38]), frames[37])
+
+    def test_grey_and_transparency(self):
+        grey = numbered(3).astype(np.uint16) * 200
+        self.encode("a.mkv", grey, "-c:v", "ffv1", "-pix_fmt", "gray16le")
+        stored = np.frombuffer(self.ffmpeg("-i", "a.mkv", "-f", "rawvideo", "-"), np.uint16)
+        assert_array_equal(self.result("a.mkv"), stored.reshape(3, 64, 96))
+        self.ffmpeg("-f", "lavfi", "-i", "color=red@0.5:s=32x32:d=0.2,format=rgba", "-pix_fmt", "yuva420p", "a.webm")
+        assert_allclose(self.result("a.webm")[2, 9, 9], [255, 0, 0, 127], atol=3)
+
+    def test_a_change_of_size_is_told(self):
+        parts = [self.encode(f"{side}.ts", numbered(9, side, 64), *X264, "-bf", "0") for side in (96, 128)]
+        (self.folder / "list").write_text("".join(f"file {name}\n" for name in parts))
+        self.ffmpeg("-f", "concat", "-i", "list", "-c", "copy", "a.mkv")
+        self.assertIn("changes its size", self.call("run", "a.mkv", "-o", "a.npy").stderr)
+        self.assertEqual(numbers_in(np.load(self.folder / "a.npy")), 2 * list(range(9)))
+        self.assertNotIn("size", self.call("run", self.encode("b.mp4", numbered(3, 97, 65), "-c:v", "libx264")).stderr)
 
     def test_an_edit_hides_the_frames_before_it(self):
         self.ffmpeg("-ss", 0.5, "-i", self.encode("a.mp4", numbered(60)), "-c", "copy", "cut.mp4")
@@ -144,6 +161,33 @@ class Writing(ClipTest):
                     self.assertEqual(numbers_in(255 - frames), list(range(30)))
                     self.assert_near(255 - frames, numbered(30), 14 if name == "b.gif" else 6)
                     assert_allclose(self.times(name), self.times(source), atol=0.006 if name == "b.gif" else 0.001)
+
+    def test_a_gif_is_never_faster_than_players_can_show(self):
+        self.convert(self.encode("a.mp4", numbered(30), rate=120), "b.gif")
+        assert_allclose(self.times("b.gif"), np.arange(30) * 0.02)
+
+    def test_a_pause_on_the_last_frame(self):
+        first, *rest = map(Image.fromarray, numbered(5))
+        first.save(self.folder / "a.gif", save_all=True, append_images=rest, duration=[100, 100, 100, 100, 3000])
+        for name in ("b.gif", "b.mp4", "b.mkv", "b.webm"):
+            with self.subTest(name):
+                seconds = float(self.probe(self.convert("a.gif", name))["format"]["duration"])
+                self.assertAlmostEqual(seconds, 3.4, delta=0.01)
+                self.assertEqual(numbers_in(self.decode(name)), list(range(5)))
+
+    def test_sound_that_a_format_does_not_take_as_it_is(self):
+        for source, name, sound in (
+            ("a.mkv", "b.webm", ("-af", "aformat=channel_layouts=5.1(side)", "-c:a", "ac3")),
+            ("a.avi", "b.mp4", ("-ar", 11025, "-c:a", "mp3")),
+        ):
+            self.convert(self.encode(source, numbered(60), *CLICK, *sound, "-c:v", "mjpeg"), name)
+            self.assertEqual(len(self.probe(name)["streams"]), 2)
+
+    def test_a_late_start_is_not_rounded_to_a_frame(self):
+        slow = self.encode("a.mp4", numbered(6), rate=2)
+        self.ffmpeg("-itsoffset", 0.26, "-i", slow, *CLICK, "-c:v", "copy", "-c:a", "pcm_s16le", "late.mkv")
+        for name in ("b.mp4", "b.mkv", "b.webm"):
+            self.assertAlmostEqual(self.click_after_first_frame(self.convert("late.mkv", name)), 0.74, delta=0.01)
 
     def test_large_uneven_frames_keep_the_last_one(self):
         self.encode("a.mp4", numbered(7, 1920, 1080), *X264, *UNEVEN, "-preset", "ultrafast")

@@ -152,7 +152,7 @@ void StackBar::show_clip() {
                    : fmt::format("{} / {}, {:.2f} s", frame, last, clip_->seconds_before(frame))) +
               (dropped >= 0 ? fmt::format(" · {} dropped", dropped) : ""));
   };
-  if (playback_) dropped_ = playback_->dropped(*clip_);
+  if (playback_) dropped_ = playback_->dropped();
   axis.reading->setText(text(clip_frame(), dropped_));
   axis.reading->setMinimumWidth(
       fontMetrics().horizontalAdvance(text(last, dropped_ < 0 ? -1 : 9999) + "0"));

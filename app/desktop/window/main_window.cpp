@@ -35,6 +35,7 @@ std::string notes_of(const Frame& frame) {
   const bool is_stack = frame.input.value && frame.input.value.shape().is_stack();
   if (is_stack || (frame.input.pages == 1 && frame.input.variables.size() < 2))
     std::ranges::for_each(frame.input.notes, add);
+  std::ranges::for_each(notes_on_frames(frame.clip.get()), add);
   for (const StepReport& step : frame.report.steps) {
     for (const std::string& note : step.findings.notes) add(step.operation + ": " + note);
   }

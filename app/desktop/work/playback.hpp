@@ -17,9 +17,7 @@ class Playback {
   /// The frame that is due now. After the last comes the first.
   int frame_after(const Clip& clip, int shown);
 
-  std::int64_t dropped(const Clip& clip) const {
-    return skipped_ + clip.counts->dropped - dropped_before_;
-  }
+  std::int64_t dropped() const { return dropped_; }
 
  private:
   double now_s() const { return start_s_ + watch_.elapsed_ms() / 1000; }
@@ -27,8 +25,9 @@ class Playback {
 
   Stopwatch watch_;
   double start_s_;
-  std::int64_t skipped_ = 0;
-  std::int64_t dropped_before_;
+  std::int64_t dropped_ = 0;
+  int advances_ = 0;
+  std::int64_t camera_dropped_ = 0;  // In all, at the last advance.
 };
 
 }  // namespace warplight::desktop

@@ -13,6 +13,7 @@
 #include "app/session/code.hpp"
 #include "app/session/file_cache.hpp"
 #include "compute/core/error.hpp"
+#include "compute/core/facts/clip.hpp"
 #include "compute/core/memory/host_memory.hpp"
 #include "compute/core/parallel/parallel.hpp"
 #include "compute/cuda/machine/devices.hpp"
@@ -230,7 +231,14 @@ class Batch {
       require_table(made.shape());
       result.table = made;
     }
-    if (item.output_stem.empty()) return journal_.record(result, input, {});
+    const auto note_frames = [&] {
+      std::ranges::move(notes_on_frames(loaded.value.facts().clip.get()),
+                        std::back_inserter(result.notes));
+    };
+    if (item.output_stem.empty()) {
+      note_frames();
+      return journal_.record(result, input, {});
+    }
 
     watch = {};
     result.output = plan_.output_for(item, made.shape());
@@ -242,6 +250,7 @@ class Batch {
     writing.before_naming = [&](int file) { journal_.record(result, input, stamp_of(file)); };
     std::ranges::move(io::write_file(result.output, made, writing),
                       std::back_inserter(result.notes));
+    note_frames();
     ms[StageTimes::write] = disk_ms;
     ms[StageTimes::encode] = watch.elapsed_ms() - disk_ms;
     result.gpu_encoded = !made.source() && !made.is_at(Location::host);

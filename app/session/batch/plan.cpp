@@ -151,13 +151,16 @@ std::vector<fs::path> BatchPlan::gather_files() {
     // A phone's folder of photographs has a few videos too, which are seldom meant.
     const bool takes_videos = !is_folder || names_a_video("output" + request_.format) ||
                               std::ranges::all_of(contents.readable, names_a_video);
+    const fs::path place = identity_of(input);
     for (const fs::path& file : contents.readable) {
+      const bool lies_in_place = is_folder && !fs::is_symlink(file, ignored);
       // A sheet that an earlier run or another shard left in the folder is not data.
       if (is_folder && file.extension() == ".csv" && is_earlier_sheet(file)) {
         passed_over_.push_back({file, "it is the sheet of another batch"});
       } else if (!takes_videos && names_a_video(file)) {
         passed_over_.push_back({file, "it is a video among other files; name it to take it"});
-      } else if (inputs_.insert(identity_of(file)).second) {
+      } else if (inputs_.insert(lies_in_place ? place / file.filename() : identity_of(file))
+                     .second) {
         files.push_back(file);
       }
     }
@@ -175,6 +178,8 @@ std::vector<fs::path> BatchPlan::gather_files() {
 
 void BatchPlan::require_writable(const BatchItem& item, const fs::path& output) const {
   constexpr std::string_view kElsewhere = "write to another folder or format";
+  // Resolving every name of a large folder takes as long as a good part of the work.
+  if (std::error_code ignored; !fs::exists(output, ignored)) return;
   require_not_among(shared_inputs_, output, kElsewhere);
   if (identity_of(output) != identity_of(item.source.path)) {
     require_not_among(inputs_, output, kElsewhere);

@@ -34,6 +34,11 @@ std::string describe(const Shape& shape, const Facts& facts) {
                      clip.starts ? "about " : "", clip.frames_per_second());
 }
 
+std::vector<std::string> notes_on_frames(const Clip* clip) {
+  if (clip == nullptr || clip->counts->resized == 0) return {};
+  return {"the video changes its size, and every frame is scaled to that of the first"};
+}
+
 void require_end(const Facts& facts) {
   if (facts.clip && facts.clip->is_endless)
     throw Error(

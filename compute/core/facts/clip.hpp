@@ -21,6 +21,7 @@ struct VideoFile;
 /// How a clip's frames have come so far. Any thread may count.
 struct FrameCounts {
   std::atomic<std::int64_t> by_gpu = 0;   ///< Decoded by NVDEC.
+  std::atomic<std::int64_t> resized = 0;  ///< Stored at another size than the first.
   std::atomic<std::int64_t> dropped = 0;  ///< Of a camera, overtaken before anyone took them.
 };
 
@@ -58,6 +59,9 @@ struct Clip {
 
 /// As describe(shape), but a clip has its rate, and a camera no length.
 std::string describe(const Shape& shape, const Facts& facts);
+
+/// For the user, on what has become of the frames that were read so far. `clip` may be null.
+std::vector<std::string> notes_on_frames(const Clip* clip);
 
 /// Throws Error if work on all of a value's frames would never end.
 void require_end(const Facts& facts);

@@ -36,7 +36,8 @@ class Capture {
     if (failure_) std::rethrow_exception(failure_);
     if (has_ended_) return std::nullopt;
     since_asked_ = {};
-    counts_->dropped += std::exchange(overtaken_, 0);
+    if (std::exchange(has_given_, true)) counts_->dropped += overtaken_;
+    overtaken_ = 0;
     return std::exchange(newest_, std::nullopt);
   }
 
@@ -66,6 +67,7 @@ class Capture {
   std::optional<std::string> newest_;
   int overtaken_ = 0;
   Stopwatch since_asked_;
+  bool has_given_ = false;
   bool has_ended_ = false;
   std::exception_ptr failure_;
   std::jthread thread_;

@@ -22,7 +22,7 @@ Storage Cursor::read_next(Device* device, const Monitor& monitor) {
       }
       if (!reader_) {
         if (video_->key_before(time) == 0) way_ = Way::ffmpeg_from_start;
-        reader_ = read_with_ffmpeg(video_, time, way_ == Way::ffmpeg);
+        reader_ = read_with_ffmpeg(video_, time, way_ == Way::ffmpeg, *counts_);
       }
       Storage frame = reader_->next(monitor);
       if (way_ == Way::gpu) ++counts_->by_gpu;

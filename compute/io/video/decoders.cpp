@@ -107,19 +107,19 @@ class FrameOrder {
 
 class FfmpegReader final : public FrameReader {
  public:
-  FfmpegReader(std::shared_ptr<const VideoFile> video, int first, bool seeks)
+  FfmpegReader(std::shared_ptr<const VideoFile> video, int first, bool seeks, FrameCounts& counts)
       : video_(std::move(video)),
         order_(*video_, first),
-        stream_(
-            *video_, seeks ? seeking(*video_, first) : Words{},
-            {"-vsync", "passthrough", "-enc_time_base",
-             fmt::format("{}:{}", video_->time_base.numerator, video_->time_base.denominator),
-             "-vf",
-             video_->is_counted ? "setpts=N"
-                                : fmt::format("select=gte(pts\\,{})", video_->stamps[first])},
-            {"-c:v", "wrapped_avframe"},
-            {"-s", fmt::format("{}x{}", video_->picture.width, video_->picture.height),
-             "-sws_flags", "bicubic+accurate_rnd+full_chroma_int", "-pix_fmt", pixel_format()}) {}
+        counts_(counts),
+        // The lines are about the first two rows of each frame, and so tell its own width.
+        stream_(*video_, (seeks ? seeking(*video_, first) : Words{}) + video_->decoder,
+                {"-vsync", "passthrough", "-enc_time_base",
+                 fmt::format("{}:{}", video_->time_base.numerator, video_->time_base.denominator)},
+                {"-vf", choosing(first) + ",crop=iw:min(ih\\,2):0:0:exact=1", "-autoscale", "0",
+                 "-pix_fmt", "gray", "-c:v", "rawvideo"},
+                {"-vf", choosing(first), "-s",
+                 fmt::format("{}x{}", video_->picture.width, video_->picture.height), "-sws_flags",
+                 "bicubic+accurate_rnd+full_chroma_int", "-pix_fmt", pixel_format()}) {}
 
   Storage next(const Monitor& monitor) override {
     const auto& [width, height, coding] = video_->picture;
@@ -135,6 +135,8 @@ class FfmpegReader final : public FrameReader {
       if (!packet) throw stream_.early_end(monitor);
       stream_.read(bytes->data, size, monitor);
       is_taken = order_.takes(packet->stamp);
+      if (is_taken && std::cmp_not_equal(packet->size, width * std::min(height, 2)))
+        ++counts_.resized;
     }
     stream_.require_no_damage();
     if (!is_yuv) return upright(from_packed_rows(stored, bytes->data), coding.orientation);
@@ -144,14 +146,21 @@ class FfmpegReader final : public FrameReader {
   }
 
  private:
+  std::string choosing(int first) const {
+    return video_->is_counted ? "setpts=N"
+                              : fmt::format("select=gte(pts\\,{})", video_->stamps[first]);
+  }
+
   std::string pixel_format() const {
     if (!video_->yuv_format.empty()) return video_->yuv_format;
+    if (video_->channels == 1) return video_->picture.coding.bits > 8 ? "gray16le" : "gray";
     if (video_->picture.coding.bits > 8) return video_->channels == 4 ? "rgba64le" : "rgb48le";
     return video_->channels == 4 ? "rgba" : "rgb24";
   }
 
   std::shared_ptr<const VideoFile> video_;
   FrameOrder order_;
+  FrameCounts& counts_;
   PacketStream stream_;
 };
 
@@ -198,8 +207,8 @@ class GpuReader final : public FrameReader {
 }  // namespace
 
 std::unique_ptr<FrameReader> read_with_ffmpeg(std::shared_ptr<const VideoFile> video, int first,
-                                              bool seeks) {
-  return std::make_unique<FfmpegReader>(std::move(video), first, seeks);
+                                              bool seeks, FrameCounts& counts) {
+  return std::make_unique<FfmpegReader>(std::move(video), first, seeks, counts);
 }
 
 std::unique_ptr<FrameReader> read_with_gpu(std::shared_ptr<const VideoFile> video, int first,

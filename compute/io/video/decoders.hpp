@@ -16,7 +16,7 @@ class FrameReader {
 
 /// On the host. `seeks` lets it start at the key frame before `first`, and not at the beginning.
 std::unique_ptr<FrameReader> read_with_ffmpeg(std::shared_ptr<const VideoFile> video, int first,
-                                              bool seeks);
+                                              bool seeks, FrameCounts& counts);
 
 /// In GPU memory. Null if the GPU cannot decode this video.
 std::unique_ptr<FrameReader> read_with_gpu(std::shared_ptr<const VideoFile> video, int first,

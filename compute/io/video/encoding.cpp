@@ -33,21 +33,28 @@ class Sound {
   Words input_and_streams() const {
     if (file_ == nullptr) return {"-map", "0"};
     Words words = file_->container.as_input() + Words{"-map", "0"};
+    // Opus knows only these layouts.
+    std::string filters = kind_.sound_encoder == "libopus"sv
+                              ? "aformat=channel_layouts=mono|stereo|3.0|quad|5.0|5.1|6.1|7.1"
+                              : "anull";
     if (is_cut_) {
       // A decoder needs a run-up after a seek. Silence fills in for sound that starts late.
       const double run_up_s = std::min(start_s_, 2.0);
       if (run_up_s < start_s_) words = Words{"-ss", seconds_text(start_s_ - run_up_s)} + words;
-      words =
-          words + Words{"-af", fmt::format("aresample=async=1:min_hard_comp=0.02:first_pts=0,atrim="
-                                           "start={}:duration={},asetpts=PTS-STARTPTS",
-                                           seconds_text(run_up_s), seconds_text(clip_.seconds()))};
+      filters += fmt::format(
+          ",aresample=async=1:min_hard_comp=0.02:first_pts=0,atrim=start={}:duration={},asetpts="
+          "PTS-STARTPTS",
+          seconds_text(run_up_s), seconds_text(clip_.seconds()));
     }
     for (std::size_t i = 0; i < file_->sound_streams.size(); ++i) {
       // A copy can be cut only between its packets.
       const bool is_copied =
           !is_cut_ && std::ranges::count(kind_.sound_codecs, file_->sound_codecs[i]) > 0;
-      words = words + Words{"-map", fmt::format("1:{}", file_->sound_streams[i]),
-                            fmt::format("-c:a:{}", i), is_copied ? "copy" : kind_.sound_encoder};
+      words =
+          words +
+          Words{"-map", fmt::format("1:{}", file_->sound_streams[i]), fmt::format("-c:a:{}", i)} +
+          (is_copied ? Words{"copy"}
+                     : Words{kind_.sound_encoder, fmt::format("-filter:a:{}", i), filters});
     }
     return words + Words{"-max_muxing_queue_size", "65536"};
   }
@@ -79,6 +86,21 @@ Words tags_of(const Clip& clip, Output& output) {
     }
   }
   return words;
+}
+
+/// No later frame says when the last one ends, and ffmpeg's guess knows nothing of a pause there.
+Words holding_the_last_frame(const ContainerKind& kind, const Clip& clip) {
+  const int end = clip.first + clip.frames;
+  const double seconds = clip.seconds_before(end) - clip.seconds_before(end - 1);
+  if (kind.encodes_with("gif"))
+    return {"-final_delay",
+            std::to_string(std::clamp<std::int64_t>(std::llround(100 * seconds), 2, UINT16_MAX))};
+  const double before = clip.seconds_before(end - 1) - clip.seconds_before(clip.first);
+  if (!clip.starts || seconds < 0.1 || before <= 0) return {};
+  // As a share of the time before it, since the filter's TB is not the unit of its packets.
+  return {"-bf", "0", "-bsf:v",
+          fmt::format("setts=duration=if(eq(N\\,{})\\,(PTS-STARTPTS)*{:.9g}\\,DURATION)",
+                      clip.frames - 1, seconds / before)};
 }
 
 Encoding as_gif(const Shape& shape, Output& output) {
@@ -132,13 +154,40 @@ Encoding as_yuv(const ContainerKind& kind, const Value& first, const Clip& clip,
 
 }  // namespace
 
+Timeline::Timeline(const ContainerKind& kind, const Clip& clip, double lead_s)
+    : clip_(clip), tick_(clip.tick) {
+  if (kind.encodes_with("gif")) {
+    tick_ = {1, 100};
+    least_ticks_ = 2;  // Players take a shorter time for a tenth of a second.
+  } else if (kind.encodes_with("mjpeg") && clip.starts) {
+    tick_ = {1, 1000};  // AVI stores an empty frame for each tick between two others.
+  } else if (lead_s > 0) {
+    // Ticks as long as a frame would round the lead away.
+    tick_.denominator *= std::max<std::int64_t>(std::llround(tick_.value() * 4000), 1);
+  }
+}
+
+std::int64_t Timeline::next() {
+  const double seconds =
+      clip_.seconds_before(clip_.first + given_) - clip_.seconds_before(clip_.first);
+  return last_ = given_++ == 0 ? 0
+                               : std::max<std::int64_t>(std::llround(seconds / tick_.value()),
+                                                        last_ + least_ticks_);
+}
+
+bool Timeline::is_slowed() const {
+  return clip_.frames_per_second() * tick_.value() * least_ticks_ > 1.01;
+}
+
 Encoding encoding_for(const ContainerKind& kind, const Value& first, const Clip& clip,
                       Output& output) {
   Encoding encoding =
       kind.encodes_with("gif") ? as_gif(first.shape(), output) : as_yuv(kind, first, clip, output);
   const Sound sound(kind, clip, output);
-  // Ticks as long as a frame would round the sound's lead away.
-  const int finer = sound.lead_s() > 0 && !clip.starts ? 100 : 1;
+  const Fraction tick = encoding.timeline.emplace(kind, clip, sound.lead_s()).tick();
+  if (encoding.timeline->is_slowed())
+    output.note(
+        fmt::format("{} cannot show frames so quickly, so it plays more slowly", kind.name));
   encoding.arguments =
       Words{"-nostdin", "-y",  "-xerror", "-itsoffset", seconds_text(sound.lead_s()),
             "-f",       "ivf", "-c:v",    "rawvideo",   "-i",
@@ -147,10 +196,11 @@ Encoding encoding_for(const ContainerKind& kind, const Value& first, const Clip&
       Words{"-vsync",
             "passthrough",
             "-enc_time_base:v",
-            fmt::format("{}:{}", clip.tick.numerator, clip.tick.denominator * finer),
+            fmt::format("{}:{}", tick.numerator, tick.denominator),
             "-c:v",
             kind.video_encoder} +
-      encoding.arguments + tags_of(clip, output) + Words{"-fflags", "+bitexact", "-f", kind.muxer};
+      encoding.arguments + holding_the_last_frame(kind, clip) + tags_of(clip, output) +
+      Words{"-fflags", "+bitexact", "-f", kind.muxer};
   return encoding;
 }
 

@@ -75,7 +75,8 @@ void describe_pixels(const PixelNames& names, VideoFile& video, Input& input) {
   const bool has_alpha =
       has_any_of(names.format, {"rgba", "bgra", "argb", "abgr", "yuva", "gbrap", "ya8", "ya16"});
   coding.bits = is_deep ? 16 : 8;
-  video.channels = has_alpha ? 4 : 3;
+  video.channels = has_alpha ? 4 : names.format.starts_with("gray") ? 1 : 3;
+  if (video.channels == 1) video.profile = nullptr;
   video.gpu_codec.reset();
 }
 

@@ -114,7 +114,8 @@ Clip clip_of(const VideoFile& video, const Json& stream, std::int64_t last_durat
       return std::abs(static_cast<double>(start) - static_cast<double>(&start - starts->data()) *
                                                        ticks) <= std::min(1.0, ticks / 4);
     };
-    if (std::ranges::all_of(*starts, is_on_time))
+    if (std::ranges::all_of(*starts, is_on_time) &&
+        static_cast<double>(last_duration) < 2.5 * ticks)
       return {.frames = frames, .tick = {rate->denominator, rate->numerator}};
   }
   const std::int64_t last_gap = frames > 1 ? starts->back() - (*starts)[frames - 2] : 1;
@@ -159,7 +160,10 @@ Json read_header(VideoFile& video, bool is_cut_off, Input& input) {
   for (const Json& stream : all["streams"]) {
     const std::string kind = stream.value("codec_type", "");
     if (kind == "audio" && stream.contains("codec_name")) {
-      video.sound_codecs.push_back(stream["codec_name"]);
+      // MP4 does not take MP3 at the lowest rates, so that goes by another name and is not copied.
+      const bool is_low = parse_number(stream.value("sample_rate", "0")).value_or(0) < 16'000;
+      video.sound_codecs.push_back(stream["codec_name"] == "mp3" && is_low ? "low mp3"
+                                                                           : stream["codec_name"]);
       video.sound_streams.push_back(stream["index"]);
     }
     video.has_subtitles |= kind == "subtitle";
@@ -227,8 +231,14 @@ ProbedVideo probe_video(const ContainerKind& kind, Input& input) {
     const std::string name = stream.value(key, "");
     return name == "unknown" || name == "unspecified" || name == "reserved" ? "" : name;
   };
-  describe_pixels({named("pix_fmt"), named("color_space"), named("color_range"),
-                   named("chroma_location"), named("color_primaries"), named("color_transfer")},
+  // WebM keeps transparency beside the pictures, where only libvpx looks.
+  const Json tags = stream.value("tags", Json::object());
+  if (codec.starts_with("vp") &&
+      (tags.value("alpha_mode", "") == "1" || tags.value("ALPHA_MODE", "") == "1"))
+    video->decoder = {"-c:v", codec == "vp8" ? "libvpx" : "libvpx-vp9"};
+  describe_pixels({video->decoder.empty() ? named("pix_fmt") : "yuva420p", named("color_space"),
+                   named("color_range"), named("chroma_location"), named("color_primaries"),
+                   named("color_transfer")},
                   *video, input);
   const int orientation = video->picture.coding.orientation = orientation_of(stream, input);
 

@@ -12,10 +12,12 @@ namespace warplight::io {
 struct VideoFile {
   Container container;
   std::string stream;  ///< Its number in the file.
+  Words decoder;       ///< Chooses another than ffmpeg would.
   std::optional<VideoCodec> gpu_codec;
 
   CodedPicture picture;
-  /// ffmpeg's name for the planes that `picture` describes. If it is empty, ffmpeg makes the RGB.
+  /// ffmpeg's name for the planes that `picture` describes. If it is empty, ffmpeg makes the
+  /// pixels.
   std::string yuv_format;
   int channels = 3;
 

@@ -74,12 +74,14 @@ Stack open_video(const ContainerKind& kind, Input& input) {
     // Every GIF could be transparent, and one that starts opaque stays so.
     const bool is_opaque =
         kind.demuxer == std::string_view("gif") &&
-        finish_image(read_with_ffmpeg(video.file, 0, false)->next(monitor)).facts().alpha ==
-            Alpha::opaque;
+        finish_image(read_with_ffmpeg(video.file, 0, false, *video.clip.counts)->next(monitor))
+                .facts()
+                .alpha == Alpha::opaque;
     if (is_opaque) video.file->channels = 3;
     if (!is_opaque) video.facts.alpha = Alpha::straight;
   }
   video.clip.file = video.file;
+  input.state_role();
   const Value all =
       clip_value(std::make_shared<const VideoSource>(video, input), video.clip, video.facts);
   return {.pages = all.shape().times,

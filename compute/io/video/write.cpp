@@ -64,9 +64,10 @@ class Encoder {
     send(encoding_.raw_name.data(), 4);
     send(std::array{static_cast<std::uint16_t>(first.shape().cols),
                     static_cast<std::uint16_t>(first.shape().rows)});
-    send(std::array<std::uint32_t, 4>{static_cast<std::uint32_t>(clip.tick.denominator),
-                                      static_cast<std::uint32_t>(clip.tick.numerator),
-                                      static_cast<std::uint32_t>(clip.frames), 0});
+    send(std::array<std::uint32_t, 4>{
+        static_cast<std::uint32_t>(encoding_.timeline->tick().denominator),
+        static_cast<std::uint32_t>(encoding_.timeline->tick().numerator),
+        static_cast<std::uint32_t>(clip.frames), 0});
   }
 
   void add(const ConstView& frame) {
@@ -78,7 +79,7 @@ class Encoder {
     for (int y = 0; y < frame.height && !encoding_.coding; ++y)
       packed_.insert(packed_.end(), frame.row(y), frame.row(y) + row_bytes(frame));
     send(static_cast<std::uint32_t>(packed_.size()));
-    send(clip_.ticks_before(clip_.first + written_) - clip_.ticks_before(clip_.first));
+    send(encoding_.timeline->next());
     send(packed_.data(), packed_.size());
     ++written_;
   }
