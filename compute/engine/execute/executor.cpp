@@ -211,7 +211,7 @@ class Executor::Run {
   }
 
   Value input_of(const Node& node, std::size_t port) {
-    const Value value = value_at(node.sources[port]);
+    Value value = value_at(node.sources[port]);
     if (!job_.frame || value.shape().times == node.inputs[port].shape.times) return value;
     return executor_.at_time(value, time_within(*node.inputs[0].facts.clip, *job_.frame), monitor_);
   }
@@ -436,8 +436,8 @@ Value Executor::at_time(const Value& series, int time, const Monitor& monitor) {
   const auto kept = frames_.find(series.id());
   if (kept != frames_.end() && kept->second.first == time) return kept->second.second;
   const Shape& shape = series.shape();
-  const Value frame = series.part({{time}, {0, shape.planes}, {0, shape.rows}}, monitor, device_)
-                          .with_facts(description_of(series).facts);
+  Value frame = series.part({{time}, {0, shape.planes}, {0, shape.rows}}, monitor, device_)
+                    .with_facts(description_of(series).facts);
   // The oldest is usually the input, and the next oldest a result that an edit has replaced.
   if (kept == frames_.end() && frames_.size() == kMostFrames)
     frames_.erase(std::next(frames_.begin()));
