@@ -271,7 +271,8 @@ class Writing(ClipTest):
         def peak_kb(seconds):
             self.ffmpeg("-f", "lavfi", "-i", f"testsrc2=s=320x240:d={seconds}", "-preset", "ultrafast", "a.mp4")
             command = [PROGRAM, "run", "a.mp4", "--op", "gaussian", "--op", "temporal_median", "-o", "b.mp4"]
-            with subprocess.Popen(command, cwd=self.folder, stdout=subprocess.DEVNULL) as process:
+            env = os.environ | {"ASAN_OPTIONS": "quarantine_size_mb=0"}  # ASan would hold freed memory back.
+            with subprocess.Popen(command, cwd=self.folder, env=env, stdout=subprocess.DEVNULL) as process:
                 _, status, usage = os.wait4(process.pid, 0)
             self.assertEqual(status, 0)
             return usage.ru_maxrss
