@@ -45,7 +45,10 @@ class Live(FolderTest):
             wait_for(lambda: not self.window())
 
     def has_title(self, title):
-        return subprocess.run(["xdotool", "search", "--name", f"^{title} "], capture_output=True).returncode == 0
+        """Whether this test's own window has it. An earlier test's may still be on the display."""
+        window = self.window()
+        search = ["xdotool", "search", "--all", "--pid", str(window), "--name", f"^{title} "]
+        return window is not None and subprocess.run(search, capture_output=True).returncode == 0
 
     def test_the_window_outlives_its_script_and_serves_the_next(self):
         self.script("wl.show(np.eye(9), name='layer 1/weights')", env=self.environment)
