@@ -1,5 +1,7 @@
 #include "render/scene.hpp"
 
+#include "compute/core/drawing/coverage.hpp"
+
 namespace warplight::render {
 namespace {
 
@@ -41,6 +43,11 @@ Pane pane_of(const Scene& scene, const Subject& subject, Box box) {
 
 }  // namespace
 
+std::optional<Mark> Scene::marked_area() const {
+  if (region) return rectangle_of(*region);
+  return shape && shape->points.size() >= 3 ? shape : std::nullopt;
+}
+
 std::vector<Pane> Scene::panes() const {
   if (!main.picture || width < 8 || height < 8) return {};
   const Box whole{0, 0, width, height};
@@ -67,13 +74,13 @@ std::optional<Pane> Scene::pane_at(Point screen) const {
 Camera Scene::fitting_camera() const {
   if (!main.picture) return {};
   if (main.picture->plot) return {{extent_of(*this).x / 2, extent_of(*this).y / 2}, 1};
-  const Shape& shape = main.picture->shape();
+  const Shape& cells = main.picture->shape();
   const double margin = main.picture->is_rendering ? 0 : 2 * 14 * scale;
   const double across =
-      std::max((is_split(*this) ? width / 2.0 : width) - margin, 16.0) / shape.cols;
-  const double down = std::max(height - margin, 16.0) / shape.rows;
+      std::max((is_split(*this) ? width / 2.0 : width) - margin, 16.0) / cells.cols;
+  const double down = std::max(height - margin, 16.0) / cells.rows;
   // The few cells of a tiny matrix would otherwise fill the window.
-  return {{shape.cols / 2.0, shape.rows / 2.0}, std::min({across, down, 110 * scale})};
+  return {{cells.cols / 2.0, cells.rows / 2.0}, std::min({across, down, 110 * scale})};
 }
 
 void Scene::zoom_about(Point screen, double factor) {

@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "compute/core/drawing/marks.hpp"
 #include "render/data/raster.hpp"
 #include "render/data/shading.hpp"
 #include "render/geometry.hpp"
@@ -21,6 +22,19 @@ struct Subject {
   PicturePointer picture;
   PicturePointer underlay;  ///< What labels are drawn over.
   std::string caption;
+  PicturePointer doubt;  ///< From 0 to 1: how unsure a model is of each of its classes.
+};
+
+/// Something that the user draws or drags, in the main subject's cells. A shape with no value is
+/// only an outline.
+struct Sketch {
+  Mark mark;
+  Colour colour = 0xFFFFFF;
+  double opacity = 1;
+  bool has_handles = false;
+  bool is_frame = false;  ///< Four corners, outside of which the picture is dimmed.
+
+  bool operator==(const Sketch&) const = default;
 };
 
 enum class Arrangement : std::uint8_t { single, wipe, side_by_side, difference };
@@ -60,9 +74,15 @@ struct Scene {
   std::optional<Region> region;
   std::optional<std::pair<Point, Point>> line;
   std::optional<Point> probe;
+  std::optional<Mark> shape;        ///< An ellipse or a polygon, in place of the region.
+  std::optional<Region> highlight;  ///< Around the object of a table's row.
+  std::vector<Sketch> sketches;
 
   bool shows_focus = false;          ///< A ring says that the keys come here.
   std::optional<Point> key_pointer;  ///< In screen pixels. It stands in for the mouse.
+
+  /// The region or the shape, once it has an inside.
+  std::optional<Mark> marked_area() const;
 
   /// The main subject's pane comes last. None if there is nothing to show.
   std::vector<Pane> panes() const;

@@ -10,6 +10,7 @@ void SubjectView::draw(const Tools& tools, const Pane& pane, const DisplaySettin
   const auto& [pen, painter, device, status] = tools;
   const Picture& picture = *pane.subject->picture;
   if (!pane.subject->underlay) underlay_.reset();
+  if (!pane.subject->doubt) doubt_.reset();
   if (picture.is_vector() || (picture.plot && picture.plot->form == Plot::Form::bars)) {
     status.route = !picture.is_on_gpu()      ? Route::cpu
                    : status.obstacle.empty() ? Route::interop
@@ -33,7 +34,15 @@ void SubjectView::draw(const Tools& tools, const Pane& pane, const DisplaySettin
   // Counts have no sign, whatever the entries have.
   if (layer_.density() && look.colour_map == ColourMap::automatic)
     shading.colour_map = ColourMap::viridis;
-  painter.paint(pane, shading, gain);
+  Shading painted = shading;
+  if (pane.subject->underlay && shading.style == Style::mapped) painted.style = Style::tinted;
+  painter.paint(pane, painted, gain);
+  if (const PicturePointer& doubt = pane.subject->doubt) {
+    const Shading stripes{.style = Style::doubt, .range = {0, 1}};
+    if (!doubt_) doubt_.emplace();
+    doubt_->show(*doubt, stripes, pane.window, device, status);
+    painter.paint(pane, stripes, 1);
+  }
   if (!is_annotated) return;
   if (!picture.is_rendering) draw_cell_values(pen, pane, shading, device);
   if (picture.sections) draw_sections(pen, pane);

@@ -25,6 +25,7 @@ class SubjectView {
  private:
   Layer layer_;
   std::optional<Layer> underlay_;
+  std::optional<Layer> doubt_;
 };
 
 }  // namespace warplight::render

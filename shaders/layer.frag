@@ -2,7 +2,7 @@
 // Colours one layer. Its texture has one texel for each pixel of the pane, with values scaled so
 // that 0 and 1 are the ends of the display range, and multiplied by alpha.
 
-const int kColour = 0, kMapped = 1, kSparse = 2, kLabels = 3, kPlot = 4;
+const int kColour = 0, kMapped = 1, kSparse = 2, kLabels = 3, kPlot = 4, kTinted = 5, kDoubt = 6;
 const vec3 kNotANumber = vec3(1.0, 0.0, 0.8);
 
 uniform sampler2D layer;
@@ -37,7 +37,8 @@ vec3 mapped(float value) {
   return mix(colour_map[below], colour_map[below + 1], position - float(below));
 }
 
-// Each object gets a hue far from those of its neighbours in number, a firm outline and a tint.
+// Each object gets a hue far from those of its neighbours in number, as colour_of_label has it, a
+// firm outline and a tint.
 vec4 outlined(ivec2 at, float label) {
   if (label <= 0.0) return vec4(0.0);
   int reach = int(scale + 0.5);
@@ -62,6 +63,12 @@ void main() {
     colour = texel;
   } else if (style == kLabels) {
     colour = outlined(at, texel.r);
+  } else if (style == kTinted) {
+    colour = any(isnan(texel)) || texel.a <= 0.0 ? vec4(0.0) : vec4(mapped(texel.r / texel.a), 1.0) * 0.85;
+  } else if (style == kDoubt) {
+    bool is_on_stripe = int(float(at.x + at.y) / (3.0 * scale)) % 2 == 0;
+    float strength = any(isnan(texel)) ? 0.0 : 0.7 * smoothstep(0.55, 0.9, texel.r);
+    colour = vec4(vec3(is_on_stripe ? 1.0 : 0.0), 1.0) * strength;
   } else if (any(isnan(texel))) {
     colour = vec4(kNotANumber, 1.0);
   } else if (style == kColour) {

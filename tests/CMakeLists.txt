@@ -84,7 +84,8 @@ function(warplight_python_tests folder)
   endforeach()
 endfunction()
 
-# These set the program beside Debian's SciPy, scikit-image, tifffile, nibabel, pydicom and ffmpeg.
+# These set the program beside Debian's SciPy, scikit-image, scikit-learn, tifffile, nibabel, pydicom
+# and ffmpeg.
 warplight_python_tests(peers "WARPLIGHT_CAMERA_STAND_IN=$<TARGET_FILE:camera_stand_in>")
 
 # These run `watch` on small Python programs, which send it records that were made on a GPU.

@@ -125,7 +125,8 @@ engine::Job Recipe::job_for(const Order& order, std::span<const Value> inputs,
           [&order, inputs, &notes](const std::string& name) {
             const auto given = std::ranges::find(order.operands, name, &Operand::name);
             if (given != order.operands.end()) return inputs[given - order.operands.begin()];
-            io::Loaded loaded = session::read_source({name}, {.stop = order.monitor.stop});
+            io::Loaded loaded = session::read_source(session::source_beside(nullptr, name),
+                                                     {.stop = order.monitor.stop});
             std::ranges::move(loaded.notes, std::back_inserter(notes));
             return loaded.value;
           }};

@@ -199,6 +199,7 @@ Json to_json(const StepReport& step) {
   if (step.fused_into != 0) json["fused"] = true;
   for (const Timing& kernel : step.kernels) json["kernels"].push_back(to_json(kernel));
   for (const Figure& figure : step.findings.figures) json["figures"][figure.name] = figure.value;
+  for (const Series& series : step.findings.series) json["history"][series.name] = series.values;
   for (const Listing& listing : step.findings.listings)
     json["listings"][listing.name] = listing.text;
   if (!step.findings.notes.empty()) json["notes"] = step.findings.notes;

@@ -39,7 +39,7 @@ Json node_json(const engine::Plan& plan, const Node& node, const Pipeline& steps
                {"inputs", Json::array()},
                {"results", Json::array()},
                {"bytes", node.bytes()}};
-  std::string name = node.lines_up ? "line up: " : "";
+  std::string name = node.prepares != nullptr ? node.prepares : "";
   for (const Node& member : node.fused.empty() ? std::span(&node, 1) : node.fused) {
     name += (json.contains("steps") ? " + " : "") + member.name();
     json["steps"].push_back(std::ranges::find(steps, member.step_id, &Step::id) - steps.begin() +

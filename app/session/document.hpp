@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/session/source.hpp"
+#include "compute/core/drawing/marks.hpp"
 #include "compute/core/operation/step.hpp"
 
 namespace warplight::session {
@@ -15,6 +16,9 @@ struct Document {
   /// Adds a step at `position`, or at the end, and gives it an id of its own.
   Step& insert(Step step, std::optional<int> position = std::nullopt);
 
+  /// The name by which other steps can read the one at `position`, which gets one if it has none.
+  const std::string& name_step(int position);
+
   /// The step's position, or -1.
   int position_of(int step_id) const;
 
@@ -25,6 +29,10 @@ struct Document {
 
   bool operator==(const Document&) const = default;
 };
+
+/// What is drawn in a step. None if that cannot be read.
+Marks marks_of(const Step& step);
+bool has_marks_on_files(const Pipeline& steps);
 
 /// Whether a valid pipeline can start without an input.
 bool makes_its_own_data(const Pipeline& steps);

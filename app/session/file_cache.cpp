@@ -47,6 +47,11 @@ void FileCache::evict_unused(const Document& document, Location gpu) {
       if (step.enabled && names_a_file(input))
         used.push_back(source_beside(document.current_source(), input));
     }
+    for (const Mark& mark : marks_of(step)) {
+      const Source drawn_on =
+          source_beside(document.current_source(), sibling_source(mark.ground.file));
+      if (step.enabled && std::ranges::count(used, drawn_on) == 0) used.push_back(drawn_on);
+    }
   }
   const std::scoped_lock lock(mutex_);
   for (const Entry& entry : entries_) {

@@ -37,7 +37,8 @@ std::string to_text(const Pages& pages);
 const char* name_of(Projection projection);
 
 /// A file that a step names. It shares the input's way of writing dates and decimals, since it can
-/// be given none of its own. `input` may be null.
+/// be given none of its own. One that has marks on it is read in all ways as the input is. `input`
+/// may be null.
 Source source_beside(const Source* input, const std::string& path);
 
 /// `content` stands in for the file's own. Of `options`, what the source says is overruled.

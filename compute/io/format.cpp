@@ -13,10 +13,10 @@ namespace {
 const std::vector<Format>& all_formats() {
   static const std::vector<Format> all = [] {
     std::vector<Format> listed = {
-        png_format(),   jpeg_format(), tiff_format(), exr_format(), webp_format(),
-        avif_format(),  jxl_format(),  heic_format(), raw_format(), hdr_format(),
-        bmp_format(),   pnm_format(),  npy_format(),  npz_format(), matrix_market_format(),
-        dicom_format(), nifti_format()};
+        png_format(),   jpeg_format(),  tiff_format(), exr_format(), webp_format(),
+        avif_format(),  jxl_format(),   heic_format(), raw_format(), hdr_format(),
+        bmp_format(),   pnm_format(),   npy_format(),  npz_format(), matrix_market_format(),
+        dicom_format(), nifti_format(), model_format()};
     std::ranges::move(video_formats(), std::back_inserter(listed));
     listed.insert(listed.end(), {tga_format(), matlab_format(), csv_format(), tsv_format()});
     return listed;

@@ -32,6 +32,7 @@ Format jpeg_format();
 Format jxl_format();
 Format matlab_format();
 Format matrix_market_format();
+Format model_format();
 Format nifti_format();
 Format npy_format();
 Format npz_format();

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "compute/core/facts/clip.hpp"
+#include "compute/core/facts/model.hpp"
 #include "compute/core/text/text.hpp"
 #include "compute/io/format.hpp"
 #include "compute/io/inflate.hpp"
@@ -60,7 +61,8 @@ const Format& format_that_holds(const Value& value, const std::string& name) {
   if (holds_it(format.info)) return format;
   std::vector<std::string> suitable;
   for (const FormatInfo& other : formats()) {
-    if (holds_it(other)) suitable.push_back(other.extensions.front());
+    if (holds_it(other) && (value.facts().model || other.extensions.front() != ".wlmodel"))
+      suitable.push_back(other.extensions.front());
   }
   throw Error("{} cannot hold a {}; use {}{}", format.info.name, describe(value.shape()),
               list_text(suitable),
@@ -107,6 +109,8 @@ std::vector<std::string> write_file(const fs::path& path, const Value& value,
     if (options.gpu != nullptr && !value.source() && !format.writes_from_gpu)
       value.fetch(Location::host, options.gpu);
     format.write(value, output);
+    if (value.facts().model && value.facts().model->is_trained() && !output.is_named(".wlmodel"))
+      output.note("the file has only what each feature contributed; a .wlmodel has the model");
     if (value.facts().rows.order)
       output.note("the file has the order that reorder gave, and so will the answers from it");
     return output.commit().notes;

@@ -7,11 +7,12 @@ pkg_check_modules(eigen REQUIRED eigen3)
 find_library(XGBOOST xgboost REQUIRED)
 
 warplight_library(ops LAYERS core cuda user PRIVATE ${OPENCV_CORE} ${OPENCV_IMGPROC} PkgConfig::openblas
-                  ${XGBOOST} PRECOMPILE opencv2/imgproc.hpp)
+                  ${XGBOOST} nlohmann_json::nlohmann_json PRECOMPILE opencv2/imgproc.hpp)
 target_include_directories(warplight_ops SYSTEM PRIVATE "${OPENCV_INCLUDE_DIR}")
 # Only these files need Eigen, whose templates take long to optimise. Eigen 3.4 loads a
 # complex<float> as a double, which may be misaligned and is of another type.
-set_source_files_properties(solver/direct/eigen.cpp sparse/matmul/eigen.cpp PROPERTIES
+set_source_files_properties(solver/direct/eigen.cpp sparse/matmul/eigen.cpp
+                            sparse/reorder/minimum_degree.cpp PROPERTIES
                             SKIP_PRECOMPILE_HEADERS ON
                             COMPILE_OPTIONS "-O2;-fno-strict-aliasing;-fno-sanitize=alignment;-isystem;${eigen_INCLUDE_DIRS}")
 # This one shows what fusing a multiplication with an addition changes.

@@ -43,12 +43,17 @@ static void add_image_families(Catalog& all) {
                      WITH_3D(laplacian), OPERATION(canny)});
   all.add("morphology", {WITH_3D(erode), WITH_3D(dilate), WITH_3D(opening), WITH_3D(closing),
                          WITH_3D(tophat), ON_MASKS(fill_holes)});
-  all.add("tone",
-          {OPERATION(invert), OPERATION(levels), OPERATION(exposure), OPERATION(gamma),
-           OPERATION(tonemap), OPERATION(equalize), OPERATION(clahe), OPERATION(grayscale),
-           OPERATION(channel), OPERATION(convert_image), OPERATION(convert_matrix),
-           WITH_3D(threshold), OPERATION(blend), OPERATION(add_images), OPERATION(subtract_images),
-           OPERATION(multiply_images), OPERATION(divide_images), OPERATION(noise)});
+  all.add("tone", {OPERATION(invert),          OPERATION(levels),
+                   OPERATION(exposure),        OPERATION(gamma),
+                   OPERATION(tonemap),         OPERATION(white_balance),
+                   OPERATION(curves),          OPERATION(saturation),
+                   OPERATION(shadows),         OPERATION(equalize),
+                   OPERATION(clahe),           OPERATION(grayscale),
+                   OPERATION(channel),         OPERATION(convert_image),
+                   OPERATION(convert_matrix),  WITH_3D(threshold),
+                   OPERATION(blend),           OPERATION(add_images),
+                   OPERATION(subtract_images), OPERATION(multiply_images),
+                   OPERATION(divide_images),   OPERATION(noise)});
   all.add("frequency",
           with_32_bit_indices({OPERATION(spectrum), OPERATION(bandpass), WITH_3D(deconvolve),
                                OPERATION(fft_image), OPERATION(fft_matrix),
@@ -58,7 +63,9 @@ static void add_image_families(Catalog& all) {
   all.add("measure", {WITH_3D(histogram), on_matrices(OPERATION(histogram)),
                       on_matrices(IN_3D(histogram_in_3d, OPERATION(histogram))), ON_MASKS(label),
                       ON_MASKS(distance), ON_MASKS(watershed), ON_MASKS(regions), ON_MASKS(count),
-                      OPERATION(compare), on_matrices(OPERATION(compare), 2)});
+                      WITH_3D(class_objects), OPERATION(relabel), OPERATION(compare),
+                      on_matrices(OPERATION(compare), 2), OPERATION(compare_objects_in_3d)});
+  all.add("drawing", {OPERATION(paint), OPERATION(correct), OPERATION(within)});
   all.add("volume",
           {OPERATION(pick), OPERATION(pick_numbers), OPERATION(project), OPERATION(project_numbers),
            OPERATION(stack), OPERATION(stack_numbers), OPERATION(raycast)});
@@ -77,12 +84,12 @@ static void add_number_families(Catalog& all) {
            OPERATION(phase_of_sparse), OPERATION(reshape_matrix)});
   all.add("primitive", {OPERATION(reduce), OPERATION(scan), OPERATION(sort_elements),
                         OPERATION(unique_elements), OPERATION(select_elements)});
-  all.add("solver",
-          with_32_bit_indices({OPERATION(lu), OPERATION(qr), OPERATION(cholesky), OPERATION(svd),
-                               OPERATION(eigh), OPERATION(solve_dense), OPERATION(inverse),
-                               OPERATION(lstsq), OPERATION(lowrank_image),
-                               OPERATION(lowrank_matrix), OPERATION(solve_sparse), OPERATION(cg),
-                               OPERATION(bicgstab), OPERATION(gmres)}));
+  all.add("solver", with_32_bit_indices(
+                        {OPERATION(lu), OPERATION(qr), OPERATION(cholesky), OPERATION(svd),
+                         OPERATION(eigh), OPERATION(solve_dense), OPERATION(inverse),
+                         OPERATION(lstsq), OPERATION(lowrank_image), OPERATION(lowrank_matrix),
+                         OPERATION(solve_sparse), OPERATION(cg), OPERATION(bicgstab),
+                         OPERATION(gmres), OPERATION(extreme_eigenvalues)}));
   all.add("sparse",
           with_32_bit_indices({OPERATION(dense_from_sparse), OPERATION(dense_from_dense),
                                OPERATION(sparse_from_dense), OPERATION(sparse_from_sparse),
@@ -95,10 +102,14 @@ static void add_number_families(Catalog& all) {
           with_32_bit_indices({OPERATION(filter_rows), OPERATION(sort_rows), OPERATION(group_rows),
                                OPERATION(join_tables), OPERATION(choose_columns),
                                OPERATION(describe_columns), OPERATION(correlation)}));
-  all.add("learning", with_32_bit_indices({OPERATION(cluster_rows), OPERATION(reduce_colours),
-                                           OPERATION(principal_components),
-                                           OPERATION(linear_regression), OPERATION(linear_svm),
-                                           OPERATION(boosted_trees), OPERATION(random_forest)}));
+  all.add("learning",
+          with_32_bit_indices(
+              {OPERATION(cluster_rows), OPERATION(reduce_colours), OPERATION(principal_components),
+               OPERATION(linear_regression), OPERATION(linear_svm), OPERATION(boosted_trees),
+               OPERATION(random_forest), OPERATION(neural_network), OPERATION(predict),
+               OPERATION(pixel_features), OPERATION(pixel_examples), OPERATION(learn_pixels),
+               OPERATION(learn_examples)}));
+  all.add("learning", {OPERATION(classify)});
   all.add("graph", with_32_bit_indices({OPERATION(adjacency_matrix),
                                         OPERATION(breadth_first_search), OPERATION(shortest_paths),
                                         OPERATION(page_rank), OPERATION(connected_components),

@@ -1,5 +1,7 @@
 // What Pipeline.map asks of the engine, to run steps on the blocks of a Dask array.
 
+#include "compute/core/drawing/marks.hpp"
+#include "compute/core/error.hpp"
 #include "compute/engine/plan/plan.hpp"
 #include "compute/ops/operations.hpp"
 #include "compute/ops/tone/threshold/otsu.hpp"
@@ -32,7 +34,11 @@ nb::dict plan_step(const std::string& spec, const nb::list& arrays,
       layouts.push_back(tensor_of(array_of(given), readings.at(layouts.size())).layout());
     }
   }
-  const engine::Binding binding = engine::bind_step(ops::catalog(), parse_spec(spec), layouts);
+  const Step step = parse_spec(spec);
+  if (step.settings.contains(kMarksKey))
+    throw Error("{}: marks lie on a whole image, so they cannot be taken by blocks",
+                step.operation);
+  const engine::Binding binding = engine::bind_step(ops::catalog(), step, layouts);
   const Operation& operation = *binding.operation;
   const engine::Node node = engine::node_of(binding, operation.variants.front(), layouts, "");
   nb::dict plan;
@@ -43,7 +49,10 @@ nb::dict plan_step(const std::string& spec, const nb::list& arrays,
   plan["keeps_grid"] = operation.effects.grid == Effects::Grid::kept;
   plan["lies_alike"] =
       layouts.size() > 1 && (operation.inputs[1].reach || operation.inputs[1].lies_under_first);
-  if (!node.results.empty()) plan["result"] = description_of(node.results.front());
+  const auto taken = std::ranges::find(operation.results, step.take);
+  const std::size_t result =
+      taken != operation.results.end() ? taken - operation.results.begin() : 0;
+  if (result < node.results.size()) plan["result"] = description_of(node.results[result]);
   return plan;
 }
 

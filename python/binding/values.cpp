@@ -110,7 +110,8 @@ nb::tuple sparse_parts(const Held& held) {
 }  // namespace
 
 nb::dict description_of(const Layout& layout) {
-  const auto& [shape, facts] = layout;
+  const Shape& shape = layout.shape;
+  const Facts& facts = layout.facts;
   nb::dict known;
   known["kind"] = name_of(shape.kind);
   known["dtype"] = name_of(shape.dtype);

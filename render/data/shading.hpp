@@ -45,7 +45,7 @@ struct DisplaySettings {
 };
 
 /// In the order of layer.frag's constants.
-enum class Style : std::uint8_t { colour, mapped, sparse, labels, plot };
+enum class Style : std::uint8_t { colour, mapped, sparse, labels, plot, tinted, doubt };
 
 /// A channel that shines in a colour of its own.
 struct Stain {

@@ -35,6 +35,7 @@ void draw_sheet_gaps(const Pen& pen, const Pane& pane);
 void draw_cell_values(const Pen& pen, const Pane& pane, const Shading& shading, Device* device);
 
 /// The captions, the wipe's handle, and the region, line and probe of the inspector.
+void draw_sketch(const Pen& pen, const Pane& pane, const Sketch& sketch);
 void draw_marks(const Pen& pen, const Scene& scene);
 
 /// The ring of the keyboard's focus, and the keyboard's pointer.

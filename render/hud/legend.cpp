@@ -25,11 +25,13 @@ void draw_legend(const Pen& pen, const Pane& pane, const Shading& shading, doubl
     return;
   }
 
+  const Names& names = pane.subject->picture->value.facts().channel_names;
   const bool of_magnitude = shading.logarithmic || is_complex(pane.subject->picture->shape().dtype);
   const std::string title = density ? fmt::format("entries per {0}×{0} square", density->side)
                             : of_magnitude
                                 ? shading.logarithmic ? "magnitude, log scale" : "magnitude"
-                                : "";
+                            : pane.subject->underlay && names ? names->front()
+                                                              : "";
   draw_colour_bar(pen, corner, title, stops_of(shading), label_at);
 }
 

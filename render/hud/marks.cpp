@@ -22,6 +22,15 @@ void draw_measurements(const Pen& pen, const Scene& scene, const Pane& pane) {
                 pane.to_screen({1.0 * region->x + region->width, 1.0 * region->y + region->height}),
                 colour);
   }
+  if (const auto& shape = scene.shape)
+    draw_sketch(pen, pane, {*shape, colour, 1, shape->form == Mark::Form::polygon});
+  if (const auto& box = scene.highlight) {
+    const Point first = pane.to_screen({1.0 * box->x, 1.0 * box->y});
+    const Point last = pane.to_screen({1.0 * box->x + box->width, 1.0 * box->y + box->height});
+    const double gap = pen.px(4);
+    pen.outline({first.x - gap, first.y - gap}, {last.x + gap, last.y + gap}, 0xFFFFFF);
+  }
+  for (const Sketch& sketch : scene.sketches) draw_sketch(pen, pane, sketch);
   if (const auto& line = scene.line) {
     pen.stroke(pane.to_screen(line->first), pane.to_screen(line->second), colour);
     pen.list.AddCircleFilled(vec(pane.to_screen(line->first)), static_cast<float>(pen.px(4)),

@@ -15,8 +15,8 @@ bool Target::run(std::string_view bytes) const {
 
 std::vector<Target> all_targets() {
   std::vector<Target> all;
-  for (const auto& group :
-       {image_targets(), matrix_targets(), text_targets(), flag_targets(), code_targets()}) {
+  for (const auto& group : {image_targets(), matrix_targets(), text_targets(), flag_targets(),
+                            code_targets(), drawing_targets()}) {
     all.insert(all.end(), group.begin(), group.end());
   }
   return all;

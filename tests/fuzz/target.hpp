@@ -27,6 +27,7 @@ std::vector<Target> matrix_targets();
 std::vector<Target> text_targets();
 std::vector<Target> flag_targets();
 std::vector<Target> code_targets();
+std::vector<Target> drawing_targets();
 std::vector<Target> all_targets();
 
 /// Something that must be true of whatever a parser accepts.

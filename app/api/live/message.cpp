@@ -63,7 +63,8 @@ void require_live_name(std::string_view name) {
 }
 
 Message message_for(std::string_view name, const Layout& layout) {
-  const auto& [shape, facts] = layout;
+  const Shape& shape = layout.shape;
+  const Facts& facts = layout.facts;
   Message message{.sizes = {shape.times, shape.planes, shape.rows, shape.cols, shape.channels},
                   .kind = static_cast<int>(shape.kind),
                   .dtype = static_cast<int>(shape.dtype),

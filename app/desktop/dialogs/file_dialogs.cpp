@@ -93,6 +93,7 @@ void ask_to_export(MainWindow& window) {
   for (const io::FormatInfo& format : io::formats()) {
     if (std::ranges::count(format.writable, result.shape().kind) == 0) continue;
     const bool usual = std::ranges::count(format.extensions, extension) > 0;
+    if (!usual && format.extensions.front() == ".wlmodel") continue;
     filters.insert(usual ? 0 : filters.size(),
                    qt(format.name) + " (" + patterns_of(format).trimmed() + ")");
   }

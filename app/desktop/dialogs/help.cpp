@@ -43,7 +43,8 @@ QList<Section> sections_of(const QMenuBar& bar) {
        shortcut_row("Go along Z", "Ctrl+wheel, or , and ."),
        shortcut_row("Go along T", "Shift+wheel, or < and >"),
        shortcut_row("Get a pointer for the arrows", "Space"),
-       shortcut_row("Start or end its drag", "Space")},
+       shortcut_row("Start or end its drag", "Space"),
+       shortcut_row("Sort a grid by this column", "Enter")},
       {heading_row("In code"), shortcut_row("Find", "Ctrl+F"),
        shortcut_row("Next control", "Ctrl+Tab")}};
   for (const QAction* menu : bar.actions()) {

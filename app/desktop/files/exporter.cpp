@@ -9,6 +9,7 @@
 #include "app/session/scripts.hpp"
 #include "compute/core/error.hpp"
 #include "compute/core/facts/clip.hpp"
+#include "compute/core/facts/model.hpp"
 #include "compute/cuda/machine/devices.hpp"
 #include "compute/io/format.hpp"
 #include "compute/ops/operations.hpp"
@@ -83,8 +84,12 @@ void Exporter::with_result(const std::string& title,
       return work(on_host(result), monitor);
     });
   };
+  when_settled(proceed);
+}
+
+void Exporter::when_settled(std::function<void()> proceed) {
   if (!parts_.evaluator.is_busy()) return proceed();
-  awaiting_result_.emplace_back(proceed);
+  awaiting_result_.push_back(std::move(proceed));
 }
 
 void Exporter::export_result(const std::filesystem::path& path) {
@@ -105,6 +110,22 @@ void Exporter::export_result(const std::filesystem::path& path) {
         };
       },
       path);
+}
+
+void Exporter::export_model(const std::filesystem::path& path) {
+  when_settled([this, path] {
+    const Frame& frame = *parts_.evaluator.frame();
+    if (!frame.model || frame.order.document != parts_.workspace.document())
+      return parts_.banner.complain("There is no model yet.");
+    parts_.file_tasks.start("Saving " + path.filename().string(),
+                            [this, path, model = frame.model](const Monitor&) {
+                              const std::vector<std::string> notes =
+                                  io::write_file(path, value_of(model.facts().model));
+                              return [this, message = with_notes("Saved " + path.string(), notes)] {
+                                parts_.banner.inform(message);
+                              };
+                            });
+  });
 }
 
 void Exporter::copy_result() {

@@ -12,6 +12,8 @@ class Exporter : public QObject {
   io::WriteOptions& write_options() { return write_options_; }
 
   /// These wait for the result of the latest edit.
+  /// The last model that a step has learnt.
+  void export_model(const std::filesystem::path& path);
   void export_result(const std::filesystem::path& path);
   void copy_result();
   /// Whether one of those is waiting, and would be dropped if the window closed.
@@ -23,6 +25,7 @@ class Exporter : public QObject {
   void copy_python();
 
  private:
+  void when_settled(std::function<void()> proceed);
   void copy_as(std::string (*text_of)(const session::Document&, const std::string&));
   void with_result(const std::string& title,
                    std::function<std::function<void()>(const Value&, const Monitor&)> work,

@@ -20,10 +20,9 @@ void add_panel_commands(MainWindow& window, QMenu* menu);
 void build_reading_menu(MainWindow& window, QMenu* menu);
 void build_writing_menu(MainWindow& window, QMenu* menu);
 void build_device_menu(MainWindow& window, QMenu* menu);
+void build_draw_menu(MainWindow& window, QMenu* menu);
 void build_measure_menu(MainWindow& window, QMenu* menu);
 void build_demo_menu(MainWindow& window, QMenu* menu);
-
-class MainWindow;
 
 /// Gives the window its menus and shortcuts. Each action's object name is its text without marks,
 /// such as "Export result".

@@ -1,6 +1,8 @@
 #include <QBuffer>
 
 #include "app/desktop/dialogs/dialogs.hpp"
+#include "app/desktop/hand/beginnings.hpp"
+#include "app/desktop/hand/hand.hpp"
 #include "app/desktop/measure/instruments.hpp"
 #include "app/desktop/menus/commands.hpp"
 #include "app/desktop/window/main_window.hpp"
@@ -47,6 +49,8 @@ void build_measure_menu(MainWindow& window, QMenu* menu) {
     docks.bring_up(Tab::compare);
     docks.sweep_panel().sweep_parameter();
   });
+  add_command(menu, "Compare s&olvers", "",
+              [&] { window.hand().edit("Compare solvers", add_rival_solvers); });
   add_command(menu, "&Device", "Ctrl+Shift+D", [&] { docks.bring_up(Tab::device); });
   menu->addSeparator();
   const auto add_export = [&](const char* text, const char* filter, const char* ending,

@@ -9,6 +9,7 @@
 #include "app/desktop/dialogs/grid_editor.hpp"
 #include "app/desktop/dialogs/palette.hpp"
 #include "app/desktop/editor/code_docks.hpp"
+#include "app/desktop/hand/hand.hpp"
 #include "app/desktop/menus/commands.hpp"
 #include "app/desktop/panels/pipeline_panel.hpp"
 #include "app/desktop/panels/stack_bar.hpp"
@@ -154,15 +155,14 @@ void build_view_menu(MainWindow& window, QMenu* menu, bool remembers) {
   add_panel_commands(window, menu);
 }
 
-void add_families(Workspace& workspace, QMenu* menu) {
+void add_families(Hand& hand, QMenu* menu) {
   std::map<std::string, QMenu*> families;
   for (const std::string& name : ops::catalog().names()) {
     const Operation& operation = *ops::catalog().overloads(name).front();
     QMenu*& family = families[operation.family];
     if (family == nullptr)
       family = menu->addMenu(qt(operation.family).left(1).toUpper() + qt(operation.family).mid(1));
-    add_command(family, menu_text(operation.title), "",
-                [&workspace, name] { workspace.add_step(name); });
+    add_command(family, menu_text(operation.title), "", [&hand, name] { hand.add_step(name); });
   }
 }
 
@@ -170,10 +170,10 @@ void build_operation_menu(MainWindow& window, QMenu* menu) {
   Workspace& workspace = window.workspace();
   QAction* add = add_command(menu, "&Add a step…", "Ctrl+K", [&] {
     auto* palette = new Palette(&window);
-    QObject::connect(palette, &Palette::chosen, &workspace, &Workspace::add_step);
+    QObject::connect(palette, &Palette::chosen, &window.hand(), &Hand::add_step);
     palette->show();
   });
-  add_families(workspace, menu->addMenu("Add from a &family"));
+  add_families(window.hand(), menu->addMenu("Add from a &family"));
   menu->addSeparator();
   const auto on_step = [&](const char* text, const char* keys, const char* symbol,
                            void (*change)(Workspace&, const Step&)) {
@@ -244,6 +244,7 @@ void build_menus(MainWindow& window, bool remembers) {
   build_edit_menu(window, bar.addMenu("&Edit"));
   build_view_menu(window, bar.addMenu("&View"), remembers);
   build_operation_menu(window, bar.addMenu("&Operation"));
+  build_draw_menu(window, bar.addMenu("D&raw"));
   build_kernel_menu(window, bar.addMenu("&Kernel"));
   build_measure_menu(window, bar.addMenu("&Measure"));
   build_demo_menu(window, bar.addMenu("&Demo"));

@@ -1,6 +1,8 @@
 #include "app/desktop/panels/grid_view.hpp"
 
 #include <QHeaderView>
+#include <QKeyEvent>
+#include <numeric>
 
 #include "app/desktop/widgets/empty_hint.hpp"
 #include "app/desktop/widgets/text.hpp"
@@ -22,10 +24,92 @@ void GridModel::set_value(const Value& value) {
   if (!same_size) beginResetModel();
   value_ = value;
   blocks_.clear();
+  arrange();
   if (!same_size) return endResetModel();
   if (rowCount({}) > 0)
     Q_EMIT dataChanged(index(0, 0), index(rowCount({}) - 1, columnCount({}) - 1));
   Q_EMIT headerDataChanged(Qt::Horizontal, 0, columnCount({}) - 1);
+}
+
+std::optional<int> GridModel::column_named(std::string_view name) const {
+  if (!value_ || value_.shape().kind != Kind::table || name.empty()) return std::nullopt;
+  const std::vector<Column>& columns = *value_.facts().columns;
+  const auto found = std::ranges::find(columns, name, &Column::name);
+  return found != columns.end() ? std::optional(static_cast<int>(found - columns.begin()))
+                                : std::nullopt;
+}
+
+std::vector<double> GridModel::numbers_of(int column) const {
+  constexpr int kAtOnce = 1 << 16;
+  std::vector<double> numbers;
+  for (int first = 0, rows = value_.shape().rows; first < rows; first += kAtOnce) {
+    for (const render::Reading& reading :
+         render::read_cells(value_.nearest(),
+                            {.origin_x = 1.0 * column,
+                            .origin_y = 1.0 * first,
+                            .height = std::min(kAtOnce, rows - first)},
+                            device_))
+      numbers.push_back(reading.numbers[0]);
+  }
+  return numbers;
+}
+
+void GridModel::arrange() {
+  constexpr int kMostSorted =
+      2'000'000;  // More would hold up the window; a sort step takes any number.
+  order_.clear();
+  const int sorted = sorted_column();
+  if (sorted < 0 || value_.shape().rows > kMostSorted) return sorted_by_.clear();
+  const Column& column = value_.facts().columns->at(sorted);
+  std::vector<double> keys;
+  try {
+    keys = numbers_of(sorted);
+  } catch (const Error&) {
+    return;  // The GPU has failed, which the next run reports.
+  }
+  const auto is_less = [&](int a, int b) {
+    if (column.is_text())
+      return column.words[static_cast<int>(keys[a])] < column.words[static_cast<int>(keys[b])];
+    return keys[a] < keys[b] ||
+           (keys[a] == keys[b] && column.is_rounded && rest_of(column, a) < rest_of(column, b));
+  };
+  order_.resize(keys.size());
+  std::iota(order_.begin(), order_.end(), 0);
+  const auto missing =
+      std::ranges::stable_partition(order_, [&](int row) { return !std::isnan(keys[row]); });
+  std::stable_sort(order_.begin(), missing.begin(), [&](int a, int b) {
+    return direction_ == Qt::AscendingOrder ? is_less(a, b) : is_less(b, a);
+  });
+}
+
+void GridModel::sort(int column, Qt::SortOrder order) {
+  if (!value_ || value_.shape().kind != Kind::table) return;
+  beginResetModel();
+  sorted_by_ = column >= 0 ? value_.facts().columns->at(column).name : "";
+  direction_ = order;
+  arrange();
+  endResetModel();
+}
+
+std::optional<double> GridModel::number_at(int row, std::string_view column) const {
+  const std::optional<int> place = column_named(column);
+  if (!place || row >= rowCount({})) return std::nullopt;
+  try {
+    const double number = reading_at(own_row(row), *place).numbers[0];
+    return std::isfinite(number) ? std::optional(number) : std::nullopt;
+  } catch (const Error&) {
+    return std::nullopt;
+  }
+}
+
+std::vector<int> GridModel::rows_with(std::string_view column, double number) const {
+  const std::optional<int> place = column_named(column);
+  const std::vector<double> numbers = place ? numbers_of(*place) : std::vector<double>();
+  std::vector<int> rows;
+  for (int row = 0; place && row < rowCount({}); ++row) {
+    if (numbers[own_row(row)] == number) rows.push_back(row);
+  }
+  return rows;
 }
 
 int GridModel::rowCount(const QModelIndex& parent) const {
@@ -60,14 +144,14 @@ QVariant GridModel::data(const QModelIndex& index, int role) const {
     return static_cast<int>(Qt::AlignVCenter | (is_text ? Qt::AlignLeft : Qt::AlignRight));
   if (role != Qt::DisplayRole) return {};
   try {
-    const render::Reading& reading = reading_at(index.row(), index.column());
+    const render::Reading& reading = reading_at(own_row(index.row()), index.column());
     if (!reading.is_stored) return "";
     if (is_table) {
       // Only a fraction that a step has worked out is shortened.
       const Column& column = columns->at(index.column());
       const double cell = reading.numbers[0];
       if (!column.is_number() || column.spellings || std::isnan(cell) || cell == std::trunc(cell))
-        return qt(cell_text(column, index.row(), cell));
+        return qt(cell_text(column, own_row(index.row()), cell));
     }
     QStringList parts;
     for (const std::string& part : render::reading_text(value_.shape(), reading, is_table ? 9 : 7))
@@ -92,7 +176,13 @@ QVariant GridModel::headerData(int section, Qt::Orientation orientation, int rol
     return kTypes[static_cast<int>(facts.columns->at(section).type)];
   }
   if (role != Qt::DisplayRole) return {};
-  if (across && is_table) return qt(facts.columns->at(section).name);
+  if (across && is_table) {
+    const char* arrow = section != sorted_column()         ? ""
+                        : direction_ == Qt::AscendingOrder ? " ↑"
+                                                           : " ↓";
+    return qt(facts.columns->at(section).name + arrow);
+  }
+  if (!across) section = own_row(section);
   if (across && graph_hint(value_) != nullptr)
     return qt(matrix_column_name(value_.shape(), facts, section));
   if (!across && facts.rows.labels && section < std::ssize(*facts.rows.labels))
@@ -107,6 +197,21 @@ GridView::GridView(Device* device) : model_(device) {
   setTabKeyNavigation(false);
   horizontalHeader()->setDefaultSectionSize(124);
   verticalHeader()->setDefaultSectionSize(24);
+  connect(horizontalHeader(), &QHeaderView::sectionClicked, this, &GridView::sort_by);
+}
+
+void GridView::sort_by(int column) {
+  const bool is_again = column == model_.sorted_column();
+  const bool was_ascending = is_again && model_.direction() == Qt::AscendingOrder;
+  model_.sort(is_again && !was_ascending ? -1 : column,
+              was_ascending ? Qt::DescendingOrder : Qt::AscendingOrder);
+  setCurrentIndex(model_.index(0, column));
+}
+
+void GridView::keyPressEvent(QKeyEvent* event) {
+  const bool sorts = event->key() == Qt::Key_Return || event->key() == Qt::Key_Enter;
+  sorts&& currentIndex().isValid() ? sort_by(currentIndex().column())
+                                   : QTableView::keyPressEvent(event);
 }
 
 void GridView::set_value(const Value& value) {

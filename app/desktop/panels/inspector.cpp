@@ -3,6 +3,7 @@
 #include <QVBoxLayout>
 
 #include "app/desktop/widgets/text.hpp"
+#include "compute/core/drawing/coverage.hpp"
 #include "compute/core/error.hpp"
 #include "compute/cuda/machine/devices.hpp"
 #include "render/chart/axis.hpp"
@@ -46,8 +47,7 @@ std::string facts_of(const render::Picture& picture, const render::Summary& summ
   std::int64_t non_finite = 0;
   for (const render::ChannelSummary& channel : summary.channels) non_finite += channel.non_finite;
   if (non_finite > 0)
-    facts += fmt::format("{}{} NaN or infinite, left out. NaN is drawn in magenta.",
-                         facts.empty() ? "" : "\n", non_finite);
+    facts += fmt::format("{}{} NaN or infinite, left out.", facts.empty() ? "" : "\n", non_finite);
   return facts;
 }
 
@@ -61,6 +61,24 @@ std::string structure_text(const render::Structure& structure, const Shape& shap
     text += fmt::format("\n{}", kSymmetries.at(static_cast<std::size_t>(structure.symmetry)));
   }
   return text;
+}
+
+/// Its pixels' size, if that has a unit.
+std::optional<PixelSpacing> real_spacing(const render::Picture& picture) {
+  std::optional<PixelSpacing> spacing = picture.value.facts().placement.spacing;
+  if (!spacing || spacing->unit.empty()) return std::nullopt;
+  if (spacing->unit == "um") spacing->unit = "µm";
+  return spacing;
+}
+
+/// A line that begins with a break. The area is that of the `pixels` which a shape covers.
+std::string size_text(const render::Picture& picture, const Mark& mark, double pixels) {
+  const PixelSpacing spacing = real_spacing(picture).value_or(PixelSpacing{.unit = "px"});
+  const std::string length = render::short_number(length_of(mark, spacing), 4) + " " + spacing.unit;
+  if (!mark.is_filled()) return "\nLength " + length;
+  return fmt::format("\nArea {} {}{}, perimeter {}",
+                     render::short_number(pixels * spacing.x * spacing.y, 5), spacing.unit,
+                     real_spacing(picture) ? "²" : "", length);
 }
 
 /// The part of a region that lies on the picture, if any.
@@ -104,15 +122,18 @@ void Inspector::inspect(const Frame& frame, const render::Scene& scene) {
   look_ = scene.look;
   const render::PicturePointer& picture = frame.inspected;
   const bool has_cells = picture && frame.main.picture->has_own_cells();
-  if (scene.region || scene.line || scene.probe) set_hint({});
+  if (scene.region || scene.shape || scene.line || scene.probe) set_hint({});
   texels_->inspect(frame, has_cells ? scene.probe : std::nullopt, device_);
   if (!has_cells || !scene.line) {
     profile_heading_->hide();
     profile_->set_chart({});
   }
   const auto region = has_cells ? within(scene.region, picture->shape()) : std::nullopt;
-  if (!region) first_wanted_ = request_;
-  describe_structure(region || !has_cells || frame.stack ? nullptr : picture);
+  const auto shape = has_cells && !scene.region && picture->shape().kind != Kind::sparse
+                         ? scene.marked_area()
+                         : std::nullopt;
+  if (!region && !shape) first_wanted_ = request_;
+  describe_structure(region || shape || !has_cells || frame.stack ? nullptr : picture);
   if (!picture) {
     heading_->hide();
     histogram_->set_chart({});
@@ -128,6 +149,7 @@ void Inspector::inspect(const Frame& frame, const render::Scene& scene) {
   }
   if (has_cells && scene.line) show_profile(*picture, scene);
   if (region) return summarise_region(picture, *region);
+  if (shape) return summarise_shape(picture, *shape);
   if (!frame.stack) return show_summary(*picture, picture->summary, "");
   const StackView at = frame.order.stack.within(*frame.stack);
   show_summary(*picture, picture->summary,
@@ -156,12 +178,41 @@ void Inspector::show_summary(const render::Picture& picture, const render::Summa
 
 void Inspector::summarise_region(const render::PicturePointer& picture, const Region& region) {
   const std::string heading =
-      fmt::format("Region {}×{} at {}, {}", region.width, region.height, region.x, region.y);
+      fmt::format("Region {}×{} at {}, {}", region.width, region.height, region.x, region.y) +
+      (real_spacing(*picture)
+           ? size_text(*picture, rectangle_of(region), 1.0 * region.width * region.height)
+           : "");
   read_in_background(picture, [=, this](Device* device, const std::stop_token&) {
     return [=, this,
             summary = render::summarise(picture->data(), picture->value.facts().alpha, device,
                                         region)] { show_summary(*picture, summary, heading); };
   });
+}
+
+void Inspector::summarise_shape(const render::PicturePointer& picture, const Mark& shape) {
+  read_in_background(
+      picture, [=, this](Device* device, const std::stop_token&) -> std::function<void()> {
+        const Shape& whole = picture->shape();
+        const std::vector<RowSpan> spans = spans_of(shape, whole.cols, whole.rows);
+        std::int64_t count = 0;
+        for (const RowSpan& span : spans) count += span.end - span.first;
+        if (count == 0) return [this] { show_text(*heading_, "The shape covers no pixel."); };
+        const Storage covered = Storage::allocate(
+            whole.kind == Kind::image ? Shape::image(whole.dtype, count, 1, whole.channels)
+                                      : Shape::matrix(whole.dtype, 1, count));
+        const ConstStorage all = picture->value.fetch(Location::host, device);
+        const std::ptrdiff_t pixel = std::ptrdiff_t{whole.channels} * size_of(whole.dtype);
+        for (std::byte* to = covered.view().data; const RowSpan& span : spans)
+          to = std::copy(all.view().row(span.y) + span.first * pixel,
+                         all.view().row(span.y) + span.end * pixel, to);
+        return [=, this,
+                summary = render::summarise(ConstStorage(covered), picture->value.facts().alpha,
+                                            nullptr)] {
+          show_summary(*picture, summary,
+                       (shape.form == Mark::Form::ellipse ? "Ellipse" : "Polygon") +
+                           size_text(*picture, shape, static_cast<double>(count)));
+        };
+      });
 }
 
 void Inspector::describe_structure(const render::PicturePointer& picture) {
@@ -229,7 +280,8 @@ void Inspector::show_profile(const render::Picture& picture, const render::Scene
   }
   show_text(*profile_heading_,
             fmt::format("Profile from {:.0f}, {:.0f} to {:.0f}, {:.0f}", std::floor(from.x),
-                        std::floor(from.y), std::floor(to.x), std::floor(to.y)));
+                        std::floor(from.y), std::floor(to.x), std::floor(to.y)) +
+                size_text(picture, {.points = {{from.x, from.y}, {to.x, to.y}}}, 0));
   tint(chart, picture, look_);
   profile_->set_chart(std::move(chart));
 }

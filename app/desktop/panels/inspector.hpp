@@ -28,6 +28,7 @@ class Inspector : public QWidget {
   void show_summary(const render::Picture& picture, const render::Summary& summary,
                     const std::string& heading);
   void summarise_region(const render::PicturePointer& picture, const Region& region);
+  void summarise_shape(const render::PicturePointer& picture, const Mark& shape);
   void describe_structure(const render::PicturePointer& picture);
   /// Reads a picture on the worker. What `read` returns is then called on the UI thread.
   void read_in_background(const render::PicturePointer& picture, Read read);

@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "app/desktop/hand/gesture.hpp"
 #include "app/desktop/widgets/text.hpp"
 #include "compute/ops/operations.hpp"
 #include "render/chart/axis.hpp"
@@ -21,9 +22,11 @@ ParameterPanel::ParameterPanel(Workspace& workspace)
   figures_->setObjectName("figures");
   figures_->setTextInteractionFlags(Qt::TextSelectableByMouse);
   column_->setContentsMargins(12, 10, 12, 10);
-  for (QWidget* widget :
-       std::initializer_list<QWidget*>{title_, summary_, series_, figures_, error_, notes_, idea_})
+  for (QWidget* widget : std::initializer_list<QWidget*>{title_, summary_, draw_, series_, figures_,
+                                                         error_, notes_, idea_})
     column_->addWidget(widget);
+  draw_->setObjectName("draw");
+  connect(draw_, &QPushButton::clicked, this, &ParameterPanel::drawing_wanted);
   source_->setObjectName("source");
   column_->addWidget(source_, 0, Qt::AlignLeft);
   connect(source_, &QPushButton::clicked, this, &ParameterPanel::source_wanted);
@@ -54,8 +57,8 @@ void ParameterPanel::refresh() {
   std::vector<Parameter> parameters =
       operation != nullptr ? operation->parameters_for(step->settings) : std::vector<Parameter>{};
   // It means nothing until the step meets a volume.
-  if (operation != nullptr && operation->unit() != Unit::volume &&
-      !step->settings.contains("planes"))
+  if (operation != nullptr && operation->unit() == Unit::plane && !operation->inputs.empty() &&
+      operation->inputs[0].kind != Kind::table && !step->settings.contains("planes"))
     std::erase_if(parameters, [](const Parameter& parameter) {
       return parameter.name == "planes" && parameter.type == Parameter::Type::boolean;
     });
@@ -66,6 +69,7 @@ void ParameterPanel::refresh() {
                             parameter.is_logarithmic, parameter.summary);
   }
   source_->setVisible(operation != nullptr);
+  draw_->setVisible(operation != nullptr && gesture_for(operation->name) != nullptr);
   if (operation != operation_ || step_id != step_id_ || declared != declared_ || form_ == nullptr) {
     // In its scroll area, another step's settings start from the top.
     if (auto* area = parent() != nullptr ? qobject_cast<QScrollArea*>(parent()->parent()) : nullptr;

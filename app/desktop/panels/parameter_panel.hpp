@@ -22,6 +22,7 @@ class ParameterPanel : public QWidget {
  Q_SIGNALS:
   void refused(const std::string& reason);
   void source_wanted();
+  void drawing_wanted();
 
  private:
   const Operation* operation_of(const Step& step) const;
@@ -39,6 +40,7 @@ class ParameterPanel : public QWidget {
   StepForm* form_ = nullptr;
   QLabel* idea_;
   QPushButton* source_ = new QPushButton("Show source");
+  QPushButton* draw_ = new QPushButton("Edit on the picture");
   QLabel* figures_;
   QLabel* notes_;
   QLabel* error_;

@@ -3,8 +3,11 @@
 #include <QCheckBox>
 #include <QFileDialog>
 #include <QPushButton>
+#include <set>
 
 #include "app/desktop/dialogs/grid_editor.hpp"
+#include "app/desktop/hand/beginnings.hpp"
+#include "app/desktop/widgets/curve_field.hpp"
 #include "app/desktop/widgets/number_field.hpp"
 #include "app/desktop/widgets/text.hpp"
 #include "app/desktop/work/frame.hpp"
@@ -56,6 +59,8 @@ StepForm::StepForm(Workspace& workspace, int step_id, const Operation& operation
   for (const Parameter& parameter : parameters_) {
     // The editor has these.
     if (!operation.code_parameter.empty() && parameter.type == Parameter::Type::text) continue;
+    if (operation.name == "curves" && parameter.name == "points")
+      form_->addRow(curve_field(parameter));
     add_row(parameter.name, parameter.unit_name, parameter.summary, field_for(parameter));
   }
   for (const Port& port : operation.inputs) {
@@ -106,6 +111,7 @@ void StepForm::set(const std::string& key, const std::string& value, bool is_ges
 
 QWidget* StepForm::field_for(const Parameter& parameter) {
   const auto current = [&parameter](const Step& step) { return setting_of(step, parameter); };
+  if (parameter.name == kMarksKey && parameter.type == Parameter::Type::text) return marks_field();
   if (parameter.is_number()) return number_field(parameter);
   if (parameter.type == Parameter::Type::grid) return grid_field(parameter);
   if (parameter.type == Parameter::Type::choice)
@@ -138,6 +144,42 @@ QWidget* StepForm::number_field(const Parameter& parameter) {
   connect(field, &NumberField::refused, this, &StepForm::refused);
   refreshers_.emplace_back(
       [field, &parameter](const Step& step) { field->set_text(setting_of(step, parameter)); });
+  return field;
+}
+
+QWidget* StepForm::marks_field() {
+  auto* button = new QPushButton;
+  connect(button, &QPushButton::clicked, this, [this] {
+    workspace_.edit("Clear marks", [this](session::Document& document) {
+      Step& step = document.steps.at(document.position_of(step_id_));
+      const Step before = step;
+      step.settings.erase(kMarksKey);
+      follow_marks(before, document);
+    });
+  });
+  refreshers_.emplace_back([button](const Step& step) {
+    std::set<std::string> files;
+    const Marks marks = session::marks_of(step);
+    for (const Mark& mark : marks) files.insert(mark.ground.file.path);
+    button->setText(
+        qt(marks.empty()
+               ? "Clear"
+               : fmt::format("Clear {}{}", marks.size(),
+                             files.size() > 1 ? fmt::format(", on {} files", files.size()) : "")));
+    button->setEnabled(step.settings.contains(kMarksKey));
+  });
+  return button;
+}
+
+QWidget* StepForm::curve_field(const Parameter& parameter) {
+  auto* field = new CurveField;
+  field->setObjectName("curve");
+  connect(field, &CurveField::changed, this,
+          [this, &parameter](const std::string& text) { set(parameter.name, text, true); });
+  connect(field, &CurveField::finished, &workspace_, &Workspace::end_gesture);
+  refreshers_.emplace_back([field, &parameter](const Step& step) {
+    field->set_points(std::get<NumberGrid>(argument_of(step, parameter)));
+  });
   return field;
 }
 

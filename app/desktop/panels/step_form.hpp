@@ -25,6 +25,8 @@ class StepForm : public QWidget {
  private:
   QWidget* field_for(const Parameter& parameter);
   QWidget* number_field(const Parameter& parameter);
+  QWidget* marks_field();
+  QWidget* curve_field(const Parameter& parameter);
   QWidget* grid_field(const Parameter& parameter);
   QComboBox* list_field(const std::string& key, const std::vector<std::string>& choices,
                         std::function<std::string(const Step&)> current);

@@ -143,10 +143,35 @@ void Viewport::set_tool(Tool tool) {
   setCursor(tool == Tool::pan ? Qt::ArrowCursor : Qt::CrossCursor);
 }
 
+void Viewport::set_region_form(RegionForm form) {
+  if (std::exchange(region_form_, form) != form) clear_marks();
+}
+
+void Viewport::set_sketches(std::vector<render::Sketch> sketches) {
+  if (sketches == scene_.sketches) return;
+  scene_.sketches = std::move(sketches);
+  surface_->request_frame();
+}
+
+void Viewport::set_highlight(const std::optional<Region>& box) {
+  if (std::exchange(scene_.highlight, box) != box) surface_->request_frame();
+}
+
+void Viewport::bring_into_view(Point cell) {
+  const std::vector<render::Pane> panes = scene_.panes();
+  if (panes.empty() || is_fitting_) return;
+  const render::Box& box = panes.back().visible;
+  const render::Box middle{box.x + box.width / 8, box.y + box.height / 8, box.width * 3 / 4,
+                           box.height * 3 / 4};
+  if (!middle.contains(panes.back().to_screen(cell)))
+    move_camera([&] { scene_.camera.centre = cell; });
+}
+
 void Viewport::clear_marks() {
   scene_.region.reset();
   scene_.line.reset();
   scene_.probe.reset();
+  scene_.shape.reset();
   surface_->request_frame();
   Q_EMIT marks_changed();
 }

@@ -3,13 +3,14 @@
 #include <QWidget>
 
 #include "app/desktop/viewport/gl_surface.hpp"
+#include "app/desktop/viewport/pointing.hpp"
 #include "app/desktop/work/frame.hpp"
 #include "render/renderer.hpp"
 
 namespace warplight::desktop {
 
 /// What dragging with the left button does. The middle button always pans.
-enum class Tool : std::uint8_t { pan, region, line, texels };
+enum class Tool : std::uint8_t { pan, region, line, texels, draw };
 
 /// Shows frames, and turns the mouse and keys into a camera and marks. It draws only on a change.
 class Viewport : public QWidget {
@@ -27,6 +28,11 @@ class Viewport : public QWidget {
   void set_scoreboard(render::Scoreboard board);
   void set_look(const render::DisplaySettings& look);
   void set_tool(Tool tool);
+  void set_region_form(RegionForm form);
+  void set_sketches(std::vector<render::Sketch> sketches);
+  void set_highlight(const std::optional<Region>& box);
+  /// Pans to a cell, unless it is well in view.
+  void bring_into_view(render::Point cell);
   void set_wipe(double wipe);
 
   /// With no camera, the view fits the picture and goes on fitting it. A camera that is
@@ -56,6 +62,8 @@ class Viewport : public QWidget {
   void shown(std::uint64_t frame_number);  ///< Its pixels have been swapped to the screen.
   void view_changed();                     ///< The camera or the pointer has moved.
   void marks_changed();
+  void pointed(const Pointing& event);
+  void clicked(render::Point cell);  ///< With the Pan tool.
   void resized();
   // A stack's pictures are made anew for these.
   void crossed(const render::Sections::Voxel& voxel);
@@ -78,11 +86,14 @@ class Viewport : public QWidget {
   void focusOutEvent(QFocusEvent* event) override;
 
  private:
-  enum class Drag : std::uint8_t { none, pan, wipe, mark, cross };
+  enum class Drag : std::uint8_t { none, pan, wipe, mark, cross, draw };
 
   render::Point on_screen(QPointF logical) const;
   bool is_on_wipe(render::Point screen) const;
   void press(render::Point screen, bool is_left);
+  void release();
+  void point(Pointing::Phase phase);
+  void drag_corner(render::Point screen, bool is_press);
   void move_pointer(render::Point screen);
   void press_key_pointer();
   void move_key_pointer(double dx, double dy);
@@ -107,6 +118,8 @@ class Viewport : public QWidget {
   bool is_fitting_ = true;
   bool keeps_camera_ = false;
   Tool tool_ = Tool::pan;
+  RegionForm region_form_ = RegionForm::rectangle;
+  std::size_t corner_ = 0;  // Of a polygon, which is being dragged.
   Drag drag_ = Drag::none;
   render::Point drag_start_;
   std::optional<render::Point> pointer_;

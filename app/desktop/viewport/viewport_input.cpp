@@ -3,6 +3,7 @@
 #include <QMouseEvent>
 
 #include "app/desktop/viewport/viewport.hpp"
+#include "compute/core/drawing/coverage.hpp"
 
 namespace warplight::desktop {
 
@@ -41,10 +42,49 @@ void Viewport::drag_mark(Point screen) {
                         static_cast<int>(std::min(from.y, to.y)),
                         static_cast<int>(std::abs(to.x - from.x)) + 1,
                         static_cast<int>(std::abs(to.y - from.y)) + 1};
-    scene_.region = is_drag ? std::optional(region) : std::nullopt;
+    if (region_form_ == RegionForm::rectangle)
+      scene_.region = is_drag ? std::optional(region) : std::nullopt;
+    if (region_form_ == RegionForm::ellipse) {
+      const std::vector<Vertex> corners = rectangle_of(region).points;
+      scene_.shape =
+          is_drag ? std::optional(ellipse_between(corners[0], corners[2])) : std::nullopt;
+    }
+    if (region_form_ == RegionForm::polygon) drag_corner(screen, drag_ == Drag::none);
   }
   surface_->request_frame();
   Q_EMIT marks_changed();
+}
+
+// A press takes hold of a corner that is near, or else adds one.
+void Viewport::drag_corner(Point screen, bool is_press) {
+  const render::Pane pane = scene_.panes().back();
+  std::vector<Vertex>& corners =
+      (scene_.shape ? *scene_.shape : scene_.shape.emplace(Mark::Form::polygon)).points;
+  const auto is_near = [&](const Vertex& corner) {
+    const Point at = pane.to_screen({corner.x, corner.y});
+    return std::hypot(at.x - screen.x, at.y - screen.y) < 7 * scene_.scale;
+  };
+  if (is_press) corner_ = std::ranges::find_if(corners, is_near) - corners.begin();
+  corners.resize(std::max(corners.size(), corner_ + 1));
+  const Point at = pane.to_data(screen);
+  corners[corner_] = {at.x, at.y};
+}
+
+void Viewport::point(Pointing::Phase phase) {
+  const std::vector<render::Pane> panes = scene_.panes();
+  if (tool_ != Tool::draw || panes.empty()) return;
+  const Point screen = pointer_.value_or(Point{});
+  Q_EMIT pointed({phase, panes.back().to_data({screen.x + 0.5, screen.y + 0.5})});
+}
+
+void Viewport::release() {
+  const Drag ended = std::exchange(drag_, Drag::none);
+  if (ended == Drag::draw) point(Pointing::Phase::release);
+  const std::optional<render::Pane> pane = scene_.pane_at(drag_start_);
+  const Point end = pointer_.value_or(drag_start_);
+  if (ended == Drag::pan && pane &&
+      std::hypot(end.x - drag_start_.x, end.y - drag_start_.y) < 3 * scene_.scale)
+    Q_EMIT clicked(pane->to_data({drag_start_.x + 0.5, drag_start_.y + 0.5}));
 }
 
 void Viewport::drag_cross(Point screen) {
@@ -58,14 +98,19 @@ void Viewport::drag_cross(Point screen) {
 }
 
 void Viewport::press(Point screen, bool is_left) {
+  if (drag_ != Drag::none) release();
   pointer_ = drag_start_ = screen;
   const render::Picture* picture = is_left ? scene_.main.picture.get() : nullptr;
-  drag_ = picture != nullptr && picture->sections                                ? Drag::cross
-          : picture != nullptr && picture->has_own_cells() && tool_ != Tool::pan ? Drag::mark
-                                                                                 : Drag::pan;
+  Drag begun = picture == nullptr                               ? Drag::pan
+               : tool_ == Tool::draw                            ? Drag::draw
+               : picture->sections                              ? Drag::cross
+               : picture->has_own_cells() && tool_ != Tool::pan ? Drag::mark
+                                                                : Drag::pan;
   // The keyboard's pointer starts on the wipe, which has keys of its own.
-  if (is_left && !scene_.key_pointer && is_on_wipe(screen)) drag_ = Drag::wipe;
-  if (drag_ == Drag::mark) drag_mark(screen);
+  if (is_left && !scene_.key_pointer && is_on_wipe(screen)) begun = Drag::wipe;
+  if (begun == Drag::mark) drag_mark(screen);
+  drag_ = begun;
+  if (drag_ == Drag::draw) point(Pointing::Phase::press);
   if (drag_ == Drag::cross) drag_cross(screen);
 }
 
@@ -80,6 +125,7 @@ void Viewport::move_pointer(Point screen) {
     return move_camera([&] { scene_.pan(screen.x - before.x, screen.y - before.y); });
   if (drag_ == Drag::wipe) set_wipe(screen.x / scene_.width);
   if (drag_ == Drag::mark) drag_mark(screen);
+  point(drag_ == Drag::draw ? Pointing::Phase::drag : Pointing::Phase::hover);
   Q_EMIT view_changed();
 }
 
@@ -99,7 +145,10 @@ void Viewport::mouseMoveEvent(QMouseEvent* event) {
   move_pointer(now);
 }
 
-void Viewport::mouseReleaseEvent(QMouseEvent* /*event*/) { drag_ = Drag::none; }
+void Viewport::mouseReleaseEvent(QMouseEvent* event) {
+  if (drag_ == Drag::draw) pointer_ = on_screen(event->position());
+  release();
+}
 
 void Viewport::mouseDoubleClickEvent(QMouseEvent* event) {
   if (tool_ != Tool::pan) return mousePressEvent(event);
@@ -128,14 +177,18 @@ void Viewport::wheelEvent(QWheelEvent* event) {
 }
 
 void Viewport::leaveEvent(QEvent* /*event*/) {
+  if (drag_ != Drag::none) return;
   pointer_ = scene_.key_pointer;
+  if (!pointer_) point(Pointing::Phase::leave);
   Q_EMIT view_changed();
 }
 
 bool Viewport::drop_key_pointer() {
   if (!std::exchange(scene_.key_pointer, std::nullopt)) return false;
+  if (drag_ == Drag::draw) release();
   pointer_.reset();
   drag_ = Drag::none;
+  point(Pointing::Phase::leave);
   surface_->request_frame();
   Q_EMIT view_changed();
   return true;
@@ -150,7 +203,7 @@ void Viewport::press_key_pointer() {
   } else if (drag_ == Drag::none) {
     press(*scene_.key_pointer, true);
   } else {
-    drag_ = Drag::none;
+    release();
   }
 }
 

@@ -10,13 +10,16 @@
 #include "app/desktop/application.hpp"
 #include "app/desktop/editor/code_docks.hpp"
 #include "app/desktop/editor/trust.hpp"
+#include "app/desktop/hand/hand.hpp"
 #include "app/desktop/measure/instruments.hpp"
 #include "app/desktop/menus/commands.hpp"
 #include "app/desktop/panels/axis_bar.hpp"
+#include "app/desktop/panels/convergence_view.hpp"
 #include "app/desktop/panels/data_panel.hpp"
 #include "app/desktop/panels/display_panel.hpp"
 #include "app/desktop/panels/grid_view.hpp"
 #include "app/desktop/panels/inspector.hpp"
+#include "app/desktop/panels/object_link.hpp"
 #include "app/desktop/panels/parameter_panel.hpp"
 #include "app/desktop/panels/pipeline_panel.hpp"
 #include "app/desktop/panels/stack_bar.hpp"
@@ -60,6 +63,11 @@ MainWindow::MainWindow(session::OpenDevice device, const session::Session& sessi
   grid_ = new GridView(display_device_.get());
   axis_bar_ = new AxisBar;
   stack_bar_ = new StackBar;
+  hand_bar_ = new HandBar;
+  convergence_ = new ConvergenceView;
+  hand_ = std::make_unique<Hand>(workspace_, evaluator_, *viewport_, *view_bar_, *hand_bar_,
+                                 display_device_.get());
+  objects_ = std::make_unique<ObjectLink>(*grid_, *viewport_, *stack_bar_, display_device_.get());
   status_ = new StatusBar(device_, no_gpu_);
   build_docks();
   const FileParts parts{workspace_, evaluator_, file_tasks_, *banner_};
@@ -86,6 +94,8 @@ MainWindow::~MainWindow() {
   // Widgets refer to the members, so they go first.
   for (QObject* sender : std::initializer_list<QObject*>{&workspace_, viewport_, view_bar_})
     sender->blockSignals(true);
+  hand_.reset();
+  objects_.reset();
   delete instruments_;
   while (auto* child = findChild<QWidget*>({}, Qt::FindDirectChildrenOnly)) delete child;
 }
@@ -95,6 +105,11 @@ void MainWindow::connect_work() {
   const auto show_title = [this] { setWindowTitle(sessions_->title()); };
   connect(&workspace_, &Workspace::document_changed, this, show_title);
   connect(view_bar_, &ViewBar::order_changed, this, &MainWindow::evaluate);
+  connect(hand_.get(), &Hand::order_changed, this, &MainWindow::evaluate);
+  connect(hand_.get(), &Hand::refused, this, complain);
+  connect(parameters_, &ParameterPanel::drawing_wanted, this,
+          [this] { view_bar_->set_tool(Tool::draw); });
+  connect(&evaluator_, &Evaluator::plotted, convergence_, &ConvergenceView::show_progress);
   connect(axis_bar_, &AxisBar::changed, this, &MainWindow::evaluate);
   connect(&evaluator_, &Evaluator::moved, this,
           [this] { viewport_->set_frame(*evaluator_.frame(), true); });
@@ -168,6 +183,7 @@ void MainWindow::start_remembering() {
   const QSettings settings;
   restoreGeometry(settings.value("geometry").toByteArray());
   restoreState(settings.value("layout").toByteArray());
+  view_bar_->set_tool(Tool::pan);  // Its bar may have been saved as shown.
 
   autosave_.emplace([this] { return snapshot(); });
   connect(&workspace_, &Workspace::document_changed, &*autosave_, [this] {
@@ -193,7 +209,8 @@ void MainWindow::evaluate() { asked_number_ = submit(); }
 
 std::uint64_t MainWindow::submit() {
   const QSize pixels = viewport_->size() * viewport_->devicePixelRatioF();
-  return evaluator_.submit({workspace_.document(), view_bar_->mode(), view_bar_->comparison(),
+  return evaluator_.submit({workspace_.document(), view_bar_->mode(),
+                            hand_->comparison().value_or(view_bar_->comparison()),
                             axis_bar_->choice(), stack_bar_->view(), display_->look(),
                             pixels.width(), pixels.height(), stack_bar_->is_changing(),
                             stack_bar_->plays_a_clip()});
@@ -248,6 +265,7 @@ void MainWindow::take_over(const Handover& handover) {
   sessions_->adopt(handover.saved);
   restoreGeometry(handover.geometry);
   restoreState(handover.layout);
+  view_bar_->set_tool(Tool::pan);
   live_->take_over(handover.live);
   if (handover.listens) listen();
 }
@@ -271,6 +289,9 @@ void MainWindow::show_frame() {
   status_->describe_view(*viewport_);
   if (!file_tasks_.is_busy()) status_->show_progress({}, 0);
   show_cells();
+  convergence_->set_frame(*frame);
+  hand_->refresh();
+  objects_->set_frame(frame);
   show_messages(*frame);
   const bool is_outgrown =
       !frame->view_steps.empty() && QSize(frame->order.width, frame->order.height) !=
@@ -316,7 +337,8 @@ void MainWindow::back_out() {
   if (evaluator_.is_busy()) return evaluator_.cancel();
   if (instruments_->sweep_panel().stop()) return;
   if (!banner_->message().empty()) return banner_->hide();
-  if (!viewport_->drop_key_pointer()) viewport_->clear_marks();
+  if (viewport_->drop_key_pointer()) return;
+  view_bar_->tool() == Tool::draw ? view_bar_->set_tool(Tool::pan) : viewport_->clear_marks();
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {

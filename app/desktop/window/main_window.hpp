@@ -17,11 +17,15 @@ namespace warplight::desktop {
 
 class AxisBar;
 class CodeDocks;
+class ConvergenceView;
 class DataPanel;
 class DisplayPanel;
 class GridView;
+class Hand;
+class HandBar;
 class Inspector;
 class Instruments;
+class ObjectLink;
 class ParameterPanel;
 class PipelinePanel;
 class StackBar;
@@ -43,6 +47,8 @@ class MainWindow : public QMainWindow {
   LiveDocuments& live() { return *live_; }
   Viewport& viewport() { return *viewport_; }
   ViewBar& view_bar() { return *view_bar_; }
+  Hand& hand() { return *hand_; }
+  HandBar& hand_bar() { return *hand_bar_; }
   StackBar& stack_bar() { return *stack_bar_; }
   Banner& banner() { return *banner_; }
   PipelinePanel& pipeline_panel() { return *pipeline_; }
@@ -89,7 +95,7 @@ class MainWindow : public QMainWindow {
   void reset_layout();
 
   /// Stops work under way; with none, dismisses the banner; with none, takes the keyboard's
-  /// pointer away, or else the marks.
+  /// pointer away, or else puts the Draw tool down, or else takes the marks away.
   void back_out();
 
  protected:
@@ -129,6 +135,10 @@ class MainWindow : public QMainWindow {
   FileTasks file_tasks_;  // After what its tasks use.
 
   ViewBar* view_bar_;
+  HandBar* hand_bar_;
+  std::unique_ptr<Hand> hand_;
+  std::unique_ptr<ObjectLink> objects_;
+  ConvergenceView* convergence_;
   Viewport* viewport_;
   GridView* grid_;
   AxisBar* axis_bar_;

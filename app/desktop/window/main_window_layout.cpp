@@ -5,8 +5,10 @@
 #include <QScrollArea>
 
 #include "app/desktop/editor/code_docks.hpp"
+#include "app/desktop/hand/hand.hpp"
 #include "app/desktop/measure/instruments.hpp"
 #include "app/desktop/panels/axis_bar.hpp"
+#include "app/desktop/panels/convergence_view.hpp"
 #include "app/desktop/panels/data_panel.hpp"
 #include "app/desktop/panels/display_panel.hpp"
 #include "app/desktop/panels/grid_view.hpp"
@@ -32,11 +34,12 @@ QWidget* scrolling(QWidget* content) {
 }
 
 std::string hint_for(Tool tool) {
-  constexpr std::array kDeeds = {"", "Drag a rectangle on the picture",
+  constexpr std::array kDeeds = {"", "Drag on the picture, or click a polygon's corners",
                                  "Drag a line on the picture", "Click a pixel of the picture"};
-  return tool == Tool::pan ? ""
-                           : std::string(kDeeds.at(static_cast<std::size_t>(tool))) +
-                                 ", or press Space for a pointer that the arrows move.";
+  return tool == Tool::pan || tool == Tool::draw
+             ? ""
+             : std::string(kDeeds.at(static_cast<std::size_t>(tool))) +
+                   ", or press Space for a pointer that the arrows move.";
 }
 
 }  // namespace
@@ -44,6 +47,7 @@ std::string hint_for(Tool tool) {
 void MainWindow::build_docks() {
   auto* centre = new QWidget;
   auto* split = new QSplitter(Qt::Vertical);
+  split->addWidget(convergence_);
   split->addWidget(picture_ = new QWidget);
   auto* above = new QVBoxLayout(picture_);
   above->setContentsMargins(0, 0, 0, 0);
@@ -57,13 +61,15 @@ void MainWindow::build_docks() {
   below->addWidget(axis_bar_);
   below->addWidget(grid_);
   split->setChildrenCollapsible(false);
-  split->setSizes({700, 300});
+  split->setSizes({1300, 700, 300});
   (new QVBoxLayout(centre))->addWidget(split);
   centre->layout()->setContentsMargins(0, 0, 0, 0);
   banner_ = new Banner(centre);
   cells_->hide();
   setCentralWidget(centre);
   addToolBar(view_bar_);
+  addToolBarBreak();
+  addToolBar(hand_bar_);
   setStatusBar(status_);
 
   const auto dock = [&](const char* title, QWidget* content, Qt::DockWidgetArea area) {
@@ -99,7 +105,7 @@ void MainWindow::build_docks() {
   connect(view_bar_, &ViewBar::tool_changed, inspector, [inspector, this] {
     viewport_->setFocus();
     inspector_->set_hint(hint_for(view_bar_->tool()));
-    if (view_bar_->tool() == Tool::pan) return;
+    if (view_bar_->tool() == Tool::pan || view_bar_->tool() == Tool::draw) return;
     inspector->show();
     inspector->raise();
     const int roomy = height() / 2;
@@ -109,6 +115,7 @@ void MainWindow::build_docks() {
 
 void MainWindow::reset_layout() {
   restoreState(first_layout_);
+  view_bar_->set_tool(view_bar_->tool());
   viewport_->setFocus();
   const auto dock = [this](const char* name) { return findChild<QDockWidget*>(name); };
   // Docks whose heights add up to more than there is would take it all from the last one.

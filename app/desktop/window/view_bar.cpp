@@ -34,11 +34,12 @@ ViewBar::ViewBar(Workspace& workspace, const std::string& no_gpu)
   auto* gap = new QWidget;
   gap->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
   addWidget(gap);
-  tools_ =
-      add_choices({{"Pan", "H", "Drag to move the picture"},
-                   {"Region", "R", "Drag a rectangle for its histogram and statistics"},
-                   {"Line", "L", "Drag a line for the profile along it"},
-                   {"Texels", "T", "Click a pixel of a sampling step for the texels behind it"}});
+  tools_ = add_choices(
+      {{"Pan", "H", "Drag to move the picture"},
+       {"Region", "R", "Draw a rectangle, an ellipse or a polygon for its size and statistics"},
+       {"Line", "L", "Drag a line for the profile along it"},
+       {"Texels", "T", "Click a pixel of a sampling step for the texels behind it"},
+       {"Draw", "D", "Edit the selected step on the picture: strokes, handles or a picker"}});
 
   for (const int needs_gpu : {0, 2}) {
     if (has_gpu_) break;

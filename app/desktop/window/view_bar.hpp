@@ -19,6 +19,7 @@ class ViewBar : public QToolBar {
 
   Mode mode() const;
   Tool tool() const;
+  void set_tool(Tool tool) { tools_->actions()[static_cast<int>(tool)]->trigger(); }
   const Comparison& comparison() const { return comparison_; }
   void set_comparison(const Comparison& comparison);
 

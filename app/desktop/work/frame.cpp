@@ -8,6 +8,7 @@
 #include "app/session/folder.hpp"
 #include "app/session/streams.hpp"
 #include "compute/core/facts/clip.hpp"
+#include "compute/core/facts/model.hpp"
 
 namespace warplight::desktop {
 
@@ -36,6 +37,8 @@ engine::Job job_of(const FramePointer& frame, std::optional<int> last_step_id) {
 
 std::string usual_extension(const Frame& frame) {
   const Shape& shape = frame.result.shape();
+  if (const auto& model = frame.result.facts().model; model && model->is_trained())
+    return ".wlmodel";
   if (!frame.clip || frame.clip->is_endless || shape.kind == Kind::table)
     return session::lossless_extension(shape);
   return shape.kind == Kind::image && !frame.result.facts().is_labels() ? ".mp4" : ".tif";

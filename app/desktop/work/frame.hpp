@@ -60,7 +60,9 @@ struct Frame {
   Location gpu = Location::host;  ///< On which the steps ran, if on any.
   Report report;
   std::map<int, engine::Binding> bindings;  ///< By step.
+  std::map<int, Layout> layouts;            ///< Of what each passes on.
   Value result;
+  Value model;  ///< The last that a step has learnt.
   std::optional<engine::Failure> failure;
   std::string view_problem;  ///< Why the comparison cannot be shown as asked.
 
@@ -70,7 +72,8 @@ struct Frame {
   render::Subject other;
   /// Set if what was asked for is a table or a result for each node, which the grid then shows.
   Value table;
-  bool is_moving = false;  ///< The picture is of a graph that is still being laid out.
+  render::PicturePointer objects;  ///< The labels that the rows of that table are about, if any.
+  bool is_moving = false;          ///< The picture is of a graph that is still being laid out.
 
   /// Set if the input is a clip, of which the results and the pictures are then one frame.
   std::optional<int> clip_frame;

@@ -4,6 +4,7 @@
 
 #include "app/session/code.hpp"
 #include "compute/core/error.hpp"
+#include "compute/core/facts/model.hpp"
 #include "compute/core/facts/plot_hint.hpp"
 #include "compute/core/memory/host_memory.hpp"
 #include "compute/engine/measure/sampler.hpp"
@@ -21,6 +22,23 @@ const engine::StepOutcome* step_on(const Side& side, const engine::Outcome& outc
     if (position < 0 || document.position_of(step.step_id) <= position) found = &step;
   }
   return side.step_id == Side::kInput ? nullptr : found;
+}
+
+void note_step(const engine::StepOutcome& step, Frame& frame) {
+  const engine::Node& node = *step.node;
+  frame.bindings.emplace(step.step_id, node.binding);
+  if (const Value passed = step.passed()) {
+    frame.layouts[step.step_id] = {passed.shape(), passed.facts()};
+  } else if (node.passed < std::ssize(node.results)) {
+    frame.layouts[step.step_id] = node.results[node.passed];
+  }
+  for (const Value& result : step.results) {
+    if (result.facts().model && result.facts().model->is_trained()) frame.model = result;
+  }
+}
+
+bool lists_objects(const Value& table) {
+  return std::ranges::count(*table.facts().columns, "label", &Column::name) > 0;
 }
 
 }  // namespace
@@ -127,7 +145,10 @@ FrameMaker::Shown FrameMaker::show(const Side& side, Lane& spare, const engine::
           return link.value && (link.value.shape().kind == Kind::image ||
                                 link.value.facts().role != Role::measurement);
         });
-    if (!measures_image || render::applies_to(order.axes, table)) {
+    // A colour alone is for the objects themselves.
+    const render::PlotChoice axes{order.axes.x, order.axes.y,
+                                  lists_objects(table) ? "" : order.axes.colour};
+    if (!measures_image || render::applies_to(axes, table)) {
       if (table.shape().rows > 0) shown.plot = pictures_.of_table(table, order.axes);
       return shown;
     }
@@ -138,7 +159,8 @@ FrameMaker::Shown FrameMaker::show(const Side& side, Lane& spare, const engine::
   if (chain.empty()) return shown;
 
   const engine::StepOutcome* step = chain.back().step;
-  const Value& value = shown.grid = on_show(chain.back().value);
+  const Value value = shown.grid = on_show(chain.back().value);
+  const std::uint64_t grid_id = value.id();
   if (value.source() && !value.shape().is_stack()) {
     if (!fits_in_host_memory(value.shape().bytes()))
       throw Error(
@@ -151,8 +173,15 @@ FrameMaker::Shown FrameMaker::show(const Side& side, Lane& spare, const engine::
   if (step != nullptr && !step->inputs.empty() && step->node->fused.empty() && !step->tiles &&
       !step->inputs.front().shape().is_stack())
     shown.step_input = step->inputs.front();
+  if (step != nullptr && step->node->passed == 0) {
+    const std::vector<std::string>& names = step->node->binding.operation->results;
+    const std::size_t doubt = std::ranges::find(names, "uncertainty") - names.begin();
+    if (doubt < names.size()) shown.doubt = on_show(step->results.at(doubt));
+  }
+  if (shown.table && lists_objects(shown.table)) show_objects(shown, order, monitor);
+  const bool is_overlay = value.facts().is_labels() || shown.grid.id() != grid_id;
   for (const Link& link : chain) {
-    if (!value.facts().is_labels() || link.value.facts().is_labels()) continue;
+    if (!is_overlay || link.value.facts().is_labels()) continue;
     const Value earlier = on_show(link.value);
     if (const auto moves =
             engine::moves_under(engine::description_of(earlier), engine::description_of(value))) {
@@ -161,6 +190,25 @@ FrameMaker::Shown FrameMaker::show(const Side& side, Lane& spare, const engine::
     }
   }
   return shown;
+}
+
+void FrameMaker::show_objects(Shown& shown, const Order& order, const Monitor& monitor) {
+  const Value labels = shown.grid;
+  if (labels.source() || labels.shape().channels > 1) return;
+  const std::vector<Column>& columns = *shown.table.facts().columns;
+  const auto column = std::ranges::find(columns, order.axes.colour, &Column::name);
+  Pipeline steps = {{.id = 1, .operation = "relabel", .sources = {{"with", "table"}}}};
+  if (column != columns.end() && !column->is_text()) {
+    steps.push_back({.id = 2,
+                     .operation = "relabel",
+                     .settings = {{"column", column->name}},
+                     .sources = {{"in", "@input"}, {"with", "table"}}});
+  }
+  const engine::Outcome outcome = tinting_.on(device_).run(
+      {labels, steps, [&](const std::string&) { return shown.table; }}, monitor);
+  if (outcome.failure) return;  // The table has been changed past knowing.
+  shown.objects = outcome.steps.front().passed();
+  if (shown.objects) shown.grid = outcome.result;
 }
 
 render::Subject FrameMaker::subject_of(const Shown& shown, Frame& frame, const Monitor& monitor) {
@@ -176,7 +224,10 @@ render::Subject FrameMaker::subject_of(const Shown& shown, Frame& frame, const M
   };
   // A projection's labels have no one plane of the stack under them.
   const bool has_under = shown.under && shown.under.shape().has_grid_of(shown.grid.shape());
-  return {picture_of(shown.grid), has_under ? picture_of(shown.under) : nullptr};
+  render::Subject subject{picture_of(shown.grid), has_under ? picture_of(shown.under) : nullptr};
+  if (shown.doubt) subject.doubt = picture_of(shown.doubt);
+  if (shown.objects && subject.picture->has_own_cells()) frame.objects = picture_of(shown.objects);
+  return subject;
 }
 
 void FrameMaker::line_up(Shown& first, Shown& second, render::Arrangement arrangement,
@@ -195,10 +246,10 @@ void FrameMaker::line_up(Shown& first, Shown& second, render::Arrangement arrang
         std::int64_t{from.cols} * to.rows == std::int64_t{from.rows} * to.cols) {
       return;
     }
-    for (Value* value : {&earlier->grid, &earlier->under}) {
+    for (Value* value : {&earlier->grid, &earlier->under, &earlier->doubt}) {
       if (*value) *value = aligner_.moved(*value, *moves, device_, monitor);
     }
-    if (!moves->empty()) earlier->step_input = {};
+    if (!moves->empty()) earlier->step_input = earlier->objects = {};
     return;
   }
 }
@@ -271,7 +322,7 @@ bool FrameMaker::only_code_has_changed(const Frame& frame) const {
 }
 
 void FrameMaker::forget_results() {
-  for (Lane* lane : {&pipeline_, &comparisons_.front(), &comparisons_.back()}) {
+  for (Lane* lane : {&pipeline_, &comparisons_.front(), &comparisons_.back(), &tinting_}) {
     lane->executor.reset();
     lane->layout = {};
   }
@@ -320,8 +371,7 @@ Frame FrameMaker::make(const Order& order, const Monitor& monitor) {
     frame.report = outcome_.report;
     frame.result = outcome_.result;
     frame.failure = outcome_.failure;
-    for (const engine::StepOutcome& step : outcome_.steps)
-      frame.bindings.emplace(step.step_id, step.node->binding);
+    for (const engine::StepOutcome& step : outcome_.steps) note_step(step, frame);
     if (only_code_has_changed(frame)) {
       frame.keeps_earlier_picture = true;
       frame.main = last_good_.main;

@@ -41,6 +41,8 @@ class FrameMaker {
     Value table;
     Value grid;   ///< The image or matrix of the picture, if it is of one.
     Value under;  ///< For labels, the image that they came from, on their grid.
+    Value doubt;
+    Value objects;  ///< The labels that the table's rows are about.
     std::shared_ptr<const Clip> clip;
     int step_id = 0;
     Value step_input;
@@ -56,6 +58,8 @@ class FrameMaker {
   int frame_for(const Clip& clip, const Order& order);
   Shown show(const Side& side, Lane& spare, const engine::Job& job, const Order& order,
              const Monitor& monitor);
+  /// Ties a table of objects to their labels, and paints those with a column if one is chosen.
+  void show_objects(Shown& shown, const Order& order, const Monitor& monitor);
   render::Subject subject_of(const Shown& shown, Frame& frame, const Monitor& monitor);
   /// Moves whichever of the two has been through fewer geometric steps onto the other's grid.
   void line_up(Shown& first, Shown& second, render::Arrangement arrangement,
@@ -70,6 +74,7 @@ class FrameMaker {
   Device* device_ = nullptr;  // Of the current order.
   Lane pipeline_;
   std::array<Lane, 2> comparisons_;
+  Lane tinting_;
   engine::Outcome outcome_;
   PictureStore pictures_;
   StackPictures stacks_;

@@ -113,14 +113,9 @@ void Workspace::move_step(int step_id, int position) {
 void Workspace::connect_step(int step_id, const std::string& port, int earlier_id,
                              const std::string& result) {
   edit("Change input", [&](Document& changed) {
-    Step& earlier = changed.steps.at(changed.position_of(earlier_id));
-    for (int number = 1; earlier.name.empty(); ++number) {
-      const std::string name =
-          number == 1 ? earlier.operation : fmt::format("{}{}", earlier.operation, number);
-      if (std::ranges::count(changed.steps, name, &Step::name) == 0) earlier.name = name;
-    }
+    const std::string name = changed.name_step(changed.position_of(earlier_id));
     changed.steps.at(changed.position_of(step_id)).sources[port] =
-        "@" + earlier.name + (result.empty() ? "" : "." + result);
+        "@" + name + (result.empty() ? "" : "." + result);
   });
 }
 

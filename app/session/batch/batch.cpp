@@ -40,7 +40,9 @@ class Batch {
         stop_(stop),
         observer_(observer),
         journal_(plan),
-        policy_{.fall_back_to_cpu = !device.insists_on_gpu, .keep_steps = false} {
+        // What is learnt from strokes on other files is then learnt once.
+        policy_{.fall_back_to_cpu = !device.insists_on_gpu,
+                .keep_steps = has_marks_on_files(plan.request().steps)} {
     if (!plan.request().scheduler.empty()) cluster_.emplace(plan.request().scheduler);
     Device* first = device.gpu.get();
     // Each GPU works on files of its own, so the first must not also split its work with the

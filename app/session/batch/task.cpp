@@ -90,6 +90,9 @@ void do_task(const Json& task, Json& answer) {
 }  // namespace
 
 std::string task_for(const BatchRequest& request, const BatchItem& item) {
+  if (has_marks_on_files(request.steps))
+    throw Error(
+        "marks are tied to files of this machine; save a model, or run without --scheduler");
   Document document{{item.source}, 0, request.steps};
   document.sources[0].path = "input";  // A session holds only names that are valid UTF-8.
   Json files = Json::object();

@@ -16,6 +16,7 @@ struct Clip;
 struct Column;
 struct PlotHint;
 struct Look;
+struct Model;
 struct Origin;
 struct RowOrder;
 
@@ -70,6 +71,8 @@ struct Facts {
   std::shared_ptr<const Value> right_hand_side;
   /// How the step that made it would have it drawn, or null.
   std::shared_ptr<const PlotHint> plot_hint;
+  /// Set for the table that stands for a model, and for a table of examples for one.
+  std::shared_ptr<const Model> model;
 
   bool is_labels() const { return role == Role::labels; }
   /// Whether it is a picture whose numbers are encoded for a screen.

@@ -54,4 +54,17 @@ struct Look {
   bool operator==(const Look&) const = default;
 };
 
+/// Each label has a hue far from those of its neighbours in number. The shader that draws labels
+/// works out the same.
+inline Look::Rgb colour_of_label(int label) {
+  const double hue = (static_cast<unsigned>(label) * 40503U & 65535U) / 65536.0;
+  Look::Rgb colour{};
+  for (int c = 0; c < 3; ++c) {
+    const double turn = std::fmod(hue + (3 - c) / 3.0, 1.0);
+    const double pure = std::clamp(std::abs(turn * 6 - 3) - 1, 0.0, 1.0);
+    colour[c] = static_cast<std::uint8_t>(std::lround(255 * (0.25 + 0.75 * pure)));
+  }
+  return colour;
+}
+
 }  // namespace warplight

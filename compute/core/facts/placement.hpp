@@ -64,6 +64,14 @@ struct PixelSpacing {
 /// Whether a number can be a spacing: its cube and its inverse are finite too.
 inline bool is_length(double length) { return length > 1e-100 && length < 1e100; }
 
+/// What a value was read from.
+struct FileName {
+  std::string path;  ///< Absolute, or that of a sample.
+  std::string part;  ///< The options that chose within the file, such as "page=2"; one to a line.
+
+  bool operator==(const FileName&) const = default;
+};
+
 /// Where a grid's pixels lie. A reader sets the spacing, and the engine keeps all of it true.
 struct Placement {
   std::optional<PixelSpacing> spacing;
@@ -75,6 +83,7 @@ struct Placement {
   /// The latest of the geometric steps since then, or null.
   std::shared_ptr<const Move> moves;
   double time_step_s = 0;  ///< From one time of a series to the next; 0 if that is not known.
+  std::shared_ptr<const FileName> file;  ///< Null if it comes from none.
 };
 
 }  // namespace warplight

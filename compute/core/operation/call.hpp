@@ -12,6 +12,7 @@ namespace warplight {
 struct Layout {
   Shape shape;
   Facts facts;
+  bool is_absent = false;  ///< It only holds the place of an input, since a later one is given.
 };
 
 /// What is known about a step before any data is touched.
@@ -22,6 +23,7 @@ class Request {
 
   const Arguments& arguments() const { return arguments_; }
   int input_count() const { return static_cast<int>(inputs_.size()); }
+  bool has_input(int input) const { return input < input_count() && !inputs_[input].is_absent; }
   const Layout& layout(int input = 0) const { return inputs_.at(input); }
   const Shape& shape(int input = 0) const { return layout(input).shape; }
   const Facts& facts(int input = 0) const { return layout(input).facts; }

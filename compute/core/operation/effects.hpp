@@ -27,12 +27,13 @@ struct Effects {
   };
   /// Decides the role, the colour and the look.
   enum class Numbers : std::uint8_t {
-    stated,    ///< As the layout says.
-    picked,    ///< Each is one of the input's, so masks and labels stay what they are.
-    blended,   ///< Each mixes its neighbours, on the input's scale.
-    toned,     ///< Each is on a new scale.
-    negated,   ///< As toned, but a mask stays one.
-    measured,  ///< They are a new quantity.
+    stated,     ///< As the layout says.
+    described,  ///< The same, and so are the channels' names and the look.
+    picked,     ///< Each is one of the input's, so masks and labels stay what they are.
+    blended,    ///< Each mixes its neighbours, on the input's scale.
+    toned,      ///< Each is on a new scale.
+    negated,    ///< As toned, but a mask stays one.
+    measured,   ///< They are a new quantity.
     mask,
     labels,
   };

@@ -5,6 +5,7 @@
 #include "compute/core/device.hpp"
 #include "compute/core/operation/effects.hpp"
 #include "compute/core/operation/port.hpp"
+#include "compute/core/operation/step.hpp"
 
 namespace warplight {
 
@@ -109,6 +110,18 @@ struct Fusion {
   void (*run)(Call&, std::span<const FusedStep>) = nullptr;
 };
 
+/// Steps that make an input for another, in place of one that the user connects.
+struct Feed {
+  /// As a source in `steps`: what the feed before it made, if there was one.
+  static constexpr const char* kEarlier = "@@";
+
+  std::string port;
+  /// The first reads the step's own first input, as that would be if the pipeline began with
+  /// `file`.
+  Pipeline steps;
+  FileName file;  ///< With no path, the pipeline's own input.
+};
+
 /// Everything about one operation on one kind of input. Operations that share a name are
 /// overloads: the engine takes the first whose inputs fit.
 struct Operation {
@@ -123,6 +136,10 @@ struct Operation {
   /// The parameters which that code declares.
   std::function<std::vector<Parameter>(const Settings&)> declared_parameters;
   std::vector<std::string> results;  ///< Their names, where there are several.
+  /// Those of the first overload count. Of several for one port, the last is connected.
+  std::function<std::vector<Feed>(const Step&)> feeds;
+  /// Set for an overload that is the only one for some inputs, and is never tried for others.
+  std::function<bool(const Settings&, std::span<const Layout>)> claims;
 
   /// Checks that the inputs fit, throwing Error, and gives the results' layouts. Those that depend
   /// on the data are left off the end, for Call::make. Null means one result like the first input.
@@ -157,6 +174,8 @@ struct Operation {
   /// Set for a step on matrices that passes over them only a few times, and so is worth running on
   /// the GPU even if they spill. Steps on images always are.
   bool may_spill = false;
+  /// A GPU would not help it, so nobody need be told that it ran on the CPU.
+  bool is_serial = false;
 
   std::string family;  ///< Set by the catalog.
   std::string

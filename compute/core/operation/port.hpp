@@ -31,12 +31,16 @@ struct Port {
   bool optional = false;
   /// Where `with=` is absent, the pipeline's input stands in, moved onto the first input's grid.
   bool defaults_to_pipeline_input = false;
+  /// Where it is not connected, it takes what the step before was given.
+  bool defaults_to_earlier_input = false;
   /// It is read under the first input's objects, so even a named one is moved onto their grid.
   bool lies_under_first = false;
   /// It is a matrix that stands for an image, so no table will do.
   bool is_pixels = false;
   /// The variants take more than kKernelChannels at once.
   bool takes_any_channels = false;
+  /// It takes any image or real matrix, with no conversion.
+  bool takes_any_grid = false;
   /// Besides a sparse matrix it takes a table that lists edges. Given a result for each node, it
   /// takes the graph which that came from.
   bool is_graph = false;
@@ -68,6 +72,11 @@ inline Port image_input(std::vector<DType> dtypes = {DType::u8, DType::u16, DTyp
 inline Port pixel_input() {
   return image_input().reaching([](const Request&) { return 0; });
 }
+inline Port grid_input() {
+  Port port = image_input();
+  port.takes_any_channels = port.takes_any_grid = true;
+  return port;
+}
 inline Port matrix_input(std::vector<DType> dtypes = {DType::f32, DType::f64}) {
   return {Kind::matrix, std::move(dtypes)};
 }
@@ -79,6 +88,11 @@ inline Port graph_input() {
   return {.kind = Kind::sparse,
           .dtypes = {DType::f32, DType::f64, DType::c64, DType::c128},
           .is_graph = true};
+}
+inline Port under_first(Port input, std::string name = {}) {
+  input.lies_under_first = true;
+  input.name = std::move(name);
+  return input;
 }
 inline Port optional(Port input) {
   input.optional = true;

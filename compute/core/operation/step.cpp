@@ -100,6 +100,15 @@ std::string to_spec(const Step& step) {
   return spec;
 }
 
+// No path holds a zero byte.
+std::string sibling_source(const FileName& file) { return file.path + '\0' + file.part; }
+
+std::optional<FileName> sibling_in(std::string_view source) {
+  const std::size_t end = source.find('\0');
+  if (end == std::string_view::npos) return std::nullopt;
+  return FileName{std::string(source.substr(0, end)), std::string(source.substr(end + 1))};
+}
+
 StepReference parse_reference(std::string_view source) {
   source.remove_prefix(1);
   const std::string_view step = take_until(source, ".");

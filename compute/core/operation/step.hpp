@@ -1,5 +1,6 @@
 #pragma once
 
+#include "compute/core/facts/placement.hpp"
 #include "compute/core/operation/parameter.hpp"
 
 namespace warplight {
@@ -43,6 +44,10 @@ inline bool names_a_port(std::string_view key) {
 inline bool names_a_file(std::string_view source) {
   return !source.empty() && !source.starts_with('@');
 }
+
+/// What a job is asked to open for a file that is to be read as its input is, and the way back.
+std::string sibling_source(const FileName& file);
+std::optional<FileName> sibling_in(std::string_view source);
 
 /// The parts of `@step.result`.
 struct StepReference {

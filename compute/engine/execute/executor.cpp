@@ -21,8 +21,8 @@ std::shared_ptr<const Node> with_variant(Node node, const Variant& variant) {
   return std::make_shared<const Node>(std::move(node));
 }
 
-std::vector<Timing> as_lining_up(std::vector<Timing> rows) {
-  for (Timing& row : rows) row.name.insert(0, "line up: ");
+std::vector<Timing> with_prefix(std::vector<Timing> rows, const char* prefix) {
+  for (Timing& row : rows) row.name.insert(0, prefix);
   return rows;
 }
 
@@ -70,9 +70,15 @@ class Executor::Run {
     }
     const double gpu_ms = wait(outcome);
     outcome.result = outcome.input;
+    std::vector<std::string> notes;
     for (const Entry& done : done_) {
-      if (done.node->lines_up) continue;
+      if (done.node->prepares != nullptr) {
+        std::ranges::copy(done.execution.report.findings.notes, std::back_inserter(notes));
+        continue;
+      }
       add_steps(done, outcome);
+      std::ranges::move(std::exchange(notes, {}),
+                        std::back_inserter(outcome.steps.back().report.findings.notes));
       if (done.execution.results.empty()) continue;
       outcome.result = outcome.steps.back().passed();
       outcome.results = done.execution.results;
@@ -170,7 +176,7 @@ class Executor::Run {
     Entry entry{node->key, node};
     for (std::size_t port = 0; port < node->sources.size(); ++port)
       entry.key += fmt::format("#{}", entry.inputs.emplace_back(input_of(*node, port)).id());
-    PendingRows rows = std::exchange(lining_up_, {});
+    PendingRows rows = std::exchange(preparing_, {});
     const auto kept = std::ranges::find(executor_.cache_, entry.key, &Entry::key);
     if (kept != executor_.cache_.end()) {
       if (kept->node->variant != node->variant)
@@ -178,16 +184,17 @@ class Executor::Run {
       entry.execution = kept->execution;
       entry.execution.report.cached = true;
       entry.execution.report.step_id = node->step_id;
-      if (node->lines_up) lining_up_ = std::move(rows);
+      if (node->prepares != nullptr) preparing_ = std::move(rows);
       return entry;
     }
     forget_what_follows(*node);
     std::vector<std::string> notes = node->notes;
     Execution& execution = entry.execution = enqueue_within_memory(entry, notes);
     std::ranges::move(notes, std::back_inserter(execution.report.findings.notes));
-    if (node->lines_up) execution.rows.edit(as_lining_up);
+    if (const char* prefix = node->prepares)
+      execution.rows.edit([prefix](auto own) { return with_prefix(std::move(own), prefix); });
     rows.add(execution.rows);
-    (node->lines_up ? lining_up_ : execution.rows) = std::move(rows);
+    (node->prepares != nullptr ? preparing_ : execution.rows) = std::move(rows);
     return entry;
   }
 
@@ -243,11 +250,12 @@ class Executor::Run {
     const auto attempt = [&] {
       const Node& node = *entry.node;
       for (const Value& input : entry.inputs) input.load(monitor_);
-      return enqueue(node, entry.inputs,
-                     {.device = device_,
-                      .monitor = monitor_,
-                      .prepared = node.lines_up ? nullptr : &executor_.prepared_[node.step_id],
-                      .cold = node.variant->on_gpu && std::exchange(is_cold_, false)});
+      return enqueue(
+          node, entry.inputs,
+          {.device = device_,
+           .monitor = monitor_,
+           .prepared = node.prepares != nullptr ? nullptr : &executor_.prepared_[node.step_id],
+           .cold = node.variant->on_gpu && std::exchange(is_cold_, false)});
     };
     try {
       return attempt();
@@ -282,7 +290,7 @@ class Executor::Run {
     for (std::size_t i = done_.size(); i-- > 0;) {
       done_[i].inputs.clear();
       if (!is_recent && !plan_->nodes[i].is_kept) done_[i].execution.results.clear();
-      is_recent = is_recent && plan_->nodes[i].lines_up;
+      is_recent = is_recent && plan_->nodes[i].prepares != nullptr;
     }
   }
 
@@ -331,7 +339,7 @@ class Executor::Run {
   double queued_ms_ = 0;  // Of the work that has been waited for already.
   std::shared_ptr<const Plan> plan_;
   std::vector<Entry> done_;  // As the first nodes of the plan.
-  PendingRows lining_up_;    // For the step whose node comes next.
+  PendingRows preparing_;    // For the step whose node comes next.
 };
 
 std::shared_ptr<const Plan> Executor::plan(const Job& job) const {

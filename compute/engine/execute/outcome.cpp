@@ -22,8 +22,10 @@ std::vector<Outcome::Link> Outcome::lineage(const StepOutcome* step) const {
                                               : step->inputs[0]});
       break;
     }
-    step = &*std::ranges::find(steps, from.node,
-                               [](const StepOutcome& earlier) { return earlier.node->id; });
+    const auto maker = std::ranges::find(
+        steps, from.node, [](const StepOutcome& earlier) { return earlier.node->id; });
+    if (maker == steps.end()) break;  // A feed made it.
+    step = &*maker;
     links.push_back({step->results.empty() ? Value() : step->results.at(from.result), step});
   }
   std::ranges::reverse(links);

@@ -72,6 +72,7 @@ Facts facts_of_numbers(const Facts& given) {
 Layout adapt(const Port& input, const Layout& given, DType partner) {
   const Shape& shape = given.shape;
   constexpr std::string_view kMakeReal = "add an abs or real step before it";
+  if (input.takes_any_grid && shape.kind == Kind::matrix && !is_complex(shape.dtype)) return given;
   if (input.kind == shape.kind && (input.kind == Kind::image || input.kind == Kind::table)) {
     if (!accepts(input, shape.dtype)) refuse(input, shape, "add a convert step before it");
     return given;
@@ -123,7 +124,10 @@ int distance(const Operation& operation, const Step& step, std::span<const Layou
     const Shape& shape = inputs[i].shape;
     const Port& input = operation.inputs[i];
     const Kind kind = is_pixel_array(shape) ? Kind::image : shape.kind;
-    const int mismatch = input.kind != kind ? 10 : accepts(input, shape.dtype) ? 0 : 1;
+    const int mismatch = input.takes_any_grid && kind == Kind::matrix ? 0
+                         : input.kind != kind                         ? 10
+                         : accepts(input, shape.dtype)                ? 0
+                                                                      : 1;
     // Of two overloads that must both convert, one for images refuses a table.
     const bool refuses = shape.kind == Kind::table && input.kind == Kind::image;
     total += (mismatch + (refuses ? 1 : 0)) * (i == 0 ? 2 : 1);
@@ -195,7 +199,8 @@ void cut_to_part(const Arguments& arguments, std::vector<Layout>& layouts, Bindi
       shape.channels = at_once;
       layouts[i].facts.alpha = Alpha::none;
     }
-    if (shape.channels > kKernelChannels && !operation.inputs[i].takes_any_channels) {
+    if (shape.channels > kKernelChannels && !operation.inputs[i].takes_any_channels &&
+        !layouts[i].is_absent) {
       throw Error("it takes up to {} channels together, not {}; add a channel step before it",
                   kKernelChannels, shape.channels);
     }
@@ -206,6 +211,12 @@ void cut_to_part(const Arguments& arguments, std::vector<Layout>& layouts, Bindi
 /// Where there is an overload for volumes, either it or the others are meant, and never both.
 void keep_overloads_for(const Step& step, std::span<const Layout> inputs,
                         std::vector<const Operation*>& overloads) {
+  for (const Operation* one : overloads) {
+    if (!one->claims || !one->claims(step.settings, inputs)) continue;
+    overloads = {one};
+    return;
+  }
+  std::erase_if(overloads, [](const Operation* one) { return one->claims != nullptr; });
   const auto is_for_volumes = [](const Operation* one) { return one->unit() == Unit::volume; };
   if (overloads.size() == 1 || std::ranges::none_of(overloads, is_for_volumes)) return;
   const auto planes = step.settings.find("planes");
@@ -251,7 +262,8 @@ Binding bind_step(const Operation& operation, const Settings& settings,
   for (std::size_t i = 0; i < inputs.size(); ++i) {
     const DType partner =
         inputs[i == 0 ? std::min<std::size_t>(inputs.size() - 1, 1) : 0].shape.dtype;
-    layouts.push_back(adapt(operation.inputs[i], inputs[i], partner));
+    layouts.push_back(inputs[i].is_absent ? inputs[i]
+                                          : adapt(operation.inputs[i], inputs[i], partner));
   }
   const Arguments arguments(operation.parameters_for(settings), settings);
   Binding binding{.operation = &operation, .request = {{}, {}}, .settings = settings};
@@ -313,7 +325,7 @@ const Variant& choose_variant(const Binding& binding, const std::string& wanted,
     }
     return *named;
   }
-  if (gpu == nullptr) return on_cpu;
+  if (gpu == nullptr || operation.is_serial) return on_cpu;
 
   std::optional<std::string> lack;
   for (std::size_t rung = operation.variants.size(); rung-- > 0;) {

@@ -40,7 +40,8 @@ Placement moved(const Layout& input, const Shape& result, const Binding& binding
   const Arguments arguments(binding.operation->parameters, step.settings);
   Placement after{.to_file = std::nullopt,
                   .source = before.source,
-                  .time_step_s = result.times > 1 ? before.time_step_s : 0};
+                  .time_step_s = result.times > 1 ? before.time_step_s : 0,
+                  .file = before.file};
   after.moves =
       std::make_shared<const Move>(Move{.step = step,
                                         .key = step.operation + arguments.key(),
@@ -56,7 +57,8 @@ Placement moved(const Layout& input, const Shape& result, const Binding& binding
 
 Role role_after(Numbers numbers, Role given, Role stated) {
   switch (numbers) {
-    case Numbers::stated: return stated;
+    case Numbers::stated:
+    case Numbers::described: return stated;
     case Numbers::picked: return given;
     case Numbers::measured: return Role::measurement;
     case Numbers::mask: return Role::mask;
@@ -133,7 +135,7 @@ Facts facts_after(const Binding& binding, const Layout& input, const Layout& res
       (given.is_shaded || numbers == Numbers::blended || numbers == Numbers::measured);
   if (facts.role != Role::picture) facts.colour = {};
   const bool same_channels = from.channels == result.shape.channels;
-  if (sees_all) return facts;
+  if (sees_all || numbers == Numbers::described) return facts;
   facts.look = look_after(numbers, input, same_channels);
   if (same_channels && !is_categorical(facts.role)) {
     facts.channel_names =

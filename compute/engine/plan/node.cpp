@@ -121,6 +121,8 @@ Node node_of(Binding binding, const Variant& variant, std::vector<Layout> inputs
   const Operation& operation = *node.binding.operation;
   const Request& request = node.binding.request;
   node.key = operation.name + ":" + variant.name + request.arguments().key();
+  for (int i = 0; i < request.input_count(); ++i)
+    node.key += request.has_input(i) ? "" : fmt::format("-{}", i);
   node.identity = std::hash<std::string>()(node.key + origin);
   node.announced = operation.layout ? operation.layout(request) : std::vector{request.layout()};
   node.is_settled = node.announced.size() >= std::max<std::size_t>(operation.results.size(), 1) &&

@@ -40,8 +40,9 @@ struct Node {
   int step_id = 0;
   std::vector<Source> sources;  ///< By port.
   int passed = 0;               ///< The result that the next step reads.
-  bool lines_up = false;        ///< It only moves an input of its step onto the first one's grid.
-  bool is_kept = false;         ///< Something other than the next step wants its results.
+  /// Set if it only prepares an input of its step: the words before its rows of the timings.
+  const char* prepares = nullptr;
+  bool is_kept = false;  ///< Something other than the next step wants its results.
   bool may_fuse = false;
   std::vector<std::string> notes;
   /// If it does the work of several steps: their nodes. Its binding is that of the last one, and

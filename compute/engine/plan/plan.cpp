@@ -9,6 +9,8 @@
 namespace warplight::engine {
 namespace {
 
+constexpr int kMostReplayed = 4096;
+
 /// A value that the plan can get at.
 struct Known {
   Source source;
@@ -24,11 +26,19 @@ Known given(const std::string& file, const Layout& layout) {
   return {{.file = file}, layout, fmt::format("#{}", layout.facts.placement.source)};
 }
 
+/// What the sources of steps stand for.
+struct Scope {
+  std::optional<Known> input;
+  std::optional<Known> latest;
+  std::optional<Known> earlier;                       ///< What the step before was given.
+  std::map<std::string, std::optional<Known>> named;  ///< By "step" and "step.result".
+};
+
 class Planner {
  public:
   Planner(const Catalog& catalog, const Pipeline& steps, const Premises& premises)
       : catalog_(catalog), steps_(steps), premises_(premises) {
-    if (premises.input) input_ = latest_ = given("", *premises.input);
+    if (premises.input) scope_.input = scope_.latest = given("", *premises.input);
   }
 
   Plan plan() && {
@@ -45,7 +55,7 @@ class Planner {
       }
       if (plan_.failure || plan_.awaits_results) return std::move(plan_);
     }
-    if (!latest_) {
+    if (!scope_.latest) {
       const UsageError error(
           "there is no input: give a file, or begin with a step that makes data");
       plan_.failure = {0, error.what(), std::make_exception_ptr(error)};
@@ -58,9 +68,10 @@ class Planner {
     std::vector<std::string> notes;
     const std::vector<Known> inputs = inputs_of(step, notes);
     if (plan_.awaits_results) return;
+    scope_.earlier = inputs.empty() ? std::nullopt : std::optional(inputs[0]);
     Node& node = add_node(step, inputs);
     node.notes.insert(node.notes.begin(), notes.begin(), notes.end());
-    node.may_fuse = step.variant == "auto";
+    node.may_fuse = step.variant == "auto" && fed_ == nullptr;
     if (!step.take.empty()) {
       const std::vector<std::string>& names = node.binding.operation->results;
       node.passed = static_cast<int>(std::ranges::find(names, step.take) - names.begin());
@@ -70,7 +81,7 @@ class Planner {
         throw Error("there is no result \"{}\" for this kind of input", step.take);
       }
     }
-    if (!plan_.awaits_results) latest_ = result_of(node, node.passed);
+    if (!plan_.awaits_results) scope_.latest = result_of(node, node.passed);
   }
 
   Node& add_node(const Step& step, const std::vector<Known>& inputs) {
@@ -78,7 +89,7 @@ class Planner {
     std::string origin;
     for (const Known& input : inputs) {
       layouts.push_back(input.layout);
-      origin += input.origin;
+      origin += input.layout.is_absent ? "-" : input.origin;
     }
     std::vector<std::string> notes;
     Binding binding = bind_step(catalog_, step, layouts);
@@ -86,7 +97,8 @@ class Planner {
     Node& node =
         plan_.nodes.emplace_back(node_of(std::move(binding), variant, std::move(layouts), origin));
     node.id = static_cast<int>(plan_.nodes.size()) - 1;
-    node.step_id = step.id;
+    node.step_id = fed_ != nullptr ? fed_->id : step.id;
+    if (fed_ != nullptr) node.prepares = "marks: ";
     node.notes = std::move(notes);
     for (const Known& input : inputs) node.sources.push_back(input.source);
     const auto learned = premises_.learned.find(node.id);
@@ -109,22 +121,23 @@ class Planner {
     };
     const bool is_wanted = std::ranges::count(premises_.shown_steps, step.id) > 0 ||
                            (!step.name.empty() && std::ranges::any_of(steps_, reads_it));
+    if (!step.enabled) scope_.earlier = scope_.latest;
     if (is_wanted && !plan_.nodes.empty()) plan_.nodes.back().is_kept = true;
     if (step.name.empty() || plan_.awaits_results) return;
-    if (!named_.emplace(step.name, latest_).second)
+    if (!scope_.named.emplace(step.name, scope_.latest).second)
       throw UsageError("two steps are called \"{}\"", step.name);
     if (!step.enabled) return;
     const Node& node = plan_.nodes.back();
     for (int index = 0; const std::string& result : node.binding.operation->results)
-      named_[step.name + "." + result] = result_of(node, index++);
+      scope_.named[step.name + "." + result] = result_of(node, index++);
   }
 
   Known resolve(const std::string& source) const {
     if (names_a_file(source)) return given(source, premises_.describe_file(source));
-    std::optional<Known> value = source.empty() ? latest_ : input_;
+    std::optional<Known> value = source.empty() ? scope_.latest : scope_.input;
     if (!source.empty() && source != "@input") {
-      const auto found = named_.find(source.substr(1));
-      if (found == named_.end()) throw UsageError("no step before it gives {}", source);
+      const auto found = scope_.named.find(source.substr(1));
+      if (found == scope_.named.end()) throw UsageError("no step before it gives {}", source);
       value = found->second;
     }
     if (!value)
@@ -135,8 +148,11 @@ class Planner {
   std::vector<Known> inputs_of(const Step& step, std::vector<std::string>& notes) {
     const std::vector<const Operation*> overloads = catalog_.overloads(step.operation);
     const std::vector<Port>& ports = overloads.front()->inputs;
-    if (ports.empty() || (ports[0].optional && !step.sources.contains("in") && !latest_)) return {};
-    std::vector<Known> inputs = {resolve(step.source("in"))};
+    if (ports.empty() || (ports[0].optional && !step.sources.contains("in") && !scope_.latest))
+      return {};
+    const std::map<std::string, Known> fed = fed_inputs(step, *overloads.front());
+    if (plan_.awaits_results) return {};
+    std::vector<Known> inputs = {fed.contains("in") ? fed.at("in") : resolve(step.source("in"))};
     const PlotHint* nodes = graph_hint(inputs[0].layout.shape, inputs[0].layout.facts);
     if (nodes != nullptr && ports[0].is_graph) {
       inputs[0].source.takes_graph = true;
@@ -145,14 +161,65 @@ class Planner {
     // Only a later overload may have a second input.
     for (std::size_t i = 1; i < std::max<std::size_t>(ports.size(), 2); ++i) {
       const Port port = i < ports.size() ? ports[i] : Port{.name = "with"};
-      const std::optional<Known> input = step.sources.contains(port.name)
+      const std::optional<Known> input = fed.contains(port.name) ? fed.at(port.name)
+                                         : step.sources.contains(port.name)
                                              ? named_input(step, port, inputs[0])
                                              : default_input(step, port, inputs[0], notes);
-      if (input && inputs.size() < i)
-        throw UsageError("{}= needs {}= too", port.name, ports[inputs.size()].name);
+      while (input && inputs.size() < i) {
+        if (!ports[inputs.size()].optional || !overloads.front()->code_parameter.empty())
+          throw UsageError("{}= needs {}= too", port.name, ports[inputs.size()].name);
+        inputs.push_back(Known(inputs[0]));
+        inputs.back().layout.is_absent = true;
+      }
       if (input) inputs.push_back(*input);
     }
     return inputs;
+  }
+
+  /// Plans the steps before `step` once more, from another input.
+  void replay_before(const Step& step, const Known& input) {
+    scope_ = {input, input};
+    for (const Step* earlier = steps_.data(); earlier != &step && !plan_.awaits_results;
+         ++earlier) {
+      if (++replayed_ > kMostReplayed)
+        throw Error("its marks lie on too many files for so many steps; save a model instead");
+      if (earlier->enabled) add_step(*earlier);
+      take_note_of(*earlier);
+    }
+  }
+
+  /// The step's first input, as it is for the feed's file.
+  Known start_of(const Feed& feed, const Step& step) {
+    if (feed.file.path.empty()) return resolve(step.source("in"));
+    const std::optional<Known> input = scope_.input;
+    const auto file = input ? input->layout.facts.placement.file : nullptr;
+    const bool is_input = file && *file == feed.file;
+    // The window cuts the pipeline's own nodes down to one frame of a clip.
+    if (!is_input || input->layout.facts.clip)
+      replay_before(step, is_input ? *input : resolve(sibling_source(feed.file)));
+    return plan_.awaits_results ? Known{} : resolve(step.source("in"));
+  }
+
+  std::map<std::string, Known> fed_inputs(const Step& step, const Operation& operation) {
+    std::map<std::string, Known> fed;
+    if (!operation.feeds) return fed;
+    const Scope own = scope_;
+    const Step* const outer = std::exchange(fed_, fed_ != nullptr ? fed_ : &step);
+    for (const Feed& feed : operation.feeds(step)) {
+      if (plan_.awaits_results) break;
+      scope_.latest = start_of(feed, step);
+      if (fed.contains(feed.port)) scope_.named[Feed::kEarlier + 1] = fed.at(feed.port);
+      for (Step part : feed.steps) {
+        std::erase_if(part.sources, [&](const auto& source) {
+          return source.second == Feed::kEarlier && !fed.contains(feed.port);
+        });
+        if (!plan_.awaits_results) add_step(part);
+      }
+      if (scope_.latest) fed.insert_or_assign(feed.port, *scope_.latest);
+      scope_ = own;
+    }
+    fed_ = outer;
+    return fed;
   }
 
   Known named_input(const Step& step, const Port& port, const Known& first) {
@@ -167,11 +234,17 @@ class Planner {
 
   std::optional<Known> default_input(const Step& step, const Port& port, const Known& first,
                                      std::vector<std::string>& notes) {
-    if (!port.defaults_to_pipeline_input || !input_ || !is_pixel_grid(input_->layout))
+    if (port.defaults_to_earlier_input && scope_.earlier && is_pixel_grid(scope_.earlier->layout)) {
+      const int maker = scope_.earlier->source.node;
+      if (maker != Source::kGiven) plan_.nodes[maker].is_kept = true;
+      return scope_.earlier;
+    }
+    if (!port.defaults_to_pipeline_input || !scope_.input || !is_pixel_grid(scope_.input->layout))
       return std::nullopt;
-    if (const std::optional<Moves> moves = moves_under(input_->layout, first.layout))
-      return lined_up(step, *input_, *moves);
-    if (!port.lies_under_first) return have_one_size(*input_, first) ? input_ : std::nullopt;
+    if (const std::optional<Moves> moves = moves_under(scope_.input->layout, first.layout))
+      return lined_up(step, *scope_.input, *moves);
+    if (!port.lies_under_first)
+      return have_one_size(*scope_.input, first) ? scope_.input : std::nullopt;
     notes.emplace_back(
         "the objects do not lie on the input's pixels; with= names an image to measure");
     return std::nullopt;
@@ -181,8 +254,8 @@ class Planner {
     for (const Move* move : moves) {
       if (plan_.awaits_results) break;
       Node& node = add_node(move->step, {value});
-      node.step_id = step.id;
-      node.lines_up = true;
+      if (fed_ == nullptr) node.step_id = step.id;
+      node.prepares = "line up: ";
       if (!plan_.awaits_results) value = result_of(node, 0);
     }
     return value;
@@ -192,9 +265,9 @@ class Planner {
   const Pipeline& steps_;
   const Premises& premises_;
   Plan plan_;
-  std::optional<Known> input_;
-  std::optional<Known> latest_;
-  std::map<std::string, std::optional<Known>> named_;  // By "step" and "step.result".
+  Scope scope_;
+  const Step* fed_ = nullptr;  // The step whose feeds are being planned, if any.
+  int replayed_ = 0;
 };
 
 }  // namespace

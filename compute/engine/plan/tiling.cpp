@@ -106,7 +106,8 @@ void cut_up(Node& node, const Budget& budget) {
 }  // namespace
 
 bool wants_tiles(const Node& node, const Room& room) {
-  if (node.inputs.empty() || node.binding.operation->results.size() > 1 ||
+  if (node.inputs.empty() ||
+      (node.binding.operation->results.size() > 1 && !(node.is_settled && node.reach())) ||
       needs_ordering(node.binding.request, node.inputs))
     return false;
   const Shape& first = node.inputs[0].shape;

@@ -9,11 +9,11 @@ namespace {
 /// A node whose variant runs on each tile, or on each unit. Its deferred result holds on to it.
 class TiledNode : public std::enable_shared_from_this<TiledNode> {
  public:
-  explicit TiledNode(TiledWork work) : work_(std::move(work)) {}
+  TiledNode(TiledWork work, int result) : work_(std::move(work)), result_(result) {}
 
   Value by_variant(const Monitor& monitor) {
     const Shape& whole = work_.node->inputs[0].shape;
-    if (work_.node->is_settled) return deferred_like(work_.node->results.front());
+    if (work_.node->is_settled) return deferred_like(work_.node->results.at(result_));
 
     // Only the first tile shows what kind of result there is, and a table takes all the others.
     const std::vector<Tile> tiles = work_.node->reach()
@@ -73,7 +73,7 @@ class TiledNode : public std::enable_shared_from_this<TiledNode> {
   ConstStorage make(const Tile& tile, const Shape& result, Lane& lane) {
     const Tile made = made_for(tile, result);
     const auto run = [&] {
-      Value part = run_for(tile, lane).results.front();
+      Value part = run_for(tile, lane).results.at(result_);
       if (part.shape() != shape_of_tile(result, made))
         throw Error("{}: its results for two planes or times differ in size or type",
                     work_.node->name());
@@ -98,6 +98,7 @@ class TiledNode : public std::enable_shared_from_this<TiledNode> {
   }
 
   TiledWork work_;
+  int result_;  // Each of several is worked out by itself, as it is asked for.
   std::mutex mutex_;
   std::optional<std::pair<Tile, ConstStorage>> last_;
 };
@@ -155,14 +156,18 @@ Execution start_in_tiles(const std::shared_ptr<const Node>& node, std::span<cons
                                                               .signature = node->key + " in tiles",
                                                               .on_gpu = node->variant->on_gpu});
   const TiledWork work{node, {inputs.begin(), inputs.end()}, lanes, ledger};
-  const Value result = node->tiling->uses_passes
-                           ? result_by_passes(work, monitor)
-                           : std::make_shared<TiledNode>(work)->by_variant(monitor);
-  return {
-      .results = {result.with_facts(described(*node, 0, {result.shape(), result.facts()}).facts)},
-      .report = ledger->report(),
-      .is_as_planned = false,
-      .tiles = ledger};
+  std::vector<Value> results;
+  for (int i = 0; i == 0 || i < std::ssize(node->binding.operation->results); ++i) {
+    const Value result = node->tiling->uses_passes
+                             ? result_by_passes(work, monitor)
+                             : std::make_shared<TiledNode>(work, i)->by_variant(monitor);
+    results.push_back(
+        result.with_facts(described(*node, i, {result.shape(), result.facts()}).facts));
+  }
+  return {.results = std::move(results),
+          .report = ledger->report(),
+          .is_as_planned = false,
+          .tiles = ledger};
 }
 
 }  // namespace warplight::engine

@@ -1,5 +1,7 @@
 #include "compute/io/video/encoding.hpp"
 
+#include "compute/core/facts/luma.hpp"
+
 namespace warplight::io {
 namespace {
 
@@ -134,8 +136,8 @@ Encoding as_yuv(const ContainerKind& kind, const Value& first, const Clip& clip,
     return first.facts().colour.profile && !(*clip.file.*name).empty() ? *clip.file.*name : "bt709";
   };
   const bool is_wide = tag(&VideoFile::primaries) == "bt2020";
-  const YuvCoding coding{.red_share = is_wide ? 0.2627F : 0.2126F,
-                         .blue_share = is_wide ? 0.0593F : 0.0722F,
+  const YuvCoding coding{.red_share = is_wide ? 0.2627F : kRedLuma,
+                         .blue_share = is_wide ? 0.0593F : kBlueLuma,
                          .is_full_range = false,
                          .bits = is_deep ? 10 : 8,
                          .halves_x = halves,

@@ -1,5 +1,6 @@
 #include "compute/io/video/pixel_formats.hpp"
 
+#include "compute/core/facts/luma.hpp"
 #include "compute/core/text/text.hpp"
 #include "compute/io/image/code_points.hpp"
 
@@ -27,9 +28,9 @@ std::optional<YuvCoding> planes_named(const std::string& format) {
 
 void set_matrix(const PixelNames& names, CodedPicture& picture, Input& input) {
   static const std::map<std::string, std::pair<float, float>> shares = {
-      {"bt709", {0.2126F, 0.0722F}},   {"bt470bg", {0.299F, 0.114F}},
-      {"smpte170m", {0.299F, 0.114F}}, {"bt2020nc", {0.2627F, 0.0593F}},
-      {"smpte240m", {0.212F, 0.087F}}, {"fcc", {0.30F, 0.11F}}};
+      {"bt709", {kRedLuma, kBlueLuma}}, {"bt470bg", {0.299F, 0.114F}},
+      {"smpte170m", {0.299F, 0.114F}},  {"bt2020nc", {0.2627F, 0.0593F}},
+      {"smpte240m", {0.212F, 0.087F}},  {"fcc", {0.30F, 0.11F}}};
   std::string matrix = names.matrix;
   if (matrix.empty()) {
     const bool is_large =

@@ -6,6 +6,7 @@
 #include <sys/mman.h>
 
 #include "compute/core/error.hpp"
+#include "compute/core/facts/luma.hpp"
 #include "compute/core/value/yuv.hpp"
 #include "compute/io/io.hpp"
 
@@ -48,7 +49,7 @@ YuvCoding coding_of(const v4l2_pix_format& format) {
                               ? format.ycbcr_enc
                               : unsigned{V4L2_MAP_YCBCR_ENC_DEFAULT(format.colorspace)};
   YuvCoding coding;
-  if (matrix == V4L2_YCBCR_ENC_709) coding = {0.2126F, 0.0722F};
+  if (matrix == V4L2_YCBCR_ENC_709) coding = {kRedLuma, kBlueLuma};
   coding.is_full_range = format.quantization == V4L2_QUANTIZATION_FULL_RANGE ||
                          (format.quantization == V4L2_QUANTIZATION_DEFAULT &&
                           format.colorspace == V4L2_COLORSPACE_JPEG);

@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "compute/core/parallel/parallel.hpp"
+#include "compute/core/value/complex.hpp"
 #include "compute/core/value/noise.hpp"
 
 namespace warplight::ops::solver {
@@ -45,6 +46,25 @@ Value dominant_bands(int side, int reach, bool has_border, bool symmetric) {
   return Value(storage);
 }
 
+/// Turns each element by an angle, which changes no modulus.
+Value with_phases(const Value& real, bool is_hermitian) {
+  const ConstCsrView from = real.host().csr();
+  const Storage storage = Storage::allocate(real.shape().with_dtype(DType::c128));
+  const CsrView to = storage.csr();
+  std::copy_n(from.offsets, from.rows + 1, to.offsets);
+  std::copy_n(from.columns, from.entries, to.columns);
+  for (int row = 0; row < from.rows; ++row) {
+    for (int entry = from.offsets[row]; entry < from.offsets[row + 1]; ++entry) {
+      const int column = from.columns[entry];
+      const double angle =
+          2 * (noise_at(row, column, 5) - (is_hermitian ? noise_at(column, row, 5) : 0));
+      const auto size = number_at<double>(from.values, from.dtype, entry);
+      set_complex(to.values, to.dtype, entry, {size * std::cos(angle), size * std::sin(angle)});
+    }
+  }
+  return Value(storage);
+}
+
 Elements held(const Elements& matrix) {
   return elements_of(
       dense_matrix_with(Shape::matrix(DType::f64, matrix.rows, matrix.cols), matrix.at));
@@ -82,20 +102,27 @@ TestCases square_cases(const std::function<std::vector<Value>(DType, int)>& make
   return cases_in(DType::f32) + cases_in(DType::f64);
 }
 
-TestCases sparse_system_cases(const std::vector<std::string>& settings, bool symmetric) {
+TestCases sparse_system_cases(const std::vector<std::string>& settings, bool symmetric,
+                              bool with_complex) {
   struct System {
     int side;
     int reach;
     bool has_border;
+    DType dtype = DType::f64;
   };
-  return each_with_each(
-      settings, {System{1, 0, false}, {33, 2, false}, {515, 12, true}}, [=](const System& system) {
-        std::vector inputs = {
-            dominant_bands(system.side, system.reach, system.has_border, symmetric)};
-        if (system.side != 33)
-          inputs.push_back(noise_of(Shape::matrix(DType::f64, system.side, 1), 2));
-        return inputs;
-      });
+  const auto make = [=](const System& system) {
+    std::vector inputs = {dominant_bands(system.side, system.reach, system.has_border, symmetric)};
+    if (is_complex(system.dtype)) inputs[0] = with_phases(inputs[0], symmetric);
+    if (system.side != 33)
+      inputs.push_back(noise_of(Shape::matrix(system.dtype, system.side, 1), 2));
+    return inputs;
+  };
+  const TestCases real =
+      each_with_each(settings, {System{1, 0, false}, {33, 2, false}, {515, 12, true}}, make);
+  if (!with_complex) return real;
+  return real + each_with_each(settings,
+                               {System{33, 2, false, DType::c128}, {130, 4, true, DType::c128}},
+                               make);
 }
 
 Elements Elements::transposed() const {
@@ -156,22 +183,33 @@ double above_diagonal(const Elements& matrix) {
       .largest();
 }
 
+Elements parts_of(const Value& dense) {
+  const DType dtype = dense.shape().dtype;
+  return {dense.shape().rows, 2 * dense.shape().cols,
+          [dtype, data = dense.host()](int row, int column) {
+            const auto [real, imag] = complex_at(data.view().row(row), dtype, column / 2);
+            return column % 2 == 0 ? real : imag;
+          }};
+}
+
 double sparse_residual(const Trial& trial) {
   const ConstCsrView a = trial.inputs[0].host().csr();
-  const Elements x = elements_of(trial.results[0]);
+  const auto first_of = [](const Value& vectors, int row) {
+    return complex_at(vectors.host().view().row(row), vectors.shape().dtype, 0);
+  };
   double misfit = 0;
   double size = 0;
   for (int row = 0; row < a.rows; ++row) {
-    double product = 0;
-    double b = 0;
+    ComplexNumber<double> product{};
+    ComplexNumber<double> b{};
     for (int entry = a.offsets[row]; entry < a.offsets[row + 1]; ++entry) {
-      const auto value = number_at<double>(a.values, a.dtype, entry);
-      product += value * x.at(a.columns[entry], 0);
+      const ComplexNumber<double> value = complex_at(a.values, a.dtype, entry);
+      product += value * first_of(trial.results[0], a.columns[entry]);
       b += value;
     }
-    if (trial.inputs.size() > 1) b = trial.inputs[1].host().view().at(0, row);
-    misfit = std::hypot(misfit, b - product);
-    size = std::hypot(size, b);
+    if (trial.inputs.size() > 1) b = first_of(trial.inputs[1], row);
+    misfit = std::hypot(misfit, modulus_of(b - product));
+    size = std::hypot(size, modulus_of(b));
   }
   return misfit / size;
 }

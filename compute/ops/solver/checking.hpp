@@ -20,8 +20,10 @@ Value symmetric_noise(DType dtype, int side, double shift);
 /// A case for each awkward side in f32 and f64, with the inputs `make(dtype, side)`.
 TestCases square_cases(const std::function<std::vector<Value>(DType, int)>& make);
 
-/// Sparse f64 systems whose diagonal dominates, with and without b, for each of `settings`.
-TestCases sparse_system_cases(const std::vector<std::string>& settings, bool symmetric);
+/// Sparse systems whose diagonal dominates, with and without b, for each of `settings`. Those that
+/// are complex are Hermitian in place of symmetric.
+TestCases sparse_system_cases(const std::vector<std::string>& settings, bool symmetric,
+                              bool with_complex = true);
 
 /// A small host matrix, as a function.
 struct Elements {
@@ -35,6 +37,8 @@ struct Elements {
 };
 
 Elements elements_of(const Value& dense);
+/// The same, with a complex number's parts side by side.
+Elements parts_of(const Value& dense);
 Elements diagonal_of(const Value& column);
 Elements operator*(const Elements& a, const Elements& b);
 

@@ -25,7 +25,7 @@ Layout solution_layout(const Request& request) {
   const Shape b = request.input_count() > 1 ? request.shape(1)
                   : from_file != nullptr    ? from_file->shape()
                                             : Shape::matrix(a.dtype, a.rows, 1);
-  if (b.kind != Kind::matrix || is_complex(b.dtype)) {
+  if (b.kind != Kind::matrix || (is_complex(b.dtype) && !is_complex(a.dtype))) {
     throw Error("the file's b is a {}; give a real, dense one as with=", describe(b));
   }
   if (b.rows != a.rows) {

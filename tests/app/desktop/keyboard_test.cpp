@@ -21,14 +21,6 @@ class Keyboard : public Window {
     wait_for([&] { return window->viewport().hasFocus(); });
   }
 
-  void press(const QString& keys) {
-    for (const QString& key : keys.split(' ')) {
-      const QKeyCombination chord = QKeySequence(key)[0];
-      QTest::keyClick(window->windowHandle(), chord.key(), chord.keyboardModifiers());
-      settle();
-    }
-  }
-
   /// The name of the control in focus, after each of so many presses of a key.
   std::vector<std::string> stops_of(const QString& key, int presses) {
     std::vector<std::string> names(presses);

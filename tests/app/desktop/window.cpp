@@ -96,6 +96,14 @@ void Window::drag(QWidget& widget, QPoint from, QPoint to) {
   QTest::mouseRelease(&widget, Qt::LeftButton, {}, to);
 }
 
+void Window::press(const QString& keys) {
+  for (const QString& key : keys.split(' ')) {
+    const QKeyCombination chord = QKeySequence(key)[0];
+    QTest::keyClick(window->windowHandle(), chord.key(), chord.keyboardModifiers());
+    settle();
+  }
+}
+
 QPoint Window::point_of(double x, double y) {
   const render::Point at = window->viewport().scene().panes().back().to_screen({x + 0.5, y + 0.5});
   return {static_cast<int>(at.x), static_cast<int>(at.y)};

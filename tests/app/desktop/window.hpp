@@ -38,6 +38,8 @@ class Window : public ::testing::Test {
   void type_number(const QString& parameter, const QString& text);
   void pick(const QString& combo, const QString& text);
   static void drag(QWidget& widget, QPoint from, QPoint to);
+  /// Keys such as Ctrl+Z, with spaces between them.
+  void press(const QString& keys);
 
   /// Where the centre of a cell is in the viewport, and the colour there.
   QPoint point_of(double x, double y);

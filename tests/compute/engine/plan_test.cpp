@@ -63,7 +63,7 @@ TEST_F(Planning, GoesOnOnceAResultThatDependsOnDataIsKnown) {
 TEST_F(Planning, LinesTheInputUpUnderObjectsThatHaveMoved) {
   const std::vector<Node> nodes = plan({"flip", "threshold", "regions"}).nodes;
   ASSERT_EQ(nodes.size(), 4);
-  EXPECT_TRUE(nodes[2].lines_up);
+  EXPECT_STREQ(nodes[2].prepares, "line up: ");
   EXPECT_EQ(nodes[2].name(), "flip");
   EXPECT_THAT(nodes[3].sources, ElementsAre(engine::Source{1}, engine::Source{2}));
 }

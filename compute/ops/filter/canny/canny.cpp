@@ -1,3 +1,4 @@
+#include "compute/core/facts/luma.hpp"
 #include "compute/ops/filter/canny/kernels.hpp"
 #include "compute/ops/filter/neighbourhood.hpp"
 #include "compute/ops/measure/label/tiles.hpp"
@@ -17,7 +18,7 @@ Canny canny_of(const Call& call, const View& out) {
               .low = lesser(arguments.single("low"), arguments.single("high")),
               .high = arguments.single("high")};
   const int colours = colour_channels(call.layout());
-  constexpr float kLuma[] = {0.2126F, 0.7152F, 0.0722F};
+  constexpr float kLuma[] = {kRedLuma, kGreenLuma, kBlueLuma};
   for (int c = 0; c < colours; ++c) {
     canny.shares[c] = unit * (colours == 3 ? kLuma[c] : 1 / static_cast<float>(colours));
   }

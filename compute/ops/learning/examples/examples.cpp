@@ -1,5 +1,7 @@
 #include "compute/ops/learning/examples/examples.hpp"
 
+#include <numeric>
+
 namespace warplight::ops {
 namespace {
 
@@ -8,27 +10,29 @@ constexpr std::size_t kMostWords = 256;
 
 /// The whole numbers that a column holds, which lie from `least` to `span` above it. Words come in
 /// the order of their text, so that a model does not depend on how its table came about.
-std::vector<double> values_in(const Dispatcher& dispatcher, int column, double least, double span) {
-  const ConstCells table = cells_of(dispatcher.call().in());
+std::vector<double> values_in(const Dispatcher& dispatcher, const Examples& examples, int column,
+                              double least, double span) {
+  const ConstCells& table = examples.table;
   const Array<bool> is_present = dispatcher.zeros<bool>(static_cast<std::int64_t>(span) + 1);
   dispatcher.each({"find classes"}, table.rows, MarkClass{table, column, least, is_present.data()});
   std::vector<double> values;
   for (const int above : dispatcher.download(flagged_indices(dispatcher, is_present)))
     values.push_back(least + above);
-  if (const Column& described = columns_of(dispatcher.call())[column]; described.is_text())
+  if (const Column& described = examples.columns[column]; described.is_text())
     std::ranges::sort(values, {},
                       [&](double word) { return described.words[static_cast<int>(word)]; });
   return values;
 }
 
 /// Empty for a regression.
-std::vector<double> classes_of(const Dispatcher& dispatcher, int target, Task task) {
+std::vector<double> classes_of(const Dispatcher& dispatcher, const Examples& examples, Task task) {
+  const int target = examples.target;
   constexpr double kWidestAutomatic = 10;
-  const Column& column = columns_of(dispatcher.call())[target];
+  const Column& column = examples.columns[target];
   if (task == Task::regress && column.is_text())
     throw UsageError("\"{}\" holds text, which can be classified but not regressed", column.name);
   if (task == Task::regress) return {};
-  const ColumnMoments all = moments_of(dispatcher, {target}).front();
+  const ColumnMoments all = moments_of(dispatcher, examples.table, {target}, {}).front();
   const double span = all.most - all.least;
   if (task == Task::automatic && !column.is_text() &&
       !(all.are_whole && span > 0 && span < kWidestAutomatic))
@@ -39,7 +43,7 @@ std::vector<double> classes_of(const Dispatcher& dispatcher, int target, Task ta
         "task=regress with trees",
         column.name);
   }
-  std::vector<double> classes = values_in(dispatcher, target, all.least, span);
+  std::vector<double> classes = values_in(dispatcher, examples, target, all.least, span);
   if (classes.size() < 2 || classes.size() > kMostClasses) {
     throw Error("a target needs from 2 to {} classes, but \"{}\" has {}", kMostClasses, column.name,
                 classes.size());
@@ -101,12 +105,12 @@ std::vector<Parameter> with_example_parameters(std::vector<Parameter> own, Task 
 
 Examples::Examples(const Dispatcher& dispatcher, Task task)
     : table(cells_of(dispatcher.call().in())),
+      columns(columns_of(dispatcher.call())),
       target(target_of(dispatcher.call(), task)),
       roles(dispatcher.zeros<std::uint8_t>(table.rows)),
       features(features_of(dispatcher.call(), target)),
       typical_row(table.columns, NAN) {
   const Call& call = dispatcher.call();
-  const Columns& columns = columns_of(call);
   if (table.rows == 0) throw Error("the table has no rows to learn from");
   std::erase_if(features, [&](int column) {
     return columns[column].is_time() && items_of(call, "features").empty();
@@ -122,19 +126,34 @@ Examples::Examples(const Dispatcher& dispatcher, Task task)
       {"split rows"}, held,
       HoldOut{call.arguments().integer<std::uint64_t>("seed"), held, table.rows, roles.data()}, 30);
   training_rows = table.rows - held;
+  survey(dispatcher, task);
+}
 
+Examples::Examples(const Dispatcher& dispatcher, const ConstCells& cells, Columns described)
+    : table(cells),
+      columns(std::move(described)),
+      target(table.columns - 1),
+      roles(dispatcher.zeros<std::uint8_t>(table.rows)),
+      features(target),
+      typical_row(table.columns, NAN) {
+  std::iota(features.begin(), features.end(), 0);
+  survey(dispatcher, Task::classify);
+}
+
+void Examples::survey(const Dispatcher& dispatcher, Task task) {
   std::vector<int> measured = features;
   if (task != Task::explore) {
     dispatcher.each({"split rows"}, table.rows, MarkUnknown{table, target, roles.data()});
     measured.push_back(target);
   }
-  const std::vector<ColumnMoments> moments = moments_of(dispatcher, measured, rows_in(kTraining));
+  const std::vector<ColumnMoments> moments =
+      moments_of(dispatcher, table, measured, rows_in(kTraining));
   if (task != Task::explore) {
     target_moments = moments.back();
     training_rows = static_cast<int>(target_moments.count);
     if (training_rows == 0)
       throw Error("\"{}\" is missing in every training row", columns[target].name);
-    classes = classes_of(dispatcher, target, task);
+    classes = classes_of(dispatcher, *this, task);
   }
 
   for (std::size_t i = 0; i < features.size(); ++i) {
@@ -147,7 +166,7 @@ Examples::Examples(const Dispatcher& dispatcher, Task task)
       continue;
     }
     const std::vector<double> words =
-        values_in(dispatcher, features[i], 0, static_cast<double>(column.words.size()));
+        values_in(dispatcher, *this, features[i], 0, static_cast<double>(column.words.size()));
     if (words.size() > kMostWords) {
       throw Error("a feature has at most {} different words, but \"{}\" has {}", kMostWords,
                   column.name, words.size());
@@ -177,6 +196,26 @@ void Examples::mention_gaps(Call& call) const {
   for (const ColumnMoments& moments : term_moments) gaps += training_rows - moments.count;
   if (gaps > 0)
     call.note(fmt::format("missing numbers ({:.0f}) count as their column's mean", gaps));
+}
+
+std::pair<double, double> Examples::target_scale() const {
+  if (!classes.empty()) return {0, 1};
+  const double spread = std::sqrt(target_moments.scatter() / training_rows);
+  return {target_moments.mean(), spread > 0 ? spread : 1};
+}
+
+Array<float> Examples::labels(const Dispatcher& dispatcher) const {
+  const Array<double> placed = dispatcher.upload(classes);
+  const auto [centre, spread] = target_scale();
+  Array<float> all = dispatcher.array<float>(table.rows);
+  dispatcher.each({"read labels"}, table.rows,
+                  ReadLabel{table, target, placed.data(), placed.count(), centre, spread,
+                            roles.data(), all.data()});
+  return all;
+}
+
+Array<int> Examples::listed(const Dispatcher& dispatcher, RowUse role) const {
+  return indices_where(dispatcher, {"list rows"}, table.rows, HasRole{rows_in(role)});
 }
 
 Value example_table(int rows, int features) {

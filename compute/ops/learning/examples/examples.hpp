@@ -19,9 +19,13 @@ Parameter task_parameter();
 std::vector<Parameter> with_example_parameters(std::vector<Parameter> own, Task task);
 
 struct Examples {
+  /// Of the call's first input, as its settings say.
   Examples(const Dispatcher& dispatcher, Task task);
+  /// All of some rows, whose last column has their classes.
+  Examples(const Dispatcher& dispatcher, const ConstCells& cells, Columns described);
 
   ConstCells table;
+  Columns columns;
   int target = -1;               ///< Negative if a model that only explores was given none.
   ColumnMoments target_moments;  ///< Over the training rows, like all that follows.
   std::vector<double> classes;   ///< The target's numbers. Empty unless classifying.
@@ -43,6 +47,15 @@ struct Examples {
   std::vector<DesignTerm> standard_terms() const;
   /// For a model that takes a missing number as its column's mean.
   void mention_gaps(Call& call) const;
+
+  /// The mean and the standard deviation of an amount; 0 and 1 for classes.
+  std::pair<double, double> target_scale() const;
+  /// For each row, the number of its class, or its amount on that scale.
+  Array<float> labels(const Dispatcher& dispatcher) const;
+  Array<int> listed(const Dispatcher& dispatcher, RowUse role) const;
+
+ private:
+  void survey(const Dispatcher& dispatcher, Task task);
 };
 
 /// A table for checks, with overlapping classes in `kind`, a `side` that is 0 or 1, an `amount`,

@@ -1,4 +1,5 @@
 #include "compute/cuda/dispatch/kernels.cuh"
+#include "compute/ops/common/primitives/kernels.hpp"
 #include "compute/ops/learning/examples/kernels.hpp"
 
 using namespace warplight::ops;
@@ -7,3 +8,5 @@ WARPLIGHT_EACH(MarkUnknown);
 WARPLIGHT_EACH(MarkClass);
 WARPLIGHT_FOLD(SumErrors);
 WARPLIGHT_CELLS(AppendColumns);
+WARPLIGHT_EACH(ReadLabel);
+WARPLIGHT_EACH(Flag<HasRole>);

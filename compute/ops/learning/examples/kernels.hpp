@@ -42,6 +42,33 @@ struct MarkClass {
   }
 };
 
+struct HasRole {
+  RowChoice rows;
+
+  WARPLIGHT_PORTABLE bool operator()(int row) const { return rows.has(row); }
+};
+
+/// The number of a row's class, or its amount in units of `spread` from `centre`.
+struct ReadLabel {
+  ConstCells table;
+  int target;
+  const double* classes;
+  int class_count;
+  double centre;
+  double spread;
+  const std::uint8_t* roles;
+  float* labels;
+
+  WARPLIGHT_PORTABLE void operator()(int row) const {
+    const double cell = table.at(row, target);
+    int number = 0;
+    while (number + 1 < class_count && classes[number] != cell) ++number;
+    labels[row] = roles[row] == kUnknown
+                      ? 0
+                      : static_cast<float>(class_count > 0 ? number : (cell - centre) / spread);
+  }
+};
+
 struct SumErrors {
   /// For training and then for held-out rows: how many, their squared errors or wrong classes, and
   /// the sum and the sum of squares of their targets about `centre`.

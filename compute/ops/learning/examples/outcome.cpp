@@ -25,8 +25,7 @@ void report_scores(const Dispatcher& dispatcher, const Examples& examples,
 }
 
 /// Classes are shown over the two numbers that matter most, and amounts against their predictions.
-PlotHint plot_hint_of(const Examples& examples, std::span<const int> by_importance,
-                      Predictor predict) {
+PlotHint plot_hint_of(const Examples& examples, std::span<const int> order, Predictor predict) {
   const int prediction = examples.table.columns;
   PlotHint hint{.x = examples.target,
                 .y = prediction,
@@ -36,7 +35,7 @@ PlotHint plot_hint_of(const Examples& examples, std::span<const int> by_importan
                 .features = examples.features,
                 .typical_row = examples.typical_row};
   std::vector<int> axes;
-  for (const int term : by_importance) {
+  for (const int term : order) {
     if (examples.terms[term].form == DesignTerm::Form::number)
       axes.push_back(examples.terms[term].column);
   }
@@ -90,38 +89,23 @@ void make_named_rows(const Dispatcher& dispatcher, int result, const std::string
              cells);
 }
 
-void report_learnt(const Dispatcher& dispatcher, const Examples& examples, const Learnt& learnt) {
-  report_scores(dispatcher, examples, learnt.predictions);
-  const double whole =
-      greater(std::reduce(learnt.importance.begin(), learnt.importance.end()), 1e-300);
-  std::vector<int> order(examples.terms.size());
-  std::iota(order.begin(), order.end(), 0);
-  // Rounding keeps the order of features that matter equally the same on every device.
-  std::ranges::stable_sort(
-      order, {}, [&](int term) { return -std::round(1e9 * learnt.importance[term] / whole); });
-
-  const Column& target = columns_of(dispatcher.call())[examples.target];
-  make_with_columns(dispatcher, examples, all_columns(examples),
-                    {derived_like(target, "prediction")}, learnt.predictions,
-                    plot_hint_of(examples, order, learnt.predict));
+void report_learnt(const Dispatcher& dispatcher, const Examples& examples, Model model,
+                   Array<double> predictions, int count) {
+  if (predictions.size() == 0)
+    predictions = answers_of(dispatcher, model, terms_in(model, examples.columns), examples.table);
+  report_scores(dispatcher, examples, predictions);
+  const auto learnt = std::make_shared<const Model>(std::move(model));
+  const std::vector<int> order = by_importance(*learnt);
+  make_with_columns(dispatcher, examples, all_columns(examples), {learnt->target}, predictions,
+                    plot_hint_of(examples, order, predictor_of(learnt, examples.columns)));
   std::vector<std::string> names;
   std::vector<double> shares;
   for (const int term : order) {
     names.push_back(examples.term_names[term]);
-    shares.push_back(learnt.importance[term] / whole);
+    shares.push_back(learnt->terms[term].importance);
   }
   make_named_rows(dispatcher, 1, "feature", names, {{"importance"}}, shares, first_as_bars());
-}
-
-Predictor row_by_row(int columns, std::function<double(const double*)> answer) {
-  return [columns, answer = std::move(answer)](std::span<const double> rows) {
-    std::vector<double> answers(rows.size() / columns);
-    for_each_band(static_cast<int>(answers.size()), 100, [&](int first, int end) {
-      for (int row = first; row < end; ++row)
-        answers[row] = answer(&rows[std::size_t{1} * row * columns]);
-    });
-    return answers;
-  };
+  make_model(dispatcher, count - 1, learnt);
 }
 
 double score_gap(const Trial& trial) {

@@ -2,7 +2,7 @@
 
 // How what a model has learnt becomes results.
 
-#include "compute/ops/learning/examples/examples.hpp"
+#include "compute/ops/learning/model/applying.hpp"
 
 namespace warplight::ops {
 
@@ -23,17 +23,10 @@ void make_named_rows(const Dispatcher& dispatcher, int result, const std::string
 /// Bars of the first column of numbers in make_named_rows' table.
 inline PlotHint first_as_bars() { return {.form = PlotHint::Form::bars, .x = 0, .y = 1}; }
 
-struct Learnt {
-  Array<double> predictions;       ///< For every row, in the target's numbers.
-  std::vector<double> importance;  ///< For each term, in any unit.
-  Predictor predict;
-};
-
-/// Reports the scores, and makes the results `predictions` and `importance`.
-void report_learnt(const Dispatcher& dispatcher, const Examples& examples, const Learnt& learnt);
-
-/// A Predictor that asks `answer(row)` about each row, on all cores.
-Predictor row_by_row(int columns, std::function<double(const double*)> answer);
+/// Reports the scores, and makes the results `predictions`, `importance` and, as the last of
+/// `count`, `model`. Without `predictions` for every row, it asks the model.
+void report_learnt(const Dispatcher& dispatcher, const Examples& examples, Model model,
+                   Array<double> predictions = {}, int count = 3);
 
 /// How far a result's accuracy or R² is from the expected one's, over all rows.
 double score_gap(const Trial& trial);

@@ -3,6 +3,7 @@
 #include "compute/ops/learning/checking/judges.hpp"
 #include "compute/ops/learning/examples/outcome.hpp"
 #include "compute/ops/learning/kmeans/lloyd.hpp"
+#include "compute/ops/learning/linear/linear.hpp"
 
 namespace warplight::ops {
 namespace {
@@ -40,6 +41,26 @@ void make_centres(const Dispatcher& dispatcher, const Examples& examples,
              numbers);
 }
 
+/// The centre c that is nearest to x has the highest c·x − c·c/2, so it is a linear model.
+Model model_of(const Examples& examples, const std::vector<DesignTerm>& terms,
+               const PointList& centres) {
+  std::vector<double> weights;
+  for (int centre = 0; centre < centres.count(); ++centre) {
+    double squares = 0;
+    for (const double part : std::span(centres[centre], terms.size())) {
+      weights.push_back(part);
+      squares += part * part;
+    }
+    weights.push_back(-squares / 2);
+  }
+  Model model = linear_model(examples, terms, std::move(weights), "kmeans");
+  model.answer = Model::Answer::chosen;
+  model.target = {.name = "cluster", .is_derived = true};
+  model.classes.resize(greater(centres.count(), 2));
+  std::iota(model.classes.begin(), model.classes.begin() + centres.count(), 0);
+  return model;
+}
+
 void cluster_table(Call& call) {
   const Dispatcher dispatcher(call);
   const Examples examples(dispatcher, Task::explore);
@@ -60,23 +81,15 @@ void cluster_table(Call& call) {
   const Array<double> labels = dispatcher.array<double>(rows);
   dispatcher.each(moving("write labels", 12.0 * rows), rows,
                   WidenLabel{found.labels.data(), labels.data()}, 1);
-  const auto nearest = [terms, lanes = lanes_of(found.centres),
-                        count = found.centres.count()](const double* row) {
-    std::vector<float> point;
-    point.reserve(terms.size());
-    for (const DesignTerm& term : terms) point.push_back(static_cast<float>(term.of(row)));
-    return CentreGroups{lanes.data(), count, static_cast<int>(point.size())}
-        .nearest_to(point.data())
-        .centre;
-  };
+  const auto model = std::make_shared<const Model>(model_of(examples, terms, found.centres));
+  make_model(dispatcher, 2, model);
   const int label_column = examples.table.columns;
-  make_with_columns(dispatcher, examples, all_columns(examples),
-                    {{.name = "cluster", .is_derived = true}}, labels,
+  make_with_columns(dispatcher, examples, all_columns(examples), {model->target}, labels,
                     {.x = examples.features[0],
                      .y = examples.features.size() > 1 ? examples.features[1] : label_column,
                      .colour = label_column,
                      .shows_classes = true,
-                     .predict = row_by_row(examples.table.columns, nearest),
+                     .predict = predictor_of(model, examples.columns),
                      .features = examples.features,
                      .typical_row = examples.typical_row});
   make_centres(dispatcher, examples, terms, found);
@@ -128,7 +141,7 @@ Operation cluster_rows() {
       .summary = "Groups rows around k centres, and adds each row's cluster, from 0.",
       .inputs = {table_input()},
       .parameters = with_example_parameters(std::move(parameters), Task::explore),
-      .results = {"clusters", "centres"},
+      .results = {"clusters", "centres", "model"},
       .layout = no_layout_yet,
       // The points are f32.
       .tolerance = {.twice = 1e-6},

@@ -2,6 +2,4 @@
 #include "compute/ops/learning/linear/kernels.hpp"
 
 using namespace warplight::ops;
-WARPLIGHT_EACH(PredictRow);
-WARPLIGHT_CELLS(ProjectRow);
 WARPLIGHT_FOLD(FindViolations);

@@ -10,46 +10,11 @@ struct LinearModel {
   int term_count;
   const double* weights;  ///< Output after output.
   int outputs;
-  const double* classes;  ///< Null for a regression.
 
   WARPLIGHT_PORTABLE double output(const double* row, int which) const {
     double sum = 0;
     for (int i = 0; i < term_count; ++i) sum += weights[which * term_count + i] * terms[i].of(row);
     return sum;
-  }
-
-  /// Two classes have one output, whose sign decides. More have one each.
-  WARPLIGHT_PORTABLE double predict(const double* row) const {
-    double highest = output(row, 0);
-    if (classes == nullptr) return highest;
-    if (outputs == 1) return classes[highest > 0 ? 1 : 0];
-    int best = 0;
-    for (int which = 1; which < outputs; ++which) {
-      const double value = output(row, which);
-      if (value > highest) best = which;
-      highest = greater(highest, value);
-    }
-    return classes[best];
-  }
-};
-
-struct PredictRow {
-  ConstCells table;
-  LinearModel model;
-  double* predictions;
-
-  WARPLIGHT_PORTABLE void operator()(int row) const {
-    predictions[row] = model.predict(table.row(row));
-  }
-};
-
-struct ProjectRow {
-  ConstCells table;
-  LinearModel model;
-  Cells out;
-
-  WARPLIGHT_PORTABLE void operator()(Cell at) const {
-    out.at(at.row, at.column) = model.output(table.row(at.row), at.column);
   }
 };
 

@@ -32,20 +32,19 @@ SquareMatrix without_last_term(const SquareMatrix& products) {
   return left;
 }
 
-Array<double> projected(const Dispatcher& dispatcher, const Examples& examples,
-                        const std::vector<DesignTerm>& terms, const std::vector<double>& weights) {
-  const Array<DesignTerm> placed_terms = dispatcher.upload(terms);
-  const Array<double> placed_weights = dispatcher.upload(weights);
-  const int count = placed_terms.count();
-  const int outputs = placed_weights.count() / count;
-  const int rows = examples.table.rows;
-  Array<double> sums = dispatcher.array<double>(std::int64_t{rows} * outputs);
-  dispatcher.cells(moving("project", 8.0 * rows * (count + outputs)), rows, outputs,
-                   ProjectRow{examples.table,
-                              {placed_terms.data(), count, placed_weights.data(), outputs},
-                              {sums.data(), rows, outputs}},
-                   4.0 * count);
-  return sums;
+Model linear_model(const Examples& examples, const std::vector<DesignTerm>& terms,
+                   std::vector<double> weights, std::string learner) {
+  Model model = model_for(examples, terms, std::move(learner));
+  const int count = examples.term_count();
+  model.outputs = static_cast<int>(weights.size()) / (count + 1);
+  model.widths = {count, model.outputs};
+  std::vector<double> importance(count);
+  for (std::size_t output = 0; output < weights.size(); output += count + 1) {
+    for (int i = 0; i < count; ++i) importance[i] += std::abs(weights[output + i]);
+  }
+  share_importance(model, importance);
+  model.weights = std::move(weights);
+  return model;
 }
 
 std::vector<double> least_squares(const SquareMatrix& products, double ridge) {
@@ -67,23 +66,6 @@ void report_linear(const Dispatcher& dispatcher, const Examples& examples,
                    const std::vector<DesignTerm>& terms, const std::vector<double>& weights) {
   const auto count = static_cast<int>(terms.size());
   const int outputs = static_cast<int>(weights.size()) / count;
-  const bool classifies = !examples.classes.empty();
-  const Array<DesignTerm> placed_terms = dispatcher.upload(terms);
-  const Array<double> placed_weights = dispatcher.upload(weights);
-  const Array<double> placed_classes = dispatcher.upload(examples.classes);
-  Learnt learnt{dispatcher.array<double>(examples.table.rows), std::vector<double>(count - 1)};
-  dispatcher.each(moving("predict", 8.0 * count * examples.table.rows), examples.table.rows,
-                  PredictRow{examples.table,
-                             {placed_terms.data(), count, placed_weights.data(), outputs,
-                              classifies ? placed_classes.data() : nullptr},
-                             learnt.predictions.data()},
-                  4.0 * count * outputs);
-  learnt.predict =
-      row_by_row(examples.table.columns, [=, classes = examples.classes](const double* row) {
-        return LinearModel{terms.data(), count, weights.data(), outputs,
-                           classifies ? classes.data() : nullptr}
-            .predict(row);
-      });
 
   // The coefficients are for the columns as they are, without centring or scaling.
   std::vector<double> coefficients(weights.size());
@@ -94,7 +76,6 @@ void report_linear(const Dispatcher& dispatcher, const Examples& examples,
         weights[(output + 1) * count - 1];
     for (int i = 0; i < count - 1; ++i) {
       const double weight = weights[output * count + i];
-      learnt.importance[i] += std::abs(weight);
       coefficients[i * outputs + output] = weight * terms[i].scale;
       intercept -= weight * terms[i].scale * terms[i].centre;
     }
@@ -103,7 +84,9 @@ void report_linear(const Dispatcher& dispatcher, const Examples& examples,
                        : target.is_text() ? target.words[static_cast<std::size_t>(shown)]
                                           : fmt::format("class {}", shown)});
   }
-  report_learnt(dispatcher, examples, learnt);
+  report_learnt(dispatcher, examples,
+                linear_model(examples, terms, weights, examples.classes.empty() ? "linreg" : "svm"),
+                {}, 4);
   std::vector<std::string> names = examples.term_names;
   names.emplace_back("intercept");
   make_named_rows(dispatcher, 2, "feature", names, std::move(columns), coefficients,

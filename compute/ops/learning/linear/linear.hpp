@@ -17,15 +17,15 @@ Eigenpairs eigenpairs_of(SquareMatrix symmetric);
 
 SquareMatrix without_last_term(const SquareMatrix& products);
 
-/// For each row of the table, one weighted sum of its terms for each set of `weights`.
-Array<double> projected(const Dispatcher& dispatcher, const Examples& examples,
-                        const std::vector<DesignTerm>& terms, const std::vector<double>& weights);
+/// A model of one layer. `weights` has those of each output: one for each term, and then a bias.
+Model linear_model(const Examples& examples, const std::vector<DesignTerm>& terms,
+                   std::vector<double> weights, std::string learner);
 
 /// The shortest w with (DᵀD + ridge·I)·w = Dᵀy, given the products of D's terms followed by y.
 std::vector<double> least_squares(const SquareMatrix& products, double ridge);
 
 /// Predicts with weights on `terms`, the last of which is the constant, and makes the results
-/// `predictions`, `importance` and `coefficients`.
+/// `predictions`, `importance`, `coefficients` and `model`.
 void report_linear(const Dispatcher& dispatcher, const Examples& examples,
                    const std::vector<DesignTerm>& terms, const std::vector<double>& weights);
 

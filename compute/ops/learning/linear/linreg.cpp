@@ -33,11 +33,16 @@ SquareMatrix products_along(const Dispatcher& dispatcher, const Examples& exampl
   std::vector<double> weights;
   for (const Direction& direction : basis) {
     weights.insert(weights.end(), direction.begin(), direction.end());
-    weights.push_back(0);
+    weights.insert(weights.end(), {0, 0});  // For the target, and the bias.
   }
-  weights.resize(weights.size() + terms.size());
-  weights.back() = 1;
-  const Array<double> positions = projected(dispatcher, examples, terms, weights);
+  weights.resize(weights.size() + terms.size() - 1);
+  weights.insert(weights.end(), {1, 0});
+  const auto outputs = static_cast<int>(basis.size()) + 1;
+  const Model along{.answer = Model::Answer::components,
+                    .outputs = outputs,
+                    .widths = {static_cast<int>(terms.size()), outputs},
+                    .weights = std::move(weights)};
+  const Array<double> positions = answers_of(dispatcher, along, terms, examples.table);
   std::vector<DesignTerm> columns(basis.size() + 1);
   for (int i = 0; i < std::ssize(columns); ++i) columns[i].column = i;
   return gram_of(dispatcher,
@@ -117,7 +122,7 @@ Operation linear_regression() {
           "predictions.",
       .inputs = {table_input()},
       .parameters = with_example_parameters({}, Task::regress),
-      .results = {"predictions", "importance", "coefficients"},
+      .results = {"predictions", "importance", "coefficients", "model"},
       .layout = no_layout_yet,
       .tolerance = {.twice = 1e-10},
       .error = judged_and_compared(regression_error),

@@ -69,7 +69,12 @@ void make_scores(const Dispatcher& dispatcher, const Examples& examples,
                  const std::vector<DesignTerm>& terms, const std::vector<double>& weights,
                  const Columns& added) {
   const auto components = static_cast<int>(added.size());
-  const Array<double> scores = projected(dispatcher, examples, terms, weights);
+  Model model = linear_model(examples, terms, weights, "pca");
+  model.answer = Model::Answer::components;
+  model.target = {};
+  const Array<double> scores =
+      answers_of(dispatcher, model, terms_in(model, examples.columns), examples.table);
+  make_model(dispatcher, 3, std::make_shared<const Model>(std::move(model)));
   std::vector<int> kept = all_columns(examples);
   for (const int feature : examples.features) std::erase(kept, feature);
   const auto first = static_cast<int>(kept.size());
@@ -148,7 +153,7 @@ Operation principal_components() {
                .help("How many directions, up to one for each feature."),
            boolean("standardise", false).help("Gives every feature the same variance first.")},
           Task::explore),
-      .results = {"scores", "variance", "components"},
+      .results = {"scores", "variance", "components", "model"},
       .layout = no_layout_yet,
       .tolerance = {.twice = 1e-10},
       .error = judged_and_compared(components_error),

@@ -81,7 +81,7 @@ Operation linear_svm() {
                "What a row within the margin costs. A lower one gives a wider margin."),
            partial_parameter()},
           Task::classify),
-      .results = {"predictions", "importance", "coefficients"},
+      .results = {"predictions", "importance", "coefficients", "model"},
       .layout = no_layout_yet,
       .tolerance = {.twice = 1e-8},
       .error = judged_and_compared(separation_error),

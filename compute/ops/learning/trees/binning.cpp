@@ -1,9 +1,9 @@
 // Where each feature is cut. With few distinct values, each gets a bin of its own. Otherwise the
 // first cuts go exactly where the target changes most, and the others at quantiles.
 
-#include <algorithm>
+#include "compute/ops/learning/trees/binning.hpp"
 
-#include "compute/ops/learning/trees/training.hpp"
+#include <algorithm>
 
 namespace warplight::ops {
 namespace {
@@ -132,15 +132,15 @@ std::vector<Observations> collect_near_cuts(const Dispatcher& dispatcher, const 
 }  // namespace
 
 Binning bin_features(const Dispatcher& dispatcher, const Examples& examples,
-                     const Array<float>& labels, int bins) {
-  constexpr int kMostSampled = 16'384;
+                     const Array<float>& labels, int bins, bool is_hurried) {
+  const int most_sampled = is_hurried ? 1024 : 16'384;
   const int features = examples.term_count();
   const int classes = static_cast<int>(examples.classes.size());
-  const int telling = greater(bins / 8, 1);
+  const int telling = is_hurried ? 0 : greater(bins / 8, 1);
   const Array<DesignTerm> terms = dispatcher.upload(examples.terms);
   const LabelledRows rows{
       {examples.table, terms.data(), features}, examples.roles.data(), labels.data()};
-  const int count = lesser(examples.table.rows, kMostSampled);
+  const int count = lesser(examples.table.rows, most_sampled);
   const auto drawn = dispatcher.array<Observation>(std::int64_t{count} * features);
   dispatcher.cells({"sample features"}, count, features, SampleFeatures{rows, count, drawn.data()});
   const Observations copied = dispatcher.download(drawn);
@@ -150,17 +150,17 @@ Binning bin_features(const Dispatcher& dispatcher, const Examples& examples,
     });
   };
 
-  const bool has_all_rows = count == examples.table.rows;
+  const bool sample_suffices = is_hurried || count == examples.table.rows;
   std::vector<Observations> samples(features);
   std::vector<double> gaps(static_cast<std::size_t>(features) * kBins, HUGE_VAL);
   each_feature([&](std::ptrdiff_t i) {
     samples[i].assign(copied.begin() + i * count, copied.begin() + (i + 1) * count);
     tidy(samples[i]);
-    if (!has_all_rows)
+    if (!sample_suffices)
       std::ranges::copy(telling_gaps(samples[i], telling, classes), &gaps[i * kBins]);
   });
-  std::vector<Observations> all = has_all_rows ? std::vector<Observations>(features)
-                                               : collect_near_cuts(dispatcher, rows, gaps);
+  std::vector<Observations> all = sample_suffices ? std::vector<Observations>(features)
+                                                  : collect_near_cuts(dispatcher, rows, gaps);
 
   Binning binning{std::vector(gaps.size(), HUGE_VAL),
                   dispatcher.array<std::uint8_t>(std::int64_t{examples.table.rows} * features)};
@@ -174,6 +174,28 @@ Binning bin_features(const Dispatcher& dispatcher, const Examples& examples,
   dispatcher.cells(moving("bin features", 9 * binning.bins.bytes()), examples.table.rows, features,
                    BinFeature{rows.design, cuts.data(), binning.bins.data()}, 40);
   return binning;
+}
+
+void add_tree(Model& model, const Binning& binning, int root,
+              const std::function<BinnedNode(int)>& node_at) {
+  const auto first = static_cast<int>(model.nodes.size());
+  model.roots.push_back(first);
+  std::vector waiting = {root};
+  for (std::size_t done = 0; done < waiting.size(); ++done) {
+    const BinnedNode node = node_at(waiting[done]);
+    if (greater(model.leaves.size(), model.nodes.size()) > 1U << 30)
+      throw Error("the model is too large; give it fewer or shallower trees");
+    if (node.feature < 0) {
+      model.nodes.push_back({.next = static_cast<int>(model.leaves.size())});
+      model.leaves.insert(model.leaves.end(), node.leaf, node.leaf + model.leaf_width);
+      continue;
+    }
+    const double* cuts = &binning.cuts[std::size_t{kBins} * node.feature];
+    model.nodes.push_back({node.last_bin < 0 ? -HUGE_VAL : cuts[lesser(node.last_bin, kMissingBin)],
+                           node.feature, first + static_cast<int>(waiting.size()),
+                           node.missing_goes_left ? 1 : 0});
+    waiting.insert(waiting.end(), {node.left, node.right});
+  }
 }
 
 }  // namespace warplight::ops

@@ -13,16 +13,6 @@ struct TreeNode {
 };
 using Tree = std::vector<TreeNode>;
 
-float value_for(const Tree& tree, const std::uint8_t* bins) {
-  const TreeNode* node = tree.data();
-  while (node->feature >= 0) {
-    const int bin = bins[node->feature];
-    node = &tree[node->left +
-                 ((bin == kMissingBin ? node->missing_goes_left : bin <= node->last_bin) ? 0 : 1)];
-  }
-  return node->value;
-}
-
 /// The kernels count and sweep, and the host decides between them which leaves split.
 class HistogramTrainer final : public Trainer {
  public:
@@ -66,21 +56,13 @@ class HistogramTrainer final : public Trainer {
 
   std::vector<double> importance() const override { return importance_; }
 
-  MarginsOf model() const override {
-    return [trees = trees_, width = features_,
-            outputs = lesson_.objective.outputs](std::span<const std::uint8_t> bins) {
-      const auto rows = static_cast<int>(bins.size() / width);
-      std::vector<float> margins(static_cast<std::size_t>(rows) * outputs);
-      for_each_band(rows, 20.0 * static_cast<double>(trees.size()),
-                    [&](std::size_t first, std::size_t end) {
-                      for (std::size_t tree = 0; tree < trees.size(); ++tree) {
-                        for (std::size_t row = first; row < end; ++row)
-                          margins[row * outputs + tree % outputs] +=
-                              value_for(trees[tree], &bins[row * width]);
-                      }
-                    });
-      return margins;
-    };
+  void add_trees_to(Model& model) const override {
+    for (const Tree& tree : trees_) {
+      add_tree(model, lesson_.binning, 0, [&](int index) {
+        const auto& [feature, last_bin, missing_goes_left, left, value] = tree[index];
+        return BinnedNode{feature, last_bin, missing_goes_left, left, left + 1, &value};
+      });
+    }
   }
 
  private:

@@ -2,7 +2,6 @@
 #include "compute/ops/learning/trees/kernels.hpp"
 
 using namespace warplight::ops;
-WARPLIGHT_EACH(ReadLabel);
 WARPLIGHT_FOLD(MeasureLoss);
 WARPLIGHT_EACH(AnswerRow);
 WARPLIGHT_CELLS(SampleFeatures);

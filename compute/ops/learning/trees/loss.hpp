@@ -16,48 +16,13 @@ struct Objective {
   enum class Loss : std::uint8_t { squared, logistic, softmax };
 
   Loss loss;
-  int outputs;            ///< One for a regression and for two classes, and otherwise one for each.
-  const double* classes;  ///< Null for a regression.
-  int class_count;
-  double centre;  ///< A regression is of the target's distance from here, in units of `spread`.
-  double spread;
-
-  /// The number of a class, or a standardised amount.
-  WARPLIGHT_PORTABLE float label_of(double cell) const {
-    if (classes == nullptr) return static_cast<float>((cell - centre) / spread);
-    int number = 0;
-    while (number + 1 < class_count && classes[number] != cell) ++number;
-    return static_cast<float>(number);
-  }
-
-  /// What an output should be under the squared loss, with which a forest also classifies.
-  WARPLIGHT_PORTABLE float aim(float label, int output) const {
-    if (classes == nullptr) return label;
-    return outputs == 1 ? 2 * label - 1 : label == static_cast<float>(output) ? 1 : 0;
-  }
+  int outputs;  ///< One for a regression and for two classes, and otherwise one for each.
 
   WARPLIGHT_PORTABLE int highest(const float* margins) const {
     int best = 0;
     for (int output = 1; output < outputs; ++output)
       best = margins[output] > margins[best] ? output : best;
     return best;
-  }
-
-  WARPLIGHT_PORTABLE double answer(const float* margins) const {
-    if (classes == nullptr) return centre + spread * margins[0];
-    return classes[outputs > 1 ? highest(margins) : margins[0] > 0 ? 1 : 0];
-  }
-};
-
-struct ReadLabel {
-  ConstCells table;
-  int target;
-  Objective objective;
-  const std::uint8_t* roles;
-  float* labels;
-
-  WARPLIGHT_PORTABLE void operator()(int row) const {
-    labels[row] = roles[row] == kUnknown ? 0 : objective.label_of(table.at(row, target));
   }
 };
 
@@ -77,9 +42,6 @@ struct MeasureLoss {
   const float* labels;
   const std::uint8_t* roles;
   const float* margins;
-  /// For a forest, whose trees each start afresh: makes those so far into an average.
-  bool is_forest;
-  float rescale;
   int rows;
   LossSlope* slopes;  ///< Output after output. Null if they are not wanted.
 
@@ -98,21 +60,18 @@ struct MeasureLoss {
       keep(total, row, 0, {chance - label, chance * (1 - chance)});
       return std::log(1 + odds) + greater(own[0], 0.0F) - label * own[0];
     }
-    float sum = 0;
     if (objective.loss == Objective::Loss::squared) {
-      for (int output = 0; output < objective.outputs; ++output) {
-        const float aim = objective.aim(label, output);
-        const float error = own[output] * rescale - aim;
-        keep(total, row, output, {is_forest ? -aim : error, 1});
-        sum += error * error;
-      }
-      return sum;
+      keep(total, row, 0, {own[0] - label, 1});
+      return (own[0] - label) * (own[0] - label);
     }
+    float sum = 0;
     const float top = own[objective.highest(own)];
     for (int output = 0; output < objective.outputs; ++output) sum += std::exp(own[output] - top);
     for (int output = 0; output < objective.outputs && slopes != nullptr; ++output) {
       const float chance = std::exp(own[output] - top) / sum;
-      keep(total, row, output, {chance - objective.aim(label, output), 2 * chance * (1 - chance)});
+      keep(total, row, output,
+           {chance - (label == static_cast<float>(output) ? 1.0F : 0.0F),
+            2 * chance * (1 - chance)});
     }
     return std::log(sum) + top - own[static_cast<int>(label)];
   }
@@ -127,10 +86,15 @@ struct MeasureLoss {
 struct AnswerRow {
   Objective objective;
   const float* margins;
+  const double* classes;  ///< Null for a regression.
+  double centre;
+  double spread;
   double* predictions;
 
   WARPLIGHT_PORTABLE void operator()(int row) const {
-    predictions[row] = objective.answer(margins + std::int64_t{row} * objective.outputs);
+    const float* own = margins + std::int64_t{row} * objective.outputs;
+    const int best = objective.outputs > 1 ? objective.highest(own) : own[0] > 0 ? 1 : 0;
+    predictions[row] = classes != nullptr ? classes[best] : centre + spread * own[0];
   }
 };
 

@@ -1,13 +1,11 @@
 #pragma once
 
-#include "compute/ops/learning/examples/examples.hpp"
-#include "compute/ops/learning/trees/bins.hpp"
+#include "compute/ops/learning/trees/binning.hpp"
 #include "compute/ops/learning/trees/loss.hpp"
 
 namespace warplight::ops {
 
 struct TreeSettings {
-  bool is_forest = false;
   int rounds = 0;
   double rate = 1;
   int depth = 0;   ///< The most, when growing level by level. Otherwise 0.
@@ -17,15 +15,6 @@ struct TreeSettings {
   double column_share = 1;
   std::uint64_t seed = 0;
 };
-
-struct Binning {
-  std::vector<double> cuts;  ///< kBins for each feature, as bin_of reads them.
-  Array<std::uint8_t> bins;  ///< For every row and feature.
-};
-
-/// Cuts each feature into at most `bins`.
-Binning bin_features(const Dispatcher& dispatcher, const Examples& examples,
-                     const Array<float>& labels, int bins);
 
 /// What a trainer is given.
 struct Lesson {
@@ -39,9 +28,6 @@ struct Lesson {
   Array<LossSlope> slopes;  ///< Of the loss at those margins, if the trainer wants them.
 };
 
-/// The margins of rows of bins.
-using MarginsOf = std::function<std::vector<float>(std::span<const std::uint8_t> bins)>;
-
 class Trainer {
  public:
   virtual ~Trainer() = default;
@@ -51,8 +37,7 @@ class Trainer {
   virtual void add_round(int round, float steepest) = 0;
   /// The gains of each feature's splits together.
   virtual std::vector<double> importance() const = 0;
-  /// The trees as a function, which outlives the trainer.
-  virtual MarginsOf model() const = 0;
+  virtual void add_trees_to(Model& model) const = 0;
 };
 
 /// Our own. It needs slopes.

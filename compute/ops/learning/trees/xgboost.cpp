@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+#include <nlohmann/json.hpp>
 #include <xgboost/c_api.h>
 
 #include "compute/core/text/text.hpp"
@@ -51,23 +52,14 @@ class XgboostTrainer final : public Trainer {
     configure();
 
     std::vector<float> labels;
-    for (const int row : parts_[0].rows) {
-      labels.push_back(lesson.labels.data()[row]);
-      for (int output = 0; lesson.settings.is_forest && output < lesson.objective.outputs; ++output)
-        gradients_.push_back(-lesson.objective.aim(labels.back(), output));
-    }
-    curvatures_.assign(gradients_.size(), 1);
+    for (const int row : parts_[0].rows) labels.push_back(lesson.labels.data()[row]);
     check(XGDMatrixSetFloatInfo(matrices.front(), "label", labels.data(), labels.size()));
   }
 
   void add_round(int round, float /*steepest*/) override {
     Call& call = lesson_.dispatcher.call();
     call.phase("XGBoost's trees");
-    // A forest's trees all see the slopes at zero, and their values add up to an average.
-    check(lesson_.settings.is_forest
-              ? XGBoosterBoostOneIter(booster_.get(), parts_[0].matrix.get(), gradients_.data(),
-                                      curvatures_.data(), gradients_.size())
-              : XGBoosterUpdateOneIter(booster_.get(), round, parts_[0].matrix.get()));
+    check(XGBoosterUpdateOneIter(booster_.get(), round, parts_[0].matrix.get()));
     call.phase("XGBoost's predictions");
     const std::ptrdiff_t outputs = lesson_.objective.outputs;
     for (const Part& part : parts_) {
@@ -96,14 +88,24 @@ class XgboostTrainer final : public Trainer {
     return gains;
   }
 
-  MarginsOf model() const override {
-    return [booster = booster_, width = lesson_.examples.term_count(),
-            outputs = lesson_.objective.outputs](std::span<const std::uint8_t> bins) {
-      std::vector<float> features(bins.size());
-      std::ranges::transform(bins, features.begin(), feature_of);
-      const float* margins = margins_of(booster, matrix_of_features(features, width));
-      return std::vector(margins, margins + features.size() / width * outputs);
-    };
+  void add_trees_to(Model& model) const override {
+    lesson_.dispatcher.call().phase("read XGBoost's trees");
+    bst_ulong size = 0;
+    const char* text = nullptr;
+    check(XGBoosterSaveModelToBuffer(booster_.get(), R"({"format": "json"})", &size, &text));
+    const auto saved = nlohmann::json::parse(text, text + size);
+    for (const auto& tree : saved.at("learner").at("gradient_booster").at("model").at("trees")) {
+      float number = 0;  // A leaf's value, or that below which a bin goes left.
+      add_tree(model, lesson_.binning, 0, [&](int index) {
+        const auto field = [&](const char* name) { return tree.at(name).at(index).get<int>(); };
+        number = tree.at("split_conditions").at(index).get<float>();
+        if (field("left_children") < 0) return BinnedNode{.feature = -1, .leaf = &number};
+        return BinnedNode{field("split_indices"),
+                          static_cast<int>(clamp_to(std::ceil(number) - 1, -1.0F, 255.0F)),
+                          field("default_left") != 0, field("left_children"),
+                          field("right_children")};
+      });
+    }
   }
 
  private:
@@ -160,8 +162,6 @@ class XgboostTrainer final : public Trainer {
   const Lesson& lesson_;
   std::array<Part, 2> parts_;  // The training rows, and the others.
   Handle booster_;
-  std::vector<float> gradients_;
-  std::vector<float> curvatures_;
 };
 
 }  // namespace

@@ -1,4 +1,5 @@
 #include "compute/ops/measure/compare/kernels.hpp"
+#include "compute/ops/measure/compare/scores.hpp"
 #include "compute/ops/measure/mask.hpp"
 #include "compute/ops/measure/measurement.hpp"
 
@@ -86,7 +87,42 @@ std::vector<Layout> compare_layout(const Request& request) {
     throw Error("cannot compare a {} with a {}; make them alike with a {} step", describe(a),
                 describe(b), a.channels != b.channels ? "grayscale or channel" : "resize or crop");
   }
-  return {table_layout(1, {"max_error", "rmse", "psnr", "ssim"})};
+  std::vector<std::string> columns = {"max_error", "rmse", "psnr", "ssim"};
+  if (scores_objects(request))
+    columns.insert(columns.end(), kScoreColumns.begin(), kScoreColumns.end());
+  return {table_layout(1, columns)};
+}
+
+void add_scores(Call& call) {
+  if (scores_objects(call))
+    write_scores(call, call.out().row<double>(0) + call.out().width - kScoreColumns.size());
+}
+
+Variant with_scores(Variant variant) {
+  if (variant.run) {
+    variant.run = [pixels = variant.run](Call& call) {
+      pixels(call);
+      add_scores(call);
+    };
+  }
+  return variant;
+}
+
+/// Each mask of the cases beside itself, moved by a pixel.
+CaseList object_cases(const TestCases& masks) {
+  CaseList cases = masks();
+  for (TestCase& one : cases) {
+    one.inputs = [mask = one.inputs] {
+      const Value found = mask()[0];
+      const ConstView from = found.host().view();
+      const Storage moved = Storage::allocate(found.shape());
+      set_each_sample(moved.view(),
+                      [&](int x, int y, int) { return from.at(greater(x - 1, 0), y); });
+      return std::vector{found.with_facts({.role = Role::labels}),
+                         Value(moved, {.role = Role::mask})};
+    };
+  }
+  return cases;
 }
 
 }  // namespace
@@ -100,24 +136,64 @@ Operation compare() {
       .summary =
           "Makes a table of how far an image is from with=, or else from the pipeline's input: the "
           "largest error, RMSE, PSNR in decibels, and the mean SSIM of all 7×7 windows. Every "
-          "channel counts alike.",
+          "channel counts alike. Labels or a mask, against true ones, are also scored object by "
+          "object: F1, precision, recall and IoU.",
       .inputs = {image_input(), other},
       .parameters = {boolean("raw", false)
                          .help("Compares stored values. Otherwise u8 and u16 count as 0 to 1."),
                      real("data_range", 0)
                          .range(0, 1e30)
                          .slider(0, 255)
-                         .help(
-                             "The span of values that PSNR and SSIM assume; 0 means full scale.")},
+                         .help("The span of values that PSNR and SSIM assume; 0 means full scale."),
+                     iou_parameter()},
       .layout = compare_layout,
       // Long sums are taken in different orders, and the variances in SSIM cancel.
       .tolerance = {.twice = 1e-11},
-      .cases = image_cases({"", "raw=true"}, 2),
-      .variants = {cpu(compare_on_cpu, "Sums down the columns, then along the row, on all cores."),
-                   gpu<launch_compare, pair_of, output_of>(
+      .cases = image_cases({"", "raw=true"}, 2) +
+               [] {
+                 return object_cases(mask_cases({"", "iou=0.8"}));
+               },
+      .variants = {with_scores(cpu(compare_on_cpu,
+                                   "Sums down the columns, then along the row, on all cores.")),
+                   with_scores(gpu<launch_compare, pair_of, output_of>(
                        "tuned",
                        "One pass finds all four numbers, with each thread's last "
-                       "seven rows in registers.")},
+                       "seven rows in registers."))},
+  };
+}
+
+Operation compare_objects_in_3d() {
+  return {
+      .name = "compare",
+      .title = "Compare",
+      .summary =
+          "Scores a volume of labels against the true ones in with=, object by object in 3-D.",
+      .inputs = {grid_input().taking(Unit::volume), grid_input().taking(Unit::volume)},
+      .parameters = {iou_parameter()},
+      .claims =
+          [](const Settings& settings, std::span<const Layout> inputs) {
+            return inputs.size() == 2 && inputs[0].shape.planes > 1 &&
+                   inputs[0].facts.is_labels() && are_objects(inputs[0], inputs[1]) &&
+                   !(settings.contains("planes") &&
+                     std::get<bool>(boolean("planes", false).parse(settings.at("planes"))));
+          },
+      .layout =
+          [](const Request& request) {
+            if (!request.shape().has_grid_of(request.shape(1))) {
+              throw Error(
+                  "cannot compare a {} with a {}; make them alike with a resize or crop step",
+                  describe(request.shape()), describe(request.shape(1)));
+            }
+            return table_layout(1, {kScoreColumns.begin(), kScoreColumns.end()});
+          },
+      .cases =
+          [] {
+            return object_cases(volume_mask_cases({"", "iou=0.8"}));
+          },
+      .variants =
+          cpu_and_gpu([](Call& call) { write_scores(call, call.out().row<double>(0)); },
+                      "Counts the runs of each pair of labels.", "tuned",
+                      "The GPU labels any mask, and the host counts the runs of each pair."),
   };
 }
 

@@ -61,11 +61,11 @@ struct HasPixels {
 };
 
 struct DescribeRegion {
-  RegionSums regions;
+  RegionRow describe;
   View table;
 
   __device__ void operator()(int index, int rank) const {
-    regions.describe(index + 1, table.row<double>(rank));
+    describe(index + 1, table.row<double>(rank));
   }
 };
 
@@ -78,16 +78,17 @@ Grid column_grid(const ConstView& labels) {
 int launch_region_sums(Queue& queue, const RegionSums& regions) {
   const Label label{"sum_regions", {.bytes = regions.labels.bytes() + regions.intensity.bytes()}};
   queue.timed(label, [&] {
-    queue.zero(regions.sums, sizeof(double) * regions.highest_label * regions.columns());
+    queue.zero(regions.sums, sizeof(double) * regions.highest_label * regions.stride());
     for (int c = 0; c < greater(regions.intensity.channels, 1); c += RegionSums::kAtOnce)
       launch(queue, label, sum_regions, column_grid(regions.labels), regions, c);
   });
   return Ranking(queue, "count regions", regions.highest_label, HasPixels{regions}).total();
 }
 
-void launch_region_table(Queue& queue, const RegionSums& regions, const View& table) {
+void launch_region_table(Queue& queue, const RegionRow& describe, const View& table) {
+  const RegionSums& regions = describe.regions;
   Ranking(queue, "place regions", regions.highest_label, HasPixels{regions})
-      .for_each("describe regions", DescribeRegion{regions, table});
+      .for_each("describe regions", DescribeRegion{describe, table});
 }
 
 }  // namespace warplight::ops

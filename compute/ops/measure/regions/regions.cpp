@@ -1,188 +1,80 @@
 #include <algorithm>
-#include <atomic>
 
 #include "compute/core/value/noise.hpp"
 #include "compute/ops/common/volumes.hpp"
-#include "compute/ops/measure/label/tiles.hpp"
 #include "compute/ops/measure/measurement.hpp"
-#include "compute/ops/measure/objects/objects.hpp"
-#include "compute/ops/measure/regions/kernels.hpp"
+#include "compute/ops/measure/regions/census.hpp"
 
 namespace warplight::ops {
 namespace {
 
-template <class T>
-void add_row_to_sums(const RegionSums& regions, int y) {
-  const int* row = regions.labels.row<int>(y);
-  const int channels = regions.intensity.channels;
-  const int z = y / regions.height;
-  for (int start = 0, end = 0; start < regions.labels.width; start = end) {
-    while (end < regions.labels.width && row[end] == row[start]) ++end;
-    if (row[start] <= 0) continue;
-    const double length = end - start;
-    double* sums = regions.of(row[start]);
-    const auto add = [&](double amount) {
-      if (amount != 0) std::atomic_ref(*sums).fetch_add(amount, std::memory_order_relaxed);
-      ++sums;
-    };
-    for (const double amount :
-         {length, length * (start + end - 1) / 2, length * (y - z * regions.height), length * z})
-      add(amount);
-    for (int c = 0; c < channels; ++c) {
-      const T* samples = regions.intensity.row<T>(y) + c;
-      double sum = 0;
-      for (int x = start; x < end; ++x) sum += samples[x * channels];
-      add(sum);
-    }
-  }
+Wanted wanted_by(const Request& request) {
+  return request.arguments().integer("measures") == 0 ? Wanted::details : Wanted::sums;
 }
 
-/// Returns how many labels have any pixels.
-int sum_regions(Call& call, const RegionSums& regions) {
-  if constexpr (kBuiltWithCuda) {
-    if (cuda::Queue* queue = queue_of(call)) return launch_region_sums(*queue, regions);
-  }
-  call.phase("sum regions");
-  std::fill(regions.sums, regions.of(regions.highest_label + 1), 0.0);
-  with_pixel_type(regions.intensity.dtype, [&]<class T>(T) {
-    for_each_row(regions.labels, [&](int y) { add_row_to_sums<T>(regions, y); });
-  });
-  int present = 0;
-  for (int label = 1; label <= regions.highest_label; ++label) present += regions.of(label)[0] > 0;
-  return present;
+RegionRow row_for(const Request& request, const RegionSums& regions) {
+  const PixelSpacing spacing = request.facts().placement.spacing.value_or(PixelSpacing{});
+  return {regions,
+          request.shape().planes > 1,
+          !spacing.unit.empty(),
+          {spacing.x, spacing.y, spacing.z}};
 }
 
-struct Census {
-  RegionSums regions{};
-  int objects = 0;
-  DenseLabels labels;
-  Storage sums;
-};
-
-/// Finds the sums, if there are any labels, and counts the objects that have pixels.
-void add_up(Call& call, Census& census) {
-  RegionSums& regions = census.regions;
-  regions.labels = census.labels.labels;
-  regions.height = call.shape().rows;
-  regions.intensity = call.input_count() > 1 ? call.in(1) : ConstView{.channels = 0};
-  regions.highest_label = census.labels.highest;
-  regions.numbers = census.labels.numbers.data();
-  if (regions.highest_label == 0) return;
-  census.sums = call.temporary(Shape::table(regions.highest_label, regions.columns()));
-  regions.sums = census.sums.view().row<double>(0);
-  census.objects = sum_regions(call, regions);
-}
-
-/// Labels the input if it is a mask. The sums are found if they are wanted, or needed for the
-/// count: labels from elsewhere may skip numbers.
-Census take_census(Call& call, bool wants_sums) {
-  Census census;
-  const Objects objects = objects_of(call);
-  const bool is_mask = !objects.mask.by_value;
-  if (is_mask) {
-    const Storage storage = call.temporary(labels_layout(call).shape);
-    census.objects = label_objects(call, {objects.mask, storage.view().row<int>(0)});
-    census.labels = {.labels = storage.view(), .highest = census.objects, .storage = storage};
-  } else {
-    census.labels = dense_labels_of(call, objects);
-  }
-  if (wants_sums || !is_mask) add_up(call, census);
-  call.figure("objects", census.objects);
-  return census;
-}
-
-/// Names the table's columns, and has `regions` describe an object in those.
-std::vector<std::string> columns_for(const Request& request, RegionSums& regions) {
+/// In the order in which RegionRow writes them.
+std::vector<std::string> columns_for(const Request& request) {
+  const bool has_z = request.shape().planes > 1;
+  const std::string unit = request.facts().placement.spacing.value_or(PixelSpacing{}).unit;
   std::vector<std::string> columns = {"label", "area", "centroid_x", "centroid_y"};
-  regions.has_z = request.shape().planes > 1;
-  if (regions.has_z) columns.emplace_back("z");
-  const int channels = request.input_count() > 1 ? request.shape(1).channels : 0;
-  for (int c = 0; c < channels; ++c) {
-    std::string name =
-        "mean_intensity" + (channels > 1 ? "_" + channel_name(request.layout(1), c) : "");
-    if (std::ranges::count(columns, name) > 0) name += fmt::format("_{}", c);
-    columns.push_back(std::move(name));
-  }
-  const std::optional<PixelSpacing>& spacing = request.facts().placement.spacing;
-  if (!spacing || spacing->unit.empty()) return columns;
-  columns.push_back(regions.has_z ? fmt::format("volume_{}3", spacing->unit)
-                                  : fmt::format("area_{}2", spacing->unit));
-  regions.pixel_size = spacing->x * spacing->y * (regions.has_z ? spacing->z : 1);
+  const auto add = [&](bool are_wanted, std::initializer_list<std::string> names) {
+    if (are_wanted) columns.insert(columns.end(), names);
+  };
+  const auto add_for_channels = [&](const std::string& measure) {
+    const int channels = request.input_count() > 1 ? request.shape(1).channels : 0;
+    for (int c = 0; c < channels; ++c) {
+      std::string name =
+          measure + "_intensity" + (channels > 1 ? "_" + channel_name(request.layout(1), c) : "");
+      if (std::ranges::count(columns, name) > 0) name += fmt::format("_{}", c);
+      columns.push_back(std::move(name));
+    }
+  };
+  add(has_z, {"z"});
+  add_for_channels("mean");
+  add(!unit.empty(), {has_z ? "volume_" + unit + "3" : "area_" + unit + "2"});
+  if (wanted_by(request) != Wanted::details) return columns;
+  add(true, {"bbox_x", "bbox_y"});
+  add(has_z, {"bbox_z"});
+  add(true, {"bbox_width", "bbox_height"});
+  add(has_z, {"bbox_depth"});
+  add(true, {"axis_major_length", "axis_minor_length"});
+  add(!has_z, {"orientation", "eccentricity", "perimeter", "circularity", "solidity"});
+  add(!unit.empty(), {"axis_major_" + unit, "axis_minor_" + unit});
+  add(!unit.empty() && !has_z, {"perimeter_" + unit});
+  for (const char* measure : {"min", "max", "sum", "std"}) add_for_channels(measure);
   return columns;
 }
 
-void write_table(Call& call, const RegionSums& regions, const View& table) {
-  if (table.height == 0 || launched<launch_region_table>(call, regions, table)) return;
-  for (int label = 1, row = 0; label <= regions.highest_label; ++label) {
-    if (regions.of(label)[0] > 0) regions.describe(label, table.row<double>(row++));
-  }
-}
-
 void measure_regions(Call& call) {
-  Census census = take_census(call, true);
-  const std::vector<std::string> columns = columns_for(call, census.regions);
-  write_table(call, census.regions, call.make(0, table_layout(census.objects, columns)).view());
+  const Census census = take_census(call, wanted_by(call));
+  write_rows(dispatcher_of(call), row_for(call, census.regions),
+             call.make(0, table_layout(census.objects, columns_for(call))).view());
 }
 
-void count_objects(Call& call) { set_number_result(call, take_census(call, false).objects); }
-
-/// Each object's sums over all tiles, by its label.
-std::map<int, std::vector<double>> sums_in_tiles(TiledCall& whole) {
-  std::optional<TiledLabels> found;
-  if (!goes_by_value(whole)) found.emplace(whole, Labelling{});
-  const std::vector<Tile> tiles = found ? found->tiles() : whole.tiles();
-  std::map<int, std::vector<double>> all;
-  whole.pass(tiles, [&](Call& call, int index) {
-    Census census;
-    if (found) {
-      const Storage own = found->own_labels(call, index);
-      census.labels = {own.view(), static_cast<int>(found->numbers_in(index).size()), {}, own};
-    } else {
-      const ObjectNumbers numbers = scan_objects(call);
-      const bool is_empty = numbers.least > numbers.most;
-      census.labels = dense_labels_of(
-          call, {mask_of(call, true), is_empty ? 0 : static_cast<int>(numbers.least),
-                 is_empty ? 0 : static_cast<int>(numbers.most)});
-    }
-    add_up(call, census);
-    census.regions.has_raw_sums = true;
-    const int columns = census.regions.columns();
-    const Storage table = call.temporary(Shape::table(census.objects, 1 + columns));
-    write_table(call, census.regions, table.view());
-    return
-        [&, index, columns,
-         rows = dispatcher_of(call).download(table.view().row<double>(0), table.shape.samples())] {
-          for (auto row = rows.begin(); row != rows.end(); row += 1 + columns) {
-            const auto label = static_cast<int>(row[0]);
-            std::vector<double>& sums = all[found ? found->numbers_in(index)[label - 1] : label];
-            sums.resize(columns);
-            std::transform(sums.begin(), sums.end(), row + 1, sums.begin(), std::plus{});
-            sums[2] += row[1] * tiles[index].rows.first;
-            sums[3] += row[1] * tiles[index].planes.first;
-          }
-        };
-  });
-  whole.figure("objects", static_cast<double>(all.size()));
-  return all;
+void count_objects(Call& call) {
+  set_number_result(call, take_census(call, Wanted::count).objects);
 }
 
 Value regions_in_tiles(TiledCall& whole) {
-  std::map<int, std::vector<double>> all = sums_in_tiles(whole);
-  RegionSums one{.intensity = {.channels = whole.input_count() > 1 ? whole.shape(1).channels : 0}};
-  const Layout layout = table_layout(static_cast<int>(all.size()), columns_for(whole, one));
+  const Census census = take_census(whole, wanted_by(whole));
+  const Layout layout = table_layout(census.objects, columns_for(whole));
   const Storage table = Storage::allocate(layout.shape);
-  for (int row = 0; auto& [label, sums] : all) {
-    one.sums = sums.data();
-    one.numbers = &label;
-    one.describe(1, table.view().row<double>(row++));
-  }
+  write_rows(Dispatcher(nullptr), row_for(whole, census.regions), table.view());
   return Value(table, layout.facts);
 }
 
 Value count_in_tiles(TiledCall& whole) {
   const Layout layout = table_layout(1, {"count"});
   const Storage table = Storage::allocate(layout.shape);
-  table.view().set(0, 0, 0, static_cast<double>(sums_in_tiles(whole).size()));
+  table.view().set(0, 0, 0, 1.0 * take_census(whole, Wanted::count).objects);
   return Value(table, layout.facts);
 }
 
@@ -223,16 +115,19 @@ Operation regions() {
       .name = "regions",
       .title = "Measure objects",
       .summary =
-          "Makes a table with a row for each label: its area, its centroid in pixel indices, and "
-          "its mean intensity in raw counts. Intensities come from with=, or else from the "
+          "Makes a table with a row for each label: its area, its centroid in pixel indices, its "
+          "shape, and its intensities in raw counts. Intensities come from with=, or else from the "
           "pipeline's input, which follows any crop, flip, turn or resize. Whole numbers of which "
           "several are not zero are labels, and keep their numbers. A mask is labelled first.",
       .inputs = {image_input(), intensity},
-      .parameters = {binary_parameter()},
+      .parameters = {choice("measures", {"all", "basic"})
+                         .help("basic leaves out all but the area, the centroid and the means, and "
+                               "is quicker."),
+                     binary_parameter()},
       .layout = regions_layout,
       .cases =
           [] {
-            return with_intensities(mask_cases({"", "binary=true"})());
+            return with_intensities(mask_cases({"", "binary=true", "", "measures=basic"})());
           },
       .variants = cpu_and_gpu(measure_regions,
                               "All cores add runs of pixels to their labels' sums.", "tuned",

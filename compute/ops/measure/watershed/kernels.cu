@@ -2,6 +2,7 @@
 // the same merges in a few rounds: in each, every group of basins that has no marker yet joins
 // whatever lies over its highest pass, all at once. That at least halves the number of such groups.
 
+#include "compute/cuda/dispatch/kernels.cuh"
 #include "compute/ops/measure/distance/kernels.hpp"
 #include "compute/ops/measure/label/kernels.hpp"
 #include "compute/ops/measure/ranking.cuh"
@@ -67,20 +68,23 @@ struct IsSummit {
 
 struct FoundBasin {
   Basins basins;
+  Landscape land;
   const bool* markers;
   int* basin_of_summit;
+  int* keys;
 
   __device__ void operator()(int summit, int basin) const {
     basin_of_summit[summit] = basin;
     basins.groups[basin] = basin;
+    keys[basin] = land.key_of(summit);
     basins.marked[basin] = markers[summit];
   }
 };
 
-// Replaces each index by its entry in `table`, plus `offset`. The background stays just below.
-__global__ void look_up(int pixels, int* indices, const int* table, int offset) {
+// Replaces each index by its entry in `table`, and one that is negative by `background`.
+__global__ void look_up(int pixels, int* indices, const int* table, int background) {
   const auto pixel = static_cast<int>(thread_index());
-  if (pixel < pixels) indices[pixel] = (indices[pixel] < 0 ? -1 : table[indices[pixel]]) + offset;
+  if (pixel < pixels) indices[pixel] = indices[pixel] < 0 ? background : table[indices[pixel]];
 }
 
 __global__ void choose_passes(Landscape land, const int* basin_of, Basins basins) {
@@ -140,10 +144,19 @@ int launch_watershed(Queue& queue, const Watershed& job) {
     return View{static_cast<std::byte*>(data), dtype, width, height, 1, std::ptrdiff_t{4} * width};
   };
   // The result's memory holds the objects until the last step.
-  if (launch_label(queue, {job.mask, job.labels, job.diagonals}) == 0) return 0;
-  auto* heights = queue.scratch<float>(pixels);
-  launch_distance(queue, job.mask, job.metric, as_view(heights, DType::f32));
-  const Landscape land(job, heights);
+  const int objects = launch_label(queue, {job.mask, job.labels, job.diagonals});
+  if (objects == 0) return 0;
+  auto* distances = job.heights == nullptr ? queue.scratch<float>(pixels) : nullptr;
+  if (distances != nullptr)
+    launch_distance(queue, job.mask, job.metric, as_view(distances, DType::f32));
+  bool* has_seed = job.seeds.pixels.data != nullptr ? queue.scratch<bool>(objects + 1) : nullptr;
+  if (has_seed != nullptr) {
+    queue.timed({"find seeds", sweep}, [&] {
+      queue.zero(has_seed, objects + 1);
+      launch_grid(queue, {"find seeds"}, width, height, FindSeeds{job.seeds, job.labels, has_seed});
+    });
+  }
+  const Landscape land(job, distances != nullptr ? distances : job.heights, has_seed);
 
   auto* peaks = queue.scratch<bool>(pixels);
   auto* markers = queue.scratch<bool>(pixels);
@@ -164,14 +177,18 @@ int launch_watershed(Queue& queue, const Watershed& job) {
   Basins basins{count, queue.scratch<int>(count), queue.scratch<int>(count),
                 queue.scratch<bool>(count), queue.scratch<Pass>(count)};
   int* basin_of_summit = queue.scratch<int>(pixels);
-  ranking.for_each("number basins", FoundBasin{basins, markers, basin_of_summit});
+  int* keys = queue.scratch<int>(count);
+  ranking.for_each("number basins", FoundBasin{basins, land, markers, basin_of_summit, keys});
   int* basin_of = summits;
   launch(queue, {"look up basins", sweep}, look_up, grid_along(pixels), pixels, basin_of,
-         basin_of_summit, 0);
+         basin_of_summit, -1);
 
   merge_basins(queue, land, basin_of, basins);
-  launch(queue, {"look up groups", sweep}, look_up, grid_along(pixels), pixels, basin_of,
-         basins.groups, 1);
+  queue.timed({"look up groups", sweep}, [&] {
+    launch(queue, {"look up keys"}, look_up, grid_along(count), count, basins.groups, keys, 0);
+    launch(queue, {"look up groups"}, look_up, grid_along(pixels), pixels, basin_of, basins.groups,
+           0);
+  });
   return launch_label(
       queue,
       {{.pixels = as_view(basin_of, DType::i32), .by_value = true, .planes = job.mask.planes},
@@ -180,3 +197,5 @@ int launch_watershed(Queue& queue, const Watershed& job) {
 }
 
 }  // namespace warplight::ops
+
+WARPLIGHT_GRID(warplight::ops::ReadHeights);

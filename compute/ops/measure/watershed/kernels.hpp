@@ -4,10 +4,11 @@
 // is a landscape. Every pixel climbs to a summit, and those that reach the same one are a basin.
 // Some summits are markers. Basins then merge over their passes, the highest pass first, except
 // that two markers never come together. Ties go by position, so there is one answer.
+// An image can stand in for the distance, upside down, and seeds for the markers of their objects.
 
 #include <cstring>
 
-#include "compute/cuda/stream/queue.hpp"
+#include "compute/cuda/dispatch/body.hpp"
 #include "compute/ops/measure/distance/kernels.hpp"
 
 namespace warplight::ops {
@@ -19,6 +20,35 @@ struct Watershed {
   int min_distance;
   int min_planes;  ///< The same along Z.
   Metric metric;
+  const float* heights = nullptr;  ///< Positive ones, in place of the distance.
+  Mask seeds = {};                 ///< With no data if there are none.
+};
+
+/// Turns an image upside down, into positive numbers that keep its order. No data is a ridge.
+struct ReadHeights {
+  ConstView image;
+  float* heights;
+
+  WARPLIGHT_PORTABLE void operator()(int x, int y) const {
+    const auto number = image.at<float>(x, y);
+    const auto bits = std::bit_cast<std::uint32_t>(number == 0 ? 0.0F : number);
+    const std::uint32_t falling = std::isnan(number) ? 0
+                                  : bits >> 31 != 0  ? bits
+                                                     : 0x7FFFFFFF - bits;
+    heights[std::int64_t{y} * image.width + x] = std::bit_cast<float>((falling >> 2) + 0x1000000);
+  }
+};
+
+/// Notes which objects have a seed.
+struct FindSeeds {
+  Mask seeds;
+  const int* objects;
+  bool* has_seed;
+
+  WARPLIGHT_PORTABLE void operator()(int x, int y) const {
+    if (seeds.key_at(x, y) != 0)
+      store_atomically(has_seed + objects[y * seeds.pixels.width + x], true);
+  }
 };
 
 /// Returns the number of objects.
@@ -39,8 +69,10 @@ struct Landscape {
   bool diagonals;
   int min_distance;
   int min_planes;
+  Mask seeds;
+  const bool* has_seed;  ///< For each object, or null.
 
-  Landscape(const Watershed& job, const float* distances)
+  Landscape(const Watershed& job, const float* distances, const bool* seeded)
       : objects(job.labels),
         heights(distances),
         width(job.mask.pixels.width),
@@ -49,7 +81,19 @@ struct Landscape {
         depth(job.mask.planes),
         diagonals(job.diagonals),
         min_distance(job.min_distance),
-        min_planes(job.min_planes) {}
+        min_planes(job.min_planes),
+        seeds(job.seeds),
+        has_seed(seeded) {}
+
+  WARPLIGHT_PORTABLE int seed_at(int x, int row) const {
+    return has_seed != nullptr && objects[row * width + x] != 0 ? seeds.key_at(x, row) : 0;
+  }
+
+  /// What tells apart the part that a pixel leads. All the pixels of a seed lead one part.
+  WARPLIGHT_PORTABLE int key_of(int pixel) const {
+    const int seed = has_seed != nullptr ? seed_at(pixel % width, pixel / width) : 0;
+    return seed != 0 ? -greater(seed, -seed) : pixel + 1;
+  }
 
   /// Whether `test(other, dx, dy, dz)` holds for any pixel of the same object in a box around one.
   template <class Test>
@@ -75,7 +119,8 @@ struct Landscape {
     const auto is_higher = [&](int other, int, int, int) {
       return heights[other] > heights[pixel];
     };
-    return objects[pixel] != 0 && heights[pixel] < INFINITY && !has_near(x, row, 1, 1, is_higher) &&
+    return objects[pixel] != 0 && (has_seed == nullptr || !has_seed[objects[pixel]]) &&
+           heights[pixel] < INFINITY && !has_near(x, row, 1, 1, is_higher) &&
            !has_near(x, row, min_distance, min_planes, is_higher);
   }
 
@@ -83,6 +128,7 @@ struct Landscape {
   WARPLIGHT_PORTABLE bool is_marker(const bool* peaks, int x, int row) const {
     const int pixel = row * width + x;
     const int planes = min_distance > 1 ? greater(min_planes - 1, 1) : 0;
+    if (seed_at(x, row) != 0) return true;
     return peaks[pixel] &&
            !has_near(x, row, min_distance - 1, planes,
                      [&](int other, int, int, int) { return other < pixel && peaks[other]; });

@@ -1,7 +1,9 @@
 #include <algorithm>
 #include <mutex>
 
+#include "compute/core/value/noise.hpp"
 #include "compute/ops/common/volumes.hpp"
+#include "compute/ops/drawing/drawing.hpp"
 #include "compute/ops/measure/distance/kernels.hpp"
 #include "compute/ops/measure/label/tiles.hpp"
 #include "compute/ops/measure/measurement.hpp"
@@ -10,6 +12,37 @@
 
 namespace warplight::ops {
 namespace {
+
+enum Input : std::uint8_t { kSeeds = 1, kHeight };
+
+Layout split_layout(const Request& request) {
+  if (request.has_input(kSeeds)) require_numbers_under(request, kSeeds, "seeds");
+  if (request.has_input(kHeight) && (request.shape(kHeight).channels > 1 ||
+                                     !request.shape(kHeight).has_grid_of(request.shape()))) {
+    throw Error("the height must be one channel of the mask's size, not a {}",
+                describe(request.shape(kHeight)));
+  }
+  return labels_layout(request);
+}
+
+/// Every other case gets seeds, and half of those a height too.
+CaseList with_seeds(CaseList cases) {
+  for (std::size_t turn = 1; turn < cases.size(); turn += 2) {
+    cases[turn].inputs = [turn, mask = std::move(cases[turn].inputs)] {
+      std::vector<Value> inputs = mask();
+      const Shape shape = inputs[0].shape();
+      const Storage seeds = Storage::allocate(shape.with_dtype(DType::u16));
+      set_each_sample(seeds.view(), [](int x, int y, int) {
+        return x % 19 < 2 && y % 7 == 0 && x + y < 150 ? 1.0 + x / 19 + y
+                                                       : 0;  // NOLINT(bugprone-integer-division)
+      });
+      inputs.emplace_back(seeds, Facts{.role = Role::labels});
+      if (turn % 4 == 1) inputs.push_back(noise_of(shape, turn));
+      return inputs;
+    };
+  }
+  return cases;
+}
 
 Watershed watershed_of(const Call& call, const Mask& mask, const View& labels) {
   require_numbered_pixels(call.shape());
@@ -54,11 +87,23 @@ std::vector<Pass> passes_between(const Landscape& land, const int* summits) {
 
 int watershed_on_cpu(Call& call, const Watershed& job) {
   const Shape shape = labels_layout(call).shape;
-  const Storage heights = call.temporary(shape.with_dtype(DType::f32));
-  label_objects(call, {job.mask, job.labels, job.diagonals});
-  call.phase("distance");
-  distance_by_parabolas(job.mask, job.metric, heights.view());
-  const Landscape land(job, heights.view().row<float>(0));
+  const int objects = label_objects(call, {job.mask, job.labels, job.diagonals});
+  Storage distances;
+  if (job.heights == nullptr) {
+    call.phase("distance");
+    distances = call.temporary(shape.with_dtype(DType::f32));
+    distance_by_parabolas(job.mask, job.metric, distances.view());
+  }
+  Array<bool> has_seed;
+  if (const ConstView& seeds = job.seeds.pixels; seeds.data != nullptr) {
+    has_seed = dispatcher_of(call).zeros<bool>(objects + 1);
+    const FindSeeds find{job.seeds, job.labels, has_seed.data()};
+    for_each_row(seeds, [&](int y) {
+      for (int x = 0; x < seeds.width; ++x) find(x, y);
+    });
+  }
+  const Landscape land(job, job.heights != nullptr ? job.heights : distances.view().row<float>(0),
+                       has_seed.data());
 
   call.progress(0.3);
   call.phase("basins");
@@ -95,7 +140,7 @@ int watershed_on_cpu(Call& call, const Watershed& job) {
   for_each_pixel_of(land, [&](int, int, int pixel) {
     int root = summits[pixel];
     while (parents[root] != root) root = parents[root];
-    summits[pixel] = job.labels[pixel] == 0 ? 0 : root + 1;
+    summits[pixel] = job.labels[pixel] == 0 ? 0 : land.key_of(root);
   });
   return label_objects(call,
                        {{.pixels = storage[3].view(), .by_value = true, .planes = shape.planes},
@@ -105,7 +150,17 @@ int watershed_on_cpu(Call& call, const Watershed& job) {
 
 /// Returns the number of objects.
 int split(Call& call, const Mask& mask, const View& labels) {
-  const Watershed job = watershed_of(call, mask, labels);
+  Watershed job = watershed_of(call, mask, labels);
+  if (call.has_input(kSeeds)) job.seeds = {call.in(kSeeds), false, true, mask.planes};
+  const Dispatcher dispatcher = dispatcher_of(call);
+  Array<float> heights;
+  if (call.has_input(kHeight)) {
+    const ConstView image = call.in(kHeight);
+    heights = dispatcher.array<float>(image.samples());
+    dispatcher.grid(moving("read heights", image.bytes() + heights.bytes()), image.width,
+                    image.height, ReadHeights{image, heights.data()});
+    job.heights = heights.data();
+  }
   if constexpr (kBuiltWithCuda) {
     if (cuda::Queue* queue = queue_of(call)) return launch_watershed(*queue, job);
   }
@@ -159,8 +214,11 @@ Operation watershed() {
       .title = "Split touching objects",
       .summary =
           "Splits the objects of a mask at their necks, and labels the parts. It floods the "
-          "distance to the background from its peaks. No object is lost, and labels never merge.",
-      .inputs = {image_input()},
+          "distance to the background from its peaks, or the image in with.height= from its "
+          "valleys. An object with seeds is split between those alone. No object is lost, and "
+          "labels never merge.",
+      .inputs = {image_input(), under_first(optional(grid_input())),
+                 under_first(optional(grid_input()), "with.height")},
       .effects = each_pixel(Numbers::labels),
       .parameters = {integer("min_distance", 7)
                          .range(1, 200)
@@ -169,11 +227,18 @@ Operation watershed() {
                          .help("A peak is the highest point of its object this far along the rows "
                                "and columns. Raise it if objects fall apart; a little less than "
                                "the smallest radius works well."),
-                     connectivity_parameter(), binary_parameter()},
-      .layout = labels_layout,
+                     connectivity_parameter(), binary_parameter(),
+                     marks_parameter(
+                         "Seeds, in place of with=. Each number starts a part of its own.")},
+      .feeds = [](const Step& step) { return painted_for(step, "with"); },
+      .layout = split_layout,
       .tolerance = kExact,
-      .cases = mask_cases({"min_distance=3", "min_distance=1", "min_distance=4,connectivity=4",
-                           "min_distance=30", "min_distance=3,binary=true"}),
+      .cases =
+          [] {
+            return with_seeds(
+                mask_cases({"min_distance=3", "min_distance=1", "min_distance=4,connectivity=4",
+                            "min_distance=30", "min_distance=3,binary=true"})());
+          },
       .variants =
           cpu_and_gpu(run_watershed,
                       "Pixels climb to their summits, and the basins merge in the order of their "
@@ -187,9 +252,11 @@ Operation watershed() {
 
 Operation watershed_in_3d(Operation flat) {
   flat.parameters[1] = volume_connectivity_parameter();
-  flat.cases =
-      volume_mask_cases({"min_distance=3", "min_distance=1", "min_distance=2,connectivity=6",
-                         "min_distance=12", "min_distance=3,binary=true"});
+  flat.cases = [] {
+    return with_seeds(
+        volume_mask_cases({"min_distance=3", "min_distance=1", "min_distance=2,connectivity=6",
+                           "min_distance=12", "min_distance=3,binary=true"})());
+  };
   return for_volumes(std::move(flat),
                      "In 3-D. Along Z, distances and min_distance are scaled by the spacing.");
 }

@@ -4,6 +4,7 @@
 
 #include "compute/ops/common/anywhere.hpp"
 #include "compute/ops/common/opencv.hpp"
+#include "compute/ops/sampling/crop/box.hpp"
 #include "compute/ops/sampling/crop/kernels.hpp"
 #include "compute/ops/sampling/warp/warp.hpp"
 
@@ -35,15 +36,25 @@ bool has_crop_box(const Request& request) {
   return std::ranges::any_of(std::array{"x", "y", "width", "height"}, is_given);
 }
 
-int margin_of(const Request& request, int whole) {
-  return has_crop_box(request) ? 0 : static_cast<int>(whole * request.arguments().real("margin"));
+/// How many columns and rows are left inside the margins, in the aspect if there is one.
+std::pair<int, int> inner_size(const Request& request) {
+  const auto inner = [&](int whole) {
+    return whole - 2 * static_cast<int>(whole * request.arguments().real("margin"));
+  };
+  const int width = inner(request.shape().width());
+  const int height = inner(request.shape().height());
+  const double aspect = request.arguments().real("aspect");
+  if (aspect == 0) return {width, height};
+  const auto rounded = [](double side, int most) {
+    return static_cast<int>(std::clamp<double>(std::round(side), 1, most));
+  };
+  return {rounded(height * aspect, width), rounded(width / aspect, height)};
 }
 
 void crop_exactly(Call& call) {
   const ConstView in = call.in();
-  const int left = call.arguments().integer("x") + margin_of(call, in.width);
-  const int top = call.arguments().integer("y") + margin_of(call, in.height);
-  set_each_sample(call.out(), [&](int x, int y, int c) { return in.at(left + x, top + y, c); });
+  const Region box = crop_box(call);
+  set_each_sample(call.out(), [&](int x, int y, int c) { return in.at(box.x + x, box.y + y, c); });
 }
 
 void flip_exactly(Call& call) {
@@ -111,14 +122,20 @@ Operation copying_operation(Operation operation) {
 
 }  // namespace
 
-Resampling crop_geometry(const Request& request) {
+Region crop_box(const Request& request) {
   const Shape& shape = request.shape();
+  if (!has_crop_box(request)) {
+    const auto [width, height] = inner_size(request);
+    return {(shape.width() - width) / 2, (shape.height() - height) / 2, width, height};
+  }
   const auto [x, width] = crop_range(request, "x", "width", shape.width());
   const auto [y, height] = crop_range(request, "y", "height", shape.height());
-  const int side = margin_of(request, shape.width());
-  const int top = margin_of(request, shape.height());
-  return copying_geometry({1, 0, 1.0 * x + side, 0, 1, 1.0 * y + top, 0, 0, 1}, width - 2 * side,
-                          height - 2 * top);
+  return {x, y, width, height};
+}
+
+Resampling crop_geometry(const Request& request) {
+  const auto [x, y, width, height] = crop_box(request);
+  return copying_geometry({1, 0, 1.0 * x, 0, 1, 1.0 * y, 0, 0, 1}, width, height);
 }
 
 Resampling flip_geometry(const Request& request) {
@@ -143,12 +160,17 @@ Operation crop() {
                          .range(0, 0.49)
                          .help(
                              "The share that is cut from each side, unless a rectangle is given."),
+                     real("aspect", 0)
+                         .range(0, 1000)
+                         .slider(0, 3)
+                         .help("Width over height, or 0 for any. Without a rectangle, it keeps the "
+                               "middle of what the margins leave."),
                      side_parameter("x", "The first column that is kept."),
                      side_parameter("y", "The first row that is kept."),
                      side_parameter("width", "How many columns are kept, or 0 for all the rest."),
                      side_parameter("height", "How many rows are kept, or 0 for all the rest.")},
       .reference = crop_exactly,
-      .cases = image_cases({"margin=0.1", "margin=0", "margin=0.49"}) +
+      .cases = image_cases({"margin=0.1", "margin=0", "margin=0.49", "aspect=1.5"}) +
                TestCases{noise_case("x=16,y=3,width=11", {Shape::image(DType::u8, 40, 20, 3)}),
                          noise_case("x=5,height=9", {Shape::image(DType::u16, 40, 20, 1)})},
   });

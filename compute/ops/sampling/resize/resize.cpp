@@ -1,6 +1,7 @@
 #include "compute/ops/sampling/resize/resize.hpp"
 
 #include "compute/ops/common/anywhere.hpp"
+#include "compute/ops/sampling/resize/fit.hpp"
 
 namespace warplight::ops {
 namespace sampling {
@@ -10,11 +11,14 @@ Shape resized_shape(const Request& request) {
   const Shape& shape = request.shape();
   const double width = request.arguments().integer("width");
   const double height = request.arguments().integer("height");
-  const double scale = width > 0    ? width / shape.width()
-                       : height > 0 ? height / shape.height()
-                                    : request.arguments().real("scale");
+  const auto fit = request.arguments().choice<Fit>("fit");
+  const double scale = fit != Fit::stretch ? fitting_scale(fit, {width, height, 0},
+                                                           {shape.width(), shape.height(), 1})
+                       : width > 0         ? width / shape.width()
+                       : height > 0        ? height / shape.height()
+                                           : request.arguments().real("scale");
   const auto side = [&](double given, int old) {
-    return std::max(std::llround(given > 0 ? given : old * scale), 1LL);
+    return std::max(std::llround(given > 0 && fit == Fit::stretch ? given : old * scale), 1LL);
   };
   return Shape::image(shape.dtype, side(width, shape.width()), side(height, shape.height()),
                       shape.channels);
@@ -162,6 +166,10 @@ Operation resize() {
            side_parameter("width", "The new width, or 0 to follow the height and keep the aspect."),
            side_parameter("height",
                           "The new height, or 0 to follow the width and keep the aspect."),
+           choice("fit", {"stretch", "inside", "shrink"})
+               .help("inside takes the width and the height as a box, and keeps the aspect within "
+                     "it. "
+                     "shrink does the same, but leaves a smaller image as it is."),
            filter_parameter("bicubic"),
            boolean("antialias", true)
                .help("Widens a bilinear, bicubic or Lanczos filter when shrinking, so that every "

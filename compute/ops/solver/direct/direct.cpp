@@ -4,6 +4,7 @@
 #include "compute/ops/solver/diagnosis.hpp"
 #include "compute/ops/solver/direct/eigen.hpp"
 #include "compute/ops/solver/entries.hpp"
+#include "compute/ops/solver/system/system.hpp"
 
 namespace warplight::ops {
 namespace {
@@ -53,10 +54,10 @@ double relative_distance(const Reals& got, const Reals& expected) {
 }
 
 /// Column by column.
-Reals columns_of_b(const Call& call) {
-  const int rows = call.shape().rows;
-  const std::optional<ConstStorage> given = given_right_hand_side(call);
-  if (!given) return sparse_times(call.input_data().csr(), Reals(rows, 1));
+Reals columns_of_b(const RealSystem& system) {
+  const int rows = system.matrix.rows;
+  const std::optional<ConstStorage>& given = system.b;
+  if (!given) return sparse_times(system.matrix, Reals(rows, 1));
   const ConstView view = given->view();
   Reals b;
   for (int column = 0; column < view.width; ++column) {
@@ -68,11 +69,11 @@ Reals columns_of_b(const Call& call) {
   return b;
 }
 
-void solve_directly(Call& call) {
-  const ConstCsrView a = call.input_data().csr();
+void solve_by_factors(Call& call, const RealSystem& system) {
+  const ConstCsrView& a = system.matrix;
   call.phase("factorise");
   const bool is_symmetric = inspect_sparse(a);
-  const Reals b = columns_of_b(call);
+  const Reals b = columns_of_b(system);
   const SparseInverse inverse = factorise_with_eigen(a, is_symmetric);
   if (!inverse) refuse_singular(kSparseCure);
   const auto solved = [&](Reals columns) {
@@ -83,7 +84,7 @@ void solve_directly(Call& call) {
   call.progress(0.9);
   call.phase("substitute");
   const Reals x = solved(b);
-  const View out = call.out();
+  const View out = system.x;
   for (int row = 0; row < a.rows; ++row) {
     for (int column = 0; column < out.width; ++column) {
       out.row<double>(row)[column] = x[std::size_t{1} * column * a.rows + row];
@@ -98,16 +99,20 @@ void solve_directly(Call& call) {
   });
 }
 
+void solve_directly(Call& call) {
+  solve_as_real(call, true, [&](const RealSystem& system) { solve_by_factors(call, system); });
+}
+
 }  // namespace
 
 Operation solve_sparse() {
   return {
       .name = "solve",
       .title = "Solve",
-      .summary = fmt::format(
-          "Gives the x of A·x = b for a sparse A, by a factorisation in f64 on the CPU.{}",
-          kRightHandSideHelp),
-      .inputs = {sparse_input({DType::f64}), optional(matrix_input({DType::f64}))},
+      .summary = fmt::format("Gives the x of A·x = b for a sparse A, real or complex, by a "
+                             "factorisation in f64 on the CPU.{}",
+                             kRightHandSideHelp),
+      .inputs = sparse_system_ports(),
       .layout =
           [](const Request& request) {
             require_square(request, "add a dense step, and use lstsq");

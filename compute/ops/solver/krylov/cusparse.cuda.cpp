@@ -105,9 +105,9 @@ class CusparseFactors final : public IncompleteFactors {
 
 }  // namespace
 
-std::unique_ptr<IncompleteFactors> incomplete_by_cusparse(const Call& call, cuda::Queue& queue,
-                                                          double* values) {
-  return std::make_unique<CusparseFactors>(call.input_data().csr(), cuda::Gpu::of(queue), values);
+std::unique_ptr<IncompleteFactors> incomplete_by_cusparse(const ConstCsrView& pattern,
+                                                          cuda::Queue& queue, double* values) {
+  return std::make_unique<CusparseFactors>(pattern, cuda::Gpu::of(queue), values);
 }
 
 }  // namespace warplight::ops::solver

@@ -4,8 +4,9 @@
 #include "compute/ops/common/anywhere.hpp"
 #include "compute/ops/common/convergence.hpp"
 #include "compute/ops/solver/diagnosis.hpp"
+#include "compute/ops/solver/krylov/complex_steps.hpp"
 #include "compute/ops/solver/krylov/incomplete.hpp"
-#include "compute/ops/solver/krylov/steps.hpp"
+#include "compute/ops/solver/system/system.hpp"
 
 namespace warplight::ops::solver {
 
@@ -22,17 +23,18 @@ inline Preconditioner preconditioner_of(const Request& request) {
 /// is small enough, when it breaks down, or when the basis of GMRES is full.
 class Driver {
  public:
-  Driver(Call& call, Method method)
+  Driver(Call& call, const RealSystem& system, Method method)
       : call_(call),
+        system_(system),
         dispatcher_(dispatcher_of(call)),
         method_(method),
         preconditioner_(preconditioner_of(call)),
-        rows_(call.shape().rows) {
-    w_.matrix = call.input_data().csr();
+        rows_(system.matrix.rows) {
+    w_.matrix = system.matrix;
     w_.tolerance = call.arguments().real("tol");
     w_.max_iterations = call.arguments().integer("max_iterations");
     w_.state = reinterpret_cast<State*>(allocate(1, divide_up(sizeof(State), sizeof(double))));
-    w_.x = call.out().width == 1 ? call.out().row<double>(0) : allocate(1, rows_);
+    w_.x = system.x.width == 1 ? system.x.row<double>(0) : allocate(1, rows_);
     for (double** vector : {&w_.b, &w_.r, &w_.z}) *vector = allocate(1, rows_);
     if (method == Method::gmres) {
       w_.restart = lesser(call.arguments().integer("restart"), rows_);
@@ -46,15 +48,15 @@ class Driver {
       w_.factors = allocate(w_.matrix.entries / 64 + 1, 64);
       if constexpr (kBuiltWithCuda) {
         if (dispatcher_.is_gpu())
-          factors_ = incomplete_by_cusparse(call, dispatcher_.queue(), w_.factors);
+          factors_ = incomplete_by_cusparse(w_.matrix, dispatcher_.queue(), w_.factors);
       }
-      if (!factors_) factors_ = incomplete_on_cpu(call, w_.factors);
+      if (!factors_) factors_ = incomplete_on_cpu(call, w_.matrix, w_.factors);
     }
   }
 
   void solve() {
-    const std::optional<ConstStorage> given = given_right_hand_side(call_);
-    const View out = call_.out();
+    const std::optional<ConstStorage>& given = system_.b;
+    const View out = system_.x;
     if (out.width > 1) call_.merge_rows();
     int iterations = 0;
     double worst = 0;
@@ -140,7 +142,7 @@ class Driver {
     const Sums found = totals_of(InspectEntries{{}, needs_symmetry}, w_.matrix.entries);
     if (found.first > 0) refuse_non_finite();
     if (found.second > 0) {
-      throw Error("the matrix is not symmetric; use {}",
+      throw Error("the matrix is not {}; use {}", system_.is_complex ? "Hermitian" : "symmetric",
                   method_ == Method::cg ? "bicgstab or gmres" : "precondition=ilu0");
     }
   }
@@ -225,7 +227,8 @@ class Driver {
     for (int turn = 0; turn < most && scalars_.status == Status::running;) {
       for (const int end = lesser(turn + unseen, most); turn < end; ++turn) {
         if (method_ == Method::cg) queue_cg(turn);
-        if (method_ == Method::bicgstab) queue_bicgstab();
+        if (method_ == Method::bicgstab)
+          system_.is_complex ? queue_complex_bicgstab() : queue_bicgstab();
         if (method_ == Method::gmres) queue_gmres(turn);
       }
       look();
@@ -263,6 +266,18 @@ class Driver {
     run(BicgstabUpdate{});
   }
 
+  void queue_complex_bicgstab() {
+    run(ComplexDirection{}, rows_ / 2);
+    apply_factors(w_.vector(kP), w_.vector(kY));
+    run(ComplexFirstProduct{w_.vector(kY)});
+    run(ComplexHalfway{}, rows_ / 2);
+    apply_factors(w_.r, w_.z);
+    run(ComplexSecondProduct{{}, w_.z});
+    run(ComplexOmega{});
+    run(ComplexUpdate{}, rows_ / 2);
+    run(ComplexBeta{});
+  }
+
   void queue_gmres(int turn) {
     run(GmresNormalise{});
     apply_factors(w_.vector(turn), w_.z);
@@ -271,6 +286,7 @@ class Driver {
   }
 
   Call& call_;
+  const RealSystem& system_;
   Dispatcher dispatcher_;
   Method method_;
   Preconditioner preconditioner_;

@@ -6,8 +6,8 @@ namespace {
 // Each row waits for earlier ones, so this stays on one core.
 class RowByRow final : public IncompleteFactors {
  public:
-  RowByRow(const Call& call, double* values)
-      : call_(call), pattern_(call.input_data().csr()), values_(values) {}
+  RowByRow(const Call& call, const ConstCsrView& pattern, double* values)
+      : call_(call), pattern_(pattern), values_(values) {}
 
   void factorise() override {
     const int* offsets = pattern_.offsets;
@@ -62,8 +62,9 @@ class RowByRow final : public IncompleteFactors {
 
 }  // namespace
 
-std::unique_ptr<IncompleteFactors> incomplete_on_cpu(const Call& call, double* values) {
-  return std::make_unique<RowByRow>(call, values);
+std::unique_ptr<IncompleteFactors> incomplete_on_cpu(const Call& call, const ConstCsrView& pattern,
+                                                     double* values) {
+  return std::make_unique<RowByRow>(call, pattern, values);
 }
 
 }  // namespace warplight::ops::solver

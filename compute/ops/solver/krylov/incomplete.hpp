@@ -20,9 +20,10 @@ class IncompleteFactors {
   virtual void apply(const double* from, double* to) = 0;
 };
 
-/// These factorise `values`, which has the pattern of the call's first input.
-std::unique_ptr<IncompleteFactors> incomplete_on_cpu(const Call& call, double* values);
-std::unique_ptr<IncompleteFactors> incomplete_by_cusparse(const Call& call, cuda::Queue& queue,
-                                                          double* values);
+/// These factorise `values`, which has the places of `pattern`.
+std::unique_ptr<IncompleteFactors> incomplete_on_cpu(const Call& call, const ConstCsrView& pattern,
+                                                     double* values);
+std::unique_ptr<IncompleteFactors> incomplete_by_cusparse(const ConstCsrView& pattern,
+                                                          cuda::Queue& queue, double* values);
 
 }  // namespace warplight::ops::solver

@@ -1,5 +1,5 @@
 #include "compute/cuda/dispatch/accumulate.cuh"
-#include "compute/ops/solver/krylov/steps.hpp"
+#include "compute/ops/solver/krylov/complex_steps.hpp"
 
 namespace warplight::ops::solver {
 
@@ -55,6 +55,13 @@ WARPLIGHT_ACCUMULATE(StepBody<BicgstabFirstProduct>);
 WARPLIGHT_ACCUMULATE(StepBody<BicgstabHalfway>);
 WARPLIGHT_ACCUMULATE(StepBody<BicgstabSecondProduct>);
 WARPLIGHT_ACCUMULATE(StepBody<BicgstabUpdate>);
+WARPLIGHT_ACCUMULATE(StepBody<ComplexDirection>);
+WARPLIGHT_ACCUMULATE(StepBody<ComplexFirstProduct>);
+WARPLIGHT_ACCUMULATE(StepBody<ComplexHalfway>);
+WARPLIGHT_ACCUMULATE(StepBody<ComplexSecondProduct>);
+WARPLIGHT_ACCUMULATE(StepBody<ComplexOmega>);
+WARPLIGHT_ACCUMULATE(StepBody<ComplexUpdate>);
+WARPLIGHT_ACCUMULATE(StepBody<ComplexBeta>);
 WARPLIGHT_ACCUMULATE(StepBody<GmresNormalise>);
 WARPLIGHT_ACCUMULATE(StepBody<GmresProduct>);
 WARPLIGHT_ACCUMULATE(StepBody<GmresProject>);

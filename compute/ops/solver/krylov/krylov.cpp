@@ -8,7 +8,8 @@ using namespace solver;
 
 template <Method Chosen>
 void iterate(Call& call) {
-  Driver(call, Chosen).solve();
+  solve_as_real(call, Chosen == Method::cg || preconditioner_of(call) == Preconditioner::ic0,
+                [&](const RealSystem& system) { Driver(call, system, Chosen).solve(); });
 }
 
 std::vector<Layout> system_layout(const Request& request) {
@@ -37,7 +38,7 @@ double iterative_error(const Trial& trial) {
   if (trial.request.arguments().integer("max_iterations") > kFewIterations) {
     return sparse_residual(trial);
   }
-  return mismatch(elements_of(trial.results[0]), elements_of(trial.expected[0]));
+  return mismatch(parts_of(trial.results[0]), parts_of(trial.expected[0]));
 }
 
 /// The check's own sum rounds differently.
@@ -58,8 +59,8 @@ Operation iterative(const char* name, const char* title, std::string_view summar
   return {
       .name = name,
       .title = title,
-      .summary = fmt::format("{} It works in f64.{}", summary, kRightHandSideHelp),
-      .inputs = {sparse_input({DType::f64}), optional(matrix_input({DType::f64}))},
+      .summary = fmt::format("{} It works in f64, real or complex.{}", summary, kRightHandSideHelp),
+      .inputs = sparse_system_ports(),
       .parameters =
           {real("tol", 1e-8)
                .range(1e-16, 0.5)
@@ -93,7 +94,7 @@ Operation iterative(const char* name, const char* title, std::string_view summar
 Operation cg() {
   return iterative<Method::cg>(
       "cg", "Conjugate gradients",
-      "Solves A·x = b by iteration, for a sparse A that is symmetric and definite.");
+      "Solves A·x = b by iteration, for a sparse A that is symmetric or Hermitian, and definite.");
 }
 
 Operation bicgstab() {

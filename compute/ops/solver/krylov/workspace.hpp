@@ -7,11 +7,13 @@
 // A step has `at(workspace, scalars, i)`, and `finish(workspace, scalars, sums)` if it adds
 // anything up. One with an `operand` is also given element i of A·operand.
 
+#include "compute/core/value/complex.hpp"
 #include "compute/cuda/dispatch/body.hpp"
 
 namespace warplight::ops::solver {
 
 using Sums = SumPair;
+using Complex = ComplexNumber<double>;
 
 /// Steps do nothing unless the solver is running, so the host may queue more than are needed.
 enum class Status : std::uint8_t { running, paused, indefinite };
@@ -28,6 +30,9 @@ struct Scalars {
   double beta;
   double omega;
   double curvature;
+  struct {
+    Complex rho, alpha, beta, omega;
+  } complex;  ///< For BiCGStab on a complex system.
 };
 
 /// The most iterations that are queued before the host looks.

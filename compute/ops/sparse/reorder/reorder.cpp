@@ -2,6 +2,7 @@
 
 #include "compute/ops/sparse/checking.hpp"
 #include "compute/ops/sparse/reorder/cuthill_mckee.hpp"
+#include "compute/ops/sparse/reorder/fill.hpp"
 
 namespace warplight::ops {
 namespace {
@@ -19,7 +20,9 @@ int bandwidth_of(const ConstCsrView& matrix) {
 
 void reorder_on_cpu(Call& call) {
   const ConstCsrView in = call.input_data().csr();
-  const Permutation rows = std::make_shared<std::vector<int>>(reverse_cuthill_mckee(in));
+  const bool reduces_fill = call.arguments().integer("method") == 1;
+  const Permutation rows = std::make_shared<std::vector<int>>(
+      reduces_fill ? minimum_degree_order(in) : reverse_cuthill_mckee(in));
   const auto order = std::make_shared<const RowOrder>(RowOrder{rows, rows});
   call.progress(0.7);
   permute(call.input_data(), *order, call.result_data());
@@ -29,6 +32,10 @@ void reorder_on_cpu(Call& call) {
   call.set_facts(0, std::move(facts));
   call.figure("bandwidth before", bandwidth_of(in));
   call.figure("bandwidth after", bandwidth_of(ConstStorage(call.result_data()).csr()));
+  call.untimed([&] {
+    call.figure("factor entries before", factor_entries(in));
+    call.figure("factor entries after", factor_entries(in, *rows));
+  });
 }
 
 /// Any order will do that has each row once, and by which the elements have moved.
@@ -57,13 +64,17 @@ Operation reorder() {
       .name = "reorder",
       .title = "Reorder",
       .summary =
-          "Renumbers the rows and columns alike by reverse Cuthill-McKee, which gathers the "
-          "entries near the diagonal. Later steps still take and give vectors in the old order. "
+          "Renumbers the rows and columns alike, for a narrow band or for thin factors. Later "
+          "steps still take and give vectors in the old order. "
           "Its order gives the old number of each row, from 0.",
       .inputs = {sparse_input({DType::f32, DType::f64, DType::c64, DType::c128})},
-      .parameters = {boolean("renumber", false)
-                         .help("Forgets the old order, so that later steps take and give vectors "
-                               "in the new one.")},
+      .parameters =
+          {choice("method", {"rcm", "amd"})
+               .help("Reverse Cuthill-McKee gathers the entries near the diagonal. Approximate "
+                     "minimum degree leaves a factorisation the fewest zeros to fill in."),
+           boolean("renumber", false)
+               .help("Forgets the old order, so that later steps take and give vectors "
+                     "in the new one.")},
       .results = {"matrix", "order"},
       .layout =
           [](const Request& request) {
@@ -79,8 +90,11 @@ Operation reorder() {
           },
       .tolerance = kExact,
       .error = reorder_error,
-      .cases = sparse_cases({{{1, 1, 1}}, {{2, 2, 0.4}}, {{5, 5, 0}}, {{150, 150, 0.02}}}),
-      .variants = {cpu(reorder_on_cpu, "A breadth-first search from one end of the graph.")},
+      .cases = sparse_cases({{{1, 1, 1}}, {{2, 2, 0.4}}, {{5, 5, 0}}, {{150, 150, 0.02}}}) +
+               sparse_cases({{{1, 1, 1}}, {{5, 5, 0}}, {{150, 150, 0.02}}}, "method=amd"),
+      .variants = {cpu(
+          reorder_on_cpu,
+          "A breadth-first search from one end of the graph, or Eigen's minimum degree.")},
   };
 }
 

@@ -59,8 +59,12 @@ void multiply(const Dispatcher& dispatcher, const Design& design, const RowChoic
 
 std::vector<ColumnMoments> moments_of(const Dispatcher& dispatcher, const std::vector<int>& columns,
                                       const RowChoice& rows) {
+  return moments_of(dispatcher, cells_of(dispatcher.call().in()), columns, rows);
+}
+
+std::vector<ColumnMoments> moments_of(const Dispatcher& dispatcher, const ConstCells& table,
+                                      const std::vector<int>& columns, const RowChoice& rows) {
   if (columns.empty()) return {};
-  const ConstCells table = cells_of(dispatcher.call().in());
   const Array<int> placed = dispatcher.upload(columns);
   return dispatcher.finish_fold(
       dispatcher.start_fold(moving("find moments", 8.0 * table.rows * placed.count()), table.rows,

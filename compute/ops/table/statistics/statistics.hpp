@@ -9,6 +9,10 @@ namespace warplight::ops {
 std::vector<ColumnMoments> moments_of(const Dispatcher& dispatcher, const std::vector<int>& columns,
                                       const RowChoice& rows = {});
 
+/// The same for other cells, which lie where `dispatcher` works.
+std::vector<ColumnMoments> moments_of(const Dispatcher& dispatcher, const ConstCells& table,
+                                      const std::vector<int>& columns, const RowChoice& rows);
+
 /// A small square matrix on the host.
 struct SquareMatrix {
   int side = 0;

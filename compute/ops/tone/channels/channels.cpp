@@ -2,6 +2,7 @@
 
 #include "compute/ops/tone/channels/channels.hpp"
 
+#include "compute/core/facts/luma.hpp"
 #include "compute/core/limits.hpp"
 #include "compute/ops/common/anywhere.hpp"
 #include "compute/ops/tone/channels/kernels.hpp"
@@ -46,7 +47,7 @@ Mix luma_mix(const Call& call, const View& out, Luma luma, bool over_black) {
   if (in.colours() < 3 || luma == Luma::mean) {
     std::fill_n(mix.weights, in.colours(), 1 / static_cast<float>(in.colours()));
   } else {
-    std::ranges::copy(luma == Luma::rec709 ? std::array{0.2126F, 0.7152F, 0.0722F}
+    std::ranges::copy(luma == Luma::rec709 ? std::array{kRedLuma, kGreenLuma, kBlueLuma}
                                            : std::array{0.299F, 0.587F, 0.114F},
                       mix.weights);
   }

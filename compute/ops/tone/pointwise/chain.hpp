@@ -7,6 +7,7 @@
 
 #include "compute/ops/tone/combine/functions.hpp"
 #include "compute/ops/tone/curves/functions.hpp"
+#include "compute/ops/tone/grading/functions.hpp"
 #include "compute/ops/tone/histogram/kernels.hpp"
 #include "compute/ops/tone/noise/function.hpp"
 #include "compute/ops/tone/pointwise/pixels.hpp"
@@ -15,8 +16,9 @@
 namespace warplight::ops::tone {
 
 /// A new function is listed here, and in kernels.cu.
-using Function = std::variant<Levels, Negate, Transfer, ToneMap, Arithmetic, Divide, Blend,
-                              AddNoise, Cut, Equalise>;
+using Function =
+    std::variant<Levels, Negate, Transfer, ToneMap, Arithmetic, Divide, Blend, AddNoise, Cut,
+                 Equalise, Spline<false>, Spline<true>, Balance, Saturate, LiftShadows>;
 
 struct Stage {
   Function function;
@@ -65,6 +67,15 @@ WARPLIGHT_VECTORISED WARPLIGHT_PORTABLE void apply(const F function, const Stage
   const float white = full_scale(stage.result_type);
   const bool is_premultiplied = in.alpha == Alpha::premultiplied;
   const std::int64_t first = (std::int64_t{y} * in.image.width + x) * in.image.channels;
+  float lumas[F::kSeesPixel ? Pixels::kMost : 1];
+  if constexpr (F::kSeesPixel) {
+    WARPLIGHT_UNROLL
+    for (int p = 0; p < count; ++p) {
+      lumas[p] =
+          unit * (in.colours() < 3 ? pixels.at[0][p]
+                                   : luma_of(pixels.at[0][p], pixels.at[1][p], pixels.at[2][p]));
+    }
+  }
   const auto map_colour = [&](int c, auto is_weighted, auto reads_other) {
     WARPLIGHT_UNROLL
     for (int p = 0; p < count; ++p) {
@@ -72,6 +83,10 @@ WARPLIGHT_VECTORISED WARPLIGHT_PORTABLE void apply(const F function, const Stage
       Sample sample{
           pixels.at[c][p] * (F::kWantsStored ? 1 : unit), 1, reads_other.value, 1, 1, x + step, y,
           first + (step * in.image.channels + c)};
+      if constexpr (F::kSeesPixel) {
+        sample.channel = c;
+        sample.luma = lumas[p];
+      }
       if constexpr (decltype(reads_other)::value) {
         sample.other = others.at[c][p] * other_unit;
         const float alpha = other_alphas[p] * other_unit;
@@ -81,6 +96,7 @@ WARPLIGHT_VECTORISED WARPLIGHT_PORTABLE void apply(const F function, const Stage
       if constexpr (decltype(is_weighted)::value) {
         const float alpha = alphas[p] * unit;
         if (F::kWantsStraight) sample.value /= coverage_of(alpha);
+        if (F::kSeesPixel) sample.luma /= coverage_of(alpha);
         if (F::kWantsStraight) scale *= coverage_of(alpha);
         if (!F::kWantsStraight) sample.white = alpha;
       }

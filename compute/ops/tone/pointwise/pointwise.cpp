@@ -21,6 +21,8 @@ Chain regrouped(const Chain& chain, int channels) {
   regroup(flat.in.image, flat.in.alpha);
   regroup(flat.out, Alpha::none);
   for (Stage& stage : flat.stages) {
+    is_alike =
+        is_alike && !std::visit([]<class F>(const F&) { return F::kSeesPixel; }, stage.function);
     if (stage.other.image.data != nullptr) regroup(stage.other.image, stage.other.alpha);
   }
   return is_alike ? flat : chain;

@@ -18,6 +18,9 @@ struct Sample {
   int x;
   int y;
   std::int64_t index;  ///< Counts all the samples of the image, row by row.
+  // Only for a function that asks for them.
+  int channel = 0;
+  float luma = 0;  ///< Of the pixel's colours, on the scale of `value`.
 };
 
 /// What a function needs, unless it says otherwise.
@@ -25,6 +28,8 @@ struct SampleFunction {
   /// Does not depend on the position, so with no second image a table can stand in for it.
   static constexpr bool kIsCurve = false;
   static constexpr bool kHasOther = false;
+  /// Depends on the sample's channel, or on the pixel's other colours.
+  static constexpr bool kSeesPixel = false;
   /// Gets premultiplied colours divided by their alpha, and its result multiplied again.
   static constexpr bool kWantsStraight = false;
   /// Gets stored values, where the others get integers as 0..1. Every result is 0..1.

@@ -1,5 +1,6 @@
 #include "compute/ops/volume/resample/geometry.hpp"
 
+#include "compute/ops/sampling/resize/fit.hpp"
 #include "compute/ops/sampling/warp/warp.hpp"
 
 namespace warplight::ops::volume {
@@ -101,6 +102,10 @@ Geometry resized(const Request& request) {
   double scale = request.arguments().real("scale");
   for (int axis = 2; axis >= 0; --axis) {
     if (sides.at(axis) > 0) scale = sides.at(axis) / old.at(axis);
+  }
+  if (const auto fit = request.arguments().choice<sampling::Fit>("fit");
+      fit != sampling::Fit::stretch) {
+    scale = sampling::fitting_scale(fit, std::exchange(sides, {}), old);
   }
   for (int axis = 0; axis < 3; ++axis) {
     if (sides.at(axis) == 0) sides.at(axis) = old.at(axis) * scale;

@@ -1,0 +1,113 @@
+#include "compute/ops/common/primitives/primitives.hpp"
+#include "compute/ops/common/volumes.hpp"
+#include "compute/ops/measure/growth/kernels.hpp"
+#include "compute/ops/measure/measurement.hpp"
+#include "compute/ops/measure/objects/objects.hpp"
+
+namespace warplight::ops {
+namespace {
+
+void share_out(const Dispatcher& dispatcher, int border, int* labels) {
+  constexpr int kRoundsUnseen = 4;
+  const Call& call = dispatcher.call();
+  const Shape& shape = call.shape();
+  const Array<int> pixels =
+      indices_where(dispatcher, moving("find the border", call.in().bytes()),
+                    static_cast<int>(shape.samples()), IsOfClass{call.in(), border});
+  const Array<int> claims = dispatcher.array<int>(pixels.size());
+  const Array<int> last_busy_round = dispatcher.zeros<int>(1);
+  const int rounds = call.arguments().integer("reach");
+  const int between_planes =
+      shape.planes > 1
+          ? static_cast<int>(std::clamp(std::round(1 / planes_per_pixel(call)), 1.0, 1e3))
+          : 1;
+  for (int round = 1; round <= rounds; ++round) {
+    dispatcher.each({"share out the border"}, pixels.count(),
+                    ClaimPixel{labels, shape.cols, shape.rows, shape.planes, round % 2 == 0,
+                               shape.planes > 1 && (round - 1) % between_planes == 0, pixels.data(),
+                               claims.data()},
+                    30);
+    dispatcher.each(
+        {"share out the border"}, pixels.count(),
+        GrantClaim{pixels.data(), claims.data(), labels, round, last_busy_round.data()});
+    if (round % kRoundsUnseen != 0) continue;
+    call.progress(1.0 * round / rounds);
+    if (dispatcher.read(last_busy_round.data()) <= round - 2 * between_planes) return;
+  }
+}
+
+void find_objects(Call& call) {
+  require_numbered_pixels(call.shape());
+  const Dispatcher dispatcher(call);
+  const Shape& shape = call.shape();
+  const int border = call.arguments().integer("border");
+  const Storage mask =
+      call.temporary(Shape::image(DType::u8, shape.cols, shape.rows, 1).stacked_like(shape));
+  dispatcher.grid(moving("pick the class", call.in().bytes() + mask.shape.bytes()), shape.cols,
+                  call.in().height,
+                  MaskClass{{call.in(), call.arguments().integer("class")}, mask.view()});
+  int* labels = call.out().row<int>(0);
+  // A thin border has corners through which two objects would otherwise meet.
+  call.figure("objects", label_objects(call, {{.pixels = mask.view(), .planes = shape.planes},
+                                              labels,
+                                              border == 0,
+                                              call.arguments().integer("min_area"),
+                                              false}));
+  if (border != 0) share_out(dispatcher, border, labels);
+}
+
+Layout objects_layout(const Request& request) {
+  if (request.arguments().integer("class") == request.arguments().integer("border"))
+    throw UsageError("class and border are the same; the border is a class of its own");
+  if (request.shape().channels > 1 || request.facts().is_shaded)
+    throw Error("it takes the classes that classify gives, and not probabilities or a picture");
+  return labels_layout(request);
+}
+
+std::vector<std::string> object_settings() {
+  return {"class=2,min_area=1", "class=2,border=5,min_area=2", "class=1,border=2,reach=3"};
+}
+
+}  // namespace
+
+Operation class_objects() {
+  return {
+      .name = "objects",
+      .title = "Objects of a class",
+      .summary =
+          "Labels the connected pieces of one class. A border class keeps touching objects apart, "
+          "and is then shared out among them.",
+      .inputs = {grid_input()},
+      .effects = each_pixel(Numbers::labels),
+      .parameters =
+          {integer("class", 1).range(1, 65'535).slider(1, 8).help("The class of the objects."),
+           integer("border", 0)
+               .range(0, 65'535)
+               .slider(0, 8)
+               .help("The class of their edges, or 0 for none."),
+           integer("min_area", 10)
+               .range(0, 2e9)
+               .slider(0, 1000)
+               .unit("px")
+               .help("Pieces of fewer pixels are dropped, before the border is shared out."),
+           integer("reach", 32)
+               .range(0, 1000)
+               .slider(0, 64)
+               .unit("px")
+               .help("How far an object grows into the border, at most.")},
+      .layout = objects_layout,
+      .tolerance = kExact,
+      .cases = mask_cases(object_settings()),
+      .variants =
+          cpu_and_gpu(find_objects, "Labels the class, and grows a pixel in each round.", "tuned",
+                      "The kernels of label, and then rounds over a list of the border's "
+                      "pixels alone."),
+  };
+}
+
+Operation class_objects_in_3d(Operation flat) {
+  flat.cases = volume_mask_cases(object_settings());
+  return for_volumes(std::move(flat), "In 3-D. min_area counts voxels.");
+}
+
+}  // namespace warplight::ops

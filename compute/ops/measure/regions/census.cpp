@@ -1,0 +1,305 @@
+#include "compute/ops/measure/regions/census.hpp"
+
+#include <algorithm>
+#include <atomic>
+
+#include "compute/core/limits.hpp"
+#include "compute/ops/common/primitives/primitives.hpp"
+#include "compute/ops/measure/label/tiles.hpp"
+#include "compute/ops/measure/measurement.hpp"
+#include "compute/ops/measure/regions/kernels.hpp"
+#include "compute/ops/measure/regions/outline.hpp"
+
+namespace warplight::ops {
+namespace {
+
+template <class T>
+void add_row_to_sums(const RegionSums& regions, int y) {
+  const int* row = regions.labels.row<int>(y);
+  const int channels = regions.intensity.channels;
+  const int z = y / regions.height;
+  for (int start = 0, end = 0; start < regions.labels.width; start = end) {
+    while (end < regions.labels.width && row[end] == row[start]) ++end;
+    if (row[start] <= 0) continue;
+    const double length = end - start;
+    double* sums = regions.of(row[start]);
+    const auto add = [&](double amount) {
+      if (amount != 0) std::atomic_ref(*sums).fetch_add(amount, std::memory_order_relaxed);
+      ++sums;
+    };
+    for (const double amount :
+         {length, length * (start + end - 1) / 2, length * (y - z * regions.height), length * z})
+      add(amount);
+    for (int c = 0; c < channels; ++c) {
+      const T* samples = regions.intensity.row<T>(y) + c;
+      double sum = 0;
+      for (int x = start; x < end; ++x) sum += samples[x * channels];
+      add(sum);
+    }
+  }
+}
+
+/// Returns how many labels have any pixels.
+int sum_regions(Call& call, const RegionSums& regions) {
+  if constexpr (kBuiltWithCuda) {
+    if (cuda::Queue* queue = queue_of(call)) return launch_region_sums(*queue, regions);
+  }
+  call.phase("sum regions");
+  std::fill(regions.sums, regions.of(regions.highest_label + 1), 0.0);
+  with_pixel_type(regions.intensity.dtype, [&]<class T>(T) {
+    for_each_row(regions.labels, [&](int y) { add_row_to_sums<T>(regions, y); });
+  });
+  int present = 0;
+  for (int label = 1; label <= regions.highest_label; ++label) present += regions.of(label)[0] > 0;
+  return present;
+}
+
+/// Finds the sums, if there are any labels, and counts the objects that have pixels.
+void add_up(Call& call, Census& census, Wanted wanted) {
+  RegionSums& regions = census.regions;
+  regions.labels = census.labels.labels;
+  regions.height = call.shape().rows;
+  regions.intensity = call.input_count() > 1 ? call.in(1) : ConstView{.channels = 0};
+  regions.highest_label = census.labels.highest;
+  regions.numbers = census.labels.numbers.data();
+  regions.is_detailed = wanted == Wanted::details;
+  if (regions.highest_label == 0) return;
+  census.sums = call.temporary(Shape::table(regions.highest_label, regions.stride()));
+  regions.sums = census.sums.view().row<double>(0);
+  census.objects = sum_regions(call, regions);
+  if (!regions.is_detailed) return;
+  const Dispatcher dispatcher = dispatcher_of(call);
+  const ConstView& labels = regions.labels;
+  const cuda::Label label = moving("add details", labels.bytes() + regions.intensity.bytes());
+  if (dispatcher.is_gpu()) {
+    return dispatcher.grid(label, labels.width, divide_up(labels.height, AddDetails::kStretch),
+                           AddDetails{regions, true});
+  }
+  dispatcher.grid(label, 1, labels.height, AddDetails{regions, false}, 8.0 * labels.width);
+}
+
+Array<RimPixel> rims_of(const Dispatcher& dispatcher, const RegionSums& regions) {
+  const ConstView& labels = regions.labels;
+  Array<RimPixel> rims;
+  dispatcher.timed(moving("list the rims", labels.bytes()), [&] {
+    Array<int> pixels = indices_where(dispatcher, {"find the rims"},
+                                      static_cast<int>(labels.samples()), IsOnRim{labels});
+    Array<std::uint64_t> keys = dispatcher.array<std::uint64_t>(pixels.size());
+    dispatcher.each({"read labels"}, pixels.count(),
+                    ListRim{labels, pixels.data(), keys.data(), nullptr});
+    sort_by_key(dispatcher, keys, pixels, bits_below(std::int64_t{regions.highest_label} + 1));
+    rims = dispatcher.array<RimPixel>(pixels.size());
+    dispatcher.each({"list"}, pixels.count(), ListRim{labels, pixels.data(), nullptr, rims.data()});
+  });
+  return rims;
+}
+
+void add_outlines(const Dispatcher& dispatcher, const RegionSums& regions, const Rims& rims) {
+  const auto room = dispatcher.array<HullPoint>(std::int64_t{3} * rims.count);
+  dispatcher.each({"perimeters"}, rims.count, CountSteps{rims, regions}, 60);
+  dispatcher.each({"hulls"}, regions.highest_label, CountHull{rims, room.data(), regions},
+                  20.0 * rims.count / greater(regions.highest_label, 1));
+}
+
+/// Adds the sums of a tile's piece of an object, whose places count from the tile's corner.
+void merge_piece(const RegionSums& whole, const RegionSums& piece, const Tile& tile) {
+  const double* own = piece.of(1);
+  const double area = own[0];
+  const double y = tile.rows.first;
+  const double z = tile.planes.first;
+  double* sums = whole.of(1);
+  std::transform(own, own + whole.columns(), sums, sums, std::plus{});
+  sums[2] += area * y;
+  sums[3] += area * z;
+  if (!whole.is_detailed) return;
+  const std::array shifts = {0.0,
+                             own[1] * y,
+                             (2 * own[2] + area * y) * y,
+                             own[1] * z,
+                             own[2] * z + (own[3] + area * z) * y,
+                             (2 * own[3] + area * z) * z};
+  const std::array corner = {0.0, 0.0, -y, y, -z, z};
+  for (int i = 0; i < 6; ++i) {
+    whole.shape_of(1)[RegionSums::kProducts + i] +=
+        piece.shape_of(1)[RegionSums::kProducts + i] + shifts[i];
+    raise_extreme(whole.shape_of(1) + RegionSums::kExtremes + i,
+                  extreme_in(piece.shape_of(1) + RegionSums::kExtremes + i) + corner[i]);
+  }
+  for (int c = 0; c < whole.intensity.channels; ++c) {
+    whole.channel_of(1, c)[RegionSums::kSquares] += piece.channel_of(1, c)[RegionSums::kSquares];
+    for (const int extreme : {RegionSums::kLeast, RegionSums::kMost})
+      raise_extreme(whole.channel_of(1, c) + extreme, extreme_in(piece.channel_of(1, c) + extreme));
+  }
+}
+
+/// A tile takes what lies beyond it for background, and so lists all of its first and last rows.
+/// This drops those that are enclosed after all: their neighbours within the tile say so, and
+/// those across the seam are listed too.
+struct SeamedRims {
+  struct Entry {
+    RimPixel pixel;
+    bool is_open_above;  ///< Nothing but a seam puts it on the rim.
+    bool is_open_below;
+  };
+  std::vector<Entry> entries;
+
+  std::vector<RimPixel> closed() {
+    const auto order = [](const RimPixel& a, const RimPixel& b) { return a.is_before(b); };
+    std::ranges::sort(entries, order, &Entry::pixel);
+    std::vector<RimPixel> rims;
+    for (const Entry& entry : entries) {
+      const RimPixel& own = entry.pixel;
+      const auto has = [&](int y) {
+        return std::ranges::binary_search(entries, RimPixel{own.label, y, own.x}, order,
+                                          &Entry::pixel);
+      };
+      const bool is_enclosed = (entry.is_open_above || entry.is_open_below) &&
+                               (!entry.is_open_above || has(own.y - 1)) &&
+                               (!entry.is_open_below || has(own.y + 1));
+      if (!is_enclosed) rims.push_back(own);
+    }
+    return rims;
+  }
+};
+
+/// The rims of a tile whose own rows begin at `top`, with the places of the whole.
+std::vector<SeamedRims::Entry> seamed_rims_of(const Dispatcher& dispatcher, const Census& census,
+                                              const Tile& tile, int top) {
+  const ConstView& labels = census.regions.labels;
+  const std::vector<int> numbers = dispatcher.download(census.labels.numbers);
+  std::map<int, std::vector<int>> rows;
+  for (const int y : {top, top + 1, labels.height - 2, labels.height - 1}) {
+    if (y >= top && y < labels.height)
+      rows[y] = dispatcher.download(labels.row<int>(y), labels.width);
+  }
+  std::vector<SeamedRims::Entry> entries;
+  for (const RimPixel& own : dispatcher.download(rims_of(dispatcher, census.regions))) {
+    const bool is_first = own.y == top;
+    const bool is_last = own.y + 1 == labels.height;
+    const auto is_ours = [&](int dx, int dy) {
+      const int x = own.x + dx;
+      return x >= 0 && x < labels.width && rows.at(own.y + dy)[x] == own.label;
+    };
+    const bool is_open = (is_first || is_last) && is_ours(-1, 0) && is_ours(1, 0) &&
+                         (is_first || is_ours(0, -1)) && (is_last || is_ours(0, 1));
+    entries.push_back(
+        {{numbers.empty() ? own.label : numbers[own.label - 1], own.y + tile.rows.first, own.x},
+         is_open && is_first,
+         is_open && is_last});
+  }
+  return entries;
+}
+
+DenseLabels labels_by_value(Call& call) {
+  const ObjectNumbers numbers = scan_objects(call);
+  const bool is_empty = numbers.least > numbers.most;
+  return dense_labels_of(call, {mask_of(call, true), is_empty ? 0 : static_cast<int>(numbers.least),
+                                is_empty ? 0 : static_cast<int>(numbers.most)});
+}
+
+/// `all` has each object's sums, by its label.
+Census census_of(RegionSums regions, const std::map<int, std::vector<double>>& all,
+                 std::vector<RimPixel> rims) {
+  const Dispatcher on_host(nullptr);
+  Census census{.objects = static_cast<int>(all.size()),
+                .sums = Storage::allocate(Shape::table(std::ssize(all), regions.stride()))};
+  std::vector<int> numbers;
+  for (const auto& [label, sums] : all) {
+    std::ranges::copy(sums, census.sums.view().row<double>(static_cast<int>(numbers.size())));
+    numbers.push_back(label);
+  }
+  census.labels.numbers = on_host.upload(numbers);
+  regions.highest_label = census.objects;
+  regions.sums = census.sums.view().row<double>(0);
+  regions.numbers = census.labels.numbers.data();
+  census.regions = regions;
+  if (rims.size() > limits::kMaxNumberedPixels)
+    throw Error("the objects' outlines are too long to measure; set measures=basic");
+  for (RimPixel& pixel : rims)
+    pixel.label =
+        1 + static_cast<int>(std::ranges::lower_bound(numbers, pixel.label) - numbers.begin());
+  if (!rims.empty()) add_outlines(on_host, regions, {rims.data(), static_cast<int>(rims.size())});
+  return census;
+}
+
+}  // namespace
+
+Census take_census(Call& call, Wanted wanted) {
+  Census census;
+  const Objects objects = objects_of(call);
+  const bool is_mask = !objects.mask.by_value;
+  if (is_mask) {
+    const Storage storage = call.temporary(labels_layout(call).shape);
+    census.objects = label_objects(call, {objects.mask, storage.view().row<int>(0)});
+    census.labels = {.labels = storage.view(), .highest = census.objects, .storage = storage};
+  } else {
+    census.labels = dense_labels_of(call, objects);
+  }
+  if (wanted != Wanted::count || !is_mask) add_up(call, census, wanted);
+  if (wanted == Wanted::details && call.shape().planes == 1 && census.objects > 0) {
+    const Dispatcher dispatcher = dispatcher_of(call);
+    const Array<RimPixel> rims = rims_of(dispatcher, census.regions);
+    add_outlines(dispatcher, census.regions, {rims.data(), rims.count()});
+  }
+  call.figure("objects", census.objects);
+  return census;
+}
+
+Census take_census(TiledCall& whole, Wanted wanted) {
+  std::optional<TiledLabels> found;
+  if (!goes_by_value(whole)) found.emplace(whole, Labelling{});
+  const std::vector<Tile> tiles = found ? found->tiles() : whole.tiles();
+  const RegionSums form{
+      .intensity = {.channels = whole.input_count() > 1 ? whole.shape(1).channels : 0},
+      .is_detailed = wanted == Wanted::details};
+  std::map<int, std::vector<double>> all;
+  SeamedRims rims;
+  whole.pass(tiles, [&](Call& call, int index) {
+    const Dispatcher dispatcher = dispatcher_of(call);
+    Census census;
+    if (found) {
+      const Storage own = found->own_labels(call, index);
+      census.labels = {own.view(), static_cast<int>(found->numbers_in(index).size()), {}, own};
+    } else {
+      census.labels = labels_by_value(call);
+    }
+    add_up(call, census, wanted);
+    const Storage table = call.temporary(Shape::table(census.objects, 1 + form.stride()));
+    write_rows(dispatcher, {.regions = census.regions, .has_raw_sums = true}, table.view());
+    const bool has_rims = form.is_detailed && whole.shape().planes == 1 && census.objects > 0;
+    return
+        [&, index, rows = dispatcher.download(table.view().row<double>(0), table.shape.samples()),
+         own = has_rims
+                   ? seamed_rims_of(dispatcher, census, tiles[index], found && index > 0 ? 1 : 0)
+                   : std::vector<SeamedRims::Entry>()]() mutable {
+          const auto in_whole = [&](int label) {
+            return found ? found->numbers_in(index)[label - 1] : label;
+          };
+          for (std::size_t row = 0; row < rows.size(); row += 1 + form.stride()) {
+            std::vector<double>& sums = all[in_whole(static_cast<int>(rows[row]))];
+            sums.resize(form.stride());
+            RegionSums object = form;
+            RegionSums piece = form;
+            object.sums = sums.data();
+            piece.sums = &rows[row + 1];
+            merge_piece(object, piece, tiles[index]);
+          }
+          for (SeamedRims::Entry& entry : own) entry.pixel.label = in_whole(entry.pixel.label);
+          rims.entries.insert(rims.entries.end(), own.begin(), own.end());
+        };
+  });
+  whole.figure("objects", static_cast<double>(all.size()));
+  return census_of(form, all, rims.closed());
+}
+
+void write_rows(const Dispatcher& dispatcher, const RegionRow& describe, const View& table) {
+  if (table.height == 0) return;
+  if constexpr (kBuiltWithCuda) {
+    if (dispatcher.is_gpu()) return launch_region_table(dispatcher.queue(), describe, table);
+  }
+  for (int label = 1, row = 0; label <= describe.regions.highest_label; ++label) {
+    if (describe.regions.of(label)[0] > 0) describe(label, table.row<double>(row++));
+  }
+}
+
+}  // namespace warplight::ops

@@ -1,0 +1,29 @@
+#pragma once
+
+// How the objects of an image are added up, at once or in tiles.
+
+#include "compute/ops/measure/objects/objects.hpp"
+#include "compute/ops/measure/regions/description.hpp"
+
+namespace warplight::ops {
+
+enum class Wanted : std::uint8_t { count, sums, details };
+
+struct Census {
+  RegionSums regions{};
+  int objects = 0;
+  DenseLabels labels;
+  Storage sums;
+};
+
+/// Labels the input if it is a mask. The sums are found if they are wanted, or needed for the
+/// count: labels from elsewhere may skip numbers.
+Census take_census(Call& call, Wanted wanted);
+
+/// The same on the host, with a row of sums for each object and no labels.
+Census take_census(TiledCall& whole, Wanted wanted);
+
+/// `describe.regions` lies where the dispatcher works.
+void write_rows(const Dispatcher& dispatcher, const RegionRow& describe, const View& table);
+
+}  // namespace warplight::ops
