@@ -60,12 +60,16 @@ static void add_image_families(Catalog& all) {
                                IN_3D(fft_in_3d, OPERATION(fft_image)),
                                IN_3D(fft_in_3d, OPERATION(fft_matrix)), OPERATION(ifft),
                                IN_3D(fft_in_3d, OPERATION(ifft))}));
-  all.add("measure", {WITH_3D(histogram), on_matrices(OPERATION(histogram)),
-                      on_matrices(IN_3D(histogram_in_3d, OPERATION(histogram))), ON_MASKS(label),
-                      ON_MASKS(distance), ON_MASKS(watershed), ON_MASKS(regions), ON_MASKS(count),
-                      WITH_3D(class_objects), OPERATION(relabel), OPERATION(compare),
-                      on_matrices(OPERATION(compare), 2), OPERATION(compare_objects_in_3d)});
-  all.add("drawing", {OPERATION(paint), OPERATION(correct), OPERATION(within)});
+  all.add("measure",
+          with_32_bit_indices(
+              {WITH_3D(histogram), on_matrices(OPERATION(histogram)),
+               on_matrices(IN_3D(histogram_in_3d, OPERATION(histogram))), ON_MASKS(label),
+               ON_MASKS(distance), ON_MASKS(watershed), ON_MASKS(regions), ON_MASKS(count),
+               WITH_3D(class_objects), OPERATION(relabel), OPERATION(compare),
+               on_matrices(OPERATION(compare), 2), OPERATION(compare_objects_in_3d)},
+              {"relabel"}));
+  all.add("drawing", with_32_bit_indices({OPERATION(paint), OPERATION(correct), OPERATION(within)},
+                                         {"correct"}));
   all.add("volume",
           {OPERATION(pick), OPERATION(pick_numbers), OPERATION(project), OPERATION(project_numbers),
            OPERATION(stack), OPERATION(stack_numbers), OPERATION(raycast)});

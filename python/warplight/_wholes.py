@@ -121,12 +121,17 @@ def measure(step: _core.StepParts, inputs: list[Grid], units: list[Unit], device
     """`regions` or `count`, as a Delayed."""
     grid = inputs[0]
     sources = {"with": "other"} if len(inputs) > 1 else {}
-    spec = _core.spec_of(step["operation"], step["settings"] | sources)
+    basic = {"measures": "basic"}
+    if step["settings"].get("measures", "basic").lower() != "basic":
+        raise _core.Error("the shape of an object cannot be put together from blocks; leave measures= out")
+    spec = _core.spec_of(
+        step["operation"], step["settings"] | sources | (basic if step["operation"] == "regions" else {})
+    )
     # The step itself names its columns, on the least data that has the same axes.
     least = [np.zeros((*np.minimum(one.array.shape[:4], 2), one.array.shape[4]), one.array.dtype) for one in inputs]
     columns = list(Work((spec,), tuple(one.facts for one in inputs), "cpu").value(*least).to_dict())
     as_labels = dataclasses.replace(grid.facts, kind="matrix", role="labels", is_shaded=False)
-    work = Work((_core.spec_of("regions", sources),), (as_labels, *(one.facts for one in inputs[1:])), device)
+    work = Work((_core.spec_of("regions", sources | basic),), (as_labels, *(one.facts for one in inputs[1:])), device)
     grid, by_values = _labels.go_by_value(step["settings"], grid, units)
     are_labels = all(by_value is True for by_value in by_values)
     found = grid if are_labels else _labels.label({}, grid, [False] * len(units), units, device)

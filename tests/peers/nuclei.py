@@ -19,7 +19,7 @@ def crowded_labels(side, rng):
             continue
         centres.append((y, x))
         near = np.s_[max(int(y) - 16, 0) : int(y) + 17, max(int(x) - 16, 0) : int(x) + 17]
-        rows, columns = np.ogrid[: side, : side]
+        rows, columns = np.ogrid[:side, :side]
         turned = ((rows[near[0]] - y) + 1j * (columns[:, near[1]] - x)) * np.exp(1j * rng.uniform(0, np.pi))
         own = np.hypot(turned.real / rng.uniform(9, 14), turned.imag / rng.uniform(7, 10))
         wins = (own < 1) & (own < depth[near])

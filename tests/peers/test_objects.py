@@ -59,9 +59,13 @@ class Regions(ProgramTest):
     def test_axes_of_a_volume_in_real_units(self):
         z, y, x = np.ogrid[-20:21, -30:31, -40:41]
         ellipsoid = 7 * ((2 * z / 30) ** 2 + (y / 12) ** 2 + (x / 20) ** 2 < 1)
-        (row,) = self.measured(ellipsoid, noise(ellipsoid.shape), "--spacing", "1,0.5,0.5", "--unit", "um", "--role", "labels")
+        (row,) = self.measured(
+            ellipsoid, noise(ellipsoid.shape), "--spacing", "1,0.5,0.5", "--unit", "um", "--role", "labels"
+        )
         (one,) = measure.regionprops(ellipsoid)
-        np.testing.assert_allclose([row["axis_major_length"], row["axis_minor_length"]], [one.axis_major_length, one.axis_minor_length])
+        np.testing.assert_allclose(
+            [row["axis_major_length"], row["axis_minor_length"]], [one.axis_major_length, one.axis_minor_length]
+        )
         np.testing.assert_allclose([row["axis_major_um"], row["axis_minor_um"]], [30, 12], 0.01)
         self.assertEqual((row["bbox_z"], row["bbox_depth"]), (6, 29))
 
@@ -69,7 +73,9 @@ class Regions(ProgramTest):
         mask = 255 * (blobs((3000, 1500)) > 0.1).astype(np.uint8)
         for given in (mask, measure.label(mask).astype(np.int32)):
             whole = self.table(given, "regions")
-            tiled = self.table(given, "regions", limits={"WARPLIGHT_HOST_MEMORY_MB": "32", "WARPLIGHT_GPU_MEMORY_MB": "32"})
+            tiled = self.table(
+                given, "regions", limits={"WARPLIGHT_HOST_MEMORY_MB": "32", "WARPLIGHT_GPU_MEMORY_MB": "32"}
+            )
             for name in whole.dtype.names:
                 np.testing.assert_array_equal(tiled[name], whole[name], name)
 
@@ -77,7 +83,9 @@ class Regions(ProgramTest):
         labels = measure.label(blobs((150, 170)) > 0.1).astype(np.int32)
         areas = np.bincount(labels.ravel())[labels]
         steps = ("regions", "filter:where=area > 50,as=large")
-        np.testing.assert_array_equal(self.result(labels, *steps, "relabel:in=@input,with=@large"), labels * (areas > 50))
+        np.testing.assert_array_equal(
+            self.result(labels, *steps, "relabel:in=@input,with=@large"), labels * (areas > 50)
+        )
         painted = self.result(labels, *steps, "relabel:in=@input,with=@large,column=area")
         np.testing.assert_array_equal(painted, np.where((areas > 50) & (labels > 0), areas, np.nan))
 

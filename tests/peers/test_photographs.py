@@ -29,14 +29,18 @@ class Grading(ProgramTest):
         points = ";".join(f"{a} {b}" for a, b in zip(x, y, strict=True))
         given = self.image / 65535
         inner = (given > 0.1) & (given < 0.9)
-        np.testing.assert_allclose(self.graded(f"curves:points={points}")[inner], PchipInterpolator(x, y)(given[inner]), atol=2e-5)
+        np.testing.assert_allclose(
+            self.graded(f"curves:points={points}")[inner], PchipInterpolator(x, y)(given[inner]), atol=2e-5
+        )
         green = self.graded("curves:points=0 1;1 0,channel=green")
         np.testing.assert_allclose(green, np.where([False, True, False], 1 - given, given), atol=2e-5)
 
     def test_saturation_keeps_the_luma(self):
         given = self.image / 65535
         grey = (given @ LUMA)[..., None]
-        np.testing.assert_allclose(self.graded("saturation:amount=1.5"), (grey + 1.5 * (given - grey)).clip(0, 1), atol=2e-5)
+        np.testing.assert_allclose(
+            self.graded("saturation:amount=1.5"), (grey + 1.5 * (given - grey)).clip(0, 1), atol=2e-5
+        )
 
     def test_shadows_and_highlights_keep_black_white_and_the_order_of_tones(self):
         ramp = np.arange(0, 65536, 257, dtype=np.uint16)[None].repeat(3, 0)
@@ -49,7 +53,9 @@ class Grading(ProgramTest):
         steps = ("white_balance:temperature=0.4", "shadows", "curves", "curves:channel=red", "saturation")
         fused = self.result(self.image, *steps)
         self.assertEqual([step.get("fused", False) for step in self.report["steps"]], [True] * 4 + [False])
-        np.testing.assert_array_equal(self.result(self.image, *(f"{step}{',' if ':' in step else ':'}variant=cpu" for step in steps)), fused)
+        np.testing.assert_array_equal(
+            self.result(self.image, *(f"{step}{',' if ':' in step else ':'}variant=cpu" for step in steps)), fused
+        )
 
     def test_fitting_a_box_and_an_aspect(self):
         for step, size in (
@@ -96,5 +102,7 @@ class Limiting(ProgramTest):
 
     def test_a_step_that_changes_the_size_is_refused(self):
         np.save(self.folder / "given.npy", self.image)
-        self.assertIn("changes the size", self.refusal("run", "given.npy", "--op", "resize", "--op", f"within:{self.box}"))
+        self.assertIn(
+            "changes the size", self.refusal("run", "given.npy", "--op", "resize", "--op", f"within:{self.box}")
+        )
         self.assertIn("entry 2 of marks", self.refusal("run", "given.npy", "--op", "paint:marks=plane 0;brush 1 2 3"))

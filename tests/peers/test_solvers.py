@@ -24,7 +24,10 @@ class Solvers(ProgramTest):
         b = noise((400, 2), np.float64) + 1j * noise((400, 2), np.float64, 2)
         np.save(self.folder / "b.npy", b)
         general = [f"{name}:precondition={how}" for name in ("bicgstab", "gmres") for how in ("none", "jacobi", "ilu0")]
-        for matrix, steps in ((hermitian, ["cg:precondition=ic0", "cg:tol=1e-9"]), (damped, [*general, "solve:variant=cpu"])):
+        for matrix, steps in (
+            (hermitian, ["cg:precondition=ic0", "cg:tol=1e-9"]),
+            (damped, [*general, "solve:variant=cpu"]),
+        ):
             expected = linalg.spsolve(matrix.tocsc(), b)
             for step in steps:
                 got = self.result(self.saved(matrix), f"{step},with=b.npy")
@@ -42,7 +45,12 @@ class Solvers(ProgramTest):
         rng = np.random.default_rng(1)
         edges = sparse.random(300, 300, 0.004, random_state=1)
         graded = sparse.diags(np.logspace(0, 5, 300)) + edges + edges.T
-        for matrix in (laplacian(24), sparse.csgraph.laplacian(edges + edges.T), graded, sparse.diags(rng.normal(size=5))):
+        for matrix in (
+            laplacian(24),
+            sparse.csgraph.laplacian(edges + edges.T),
+            graded,
+            sparse.diags(rng.normal(size=5)),
+        ):
             every = np.linalg.eigvalsh(matrix.toarray())
             for which, expected in (("largest", every[::-1][:6]), ("smallest", every[:6])):
                 values = self.result(self.saved(matrix), f"eigs:which={which}").ravel()

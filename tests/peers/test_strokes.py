@@ -124,7 +124,9 @@ class Learning(ProgramTest):
         for take in ("classes", "probability"):
             whole = self.result(image, f"classify:with=m.wlmodel,take={take}")
             limits = {"WARPLIGHT_HOST_MEMORY_MB": "64", "WARPLIGHT_GPU_MEMORY_MB": "64"}
-            np.testing.assert_array_equal(self.result(image, f"classify:with=m.wlmodel,take={take}", limits=limits), whole)
+            np.testing.assert_array_equal(
+                self.result(image, f"classify:with=m.wlmodel,take={take}", limits=limits), whole
+            )
 
     def test_strokes_on_several_files_train_one_model(self):
         # Each file has strokes of one class only, and a step before the learner turns both.
@@ -221,7 +223,9 @@ class Tables(ProgramTest):
             else:
                 np.testing.assert_array_equal(applied, own, learner)
         (self.folder / "short.csv").write_text("east,noise\n1,2\n")
-        self.assertIn('"north", which the table lacks', self.refusal("run", "short.csv", "--op", "predict:with=m.wlmodel"))
+        self.assertIn(
+            '"north", which the table lacks', self.refusal("run", "short.csv", "--op", "predict:with=m.wlmodel")
+        )
 
     def test_the_network_untangles_spirals_with_a_true_gradient(self):
         (step,) = self.json("run", "sample:spirals", "--op", "mlp:target=arm,check_gradient=true")["steps"]

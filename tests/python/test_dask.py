@@ -21,7 +21,7 @@ VOLUME = blobs((20, 70, 90))
 class MapTest(FolderTest):
     def assert_equals_the_whole(self, array, chunks, *steps, **said):
         pipeline = wl.Pipeline(*steps)
-        whole = pipeline(array, **said)
+        whole = wl.Pipeline(*(step.replace("regions", "regions:measures=basic") for step in steps))(array, **said)
         lazy = pipeline.map(da.from_array(array, chunks), **said)
         if not isinstance(whole, wl.Value):
             self.assertEqual((lazy.shape, lazy.dtype), (whole.shape, whole.dtype))
@@ -68,6 +68,10 @@ class Map(MapTest):
         self.assert_equals_the_whole(np.moveaxis(VOLUME[:3], 0, 2), 40, *COUNT, "regions")
         for image in ((VOLUME[0] // 20000).astype(np.uint8), (VOLUME[0] > 30000).astype(np.uint8)):
             self.assert_equals_the_whole(image, 40, "regions")
+
+    def test_shapes_are_refused(self):
+        with self.assertRaisesRegex(wl.Error, "cannot be put together"):
+            wl.Pipeline(*COUNT, "regions:measures=all").map(da.from_array(VOLUME, 40))
 
     def test_steps_that_need_the_whole_get_it_or_are_refused(self):
         self.assert_equals_the_whole(VOLUME, (3, -1, -1), "clahe", "resize:scale=0.5", axes="TYX")

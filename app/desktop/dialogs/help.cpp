@@ -60,11 +60,15 @@ QList<Section> sections_of(const QMenuBar& bar) {
 }  // namespace
 
 void show_shortcuts(QMainWindow& window) {
-  constexpr qsizetype kRowsInColumn = 26;
+  constexpr qsizetype kRowsInColumn = 28;
+  constexpr qsizetype kFewestRows = 3;
   QList<Section> columns(1);
   for (const Section& section : sections_of(*window.menuBar())) {
-    if (columns.back().size() + section.size() > kRowsInColumn) columns.emplace_back();
-    columns.back() += section;
+    if (columns.back().size() + kFewestRows > kRowsInColumn) columns.emplace_back();
+    for (const QString& row : section) {
+      if (columns.back().size() == kRowsInColumn) columns.append(Section{section.front()});
+      columns.back() += row;
+    }
   }
   QString html;
   for (const Section& column : columns)

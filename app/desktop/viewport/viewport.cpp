@@ -44,11 +44,20 @@ void Viewport::report(const std::string& problem) {
 void Viewport::follow_size() {
   const QSize wanted = size() * devicePixelRatioF();
   if (wanted == QSize(scene_.width, scene_.height) && scene_.scale == devicePixelRatioF()) return;
+  // A tool's own bar takes room from the picture, and the keyboard's pointer stays on its cell.
+  std::optional<render::Point> cell;
+  if (scene_.key_pointer && !scene_.panes().empty())
+    cell = scene_.panes().back().to_data(*scene_.key_pointer);
   scene_.width = wanted.width();
   scene_.height = wanted.height();
   scene_.scale = devicePixelRatioF();
-  drop_key_pointer();
   if (is_fitting_) scene_.camera = scene_.fitting_camera();
+  if (cell && drag_ == Drag::none) {
+    scene_.key_pointer = scene_.panes().back().to_screen(*cell);
+    move_key_pointer(0, 0);
+  } else {
+    drop_key_pointer();
+  }
   Q_EMIT view_changed();
   Q_EMIT resized();
 }

@@ -51,7 +51,10 @@ ViewBar::ViewBar(Workspace& workspace, const std::string& no_gpu)
                                           {main_, "Shown", &Comparison::main}}) {
     set_names(combo, name, name);
     combo->setToolTip(name);
-    combo->setFixedWidth(190);
+    combo->setMinimumWidth(130);
+    combo->setMaximumWidth(190);
+    combo->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+    combo->setMinimumContentsLength(24);
     combo->setMaxVisibleItems(24);
     connect(combo, &QComboBox::activated, this, [this, member = side](int index) {
       comparison_.*member = sides_.at(index);

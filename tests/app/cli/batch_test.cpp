@@ -58,7 +58,7 @@ TEST_F(Batch, TheSheetHasARowForEveryPageEmptyImageAndFailure) {
   folder.write("in/stack.tif", tiff_stack({std::string("a\0c\0", 4), "aaaa"}));
   folder.write("in/torn.png", "\x89PNG");
   const Answer answer = call({"batch", "=cmd.png", "stack.tif", "torn.png", "--page", "all", "--op",
-                              "label", "--op", "regions", "--table", "sheet.csv"});
+                              "label", "--op", "regions:measures=basic", "--table", "sheet.csv"});
   EXPECT_EQ(answer.status, 1);
   std::vector<std::string> lines;
   std::istringstream sheet(contents_of("sheet.csv"));

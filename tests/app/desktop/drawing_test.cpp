@@ -279,7 +279,7 @@ TEST_F(Drawing, KeysAloneDrawAndChooseTheTools) {
   press("Ctrl+Z Ctrl+Z Ctrl+Z");
   EXPECT_THAT(specs(), IsEmpty());
 
-  press("Shift+R");
+  press("Esc Shift+R");
   pick("Aspect", "1:1");
   const double left = setting("x");
   press("Space Space Right Right Space");

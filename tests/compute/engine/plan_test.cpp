@@ -78,8 +78,9 @@ TEST_F(Planning, ConnectsPortsByName) {
   EXPECT_THAT(
       plan({"mix:as=a", "mix:with.mask=@a,with=b.png,in=@input"}, catalog).nodes.at(1).sources,
       ElementsAre(engine::Source{}, engine::Source{.file = "b.png"}, engine::Source{0}));
-  EXPECT_EQ(plan({"mix:with.mask=@input"}, catalog).failure.value().message,
-            "mix: with.mask= needs with= too");
+  const engine::Plan gapped = plan({"mix:with.mask=@input"}, catalog);
+  EXPECT_FALSE(gapped.nodes.at(0).binding.request.has_input(1));
+  EXPECT_TRUE(gapped.nodes.at(0).binding.request.has_input(2));
   EXPECT_EQ(plan({"mix:with.seeds=@input"}, catalog).failure.value().message,
             "mix: it has no such input, so with.seeds= does not apply");
 }

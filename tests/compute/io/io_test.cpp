@@ -122,6 +122,7 @@ TEST(Files, HoldWhatIsEncodedInMemory) {
       EXPECT_THROW(require_writable_format(path), UsageError);
       continue;
     }
+    if (path.extension() == ".wlmodel") continue;  // It holds no matrix.
     EXPECT_EQ(write_file(path, matrix), write_bytes(path, matrix).notes);
     EXPECT_TRUE(contents_of(path) == encoded(path, matrix)) << format.name;
     EXPECT_EQ(read_file(path).format, format.name);

@@ -70,12 +70,12 @@ void require_kept(const std::string& name, const Value& value, const ReadOptions
 TEST(Property, EveryWritableFormatIsCoveredHere) {
   std::vector<std::string> writable;
   for (const FormatInfo& format : formats()) {
-    // tests/peers sets the videos beside ffmpeg.
+    // tests/peers sets the videos beside ffmpeg, and applies the models that it has saved.
     if (!format.writable.empty() && !format.is_video) writable.push_back(format.extensions.front());
   }
-  EXPECT_THAT(writable,
-              ::testing::UnorderedElementsAre(".png", ".jpg", ".tif", ".exr", ".webp", ".avif",
-                                              ".jxl", ".npy", ".mtx", ".nii", ".csv", ".tsv"));
+  EXPECT_THAT(writable, ::testing::UnorderedElementsAre(".png", ".jpg", ".tif", ".exr", ".webp",
+                                                        ".avif", ".jxl", ".npy", ".mtx", ".nii",
+                                                        ".csv", ".tsv", ".wlmodel"));
 }
 
 TEST(Property, LosslessImagesReadBack) {

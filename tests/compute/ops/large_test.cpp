@@ -93,14 +93,19 @@ const std::vector<Trial>& trials() {
       {"threshold:value=0.1|fill_holes"},
       {"threshold:value=0.1|distance"},
       {"threshold:value=0.1|watershed"},
+      {"curves|shadows|saturation"},
+      {"white_balance:in=colour,temperature=1|grayscale"},
+      {"invert|within:with=@input"},
+      {"paint:marks=polygon 3 0 0 SIDE 0 SIDE SIDE"},
+      {"classify:with=model"},
       {"raycast:width=64,height=64", 40, Witness::other_device},
   };
   return all;
 }
 
 /// Black, but for noise in its last corner.
-Value with_patch(int width, int height) {
-  Storage storage = Storage::allocate(Shape::image(DType::u8, width, height, 1));
+Value with_patch(int width, int height, int channels = 1) {
+  Storage storage = Storage::allocate(Shape::image(DType::u8, width, height, channels));
   const View view = storage.view();
   for_each_row(view, [&](int y) { std::memset(view.row(y), 0, view.stride); });
   for (int up = 1; up <= std::min(kPatch, height); ++up) {
@@ -118,6 +123,11 @@ std::vector<double> last_corner(const Trial& trial, int side, Device* device) {
                             {.fall_back_to_cpu = false, .keep_steps = false});
   const engine::Outcome outcome = executor.run(
       {with_patch(side, side), steps_of(split(specs, '|')), [&](const std::string& name) {
+         if (name == "colour") return with_patch(side, side, 3);
+         if (name == "model") {
+           return result_of(with_patch(200, 200),
+                            {"learn:largest=1,trees=2,marks=brush 1 5 9 9;brush 2 9 190 190"});
+         }
          return name == "tall" ? with_patch(64, side) : with_patch(side, 64);
        }});
   outcome.require_success();

@@ -47,8 +47,12 @@ bool is_left_to_the_model(const Operation& operation, const Parameter& parameter
   const bool ends_a_solver = operation.inputs.size() == 2 &&
                              (parameter.name == "tol" || parameter.name == "max_iterations" ||
                               parameter.name == "restart");
-  return parameter.type == Parameter::Type::text || parameter.type == Parameter::Type::grid ||
-         ends_a_solver || (grows_trees(operation) && parameter.name == "bins");
+  const bool ends_eigs = operation.name == "eigs" && parameter.name == "tol";
+  // A model that has hardly learnt gets its examples wrong.
+  const bool trains_pixels = operation.name == "learn" && parameter.name != "seed";
+  return ends_eigs || trains_pixels || parameter.type == Parameter::Type::text ||
+         parameter.type == Parameter::Type::grid || ends_a_solver ||
+         (grows_trees(operation) && parameter.name == "bins");
 }
 
 std::string draw_setting(Parameter parameter, bool is_in_3d) {
@@ -197,14 +201,18 @@ std::optional<int> reach_of(const std::string& name, const Request& request) {
   const auto multiple = [&](double times, const char* key) {
     return static_cast<int>(std::ceil(times * given.real(key)));
   };
-  if (is_among({"bandpass", "canny", "clahe", "distance", "equalize", "fill_holes", "flow",
-                "kmeans", "label", "lowrank", "watershed"})) {
+  if (is_among({"bandpass", "canny", "clahe", "classify", "correct", "distance", "equalize",
+                "fill_holes", "flow", "kmeans", "label", "lowrank", "relabel", "watershed"})) {
     return std::nullopt;
   }
   if (is_among({"box", "dilate", "erode", "median"})) return given.integer("radius");
   if (is_among({"close", "open", "tophat"})) return 2 * given.integer("radius");
   if (is_among({"gaussian", "unsharp"})) return multiple(3, "sigma");
   if (is_among({"laplacian", "sobel"})) return 1;
+  if (name == "features") {
+    const double sigma = given.real("largest") > 0 ? given.real("largest") : 8;
+    return static_cast<int>(std::ceil(3 * sigma) + 1 + std::ceil(3 * std::max(sigma / 2, 1.0)));
+  }
   if (name == "bilateral") return multiple(2, "sigma_space");
   if (name == "nlmeans") return given.integer("search_radius") + given.integer("patch_radius");
   if (name == "threshold") {
@@ -308,9 +316,10 @@ void check_needed_region(const engine::Node& node, std::vector<Value> inputs, co
   const Value spoiled = engine::execute(node, inputs, {}).results.front();
   for (int c = 0; c < made.channels; ++c) {
     const double before = clean.host().view().at(x, y, c);
+    const double after = spoiled.host().view().at(x, y, c);
     require(
-        std::abs(spoiled.host().view().at(x, y, c) - before) <=
-            1e-4 * std::max<double>(std::abs(before), 1),
+        (std::isnan(before) && std::isnan(after)) ||
+            std::abs(after - before) <= 1e-4 * std::max<double>(std::abs(before), 1),
         fmt::format("{} at {}, {} needs more of a {}", node.key, x, y, describe(input.shape())));
   }
 }

@@ -14,14 +14,17 @@ namespace {
 using namespace plain;
 
 struct Slope {
-  double gradient = 0;
+  /// A forest's tree has one for each class. No case of `check` has more.
+  std::array<double, 6> gradients{};
   double curvature = 0;
 
-  Slope operator+(const Slope& other) const {
-    return {gradient + other.gradient, curvature + other.curvature};
+  Slope operator+(Slope other) const {
+    std::ranges::transform(gradients, other.gradients, other.gradients.begin(), std::plus{});
+    return {other.gradients, curvature + other.curvature};
   }
-  Slope operator-(const Slope& other) const {
-    return {gradient - other.gradient, curvature - other.curvature};
+  Slope operator-(Slope other) const {
+    std::ranges::transform(gradients, other.gradients, other.gradients.begin(), std::minus{});
+    return {other.gradients, curvature - other.curvature};
   }
 };
 
@@ -57,8 +60,8 @@ class Grower {
     }
   }
 
-  /// Grows a tree on the training rows' slopes, and adds it to every row's margin.
-  void add_tree(const std::vector<Slope>& slopes, Vector& margins) {
+  /// Grows a tree on the training rows' slopes, and adds it to every row's margins.
+  void add_tree(const std::vector<Slope>& slopes, std::span<Vector> margins) {
     slopes_.assign(table_.rows, {});
     for (const int row : table_.training)
       slopes_[row] = takes_row_(random_) ? slopes[row] : Slope{};
@@ -77,8 +80,10 @@ class Grower {
     }
     for (const Node& leaf : leaves) {
       const double weight = leaf.whole.curvature + lambda_;
-      for (const int row : leaf.rows)
-        margins[row] -= weight > 0 ? rate_ * leaf.whole.gradient / weight : 0;
+      for (std::size_t output = 0; weight > 0 && output < margins.size(); ++output) {
+        for (const int row : leaf.rows)
+          margins[output][row] -= rate_ * leaf.whole.gradients.at(output) / weight;
+      }
     }
   }
 
@@ -101,7 +106,9 @@ class Grower {
 
   void try_splits(Node& node, int term) const {
     const auto merit = [&](const Slope& sum) {
-      return sum.gradient * sum.gradient / (sum.curvature + lambda_);
+      double squares = 0;
+      for (const double gradient : sum.gradients) squares += gradient * gradient;
+      return squares / (sum.curvature + lambda_);
     };
     const std::vector<int>& rows = node.sorted[term];
     const Vector& values = table_.terms[term];
@@ -137,14 +144,14 @@ class Grower {
   std::vector<Slope> slopes_;
 };
 
-/// One for each class. With two, the first stays 0.
+/// One for each class. In boosting with two, the first stays 0.
 using Margins = std::vector<Vector>;
 
 Slope class_slope(const Margins& margins, int row, int output, bool is_it) {
   long double total = 0;
   for (const Vector& other : margins) total += std::exp(other[row] - margins[output][row]);
   const auto chance = static_cast<double>(1 / total);
-  return {chance - (is_it ? 1 : 0), (margins.size() > 2 ? 2 : 1) * chance * (1 - chance)};
+  return {{chance - (is_it ? 1 : 0)}, (margins.size() > 2 ? 2 : 1) * chance * (1 - chance)};
 }
 
 Vector plain_predictions(const Table& table, const Arguments& arguments, bool is_forest,
@@ -155,17 +162,24 @@ Vector plain_predictions(const Table& table, const Arguments& arguments, bool is
   Margins margins(outputs, Vector(table.rows, mean));
   for (int round = 0; round < arguments.integer("trees"); ++round) {
     const Margins before = margins;
-    for (int output = outputs == 2 ? 1 : 0; output < outputs; ++output) {
-      std::vector<Slope> slopes(table.rows);
+    std::vector<Slope> slopes(table.rows);
+    if (is_forest && classifies) {
       for (const int row : table.training) {
-        const bool is_it = table.target[row] == table.classes[output];
-        const long double aim = !classifies ? table.target[row] : is_it ? 1 : outputs == 2 ? -1 : 0;
-        slopes[row] =
-            classifies && !is_forest
-                ? class_slope(before, row, output, is_it)
-                : Slope{static_cast<double>((is_forest ? mean : before[0][row]) - aim), 1};
+        slopes[row].gradients.at(std::ranges::find(table.classes, table.target[row]) -
+                                 table.classes.begin()) = -1;
+        slopes[row].curvature = 1;
       }
-      grower.add_tree(slopes, margins[output]);
+      grower.add_tree(slopes, margins);
+      continue;
+    }
+    for (int output = outputs == 2 ? 1 : 0; output < outputs; ++output) {
+      for (const int row : table.training) {
+        const long double miss = (is_forest ? mean : before[0][row]) - table.target[row];
+        slopes[row] = classifies ? class_slope(before, row, output,
+                                               table.target[row] == table.classes[output])
+                                 : Slope{{static_cast<double>(miss)}, 1};
+      }
+      grower.add_tree(slopes, {&margins[output], 1});
     }
   }
   if (!classifies) return margins[0];

@@ -3,12 +3,11 @@
 #include <algorithm>
 #include <atomic>
 
-#include "compute/core/limits.hpp"
 #include "compute/ops/common/primitives/primitives.hpp"
 #include "compute/ops/measure/label/tiles.hpp"
 #include "compute/ops/measure/measurement.hpp"
 #include "compute/ops/measure/regions/kernels.hpp"
-#include "compute/ops/measure/regions/outline.hpp"
+#include "compute/ops/measure/regions/seamed_outlines.hpp"
 
 namespace warplight::ops {
 namespace {
@@ -132,39 +131,9 @@ void merge_piece(const RegionSums& whole, const RegionSums& piece, const Tile& t
   }
 }
 
-/// A tile takes what lies beyond it for background, and so lists all of its first and last rows.
-/// This drops those that are enclosed after all: their neighbours within the tile say so, and
-/// those across the seam are listed too.
-struct SeamedRims {
-  struct Entry {
-    RimPixel pixel;
-    bool is_open_above;  ///< Nothing but a seam puts it on the rim.
-    bool is_open_below;
-  };
-  std::vector<Entry> entries;
-
-  std::vector<RimPixel> closed() {
-    const auto order = [](const RimPixel& a, const RimPixel& b) { return a.is_before(b); };
-    std::ranges::sort(entries, order, &Entry::pixel);
-    std::vector<RimPixel> rims;
-    for (const Entry& entry : entries) {
-      const RimPixel& own = entry.pixel;
-      const auto has = [&](int y) {
-        return std::ranges::binary_search(entries, RimPixel{own.label, y, own.x}, order,
-                                          &Entry::pixel);
-      };
-      const bool is_enclosed = (entry.is_open_above || entry.is_open_below) &&
-                               (!entry.is_open_above || has(own.y - 1)) &&
-                               (!entry.is_open_below || has(own.y + 1));
-      if (!is_enclosed) rims.push_back(own);
-    }
-    return rims;
-  }
-};
-
 /// The rims of a tile whose own rows begin at `top`, with the places of the whole.
-std::vector<SeamedRims::Entry> seamed_rims_of(const Dispatcher& dispatcher, const Census& census,
-                                              const Tile& tile, int top) {
+std::vector<SeamedOutlines::Entry> seamed_rims_of(const Dispatcher& dispatcher,
+                                                  const Census& census, const Tile& tile, int top) {
   const ConstView& labels = census.regions.labels;
   const std::vector<int> numbers = dispatcher.download(census.labels.numbers);
   std::map<int, std::vector<int>> rows;
@@ -172,7 +141,7 @@ std::vector<SeamedRims::Entry> seamed_rims_of(const Dispatcher& dispatcher, cons
     if (y >= top && y < labels.height)
       rows[y] = dispatcher.download(labels.row<int>(y), labels.width);
   }
-  std::vector<SeamedRims::Entry> entries;
+  std::vector<SeamedOutlines::Entry> entries;
   for (const RimPixel& own : dispatcher.download(rims_of(dispatcher, census.regions))) {
     const bool is_first = own.y == top;
     const bool is_last = own.y + 1 == labels.height;
@@ -198,8 +167,7 @@ DenseLabels labels_by_value(Call& call) {
 }
 
 /// `all` has each object's sums, by its label.
-Census census_of(RegionSums regions, const std::map<int, std::vector<double>>& all,
-                 std::vector<RimPixel> rims) {
+Census census_of(RegionSums regions, const std::map<int, std::vector<double>>& all) {
   const Dispatcher on_host(nullptr);
   Census census{.objects = static_cast<int>(all.size()),
                 .sums = Storage::allocate(Shape::table(std::ssize(all), regions.stride()))};
@@ -213,12 +181,6 @@ Census census_of(RegionSums regions, const std::map<int, std::vector<double>>& a
   regions.sums = census.sums.view().row<double>(0);
   regions.numbers = census.labels.numbers.data();
   census.regions = regions;
-  if (rims.size() > limits::kMaxNumberedPixels)
-    throw Error("the objects' outlines are too long to measure; set measures=basic");
-  for (RimPixel& pixel : rims)
-    pixel.label =
-        1 + static_cast<int>(std::ranges::lower_bound(numbers, pixel.label) - numbers.begin());
-  if (!rims.empty()) add_outlines(on_host, regions, {rims.data(), static_cast<int>(rims.size())});
   return census;
 }
 
@@ -253,7 +215,7 @@ Census take_census(TiledCall& whole, Wanted wanted) {
       .intensity = {.channels = whole.input_count() > 1 ? whole.shape(1).channels : 0},
       .is_detailed = wanted == Wanted::details};
   std::map<int, std::vector<double>> all;
-  SeamedRims rims;
+  SeamedOutlines outlines;
   whole.pass(tiles, [&](Call& call, int index) {
     const Dispatcher dispatcher = dispatcher_of(call);
     Census census;
@@ -271,7 +233,7 @@ Census take_census(TiledCall& whole, Wanted wanted) {
         [&, index, rows = dispatcher.download(table.view().row<double>(0), table.shape.samples()),
          own = has_rims
                    ? seamed_rims_of(dispatcher, census, tiles[index], found && index > 0 ? 1 : 0)
-                   : std::vector<SeamedRims::Entry>()]() mutable {
+                   : std::vector<SeamedOutlines::Entry>()]() mutable {
           const auto in_whole = [&](int label) {
             return found ? found->numbers_in(index)[label - 1] : label;
           };
@@ -284,12 +246,14 @@ Census take_census(TiledCall& whole, Wanted wanted) {
             piece.sums = &rows[row + 1];
             merge_piece(object, piece, tiles[index]);
           }
-          for (SeamedRims::Entry& entry : own) entry.pixel.label = in_whole(entry.pixel.label);
-          rims.entries.insert(rims.entries.end(), own.begin(), own.end());
+          for (SeamedOutlines::Entry& entry : own) entry.pixel.label = in_whole(entry.pixel.label);
+          outlines.add(own, tiles[index].rows.end());
         };
   });
   whole.figure("objects", static_cast<double>(all.size()));
-  return census_of(form, all, rims.closed());
+  Census census = census_of(form, all);
+  outlines.finish(census.regions);
+  return census;
 }
 
 void write_rows(const Dispatcher& dispatcher, const RegionRow& describe, const View& table) {

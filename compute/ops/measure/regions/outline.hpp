@@ -69,33 +69,37 @@ struct Rims {
     return bisect(greater(high - stride, 0), high,
                   [&](int i) { return pixels[i].is_before(wanted); });
   }
-};
 
-/// Benkrid and Crookes's rule: a pixel's share of the perimeter goes by how many of the rim's
-/// pixels lie beside it, and how many at its corners.
-struct CountSteps {
-  Rims rims;
-  RegionSums regions;
-
-  WARPLIGHT_PORTABLE void operator()(int index) const {
-    const auto [label, y, x] = rims.pixels[index];
+  /// Benkrid and Crookes's rule: a pixel's share of the perimeter goes by how many of the rim's
+  /// pixels lie beside it, and how many at its corners. Gives the kind of its step, or -1 for none.
+  WARPLIGHT_PORTABLE int step_at(int index) const {
+    const auto [label, y, x] = pixels[index];
     int sides = 0;
     int corners = 0;
     for (int dy = -1; dy <= 1; ++dy) {
       const RimPixel left{label, y + dy, x - 1};
       const RimPixel right{label, y + dy, x + 1};
-      for (int i = dy > 0 ? rims.find(left, index) : rims.find_back(left, index);
-           i < rims.count && !right.is_before(rims.pixels[i]); ++i) {
-        const int moves = (dy != 0 ? 1 : 0) + (rims.pixels[i].x != x ? 1 : 0);
+      for (int i = dy > 0 ? find(left, index) : find_back(left, index);
+           i < count && !right.is_before(pixels[i]); ++i) {
+        const int moves = (dy != 0 ? 1 : 0) + (pixels[i].x != x ? 1 : 0);
         sides += moves == 1 ? 1 : 0;
         corners += moves == 2 ? 1 : 0;
       }
     }
-    const int kind = (sides == 2 || sides == 3) && corners <= 2                     ? 0
-                     : (sides == 0 && corners == 2) || (sides == 1 && corners == 3) ? 1
-                     : sides == 1 && (corners == 1 || corners == 2)                 ? 2
-                                                                                    : -1;
-    if (kind >= 0) add_atomically(regions.shape_of(label) + RegionSums::kSteps + kind, 1.0);
+    return (sides == 2 || sides == 3) && corners <= 2                     ? 0
+           : (sides == 0 && corners == 2) || (sides == 1 && corners == 3) ? 1
+           : sides == 1 && (corners == 1 || corners == 2)                 ? 2
+                                                                          : -1;
+  }
+};
+
+struct CountSteps {
+  Rims rims;
+  RegionSums regions;
+
+  WARPLIGHT_PORTABLE void operator()(int index) const {
+    if (const int kind = rims.step_at(index); kind >= 0)
+      add_atomically(regions.shape_of(rims.pixels[index].label) + RegionSums::kSteps + kind, 1.0);
   }
 };
 

@@ -39,6 +39,7 @@ struct Knots {
 template <bool OfOneChannel>
 struct Spline : CurveFunction {
   static constexpr bool kIsCurve = !OfOneChannel;
+  static constexpr bool kIsCurveOfChannel = OfOneChannel;
   static constexpr bool kSeesPixel = OfOneChannel;
 
   Knots knots;
@@ -56,6 +57,8 @@ struct ColourFunction : SampleFunction {
 
 /// Scales the light of each colour.
 struct Balance : ColourFunction {
+  static constexpr bool kIsCurveOfChannel = true;
+
   float red;
   float green;
   float blue;

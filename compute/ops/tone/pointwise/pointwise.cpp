@@ -10,6 +10,10 @@ bool is_curve(const Stage& stage) {
          std::visit([]<class F>(const F&) { return F::kIsCurve; }, stage.function);
 }
 
+bool is_curve_of_channel(const Stage& stage) {
+  return std::visit([]<class F>(const F&) { return F::kIsCurveOfChannel; }, stage.function);
+}
+
 /// Where all samples are treated alike, a row can be taken as pixels of any number of channels.
 Chain regrouped(const Chain& chain, int channels) {
   Chain flat = chain;
@@ -50,7 +54,9 @@ bool is_worth_a_table(const Chain& chain, bool on_gpu) {
   return (in.dtype == DType::u8 || (in.dtype == DType::u16 && !on_gpu)) &&
          static_cast<float>(in.samples()) > 4 * full_scale(in.dtype) &&
          chain.in.alpha != Alpha::premultiplied && (!chain.in.has_alpha() || in.channels != 3) &&
-         std::ranges::all_of(chain.stages, is_curve);
+         std::ranges::all_of(chain.stages, [&](const Stage& stage) {
+           return is_curve(stage) || (!on_gpu && is_curve_of_channel(stage));
+         });
 }
 
 template <class From, class To>
@@ -73,8 +79,9 @@ void look_up_on_cpu(const ConstView& in, const ConstView& table, const View& out
 void look_up(Call& call, const Chain& chain) {
   const Dispatcher dispatcher = dispatcher_of(call);
   const ConstView& in = chain.in.image;
+  const bool is_alike = !chain.in.has_alpha() && std::ranges::all_of(chain.stages, is_curve);
   const Shape levels = Shape::image(in.dtype, static_cast<int>(full_scale(in.dtype)) + 1, 1,
-                                    chain.in.has_alpha() ? in.channels : 1);
+                                    is_alike ? 1 : in.channels);
   const Storage ramp = call.temporary(levels);
   const Storage table = call.temporary(levels.with_dtype(chain.out.dtype));
   dispatcher.grid({"ramp"}, levels.cols, 1, Ramp{ramp.view()});
@@ -89,11 +96,30 @@ void look_up(Call& call, const Chain& chain) {
   });
 }
 
+/// On the CPU, a table for the curves at the front of a chain saves far more than its pass costs.
+bool ran_in_two_parts(Call& call, const Chain& chain) {
+  Chain front{chain.in, chain.out};
+  Chain back{chain.in, chain.out};
+  for (const Stage& stage : std::span(chain.stages, chain.count)) {
+    Chain& part = back.count == 0 && (is_curve(stage) || is_curve_of_channel(stage)) ? front : back;
+    part.stages[part.count++] = stage;
+  }
+  if (front.count == 0 || back.count == 0 || !is_worth_a_table(front, false)) return false;
+  const Storage between =
+      call.temporary(Shape::image(front.stages[front.count - 1].result_type, chain.out.width,
+                                  chain.out.height, chain.out.channels));
+  back.in.image = front.out = between.view();
+  look_up(call, front);
+  work_out(dispatcher_of(call), back);
+  return true;
+}
+
 void run_chain(Call& call, const char* name, const Chain& chain) {
   const Dispatcher dispatcher = dispatcher_of(call);
   double bytes = chain.in.image.bytes() + chain.out.bytes();
   for (const Stage& stage : chain.stages) bytes += stage.other.image.bytes();
   dispatcher.timed(moving(name, bytes), [&] {
+    if (!dispatcher.is_gpu() && ran_in_two_parts(call, chain)) return;
     is_worth_a_table(chain, dispatcher.is_gpu()) ? look_up(call, chain)
                                                  : work_out(dispatcher, chain);
   });

@@ -27,6 +27,8 @@ struct Sample {
 struct SampleFunction {
   /// Does not depend on the position, so with no second image a table can stand in for it.
   static constexpr bool kIsCurve = false;
+  /// Is such a curve, but another for each channel.
+  static constexpr bool kIsCurveOfChannel = false;
   static constexpr bool kHasOther = false;
   /// Depends on the sample's channel, or on the pixel's other colours.
   static constexpr bool kSeesPixel = false;

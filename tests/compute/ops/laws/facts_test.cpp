@@ -133,8 +133,8 @@ TEST(Placement, GivesAreasInItsUnit) {
 }
 
 TEST(Regions, MeasureNothingWhereTheInputNoLongerLies) {
-  const engine::Outcome outcome =
-      outcome_of(calibrated(), {"flip", "fft", "ifft", "abs", "threshold", "regions"});
+  const engine::Outcome outcome = outcome_of(
+      calibrated(), {"flip", "fft", "ifft", "abs", "threshold", "regions:measures=basic"});
   EXPECT_EQ(outcome.result.shape().cols, 4);
   EXPECT_THAT(outcome.report.steps.back().findings.notes, ElementsAre(HasSubstr("with=")));
 }

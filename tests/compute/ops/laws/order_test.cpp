@@ -107,7 +107,8 @@ TEST_P(Order, DoesNotMatter) {
   });
   const std::vector<TestCase> models = operation.cases();
   int results = 0;
-  check_property(operation.family == "measure" ? 30 : 4, [&] {
+  // Few drawings keep the colours that a white balance needs.
+  check_property(operation.family == "measure" || operation.name == "white_balance" ? 30 : 4, [&] {
     // The cases of an operation on stacks name planes that an image lacks.
     std::string settings = operation.name == "pick" ? "c=0" : draw_from(models).settings;
     if (operation.inputs.back().lies_under_first && draw_flag())
@@ -117,12 +118,13 @@ TEST_P(Order, DoesNotMatter) {
   EXPECT_GT(results, 0);
 }
 
-/// A second input that must be named lies where the user put it.
+/// A second input that must be named or drawn lies where the user put it.
 std::vector<std::string> names_with_one_input() {
   std::vector<std::string> names = names_of_operations(takes_images);
   std::erase_if(names, [](const std::string& name) {
     const std::vector<Port>& inputs = ops::catalog().find(name)->inputs;
-    return inputs.size() > 1 && !inputs[1].optional;
+    return (inputs.size() > 1 && !inputs[1].optional) || name == "within" || name == "examples" ||
+           name == "learn";
   });
   return names;
 }

@@ -4,6 +4,7 @@
 #include "compute/core/value/noise.hpp"
 #include "compute/engine/check/conformance.hpp"
 #include "compute/engine/execute/execution.hpp"
+#include "compute/ops/learning/network/training.hpp"
 #include "compute/ops/operations.hpp"
 #include "tests/support/fixtures.hpp"
 #include "tests/support/pipelines.hpp"
@@ -306,6 +307,16 @@ TEST(Learning, TreesScoreAsXGBoostDoesOnRealTables) {
       EXPECT_NEAR(gap / kSplits, 0, 0.02) << file << ", " << model;
     }
   }
+}
+
+TEST(Network, AWrongGradientIsFoundOut) {
+  // The loss (3w + b - 1)² has the slopes 36 and 12 at w = 2 and b = 1.
+  const Model line{.terms = {{"x"}}, .widths = {1, 1}, .weights = {2, 1}};
+  const auto error_of = [&](std::vector<float> gradient) {
+    return ops::gradient_error(line, std::vector{3.0}, std::vector{1.0F}, gradient);
+  };
+  EXPECT_LT(error_of({36, 12}), 1e-6);
+  EXPECT_NEAR(error_of({36, 6}), 1.0 / 6, 1e-6);
 }
 
 }  // namespace

@@ -78,7 +78,7 @@ TEST(Watershed, CutsTwoDiscsAtTheirNeckAndKeepsSpecks) {
   const Value mask = filled(Shape::image(DType::u8, 60, 31, 1), [](int x, int y, int) {
     return std::hypot(std::abs(x - 29.5) - 10.5, y - 15) < 12 || (x == 4 && y == 27);
   });
-  const Rows regions = measured(mask, {"watershed", "regions"});
+  const Rows regions = measured(mask, {"watershed", "regions:measures=basic"});
   ASSERT_EQ(regions.size(), 3U);
   EXPECT_EQ(regions[0][1], regions[1][1]);
   EXPECT_NEAR(regions[0][2] + regions[1][2], 59, 1e-9);
@@ -98,7 +98,7 @@ TEST(Watershed, CountsNucleiAsScikitImageDoes) {
 }
 
 TEST(Regions, MeasuresThePipelinesInputUnlessToldOtherwise) {
-  const Value table = result_of(shapes_mask(), {"label", "regions"});
+  const Value table = result_of(shapes_mask(), {"label", "regions:measures=basic"});
   EXPECT_THAT(column_names(table),
               ElementsAre("label", "area", "centroid_x", "centroid_y", "mean_intensity"));
   EXPECT_EQ(rows_of(table),
@@ -106,14 +106,15 @@ TEST(Regions, MeasuresThePipelinesInputUnlessToldOtherwise) {
 
   const Value colour =
       filled(Shape::image(DType::u16, 6, 5, 3), [](int x, int, int c) { return 1000 * c + x; });
-  const Value in_colour = result_of(shapes_mask(), {"regions:with=colour"}, {{"colour", colour}});
+  const Value in_colour =
+      result_of(shapes_mask(), {"regions:measures=basic,with=colour"}, {{"colour", colour}});
   EXPECT_EQ(column_names(in_colour).back(), "mean_intensity_blue");
   EXPECT_THAT(rows_of(in_colour)[0], ElementsAre(1, 2, 3.5, 0.5, 3.5, 1003.5, 2003.5));
 }
 
 TEST(Regions, LeavesOutIntensityWhereTheInputHasAnotherSize) {
   const NamedValues labels = {{"labels", matrix_of({{9, 0, 4, 4}}, DType::i32)}};
-  EXPECT_EQ(measured(shapes_mask(), {"regions:in=labels"}, labels),
+  EXPECT_EQ(measured(shapes_mask(), {"regions:measures=basic,in=labels"}, labels),
             (Rows{{4, 2, 2.5, 0}, {9, 1, 0, 0}}));
   EXPECT_EQ(measured(shapes_mask(), {"count:in=labels"}, labels), (Rows{{2}}));
   EXPECT_THAT(error_from([&] { result_of(shapes_mask(), {"regions:with=labels"}, labels); }),
@@ -121,7 +122,7 @@ TEST(Regions, LeavesOutIntensityWhereTheInputHasAnotherSize) {
 }
 
 TEST(Regions, GivesNoRowsForNoObjects) {
-  const Value table = result_of(matrix_of({{0, 0}}), {"label", "regions"});
+  const Value table = result_of(matrix_of({{0, 0}}), {"label", "regions:measures=basic"});
   EXPECT_EQ(table.shape(), Shape::table(0, 5));
   EXPECT_EQ(measured(matrix_of({{0, 0}}), {"label", "count"}), (Rows{{0}}));
 }

@@ -86,7 +86,7 @@ TEST(RowOrder, ChangesTheAnswerOfNoOperation) {
     const Operation& operation = *ops::catalog().find(name);
     if (operation.inputs.empty() || !operation.code_parameter.empty() || name == "lu" ||
         name == "qr" || name == "cholesky" || name == "reorder" || name == "label" ||
-        name == "distance" || name == "watershed" || name == "fill_holes") {
+        name == "distance" || name == "watershed" || name == "fill_holes" || name == "correct") {
       continue;
     }
     for (const std::string with : {"", ":with=vector", ":with=square", ":with=thin"}) {

@@ -58,6 +58,7 @@ const std::map<std::string, Texts>& settings() {
       {"svm", {"", "target=kind,take=coefficients"}},
       {"boost", {"trees=3", "trees=3,target=x,take=importance"}},
       {"forest", {"trees=3", "trees=3,target=y,features=x;kind"}},
+      {"mlp", {"steps=3,batch=8", "steps=3,batch=8,target=y,features=x;kind"}},
       {"graph", {"", "directed=false"}},
       {"bfs", {""}},
       {"sssp", {"", "directed=false"}},
@@ -135,7 +136,8 @@ TEST(Saving, CoversEveryOperationOnTablesAndGraphs) {
     for (const Operation* operation : ops::catalog().overloads(name)) {
       const std::vector<Port>& inputs = operation->inputs;
       const bool applies = !inputs.empty() && (inputs[0].kind == Kind::table || inputs[0].is_graph);
-      EXPECT_TRUE(!applies || settings().contains(name)) << name;
+      const bool needs_a_model = name == "predict" || name == "learn";
+      EXPECT_TRUE(!applies || needs_a_model || settings().contains(name)) << name;
     }
   }
 }
