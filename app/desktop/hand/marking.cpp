@@ -43,7 +43,7 @@ Marks rubbed_out(const Mark& stroke, const Mark& seen, Vertex centre, double rad
   bool is_open = false;
   const auto keep = [&](Vertex own, bool is_outside) {
     if (is_outside && !is_open)
-      pieces.emplace_back(stroke.form, stroke.value, stroke.radius).ground = stroke.ground;
+      pieces.push_back({stroke.form, stroke.value, stroke.radius, {}, stroke.ground});
     if (is_outside) pieces.back().points.push_back(own);
     is_open = is_outside;
   };
@@ -228,7 +228,7 @@ void add_mark(Mark mark, const Surface& surface, const HandOptions& options, Ste
   Marks marks = session::marks_of(step);
   // The file in hand comes last, so that a stroke on it leaves the examples of the others as they
   // are.
-  std::ranges::stable_partition(marks, [&](const Mark& other) {
+  std::stable_partition(marks.begin(), marks.end(), [&](const Mark& other) {
     return step.operation != "learn" || other.ground.file != mark.ground.file;
   });
   marks.push_back(std::move(mark));

@@ -75,9 +75,9 @@ void GridModel::arrange() {
   };
   order_.resize(keys.size());
   std::iota(order_.begin(), order_.end(), 0);
-  const auto missing =
-      std::ranges::stable_partition(order_, [&](int row) { return !std::isnan(keys[row]); });
-  std::stable_sort(order_.begin(), missing.begin(), [&](int a, int b) {
+  const auto missing = std::stable_partition(order_.begin(), order_.end(),
+                                             [&](int row) { return !std::isnan(keys[row]); });
+  std::stable_sort(order_.begin(), missing, [&](int a, int b) {
     return direction_ == Qt::AscendingOrder ? is_less(a, b) : is_less(b, a);
   });
 }

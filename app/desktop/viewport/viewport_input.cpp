@@ -59,7 +59,7 @@ void Viewport::drag_mark(Point screen) {
 void Viewport::drag_corner(Point screen, bool is_press) {
   const render::Pane pane = scene_.panes().back();
   std::vector<Vertex>& corners =
-      (scene_.shape ? *scene_.shape : scene_.shape.emplace(Mark::Form::polygon)).points;
+      (scene_.shape ? *scene_.shape : scene_.shape.emplace(Mark{Mark::Form::polygon})).points;
   const auto is_near = [&](const Vertex& corner) {
     const Point at = pane.to_screen({corner.x, corner.y});
     return std::hypot(at.x - screen.x, at.y - screen.y) < 7 * scene_.scale;

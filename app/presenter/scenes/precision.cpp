@@ -31,7 +31,7 @@ bool formats_round(SlideContext& context) {
   const Value wide = context.make("wide", "add", {zeros, a});
   const Run exact = context.run("f64", "matmul", {wide, wide});
   PaneContent reference = context.content_of(exact);
-  reference.remark = "The product itself. In the error maps, black is 1e-9 and yellow 0.001.";
+  reference.remark = "The product itself. In the error maps, black is 1e-9 and yellow 0.01.";
   const auto peak = context.gpu() != nullptr ? context.gpu()->info().peak_f64_gigaflops : INFINITY;
   if (exact.gigaflops() > peak) reference.remark += " This card has tensor cores for f64 too.";
   context.show(0, reference);
@@ -39,11 +39,11 @@ bool formats_round(SlideContext& context) {
   const double largest = std::max(-extent.low, extent.high);
 
   int pane = 0;
-  for (const std::string precision : {"f32", "tf32", "f16", "bf16"}) {
+  for (const std::string precision : {"f32", "tf32", "f16", "bf16", "fp8", "int8"}) {
     const bool lacks_format =
-        precision != "f32" &&
-        (context.gpu() == nullptr ||
-         (precision != "f16" && context.gpu()->info().compute_capability < 80));
+        precision != "f32" && (context.gpu() == nullptr ||
+                               (precision != "f16" && context.gpu()->info().compute_capability <
+                                                          (precision == "fp8" ? 89 : 80)));
     if (++pane; lacks_format) {
       context.show(pane,
                    {.remark = context.gpu() == nullptr ? "This needs a GPU's tensor cores."
@@ -54,7 +54,7 @@ bool formats_round(SlideContext& context) {
     const Value errors =
         context.make("errors", fmt::format("divide:value={}", largest),
                      {context.make("difference", "subtract", {run.value(), exact.value()})});
-    context.show(pane, error_tile(context, run, errors, {1e-9, 1e-3}, false));
+    context.show(pane, error_tile(context, run, errors, {1e-9, 1e-2}, false));
   }
   return context.is_steady();
 }
@@ -87,15 +87,17 @@ Slides precision_scene(const Card& card) {
   const Parameter repeats = amount("repeats", card.size(64, 512, 1), 1, 4096);
   return {
       {"precision/formats",
-       "Precision: from f64 to bf16",
+       "Precision: from f64 to 8 bits",
        "Brighter means further from f64, as a share of the largest element. Tensor cores buy speed "
-       "with digits: tf32 and f16 keep three of each factor, and bf16 two.",
+       "with digits: tf32 and f16 keep three of each factor, bf16 and int8 two, and fp8 one.",
        {amount("side", card.size(512, 4096, 3), 128, 4096)},
-       {{"f64", {0, 0, 1 / 3.0, 1}},
-        {"f32", {1 / 3.0, 0, 2 / 3.0, 0.5}},
-        {"tf32", {2 / 3.0, 0, 1, 0.5}},
-        {"f16", {1 / 3.0, 0.5, 2 / 3.0, 1}},
-        {"bf16", {2 / 3.0, 0.5, 1, 1}}},
+       {{"f64", {0, 0, 0.25, 1}},
+        {"f32", {0.25, 0, 0.5, 0.5}},
+        {"tf32", {0.5, 0, 0.75, 0.5}},
+        {"f16", {0.75, 0, 1, 0.5}},
+        {"bf16", {0.25, 0.5, 0.5, 1}},
+        {"fp8", {0.5, 0.5, 0.75, 1}},
+        {"int8", {0.75, 0.5, 1, 1}}},
        {{.round = formats_round, .rest_ms = 300}}},
       methods_slide({"precision/fma",
                      "Precision: fused multiply-add",

@@ -16,6 +16,7 @@ CUtensorMap tensor_map(const ConstView& matrix, int box_rows, BoxElement element
 
   const int element_size = size_of(matrix.dtype);
   const CUtensorMapDataType type = element == BoxElement::tf32 ? CU_TENSOR_MAP_DATA_TYPE_TFLOAT32
+                                   : element_size == 1         ? CU_TENSOR_MAP_DATA_TYPE_UINT8
                                    : element_size == 2         ? CU_TENSOR_MAP_DATA_TYPE_UINT16
                                                                : CU_TENSOR_MAP_DATA_TYPE_UINT32;
   const std::array size = {static_cast<cuuint64_t>(matrix.width),

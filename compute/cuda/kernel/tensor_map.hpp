@@ -15,7 +15,7 @@ inline bool suits_tensor_map(const ConstView& matrix) {
   return matrix.stride % 16 == 0 && reinterpret_cast<std::uintptr_t>(matrix.data) % 16 == 0;
 }
 
-/// Describes a matrix of 2-byte or 4-byte numbers to Hopper's copy engine.
+/// Describes a matrix of numbers of up to 4 bytes to Hopper's copy engine.
 CUtensorMap tensor_map(const ConstView& matrix, int box_rows, BoxElement element);
 
 }  // namespace warplight::cuda

@@ -168,7 +168,7 @@ class Planner {
       while (input && inputs.size() < i) {
         if (!ports[inputs.size()].optional || !overloads.front()->code_parameter.empty())
           throw UsageError("{}= needs {}= too", port.name, ports[inputs.size()].name);
-        inputs.push_back(Known(inputs[0]));
+        inputs.push_back(inputs[0]);
         inputs.back().layout.is_absent = true;
       }
       if (input) inputs.push_back(*input);

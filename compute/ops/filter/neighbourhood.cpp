@@ -3,6 +3,8 @@
 #include <array>
 #include <cstring>
 
+#include "compute/cuda/kernel/tensor_cores.hpp"
+
 namespace warplight::ops {
 namespace {
 
@@ -120,6 +122,30 @@ TestCases small_image_cases(const std::vector<std::string>& settings) {
 
 TestCases long_image_cases(const std::vector<std::string>& settings) {
   return cases_of_sizes(settings, {{300, 11}, {9, 150}, {70, 33}});
+}
+
+TestCases byte_image_cases(const std::vector<std::string>& settings) {
+  return [settings] {
+    CaseList cases;
+    for (const std::string& one : with_each_border(settings)) {
+      const std::size_t turn = cases.size();
+      const auto channels = static_cast<std::int64_t>((turn + turn / 4) % 4 + 1);
+      cases.push_back(noise_case(one, {Shape::image(DType::u8, 139, 70, channels)}));
+    }
+    return cases;
+  };
+}
+
+Variant on_tensor_cores(const Variant& variant) {
+  return variant
+      .needs("a u8 image",
+             [](const Request& request) { return request.shape().dtype == DType::u8; })
+      .needs({"compute capability 9.0, and a build for such a card",
+              [](const Request&, [[maybe_unused]] const DeviceInfo& device) {
+                if constexpr (kBuiltWithCuda)
+                  return cuda::built_capability_for(device.compute_capability) == 90;
+                return false;
+              }});
 }
 
 }  // namespace warplight::ops

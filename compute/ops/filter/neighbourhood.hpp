@@ -39,4 +39,16 @@ TestCases small_image_cases(const std::vector<std::string>& settings);
 /// A wide and a tall image for each of `settings`, for windows larger than a tile.
 TestCases long_image_cases(const std::vector<std::string>& settings);
 
+/// Images of u8 that span several tiles of the tensor cores. The channels and borders take turns.
+TestCases byte_image_cases(const std::vector<std::string>& settings);
+
+/// On a smaller image, the launches take longer than the work.
+inline bool is_worth_several_launches(const Request& request) {
+  return request.shape().samples() >= 1 << 20;
+}
+
+/// A variant for u8 images on the tensor cores. Its instructions exist from compute capability
+/// 8.0, but it has been checked on 9.0 alone.
+Variant on_tensor_cores(const Variant& variant);
+
 }  // namespace warplight::ops

@@ -117,7 +117,7 @@ TestCases sparse_system_cases(const std::vector<std::string>& settings, bool sym
       inputs.push_back(noise_of(Shape::matrix(system.dtype, system.side, 1), 2));
     return inputs;
   };
-  const TestCases real =
+  TestCases real =
       each_with_each(settings, {System{1, 0, false}, {33, 2, false}, {515, 12, true}}, make);
   if (!with_complex) return real;
   return real + each_with_each(settings,

@@ -66,10 +66,11 @@ void LabelEditor::for_each_under(const Mark& mark, const Visit& visit) const {
 
 std::vector<int> LabelEditor::labels_under(const Mark& mark) const {
   std::set<int> found;
-  const auto& [x, y] = mark.points.front();
+  const Vertex& first = mark.points.front();
   // A click means its own pixel, where a line must not slip between two.
   for_each_under(mark, [&](const Place& place) {
-    if (mark.points.size() > 1 || (place.x == std::floor(x) && place.y == std::floor(y)))
+    if (mark.points.size() > 1 ||
+        (place.x == std::floor(first.x) && place.y == std::floor(first.y)))
       found.insert(at(place));
   });
   found.erase(0);

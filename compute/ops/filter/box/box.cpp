@@ -1,6 +1,7 @@
 #include <opencv2/imgproc.hpp>
 
 #include "compute/ops/common/opencv.hpp"
+#include "compute/ops/filter/banded/banded.hpp"
 #include "compute/ops/filter/box/kernels.hpp"
 #include "compute/ops/filter/folding.hpp"
 #include "compute/ops/filter/neighbourhood.hpp"
@@ -54,7 +55,9 @@ Operation box() {
       .reference = box_exactly,
       .cases = image_cases({"radius=1", "radius=2,border=zero", "radius=3,border=wrap",
                             "radius=7,border=mirror", "radius=12"}) +
-               long_image_cases({"radius=48", "radius=49", "radius=65", "radius=200"}),
+               long_image_cases({"radius=48", "radius=49", "radius=65", "radius=200"}) +
+               byte_image_cases(
+                   {"radius=8", "radius=9", "radius=40", "radius=70", "radius=104", "radius=128"}),
       .workloads = image_workloads({{"box radius=7", "radius=7"}}),
       .variants = {cpu(box_on_cpu,
                        "One band of rows on each core: OpenCV's running sums for integers, and for "
@@ -62,7 +65,22 @@ Operation box() {
                    gpu<launch_box, window_job_of>(
                        "tuned",
                        "Both passes in one kernel, in which eight neighbouring windows "
-                       "share the sum of their middle.")},
+                       "share the sum of their middle."),
+                   on_tensor_cores(gpu<banded::launch_box, window_job_of>(
+                                       "tensor",
+                                       "Each pass is a product with a band of ones, on tensor "
+                                       "cores that multiply bytes."))
+                       .needs("a radius from 1 to 128",
+                              [](const Request& request) {
+                                const int radius = window_radius_of(request);
+                                return radius >= 1 && radius <= banded::kMostBoxRadius;
+                              })
+                       .automatic_if([](const Request& request) {
+                         const int radius = window_radius_of(request);
+                         // Past a radius of 8, taking the channels apart costs two passes.
+                         return is_worth_several_launches(request) && radius > 3 &&
+                                (radius <= 8 || radius > 26 || request.shape().channels == 1);
+                       })},
   };
 }
 

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 
+#include "compute/core/value/noise.hpp"
 #include "compute/ops/common/anywhere.hpp"
+#include "compute/ops/filter/banded/banded.hpp"
 #include "compute/ops/filter/convolve/cpu.hpp"
 #include "compute/ops/filter/convolve/kernels.hpp"
 #include "compute/ops/filter/neighbourhood.hpp"
@@ -51,7 +53,7 @@ void convolve_exactly(Call& call) {
   });
 }
 
-template <Describe Kernel>
+template <Describe Kernel, bool TriesBands = false>
 void run_convolution(Call& call) {
   const Convolution convolution = Kernel(call);
   const NumberGrid& kernel = convolution.kernel;
@@ -62,6 +64,9 @@ void run_convolution(Call& call) {
                          [](double weight) { return static_cast<float>(weight); });
   const Stencil stencil{call.in(),   out,        border_of(call), colour_channels(call.layout()),
                         kernel.rows, kernel.cols};
+  if constexpr (kBuiltWithCuda && TriesBands) {
+    if (banded::launch_stencil(*queue_of(call), stencil, weights.data())) return;
+  }
   if (!launched<launch_stencil>(call, stencil, weights.data()))
     apply_stencil(call, stencil, weights.data());
 }
@@ -75,6 +80,21 @@ std::vector<Variant> convolution_variants() {
       "tuned",
       "A tile in shared memory, and 16 results for each thread, so a sample in a register serves "
       "several weights.");
+}
+
+std::vector<Variant> any_kernel_variants() {
+  std::vector<Variant> variants = convolution_variants<any_kernel>();
+  variants.push_back(
+      on_tensor_cores(
+          gpu(run_convolution<any_kernel, true>, "tensor",
+              "Each row of the kernel is a banded matrix, for tensor cores that multiply bytes. It "
+              "is as tuned "
+              "if the result is f32, a side passes 145, or three bytes cannot hold the weights."))
+          .automatic_if([](const Request& request) {
+            const auto [rows, cols] = kernel_size(request);
+            return rows * cols > (is_worth_several_launches(request) ? 25 : 400);
+          }));
+  return variants;
 }
 
 /// The type of the result depends on the weights, so it is left to the variants.
@@ -98,6 +118,15 @@ CaseList convolve_cases() {
                                           Shape::matrix(DType::f64, 35 - 7 * turn, 9 * turn)}));
     cases.push_back(noise_case(settings, {Shape::image(DType::f32, 45, 40, turn),
                                           Shape::matrix(DType::f64, 15, 8 + turn)}));
+    for (const auto& [rows, cols] : {std::pair{9, 9}, {2, 40}, {17, 6}, {24, 66}}) {
+      cases.push_back(
+          {settings + ",normalize=true", [turn, shape = Shape::matrix(DType::f64, rows, cols)] {
+             const Storage kernel = Storage::allocate(shape);
+             set_each_sample(kernel.view(),
+                             [](int x, int y, int) { return 1.0 + (x * 5 + y * 3) % 7; });
+             return std::vector{noise_of(Shape::image(DType::u8, 70, 67, turn), 1), Value(kernel)};
+           }});
+    }
   }
   return cases;
 }
@@ -159,7 +188,7 @@ Operation convolve() {
           },
       .reference = convolve_exactly<any_kernel>,
       .cases = convolve_cases,
-      .variants = convolution_variants<any_kernel>(),
+      .variants = any_kernel_variants(),
   };
 }
 

@@ -2,6 +2,7 @@
 #include <numeric>
 
 #include "compute/ops/common/declaration.hpp"
+#include "compute/ops/filter/banded/banded.hpp"
 #include "compute/ops/filter/gaussian/kernels.hpp"
 #include "compute/ops/filter/neighbourhood.hpp"
 
@@ -83,7 +84,9 @@ Operation gaussian() {
           },
       .weights_by_alpha = true,
       .reference = blur_exactly,
-      .cases = gaussian_cases,
+      .cases = TestCases(gaussian_cases) +
+               byte_image_cases({"sigma=0.85", "sigma=2.6", "sigma=2.7", "sigma=8", "sigma=12",
+                                 "sigma=18.6", "sigma=24", "sigma=30", "sigma=48", "sigma=64"}),
       .workloads =
           image_workloads({{"gaussian sigma=2", "sigma=2"}, {"gaussian sigma=8", "sigma=8"}}),
       .variants =
@@ -106,6 +109,19 @@ Operation gaussian() {
                   "tuned",
                   "Both passes in one kernel that walks down the image, and keeps the sums of each "
                   "column in registers."),
+              on_tensor_cores(
+                  gpu<banded::launch_blur, blur_of>("tensor",
+                                                    "Each pass is a product with a banded matrix, "
+                                                    "on tensor cores that multiply bytes."))
+                  .needs("a sigma of at least 0.85",
+                         [](const Request& request) {
+                           return request.arguments().real("sigma") >= banded::kLeastSigma;
+                         })
+                  .automatic_if([](const Request& request) {
+                    return is_worth_several_launches(request) &&
+                           request.arguments().real("sigma") >
+                               (request.shape().channels == 1 ? 2 : 4.5);
+                  }),
           },
   };
 }

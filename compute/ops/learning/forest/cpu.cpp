@@ -14,17 +14,20 @@ class Histograms {
       : grove_(grove),
         width_(1 + grove.outputs()),
         sums_(std::size_t{kAtOnce} * kBins * width_),
-        left_(width_) {}
+        left_(width_),
+        means_(grove.outputs()) {}
 
   Cut best_cut(const Sprout& node, std::span<const int> rows,
                std::span<const std::int64_t> totals) {
+    for (std::size_t k = 0; k < means_.size(); ++k)
+      means_[k] = static_cast<double>(totals[k]) / static_cast<double>(rows.size());
     Cut best;
     for (int first = 0; first < grove_.tried; first += kAtOnce) {
       const int count = lesser(kAtOnce, grove_.tried - first);
       for (int i = 0; i < count; ++i)
         features_[i] = grove_.feature_for(node.tree, node.path, first + i);
       add(rows, count);
-      for (int i = 0; i < count; ++i) sweep(i, static_cast<int>(rows.size()), totals, best);
+      for (int i = 0; i < count; ++i) sweep(i, static_cast<int>(rows.size()), best);
     }
     return best;
   }
@@ -57,14 +60,13 @@ class Histograms {
     for (int slot = 0; is_large && slot < count; ++slot) filled_[slot].fill(~std::uint64_t{0});
   }
 
-  void sweep(int slot, int all, std::span<const std::int64_t> totals, Cut& best) {
+  void sweep(int slot, int all, Cut& best) {
     const std::int64_t* missing = at(slot, kMissingBin);
     const auto consider = [&](int bin, int with_missing) {
       const auto count = static_cast<int>(left_[0] + with_missing * missing[0]);
       float excess = 0;
       for (int k = 1; k < width_; ++k) {
-        excess += grove_.excess(left_[k] + with_missing * missing[k], count,
-                                static_cast<double>(totals[k - 1]) / all);
+        excess += grove_.excess(left_[k] + with_missing * missing[k], count, means_[k - 1]);
       }
       const float gain = grove_.gain(excess, count, all);
       if (gain > best.gain) best = {gain, features_[slot], bin, with_missing};
@@ -88,6 +90,7 @@ class Histograms {
   int width_;  // The count of a bin's rows, and then each output's sum.
   std::vector<std::int64_t> sums_;
   std::vector<std::int64_t> left_;
+  std::vector<double> means_;
   std::array<int, kAtOnce> features_{};
   std::array<std::array<std::uint64_t, kBins / 64>, kAtOnce> filled_{};
 };

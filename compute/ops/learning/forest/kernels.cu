@@ -56,11 +56,15 @@ struct Workbench {
 
   Sum histograms[kWarps][1 + kOutputs][kPaddedBins];
   Sum totals[kClassifies ? kMostClasses : 1];
-  Cut cuts[kWarps];
+  union {  // Shared memory takes no initial values.
+    Cut cuts[kWarps];
+  };
   int features[kWarps];
   int lefts;
   int rights;
   int first_right_bin;
+
+  __device__ Workbench() {}  // NOLINT(modernize-use-equals-default): that would be deleted
 };
 
 // Replaces a lane's bins by the sums up to and including them, and returns the missing rows' bin.

@@ -18,6 +18,16 @@ __device__ __forceinline__ void sync_cluster() {
   asm volatile("barrier.cluster.arrive; barrier.cluster.wait;" ::: "memory");
 }
 
+/// All of a group of four warps gives up registers, or waits for those that another has given up.
+template <int Registers>
+__device__ __forceinline__ void shrink_registers() {
+  asm volatile("setmaxnreg.dec.sync.aligned.u32 %0;" ::"n"(Registers));
+}
+template <int Registers>
+__device__ __forceinline__ void grow_registers() {
+  asm volatile("setmaxnreg.inc.sync.aligned.u32 %0;" ::"n"(Registers));
+}
+
 /// A barrier in shared memory. A phase ends when all its arrivals, and all the bytes that it
 /// expects, have come.
 class Barrier {
@@ -111,38 +121,64 @@ __device__ __forceinline__ std::uint64_t describe_rows(const void* first) {
 }
 
 /// One thread's part of a warpgroup's 64×256 sums.
-using Sums = float[128];
+template <Precision Format>
+using Sums = SumOf<Format>[128];
 
-#define WARPLIGHT_SUM_NAMES                                                                   \
-  "%0, %1, %2, %3, %4, %5, %6, %7, %8, %9, %10, %11, %12, %13, %14, %15, %16, %17, %18, "     \
-  "%19, %20, %21, %22, %23, %24, %25, %26, %27, %28, %29, %30, %31, %32, %33, %34, %35, "     \
-  "%36, %37, %38, %39, %40, %41, %42, %43, %44, %45, %46, %47, %48, %49, %50, %51, %52, "     \
-  "%53, %54, %55, %56, %57, %58, %59, %60, %61, %62, %63, %64, %65, %66, %67, %68, %69, "     \
-  "%70, %71, %72, %73, %74, %75, %76, %77, %78, %79, %80, %81, %82, %83, %84, %85, %86, "     \
-  "%87, %88, %89, %90, %91, %92, %93, %94, %95, %96, %97, %98, %99, %100, %101, %102, %103, " \
-  "%104, %105, %106, %107, %108, %109, %110, %111, %112, %113, %114, %115, %116, %117, "      \
-  "%118, %119, %120, %121, %122, %123, %124, %125, %126, %127"
-#define WARPLIGHT_4_SUMS(i) \
-  "+f"(sums[i]), "+f"(sums[(i) + 1]), "+f"(sums[(i) + 2]), "+f"(sums[(i) + 3])
-#define WARPLIGHT_16_SUMS(i)                                                 \
-  WARPLIGHT_4_SUMS(i), WARPLIGHT_4_SUMS((i) + 4), WARPLIGHT_4_SUMS((i) + 8), \
-      WARPLIGHT_4_SUMS((i) + 12)
-#define WARPLIGHT_64_SUMS(i)                                                      \
-  WARPLIGHT_16_SUMS(i), WARPLIGHT_16_SUMS((i) + 16), WARPLIGHT_16_SUMS((i) + 32), \
-      WARPLIGHT_16_SUMS((i) + 48)
-#define WARPLIGHT_WGMMA(form, layouts)                                                            \
+#define WARPLIGHT_FIRST_NAMES                                         \
+  "%0, %1, %2, %3, %4, %5, %6, %7, %8, %9, %10, %11, %12, "           \
+  "%13, %14, %15, %16, %17, %18, %19, %20, %21, %22, %23, %24, %25, " \
+  "%26, %27, %28, %29, %30, %31, %32, %33, %34, %35, %36, %37, %38, " \
+  "%39, %40, %41, %42, %43, %44, %45, %46, %47, %48, %49, %50, %51, " \
+  "%52, %53, %54, %55, %56, %57, %58, %59, %60, %61, %62, %63"
+#define WARPLIGHT_SUM_NAMES                                                        \
+  WARPLIGHT_FIRST_NAMES                                                            \
+  ", "                                                                             \
+  "%64, %65, %66, %67, %68, %69, %70, %71, %72, %73, %74, %75, %76, "              \
+  "%77, %78, %79, %80, %81, %82, %83, %84, %85, %86, %87, %88, %89, "              \
+  "%90, %91, %92, %93, %94, %95, %96, %97, %98, %99, %100, %101, %102, "           \
+  "%103, %104, %105, %106, %107, %108, %109, %110, %111, %112, %113, %114, %115, " \
+  "%116, %117, %118, %119, %120, %121, %122, %123, %124, %125, %126, %127"
+#define WARPLIGHT_4_SUMS(as, i) as(sums[i]), as(sums[(i) + 1]), as(sums[(i) + 2]), as(sums[(i) + 3])
+#define WARPLIGHT_16_SUMS(as, i)                                                         \
+  WARPLIGHT_4_SUMS(as, i), WARPLIGHT_4_SUMS(as, (i) + 4), WARPLIGHT_4_SUMS(as, (i) + 8), \
+      WARPLIGHT_4_SUMS(as, (i) + 12)
+#define WARPLIGHT_64_SUMS(as, i)                                                              \
+  WARPLIGHT_16_SUMS(as, i), WARPLIGHT_16_SUMS(as, (i) + 16), WARPLIGHT_16_SUMS(as, (i) + 32), \
+      WARPLIGHT_16_SUMS(as, (i) + 48)
+#define WARPLIGHT_WGMMA(form, as, options)                                                        \
   asm volatile("{ .reg .pred adds; setp.ne.b32 adds, %130, 0; wgmma.mma_async.sync.aligned." form \
-               " {" WARPLIGHT_SUM_NAMES "}, %128, %129, adds, 1, 1" layouts "; }"                 \
-               : WARPLIGHT_64_SUMS(0), WARPLIGHT_64_SUMS(64)                                      \
+               " {" WARPLIGHT_SUM_NAMES "}, %128, %129, adds" options "; }"                       \
+               : WARPLIGHT_64_SUMS(as, 0), WARPLIGHT_64_SUMS(as, 64)                              \
                : "l"(a), "l"(b), "r"(adds ? 1 : 0))
+#define WARPLIGHT_AWAIT(as)                       \
+  asm volatile("wgmma.wait_group.sync.aligned 0;" \
+               : WARPLIGHT_64_SUMS(as, 0), WARPLIGHT_64_SUMS(as, 64)::"memory")
 
 /// Starts to multiply 64 rows by 256 columns over 32 bytes of terms, straight from shared memory.
 template <Precision Format>
-__device__ __forceinline__ void start_product(Sums& sums, std::uint64_t a, std::uint64_t b,
+__device__ __forceinline__ void start_product(Sums<Format>& sums, std::uint64_t a, std::uint64_t b,
                                               bool adds) {
-  if constexpr (Format == Precision::tf32) WARPLIGHT_WGMMA("m64n256k8.f32.tf32.tf32", "");
-  if constexpr (Format == Precision::f16) WARPLIGHT_WGMMA("m64n256k16.f32.f16.f16", ", 0, 0");
-  if constexpr (Format == Precision::bf16) WARPLIGHT_WGMMA("m64n256k16.f32.bf16.bf16", ", 0, 0");
+  using P = Precision;
+  if constexpr (Format == P::tf32) WARPLIGHT_WGMMA("m64n256k8.f32.tf32.tf32", "+f", ", 1, 1");
+  if constexpr (Format == P::f16) WARPLIGHT_WGMMA("m64n256k16.f32.f16.f16", "+f", ", 1, 1, 0, 0");
+  if constexpr (Format == P::bf16)
+    WARPLIGHT_WGMMA("m64n256k16.f32.bf16.bf16", "+f", ", 1, 1, 0, 0");
+  if constexpr (Format == P::int8) WARPLIGHT_WGMMA("m64n256k32.s32.s8.s8", "+r", "");
+}
+
+/// The same for half as many columns in fp8.
+__device__ __forceinline__ void start_half_product(float (&sums)[64], std::uint64_t a,
+                                                   std::uint64_t b, bool adds) {
+  asm volatile(
+      "{ .reg .pred adds; setp.ne.b32 adds, %66, 0; "
+      "wgmma.mma_async.sync.aligned.m64n128k32.f32.e4m3.e4m3 {" WARPLIGHT_FIRST_NAMES
+      "}, %64, %65, adds, 1, 1; }"
+      : WARPLIGHT_64_SUMS("+f", 0)
+      : "l"(a), "l"(b), "r"(adds ? 1 : 0));
+}
+
+__device__ __forceinline__ void await_half_product(float (&sums)[64]) {
+  asm volatile("wgmma.wait_group.sync.aligned 0;" : WARPLIGHT_64_SUMS("+f", 0)::"memory");
 }
 
 __device__ __forceinline__ void open_product_group() {
@@ -158,15 +194,18 @@ __device__ __forceinline__ void await_all_but_last_group() {
 }
 
 /// Naming the sums keeps the compiler from reading them any earlier.
-__device__ __forceinline__ void await_sums(Sums& sums) {
-  asm volatile("wgmma.wait_group.sync.aligned 0;"
-               : WARPLIGHT_64_SUMS(0), WARPLIGHT_64_SUMS(64)::"memory");
+template <Precision Format>
+__device__ __forceinline__ void await_sums(Sums<Format>& sums) {
+  if constexpr (Format == Precision::int8) WARPLIGHT_AWAIT("+r");
+  if constexpr (Format != Precision::int8) WARPLIGHT_AWAIT("+f");
 }
 
+#undef WARPLIGHT_AWAIT
 #undef WARPLIGHT_WGMMA
 #undef WARPLIGHT_64_SUMS
 #undef WARPLIGHT_16_SUMS
 #undef WARPLIGHT_4_SUMS
 #undef WARPLIGHT_SUM_NAMES
+#undef WARPLIGHT_FIRST_NAMES
 
 }  // namespace warplight::ops::hopper

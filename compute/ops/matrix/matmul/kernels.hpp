@@ -32,8 +32,30 @@ struct Product {
   }
 };
 
-/// What the factors are rounded to. All but `full` sum in f32.
-enum class Precision : std::uint8_t { full, f32, tf32, f16, bf16 };
+/// What the factors are rounded to. All but `full` give f32.
+enum class Precision : std::uint8_t { full, f32, tf32, f16, bf16, fp8, int8 };
+
+/// These have so little range that each row of A and each column of B gets a scale of its own.
+WARPLIGHT_PORTABLE constexpr bool is_scaled(Precision precision) {
+  return precision >= Precision::fp8;
+}
+WARPLIGHT_PORTABLE constexpr int bytes_of(Precision format) {
+  return format == Precision::tf32 ? 4 : is_scaled(format) ? 1 : 2;
+}
+
+/// What tensor cores add up in.
+template <Precision Format>
+using SumOf = std::conditional_t<Format == Precision::int8, int, float>;
+
+/// Calls `work` with a tensor core's format as a constant.
+template <class Work>
+auto with_format(Precision format, const Work& work) {
+  if (format == Precision::tf32) return work(std::integral_constant<Precision, Precision::tf32>{});
+  if (format == Precision::f16) return work(std::integral_constant<Precision, Precision::f16>{});
+  if (format == Precision::bf16) return work(std::integral_constant<Precision, Precision::bf16>{});
+  if (format == Precision::fp8) return work(std::integral_constant<Precision, Precision::fp8>{});
+  return work(std::integral_constant<Precision, Precision::int8>{});
+}
 
 // These take real and complex matrices.
 void launch_matmul_naive(cuda::Queue& queue, const Product& product);
@@ -48,19 +70,25 @@ void launch_matmul_tuned(cuda::Queue& queue, const Product& product);
 
 enum class Factor : std::uint8_t { a, b };
 
-// These take f32 matrices, and tf32, f16 or bf16.
+// These take f32 matrices, and a precision past f32.
 
 /// A, or B transposed, in a tensor core's format. Its rows are filled up with zeros to a multiple
 /// of 64 terms.
-ConstView launch_round_factor(cuda::Queue& queue, const ConstView& factor, Factor which,
-                              Precision precision);
+struct RoundedFactor {
+  ConstView numbers;
+  const float* scales = nullptr;  ///< Of each row, if the format has them.
+
+  /// Past the last row, it is that one's.
+  WARPLIGHT_PORTABLE float scale_of(int row) const {
+    return scales[lesser(row, numbers.height - 1)];
+  }
+};
+
+RoundedFactor launch_round_factor(cuda::Queue& queue, const ConstView& factor, Factor which,
+                                  Precision precision);
 void launch_matmul_tensor(cuda::Queue& queue, const Product& product, Precision precision);
 /// Only for compute capability 9.0.
 void launch_matmul_wgmma(cuda::Queue& queue, const Product& product, Precision precision);
-
-/// Whether a card runs code that has the mma instructions. One that is new enough does not if the
-/// program was built for an older one.
-bool has_tensor_kernel(int compute_capability, Precision precision);
 
 void multiply_with_cublas(cuda::Queue& queue, const Product& product, Precision precision);
 

@@ -1,3 +1,4 @@
+#include "compute/cuda/kernel/tensor_cores.hpp"
 #include "compute/ops/common/anywhere.hpp"
 #include "compute/ops/matrix/layouts.hpp"
 #include "compute/ops/matrix/matmul/kernels.hpp"
@@ -148,7 +149,8 @@ CaseList product_cases() {
     for (const DType dtype : kNumberTypes) {
       cases.push_back(product_case("", dtype, rows, depth, columns));
     }
-    for (const char* settings : {"precision=tf32", "precision=f16", "precision=bf16"}) {
+    for (const char* settings :
+         {"precision=tf32", "precision=f16", "precision=bf16", "precision=fp8", "precision=int8"}) {
       cases.push_back(product_case(settings, DType::f32, rows, depth, columns));
     }
   }
@@ -157,6 +159,8 @@ CaseList product_cases() {
                              product_case("", DType::f32, 2200, 3, 130),
                              product_case("precision=tf32", DType::f32, 300, 200, 520),
                              product_case("precision=f16", DType::f32, 17'200, 70, 4),
+                             product_case("precision=fp8", DType::f32, 300, 700, 520),
+                             product_case("precision=int8", DType::f32, 300, 700, 520),
                              product_case("precision=f32", DType::f64, 33, 9, 31),
                              product_case("precision=bf16", DType::f64, 33, 9, 31),
                              product_case("shards=1", DType::f32, 129, 67, 131),
@@ -180,9 +184,12 @@ std::vector<Workload> product_workloads() {
 // Each of a sum's hundreds of terms adds a rounding.
 constexpr Tolerance kSumTolerance{4e-6, 1e-13};
 
-// Both factors of a term are rounded: to 11 bits in tf32 and f16, and to 8 in bf16.
+// Both factors of a term are rounded: to 11 bits in tf32 and f16, to 8 in bf16, to 4 in fp8, and to
+// 7 of the largest in int8.
 Tolerance rounding_tolerance(const Request& request) {
   if (!allows_tensor_cores(request)) return kSumTolerance;
+  if (is_scaled(precision_of(request)))
+    return {precision_of(request) == Precision::fp8 ? 0x1p-3 : 0x1p-6};
   return {precision_of(request) == Precision::bf16 ? 0x1p-7 : 0x1p-10};
 }
 
@@ -212,12 +219,24 @@ bool is_worth_cublas(const Request& request) {
   return !is_single || lesser(request.shape(0).rows, columns) < 512;
 }
 
+[[maybe_unused]] int capability_for(Precision format) {
+  return format == Precision::f16 ? 75 : format == Precision::fp8 ? 89 : 80;
+}
+
+/// 127² times so many terms is the most that 32 bits hold.
+bool has_room_for_sums(const Request& request) {
+  return precision_of(request) != Precision::int8 || request.shape().cols <= 133'000;
+}
+
+bool is_unscaled(const Request& request) { return !is_scaled(precision_of(request)); }
+
 std::vector<Variant> product_variants() {
   const Variant::Need tensor_cores{
-      "compute capability 8.0 for tf32 and bf16, and a build for such a card",
+      "compute capability 8.0 for tf32, bf16 and int8, or 8.9 for fp8, and a build for such a card",
       []([[maybe_unused]] const Request& request, [[maybe_unused]] const DeviceInfo& device) {
         if constexpr (kBuiltWithCuda)
-          return has_tensor_kernel(device.compute_capability, precision_of(request));
+          return cuda::built_capability_for(device.compute_capability) >=
+                 capability_for(precision_of(request));
         return false;
       }};
   const Variant::Need hopper{
@@ -247,13 +266,15 @@ std::vector<Variant> product_variants() {
       gpu<matmul_on_gpu<launch_matmul_tensor>>(
           "tensor",
           "Tensor cores multiply whole 16×8 blocks of rounded numbers in one instruction.")
-          .needs("precision=tf32, f16 or bf16", allows_tensor_cores)
+          .needs("a precision from tf32 down", allows_tensor_cores)
+          .needs("at most 133,000 terms in int8", has_room_for_sums)
           .needs(tensor_cores)
           .within(rounding_tolerance),
       gpu<matmul_on_gpu<launch_matmul_wgmma>>(
           "wgmma",
           "On Hopper, a copy engine feeds shared memory, and tensor cores read straight from it.")
-          .needs("precision=tf32, f16 or bf16", allows_tensor_cores)
+          .needs("a precision from tf32 down", allows_tensor_cores)
+          .needs("at most 133,000 terms in int8", has_room_for_sums)
           .needs(hopper)
           .automatic_if(has_many_large_tiles)
           .within(rounding_tolerance),
@@ -262,6 +283,7 @@ std::vector<Variant> product_variants() {
           .needs("a product with one row or one column", has_a_vector),
       gpu<matmul_on_gpu<multiply_with_cublas>>("cublas", "NVIDIA's library.")
           .needs(formats)
+          .needs("a precision of 16 bits or more", is_unscaled)
           .needs(library_need<cuda::has_cublas>("cuBLAS"))
           .automatic_if(is_worth_cublas)
           .within(rounding_tolerance),
@@ -273,6 +295,7 @@ std::vector<Variant> product_variants() {
                     return is_sharded(request, device.partners);
                   }})
           .needs(formats)
+          .needs("a precision of 16 bits or more", is_unscaled)
           .needs(library_need<cuda::has_cublas>("cuBLAS"))
           .within(rounding_tolerance),
   };
@@ -286,10 +309,12 @@ Operation matmul_dense() {
       .title = "Matrix product",
       .summary = "Multiplies a matrix by the one in with=, as A·B.",
       .inputs = {matrix_input(kNumberTypes), matrix_input(kNumberTypes)},
-      .parameters = {choice("precision", {"full", "f32", "tf32", "f16", "bf16"})
-                         .help("How far dense factors may be rounded. Full keeps their type. The "
-                               "others give f32, and the last three allow tensor cores."),
-                     shards_parameter()},
+      .parameters =
+          {choice("precision", {"full", "f32", "tf32", "f16", "bf16", "fp8", "int8"})
+               .help("How far dense factors may be rounded. Full keeps their type. The "
+                     "others give f32, and those from tf32 on allow tensor cores. fp8 and int8 "
+                     "scale each row of A and each column of B by its largest number."),
+           shards_parameter()},
       .layout = product_layout,
       .flops = product_flops,
       .reference = multiply_exactly,

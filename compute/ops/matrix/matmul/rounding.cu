@@ -1,6 +1,8 @@
 // Rounds the factors for the tensor cores. The same pass transposes B and pads the rows, so that
 // an awkward size costs nothing more.
 
+#include <cfloat>
+
 #include "compute/cuda/kernel/launch.cuh"
 #include "compute/ops/matrix/matmul/kernels.hpp"
 
@@ -18,11 +20,19 @@ __device__ unsigned rounded_bits(float value) {
 }
 
 template <Precision Format>
-__device__ unsigned bits_in(float value) {
+__device__ unsigned bits_in([[maybe_unused]] float value) {
   if constexpr (Format == Precision::f16) {
     unsigned short bits = 0;
     asm("cvt.rn.f16.f32 %0, %1;" : "=h"(bits) : "f"(value));
     return bits;
+  } else if constexpr (Format == Precision::fp8) {
+    unsigned short bits = 0;
+#if __CUDA_ARCH__ >= 890
+    asm("cvt.rn.satfinite.e4m3x2.f32 %0, 0f00000000, %1;" : "=h"(bits) : "f"(value));
+#endif
+    return bits;
+  } else if constexpr (Format == Precision::int8) {
+    return __float2int_rn(value) & 0xFF;
   } else {
     return Format == Precision::tf32 ? rounded_bits<13>(value) : rounded_bits<16>(value) >> 16;
   }
@@ -31,10 +41,58 @@ __device__ unsigned bits_in(float value) {
 constexpr int kRoundedSide = 64;
 constexpr int kRoundingThreads = 256;
 
+/// The bits of a magnitude are in its order, with NaN on top.
+__device__ unsigned size_bits(float value) { return __float_as_uint(value) & 0x7FFFFFFFU; }
+
+/// The largest number becomes 127 in int8. In fp8 it comes to lie from 128 to 256, by a power of
+/// two, which rounds nothing. A row that is not finite gives NaN.
+template <Precision Format>
+__device__ float scale_for(unsigned largest_bits) {
+  if (largest_bits >= 0x7F800000U) return NAN;
+  return greater(Format == Precision::fp8 ? __uint_as_float(largest_bits & 0x7F800000U) / 128
+                                          : __uint_as_float(largest_bits) / 127,
+                 FLT_MIN);
+}
+
+// A block reads its row twice, and the second time it comes from the cache.
 template <Precision Format>
 __global__ void __launch_bounds__(kRoundingThreads)
-    round_factor(ConstView factor, bool transposes, View out) {
-  constexpr int kPerWord = Format == Precision::tf32 ? 1 : 2;
+    scale_and_round_rows(ConstView factor, View out, float* scales) {
+  __shared__ unsigned largest;
+  const float* row = factor.row<float>(block_column());
+  if (threadIdx.x == 0) largest = 0;
+  __syncthreads();
+  unsigned own = 0;
+#pragma unroll 16
+  for (int i = threadIdx.x; i < factor.width; i += kRoundingThreads)
+    own = max(own, size_bits(row[i]));
+  atomicMax(&largest, own);
+  __syncthreads();
+  const float scale = scale_for<Format>(largest);
+  const float inverse = 1 / scale;
+  if (threadIdx.x == 0) scales[block_column()] = scale;
+#pragma unroll 8
+  for (int i = threadIdx.x; i < out.width; i += kRoundingThreads)
+    out.row<std::uint8_t>(block_column())[i] =
+        i < factor.width ? bits_in<Format>(row[i] * inverse) : 0;
+}
+
+__global__ void find_column_sizes(ConstView factor, unsigned* largest) {
+  const int column = thread_x();
+  const int top = block_row() * kRoundedSide;
+  if (column >= factor.width) return;
+  unsigned own = 0;
+#pragma unroll 16
+  for (int row = top; row < lesser(top + kRoundedSide, factor.height); ++row)
+    own = max(own, size_bits(factor.row<float>(row)[column]));
+  atomicMax(largest + column, own);
+}
+
+template <Precision Format>
+__global__ void __launch_bounds__(kRoundingThreads)
+    round_factor(ConstView factor, bool transposes, View out, const unsigned* largest,
+                 float* scales) {
+  constexpr int kPerWord = 4 / bytes_of(Format);
   constexpr int kRowWords = kRoundedSide / kPerWord;
   constexpr int kRowsAtOnce = kRoundingThreads / kRoundedSide;
   __shared__ float tile[kRoundedSide][kRoundedSide + 1];
@@ -52,6 +110,13 @@ __global__ void __launch_bounds__(kRoundingThreads)
     const bool exists = column < factor.width && top + i < factor.height;
     values[i / kRowsAtOnce] = exists ? factor.row<float>(top + i)[column] : 0;
   }
+  if constexpr (is_scaled(Format)) {
+    const float scale = scale_for<Format>(largest[lesser(column, factor.width - 1)]);
+    if (top == 0 && column < factor.width) scales[column] = scale;
+    const float inverse = 1 / scale;
+#pragma unroll
+    for (float& value : values) value *= inverse;
+  }
 #pragma unroll
   for (int i = 0; i < kRoundedSide; i += kRowsAtOnce) {
     (transposes ? tile[x][y + i] : tile[y + i][x]) = values[i / kRowsAtOnce];
@@ -62,8 +127,10 @@ __global__ void __launch_bounds__(kRoundingThreads)
 #pragma unroll
   for (int i = 0; i < kRoundedSide; i += kRoundingThreads / kRowWords) {
     const int row = threadIdx.x / kRowWords + i;
-    unsigned bits = bits_in<Format>(tile[row][word * kPerWord]);
-    if constexpr (kPerWord == 2) bits |= bits_in<Format>(tile[row][word * 2 + 1]) << 16;
+    unsigned bits = 0;
+#pragma unroll
+    for (int j = 0; j < kPerWord; ++j)
+      bits |= bits_in<Format>(tile[row][word * kPerWord + j]) << j * 32 / kPerWord;
     if (first_row + row < out.height) {
       out.row<unsigned>(first_row + row)[first_term / kPerWord + word] = bits;
     }
@@ -72,22 +139,37 @@ __global__ void __launch_bounds__(kRoundingThreads)
 
 }  // namespace
 
-ConstView launch_round_factor(Queue& queue, const ConstView& factor, Factor which,
-                              Precision precision) {
+RoundedFactor launch_round_factor(Queue& queue, const ConstView& factor, Factor which,
+                                  Precision precision) {
   const bool transposes = which == Factor::b;
   const int depth = round_up(transposes ? factor.height : factor.width, kRoundedSide);
-  const View out = queue.scratch_image(precision == Precision::tf32 ? DType::f32 : DType::u16,
-                                       depth, transposes ? factor.width : factor.height, 1);
-  const auto kernel = precision == Precision::tf32  ? round_factor<Precision::tf32>
-                      : precision == Precision::f16 ? round_factor<Precision::f16>
-                                                    : round_factor<Precision::bf16>;
-  launch(
-      queue,
-      {transposes ? "round and transpose B" : "round A", {.bytes = factor.bytes() + out.bytes()}},
-      kernel,
-      {blocks_of(depth / kRoundedSide, divide_up(out.height, kRoundedSide)), kRoundingThreads},
-      factor, transposes, out);
-  return out;
+  const DType dtype = precision == Precision::tf32 ? DType::f32
+                      : is_scaled(precision)       ? DType::u8
+                                                   : DType::u16;
+  const View out = queue.scratch_image(dtype, depth, transposes ? factor.width : factor.height, 1);
+  const Label label{transposes ? "round and transpose B" : "round A",
+                    {.bytes = factor.bytes() + out.bytes()}};
+  float* scales = is_scaled(precision) ? queue.scratch<float>(out.height) : nullptr;
+  with_format(precision, [&]<Precision Format>(std::integral_constant<Precision, Format>) {
+    unsigned* largest = nullptr;
+    if constexpr (is_scaled(Format)) {
+      if (!transposes) {
+        return launch(queue, label, scale_and_round_rows<Format>,
+                      {dim3(out.height), kRoundingThreads}, factor, out, scales);
+      }
+      largest = queue.scratch<unsigned>(out.height);
+      const Label sizing{"find the scales of B", {.bytes = factor.bytes()}};
+      queue.timed(sizing, [&] {
+        queue.zero(largest, sizeof(unsigned) * out.height);
+        launch(queue, sizing, find_column_sizes,
+               grid_over(factor.width, depth / kRoundedSide, kRoundingThreads, 1), factor, largest);
+      });
+    }
+    launch(queue, label, round_factor<Format>,
+           {blocks_of(depth / kRoundedSide, divide_up(out.height, kRoundedSide)), kRoundingThreads},
+           factor, transposes, out, largest, scales);
+  });
+  return {out, scales};
 }
 
 }  // namespace warplight::ops

@@ -1,8 +1,10 @@
 // Tensor cores. One mma instruction has a warp multiply 16 rows by 8 columns over 32 bytes of
-// terms: 16 in f16 or bf16, and 8 in tf32. Counted in bytes the three formats are laid out alike,
-// so they differ only in that instruction.
+// terms: 32 in fp8 or int8, 16 in f16 or bf16, and 8 in tf32. Counted in bytes the formats are laid
+// out alike, so they differ only in that instruction.
 
+#include "compute/cuda/kernel/tensor_cores.cuh"
 #include "compute/ops/matrix/matmul/pipeline.cuh"
+#include "compute/ops/matrix/matmul/rounding.cuh"
 #include "compute/ops/matrix/matmul/tiles.cuh"
 
 namespace warplight::ops {
@@ -27,24 +29,6 @@ struct TensorTileOf {
 
 using TensorTile = TensorTileOf<2, 2, 64, 4, 2>;
 
-/// Both have the same stride.
-struct TensorFactors {
-  ConstView a;
-  ConstView b_transposed;
-};
-
-using Quad = Pack<unsigned, 4>;
-
-/// Reads four blocks of 8 rows × 16 bytes, and deals them out across the warp as mma wants them.
-/// Each thread gives the address of one row.
-__device__ __forceinline__ Quad load_blocks(const uint4* row) {
-  Quad quad;
-  asm volatile("ldmatrix.sync.aligned.m8n8.x4.shared.b16 {%0, %1, %2, %3}, [%4];"
-               : "=r"(quad[0]), "=r"(quad[1]), "=r"(quad[2]), "=r"(quad[3])
-               : "r"(static_cast<unsigned>(__cvta_generic_to_shared(row))));
-  return quad;
-}
-
 template <Precision Format>
 __device__ __forceinline__ void multiply_blocks([[maybe_unused]] float (&sums)[4],
                                                 [[maybe_unused]] const Quad& a,
@@ -60,6 +44,9 @@ __device__ __forceinline__ void multiply_blocks([[maybe_unused]] float (&sums)[4
   if constexpr (Format == Precision::tf32) WARPLIGHT_MMA("m16n8k8", "tf32");
   if constexpr (Format == Precision::f16) WARPLIGHT_MMA("m16n8k16", "f16");
   if constexpr (Format == Precision::bf16) WARPLIGHT_MMA("m16n8k16", "bf16");
+#if __CUDA_ARCH__ >= 890
+  if constexpr (Format == Precision::fp8) WARPLIGHT_MMA("m16n8k32", "e4m3");
+#endif
 #undef WARPLIGHT_MMA
 #elif __CUDA_ARCH__ >= 750
   // Turing has only f16, and takes half of the terms at a time.
@@ -85,15 +72,15 @@ class TensorWorker {
     Quad b[kBlocks];
   };
 
-  __device__ TensorWorker(const TensorFactors& factors, const Tiling<Tile>::Share& share)
-      : stride_(factors.a.stride),
-        a_rows_left_(factors.a.height - share.top - copied_row()),
-        b_rows_left_(factors.b_transposed.height - share.left - copied_row()),
+  __device__ TensorWorker(const RoundedFactors& factors, const Tiling<Tile>::Share& share)
+      : stride_(factors.a.numbers.stride),
+        a_rows_left_(factors.a.numbers.height - share.top - copied_row()),
+        b_rows_left_(factors.b_transposed.numbers.height - share.left - copied_row()),
         slabs_left_(share.slabs) {
     const std::ptrdiff_t start = copied_row() * stride_ + copied_chunk() * 16 +
                                  std::ptrdiff_t{share.first_slab} * Tile::kDepthBytes;
-    a_ = factors.a.row(share.top) + start;
-    b_ = factors.b_transposed.row(share.left) + start;
+    a_ = factors.a.numbers.row(share.top) + start;
+    b_ = factors.b_transposed.numbers.row(share.left) + start;
   }
 
   __device__ __forceinline__ void fetch(int stage) {
@@ -124,21 +111,29 @@ class TensorWorker {
 #pragma unroll
       for (int j = 0; j < 2 * kBlocks; ++j) {
         const Quad& b = operands.b[j / 2];
-        multiply_blocks<Format>(sums_[i][j], operands.a[i], b[j % 2 * 2], b[j % 2 * 2 + 1]);
+        if constexpr (Format == Precision::int8) {
+          multiply_bytes<true>(sums_[i][j], operands.a[i], b[j % 2 * 2], b[j % 2 * 2 + 1]);
+        } else {
+          multiply_blocks<Format>(sums_[i][j], operands.a[i], b[j % 2 * 2], b[j % 2 * 2 + 1]);
+        }
       }
     }
   }
 
   // Of each 16×8 block, a thread has two neighbours in one row, and the two that lie 8 rows below.
-  __device__ __forceinline__ void store(const TileTarget<float>& target) const {
+  __device__ __forceinline__ void store(const TileTarget<float>& target,
+                                        const RoundedFactors& factors,
+                                        const Tiling<Tile>::Share& share) const {
     const unsigned lane = threadIdx.x % kWarpSize;
 #pragma unroll
     for (int i = 0; i < 2 * kBlocks; ++i) {
 #pragma unroll
       for (int j = 0; j < 2 * kBlocks; ++j) {
-        const float* pair = &sums_[i / 2][j][i % 2 * 2];
-        target.store(top() + i * 8 + lane / 4, left() + j * 8 + lane % 4 * 2,
-                     Pack<float, 2>{pair[0], pair[1]});
+        const int row = top() + i * 8 + lane / 4;
+        const int column = left() + j * 8 + lane % 4 * 2;
+        target.store(row, column,
+                     pair_of<Format>(&sums_[i / 2][j][i % 2 * 2], factors, share.top + row,
+                                     share.left + column));
       }
     }
   }
@@ -183,42 +178,28 @@ class TensorWorker {
   int a_rows_left_;
   int b_rows_left_;
   int slabs_left_;
-  float sums_[kBlocks][2 * kBlocks][4] = {};
+  SumOf<Format> sums_[kBlocks][2 * kBlocks][4] = {};
 };
 
 template <Precision Format>
 __global__ void __launch_bounds__(TensorTile::kThreads, TensorTile::kBlocksAtOnce)
-    matmul_tensor(TensorFactors factors, Tiling<TensorTile> tiling) {
+    matmul_tensor(RoundedFactors factors, Tiling<TensorTile> tiling) {
   const auto share = tiling.share();
   TensorWorker<Format> worker(factors, share);
   run_pipeline<TensorTile::kStages>(worker, share.slabs);
-  worker.store(tiling.target());
+  worker.store(tiling.target(), factors, share);
 }
 
 }  // namespace
 
-bool has_tensor_kernel(int compute_capability, Precision precision) {
-#ifdef __CUDA_ARCH_LIST__
-  constexpr int kBuiltFor[] = {__CUDA_ARCH_LIST__};
-#else
-  constexpr int kBuiltFor[] = {0};  // Only nvcc says.
-#endif
-  int running = 0;
-  for (const int architecture : kBuiltFor) {
-    if (architecture <= compute_capability * 10) running = greater(running, architecture);
-  }
-  return running >= (precision == Precision::f16 ? 750 : 800);
-}
-
 void launch_matmul_tensor(Queue& queue, const Product& product, Precision precision) {
   constexpr double kSpeed = 32;
-  const TensorFactors factors{launch_round_factor(queue, product.a, Factor::a, precision),
-                              launch_round_factor(queue, product.b, Factor::b, precision)};
-  const auto kernel = precision == Precision::tf32  ? matmul_tensor<Precision::tf32>
-                      : precision == Precision::f16 ? matmul_tensor<Precision::f16>
-                                                    : matmul_tensor<Precision::bf16>;
+  const RoundedFactors factors{launch_round_factor(queue, product.a, Factor::a, precision),
+                               launch_round_factor(queue, product.b, Factor::b, precision)};
+  const auto kernel =
+      with_format(precision, [](auto format) { return matmul_tensor<decltype(format)::value>; });
   launch_tiles(queue, "matmul_tensor", kernel, factors, product,
-               static_cast<int>(factors.a.stride / TensorTile::kDepthBytes), kSpeed);
+               static_cast<int>(factors.a.numbers.stride / TensorTile::kDepthBytes), kSpeed);
 }
 
 }  // namespace warplight::ops

@@ -1,7 +1,11 @@
-// Connected components by union-find. Every pixel points to an earlier pixel of its object, so the
-// root of each tree is the object's first pixel, however the threads race. Numbering the roots in
-// order then gives the same labels as a scan on one core.
+// Connected components by union-find. Every run of pixels points to an earlier run of its object,
+// so the root of each tree holds the object's first pixel, however the threads race. Numbering the
+// roots in order then gives the same labels as a scan on one core.
+//
+// Only the first and the last kernel touch pixels. The others have a thread for each 32 of them,
+// which finds the runs, and where they meet, in two words of bits.
 
+#include "compute/cuda/kernel/warp_sum.cuh"
 #include "compute/ops/measure/label/kernels.hpp"
 #include "compute/ops/measure/ranking.cuh"
 
@@ -10,28 +14,93 @@ namespace {
 
 using namespace cuda;
 
-constexpr int kBackground = -1;
+constexpr int kThreads = 256;
+constexpr int kWarps = kThreads / kWarpSize;
 
-// A warp lies along a row, so one vote tells each pixel where its run starts within the warp.
-__global__ void link_runs(Mask mask, int* parents) {
+/// 32 pixels of a row. No run goes on past its end.
+struct alignas(8) Word {
+  unsigned objects;
+  unsigned starts;
+
+  /// Of the run that a pixel lies in.
+  __device__ int start_of(int bit) const {
+    return 31 - __clz(static_cast<int>(starts << (31 - bit) >> (31 - bit)));
+  }
+  __device__ int length_from(int start) const {
+    return __ffsll(static_cast<long long>((~objects | starts | 1ULL << 32) >> (start + 1)));
+  }
+};
+
+template <class Visit>
+__device__ __forceinline__ void for_each_bit(std::uint64_t bits, const Visit& visit) {
+  for (; bits != 0; bits &= bits - 1) visit(__ffsll(static_cast<long long>(bits)) - 1);
+}
+
+/// A run goes by the number of its first pixel, and only those places of the arrays are used.
+struct Runs {
+  Word* words;
+  int* parents;
+  int* areas;  ///< Null if all objects are kept.
+  int width;
+  int across;  ///< Words in a row.
+  int count;
+
+  __device__ int first_pixel(int word) const {
+    return word / across * width + word % across * kWarpSize;
+  }
+  __device__ int run_at(int x, int row) const {
+    const int bit = x % kWarpSize;
+    return row * width + x - bit + words[row * across + x / kWarpSize].start_of(bit);
+  }
+};
+
+constexpr int kRowsEach = 8;
+
+// A warp lies along a row, so two votes make a word.
+template <class T>
+__global__ void find_runs(Mask mask, Runs runs) {
   const int x = thread_x();
-  const int y = thread_y();
+  const int top = thread_y() * kRowsEach;
   const int lane = threadIdx.x;
-  const int key = mask.key_at(x, y);
-  const int left = __shfl_up_sync(kWholeWarp, key, 1);
-  const unsigned starts = __ballot_sync(kWholeWarp, lane == 0 || key != left);
-  if (x >= mask.pixels.width || y >= mask.pixels.height) return;
-  const int behind = __clz(static_cast<int>(starts << (kWarpSize - 1 - lane)));
-  const int pixel = y * mask.pixels.width + x;
-  parents[pixel] = key != 0 ? pixel - behind : kBackground;
+  const int rows = mask.pixels.height - top;
+  T values[kRowsEach];
+#pragma unroll
+  for (int i = 0; i < kRowsEach; ++i)
+    values[i] = i < rows && x < runs.width ? mask.pixels.row<T>(top + i)[x] : 0;
+  Word own{};
+#pragma unroll
+  for (int i = 0; i < kRowsEach; ++i) {
+    const int key = x < runs.width ? mask.key_of(values[i]) : 0;
+    Word word{__ballot_sync(kWholeWarp, key != 0)};
+    word.starts =
+        word.objects &
+        (mask.by_value ? __ballot_sync(kWholeWarp, key != __shfl_up_sync(kWholeWarp, key, 1)) | 1
+                       : ~(word.objects << 1));
+    if (lane == i) own = word;
+  }
+  if (lane >= lesser(rows, kRowsEach)) return;
+  runs.words[(top + lane) * runs.across + block_column()] = own;
+  for_each_bit(own.starts, [&](int start) {
+    const int run = (top + lane) * runs.width + block_column() * kWarpSize + start;
+    runs.parents[run] = run;
+    if (runs.areas != nullptr) runs.areas[run] = 0;
+  });
+}
+
+/// A load that may come from the multiprocessor's own cache, but that the compiler must repeat.
+__device__ int cached(const int* place) {
+  int value = 0;
+  asm volatile("ld.global.ca.s32 %0, [%1];" : "=r"(value) : "l"(place) : "memory");
+  return value;
 }
 
 // Shortens the path as it goes. That needs no atomics: it never writes to a root, and whichever of
-// two racing writes wins, the node points to one of its ancestors.
-__device__ int find_root(volatile int* parents, int node) {
-  int parent = parents[node];
+// two racing writes wins, the node points to one of its ancestors. A stale parent from the cache is
+// an ancestor too, so the threads of a large object need not all queue for its root.
+__device__ int find_root(int* parents, int node) {
+  int parent = cached(parents + node);
   while (parent != node) {
-    const int grandparent = parents[parent];
+    const int grandparent = cached(parents + parent);
     if (grandparent != parent) parents[node] = grandparent;
     node = parent;
     parent = grandparent;
@@ -39,100 +108,152 @@ __device__ int find_root(volatile int* parents, int node) {
   return node;
 }
 
-__device__ void unite(int* parents, int a, int b) {
+/// Returns an ancestor of both.
+__device__ int unite(int* parents, int a, int b) {
   while (true) {
     a = find_root(parents, a);
     b = find_root(parents, b);
-    // The swap fails if another thread has just given the later root a parent.
+    if (a == b) return a;
     const int later = greater(a, b);
-    if (a == b || atomicCAS(parents + later, later, lesser(a, b)) == later) return;
+    a = lesser(a, b);
+    // The swap fails if the later one is no root any more, and then gives its parent.
+    b = atomicCAS(parents + later, later, a);
+    if (b == later) return a;
   }
 }
 
-// Two runs that touch are joined once, where they first meet, and not at every pixel.
-template <bool IsVolume>
-__global__ void join_runs(Mask mask, int height, bool diagonals, int* parents) {
-  const int x = thread_x();
-  const int row = thread_y();
-  const int key = mask.key_at(x, row);
-  if (key == 0) return;
-  const int width = mask.pixels.width;
-  const int pixel = row * width + x;
-  const bool left = mask.key_at(x - 1, row) == key;
-  if (left && threadIdx.x == 0) unite(parents, pixel, pixel - 1);
-
-  // Returns whether the pixel straight across in that row is of the object.
-  const auto join_to = [&](int other_row) {
-    const auto same = [&](int dx) { return mask.key_at(x + dx, other_row) == key; };
-    const int across = other_row * width + x;
-    const bool before = same(-1);
-    if (same(0)) {
-      if (!left || !before) unite(parents, pixel, across);
-      return true;
-    }
-    if (diagonals && before && !left) unite(parents, pixel, across - 1);
-    if (diagonals && same(1) && mask.key_at(x + 1, row) != key) unite(parents, pixel, across + 1);
-    return false;
+// In a mask, most meetings of two runs follow from others, and are passed over.
+__global__ void join_runs(Mask mask, int height, bool diagonals, Runs runs) {
+  const auto index = static_cast<int>(thread_index());
+  const Word own = index < runs.count ? runs.words[index] : Word{};
+  if (own.objects == 0) return;
+  const int row = index / runs.across;
+  const int left = index % runs.across * kWarpSize;
+  const int y = row % height;
+  // Bit 0 is the pixel before the word, and bit 33 the one after it.
+  const auto objects_in = [&](int rows_back, bool exists) -> std::uint64_t {
+    if (!exists) return 0;
+    const Word* other = runs.words + index - rows_back * runs.across;
+    return (left > 0 ? other[-1].objects >> 31 : 0) | std::uint64_t{other->objects} << 1 |
+           (left + kWarpSize < runs.width ? (other[1].objects & 1ULL) << 33 : 0);
   };
-  const int y = IsVolume ? row % height : row;
-  if (y > 0) join_to(row - 1);
-  // If the voxel straight behind is of the object, its own plane joins it to those around it.
-  if (!IsVolume || row < height || join_to(row - height) || !diagonals) return;
-  if (y > 0) join_to(row - height - 1);
-  if (y + 1 < height) join_to(row - height + 1);
+  const std::uint64_t beside = objects_in(0, true);
+  const std::uint64_t above = objects_in(1, y > 0);
+  const std::uint64_t behind = objects_in(height, row >= height);
+  const std::uint64_t behind_above = objects_in(height + 1, row >= height && y > 0);
+  const std::uint64_t behind_below = objects_in(height - 1, row >= height && y + 1 < height);
+  const auto grown = [&](std::uint64_t bits) {
+    return diagonals ? bits | bits << 1 | bits >> 1 : bits;
+  };
+
+  for_each_bit(own.starts, [&](int start) {
+    int root = row * runs.width + left + start;
+    const int key = mask.by_value ? mask.key_at(left + start, row) : 1;
+    const std::uint64_t run = ((1ULL << own.length_from(start)) - 1) << (start + 1);
+    // A stretch of `met` is left out if any of its pixels is `known` to be joined already.
+    const auto join = [&](int other_row, std::uint64_t met, std::uint64_t known) {
+      if (met == 0) return;
+      std::uint64_t firsts = met & ~(met << 1);
+      if (mask.by_value) {
+        firsts |= met & (runs.words[index + (other_row - row) * runs.across].starts | 1ULL << 32)
+                            << 1;
+      }
+      for_each_bit(firsts, [&](int bit) {
+        const int x = left + bit - 1;
+        const std::uint64_t stretch = met & ~(met + (1ULL << bit));
+        if (mask.by_value ? mask.key_at(x, other_row) == key : (stretch & known) == 0)
+          root = unite(runs.parents, root, runs.run_at(x, other_row));
+      });
+    };
+    join(row - 1, above & grown(run), 0);
+    if (start == 0) join(row, beside & 1, (above & 3) == 3 ? 1 : 0);
+    const std::uint64_t met_behind = behind & grown(run);
+    join(row - height, met_behind, run & above & behind_above);
+    if (!diagonals) return;
+    join(row - height - 1, behind_above & grown(run), grown(met_behind));
+    join(row - height + 1, behind_below & grown(run), grown(met_behind));
+  });
 }
 
-// `areas` may be null. The pixels of one object in a warp share one atomic addition.
-__global__ void point_to_roots(int pixels, int* parents, int* areas) {
-  const auto pixel = static_cast<int>(thread_index());
-  int root = pixel < pixels ? parents[pixel] : kBackground;
-  if (root != kBackground) {
-    while (parents[root] != root) root = parents[root];
-    parents[pixel] = root;
-  }
-  if (areas == nullptr) return;
-  const unsigned peers = __match_any_sync(kWholeWarp, root);
-  const bool leads = threadIdx.x % kWarpSize + 1 == __ffs(static_cast<int>(peers));
-  if (leads && root != kBackground) atomicAdd(areas + root, __popc(peers));
+__global__ void add_areas(Runs runs) {
+  const auto index = static_cast<int>(thread_index());
+  const Word own = index < runs.count ? runs.words[index] : Word{};
+  for_each_bit(own.starts, [&](int start) {
+    atomicAdd(runs.areas + find_root(runs.parents, runs.first_pixel(index) + start),
+              own.length_from(start));
+  });
 }
 
-// An object with no area is dropped. A warp takes all of a row on a face, and the ends of any
-// other.
-__global__ void clear_border_objects(Mask mask, const int* roots, int* areas) {
-  const int row = thread_y();
-  const int width = mask.pixels.width;
-  if (row >= mask.pixels.height) return;
-  const int step = mask.is_on_face(row) ? 1 : greater(width - 1, 1);
-  for (std::int64_t x = std::int64_t{threadIdx.x} * step; x < width;
-       x += std::int64_t{kWarpSize} * step) {
-    const int root = roots[row * width + x];
-    if (root != kBackground) areas[root] = 0;
-  }
+// An object with no area is dropped.
+__global__ void clear_border_objects(Mask mask, Runs runs) {
+  const auto index = static_cast<int>(thread_index());
+  const Word own = index < runs.count ? runs.words[index] : Word{};
+  for_each_bit(own.starts, [&](int start) {
+    const int x = index % runs.across * kWarpSize + start;
+    if (mask.is_on_face(index / runs.across) || x == 0 || x + own.length_from(start) == runs.width)
+      runs.areas[find_root(runs.parents, runs.first_pixel(index) + start)] = 0;
+  });
 }
 
-struct KeptRoot {
-  const int* roots;
-  const int* areas;  // Null if all objects are kept.
-  int min_area;
-
-  __device__ bool keeps(int root) const { return areas == nullptr || areas[root] >= min_area; }
-  __device__ bool operator()(int pixel) const { return roots[pixel] == pixel && keeps(pixel); }
+/// The roots of a word that are kept, and how many its block has before them.
+struct alignas(8) Roots {
+  unsigned bits;
+  int before;
 };
 
-struct NumberRoot {
-  int* labels;
+__global__ void count_roots(Runs runs, int min_area, Roots* roots, int* block_counts) {
+  __shared__ int totals[kWarps];
+  const auto index = static_cast<int>(thread_index());
+  unsigned bits = 0;
+  for_each_bit(index < runs.count ? runs.words[index].starts : 0, [&](int start) {
+    const int run = runs.first_pixel(index) + start;
+    if (runs.parents[run] == run && (runs.areas == nullptr || runs.areas[run] >= min_area))
+      bits |= 1U << start;
+  });
+  int through = __popc(bits);
+  for (int apart = 1; apart < kWarpSize; apart *= 2) {
+    const int before = __shfl_up_sync(kWholeWarp, through, apart);
+    if (lane_in_warp() >= apart) through += before;
+  }
+  if (lane_in_warp() == kWarpSize - 1) totals[threadIdx.x / kWarpSize] = through;
+  __syncthreads();
+  for (unsigned warp = 0; warp < threadIdx.x / kWarpSize; ++warp) through += totals[warp];
+  if (index < runs.count) roots[index] = {bits, through - __popc(bits)};
+  if (threadIdx.x == kThreads - 1) block_counts[blockIdx.x] = through;
+}
 
-  __device__ void operator()(int root, int rank) const { labels[root] = rank + 1; }
-};
-
-__global__ void copy_from_roots(int pixels, KeptRoot kept, int* labels) {
-  const auto pixel = static_cast<int>(thread_index());
-  if (pixel >= pixels) return;
-  const int root = kept.roots[pixel];
-  if (root == kBackground || !kept.keeps(root)) {
-    labels[pixel] = 0;
-  } else if (root != pixel) {
-    labels[pixel] = labels[root];
+// Each lane finds the labels of its word's runs, and then the warp writes word after word.
+__global__ void write_labels(Runs runs, const Roots* roots, const int* block_starts, int* labels) {
+  struct Place {
+    Word word;
+    int first;
+    int pixels;
+  };
+  __shared__ int found[kThreads][kWarpSize + 1];
+  __shared__ Place places[kThreads];
+  const auto index = static_cast<int>(thread_index());
+  Place own{};
+  if (index < runs.count)
+    own = {runs.words[index], runs.first_pixel(index),
+           runs.width - index % runs.across * kWarpSize};
+  places[threadIdx.x] = own;
+  for_each_bit(own.word.starts, [&](int start) {
+    const int root = find_root(runs.parents, own.first + start);
+    const int x = root % runs.width;
+    const int word = root / runs.width * runs.across + x / kWarpSize;
+    const unsigned so_far = roots[word].bits << (31 - x % kWarpSize);
+    found[threadIdx.x][start] =
+        so_far >> 31 != 0 ? block_starts[word / kThreads] + roots[word].before + __popc(so_far) : 0;
+  });
+  __syncwarp();
+  const int lane = lane_in_warp();
+#pragma unroll 8
+  for (int i = 0; i < kWarpSize; ++i) {
+    const unsigned owner = threadIdx.x - lane + i;
+    const Place place = places[owner];
+    const bool is_object = (place.word.objects >> lane & 1) != 0;
+    if (lane < place.pixels)
+      labels[place.first + lane] = is_object ? found[owner][place.word.start_of(lane)] : 0;
   }
 }
 
@@ -141,31 +262,34 @@ __global__ void copy_from_roots(int pixels, KeptRoot kept, int* labels) {
 int launch_label(Queue& queue, const Labelling& job) {
   const ConstView& in = job.mask.pixels;
   const int pixels = in.width * in.height;
-  const Cost with_mask{.bytes = in.bytes() + 4.0 * pixels};
-  const Cost rewrite{.bytes = 8.0 * pixels};
-  int* parents = queue.scratch<int>(pixels);
-  int* areas = job.min_area > 1 || job.clear_border ? queue.scratch<int>(pixels) : nullptr;
-  if (areas != nullptr) {
-    queue.timed({"clear areas", {.bytes = 4.0 * pixels}},
-                [&] { queue.zero(areas, sizeof(int) * pixels); });
-  }
-
-  const Grid grid = grid_over(in.width, in.height);
-  launch(queue, {"link_runs", with_mask}, link_runs, grid, job.mask, parents);
-  launch(queue, {"join_runs", with_mask}, job.mask.planes > 1 ? join_runs<true> : join_runs<false>,
-         grid, job.mask, job.mask.height(), job.diagonals, parents);
-  launch(queue, {"point_to_roots", rewrite}, point_to_roots, grid_along(pixels), pixels, parents,
-         areas);
-  if (job.clear_border) {
-    launch(queue, {"clear_border_objects", {.bytes = 8.0 * (in.width + in.height)}},
-           clear_border_objects, grid_over(kWarpSize, in.height), job.mask, parents, areas);
-  }
-  const KeptRoot kept{parents, areas, greater(job.min_area, 1)};
-  const Ranking ranking(queue, "count roots", pixels, kept);
-  ranking.for_each("number roots", NumberRoot{job.labels});
-  launch(queue, {"copy_from_roots", rewrite}, copy_from_roots, grid_along(pixels), pixels, kept,
-         job.labels);
-  return ranking.total();
+  const int across = divide_up(in.width, kWarpSize);
+  const int count = across * in.height;
+  const Runs runs{queue.scratch<Word>(count),
+                  queue.scratch<int>(pixels),
+                  job.min_area > 1 || job.clear_border ? queue.scratch<int>(pixels) : nullptr,
+                  in.width,
+                  across,
+                  count};
+  const Cost of_words{.bytes = 8.0 * count};
+  const Grid grid = grid_along(count, kThreads);
+  with_sample_type(in.dtype, [&]<class T>(T) {
+    launch(queue, {"find_runs", {.bytes = in.bytes() + of_words.bytes}}, find_runs<T>,
+           grid_over(in.width, divide_up(in.height, kRowsEach)), job.mask, runs);
+  });
+  launch(queue, {"join_runs", of_words}, join_runs, grid, job.mask, job.mask.height(),
+         job.diagonals, runs);
+  if (runs.areas != nullptr) launch(queue, {"add_areas", of_words}, add_areas, grid, runs);
+  if (job.clear_border)
+    launch(queue, {"clear_border_objects", of_words}, clear_border_objects, grid, job.mask, runs);
+  const auto blocks = static_cast<int>(grid.blocks.x);
+  Roots* roots = queue.scratch<Roots>(count);
+  int* starts = queue.scratch<int>(blocks + 1);
+  launch(queue, {"count_roots", of_words}, count_roots, grid, runs, greater(job.min_area, 1), roots,
+         starts);
+  launch_starts(queue, starts, blocks);
+  launch(queue, {"write_labels", {.bytes = of_words.bytes + 4.0 * pixels}}, write_labels, grid,
+         runs, roots, starts, job.labels);
+  return queue.read(starts + blocks);
 }
 
 }  // namespace warplight::ops

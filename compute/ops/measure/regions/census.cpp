@@ -13,6 +13,42 @@ namespace warplight::ops {
 namespace {
 
 template <class T>
+void add_details(const RegionSums& regions, int label, int first, int end, int row) {
+  const int plane = row / regions.height;
+  const double y = row - plane * regions.height;
+  const double z = plane;
+  const double n = end - first;
+  const double x = n * (first + end - 1) / 2;
+  const std::array products = {n * first * (end - 1) + (n - 1) * n * (2 * n - 1) / 6,
+                               x * y,
+                               n * y * y,
+                               x * z,
+                               n * y * z,
+                               n * z * z};
+  const std::array extremes = {-1.0 * first, end - 1.0, -y, y, -z, z};
+  double* shape = regions.shape_of(label);
+  for (int i = 0; i < 6; ++i) {
+    if (products[i] != 0) add_atomically(shape + RegionSums::kProducts + i, products[i]);
+    raise_extreme(shape + RegionSums::kExtremes + i, extremes[i]);
+  }
+  for (int c = 0; c < regions.intensity.channels; ++c) {
+    double squares = 0;
+    double least = HUGE_VAL;
+    double most = -HUGE_VAL;
+    for (int i = first; i < end; ++i) {
+      const double number = regions.intensity.row<T>(row)[i * regions.intensity.channels + c];
+      squares += number * number;
+      least = lesser(least, number);
+      most = greater(most, number);
+    }
+    double* own = regions.channel_of(label, c);
+    add_atomically(own + RegionSums::kSquares, squares);
+    raise_extreme(own + RegionSums::kLeast, -least);
+    raise_extreme(own + RegionSums::kMost, most);
+  }
+}
+
+template <class T>
 void add_row_to_sums(const RegionSums& regions, int y) {
   const int* row = regions.labels.row<int>(y);
   const int channels = regions.intensity.channels;
@@ -35,6 +71,7 @@ void add_row_to_sums(const RegionSums& regions, int y) {
       for (int x = start; x < end; ++x) sum += samples[x * channels];
       add(sum);
     }
+    if (regions.is_detailed) add_details<T>(regions, row[start], start, end, y);
   }
 }
 
@@ -66,15 +103,6 @@ void add_up(Call& call, Census& census, Wanted wanted) {
   census.sums = call.temporary(Shape::table(regions.highest_label, regions.stride()));
   regions.sums = census.sums.view().row<double>(0);
   census.objects = sum_regions(call, regions);
-  if (!regions.is_detailed) return;
-  const Dispatcher dispatcher = dispatcher_of(call);
-  const ConstView& labels = regions.labels;
-  const cuda::Label label = moving("add details", labels.bytes() + regions.intensity.bytes());
-  if (dispatcher.is_gpu()) {
-    return dispatcher.grid(label, labels.width, divide_up(labels.height, AddDetails::kStretch),
-                           AddDetails{regions, true});
-  }
-  dispatcher.grid(label, 1, labels.height, AddDetails{regions, false}, 8.0 * labels.width);
 }
 
 Array<RimPixel> rims_of(const Dispatcher& dispatcher, const RegionSums& regions) {

@@ -3,7 +3,6 @@
 #include "compute/ops/measure/regions/outline.hpp"
 
 using namespace warplight::ops;
-WARPLIGHT_GRID(AddDetails);
 WARPLIGHT_EACH(Flag<IsOnRim>);
 WARPLIGHT_EACH(ListRim);
 WARPLIGHT_EACH(CountSteps);

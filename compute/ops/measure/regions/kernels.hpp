@@ -4,7 +4,7 @@
 
 namespace warplight::ops {
 
-/// Fills the sums but for the details, which it clears, and returns how many labels have any
+/// Fills the sums but for the outlines, and returns how many labels have any
 /// pixels.
 int launch_region_sums(cuda::Queue& queue, const RegionSums& regions);
 

@@ -33,8 +33,8 @@ CaseList with_seeds(CaseList cases) {
       const Shape shape = inputs[0].shape();
       const Storage seeds = Storage::allocate(shape.with_dtype(DType::u16));
       set_each_sample(seeds.view(), [](int x, int y, int) {
-        return x % 19 < 2 && y % 7 == 0 && x + y < 150 ? 1.0 + x / 19 + y
-                                                       : 0;  // NOLINT(bugprone-integer-division)
+        const int number = 1 + x / 19 + y;
+        return x % 19 < 2 && y % 7 == 0 && x + y < 150 ? 1.0 * number : 0;
       });
       inputs.emplace_back(seeds, Facts{.role = Role::labels});
       if (turn % 4 == 1) inputs.push_back(noise_of(shape, turn));

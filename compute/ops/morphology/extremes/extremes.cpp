@@ -75,10 +75,30 @@ TestCases few_cases() {
   return small_image_cases({"radius=1", "radius=4"}) + long_image_cases({"radius=50"});
 }
 
+/// A ramp under the noise, without which a wide window has the same extreme everywhere.
+CaseList wide_cases() {
+  CaseList cases;
+  for (const std::string& settings : with_each_border({"radius=40", "radius=43", "radius=130"})) {
+    const int turn = static_cast<int>(cases.size());
+    const Shape shape =
+        Shape::image(turn % 3 == 2 ? DType::u16 : DType::u8, turn % 2 == 0 ? 9001 : 99,
+                     turn % 2 == 0 ? 3 : 1100, (turn + turn / 4) % 4 + 1);
+    cases.push_back({settings, [shape] {
+                       const Storage image = Storage::allocate(shape);
+                       set_each_sample(image.view(), [&](int x, int y, int c) {
+                         const int level = (x + 2 * y) / 3 % 230 + (x * 7 + y * 5 + c * 11) % 23;
+                         return full_scale(shape.dtype) / 255.0 * level;
+                       });
+                       return std::vector{Value(image)};
+                     }});
+  }
+  return cases;
+}
+
 TestCases many_cases() {
   return image_cases({"radius=1", "radius=2,border=wrap", "radius=3,border=zero",
                       "radius=7,border=mirror"}) +
-         long_image_cases({"radius=12", "radius=48", "radius=65", "radius=200"});
+         long_image_cases({"radius=12", "radius=48", "radius=65", "radius=200"}) + wide_cases;
 }
 
 template <Recipe What>
@@ -100,7 +120,7 @@ Operation declare(const char* name, const char* title, const char* summary) {
       .variants =
           cpu_and_gpu([](Call& call) { follow(What, call, find_extremes); }, kCpuIdea, "tuned",
                       "Rows and columns in one kernel, in which eight neighbouring windows share "
-                      "their middle."),
+                      "their middle. Wide windows of whole numbers grow fourfold in each round."),
   };
 }
 

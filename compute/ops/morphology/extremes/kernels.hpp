@@ -7,6 +7,10 @@ namespace warplight::ops {
 void launch_erode(cuda::Queue& queue, const WindowJob& job);
 void launch_dilate(cuda::Queue& queue, const WindowJob& job);
 
+/// Whether a window is better done by launch_wide_extreme, whose cost hardly grows with it.
+bool is_wide_window(const WindowJob& job);
+void launch_wide_extreme(cuda::Queue& queue, const WindowJob& job, bool is_greatest);
+
 /// The last step of a top-hat. `out` holds the background, and gets what stands out from it.
 struct Prominence {
   ConstView in;

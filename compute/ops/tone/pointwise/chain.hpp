@@ -177,7 +177,7 @@ struct Ramp {
   }
 };
 
-/// `in` is u8. `table` has a pixel for each level: one channel, or with alpha as many as `in`.
+/// `in` is u8. `table` has a pixel for each level: one channel, or as many as `in`.
 void launch_look_up(cuda::Queue& queue, const ConstView& in, const ConstView& table,
                     const View& out);
 

@@ -12,10 +12,10 @@ constexpr int kRowsEach = 4;
 // A curve costs dozens of instructions a sample, and a look-up in shared memory about three, which
 // leaves memory as the only limit. A block has one thread for each level. Rows are padded, so their
 // last 16 bytes can be moved whole.
-template <class To>
+template <class To, int Period>
 __global__ void look_up(ConstView in, ConstView table, View out) {
   constexpr int kLanes = 16 / sizeof(To);
-  __shared__ To results[2 * kLevels];  // For the colours, and then for alpha.
+  __shared__ To results[Period * kLevels];  // For each place in a pixel, or in two or four of them.
   const int first = thread_x() * kLanes;
   const int top = thread_y() * kRowsEach;
   const int rows = first < in.row_samples() ? in.height - top : 0;
@@ -25,18 +25,20 @@ __global__ void look_up(ConstView in, ConstView table, View out) {
     if (r < rows) levels[r] = load_pack<kLanes / 4>(in.row<unsigned>(top + r) + first / 4);
   }
   const int level = static_cast<int>(threadIdx.y * blockDim.x + threadIdx.x);
-  const int last = table.channels - 1;
-  results[level] = table.row<To>(0)[level * table.channels];
-  results[kLevels + level] = table.row<To>(0)[level * table.channels + last];
+  const To* lanes[Period];
+#pragma unroll
+  for (int i = 0; i < Period; ++i) {
+    results[i * kLevels + level] = table.row<To>(0)[level * table.channels + i % table.channels];
+    lanes[i] = results + (first + i) % Period * kLevels;
+  }
   __syncthreads();
 
-  // With alpha there are two or four channels, so only every second lane can hold it.
-  const To* lanes[] = {results, results + (last == 1 ? kLevels : 0), results, results + kLevels};
 #pragma unroll
   for (int r = 0; r < kRowsEach; ++r) {
     Pack<To, kLanes> found;
 #pragma unroll
-    for (int i = 0; i < kLanes; ++i) found[i] = lanes[i % 4][levels[r][i / 4] >> i % 4 * 8 & 0xFF];
+    for (int i = 0; i < kLanes; ++i)
+      found[i] = lanes[i % Period][levels[r][i / 4] >> i % 4 * 8 & 0xFF];
     if (r < rows) store_pack(out.row<To>(top + r) + first, found);
   }
 }
@@ -46,7 +48,10 @@ __global__ void look_up(ConstView in, ConstView table, View out) {
 void launch_look_up(Queue& queue, const ConstView& in, const ConstView& table, const View& out) {
   with_pixel_type(out.dtype, [&]<class To>(To) {
     const int packs = divide_up<int>(in.row_samples(), 16 / sizeof(To));
-    launch(queue, {"look_up"}, look_up<To>,
+    launch(queue, {"look_up"},
+           table.channels == 1   ? look_up<To, 1>
+           : table.channels == 3 ? look_up<To, 3>
+                                 : look_up<To, 4>,
            grid_over(packs, divide_up(in.height, kRowsEach), 128, 2), in, table, out);
   });
 }

@@ -55,7 +55,7 @@ bool is_worth_a_table(const Chain& chain, bool on_gpu) {
          static_cast<float>(in.samples()) > 4 * full_scale(in.dtype) &&
          chain.in.alpha != Alpha::premultiplied && (!chain.in.has_alpha() || in.channels != 3) &&
          std::ranges::all_of(chain.stages, [&](const Stage& stage) {
-           return is_curve(stage) || (!on_gpu && is_curve_of_channel(stage));
+           return is_curve(stage) || is_curve_of_channel(stage);
          });
 }
 
@@ -96,7 +96,7 @@ void look_up(Call& call, const Chain& chain) {
   });
 }
 
-/// On the CPU, a table for the curves at the front of a chain saves far more than its pass costs.
+/// A table for the curves at the front of a chain saves more than its pass costs.
 bool ran_in_two_parts(Call& call, const Chain& chain) {
   Chain front{chain.in, chain.out};
   Chain back{chain.in, chain.out};
@@ -104,7 +104,10 @@ bool ran_in_two_parts(Call& call, const Chain& chain) {
     Chain& part = back.count == 0 && (is_curve(stage) || is_curve_of_channel(stage)) ? front : back;
     part.stages[part.count++] = stage;
   }
-  if (front.count == 0 || back.count == 0 || !is_worth_a_table(front, false)) return false;
+  const bool on_gpu = dispatcher_of(call).is_gpu();
+  if (front.count == 0 || back.count == 0 || !is_worth_a_table(front, on_gpu)) return false;
+  // A GPU works most curves out in less time than a pass takes.
+  if (on_gpu && std::ranges::none_of(front.stages, is_curve_of_channel)) return false;
   const Storage between =
       call.temporary(Shape::image(front.stages[front.count - 1].result_type, chain.out.width,
                                   chain.out.height, chain.out.channels));
@@ -119,7 +122,7 @@ void run_chain(Call& call, const char* name, const Chain& chain) {
   double bytes = chain.in.image.bytes() + chain.out.bytes();
   for (const Stage& stage : chain.stages) bytes += stage.other.image.bytes();
   dispatcher.timed(moving(name, bytes), [&] {
-    if (!dispatcher.is_gpu() && ran_in_two_parts(call, chain)) return;
+    if (ran_in_two_parts(call, chain)) return;
     is_worth_a_table(chain, dispatcher.is_gpu()) ? look_up(call, chain)
                                                  : work_out(dispatcher, chain);
   });

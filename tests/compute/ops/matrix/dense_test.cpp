@@ -156,5 +156,27 @@ TEST(Matmul, RefusesAProductThatOverflows) {
       ::testing::HasSubstr("overflow f32"));
 }
 
+// Each factor here is a scale times a number that both formats hold, so nothing is rounded.
+TEST(Matmul, EightBitsKeepEachRowsScaleAndALongSum) {
+  const Value a = filled(Shape::matrix(DType::f32, 3, 8192),
+                         [](int, int row, int) { return std::ldexp(1.0, 20 * row - 20); });
+  const Value b = filled(Shape::matrix(DType::f32, 8192, 2),
+                         [](int column, int, int) { return column == 0 ? 1 : -0.125; });
+  std::vector<std::string> variants = {"auto"};
+  if (test_gpu() != nullptr && test_gpu()->info().compute_capability == 90)
+    variants = {"tensor", "wgmma"};
+  for (const std::string& variant : variants) {
+    for (const std::string precision : {"fp8", "int8"}) {
+      const Rows c = rows_of(
+          result_of(a, {fmt::format("matmul:with=b,precision={},variant={}", precision, variant)},
+                    {{"b", b}}));
+      for (int row = 0; row < 3; ++row) {
+        EXPECT_NEAR(std::ldexp(c[row][0], 20 - 20 * row), 8192, 0.01) << variant << precision;
+        EXPECT_NEAR(std::ldexp(c[row][1], 20 - 20 * row), -1024, 0.01) << variant << precision;
+      }
+    }
+  }
+}
+
 }  // namespace
 }  // namespace warplight::testing

@@ -76,30 +76,26 @@ using Write = std::function<void(const FeaturePlanes&, int first, int count, con
                                  std::int64_t pitch)>;
 
 void vote(const Dispatcher& dispatcher, const Model& model, const Write& write) {
-  constexpr int kLanes = 8;
   const PackedForest forest = packed(dispatcher, model);
   Array<float> scores;
   visit_features(dispatcher.call(), *model.bank, [&](const FeaturePlanes& tile) {
     if (scores.size() == 0) scores = dispatcher.array<float>(tile.pitch * model.outputs);
     const cuda::Label label = moving("walk the trees", 4.0 * tile.pixels() * tile.count);
     for (int group = 0; 4 * group < model.outputs; ++group) {
-      const auto body = [&]<int Lanes>() {
-        return VoteOnPixels<Lanes>{tile,
-                                   forest.nodes.data(),
-                                   forest.roots.data(),
-                                   forest.roots.count(),
-                                   forest.leaves.data(),
-                                   group,
-                                   model.outputs,
-                                   scores.data()};
-      };
+      const VoteOnPixels job{tile,
+                             forest.nodes.data(),
+                             forest.roots.data(),
+                             forest.roots.count(),
+                             forest.leaves.data(),
+                             group,
+                             model.outputs,
+                             scores.data()};
       if (dispatcher.is_gpu()) {
-        dispatcher.each(label, tile.pixels(), body.operator()<1>());
+        dispatcher.each(label, tile.pixels(), job);
         continue;
       }
       dispatcher.call().phase(label.name);
-      for_each_band(divide_up(tile.pixels(), kLanes), 500.0 * forest.roots.count(),
-                    [&](int first, int end) { visit_rows(first, end, body.operator()<kLanes>()); });
+      vote_on_cpu(job);
     }
     write(tile, 0, tile.pixels(), scores.data(), tile.pitch);
   });
@@ -231,7 +227,7 @@ Operation classify() {
       .error = classifying_error,
       .cases = classifying_cases,
       .variants = cpu_and_gpu(classify_pixels,
-                              "Each core walks eight pixels through the trees side by side, or "
+                              "Each core takes squares of 64 pixels through the trees, or "
                               "multiplies a batch that stays in its cache.",
                               "pixels",
                               "A thread takes each pixel through trees of eight bytes a node, or "

@@ -2,7 +2,7 @@
 #include "compute/ops/learning/pixels/classify/kernels.hpp"
 
 using namespace warplight::ops;
-WARPLIGHT_EACH(VoteOnPixels<1>);
+WARPLIGHT_EACH(VoteOnPixels);
 WARPLIGHT_GRID(StandardisePixels);
 WARPLIGHT_EACH(WriteOdds);
 WARPLIGHT_GRID(Decide);

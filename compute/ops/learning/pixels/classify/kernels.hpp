@@ -13,17 +13,23 @@ struct alignas(8) PackedNode {
   float cut;              ///< In a leaf, its bits are the index of the leaf's first Votes.
   std::uint16_t feature;  ///< With the flag above.
   std::uint16_t pair;     ///< The left child is node 2·pair + 1 of its tree.
+
+  WARPLIGHT_PORTABLE int term() const { return feature & kLeaf; }
+  WARPLIGHT_PORTABLE bool is_fork() const { return term() != kLeaf; }
+  WARPLIGHT_PORTABLE bool sends_missing_left() const { return feature >= kMissingGoesLeft; }
 };
 
 /// For four classes.
 struct alignas(16) Votes {
   float of[4];
+
+  WARPLIGHT_PORTABLE void add(const Votes& other) {
+    for (int i = 0; i < 4; ++i) of[i] += other.of[i];
+  }
 };
 
-/// Takes `Lanes` neighbouring pixels through every tree. Neighbours mostly go the same way, so a
-/// warp shares its nodes and its loads of features merge. A CPU walks several side by side without
-/// branching, so that it need not wait for each load in turn.
-template <int Lanes>
+/// Takes a pixel through every tree. Neighbours mostly go the same way, so a warp shares its nodes
+/// and its loads of features merge.
 struct VoteOnPixels {
   FeaturePlanes features;
   const PackedNode* nodes;
@@ -34,42 +40,36 @@ struct VoteOnPixels {
   int classes;
   float* scores;  ///< Class by class, as the features are laid out.
 
-  WARPLIGHT_PORTABLE void operator()(int item) const {
-    const int first = lesser(item * Lanes, greater(features.pixels() - Lanes, 0));
-    const int last = features.pixels() - 1;
-    Votes sums[Lanes] = {};
-    for (int tree = 0; tree < trees; ++tree) {
-      const PackedNode* own = nodes + roots[tree];
-      int at[Lanes] = {};
-      for (bool is_moving = true; is_moving;) {
-        is_moving = false;
-        for (int lane = 0; lane < Lanes; ++lane) {
-          const PackedNode node = own[at[lane]];
-          const int feature = node.feature & PackedNode::kLeaf;
-          const bool is_fork = feature != PackedNode::kLeaf;
-          const float number = features.at(is_fork ? feature : 0, lesser(first + lane, last));
-          const bool is_there = fabsf(number) < HUGE_VALF;
-          const bool goes_left =
-              (is_there & (number < node.cut)) | (!is_there & (node.feature != feature));
-          at[lane] += (2 * node.pair + 2 - int{goes_left} - at[lane]) * int{is_fork};
-          is_moving |= is_fork;
-        }
-      }
-      for (int lane = 0; lane < Lanes; ++lane) {
-        const Votes votes = leaves[std::bit_cast<int>(own[at[lane]].cut) + group];
-        for (int i = 0; i < 4; ++i) sums[lane].of[i] += votes.of[i];
-      }
-    }
-    for (int lane = greater(item * Lanes - first, 0); lane < Lanes && first + lane <= last;
-         ++lane) {
-      WARPLIGHT_UNROLL
-      for (int i = 0; i < 4; ++i) {
-        if (4 * group + i < classes)
-          scores[(4 * group + i) * features.pitch + first + lane] = sums[lane].of[i];
-      }
+  WARPLIGHT_PORTABLE Votes votes_of(PackedNode leaf) const {
+    return leaves[std::bit_cast<int>(leaf.cut) + group];
+  }
+
+  WARPLIGHT_PORTABLE void put(int pixel, const Votes& sums) const {
+    WARPLIGHT_UNROLL
+    for (int i = 0; i < 4; ++i) {
+      if (4 * group + i < classes) scores[(4 * group + i) * features.pitch + pixel] = sums.of[i];
     }
   }
+
+  WARPLIGHT_PORTABLE void operator()(int pixel) const {
+    Votes sums{};
+    for (int tree = 0; tree < trees; ++tree) {
+      const PackedNode* own = nodes + roots[tree];
+      PackedNode node = own[0];
+      while (node.is_fork()) {
+        const float number = features.at(node.term(), pixel);
+        const bool goes_left =
+            fabsf(number) < HUGE_VALF ? number < node.cut : node.sends_missing_left();
+        node = own[2 * node.pair + (goes_left ? 1 : 2)];
+      }
+      sums.add(votes_of(node));
+    }
+    put(pixel, sums);
+  }
 };
+
+/// Gives what the body does for every pixel.
+void vote_on_cpu(const VoteOnPixels& job);
 
 struct Standard {
   float centre;

@@ -10,7 +10,7 @@ namespace {
 
 enum class Learner : std::uint8_t { forest, mlp };
 
-const char* const kTwoClasses = "it needs strokes of two classes or more";
+constexpr const char* kTwoClasses = "it needs strokes of two classes or more";
 
 void learn_from(Call& call, const ConstCells& table, const Facts& facts) {
   const Dispatcher dispatcher(call);
@@ -112,7 +112,7 @@ std::vector<Feed> example_feeds(const Step& step) {
       if (const auto given = step.settings.find(parameter.name); given != step.settings.end())
         gather.settings.insert(*given);
     }
-    Feed& feed = feeds.emplace_back("in", Pipeline{gather}, ground.file);
+    Feed& feed = feeds.emplace_back(Feed{"in", Pipeline{gather}, ground.file});
     if (ground.time != Ground::kEvery)
       feed.steps.insert(feed.steps.begin(), parse_spec(fmt::format("pick:t={}", ground.time)));
   }

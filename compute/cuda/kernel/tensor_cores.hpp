@@ -1,0 +1,9 @@
+#pragma once
+
+namespace warplight::cuda {
+
+/// The compute capability of the code that a card runs, such as 86. It is less than the card's own
+/// if the program was built for an older one, whose code lacks the newer mma instructions.
+int built_capability_for(int compute_capability);
+
+}  // namespace warplight::cuda
