@@ -67,7 +67,7 @@ static void add_image_families(Catalog& all) {
                ON_MASKS(distance), ON_MASKS(watershed), ON_MASKS(regions), ON_MASKS(count),
                WITH_3D(class_objects), OPERATION(relabel), OPERATION(compare),
                on_matrices(OPERATION(compare), 2), OPERATION(compare_objects_in_3d)},
-              {"relabel"}));
+              {"objects", "relabel"}));
   all.add("drawing", with_32_bit_indices({OPERATION(paint), OPERATION(correct), OPERATION(within)},
                                          {"correct"}));
   all.add("volume",

@@ -147,7 +147,8 @@ TEST_F(CommandLine, OpsDescribesEveryOperation) {
   const nlohmann::json gaussian = call({"ops", "gaussian", "--json"}).json()[0];
   EXPECT_EQ(gaussian["family"], "filter");
   EXPECT_EQ(gaussian["parameters"][0]["default"], 2);
-  EXPECT_EQ(gaussian["variants"], nlohmann::json({"cpu", "naive", "texture", "shared", "tuned"}));
+  EXPECT_EQ(gaussian["variants"],
+            nlohmann::json({"cpu", "naive", "texture", "shared", "tuned", "tensor"}));
   EXPECT_GT(call({"ops", "--json"}).json().size(), 8);
 }
 

@@ -63,10 +63,10 @@ TEST_F(Measuring, VariantsAndSweepsAreSetAgainstAPinnedBaseline) {
   find<QAction>("Compare variants").trigger();
   const auto& progress = find<QProgressBar>("sweep progress");
   wait_for([&] { return !window->instruments().is_measuring(); });
-  EXPECT_EQ(progress.maximum(), 5);
+  EXPECT_EQ(progress.maximum(), 6);
   EXPECT_FALSE(progress.isVisible());
   EXPECT_THAT(column_of("sweep", 0),
-              ::testing::ElementsAre("cpu", "naive", "texture", "shared", "tuned"));
+              ::testing::ElementsAre("cpu", "naive", "texture", "shared", "tuned", "tensor"));
   auto& table = find<QTreeWidget>("sweep table");
   table.setCurrentItem(table.topLevelItem(0));
   find<QPushButton>("Pin as baseline").click();

@@ -276,6 +276,11 @@ std::vector<Variant> product_variants() {
           .needs("a precision from tf32 down", allows_tensor_cores)
           .needs("at most 133,000 terms in int8", has_room_for_sums)
           .needs(hopper)
+          .needs({"a build for compute capability 8.9 or later, to round to fp8",
+                  [=](const Request& request, const DeviceInfo& device) {
+                    return precision_of(request) != Precision::fp8 ||
+                           tensor_cores.is_met(request, device);
+                  }})
           .automatic_if(has_many_large_tiles)
           .within(rounding_tolerance),
       gpu<matmul_on_gpu<launch_matmul_vector>>(
