@@ -155,3 +155,14 @@ class Correcting(ProgramTest):
         expected = np.zeros_like(got)
         expected[4:16, 4:18], expected[4:16, 18:32] = 1, 2
         np.testing.assert_array_equal(got, expected)
+
+    def test_a_gap_in_the_border_does_not_join_objects_and_no_pixel_is_lost(self):
+        classes = np.full((30, 240), 2, np.uint8)
+        classes[6:14, 6:16] = classes[6:14, 20:30] = classes[9:11, 16:20] = 1
+        classes[10, 30:230] = 1  # A tail far longer than the reach.
+        classes[20:22, 6:40] = 1  # An object that has no core at all.
+        expected = np.zeros(classes.shape, np.int32)
+        expected[:18, :18], expected[:18, 18:], expected[18:] = 1, 2, 3
+        expected[classes != 1] = 0
+        np.testing.assert_array_equal(self.result(classes, "objects:border=3"), expected)
+        self.assertEqual(self.result(classes, "objects:border=3,neck=0").max(), 2)

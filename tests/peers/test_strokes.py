@@ -94,8 +94,7 @@ class Learning(ProgramTest):
                 ours.append(self.table("result.npy", "compare:with=truth.npy,iou=0.500001")["f1"][0])
                 self.assertAlmostEqual(ours[-1], nuclei.f1_of(found, truth))
                 theirs.append(nuclei.f1_of(nuclei.peer_objects(next(nuclei.peer_classes(image, strokes))), truth))
-            # Two forests that differ only in their seeds are up to 0.01 apart.
-            self.assertGreater(np.mean(ours), np.mean(theirs) - 0.01, kind)
+            self.assertGreater(np.mean(ours), np.mean(theirs), kind)
 
     def test_a_saved_model_gives_the_same_and_applies_to_new_images(self):
         for model in ("forest", "mlp"):

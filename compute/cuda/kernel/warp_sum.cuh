@@ -4,21 +4,37 @@
 
 namespace warplight::cuda {
 
-/// The sum of `value` over each group of `lanes` neighbouring threads, a power of two, for all of
-/// them. The whole warp must call it.
+/// Joins `value` over each group of `lanes` neighbouring threads, a power of two, for all of them.
+/// The whole warp must call it, as it must the others here.
+template <class T, class Join>
+__device__ __forceinline__ T joined_over_lanes(T value, const Join& join, int lanes = kWarpSize) {
+  for (int apart = lanes / 2; apart > 0; apart /= 2)
+    value = join(value, __shfl_xor_sync(kWholeWarp, value, apart));
+  return value;
+}
+
 template <class T>
 __device__ __forceinline__ T sum_over_lanes(T value, int lanes = kWarpSize) {
   if constexpr (std::is_arithmetic_v<T>) {
-    for (int apart = lanes / 2; apart > 0; apart /= 2) {
-      value += __shfl_xor_sync(kWholeWarp, value, apart);
-    }
-    return value;
+    return joined_over_lanes(
+        value, [](T a, T b) { return a + b; }, lanes);
   } else {
     return {sum_over_lanes(value.real, lanes), sum_over_lanes(value.imag, lanes)};
   }
 }
 
 __device__ __forceinline__ int lane_in_warp() { return static_cast<int>(threadIdx.x % kWarpSize); }
+
+/// The sum of `value` over this lane and those before it.
+template <class T>
+__device__ __forceinline__ T sum_through_lane(T value) {
+#pragma unroll
+  for (int apart = 1; apart < kWarpSize; apart *= 2) {
+    const T before = __shfl_up_sync(kWholeWarp, value, apart);
+    if (lane_in_warp() >= apart) value += before;
+  }
+  return value;
+}
 
 /// A warp's number in a grid from grid_of_warps.
 __device__ __forceinline__ std::int64_t warp_in_grid() { return thread_index() / kWarpSize; }

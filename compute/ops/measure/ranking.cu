@@ -1,3 +1,4 @@
+#include "compute/cuda/kernel/warp_sum.cuh"
 #include "compute/ops/measure/ranking.cuh"
 
 namespace warplight::ops {
@@ -6,15 +7,6 @@ namespace {
 using namespace cuda;
 
 constexpr int kScanThreads = kWarpSize * kWarpSize;
-
-// The sum of this lane's number and those of the lanes before it.
-__device__ int sum_through_lane(int number) {
-  for (int step = 1; step < kWarpSize; step *= 2) {
-    const int earlier = __shfl_up_sync(kWholeWarp, number, step);
-    if (static_cast<int>(threadIdx.x % kWarpSize) >= step) number += earlier;
-  }
-  return number;
-}
 
 // There is one count for a thousand items, so one block is enough. Each warp has a run of them.
 __global__ void __launch_bounds__(kScanThreads) counts_to_starts(int* counts, int stretches) {

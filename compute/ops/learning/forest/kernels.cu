@@ -74,11 +74,7 @@ __device__ Sum running_sums(const Sum* histogram, Sum (&sums)[kBinsEach]) {
 #pragma unroll
   for (int i = 0; i < kBinsEach; ++i)
     sums[i] = own += histogram[padded(lane_in_warp() * kBinsEach + i)];
-  Sum through = own;
-  for (int apart = 1; apart < kWarpSize; apart *= 2) {
-    const Sum before = __shfl_up_sync(kWholeWarp, through, apart);
-    if (lane_in_warp() >= apart) through += before;
-  }
+  const Sum through = sum_through_lane(own);
 #pragma unroll
   for (Sum& sum : sums) sum += through - own;
   return histogram[padded(kMissingBin)];
@@ -146,8 +142,7 @@ __device__ Cut best_cut(const Grove& grove, const int* rows, int count, int feat
   // The bits of positive floats are in the order of their values.
   unsigned long long top =
       (0ULL + __float_as_uint(best.gain)) << 32 | (kWarpSize - 1 - lane_in_warp());
-  for (int apart = 1; apart < kWarpSize; apart *= 2)
-    top = greater(top, __shfl_xor_sync(kWholeWarp, top, apart));
+  top = joined_over_lanes(top, [](auto a, auto b) { return greater(a, b); });
   if (lane_in_warp() == kWarpSize - 1 - static_cast<int>(top % kWarpSize)) bench.cuts[warp] = best;
   __syncthreads();
   best = {};

@@ -210,11 +210,7 @@ __global__ void count_roots(Runs runs, int min_area, Roots* roots, int* block_co
     if (runs.parents[run] == run && (runs.areas == nullptr || runs.areas[run] >= min_area))
       bits |= 1U << start;
   });
-  int through = __popc(bits);
-  for (int apart = 1; apart < kWarpSize; apart *= 2) {
-    const int before = __shfl_up_sync(kWholeWarp, through, apart);
-    if (lane_in_warp() >= apart) through += before;
-  }
+  int through = sum_through_lane(__popc(bits));
   if (lane_in_warp() == kWarpSize - 1) totals[threadIdx.x / kWarpSize] = through;
   __syncthreads();
   for (unsigned warp = 0; warp < threadIdx.x / kWarpSize; ++warp) through += totals[warp];

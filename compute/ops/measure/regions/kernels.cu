@@ -9,13 +9,6 @@ using namespace cuda;
 
 constexpr int kRows = 32;
 
-template <class T, class Join>
-__device__ __forceinline__ T joined(T value, const Join& join) {
-  for (int apart = kWarpSize / 2; apart > 0; apart /= 2)
-    value = join(value, __shfl_xor_sync(kWholeWarp, value, apart));
-  return value;
-}
-
 /// Adds up a tile's piece of an object, of which each lane has the rows in `mine` of its column.
 /// Lane i then adds the i-th number, so that one atomic instruction takes them all.
 __device__ void add_geometry(const RegionSums& regions, int label, unsigned mine, int left, int top,
@@ -46,7 +39,7 @@ __device__ void add_geometry(const RegionSums& regions, int label, unsigned mine
   if (!regions.is_detailed) return;
 
   const unsigned columns = __ballot_sync(kWholeWarp, mine != 0);
-  const unsigned rows = joined(mine, [](unsigned a, unsigned b) { return a | b; });
+  const unsigned rows = joined_over_lanes(mine, [](unsigned a, unsigned b) { return a | b; });
   const auto lowest = [](unsigned bits) { return __ffs(static_cast<int>(bits)) - 1; };
   const auto highest = [](unsigned bits) { return 31 - __clz(static_cast<int>(bits)); };
   const double products[] = {sum_over_lanes(count * lane * lane) + (own_x + x) * left,
@@ -97,8 +90,8 @@ __device__ __forceinline__ void add_intensity(const RegionSums& regions, int lab
     atomicAdd(regions.of(label) + RegionSums::kGeometry + channel, 1.0 * sum);
   if (!regions.is_detailed) return;
   squares = sum_over_lanes(squares);
-  least = joined(least, [](Number a, Number b) { return min(a, b); });
-  most = joined(most, [](Number a, Number b) { return max(a, b); });
+  least = joined_over_lanes(least, [](Number a, Number b) { return min(a, b); });
+  most = joined_over_lanes(most, [](Number a, Number b) { return max(a, b); });
   if (lane_in_warp() != 0) return;
   double* own = regions.channel_of(label, channel);
   atomicAdd(own + RegionSums::kSquares, static_cast<double>(squares));
@@ -133,7 +126,7 @@ __global__ void __launch_bounds__(128) sum_regions(RegionSums regions, int chann
     int label = 0;
 #pragma unroll
     for (const int own : labels) label = own <= below ? max(label, own) : label;
-    label = joined(label, [](int a, int b) { return max(a, b); });
+    label = joined_over_lanes(label, [](int a, int b) { return max(a, b); });
     if (label == 0) return;
     unsigned mine = 0;
 #pragma unroll

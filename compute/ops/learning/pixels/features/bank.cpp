@@ -42,7 +42,7 @@ TileSize tile_size_for(const Call& call, const FeatureBank& bank, const Reach& r
   const double room = call.device() != nullptr
                           ? static_cast<double>(std::min(call.device()->info().memory_bytes / 16,
                                                          cuda::memory_budget() / 4))
-                          : std::min(static_cast<double>(host_memory_limit()) / 8, 512e6);
+                          : std::min(static_cast<double>(host_memory_limit()) / 8, 160e6);
   const double rows = std::min(room / (4.0 * (bank.features() + 16)), 1e9) / shape.cols;
   // A tile shaped like its margin wastes the least work on that.
   const double planes =
