@@ -14,4 +14,21 @@ int resident_blocks(Queue& queue, void (*kernel)(Parameters...), int threads,
   return greater(blocks, 1) * queue.multiprocessors();
 }
 
+/// How many of the `steps` of each of some long `walks` one block should take. Short shares fill
+/// the last wave of blocks better, but each has to run up to its first step, which takes `run_up`
+/// more.
+inline int share_of_each_block(int steps, std::int64_t walks, int run_up, int blocks_per_wave) {
+  constexpr int kMostPieces = 256;
+  int best = steps;
+  std::int64_t least = INT64_MAX;
+  for (int pieces = 1; pieces <= lesser(steps, kMostPieces); ++pieces) {
+    const int each = divide_up(steps, pieces);
+    const std::int64_t time =
+        divide_up<std::int64_t>(walks * pieces, blocks_per_wave) * (each + run_up);
+    if (time < least) best = each;
+    least = lesser(least, time);
+  }
+  return best;
+}
+
 }  // namespace warplight::cuda

@@ -10,7 +10,7 @@
 //
 // A filter supplies two things. `line.slide<T, Ahead>(load, sums)` makes 8 neighbouring results
 // from 2 × radius + 8 calls of `load()`, and `finish(sum, sample, y)` turns one into a stored
-// sample.
+// sample. Each result is a `Line::Four`, which the second pass loads as four of `Line::Between`.
 
 #include "compute/cuda/kernel/launch.cuh"
 #include "compute/ops/filter/window.hpp"
@@ -54,6 +54,24 @@ struct alignas(kLanes * sizeof(T)) Packed {
   }
 };
 
+/// Whole numbers of 16 bits, two to a register.
+using Halves = Packed<std::uint16_t>;
+
+/// Item i of the result has lane i of each of four items.
+__device__ __forceinline__ void transpose(const Lanes* in, Lanes (&out)[kLanes]) {
+#pragma unroll
+  for (int i = 0; i < kLanes; ++i) out[i] = {in[0][i], in[1][i], in[2][i], in[3][i]};
+}
+
+__device__ __forceinline__ void transpose(const Halves* in, Halves (&out)[kLanes]) {
+#pragma unroll
+  for (int i = 0; i < kLanes; ++i) {
+    const unsigned pick = i % 2 == 0 ? 0x5410 : 0x7632;
+    out[i] = {__byte_perm(in[0].words[i / 2], in[1].words[i / 2], pick),
+              __byte_perm(in[2].words[i / 2], in[3].words[i / 2], pick)};
+  }
+}
+
 template <class T>
 __device__ __forceinline__ Packed<T> load_packed(const void* from) {
   return *static_cast<const Packed<T>*>(from);
@@ -79,7 +97,7 @@ struct Narrow {
 // Filters samples `sample` to `sample` + 3 down their columns, for 8 rows from `y`.
 template <class T, class Line>
 __device__ __forceinline__ void filter_down(const WindowJob& job, const Line& line, int sample,
-                                            int y, Lanes (&sums)[kRun]) {
+                                            int y, typename Line::Four (&sums)[kRun]) {
   const ConstView& in = job.in;
   const int top = y - job.radius;
   const bool within = sample >= 0 && sample + kLanes <= in.row_samples() && top >= 0 &&
@@ -130,37 +148,39 @@ template <class T, class Line, class Finish>
 __global__ void __launch_bounds__(kThreads, Line::kBlocksAtOnce)
     filter_tile(const __grid_constant__ WindowJob job, const __grid_constant__ Line line,
                 Finish finish, Tiling tiling) {
-  __shared__ Lanes tile[kRun / kLanes][kTileSamples + kTileSamples / 8];
+  using Four = typename Line::Four;
+  using Between = typename Line::Between;
+  __shared__ Four tile[kRun / kLanes][kTileSamples + kTileSamples / 8];
   const int channels = job.in.channels;
   const int reach = job.radius * channels;
   const int first_sample = cuda::block_column() * tiling.samples;
   const int samples = lesser(tiling.samples, job.in.row_samples() - first_sample);
   const int y = cuda::block_row() * kRun;
   const int own = threadIdx.x * kLanes;
-  Lanes sums[kRun];
+  Four sums[kRun];
 
   // Down the columns.
   if (own < tiling.margin + samples + reach) {
     filter_down<T>(job, line, first_sample - tiling.margin + own, y, sums);
 #pragma unroll
-    for (int lane = 0; lane < kLanes; ++lane) {
+    for (int row = 0; row < kRun; row += kLanes) {
+      Four columns[kLanes];
+      transpose(sums + row, columns);
 #pragma unroll
-      for (int row = 0; row < kRun; row += kLanes) {
-        tile[row / kLanes][cell_of(own) + lane] = {sums[row][lane], sums[row + 1][lane],
-                                                   sums[row + 2][lane], sums[row + 3][lane]};
-      }
+      for (int lane = 0; lane < kLanes; ++lane)
+        tile[row / kLanes][cell_of(own) + lane] = columns[lane];
     }
   }
   __syncthreads();
 
   // Along the rows: half of the threads take the upper 4, and half the lower.
-  Lanes* cells = tile[threadIdx.x / (kThreads / 2)];
+  Four* cells = tile[threadIdx.x / (kThreads / 2)];
   const int worker = threadIdx.x % (kThreads / 2);
   const int start = worker / channels * channels * kRun + worker % channels;
   if (start < samples) {
     int next = start + tiling.margin - reach - channels;
-    line.template slide<float, kSharedAhead>(
-        [&] { return load_packed<float>(cells + cell_of(next += channels)); }, sums);
+    line.template slide<Between, kSharedAhead>(
+        [&] { return load_packed<Between>(cells + cell_of(next += channels)); }, sums);
   }
   __syncthreads();
 
@@ -173,7 +193,7 @@ __global__ void __launch_bounds__(kThreads, Line::kBlocksAtOnce)
   if (own >= samples) return;
 #pragma unroll
   for (int half = 0; half < kRun / kLanes; ++half) {
-    Lanes columns[kLanes];
+    Four columns[kLanes];
 #pragma unroll
     for (int lane = 0; lane < kLanes; ++lane) columns[lane] = tile[half][cell_of(own) + lane];
 #pragma unroll
@@ -235,33 +255,52 @@ struct Names {
   const char* each_pass;
 };
 
-/// `sample_flops` is the arithmetic of one pass.
+template <class Line>
+bool fits_a_tile(const WindowJob& job) {
+  return job.radius * job.in.channels <= Line::kLongestReach;
+}
+
+/// `sample_flops` is the arithmetic of one pass, here and below.
 template <class T, class Line, class Finish>
-void launch(cuda::Queue& queue, const Names& names, const WindowJob& job, const Line& line,
-            const Finish& finish, double sample_flops) {
+void launch_tiles(cuda::Queue& queue, const Names& names, const WindowJob& job, const Line& line,
+                  const Finish& finish, double sample_flops) {
   const ConstView& in = job.in;
-  const double pass_flops = sample_flops * static_cast<double>(in.samples());
   const int reach = job.radius * in.channels;
-  if (reach <= Line::kLongestReach) {
-    // A tile holds whole runs of pixels, and starts on a 32-byte sector.
-    const int margin = round_up(reach, kLanes);
-    const int multiple = in.channels == 3 ? 96 : 32;
-    const Tiling tiling{(kTileSamples - margin - reach) / multiple * multiple, margin};
-    const dim3 blocks =
-        cuda::blocks_of(divide_up(in.row_samples(), tiling.samples), divide_up(in.height, kRun));
-    return cuda::launch(queue, {names.one_kernel, {2 * in.bytes(), 2 * pass_flops}},
-                        filter_tile<T, Line, Finish>, {blocks, kThreads}, job, line, finish,
-                        tiling);
-  }
+  // A tile holds whole runs of pixels, and starts on a 32-byte sector.
+  const int margin = round_up(reach, kLanes);
+  const int multiple = in.channels == 3 ? 96 : 32;
+  const Tiling tiling{(kTileSamples - margin - reach) / multiple * multiple, margin};
+  const dim3 blocks =
+      cuda::blocks_of(divide_up(in.row_samples(), tiling.samples), divide_up(in.height, kRun));
+  cuda::launch(
+      queue,
+      {names.one_kernel, {2 * in.bytes(), 2 * sample_flops * static_cast<double>(in.samples())}},
+      filter_tile<T, Line, Finish>, {blocks, kThreads}, job, line, finish, tiling);
+}
+
+template <class T, class Line, class Finish>
+void launch_passes(cuda::Queue& queue, const Names& names, const WindowJob& job, const Line& line,
+                   const Finish& finish, double sample_flops) {
+  const ConstView& in = job.in;
   const View turned = queue.scratch_image(DType::f32, in.height, in.width, in.channels);
   const auto pass = [&](auto kernel, const ConstView& from, const View& to, const auto& ending) {
     cuda::launch(
-        queue, {names.each_pass, {from.bytes() + to.bytes(), pass_flops}}, kernel,
+        queue,
+        {names.each_pass,
+         {from.bytes() + to.bytes(), sample_flops * static_cast<double>(in.samples())}},
+        kernel,
         cuda::grid_over(divide_up(from.row_samples(), kLanes), divide_up(from.height, kRun)),
         WindowJob{from, to, job.border, job.radius}, line, ending);
   };
   pass(filter_and_transpose<T, float, Line, Narrow<float>>, in, turned, Narrow<float>{});
   pass(filter_and_transpose<float, T, Line, Finish>, turned, job.out, finish);
+}
+
+template <class T, class Line, class Finish>
+void launch(cuda::Queue& queue, const Names& names, const WindowJob& job, const Line& line,
+            const Finish& finish, double sample_flops) {
+  if (fits_a_tile<Line>(job)) return launch_tiles<T>(queue, names, job, line, finish, sample_flops);
+  launch_passes<T>(queue, names, job, line, finish, sample_flops);
 }
 
 }  // namespace warplight::ops::separable

@@ -246,23 +246,6 @@ __global__ void __launch_bounds__(kThreads, kBlocksAtOnce<Filter, Channels, Step
   for (int y = top; y < bottom; y += kResults) advance(y, std::true_type{});
 }
 
-/// Short strips fill the GPU's last wave of blocks better, but each has to run up to its first row.
-int rows_of_a_strip(int height, int strips, int steps, int blocks_per_wave) {
-  constexpr int kMostPieces = 256;
-  const int tiles = divide_up(height, kResults);
-  int best = tiles;
-  std::int64_t least = INT64_MAX;
-  for (int pieces = 1; pieces <= lesser(tiles, kMostPieces); ++pieces) {
-    const int each = divide_up(tiles, pieces);
-    const std::int64_t time =
-        divide_up<std::int64_t>(std::int64_t{strips} * pieces, blocks_per_wave) *
-        (each + steps + 2);
-    if (time < least) best = each;
-    least = lesser(least, time);
-  }
-  return best * kResults;
-}
-
 template <class Filter, int Channels, int Steps>
 void launch_strips(Queue& queue, const Label& label, const PlaneJob& planes, int count,
                    const Band& band, const Filter& filter, Border border) {
@@ -270,7 +253,8 @@ void launch_strips(Queue& queue, const Label& label, const PlaneJob& planes, int
   const int strips = divide_up(in.width, kColumns);
   const auto kernel = filter_by_band<Filter, Channels, Steps>;
   const int rows =
-      rows_of_a_strip(in.height, strips * count, Steps, resident_blocks(queue, kernel, kThreads));
+      kResults * share_of_each_block(divide_up(in.height, kResults), strips * count, Steps + 2,
+                                     resident_blocks(queue, kernel, kThreads));
   queue.timed(label, [&] {
     launch(queue, label, kernel, {dim3(strips, divide_up(in.height, rows), count), kThreads},
            with_aprons(queue, planes.in, count, margin_of(Steps), border), planes.out, band, filter,

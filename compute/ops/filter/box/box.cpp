@@ -78,7 +78,7 @@ Operation box() {
                        .automatic_if([](const Request& request) {
                          const int radius = window_radius_of(request);
                          // Past a radius of 8, taking the channels apart costs two passes.
-                         return is_worth_several_launches(request) && radius > 3 &&
+                         return is_worth_several_launches(request) && radius > 7 &&
                                 (radius <= 8 || radius > 26 || request.shape().channels == 1);
                        })},
   };

@@ -108,9 +108,12 @@ Shape edges_shape(const Request& request) {
   return Shape::image(DType::u8, request.shape().cols, request.shape().rows, 1);
 }
 
-/// Gives each pixel of `edges` its EdgeStrength. Returns memory that has an int for each of them.
-Storage find_crests(Call& call, const View& edges) {
+/// Gives each pixel of `edges` its EdgeStrength.
+void find_crests(Call& call, const View& edges) {
   const Canny canny = canny_of(call, edges);
+  if (canny.weights.radius <= kMostTiledCannyRadius &&
+      launched<launch_crests_in_tiles>(call, canny))
+    return;
   const auto pass = [&](const char* name, double bytes, const auto& body) {
     dispatcher_of(call).grid(moving(name, bytes), edges.width, edges.height, body);
   };
@@ -126,7 +129,6 @@ Storage find_crests(Call& call, const View& edges) {
   blur_and_find_gradient_sizes(call, {gray, smooth, Border::clamp, canny.weights}, sizes);
   pass("find crests", 9 * edges.bytes(),
        FindCrests{{}, smooth, sizes, canny.low, canny.high, edges});
-  return storage[1];
 }
 
 /// For each chain, from 1, whether it has a strong edge.
@@ -142,12 +144,18 @@ Array<std::uint8_t> find_strong_chains(Call& call, const ConstView& edges, const
 // OpenCV's Canny takes only bytes or 16-bit gradients, and rounds directions to 45 degrees.
 void run_canny(Call& call) {
   const View edges = call.out();
-  const Storage room = find_crests(call, edges);
+  find_crests(call, edges);
+  if (launched<launch_keep_marked>(call, edges, kStrongEdge)) return;
+  const Storage room = call.temporary(edges_shape(call).with_dtype(DType::f32));
   int* chains = room.view().row<int>(0);
   const Array<std::uint8_t> is_strong =
       find_strong_chains(call, edges, chains, label_objects(call, {{edges}, chains}));
-  dispatcher_of(call).grid(moving("keep strong chains", 2 * edges.bytes()), edges.width,
-                           edges.height, KeepStrongChains{{}, edges, chains, is_strong.data()});
+  call.phase("keep strong chains");
+  for_each_row(edges, [&](int y) {
+    const int* own = chains + std::ptrdiff_t{y} * edges.width;
+    std::uint8_t* row = edges.row<std::uint8_t>(y);
+    for (int x = 0; x < edges.width; ++x) row[x] = is_strong.data()[own[x]] != 0 ? 255 : 0;
+  });
 }
 
 DerivedMask crests_in_tiles(const TiledCall& whole) {
@@ -241,10 +249,11 @@ Operation canny() {
       // Rounding can tip a gradient over a threshold, and a pixel is then wholly different.
       .tolerance = {.single = 5e-4},
       .error = share_of_differing_pixels,
-      .cases = image_cases({"sigma=0.3,low=0.5,high=1", "", "sigma=3,low=0.02,high=0.06"}),
+      .cases = image_cases({"sigma=0.3,low=0.5,high=1", "", "sigma=3,low=0.02,high=0.06",
+                            "sigma=5,low=0.01,high=0.02"}),
       .variants = cpu_and_gpu(run_canny, "A blur, then crests and labelling on all cores.", "tuned",
-                              "Union-find joins weak edges to strong ones at once, however "
-                              "long the chain."),
+                              "One kernel blurs a tile and finds its crests. Union-find then joins "
+                              "weak edges to strong ones at once, however long the chain."),
       .in_tiles = canny_in_tiles,
   };
 }

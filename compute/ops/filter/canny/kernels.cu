@@ -8,4 +8,3 @@ WARPLIGHT_GRID(FindBrightness<float>);
 WARPLIGHT_GRID(FindGradientSizes);
 WARPLIGHT_GRID(FindCrests);
 WARPLIGHT_GRID(FindStrongChains);
-WARPLIGHT_GRID(KeepStrongChains);

@@ -28,19 +28,24 @@ struct CannyPass {
 
 /// NaN where there is no data, since the rim of a gap is no edge.
 template <class T>
+WARPLIGHT_PORTABLE float brightness_at(const Canny& canny, int x, int y) {
+  const T* pixel = canny.in.row<T>(y) + x * canny.in.channels;
+  float sum = 0;
+  WARPLIGHT_UNROLL
+  for (int c = 0; c < 4; ++c) {
+    if (c < canny.in.channels) sum += canny.shares[c] * pixel[c];
+  }
+  if (canny.alpha_unit != 0) sum = sum * canny.alpha_unit * pixel[canny.in.channels - 1];
+  return std::is_integral_v<T> || is_data(sum) ? sum : NAN;
+}
+
+template <class T>
 struct FindBrightness : CannyPass {
   Canny canny;
   View gray;
 
   WARPLIGHT_PORTABLE void operator()(int x, int y) const {
-    const T* pixel = canny.in.row<T>(y) + x * canny.in.channels;
-    float sum = 0;
-    WARPLIGHT_UNROLL
-    for (int c = 0; c < 4; ++c) {
-      if (c < canny.in.channels) sum += canny.shares[c] * pixel[c];
-    }
-    if (canny.alpha_unit != 0) sum = sum * canny.alpha_unit * pixel[canny.in.channels - 1];
-    gray.row<float>(y)[x] = std::is_integral_v<T> || is_data(sum) ? sum : NAN;
+    gray.row<float>(y)[x] = brightness_at<T>(canny, x, y);
   }
 };
 
@@ -116,15 +121,9 @@ struct FindStrongChains : CannyPass {
   }
 };
 
-struct KeepStrongChains : CannyPass {
-  View edges;
-  const int* chains;
-  const std::uint8_t* is_strong;
+inline constexpr int kMostTiledCannyRadius = 12;
 
-  WARPLIGHT_PORTABLE void operator()(int x, int y) const {
-    std::uint8_t& edge = edges.row<std::uint8_t>(y)[x];
-    if (edge != kNoEdge) edge = is_strong[chains[y * edges.width + x]] != 0 ? 255 : 0;
-  }
-};
+/// The passes up to FindCrests in one kernel, for a blur of that radius at most.
+void launch_crests_in_tiles(cuda::Queue& queue, const Canny& canny);
 
 }  // namespace warplight::ops

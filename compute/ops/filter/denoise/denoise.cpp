@@ -247,7 +247,8 @@ Operation bilateral() {
        .cases = small_image_cases({"sigma_space=0.5", "sigma_space=1,sigma_range=0.3", ""}) +
                 long_image_cases({"sigma_space=1,sigma_range=0.2"}) +
                 TestCases{noise_case("sigma_space=10", {Shape::image(DType::u8, 35, 18, 3)})}},
-      "A tile in shared memory, and the hardware's own exponential for each weight.");
+      "Neighbours slide through registers, two instructions compare two pixels of bytes, and each "
+      "weight is the hardware's own exponential.");
 }
 
 Operation nlmeans() {

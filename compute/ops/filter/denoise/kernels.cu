@@ -3,7 +3,8 @@
 //
 // For each offset, a thread finds the squared differences down its column once. Neighbouring
 // patches share them: they are summed down the column in registers, and across by warp shuffles. So
-// the outer lanes of a warp only help, and make no results.
+// the outer lanes of a warp only help, and make no results. Without patches, the next offset down
+// needs only one new pixel, and the others stay in registers.
 
 #include "compute/cuda/kernel/launch.cuh"
 #include "compute/ops/filter/denoise/kernels.hpp"
@@ -13,19 +14,81 @@ namespace {
 
 using namespace cuda;
 
-/// What a pixel holds in the tile. Unused colours are zero, and alpha is the last of four.
+/// A form says how pixels lie in the tile, and how two of them compare. In this one they are
+/// floats: unused colours are zero, and alpha is the last of four.
 template <int Colours, bool ByAlpha>
-struct Form {
+struct Floats {
   static constexpr int kColours = Colours;
-  static constexpr bool kByAlpha = ByAlpha;
+  static constexpr int kRows = 4;  // For each thread.
+  static constexpr float kPower = 0;
   using Pixel = Pack<float, Colours == 1 ? 1 : 4>;
+
+  __device__ static Pixel read(const Denoising& job, int x, int y) {
+    Pixel pixel{};
+#pragma unroll
+    for (int c = 0; c < Colours; ++c) {
+      if (c < job.colours) pixel[c] = job.in.at<float>(x, y, c);
+    }
+    if constexpr (ByAlpha)
+      pixel[3] = job.in.at<float>(x, y, job.colours) / full_scale(job.in.dtype);
+    return pixel;
+  }
+  __device__ static float squared_difference(const Pixel& own, const Pixel& other) {
+    float sum = (other[0] - own[0]) * (other[0] - own[0]);
+#pragma unroll
+    for (int c = 1; c < Colours; ++c) sum += (other[c] - own[c]) * (other[c] - own[c]);
+    return sum;
+  }
+  __device__ static float coverage(const Pixel& pixel) {
+    if constexpr (ByAlpha) return pixel[3];
+    return 1;
+  }
+  /// The sums are of differences from the thread's own pixels, so they stay small.
+  __device__ static float term(const Pixel& own, const Pixel& other, int c) {
+    return other[c] - own[c];
+  }
+  __device__ static float mean(const Pixel& own, int c, float sum, float weights) {
+    return own[c] + sum * __frcp_rn(weights + Denoising::kOwnWeight);
+  }
 };
 
-template <int Patch>
+/// A pixel is one word, and two instructions compare all its colours. A byte needs no conversion to
+/// be summed, for its bits are the denormal n × 2^-149. Weights are raised to keep its digits.
+template <int Colours>
+struct Bytes {
+  static constexpr int kColours = Colours;
+  static constexpr int kRows = 8;
+  static constexpr float kPower = 31;
+  using Pixel = unsigned;
+
+  __device__ static Pixel read(const Denoising& job, int x, int y) {
+    const std::uint8_t* samples = job.in.row<std::uint8_t>(y) + x * job.in.channels;
+    Pixel pixel = 0;
+#pragma unroll
+    for (int c = 0; c < Colours; ++c) {
+      if (c < job.colours) pixel |= Pixel{samples[c]} << 8 * c;
+    }
+    return pixel;
+  }
+  __device__ static int squared_difference(Pixel own, Pixel other) {
+    const unsigned apart = __vabsdiffu4(own, other);
+    return static_cast<int>(__dp4a(apart, apart, 0U));
+  }
+  __device__ static float coverage(Pixel /*pixel*/) { return 1; }
+  __device__ static float term(Pixel /*own*/, Pixel other, int c) {
+    return __uint_as_float(Colours == 1 ? other : __byte_perm(other, 0, 0x4440 + c));
+  }
+  __device__ static float mean(Pixel own, int c, float sum, float weights) {
+    constexpr float kOwn = Denoising::kOwnWeight * 0x1p31F;
+    return fmaf(term(own, own, c), kOwn, sum) * 0x1p118F * __frcp_rn((weights + kOwn) * 0x1p-31F);
+  }
+};
+
+template <class F, int Patch>
 struct Plan {
-  static constexpr int kWarps = Patch == 0 ? 4 : 8;
-  static constexpr int kRows = 4;  // For each thread.
-  static constexpr int kBlockRows = kWarps * kRows;
+  static constexpr int kWarps = Patch == 0 || F::kRows == 8 ? 4 : 8;
+  static constexpr int kColumn = F::kRows + 2 * Patch;
+  static constexpr int kBlockRows = kWarps * F::kRows;
   static constexpr int kBlockColumns = kWarpSize - 2 * Patch;
 
   WARPLIGHT_PORTABLE static int tile_width(int radius) { return kWarpSize + 2 * radius; }
@@ -34,22 +97,6 @@ struct Plan {
   }
 };
 
-template <class F>
-__device__ typename F::Pixel pixel_at(const Denoising& job, int x, int y) {
-  typename F::Pixel pixel{};
-  x = inside(x, job.in.width, job.border);
-  y = inside(y, job.in.height, job.border);
-  if (x < 0 || y < 0) return pixel;
-#pragma unroll
-  for (int c = 0; c < F::kColours; ++c) {
-    if (c < job.colours) pixel[c] = job.in.at<float>(x, y, c);
-  }
-  if constexpr (F::kByAlpha) {
-    pixel[3] = job.in.at<float>(x, y, job.colours) / full_scale(job.in.dtype);
-  }
-  return pixel;
-}
-
 // The hardware's own approximation, without exp2f's care for results too small to matter here.
 __device__ __forceinline__ float two_to_the(float power) {
   float result;
@@ -57,62 +104,98 @@ __device__ __forceinline__ float two_to_the(float power) {
   return result;
 }
 
-/// The sums of one thread. They are of differences from its own pixels, so they stay small.
+/// Over this lane and `Reach` on each side. Adding pairs first saves a shuffle for every two lanes.
+template <int Reach, class T>
+__device__ __forceinline__ T sum_across(T own) {
+  const auto up = [](T value, int lanes) { return __shfl_up_sync(kWholeWarp, value, lanes); };
+  const auto down = [](T value, int lanes) { return __shfl_down_sync(kWholeWarp, value, lanes); };
+  if constexpr (Reach == 0) return own;
+  const T pair = own + up(own, 1);
+  if constexpr (Reach == 1) return pair + down(own, 1);
+  if constexpr (Reach == 2) return own + up(pair, 1) + down(pair, 2);
+  return pair + up(pair, 2) + down(pair, 2) + down(own, 3);
+}
+
+/// The sums of one thread.
 template <class F, int Patch>
 struct Sums {
   using Pixel = typename F::Pixel;
-  static constexpr int kRows = Plan<Patch>::kRows;
-  static constexpr int kColumn = kRows + 2 * Patch;
+  static constexpr int kColumn = Plan<F, Patch>::kColumn;
 
-  float shifts[kRows][F::kColours];
-  float weights[kRows];
+  float colours[F::kRows][F::kColours];
+  float weights[F::kRows];
 
   __device__ __forceinline__ void add(const Sums& other) {
 #pragma unroll
-    for (int i = 0; i < kRows; ++i) {
+    for (int i = 0; i < F::kRows; ++i) {
       weights[i] += other.weights[i];
 #pragma unroll
-      for (int c = 0; c < F::kColours; ++c) shifts[i][c] += other.shifts[i][c];
+      for (int c = 0; c < F::kColours; ++c) colours[i][c] += other.colours[i][c];
     }
   }
 
-  __device__ __forceinline__ void add(const Pixel (&own)[kColumn], const Pixel* others, int pitch,
+  /// Takes in one offset, whose pixels `other(i)` gives from the top.
+  template <class Other>
+  __device__ __forceinline__ void add(const Pixel (&own)[kColumn], const Other& other,
                                       float likeness, float power) {
-    Pixel apart[kColumn];
-    float squares[kColumn];
+    decltype(F::squared_difference(own[0], own[0])) squares[kColumn];
 #pragma unroll
-    for (int i = 0; i < kColumn; ++i) {
-      apart[i] = others[i * pitch];
+    for (int i = 0; i < kColumn; ++i) squares[i] = F::squared_difference(own[i], other(i));
 #pragma unroll
-      for (int c = 0; c < F::kColours; ++c) {
-        apart[i][c] -= own[i][c];
-        squares[i] = c == 0 ? apart[i][c] * apart[i][c] : squares[i] + apart[i][c] * apart[i][c];
-      }
-    }
-#pragma unroll
-    for (int i = 0; i < kRows; ++i) {
-      float column = squares[i];
+    for (int i = 0; i < F::kRows; ++i) {
+      auto column = squares[i];
 #pragma unroll
       for (int row = 1; row <= 2 * Patch; ++row) column += squares[i + row];
-      float patch = column;
-#pragma unroll
-      for (int step = 1; step <= Patch; ++step) {
-        patch +=
-            __shfl_up_sync(kWholeWarp, column, step) + __shfl_down_sync(kWholeWarp, column, step);
-      }
-      float weight = two_to_the(power - likeness * patch);
-      if constexpr (F::kByAlpha) weight *= apart[i + Patch][3];
+      const float weight =
+          two_to_the(power - likeness * static_cast<float>(sum_across<Patch>(column))) *
+          F::coverage(other(i + Patch));
       weights[i] += weight;
 #pragma unroll
-      for (int c = 0; c < F::kColours; ++c) shifts[i][c] += weight * apart[i + Patch][c];
+      for (int c = 0; c < F::kColours; ++c)
+        colours[i][c] += weight * F::term(own[i + Patch], other(i + Patch), c);
     }
   }
 };
 
+/// The offsets of one column. `others` is the first pixel of the uppermost.
 template <class F, int Patch>
-__global__ void __launch_bounds__(kWarpSize* Plan<Patch>::kWarps)
+__device__ __forceinline__ Sums<F, Patch> sum_down(
+    const Denoising& job, const typename F::Pixel (&own)[Plan<F, Patch>::kColumn],
+    const typename F::Pixel* others, int pitch, float power) {
+  constexpr int kColumn = Plan<F, Patch>::kColumn;
+  Sums<F, Patch> sums{};
+  typename F::Pixel near[kColumn];
+  const auto power_at = [&](int dy) { return power - job.nearness * static_cast<float>(dy * dy); };
+  if constexpr (Patch > 0) {
+#pragma unroll 1
+    for (int dy = -job.radius; dy <= job.radius; ++dy, others += pitch) {
+#pragma unroll
+      for (int i = 0; i < kColumn; ++i) near[i] = others[i * pitch];
+      sums.add(
+          own, [&](int i) { return near[i]; }, job.likeness, power_at(dy));
+    }
+    return sums;
+  } else {
+#pragma unroll
+    for (int i = 0; i < kColumn - 1; ++i, others += pitch) near[i] = *others;
+    // The pixels turn in a ring. The loop is unrolled by its length, so that only renames
+    // registers.
+    for (int dy = -job.radius;;) {
+#pragma unroll
+      for (int turn = 0; turn < kColumn; ++turn, others += pitch) {
+        near[(turn + kColumn - 1) % kColumn] = *others;
+        sums.add(
+            own, [&](int i) { return near[(turn + i) % kColumn]; }, job.likeness, power_at(dy));
+        if (++dy > job.radius) return sums;
+      }
+    }
+  }
+}
+
+template <class F, int Patch>
+__global__ void __launch_bounds__(kWarpSize* Plan<F, Patch>::kWarps)
     weigh_neighbours(const __grid_constant__ Denoising job, int first_row, int end_row) {
-  using P = Plan<Patch>;
+  using P = Plan<F, Patch>;
   using Pixel = typename F::Pixel;
   const int lane = threadIdx.x;
   const int radius = job.radius;
@@ -120,50 +203,47 @@ __global__ void __launch_bounds__(kWarpSize* Plan<Patch>::kWarps)
   const int left = block_column() * P::kBlockColumns - Patch;
   const int top = first_row + block_row() * P::kBlockRows;
   Pixel* tile = dynamic_shared<Pixel>();
-  for (int i = threadIdx.y * kWarpSize + lane; i < P::tile_pixels(radius);
-       i += kWarpSize * P::kWarps) {
-    tile[i] = pixel_at<F>(job, left - radius + i % pitch, top - radius - Patch + i / pitch);
+  for (int i = lane; i < pitch; i += kWarpSize) {
+    const int x = inside(left - radius + i, job.in.width, job.border);
+#pragma unroll 2
+    for (int row = threadIdx.y; row < P::kBlockRows + 2 * (radius + Patch); row += P::kWarps) {
+      const int y = inside(top - radius - Patch + row, job.in.height, job.border);
+      tile[row * pitch + i] = x < 0 || y < 0 ? Pixel{} : F::read(job, x, y);
+    }
   }
   __syncthreads();
 
-  const Pixel* column = tile + (threadIdx.y * P::kRows + radius) * pitch + radius + lane;
-  Pixel own[P::kRows + 2 * Patch];
+  const Pixel* column = tile + threadIdx.y * F::kRows * pitch + radius + lane;
+  Pixel own[P::kColumn];
 #pragma unroll
-  for (int i = 0; i < P::kRows + 2 * Patch; ++i) own[i] = column[i * pitch];
+  for (int i = 0; i < P::kColumn; ++i) own[i] = column[(radius + i) * pitch];
+  // Summing each column apart keeps the rounding of a wide search small.
   Sums<F, Patch> sums{};
-  for (int dy = -radius; dy <= radius; ++dy) {
-    // Summing each row apart keeps the rounding of a wide search small.
-    Sums<F, Patch> row{};
 #pragma unroll 1
-    for (int dx = -radius; dx <= radius; ++dx) {
-      row.add(own, column + dy * pitch + dx, pitch, job.likeness,
-              -job.nearness * static_cast<float>(dx * dx + dy * dy));
-    }
-    sums.add(row);
+  for (int dx = -radius; dx <= radius; ++dx) {
+    sums.add(sum_down<F, Patch>(job, own, column + dx, pitch,
+                                F::kPower - job.nearness * static_cast<float>(dx * dx)));
   }
 
   const int x = left + lane;
   if (lane < Patch || lane >= kWarpSize - Patch || x >= job.out.width) return;
 #pragma unroll
-  for (int i = 0; i < P::kRows; ++i) {
-    const int y = top + threadIdx.y * P::kRows + i;
+  for (int i = 0; i < F::kRows; ++i) {
+    const int y = top + threadIdx.y * F::kRows + i;
     if (y >= end_row) return;
-    const float share = __frcp_rn(sums.weights[i] + Denoising::kOwnWeight);
-    float results[4];
 #pragma unroll
     for (int c = 0; c < F::kColours; ++c) {
-      results[c] = own[i + Patch][c] + sums.shifts[i][c] * share;
+      if (c < job.colours)
+        job.out.set(x, y, c, F::mean(own[i + Patch], c, sums.colours[i][c], sums.weights[i]));
     }
-#pragma unroll 1
-    for (int c = 0; c < job.in.channels; ++c) {
-      job.out.set(x, y, c, c < job.colours ? results[c] : job.in.at<float>(x, y, c));
-    }
+    if (job.colours < job.in.channels)
+      job.out.set(x, y, job.colours, job.in.at<float>(x, y, job.colours));
   }
 }
 
 template <class F, int Patch>
 void launch_weighing(Queue& queue, const Denoising& job) {
-  using P = Plan<Patch>;
+  using P = Plan<F, Patch>;
   const Label label{"weigh_neighbours"};
   const int side = 2 * job.radius + 1;
   const int shared_bytes = P::tile_pixels(job.radius) * static_cast<int>(sizeof(typename F::Pixel));
@@ -183,13 +263,19 @@ void launch_form(Queue& queue, const Denoising& job) {
   kByPatch[job.patch_radius](queue, job);
 }
 
+template <int Colours>
+void launch_opaque(Queue& queue, const Denoising& job) {
+  if (job.in.dtype == DType::u8) return launch_form<Bytes<Colours>>(queue, job);
+  launch_form<Floats<Colours, false>>(queue, job);
+}
+
 }  // namespace
 
 void launch_denoising(Queue& queue, const Denoising& job) {
-  if (job.by_alpha) return launch_form<Form<3, true>>(queue, job);
-  if (job.colours == 1) return launch_form<Form<1, false>>(queue, job);
-  if (job.colours == 4) return launch_form<Form<4, false>>(queue, job);
-  launch_form<Form<3, false>>(queue, job);
+  if (job.by_alpha) return launch_form<Floats<3, true>>(queue, job);
+  if (job.colours == 1) return launch_opaque<1>(queue, job);
+  if (job.colours == 4) return launch_opaque<4>(queue, job);
+  launch_opaque<3>(queue, job);
 }
 
 }  // namespace warplight::ops

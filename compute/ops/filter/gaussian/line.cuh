@@ -6,6 +6,8 @@
 namespace warplight::ops::separable {
 
 struct GaussianLine {
+  using Four = Lanes;
+  using Between = float;
   /// On one multiprocessor. One more would leave each thread too few registers.
   static constexpr int kBlocksAtOnce = 2;
   /// In samples. Past this, two passes are faster than the margins of a tile.

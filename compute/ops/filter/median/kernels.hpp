@@ -37,6 +37,9 @@ WARPLIGHT_PORTABLE T sample_of_order(std::uint32_t order) {
 void small_float_medians(const ConstView& padded, const View& out, int radius);
 
 void launch_median_by_network(cuda::Queue& queue, const WindowJob& job);
+/// Of 3 × 3 × 3 voxels.
+void launch_median_of_cubes(cuda::Queue& queue, const ConstVolume& in, const Volume& out,
+                            Border border);
 void launch_median_by_planes(cuda::Queue& queue, const WindowJob& job);
 void launch_median_by_counting(cuda::Queue& queue, const WindowJob& job);
 

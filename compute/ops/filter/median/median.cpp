@@ -171,6 +171,8 @@ CaseList median_cases() {
        long_image_cases({"radius=5"}))();
   for (const DType dtype : {DType::u8, DType::u16, DType::f32}) {
     cases.push_back(noise_case("radius=9,border=wrap", {Shape::image(dtype, 35, 7, 2)}));
+    for (const char* settings : {"radius=6,border=zero", "radius=8", "radius=12"})
+      cases.push_back(noise_case(settings, {Shape::image(dtype, 34, 67, 1)}));
     cases.push_back(noise_case("radius=15,border=mirror", {Shape::image(dtype, 33, 34, 1)}));
     cases.push_back(noise_case("radius=16,border=mirror", {Shape::image(dtype, 3, 131, 2)}));
     cases.push_back(noise_case("radius=100", {Shape::image(dtype, 5, 4, 1)}));

@@ -5,6 +5,8 @@
 // results that hold it. Two results, one above the other, share all rows but one each, so those
 // rows are merged once for both.
 
+#include <bit>
+
 #include "compute/cuda/kernel/launch.cuh"
 #include "compute/ops/common/no_data.hpp"
 #include "compute/ops/filter/median/kernels.hpp"
@@ -32,10 +34,9 @@ namespace {
 
 using namespace cuda;
 
-template <int Radius>
-struct Patch {
+template <int Radius, int Results = Radius<3 ? 8 : 4> struct Patch {
   static constexpr int kSide = 2 * Radius + 1;
-  static constexpr int kResults = Radius < 3 ? 8 : 4;
+  static constexpr int kResults = Results;
   static constexpr int kRows = kResults + 2 * Radius;
 
   Word words[kRows][kSide];
@@ -60,6 +61,19 @@ struct Patch {
       results.at[i + 1] = middle_of(shared, rows[i + kSide]);
     }
     return results;
+  }
+
+  /// The windows of the word at `byte`, from row `y` down.
+  template <class T>
+  __device__ __forceinline__ void load(const WindowJob& job, int byte, int y) {
+    const int row_bytes = job.in.row_samples() * static_cast<int>(sizeof(T));
+    const int reach = Radius * job.in.channels * static_cast<int>(sizeof(T));
+    if (byte >= reach && byte + 4 + reach <= row_bytes && y >= Radius &&
+        y + kResults + Radius <= job.in.height) {
+      load_within<T>(job.in, byte, y - Radius);
+    } else {
+      load_at_edge<T>(job, byte, y - Radius);
+    }
   }
 
   // A neighbour's samples start at any byte, so they are cut out of two aligned words.
@@ -115,16 +129,9 @@ __global__ void __launch_bounds__(kBlockWords* kBlockPatches) median_network(Win
   using Own = Patch<Radius>;
   const int byte = thread_x() * 4;
   const int y = thread_y() * Own::kResults;
-  const int row_bytes = job.in.row_samples() * static_cast<int>(sizeof(T));
-  const int reach = Radius * job.in.channels * static_cast<int>(sizeof(T));
-  if (byte >= row_bytes || y >= job.in.height) return;
+  if (byte >= job.in.row_samples() * static_cast<int>(sizeof(T)) || y >= job.in.height) return;
   Own patch;
-  if (byte >= reach && byte + 4 + reach <= row_bytes && y >= Radius &&
-      y + Own::kResults + Radius <= job.in.height) {
-    patch.template load_within<T>(job.in, byte, y - Radius);
-  } else {
-    patch.template load_at_edge<T>(job, byte, y - Radius);
-  }
+  patch.template load<T>(job, byte, y);
 
   using Key = std::conditional_t<sizeof(T) == 4, float, Word>;
   auto results = patch.template medians<Key>([](Word word) -> Key {
@@ -159,7 +166,69 @@ void launch_network(Queue& queue, const WindowJob& job) {
   });
 }
 
+constexpr int kWalkPlanes = 32;
+
+// In a volume a thread walks along Z. It sorts each plane's nine once, and merges every second
+// pair.
+template <class T>
+__global__ void __launch_bounds__(kBlockWords* kBlockPatches)
+    median_of_cubes(ConstVolume in, Volume out, Border border) {
+  using Key = std::conditional_t<sizeof(T) == 4, float, Word>;
+  constexpr int kParts = sizeof(T) == 1 ? 2 : 1;
+  struct Plane {
+    List<Key, 9> parts[kParts];
+  };
+  const int byte = thread_x() * 4;
+  const int y = thread_y() % in.height;
+  const int first = thread_y() / in.height * kWalkPlanes;
+  if (byte >= in.width() * static_cast<int>(sizeof(T)) || first >= in.depth) return;
+  in.rows.channels = 1;  // Lets the compiler share the loads of a row.
+  const auto sorted_plane = [&](int z) {
+    z = inside(z, in.depth, border);
+    Patch<1, 1> patch{};
+    if (z >= 0) patch.template load<T>({in.plane(z), {}, border, 1}, byte, y);
+    Plane plane;
+#pragma unroll
+    for (int part = 0; part < kParts; ++part) {
+#pragma unroll
+      for (int i = 0; i < 9; ++i)
+        plane.parts[part].at[i] = std::bit_cast<Key>(patch.words[i / 3][i % 3] << 8 * part);
+      plane.parts[part] = sorted(plane.parts[part]);
+    }
+    return plane;
+  };
+  Plane before = sorted_plane(first - 1);
+  Plane own = sorted_plane(first);
+#pragma unroll 1
+  for (int z = first; z < lesser(first + kWalkPlanes, in.depth); z += 2) {
+    const Plane next = sorted_plane(z + 1);
+    const Plane after = sorted_plane(z + 2);
+    Key medians[2][kParts];
+#pragma unroll
+    for (int part = 0; part < kParts; ++part) {
+      const auto shared = merged(own.parts[part], next.parts[part]);
+      medians[0][part] = middle_of(shared, before.parts[part]);
+      medians[1][part] = middle_of(shared, after.parts[part]);
+    }
+#pragma unroll
+    for (int i = 0; i < 2; ++i) {
+      if constexpr (kParts == 2) medians[i][0] = __byte_perm(medians[i][1], medians[i][0], 0x7351);
+      if (z + i < in.depth) out.row<Key>(y, z + i)[thread_x()] = medians[i][0];
+    }
+    before = next;
+    own = after;
+  }
+}
+
 }  // namespace
+
+void launch_median_of_cubes(Queue& queue, const ConstVolume& in, const Volume& out, Border border) {
+  const Grid grid = grid_over(divide_up(in.width(), 4 / size_of(in.rows.dtype)),
+                              in.height * divide_up(in.depth, kWalkPlanes), kWarpSize, 4);
+  with_pixel_type(in.rows.dtype, [&]<class T>(T) {
+    launch(queue, {"median_of_cubes"}, median_of_cubes<T>, grid, in, out, border);
+  });
+}
 
 void launch_median_by_network(Queue& queue, const WindowJob& job) {
   constexpr void (*kByRadius[kLargestNetworkRadius])(Queue&, const WindowJob&) = {

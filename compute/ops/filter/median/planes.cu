@@ -1,8 +1,11 @@
 // Medians of middling windows, one bit at a time from the highest. A tile is cut into bit planes,
 // so one word holds the same bit of a whole row of a window, and one population count does the work
 // of a row of comparisons. The time grows with the side of the window, and not with its area.
+//
+// Counting bits is the slow part. So narrow rows go two to a word, and a bit that is the same in
+// the whole tile, like the top four of a 12-bit camera's, is passed over.
 
-#include "compute/cuda/kernel/launch.cuh"
+#include "compute/cuda/kernel/warp_sum.cuh"
 #include "compute/ops/filter/median/kernels.hpp"
 
 namespace warplight::ops {
@@ -10,104 +13,184 @@ namespace {
 
 using namespace cuda;
 
-constexpr int kMostSide = 2 * kLargestPlanesRadius + 1;
-constexpr int kTileRows = 32;
+constexpr int kMostRows = 2 * kLargestPlanesRadius + 2;  // Of two windows, one above the other.
+constexpr int kTileRows = 64;
 constexpr int kWarps = 8;
 
 template <class T>
-constexpr int kBits = 8 * sizeof(T);
+struct Planes {
+  static constexpr int kBits = 8 * sizeof(T);
+  static constexpr bool kHasGaps = !std::is_integral_v<T>;
 
-/// For each bit and each row, that bit of 64 neighbouring pixels. Floats have one plane more, which
-/// marks each NaN.
-template <class T>
-using Planes = uint2[kBits<T> + (std::is_integral_v<T> ? 0 : 1)][kTileRows + kMostSide];
+  /// For each bit and each row, that bit of 64 neighbouring pixels. Floats have one plane more,
+  /// which marks each NaN. An odd number of rows puts each plane in other banks.
+  uint2 rows[kBits + (kHasGaps ? 1 : 0)][kTileRows + kMostRows + 1];
+  std::uint32_t varied;  ///< The bits in which any two samples differ.
+};
 
-// A warp holds a row, and each vote gathers one plane of it.
-template <class T>
-__device__ void cut_into_planes(const WindowJob& job, int left, int top, int channel,
-                                Planes<T>& planes) {
-  const int lane = threadIdx.x;
-  for (int row = threadIdx.y; row < kTileRows + 2 * job.radius; row += kWarps) {
-    const T first = sample_at<T>(job.in, left + lane, top + row, channel, job.border);
-    const T second = sample_at<T>(job.in, left + lane + kWarpSize, top + row, channel, job.border);
-    const auto vote = [&](int bit, bool in_first, bool in_second) {
-      const uint2 plane{__ballot_sync(kWholeWarp, in_first), __ballot_sync(kWholeWarp, in_second)};
-      if (lane == 0) planes[bit][row] = plane;
-    };
-    if constexpr (!std::is_integral_v<T>) vote(kBits<T>, isnan(first), isnan(second));
-#pragma unroll 8
-    for (int bit = 0; bit < kBits<T>; ++bit) {
-      vote(bit, (order_of(first) >> bit & 1) != 0, (order_of(second) >> bit & 1) != 0);
-    }
+/// Lane i gets bit i of each lane's word. Halves swap first, then quarters, and so on.
+__device__ __forceinline__ std::uint32_t transposed_bits(std::uint32_t word) {
+#pragma unroll
+  for (int apart = kWarpSize / 2; apart > 0; apart /= 2) {
+    const std::uint32_t low = ~0U / ((1U << apart) + 1);
+    const bool is_upper = (threadIdx.x & apart) != 0;
+    const std::uint32_t kept = is_upper ? ~low : low;
+    const std::uint32_t other = __shfl_xor_sync(kWholeWarp, word, apart);
+    word = (word & kept) | (__funnelshift_r(other, other, is_upper ? apart : -apart) & ~kept);
   }
+  return word;
 }
 
-// The candidates are the samples that match the median in all its bits so far. Rows past `side`
-// have none.
-template <class T, int Rows>
-__device__ std::uint32_t select_median(const Planes<T>& planes, int row, int side) {
-  std::uint32_t candidates[Rows];
-#pragma unroll
-  for (int i = 0; i < Rows; ++i) candidates[i] = i < side ? (1U << side) - 1 : 0;
-  if constexpr (!std::is_integral_v<T>) {
-    std::uint32_t gaps = 0;
-#pragma unroll
-    for (int i = 0; i < Rows; ++i) {
-      const uint2 plane = planes[kBits<T>][row + i];
-      gaps |= candidates[i] & __funnelshift_r(plane.x, plane.y, threadIdx.x);
+// A warp holds a row. Returns the order of any one sample.
+template <class T>
+__device__ std::uint32_t cut_into_planes(const WindowJob& job, int left, int top, int channel,
+                                         Planes<T>& planes) {
+  constexpr int kBits = Planes<T>::kBits;
+  const int lane = threadIdx.x;
+  const int columns[] = {
+      inside(left + lane, job.in.width, job.border),
+      inside(left + lane + (lane < 2 * job.radius ? kWarpSize : 0), job.in.width, job.border)};
+  const std::uint32_t any = order_of(sample_at<T>(job.in, left, top, channel, job.border));
+  std::uint32_t varied = 0;
+#pragma unroll 4
+  for (int row = threadIdx.y; row < kTileRows + 2 * job.radius; row += kWarps) {
+    const int y = inside(top + row, job.in.height, job.border);
+    const auto sample_in = [&](int x) {
+      return x < 0 || y < 0 ? T{0} : job.in.row<T>(y)[x * job.in.channels + channel];
+    };
+    const T first = sample_in(columns[0]);
+    const T second = sample_in(columns[1]);
+    varied |= (order_of(first) ^ any) | (order_of(second) ^ any);
+    if constexpr (Planes<T>::kHasGaps) {
+      planes.rows[lane][row] = {transposed_bits(order_of(first)),
+                                transposed_bits(order_of(second))};
+      const uint2 gaps{__ballot_sync(kWholeWarp, isnan(first)),
+                       __ballot_sync(kWholeWarp, isnan(second))};
+      if (lane == 0) planes.rows[kBits][row] = gaps;
+    } else {
+      const std::uint32_t bits = transposed_bits(order_of(first) | order_of(second) << kBits);
+      uint2& plane = planes.rows[lane % kBits][row];
+      if (lane < 2 * kBits) (lane < kBits ? plane.x : plane.y) = bits;
     }
-    if (gaps != 0) return order_of(NAN);
   }
-  int rank = side * side / 2;
-  std::uint32_t median = 0;
-#pragma unroll 1
-  for (int bit = kBits<T> - 1; bit >= 0; --bit) {
-    std::uint32_t ones[Rows];
+  varied = joined_over_lanes(varied, [](unsigned a, unsigned b) { return a | b; });
+  if (lane == 0) atomicOr(&planes.varied, varied);
+  return any;
+}
+
+/// One bit of each sample of `Rows` rows, from this thread's column on.
+template <int Rows>
+struct Bits {
+  static constexpr int kRowsEach = Rows <= 16 ? 2 : 1;
+  static constexpr int kWords = Rows / kRowsEach;
+
+  std::uint32_t words[kWords];
+
+  template <class Row>
+  __device__ __forceinline__ explicit Bits(const Row& row) {
+#pragma unroll
+    for (int i = 0; i < kWords; ++i)
+      words[i] = kRowsEach == 1 ? row(i) : __byte_perm(row(2 * i), row(2 * i + 1), 0x5410);
+  }
+
+  __device__ __forceinline__ static Bits read(const uint2* rows) {
+    return Bits([&](int i) { return __funnelshift_r(rows[i].x, rows[i].y, threadIdx.x); });
+  }
+};
+
+/// The search for one median. Its candidates are the samples that match it in all its bits so far.
+template <int Rows>
+struct Selection {
+  Bits<Rows> candidates;
+  int rank;
+  std::uint32_t median;
+
+  __device__ __forceinline__ Selection(int first_row, int side, std::uint32_t settled)
+      : candidates(
+            [&](int i) { return i >= first_row && i < first_row + side ? (1U << side) - 1 : 0; }),
+        rank(side * side / 2),
+        median(settled) {}
+
+  __device__ __forceinline__ bool has_any(const Bits<Rows>& bits) const {
+    std::uint32_t found = 0;
+#pragma unroll
+    for (int i = 0; i < bits.kWords; ++i) found |= candidates.words[i] & bits.words[i];
+    return found != 0;
+  }
+
+  __device__ __forceinline__ void settle(int bit, const Bits<Rows>& ones) {
     int zeros = 0;
 #pragma unroll
-    for (int i = 0; i < Rows; ++i) {
-      const uint2 plane = planes[bit][row + i];
-      ones[i] = __funnelshift_r(plane.x, plane.y, threadIdx.x);
-      zeros += __popc(candidates[i] & ~ones[i]);
-    }
+    for (int i = 0; i < ones.kWords; ++i) zeros += __popc(candidates.words[i] & ~ones.words[i]);
     const bool is_one = rank >= zeros;
     if (is_one) rank -= zeros, median |= 1U << bit;
     const std::uint32_t flip = is_one ? 0 : ~0U;
 #pragma unroll
-    for (int i = 0; i < Rows; ++i) candidates[i] &= ones[i] ^ flip;
+    for (int i = 0; i < ones.kWords; ++i) candidates.words[i] &= ones.words[i] ^ flip;
   }
-  return median;
-}
+};
 
+// A thread finds two medians at a time, which share all their rows but one each.
 template <class T, int Rows>
-__global__ void __launch_bounds__(kWarpSize* kWarps) median_by_planes(WindowJob job) {
+__global__ void __launch_bounds__(kWarpSize* kWarps, 2) median_by_planes(WindowJob job) {
   __shared__ Planes<T> planes;
   const int channel = block_column() % job.in.channels;
   const int left = block_column() / job.in.channels * kWarpSize;
   const int top = block_row() * kTileRows;
-  cut_into_planes<T>(job, left - job.radius, top - job.radius, channel, planes);
+  if (threadIdx.x + threadIdx.y == 0) planes.varied = 0;
+  __syncthreads();
+  const std::uint32_t any =
+      cut_into_planes<T>(job, left - job.radius, top - job.radius, channel, planes);
   __syncthreads();
   const int x = left + threadIdx.x;
   if (x >= job.out.width) return;
-  for (int row = threadIdx.y; row < lesser(kTileRows, job.out.height - top); row += kWarps) {
-    job.out.row<T>(top + row)[x * job.out.channels + channel] =
-        sample_of_order<T>(select_median<T, Rows>(planes, row, 2 * job.radius + 1));
+  const int rows = lesser(kTileRows, job.out.height - top);
+  const int side = 2 * job.radius + 1;
+#pragma unroll 1
+  for (int row = 2 * threadIdx.y; row < rows; row += 2 * kWarps) {
+    std::uint32_t open = planes.varied;
+    Selection<Rows> pair[] = {{0, side, any & ~open}, {1, side, any & ~open}};
+    bool has_gap[2] = {};
+    if constexpr (Planes<T>::kHasGaps) {
+      const auto gaps = Bits<Rows>::read(planes.rows[Planes<T>::kBits] + row);
+      has_gap[0] = pair[0].has_any(gaps), has_gap[1] = pair[1].has_any(gaps);
+    }
+#pragma unroll 1
+    while (open != 0) {
+      const int bit = 31 - __clz(static_cast<int>(open));
+      open ^= 1U << bit;
+      const auto ones = Bits<Rows>::read(planes.rows[bit] + row);
+      pair[0].settle(bit, ones);
+      pair[1].settle(bit, ones);
+    }
+#pragma unroll
+    for (int i = 0; i < 2; ++i) {
+      if (row + i < rows) {
+        job.out.row<T>(top + row + i)[x * job.out.channels + channel] =
+            sample_of_order<T>(has_gap[i] ? order_of(NAN) : pair[i].median);
+      }
+    }
   }
+}
+
+/// Registers need their number at compile time, so this takes the first that is enough.
+template <class T, int Rows, int... More>
+auto kernel_for(int rows) {
+  if constexpr (sizeof...(More) > 0) {
+    if (rows > Rows) return kernel_for<T, More...>(rows);
+  }
+  return &median_by_planes<T, Rows>;
 }
 
 }  // namespace
 
 void launch_median_by_planes(Queue& queue, const WindowJob& job) {
-  const int side = 2 * job.radius + 1;
   const dim3 blocks = blocks_of(divide_up(job.in.width, kWarpSize) * job.in.channels,
                                 divide_up(job.in.height, kTileRows));
   with_pixel_type(job.in.dtype, [&]<class T>(T) {
-    // Registers need their number at compile time.
-    const auto kernel = side <= 11   ? median_by_planes<T, 11>
-                        : side <= 15 ? median_by_planes<T, 15>
-                        : side <= 21 ? median_by_planes<T, 21>
-                                     : median_by_planes<T, kMostSide>;
-    launch(queue, {"median_by_planes"}, kernel, {blocks, dim3(kWarpSize, kWarps)}, job);
+    launch(queue, {"median_by_planes"},
+           kernel_for<T, 10, 12, 16, 18, 22, 26, kMostRows>(2 * job.radius + 2),
+           {blocks, dim3(kWarpSize, kWarps)}, job);
   });
 }
 

@@ -16,33 +16,70 @@ namespace {
 using namespace cuda;
 
 constexpr int kAnchorSpacing = 16;
+constexpr int kTogether = 8;  // Loads that a thread has under way at once.
 
-// A warp sweeps a row to the right and then back, and a vote shows it 32 pixels at a time.
-__global__ void gaps_along_rows(Mask mask, View gaps) {
+/// 32 pixels of a row.
+struct alignas(8) Word {
+  unsigned zeros;
+  int next;  ///< The first background pixel after them, or -1.
+};
+
+// A warp sweeps a row to the left, in which votes turn it into words, and then back. It takes 32
+// words at a time, one for each lane.
+template <class T>
+__global__ void gaps_along_rows(Mask mask, Word* all_words, View gaps) {
+  constexpr int kSweep = kWarpSize * kWarpSize;
   const int y = thread_y();
   const int lane = threadIdx.x;
   if (y >= gaps.height) return;
-  int* row = gaps.row<int>(y);
+  const int count = divide_up(gaps.width, kWarpSize);
+  Word* words = all_words + std::int64_t{y} * count;
+  const auto lowest = [](unsigned bits) { return __ffs(static_cast<int>(bits)) - 1; };
+  const auto highest = [](unsigned bits) { return 31 - __clz(static_cast<int>(bits)); };
 
   int seen = -1;
-#pragma unroll 4
-  for (int first = 0; first < gaps.width; first += kWarpSize) {
-    const int x = first + lane;
-    const unsigned zeros = __ballot_sync(kWholeWarp, x < gaps.width && mask.key_at(x, y) == 0);
-    const auto behind = static_cast<int>(zeros << (kWarpSize - 1 - lane));
-    if (x < gaps.width) row[x] = behind != 0 ? __clz(behind) : seen < 0 ? kNoBackground : x - seen;
-    if (zeros != 0) seen = first + kWarpSize - 1 - __clz(static_cast<int>(zeros));
+  for (int first = (gaps.width - 1) / kSweep * kSweep; first >= 0; first -= kSweep) {
+    const int own = first + lane * kWarpSize;
+    unsigned zeros = 0;
+#pragma unroll 1
+    for (int part = 0; part < kWarpSize && first + part * kWarpSize < gaps.width;
+         part += kTogether) {
+      T pixels[kTogether];
+      const auto column = [&](int i) { return first + (part + i) * kWarpSize + lane; };
+#pragma unroll
+      for (int i = 0; i < kTogether; ++i)
+        pixels[i] = mask.pixels.row<T>(y)[lesser(column(i), gaps.width - 1)];
+#pragma unroll
+      for (int i = 0; i < kTogether; ++i) {
+        const unsigned votes =
+            __ballot_sync(kWholeWarp, column(i) < gaps.width && mask.key_of(pixels[i]) == 0);
+        if (lane == part + i) zeros = votes;
+      }
+    }
+    const unsigned having = __ballot_sync(kWholeWarp, zeros != 0);
+    const unsigned later = having & ~1U << lane;
+    const int next = __shfl_sync(kWholeWarp, own + lowest(zeros), lowest(later));
+    if (own < gaps.width) words[own / kWarpSize] = {zeros, later != 0 ? next : seen};
+    if (having != 0) seen = __shfl_sync(kWholeWarp, own + lowest(zeros), lowest(having));
   }
 
   seen = -1;
-  for (int first = (gaps.width - 1) / kWarpSize * kWarpSize; first >= 0; first -= kWarpSize) {
-    const int x = first + lane;
-    const int gap = x < gaps.width ? row[x] : kNoBackground;
-    const unsigned zeros = __ballot_sync(kWholeWarp, gap == 0);
-    const auto ahead = static_cast<int>(zeros >> lane);
-    const int other = ahead != 0 ? __ffs(ahead) - 1 : seen < 0 ? kNoBackground : seen - x;
-    if (x < gaps.width && other < gap) row[x] = other;
-    if (zeros != 0) seen = first + __ffs(static_cast<int>(zeros)) - 1;
+  for (int first = 0; first < gaps.width; first += kSweep) {
+    const int own = first / kWarpSize + lane;
+    const Word word = own < count ? words[own] : Word{};
+#pragma unroll 4
+    for (int i = 0; i < lesser(kWarpSize, count - first / kWarpSize); ++i) {
+      const unsigned zeros = __shfl_sync(kWholeWarp, word.zeros, i);
+      const int next = __shfl_sync(kWholeWarp, word.next, i);
+      const int x = first + i * kWarpSize + lane;
+      const auto behind = static_cast<int>(zeros << (kWarpSize - 1 - lane));
+      const int to_left = behind != 0 ? __clz(behind) : seen < 0 ? kNoBackground : x - seen;
+      const int to_right = zeros >> lane != 0 ? lowest(zeros >> lane)
+                           : next < 0         ? kNoBackground
+                                              : next - x;
+      if (x < gaps.width) gaps.row<int>(y)[x] = lesser(to_left, to_right);
+      if (zeros != 0) seen = x - lane + highest(zeros);
+    }
   }
 }
 
@@ -130,19 +167,35 @@ __global__ void search_from_anchors(Search search, View anchors, int first_ancho
       search.nearest(x, anchor / lines.anchors(), own, 0, lines.length - 1).cell;
 }
 
-// The threads of a block lie along the lines, and so search the same cells.
-template <class Search>
-__global__ void search_between_anchors(Search search, ConstView anchors, View out) {
-  const int x = thread_x();
-  if (x >= out.width || thread_y() >= out.height) return;
+// A thread takes a few cells of one line. Those of the background need no search, and as the best
+// cell never moves up, each search starts where the last one ended.
+template <class Cell, class Through>
+__global__ void search_between_anchors(Search<Cell, Through> search, ConstView anchors, View out) {
   const Lines& lines = search.lines;
-  const int line = lines.count == 1 ? 0 : thread_y() / lines.length;
-  const int own = thread_y() - line * lines.length;
-  const int anchor = line * lines.anchors() + own / kAnchorSpacing;
-  const int first = anchors.row<int>(anchor)[x];
-  const int second = anchors.row<int>(anchor + 1)[x];
-  out.row<float>(lines.row_of(line, own))[x] = search.through.finish(
-      search.nearest(x, line, own, lesser(first, second), greater(first, second)).squared);
+  const int x = thread_x();
+  const int runs = divide_up(lines.length, kTogether);
+  const int line = thread_y() / runs;
+  const int first = (thread_y() - line * runs) * kTogether;
+  if (x >= out.width || line >= lines.count) return;
+  const int anchor = line * lines.anchors() + first / kAnchorSpacing;
+  const int ends[] = {anchors.row<int>(anchor)[x], anchors.row<int>(anchor + 1)[x]};
+  unsigned objects = 0;
+#pragma unroll
+  for (int i = 0; i < kTogether; ++i) {
+    const int row = lines.row_of(line, lesser(first + i, lines.length - 1));
+    objects |= search.cells.template row<Cell>(row)[x] != 0 ? 1U << i : 0;
+  }
+  int top = lesser(ends[0], ends[1]);
+#pragma unroll 1
+  for (int own = first; own < lesser(first + kTogether, lines.length); ++own, objects >>= 1) {
+    float distance = 0;
+    if ((objects & 1) != 0) {
+      const auto nearest = search.nearest(x, line, own, top, greater(ends[0], ends[1]));
+      distance = search.through.finish(nearest.squared);
+      top = nearest.cell;
+    }
+    out.row<float>(lines.row_of(line, own))[x] = distance;
+  }
 }
 
 template <class Cell, class Through>
@@ -157,7 +210,9 @@ void launch_search(Queue& queue, const ConstView& cells, const Lines& lines, con
            anchors.band(first, count), first);
   });
   launch(queue, {"search_between_anchors", {.bytes = 2 * out.bytes()}},
-         search_between_anchors<Kind>, grid_over(out.width, out.height), search, anchors, out);
+         search_between_anchors<Cell, Through>,
+         grid_over(out.width, lines.count * divide_up(lines.length, kTogether), kWarpSize, 4),
+         search, anchors, out);
 }
 
 }  // namespace
@@ -166,8 +221,11 @@ void launch_distance(Queue& queue, const Mask& mask, const Metric& metric, const
   // Gaps are ints, which take the room of floats. A volume's are gone before its result is written.
   const View spare = queue.scratch_image(DType::f32, out.width, out.height, 1);
   const View gaps = mask.planes > 1 ? out : spare;
-  launch(queue, {"gaps_along_rows", {.bytes = mask.pixels.bytes() + gaps.bytes()}}, gaps_along_rows,
-         grid_over(kWarpSize, out.height, kWarpSize, 4), mask, gaps);
+  Word* words = queue.scratch<Word>(std::size_t{1} * out.height * divide_up(out.width, kWarpSize));
+  with_sample_type(mask.pixels.dtype, [&]<class T>(T) {
+    launch(queue, {"gaps_along_rows", {.bytes = mask.pixels.bytes() + gaps.bytes()}},
+           gaps_along_rows<T>, grid_over(kWarpSize, out.height, kWarpSize, 4), mask, words, gaps);
+  });
   const int height = mask.height();
   const Lines columns{mask.planes, height, height, 1};
   if (mask.planes > 1) {

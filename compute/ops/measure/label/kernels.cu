@@ -29,6 +29,9 @@ struct alignas(8) Word {
   __device__ int length_from(int start) const {
     return __ffsll(static_cast<long long>((~objects | starts | 1ULL << 32) >> (start + 1)));
   }
+  __device__ unsigned run_from(int start) const {
+    return ~0U >> (32 - length_from(start)) << start;
+  }
 };
 
 template <class Visit>
@@ -45,6 +48,8 @@ struct Runs {
   int across;  ///< Words in a row.
   int count;
 
+  Grid grid() const { return grid_along(count, kThreads); }
+  Cost cost() const { return {.bytes = 8.0 * count}; }
   __device__ int first_pixel(int word) const {
     return word / across * width + word % across * kWarpSize;
   }
@@ -253,38 +258,86 @@ __global__ void write_labels(Runs runs, const Roots* roots, const int* block_sta
   }
 }
 
-}  // namespace
+// Here an object's area only says whether it has a mark.
+__global__ void find_marks(ConstView image, int mark, Runs runs) {
+  const auto index = static_cast<int>(thread_index());
+  const Word own = index < runs.count ? runs.words[index] : Word{};
+  if (own.objects == 0) return;
+  const auto pixels = load_pack<kWarpSize>(image.row<std::uint8_t>(index / runs.across) +
+                                           index % runs.across * kWarpSize);
+  unsigned marks = 0;
+#pragma unroll
+  for (int i = 0; i < kWarpSize; ++i) marks |= pixels[i] == mark ? 1U << i : 0;
+  for_each_bit(own.starts, [&](int start) {
+    if ((marks & own.run_from(start)) != 0)
+      runs.areas[find_root(runs.parents, runs.first_pixel(index) + start)] = 1;
+  });
+}
 
-int launch_label(Queue& queue, const Labelling& job) {
-  const ConstView& in = job.mask.pixels;
+__global__ void keep_marked(Runs runs, View image) {
+  const auto index = static_cast<int>(thread_index());
+  const Word own = index < runs.count ? runs.words[index] : Word{};
+  if (own.objects == 0) return;
+  unsigned kept = 0;
+  for_each_bit(own.starts, [&](int start) {
+    if (runs.areas[find_root(runs.parents, runs.first_pixel(index) + start)] != 0)
+      kept |= own.run_from(start);
+  });
+  Pack<unsigned, kWarpSize / 4> pixels;
+  // The product puts four bits into the lowest places of four bytes.
+#pragma unroll
+  for (int i = 0; i < kWarpSize / 4; ++i)
+    pixels[i] = ((kept >> 4 * i & 15) * 0x204081 & 0x01010101) * 255;
+  store_pack(image.row<unsigned>(index / runs.across) + index % runs.across * kWarpSize / 4,
+             pixels);
+}
+
+Runs launch_joined_runs(Queue& queue, const Mask& mask, bool diagonals, bool has_areas) {
+  const ConstView& in = mask.pixels;
   const int pixels = in.width * in.height;
   const int across = divide_up(in.width, kWarpSize);
   const int count = across * in.height;
   const Runs runs{queue.scratch<Word>(count),
                   queue.scratch<int>(pixels),
-                  job.min_area > 1 || job.clear_border ? queue.scratch<int>(pixels) : nullptr,
+                  has_areas ? queue.scratch<int>(pixels) : nullptr,
                   in.width,
                   across,
                   count};
-  const Cost of_words{.bytes = 8.0 * count};
-  const Grid grid = grid_along(count, kThreads);
   with_sample_type(in.dtype, [&]<class T>(T) {
-    launch(queue, {"find_runs", {.bytes = in.bytes() + of_words.bytes}}, find_runs<T>,
-           grid_over(in.width, divide_up(in.height, kRowsEach)), job.mask, runs);
+    launch(queue, {"find_runs", {.bytes = in.bytes() + runs.cost().bytes}}, find_runs<T>,
+           grid_over(in.width, divide_up(in.height, kRowsEach)), mask, runs);
   });
-  launch(queue, {"join_runs", of_words}, join_runs, grid, job.mask, job.mask.height(),
-         job.diagonals, runs);
+  launch(queue, {"join_runs", runs.cost()}, join_runs, runs.grid(), mask, mask.height(), diagonals,
+         runs);
+  return runs;
+}
+
+}  // namespace
+
+void launch_keep_marked(Queue& queue, const View& image, int mark) {
+  const Runs runs = launch_joined_runs(queue, {image}, true, true);
+  launch(queue, {"find_marks", runs.cost()}, find_marks, runs.grid(), image, mark, runs);
+  launch(queue, {"keep_marked", runs.cost()}, keep_marked, runs.grid(), runs, image);
+}
+
+int launch_label(Queue& queue, const Labelling& job) {
+  const Runs runs =
+      launch_joined_runs(queue, job.mask, job.diagonals, job.min_area > 1 || job.clear_border);
+  const Cost of_words = runs.cost();
+  const Grid grid = runs.grid();
   if (runs.areas != nullptr) launch(queue, {"add_areas", of_words}, add_areas, grid, runs);
   if (job.clear_border)
     launch(queue, {"clear_border_objects", of_words}, clear_border_objects, grid, job.mask, runs);
   const auto blocks = static_cast<int>(grid.blocks.x);
-  Roots* roots = queue.scratch<Roots>(count);
+  Roots* roots = queue.scratch<Roots>(runs.count);
   int* starts = queue.scratch<int>(blocks + 1);
   launch(queue, {"count_roots", of_words}, count_roots, grid, runs, greater(job.min_area, 1), roots,
          starts);
   launch_starts(queue, starts, blocks);
-  launch(queue, {"write_labels", {.bytes = of_words.bytes + 4.0 * pixels}}, write_labels, grid,
-         runs, roots, starts, job.labels);
+  launch(queue,
+         {"write_labels",
+          {.bytes = of_words.bytes + 4.0 * static_cast<double>(job.mask.pixels.samples())}},
+         write_labels, grid, runs, roots, starts, job.labels);
   return queue.read(starts + blocks);
 }
 

@@ -12,6 +12,10 @@ struct Extreme {
   __device__ static float of(float a, float b) {
     return Greatest ? greatest_of(a, b) : least_of(a, b);
   }
+  static constexpr unsigned kNeutralHalves = Greatest ? 0 : ~0U;
+  __device__ static unsigned of_halves(unsigned a, unsigned b) {
+    return Greatest ? __vmaxu2(a, b) : __vminu2(a, b);
+  }
 };
 
 /// Gives an integer back from the denormal that stood for it.
@@ -25,8 +29,15 @@ struct AsLoaded {
 template <bool Greatest>
 void launch_extreme(cuda::Queue& queue, const Names& names, const WindowJob& job) {
   with_pixel_type(job.in.dtype, [&]<class T>(T) {
-    using Finish = std::conditional_t<std::is_integral_v<T>, AsLoaded<T>, Narrow<T>>;
-    launch_window<Extreme<Greatest>, T>(queue, names, job, Finish{});
+    const WindowLine<InFloats<Extreme<Greatest>>> floats(job);
+    if constexpr (std::is_integral_v<T>) {
+      const WindowLine<InHalves<Extreme<Greatest>>> halves(job);
+      if (fits_a_tile<decltype(halves)>(job))
+        return launch_tiles<T>(queue, names, job, halves, AsLoaded<T>{}, halves.kSampleFlops);
+      launch_passes<T>(queue, names, job, floats, AsLoaded<T>{}, floats.kSampleFlops);
+    } else {
+      launch<T>(queue, names, job, floats, Narrow<T>{}, floats.kSampleFlops);
+    }
   });
 }
 

@@ -78,7 +78,8 @@ TestCases few_cases() {
 /// A ramp under the noise, without which a wide window has the same extreme everywhere.
 CaseList wide_cases() {
   CaseList cases;
-  for (const std::string& settings : with_each_border({"radius=40", "radius=43", "radius=130"})) {
+  for (const std::string& settings :
+       with_each_border({"radius=40", "radius=50", "radius=53", "radius=130"})) {
     const int turn = static_cast<int>(cases.size());
     const Shape shape =
         Shape::image(turn % 3 == 2 ? DType::u16 : DType::u8, turn % 2 == 0 ? 9001 : 99,

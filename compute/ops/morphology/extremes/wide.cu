@@ -143,7 +143,7 @@ void launch_both(Queue& queue, const WindowJob& job) {
 }  // namespace
 
 bool is_wide_window(const WindowJob& job) {
-  constexpr int kLeastRadius = 26;
+  constexpr int kLeastRadius = 49;
   constexpr int kMostRadius = 440;  // Its margins leave an eighth of a strip.
   return is_integer(job.in.dtype) && job.radius >= kLeastRadius && job.radius <= kMostRadius &&
          job.in.stride <= INT32_MAX / 2;

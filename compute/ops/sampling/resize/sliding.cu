@@ -3,7 +3,7 @@
 // bicubic pixel costs about five loads instead of sixteen, with no table and no barrier.
 
 #include "compute/ops/sampling/resize/kernels.hpp"
-#include "compute/ops/sampling/resize/unconverted.cuh"
+#include "compute/ops/sampling/unconverted.cuh"
 
 namespace warplight::ops::sampling {
 namespace {
@@ -84,10 +84,7 @@ __global__ void __launch_bounds__(kWalkers) resize_sliding(Warp warp) {
         const float weight = __shfl_sync(kWholeWarp, down.weight[i], step);
         if (std::is_integral_v<T> || weight != 0) sum.add(weight, rows[i]);
       }
-      StoredPixel<T, Channels> stored;
-#pragma unroll
-      for (int c = 0; c < Channels; ++c) stored.at[c] = stored_sample<T>(sum.at[c]);
-      if (x == thread_x()) warp.out.row<StoredPixel<T, Channels>>(top + step)[x] = stored;
+      if (x == thread_x()) store_sums<T>(warp.out, x, top + step, sum);
     }
   };
 

@@ -2,8 +2,9 @@
 // Each warp sums one of them down the columns, for kSpan samples of the source, into shared memory;
 // then all the threads sum along the rows from there.
 
-#include "compute/ops/sampling/resize/unconverted.cuh"
+#include "compute/ops/filter/separable.cuh"
 #include "compute/ops/sampling/resize/weights.cuh"
+#include "compute/ops/sampling/unconverted.cuh"
 
 namespace warplight::ops::sampling {
 namespace {
@@ -16,6 +17,8 @@ constexpr int kBlocksPerMultiprocessor = 4;
 constexpr int kPackSamples = 4;
 constexpr int kPacksPerLane = 4;
 constexpr int kSpan = kWarpSize * kPacksPerLane * kPackSamples;
+template <class T>
+constexpr int kLoadSamples = 16 / sizeof(T);
 
 // Going across, neighbouring threads take the same column of this many rows. Extra packs shift
 // each row to other banks, so they do not collide there, whatever the scale.
@@ -28,35 +31,52 @@ template <class T>
 __device__ __forceinline__ void sum_span_down(const Resize& resize, const WeightTable& down,
                                               int start, int y, float* span) {
   const ConstView& in = resize.in;
-  const auto place_of = [](int p) {
-    return (p * kWarpSize + static_cast<int>(threadIdx.x)) * kPackSamples;
+  constexpr int kLoad = kLoadSamples<T>;
+  constexpr int kLoads = sizeof(T);
+  constexpr int kGroups = sizeof(T) == 1 ? 2 : 1;  // Whose loads are under way together.
+  const auto place_of = [](int load) {
+    return (load * kWarpSize + static_cast<int>(threadIdx.x)) * kLoad;
   };
-  const int last_pack = (in.row_samples() - 1) & -kPackSamples;
+  const int last_load = (in.row_samples() - 1) & -kLoad;
   const int first = down.first[y];
-  Pixel<kPackSamples> sums[kPacksPerLane] = {};
+  float sums[kLoads][kLoad] = {};
 #pragma unroll 1
-  for (int group = 0; group < down.taps; group += kTapGroup) {
-    const Pack<float, kTapGroup> weights = load_pack<kTapGroup>(down.of(y) + group);
-    const int row = first + group;
-    Window<kTapGroup> window{{row, row + 1, row + 2, row + 3},
-                             {weights[0], weights[1], weights[2], weights[3]}};
+  for (int group = 0; group < down.taps; group += kGroups * kTapGroup) {
+    Pack<separable::Packed<T>, kLoad / 4> loaded[kGroups * kTapGroup][kLoads];
+    float weights[kGroups * kTapGroup];
+    Window<kGroups * kTapGroup> window;
+#pragma unroll
+    for (int tap = 0; tap < kGroups * kTapGroup; tap += kTapGroup) {
+      const auto own = group + tap < down.taps ? load_pack<kTapGroup>(down.of(y) + group + tap)
+                                               : Pack<float, kTapGroup>{};
+#pragma unroll
+      for (int i = 0; i < kTapGroup; ++i)
+        window.index[tap + i] = first + group + tap + i, window.weight[tap + i] = own[i];
+    }
     fold_window(window, in.height, resize.border);
 #pragma unroll
-    for (int tap = 0; tap < kTapGroup; ++tap) {
-      const T* samples = in.row<T>(window.index[tap]);
+    for (int tap = 0; tap < kGroups * kTapGroup; ++tap) {
+      weights[tap] = window.weight[tap] * kFirstGain<T>;
 #pragma unroll
-      for (int p = 0; p < kPacksPerLane; ++p) {
-        Pixel<kPackSamples> pack =
-            read_unconverted<kPackSamples>(samples + clamp_to(start + place_of(p), 0, last_pack));
-        if (!std::is_integral_v<T> && window.weight[tap] == 0) pack = {};
-        sums[p].add(window.weight[tap] * kFirstGain<T>, pack);
+      for (int load = 0; load < kLoads; ++load) {
+        loaded[tap][load] = load_pack<kLoad / 4>(reinterpret_cast<const separable::Packed<T>*>(
+            in.row<T>(window.index[tap]) + clamp_to(start + place_of(load), 0, last_load)));
       }
+    }
+#pragma unroll
+    for (int tap = 0; tap < kGroups * kTapGroup; ++tap) {
+      if (kGroups > 1 && tap == kTapGroup && group + tap >= down.taps) break;
+      if (!std::is_integral_v<T> && weights[tap] == 0) continue;
+#pragma unroll
+      for (int i = 0; i < kLoads * kLoad; ++i)
+        sums[i / kLoad][i % kLoad] += weights[tap] * loaded[tap][i / kLoad][i % kLoad / 4][i % 4];
     }
   }
 #pragma unroll
-  for (int p = 0; p < kPacksPerLane; ++p) {
-    const float* sum = sums[p].at;
-    store_pack<kPackSamples>(span + place_of(p), {sum[0], sum[1], sum[2], sum[3]});
+  for (int i = 0; i < kLoads * kLoad; i += kPackSamples) {
+    const float* sum = &sums[i / kLoad][i % kLoad];
+    store_pack<kPackSamples>(span + place_of(i / kLoad) + i % kLoad,
+                             {sum[0], sum[1], sum[2], sum[3]});
   }
 }
 
@@ -86,23 +106,22 @@ __device__ __forceinline__ void mend_span(const Resize& resize, const WeightTabl
 template <class T, int Channels>
 constexpr int kRunPixels = Channels == 3 ? 4 : lesser<int>(16 / (Channels * sizeof(T)), 4);
 
-template <class T, int Channels>
+template <class T, int Channels, int Pixels>
 __device__ __forceinline__ void sum_run_across(const View& out, const WeightTable& across,
                                                const float* span, int start, int x, int y) {
-  constexpr int kPixels = kRunPixels<T, Channels>;
-  const float* samples[kPixels];
-  const float* weights[kPixels];
+  const float* samples[Pixels];
+  const float* weights[Pixels];
 #pragma unroll
-  for (int i = 0; i < kPixels; ++i) {
+  for (int i = 0; i < Pixels; ++i) {
     const int column = lesser(x + i, out.width - 1);
     samples[i] = span + (across.first[column] * Channels - start);
     weights[i] = across.of(column);
   }
-  Pixel<Channels> sums[kPixels] = {};
+  Pixel<Channels> sums[Pixels] = {};
 #pragma unroll 1
   for (int group = 0; group < across.taps; group += kTapGroup) {
 #pragma unroll
-    for (int i = 0; i < kPixels; ++i) {
+    for (int i = 0; i < Pixels; ++i) {
       const Pack<float, kTapGroup> weight = load_pack<kTapGroup>(weights[i] + group);
 #pragma unroll
       for (int tap = 0; tap < kTapGroup; ++tap) {
@@ -112,9 +131,9 @@ __device__ __forceinline__ void sum_run_across(const View& out, const WeightTabl
     }
   }
 
-  constexpr int kPerStore = Channels == 3 ? 4 : kPixels * Channels;
+  constexpr int kPerStore = Channels == 3 ? Pixels : Pixels * Channels;
 #pragma unroll
-  for (int first = 0; first < kPixels * Channels; first += kPerStore) {
+  for (int first = 0; first < Pixels * Channels; first += kPerStore) {
     Pack<T, kPerStore> stored;
 #pragma unroll
     for (int i = 0; i < kPerStore; ++i) {
@@ -133,7 +152,7 @@ __global__ void __launch_bounds__(kTileThreads, kBlocksPerMultiprocessor)
   const View& out = resize.out;
   const int left = block_column() * tile_width;
   const int right = lesser(left + tile_width, out.width);
-  const int start = (across.first[left] * Channels) & -kPackSamples;
+  const int start = (across.first[left] * Channels) & -kLoadSamples<T>;
   const int end = (across.first[right - 1] + across.taps) * Channels;
 
   if (const int y = thread_y(); y < out.height) {
@@ -150,9 +169,16 @@ __global__ void __launch_bounds__(kTileThreads, kBlocksPerMultiprocessor)
       static_cast<int>((threadIdx.y / kRowGroups * kWarpSize + threadIdx.x) / kRowsTogether);
   const int y = block_row() * kTileRows + row;
   if (y >= out.height) return;
+  // A narrow tile has too few runs to keep the threads busy.
+  if (tile_width <= 2 * kWarpSize) {
+#pragma unroll 1
+    for (int x = left + run; x < right; x += kWarpSize)
+      sum_run_across<T, Channels, 1>(out, across, tile[row], start, x, y);
+    return;
+  }
 #pragma unroll 1
   for (int x = left + run * kPixels; x < right; x += kWarpSize * kPixels) {
-    sum_run_across<T, Channels>(out, across, tile[row], start, x, y);
+    sum_run_across<T, Channels, kPixels>(out, across, tile[row], start, x, y);
   }
 }
 
@@ -161,7 +187,8 @@ __global__ void __launch_bounds__(kTileThreads, kBlocksPerMultiprocessor)
 int tile_width_for(const Axis& across, int channels) {
   constexpr int kWidest = 512;
   constexpr int kMultiple = 4;
-  const int spare_pixels = (kSpan - kPackSamples) / channels - round_up(across.taps, kTapGroup) - 1;
+  const int spare_pixels =
+      (kSpan - kLoadSamples<std::uint8_t>) / channels - round_up(across.taps, kTapGroup) - 1;
   const int fitting = 1 + static_cast<int>(lesser(spare_pixels / across.step, kWidest - 1.0));
   return fitting / kMultiple * kMultiple;
 }

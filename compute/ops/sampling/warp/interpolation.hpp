@@ -43,6 +43,12 @@ WARPLIGHT_PORTABLE Window<Taps> window_at(Coordinate at) {
     return {{at.nearest()}, {1}};
   } else if constexpr (Taps == 2) {
     return {{at.cell, at.cell + 1}, {1 - at.fraction, at.fraction}};
+  } else if constexpr (Taps == 4) {  // What filter_weight gives, with no need to ask which piece.
+    const float f = at.fraction;
+    const float g = 1 - f;
+    return {{at.cell - 1, at.cell, at.cell + 1, at.cell + 2},
+            {-0.5F * f * g * g, (1.5F * f - 2.5F) * f * f + 1, (1.5F * g - 2.5F) * g * g + 1,
+             -0.5F * g * f * f}};
   } else {
     Window<Taps> window;
     float total = 0;
@@ -53,11 +59,9 @@ WARPLIGHT_PORTABLE Window<Taps> window_at(Coordinate at) {
       window.weight[i] = filter_weight(Taps, static_cast<float>(offset) - at.fraction);
       total += window.weight[i];
     }
-    if constexpr (Taps == taps_of(Filter::lanczos)) {  // The others sum to 1 by themselves.
-      const float scale = 1 / total;
-      WARPLIGHT_UNROLL
-      for (float& weight : window.weight) weight *= scale;
-    }
+    const float scale = 1 / total;  // The others sum to 1 by themselves.
+    WARPLIGHT_UNROLL
+    for (float& weight : window.weight) weight *= scale;
     return window;
   }
 }

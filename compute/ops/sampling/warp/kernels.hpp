@@ -20,7 +20,10 @@ struct Warp {
 
 void launch_warp_global(cuda::Queue& queue, const Warp& warp);
 void launch_warp_texture(cuda::Queue& queue, const Warp& warp);
-/// For warps that are affine and bilinear.
+inline bool suits_tuned_warp(const Mapping& mapping, Filter filter) {
+  return mapping.form == Mapping::Form::affine &&
+         (filter == Filter::bilinear || filter == Filter::bicubic);
+}
 void launch_warp_tuned(cuda::Queue& queue, const Warp& warp);
 
 Mipmap launch_mipmap(cuda::Queue& queue, const ConstView& image);

@@ -68,8 +68,8 @@ double reach_of(const Resampling& resampling) {
 }
 
 void warp_piece(Call& call, const Request& /*whole*/, const Piece& /*piece*/, const Warp& warp) {
-  if (!(warp.is_affine_bilinear() ? launched<launch_warp_tuned>(call, warp)
-                                  : launched<launch_warp_global>(call, warp)))
+  if (!(suits_tuned_warp(warp.mapping, warp.filter) ? launched<launch_warp_tuned>(call, warp)
+                                                    : launched<launch_warp_global>(call, warp)))
     warp_on_cpu(call, warp);
 }
 
@@ -238,8 +238,7 @@ Operation with_pieces(Operation operation, Geometry geometry, WarpPiece run) {
 Operation with_tuned_warp(Operation operation, Geometry geometry) {
   const auto applies = [geometry](const Request& request) {
     const Resampling resampling = geometry(request);
-    return resampling.mapping.form == Mapping::Form::affine &&
-           resampling.filter == Filter::bilinear;
+    return suits_tuned_warp(resampling.mapping, resampling.filter);
   };
   operation.variants.insert(
       operation.variants.end() - 1,
@@ -248,7 +247,7 @@ Operation with_tuned_warp(Operation operation, Geometry geometry) {
           "Each thread makes a few pixels, and one test for the border lets all their loads "
           "overlap.",
           geometry)
-          .needs("filter=bilinear, and positions between the pixels", applies));
+          .needs("filter=bilinear or bicubic, and positions between the pixels", applies));
   return with_pieces(std::move(operation), geometry, warp_piece);
 }
 

@@ -7,7 +7,6 @@
 #include "compute/core/operation/tiled_call.hpp"
 #include "compute/ops/common/opencv.hpp"
 #include "compute/ops/tone/channels/channels.hpp"
-#include "compute/ops/tone/combine/functions.hpp"
 #include "compute/ops/tone/histogram/counting.hpp"
 #include "compute/ops/tone/pointwise/pointwise.hpp"
 
@@ -71,22 +70,21 @@ void apply_curves(Call& call, const Tiling& tiling, const float* curves, const C
                   int first_row, const View& out) {
   // With a single value there is nothing to spread out.
   if (tiling.bins.count == 1) return dispatcher_of(call).convert(call.in(), out);
-  Equalise equalise{{},
-                    curves,
-                    tiling.bins,
-                    tiling.across,
-                    tiling.down,
-                    static_cast<float>(1.0 * tiling.across / tiling.image.width),
-                    static_cast<float>(1.0 * tiling.down / tiling.image.height),
-                    0,
-                    first_row};
+  const Equalise equalise{{},
+                          curves,
+                          tiling.bins,
+                          tiling.across,
+                          tiling.down,
+                          static_cast<float>(1.0 * tiling.across / tiling.image.width),
+                          static_cast<float>(1.0 * tiling.down / tiling.image.height),
+                          first_row};
   const Operand in = operand_of(call);
   if (call.shape().channels == 1) return map_samples(call, "apply curves", in, out, equalise);
 
-  const Storage change = call.temporary(Shape::image(DType::f32, gray.width, gray.height, 1));
-  equalise.kept_share = in.unit();
-  map_samples(call, "apply curves", {gray}, change.view(), equalise);
-  map_samples(call, "move colours", in, out, Arithmetic{{}, Operator::add, 0}, {change.view()});
+  const Sharing sharing = call.device() != nullptr ? kGpuSharing : kCpuSharing;
+  dispatcher_of(call).grid(
+      moving("move colours", gray.bytes() + 2 * out.bytes()), sharing.items_in(out.width),
+      out.height, MoveColours{in, gray, out, equalise}, 30.0 * lesser(sharing.count, out.width));
 }
 
 void equalise(Call& call, const Method& method) {

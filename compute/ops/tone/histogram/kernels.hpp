@@ -1,6 +1,7 @@
 #pragma once
 
 #include "compute/ops/common/no_data.hpp"
+#include "compute/ops/tone/pointwise/pixels.hpp"
 #include "compute/ops/tone/pointwise/sample.hpp"
 
 namespace warplight::ops::tone {
@@ -94,13 +95,12 @@ struct Equalise : SampleFunction {
   int down;
   float tiles_per_column;
   float tiles_per_row;
-  float kept_share;   ///< This much of the stored value is subtracted, to give a change instead.
   int first_row = 0;  ///< Of the samples, in the whole image.
 
   WARPLIGHT_PORTABLE float operator()(const Sample& sample) const {
-    if (!is_data(sample.value)) return kept_share == 0 ? sample.value : 0;
+    if (!is_data(sample.value)) return sample.value;
     const float* levels = curves + bins.of(sample.value);
-    if (across * down == 1) return *levels - kept_share * sample.value;
+    if (across * down == 1) return *levels;
 
     const float x = greater(static_cast<float>(sample.x) * tiles_per_column - 0.5F, 0.0F);
     const float y = greater(static_cast<float>(first_row + sample.y) * tiles_per_row - 0.5F, 0.0F);
@@ -113,7 +113,40 @@ struct Equalise : SampleFunction {
     };
     const float upper = along_row(top);
     const float lower = along_row(lesser(top + 1, down - 1));
-    return upper + (y - static_cast<float>(top)) * (lower - upper) - kept_share * sample.value;
+    return upper + (y - static_cast<float>(top)) * (lower - upper);
+  }
+};
+
+/// Moves all the colours of a pixel by the change that the curves make to its brightness.
+struct MoveColours {
+  static constexpr GridThreads kThreads = {.across = 128, .down = 2};
+
+  Operand in;
+  ConstView gray;
+  View out;
+  Equalise equalise;
+
+  WARPLIGHT_VECTORISED WARPLIGHT_PORTABLE void operator()(int item, int y) const {
+    const int x = Pixels::first_column(item);
+    if (x >= out.width) return;
+    Pixels grays;
+    Pixels pixels;
+    load_pixels(gray, x, y, grays);
+    load_pixels(in.image, x, y, pixels);
+    const float white = full_scale(out.dtype);
+    float* changes = grays.at[0];
+    WARPLIGHT_UNROLL
+    for (int p = 0; p < pixels.count; ++p) {
+      const Sample sample{changes[p], 1, false, 0, 1, x + p * Pixels::kPitch, y, 0};
+      changes[p] = is_data(sample.value) ? equalise(sample) * white - sample.value : 0;
+    }
+    WARPLIGHT_UNROLL
+    for (int c = 0; c < pixels.places; ++c) {
+      if (c >= in.colours()) break;
+      WARPLIGHT_UNROLL
+      for (int p = 0; p < pixels.count; ++p) pixels.at[c][p] += changes[p];
+    }
+    store_pixels(out, x, y, pixels);
   }
 };
 

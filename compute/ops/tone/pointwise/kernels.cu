@@ -71,6 +71,7 @@ WARPLIGHT_GRID(MapPixels<Blend>);
 WARPLIGHT_GRID(MapPixels<AddNoise>);
 WARPLIGHT_GRID(MapPixels<Cut>);
 WARPLIGHT_GRID(MapPixels<Equalise>);
+WARPLIGHT_GRID(MoveColours);
 WARPLIGHT_GRID(MapPixels<Spline<false>>);
 WARPLIGHT_GRID(MapPixels<Spline<true>>);
 WARPLIGHT_GRID(MapPixels<Balance>);

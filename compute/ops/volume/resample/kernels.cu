@@ -1,4 +1,5 @@
 #include "compute/cuda/dispatch/kernels.cuh"
+#include "compute/cuda/kernel/async_copy.cuh"
 #include "compute/cuda/kernel/volume_texture.hpp"
 #include "compute/ops/volume/resample/kernels.hpp"
 
@@ -32,12 +33,16 @@ __global__ void warp_by_texture(VolumeWarp warp, VolumeTexture texture) {
 // little.
 constexpr int kBrickWidth = kWarpSize;
 constexpr int kBrickWarps = 8;
+constexpr int kBrickThreads = kBrickWidth * kBrickWarps;
 
 struct Bricks {
   int height;  ///< Of a brick, as is the depth.
   int depth;
   int box[3];              ///< Of the source.
   std::int64_t lowest[3];  ///< The least position within a brick, from that of its first voxel.
+  /// Each row of the result comes from one row of the source, as in a turn about Y. All the rows of
+  /// a brick then share their positions and weights.
+  bool keeps_rows;
 
   int box_voxels() const { return box[0] * box[1] * box[2]; }
 };
@@ -48,27 +53,35 @@ __device__ __forceinline__ void fill_box(const VolumeWarp& warp, const Bricks& b
   constexpr int kChunk = 16 / sizeof(T);
   const int chunks = bricks.box[0] / kChunk;
   const int width = warp.in.width();
-  for (int i = threadIdx.y * kBrickWidth + threadIdx.x; i < chunks * bricks.box[1] * bricks.box[2];
-       i += kBrickWidth * kBrickWarps) {
-    const int line = i / chunks;
-    const int x = corner[0] + (i - line * chunks) * kChunk;
-    const int y = inside(corner[1] + line % bricks.box[1], warp.in.height, warp.border);
-    const int z = inside(corner[2] + line / bricks.box[1], warp.in.depth, warp.border);
-    const bool is_zero = y < 0 || z < 0 || (warp.border == Border::zero && (x < 0 || x >= width));
-    if (is_zero || (x >= 0 && x + kChunk <= width)) {
-      store_pack(box + i * kChunk,
-                 is_zero ? Pack<T, kChunk>{} : load_pack<kChunk>(warp.in.row<T>(y, z) + x));
-      continue;
-    }
+  // A thread keeps to one column of chunks and one row, and steps through the planes.
+  const int in_plane = chunks * bricks.box[1];
+  const int planes_at_once = greater(kBrickThreads / in_plane, 1);
+  for (int i = threadIdx.y * kBrickWidth + threadIdx.x; i < in_plane * planes_at_once;
+       i += kBrickThreads) {
+    const int own = i % in_plane;
+    const int x = corner[0] + own % chunks * kChunk;
+    const int y = inside(corner[1] + own / chunks, warp.in.height, warp.border);
+    const bool is_beside = y < 0 || (warp.border == Border::zero && (x < 0 || x >= width));
+    for (int plane = i / in_plane; plane < bricks.box[2]; plane += planes_at_once) {
+      const int z = inside(corner[2] + plane, warp.in.depth, warp.border);
+      T* to = box + (plane * in_plane + own) * kChunk;
+      const bool is_zero = is_beside || z < 0;
+      if (is_zero || (x >= 0 && x + kChunk <= width)) {
+        start_copy(to, is_zero ? warp.in.row<T>(0, 0) : warp.in.row<T>(y, z) + x, !is_zero);
+        continue;
+      }
 #pragma unroll 1
-    for (int k = 0; k < kChunk; ++k) {
-      const int column = inside(x + k, width, warp.border);
-      box[i * kChunk + k] = column < 0 ? T{0} : warp.in.row<T>(y, z)[column];
+      for (int k = 0; k < kChunk; ++k) {
+        const int column = inside(x + k, width, warp.border);
+        to[k] = column < 0 ? T{0} : warp.in.row<T>(y, z)[column];
+      }
     }
   }
+  close_copy_group();
+  await_copy_groups<0>();
 }
 
-template <class T>
+template <bool KeepsRows, class T>
 __device__ __forceinline__ float blend_corners(const T* first, int row, int plane,
                                                const Coordinate* at) {
   // An integer's own bits, read as a float, are the denormal n × 2^-149, which saves converting it.
@@ -85,14 +98,14 @@ __device__ __forceinline__ float blend_corners(const T* first, int row, int plan
     return mix(pair[0], pair[1], at[0].fraction, 1);
   };
   const auto in_plane = [&](const T* square) {
+    if constexpr (KeepsRows) return along_x(square);
     return mix(along_x(square), along_x(square + row), at[1].fraction, 1);
   };
   return mix(in_plane(first), in_plane(first + plane), at[2].fraction, kIsWhole ? 0x1p23F : 1);
 }
 
 template <class T>
-__global__ void __launch_bounds__(kBrickWidth* kBrickWarps)
-    warp_bricks(VolumeWarp warp, Bricks bricks) {
+__global__ void __launch_bounds__(kBrickThreads) warp_bricks(VolumeWarp warp, Bricks bricks) {
   T* box = dynamic_shared<T>();
   const int bricks_down = divide_up(warp.out.height, bricks.height);
   const int left = block_column() * kBrickWidth;
@@ -117,20 +130,42 @@ __global__ void __launch_bounds__(kBrickWidth* kBrickWarps)
   const int rows = lesser(bricks.height, warp.out.height - top);
   for (int z = front + threadIdx.y; z < lesser(front + bricks.depth, warp.out.depth);
        z += kBrickWarps) {
-#pragma unroll 2
-    for (int y = top; y < top + rows; ++y) {
-      const Coordinate at[3] = {warp.source[0].at(x, y, z), warp.source[1].at(x, y, z),
-                                warp.source[2].at(x, y, z)};
-      const int first = (at[2].cell - corner[2]) * plane + (at[1].cell - corner[1]) * row +
-                        at[0].cell - corner[0];
-      warp.out.row<T>(y, z)[x] = to_pixel<T>(blend_corners(box + first, row, plane, at));
+    Coordinate at[3];
+    const auto locate = [&](int y) {
+#pragma unroll
+      for (int axis = 0; axis < 3; ++axis) at[axis] = warp.source[axis].at(x, y, z);
+      return box + (at[2].cell - corner[2]) * plane + (at[1].cell - corner[1]) * row + at[0].cell -
+             corner[0];
+    };
+    std::byte* to = warp.out.row(top, z) + x * sizeof(T);
+    const auto put = [&](float voxel) {
+      // A blend stays in range, and adding 2^23 rounds it.
+      *reinterpret_cast<T*>(to) = std::is_integral_v<T>
+                                      ? static_cast<T>(__float_as_uint(voxel + 0x1p23F))
+                                      : static_cast<T>(voxel);
+      to += warp.out.rows.stride;
+    };
+    if (bricks.keeps_rows) {
+      const T* first = locate(top);
+#pragma unroll 4
+      for (int i = 0; i < rows; ++i) put(blend_corners<true>(first + i * row, row, plane, at));
+      continue;
     }
+#pragma unroll 2
+    for (int y = top; y < top + rows; ++y) put(blend_corners<false>(locate(y), row, plane, at));
   }
 }
 
 Bricks bricks_of(const VolumeWarp& warp, int height, int depth) {
   constexpr std::int64_t kOne = std::int64_t{1} << FixedPointLine::kFractionBits;
-  Bricks bricks{height, depth, {}, {}};
+  const FixedPointPlane& down = warp.source[1];
+  Bricks bricks{.height = height,
+                .depth = depth,
+                .box = {},
+                .lowest = {},
+                .keeps_rows = down.line.per_row == kOne &&
+                              (down.line.origin % kOne | down.line.per_column | down.per_plane |
+                               warp.source[0].line.per_row | warp.source[2].line.per_row) == 0};
   for (int axis = 0; axis < 3; ++axis) {
     const FixedPointPlane& source = warp.source[axis];
     std::int64_t span = 0;
@@ -142,6 +177,7 @@ Bricks bricks_of(const VolumeWarp& warp, int height, int depth) {
     }
     bricks.box[axis] = static_cast<int>(lesser<std::int64_t>(divide_up(span, kOne), 1000)) + 2;
   }
+  if (bricks.keeps_rows) bricks.box[1] = height;
   // Its rows start on a multiple of 16 bytes.
   const int chunk = 16 / size_of(warp.in.rows.dtype);
   bricks.box[0] = round_up(bricks.box[0] + chunk - 1, chunk);
@@ -159,8 +195,8 @@ void launch_warp_texture(Queue& queue, const VolumeWarp& warp) {
 }
 
 void launch_warp_bricks(Queue& queue, const VolumeWarp& warp) {
-  constexpr int kMostSharedBytes = 32 << 10;
-  constexpr int kShapes[][2] = {{4, 32}, {2, 32}, {8, 16}, {16, 8}, {8, 8}, {4, 8}};
+  constexpr int kMostSharedBytes = 44 << 10;
+  constexpr int kShapes[][2] = {{8, 32}, {4, 32}, {2, 32}, {8, 16}, {16, 8}, {8, 8}, {4, 8}};
   with_pixel_type(warp.in.rows.dtype, [&]<class T>(T) {
     // The best shape of brick copies the fewest voxels for each result.
     Bricks best{};

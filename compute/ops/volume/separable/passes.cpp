@@ -5,6 +5,7 @@
 #include "compute/ops/measure/mask.hpp"
 #include "compute/ops/volume/separable/finishing.hpp"
 #include "compute/ops/volume/separable/kernels.hpp"
+#include "compute/ops/volume/separable/march.hpp"
 
 namespace warplight::ops::volume {
 namespace {
@@ -106,19 +107,42 @@ void fold_box(Call& call, const BoxJob& job, DType between, const FoldAlong& fol
   }
 }
 
+/// Whether one kernel has done it all. `weight(axis, distance)` is for a weighted mean.
+bool marched(const Call& call, const BoxJob& job, March::Kind kind,
+             const std::function<float(int, int)>& weight = nullptr) {
+  if (call.device() == nullptr || job.border == Border::wrap || job.radii[2] == 0 ||
+      std::ranges::max(job.radii) > March::kMostRadius)
+    return false;
+  March march{job.in, job.out, job.border, kind, {job.radii[0], job.radii[1], job.radii[2]}, {}};
+  for (int axis = 0; weight && axis < 3; ++axis) {
+    for (int apart = 0; apart <= job.radii.at(axis); ++apart)
+      march.weights[axis][apart] = weight(axis, apart);
+  }
+  return launched<launch_march>(call, march);
+}
+
 }  // namespace
 
 void blur(Call& call, const BoxJob& job, const std::array<double, 3>& sigmas) {
-  fold_box(call, job, DType::f32,
-           [&](int axis) { return Weigh{gaussian_weights(sigmas.at(axis))}; });
+  const std::array bells = {gaussian_weights(sigmas[0]), gaussian_weights(sigmas[1]),
+                            gaussian_weights(sigmas[2])};
+  const auto weight = [&](int axis, int apart) {
+    return bells.at(axis).at[bells.at(axis).radius + apart];
+  };
+  if (marched(call, job, March::Kind::weighted, weight)) return;
+  fold_box(call, job, DType::f32, [&](int axis) { return Weigh{bells.at(axis)}; });
 }
 
 void average(Call& call, const BoxJob& job) {
-  fold_box(call, job, DType::f32,
-           [&](int axis) { return Average{1 / static_cast<float>(2 * job.radii.at(axis) + 1)}; });
+  const auto share = [&](int axis, int /*apart*/) {
+    return 1 / static_cast<float>(2 * job.radii.at(axis) + 1);
+  };
+  if (marched(call, job, March::Kind::weighted, share)) return;
+  fold_box(call, job, DType::f32, [&](int axis) { return Average{share(axis, 0)}; });
 }
 
 void find_extremes(Call& call, const BoxJob& job, bool greatest) {
+  if (marched(call, job, greatest ? March::Kind::greatest : March::Kind::least)) return;
   if (greatest) return fold_box(call, job, job.in.rows.dtype, [](int) { return Extreme<true>{}; });
   fold_box(call, job, job.in.rows.dtype, [](int) { return Extreme<false>{}; });
 }

@@ -149,10 +149,15 @@ Operation by_passes(Operation flat, const Recipe& recipe) {
   };
   operation.reference = recipe.reference;
   operation.cases =
-      volume_cases(with_each_border({recipe.settings[0]})) + volume_cases(recipe.settings);
+      volume_cases(with_each_border({recipe.settings[0]})) + volume_cases(recipe.settings) +
+      TestCases{
+          noise_case(recipe.settings[0], {Shape::image(DType::u16, 130, 67, 1).stacked(1, 30)}),
+          noise_case(recipe.settings.back() + ",border=mirror",
+                     {Shape::image(DType::u8, 193, 33, 1).stacked(1, 9)})};
   operation.variants = cpu_and_gpu(
       recipe.run, "A pass along each axis, a vectorised row at a time, on all cores.", "tuned",
-      "A pass along each axis, in which a thread keeps 8 × 4 results in registers.");
+      "Up to a radius of 9, one kernel marches along Z with its windows in registers. Beyond, "
+      "there is a pass along each axis.");
   return operation;
 }
 
@@ -162,7 +167,7 @@ Operation extremes(Operation flat) {
                                      1,
                                      once<find_extremes, Dilates>,
                                      once<extremes_exactly, Dilates>,
-                                     {"radius=3", "radius=1", "radius=25"}});
+                                     {"radius=3", "radius=1", "radius=25", "radius=7"}});
 }
 
 template <bool DilatesFirst>
@@ -181,8 +186,9 @@ using namespace volume;
 
 Operation gaussian_in_3d(Operation flat) {
   const auto run = [](Call& call) { blur(call, job_of(call, bell_radii), sigmas_of(call)); };
-  return by_passes(std::move(flat),
-                   {bell_radii, 1, run, blur_exactly, {"sigma=2", "sigma=0.4", "sigma=9"}});
+  return by_passes(
+      std::move(flat),
+      {bell_radii, 1, run, blur_exactly, {"sigma=2", "sigma=0.4", "sigma=9", "sigma=3"}});
 }
 
 Operation unsharp_in_3d(Operation flat) {

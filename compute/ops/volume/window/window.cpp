@@ -83,8 +83,12 @@ void find_medians(Call& call) {
   const Offset radii = median_radii(call);
   if (radii.x == 1 && radii.z == 0)
     return filter_windows(call, "median", SmallMedian<1>{}, radii, 40);
-  if (radii.x == 1 && radii.z == 1)
-    return filter_windows(call, "median", SmallMedian<3>{}, radii, 220);
+  if (radii.x == 1 && radii.z == 1) {
+    if (!launched<launch_median_of_cubes>(call, call.input_data().volume(),
+                                          call.result_data().volume(), border_of(call)))
+      filter_windows(call, "median", SmallMedian<3>{}, radii, 220);
+    return;
+  }
   const int bits = 8 * size_of(call.shape().dtype);
   filter_windows(call, "median", MedianByBits{radii, bits}, radii, 2 * bits * voxels_in(radii));
 }
@@ -262,8 +266,12 @@ using namespace volume;
 
 Operation median_in_3d(Operation flat) {
   flat.reference = medians_exactly;
-  flat.cases = volume_cases(with_each_border({"radius=1"})) +
-               volume_cases({"radius=2", "radius=2,border=mirror"});
+  flat.cases =
+      volume_cases(with_each_border({"radius=1"})) +
+      volume_cases({"radius=2", "radius=2,border=mirror"}) +
+      TestCases{
+          noise_case("radius=1", {Shape::image(DType::u8, 150, 5, 1).stacked(1, 67)}),
+          noise_case("radius=1,border=wrap", {Shape::image(DType::u16, 67, 6, 1).stacked(1, 33)})};
   return by_windows(
       std::move(flat),
       "In 3-D, over a box of radius 15 at most. Along Z, the radius is scaled by the spacing, "

@@ -34,6 +34,37 @@ __device__ __forceinline__ Pixel<Count> read_unconverted(const T* samples) {
   }
 }
 
+/// The sum along a row of `Taps` pixels, whose weights have kFirstGain. Pixels that straddle words
+/// are cut out of aligned ones, which takes a third of the loads that their bytes would.
+template <int Channels, int Taps, class T>
+__device__ __forceinline__ Pixel<Channels> sum_along(const T* samples,
+                                                     const float (&weights)[Taps]) {
+  Pixel<Channels> sum = {};
+  if constexpr (sizeof(T) == 1 && Channels < 4 && Channels * Taps > 2) {
+    constexpr int kWords = divide_up(Channels * Taps, 4);
+    const auto offset = static_cast<unsigned>(reinterpret_cast<std::uintptr_t>(samples) % 4);
+    const auto* aligned = reinterpret_cast<const unsigned*>(samples - offset);
+    unsigned words[kWords + 1];
+#pragma unroll
+    for (int i = 0; i < kWords; ++i) words[i] = __ldg(aligned + i);
+    words[kWords] = offset + Channels * Taps > 4 * kWords ? __ldg(aligned + kWords) : 0;
+#pragma unroll
+    for (int i = 0; i < Channels * Taps; ++i) {
+      const unsigned word = __funnelshift_r(words[i / 4], words[i / 4 + 1], 8 * offset);
+      sum.at[i % Channels] +=
+          weights[i / Channels] * __uint_as_float(__byte_perm(word, 0, 0x4440 + i % 4));
+    }
+  } else {
+#pragma unroll
+    for (int i = 0; i < Taps; ++i) {
+      const Pixel<Channels> pixel = read_unconverted<Channels>(samples + i * Channels);
+      // A NaN that has no weight must not spread.
+      if (std::is_integral_v<T> || weights[i] != 0) sum.add(weights[i], pixel);
+    }
+  }
+  return sum;
+}
+
 /// The sample to store for a sum that still lacks kLastGain.
 template <class T>
 __device__ __forceinline__ T stored_sample(float sum) {
@@ -45,6 +76,15 @@ __device__ __forceinline__ T stored_sample(float sum) {
   } else {
     return sum;
   }
+}
+
+template <class T, int Channels>
+__device__ __forceinline__ void store_sums(const View& image, int x, int y,
+                                           const Pixel<Channels>& sums) {
+  StoredPixel<T, Channels> stored;
+#pragma unroll
+  for (int c = 0; c < Channels; ++c) stored.at[c] = stored_sample<T>(sums.at[c]);
+  image.row<StoredPixel<T, Channels>>(y)[x] = stored;
 }
 
 }  // namespace warplight::ops::sampling

@@ -1,0 +1,115 @@
+// Brightness, blur, gradient and crests, one after the other within a tile of shared memory. As
+// passes they would move 29 bytes for each pixel of a grey image, and here they move two.
+
+#include "compute/ops/filter/canny/kernels.hpp"
+#include "compute/ops/filter/run.cuh"
+
+namespace warplight::ops {
+namespace {
+
+using namespace cuda;
+using separable::kRun;
+using separable::Weighted;
+
+constexpr int kSide = 64;  // Of the blurred tile. Each of the two stencils after that takes a ring.
+constexpr int kResults = kSide - 4;
+constexpr int kThreads = kSide * kSide / kRun;
+constexpr int kRowsAtOnce = kThreads / kSide;
+
+/// The rows are an odd number of 16 bytes long, for lanes that go down them.
+template <int Most>
+struct Tile {
+  static constexpr int kMargin = round_up(Most, kRun);
+  static constexpr int kRows = kSide + 2 * Most;
+  static constexpr int kPitch = kSide + 4;
+
+  float gray[kRows][kPitch + 2 * kMargin];
+  float along[kRows][kPitch];
+};
+
+/// Shared memory as the image of which it holds the part from (`left`, `top`).
+template <int Pitch>
+__device__ __forceinline__ View as_part_of(const View& image, float (*rows)[Pitch], int left,
+                                           int top) {
+  return {reinterpret_cast<std::byte*>(&rows[0][0] - (std::ptrdiff_t{top} * Pitch + left)),
+          DType::f32,
+          image.width,
+          image.height,
+          1,
+          Pitch * sizeof(float)};
+}
+
+template <class T, int Most>
+__global__ void __launch_bounds__(kThreads, 3) find_crests(const __grid_constant__ Canny canny) {
+  using Own = Tile<Most>;
+  Own& tile = *dynamic_shared<Own>();
+  const View& out = canny.out;
+  const int left = block_column() * kResults - 2;
+  const int top = block_row() * kResults - 2;
+  const int radius = canny.weights.radius;
+  const float* weights = canny.weights.at + radius;
+
+  constexpr int kLoadedRows = kThreads / Own::kRows;  // It is as wide as it is high.
+  if (threadIdx.x < kLoadedRows * Own::kRows) {
+    const int column = static_cast<int>(threadIdx.x % Own::kRows) - Most;
+    const int x = clamp_to(left + column, 0, out.width - 1);
+#pragma unroll
+    for (int i = 0; i < Own::kRows; i += kLoadedRows) {
+      const int row = i + static_cast<int>(threadIdx.x / Own::kRows);
+      const float gray = brightness_at<T>(canny, x, clamp_to(top - Most + row, 0, out.height - 1));
+      if (row < Own::kRows) tile.gray[row][Own::kMargin + column] = gray;
+    }
+  }
+  __syncthreads();
+
+  float run[kRun];
+#pragma unroll 1
+  for (int item = threadIdx.x; item < Own::kRows * kSide / kRun; item += kThreads) {
+    const int row = item % Own::kRows;
+    const int x = item / Own::kRows * kRun;
+    separable::fold_along<Weighted, Most>(&tile.gray[row][Own::kMargin + x], radius, weights, run);
+    separable::store_run(&tile.along[row][x], run);
+  }
+  __syncthreads();
+
+  // Each array is used again once it has been read.
+  const int column = threadIdx.x % kSide;
+  const int first = threadIdx.x / kSide * kRun;
+  separable::fold_down<Weighted, Most, Own::kPitch>(&tile.along[Most + first][column], radius,
+                                                    weights, run);
+#pragma unroll
+  for (int i = 0; i < kRun; ++i) tile.gray[first + i][column] = run[i];
+  __syncthreads();
+
+  const View smooth = as_part_of(out, tile.gray, left, top);
+  const View sizes = as_part_of(out, tile.along, left, top);
+  const auto within = [&](int ring, const auto& pass) {
+    if (column < ring || column >= kSide - ring || left + column < 0 || left + column >= out.width)
+      return;
+    const int end = lesser(top + kSide - ring, out.height);
+    for (int y = greater(top + ring, 0) + first / kRun; y < end; y += kRowsAtOnce)
+      pass(left + column, y);
+  };
+  within(1, FindGradientSizes{{}, smooth, sizes});
+  __syncthreads();
+  within(2, FindCrests{{}, smooth, sizes, canny.low, canny.high, out});
+}
+
+template <int Most>
+void launch_tiles(Queue& queue, const Canny& canny) {
+  const Grid grid{
+      blocks_of(divide_up(canny.out.width, kResults), divide_up(canny.out.height, kResults)),
+      kThreads, sizeof(Tile<Most>)};
+  with_pixel_type(canny.in.dtype, [&]<class T>(T) {
+    launch(queue, {"find_crests", {.bytes = canny.in.bytes() + canny.out.bytes()}},
+           find_crests<T, Most>, grid, canny);
+  });
+}
+
+}  // namespace
+
+void launch_crests_in_tiles(Queue& queue, const Canny& canny) {
+  (canny.weights.radius <= 6 ? launch_tiles<6> : launch_tiles<kMostTiledCannyRadius>)(queue, canny);
+}
+
+}  // namespace warplight::ops
