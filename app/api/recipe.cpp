@@ -170,7 +170,12 @@ Answer Recipe::run(const Order& order) {
                             {.keep_steps = false, .waits = false});
   const std::optional<Known> known = recall(order, working);
   if (known && is_repeatable(order, inputs, *known->plan)) job.plan = known->plan;
-  const engine::Outcome outcome = executor.run(job, order.monitor);
+  std::optional<engine::Outcome> replayed;
+  if (job.plan && working != Location::host)
+    replayed = place.replays().run(ops::catalog(), job, inputs, *place.gpu());
+  if (replayed) place.gpu()->carry_on();
+  const engine::Outcome outcome =
+      replayed ? *std::move(replayed) : executor.run(job, order.monitor);
   outcome.require_success();
   for (const StepReport& step : outcome.report.steps) {
     for (const std::string& note : step.findings.notes)
@@ -192,8 +197,9 @@ Answer Recipe::run(const Order& order) {
                            [](const Answer::Result& one) { return one.array.has_value(); }))
     place.finish();
   const bool is_quick = watch.elapsed_ms() < kQuickMs;
-  if ((!known || known->is_quick != is_quick) && is_repeatable(order, inputs, *outcome.first_plan))
-    remember(order, {.location = working, .plan = outcome.first_plan, .is_quick = is_quick});
+  const std::shared_ptr<const engine::Plan> plan = job.plan ? job.plan : outcome.first_plan;
+  if ((!known || known->is_quick != is_quick) && is_repeatable(order, inputs, *plan))
+    remember(order, {.location = working, .plan = plan, .is_quick = is_quick});
   return answer;
 }
 

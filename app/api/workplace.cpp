@@ -15,17 +15,26 @@ struct Workplace::Stream {
   int ordinal;
   std::uint64_t identity;
   std::unique_ptr<Device> device;
+  engine::Replays replays;
   std::mutex turn;
 };
 
+struct Workplace::Streams {
+  std::mutex mutex;
+  std::deque<std::shared_ptr<Stream>> known;  ///< The latest first.
+};
+
+Workplace::Streams& Workplace::streams() {
+  static auto* const all = new Streams;  // Never destroyed, since the driver may be gone by then.
+  return *all;
+}
+
 std::shared_ptr<Workplace::Stream> Workplace::stream_for(int ordinal, CUstream_st* stream) {
   constexpr std::size_t kMostStreams = 40;  // PyTorch hands out 32 in turn.
-  static std::mutex mutex;
-  // Never destroyed, since the driver may be gone by then.
-  static auto& known = *new std::deque<std::shared_ptr<Stream>>;
+  std::deque<std::shared_ptr<Stream>>& known = streams().known;
   const std::uint64_t identity = cuda::identity_of(stream);
   std::shared_ptr<Stream> oldest;  // It waits for the GPU as it goes, and so outlasts the lock.
-  const std::scoped_lock lock(mutex);
+  const std::scoped_lock lock(streams().mutex);
   const auto found = std::ranges::find_if(
       known, [&](const auto& one) { return one->ordinal == ordinal && one->identity == identity; });
   if (found != known.end()) {
@@ -60,6 +69,19 @@ Device* Workplace::gpu() const { return stream_ ? stream_->device.get() : nullpt
 
 void Workplace::finish() const {
   if (stream_) stream_->device->finish();
+}
+
+engine::Replays& Workplace::replays() const { return stream_->replays; }
+
+void Workplace::release_memory() {
+  std::unique_lock lock(streams().mutex);
+  const std::deque<std::shared_ptr<Stream>> known = streams().known;
+  lock.unlock();
+  for (const auto& stream : known) {
+    const std::scoped_lock turn(stream->turn);
+    stream->replays.clear();
+  }
+  cuda::release_idle_memory();
 }
 
 Location location_named(std::string_view device) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "compute/cuda/stream/foreign.hpp"
+#include "compute/engine/execute/replay.hpp"
 
 namespace warplight::api {
 
@@ -21,10 +22,17 @@ class Workplace {
     return value.fetch(location, gpu());
   }
   void finish() const;
+  /// On a GPU only.
+  engine::Replays& replays() const;
+
+  /// Gives back the GPU memory that is kept for later calls.
+  static void release_memory();
 
  private:
   struct Stream;
+  struct Streams;
 
+  static Streams& streams();
   static std::shared_ptr<Stream> stream_for(int ordinal, CUstream_st* stream);
 
   std::optional<cuda::Visit> visit_;

@@ -4,6 +4,7 @@
 #include "app/cli/commands.hpp"
 #include "app/cli/output.hpp"
 #include "app/cli/setup.hpp"
+#include "app/cli/suites/suites.hpp"
 #include "app/session/flag_values.hpp"
 #include "compute/core/error.hpp"
 #include "compute/core/facts/clip.hpp"
@@ -119,54 +120,6 @@ int bench_pipeline(const Options& options, const Streams& streams) {
     streams.out << device.title() << '\n';
     results.print(streams.out);
   }
-  return 0;
-}
-
-/// The median time of each variant.
-Json time_workload(const Operation& operation, const Workload& workload,
-                   const session::OpenDevice& device) {
-  const std::vector<Value> inputs =
-      workload.job.inputs ? workload.job.inputs() : std::vector<Value>{};
-  const engine::Binding binding =
-      engine::bind_step(operation, settings_of(workload.job), engine::descriptions_of(inputs));
-  Json times = Json::object();
-  for (const Variant* variant : engine::runnable_variants(binding, device.gpu.get())) {
-    if (device.insists_on_gpu && !variant->on_gpu) continue;
-    times[variant->name] =
-        engine::measure(engine::node_of(binding, *variant, inputs), inputs, device.gpu.get())
-            .ms.median;
-  }
-  return times;
-}
-
-int bench_suite(const Options& options, const Streams& streams) {
-  if (options.suite != "peers")
-    throw UsageError("there is no suite \"{}\"; choose peers", options.suite);
-  if (!options.operands.empty() || !options.specs.empty() || !options.sweep.empty()) {
-    throw UsageError("--suite has its own data and steps, so it takes no file, --op or --sweep");
-  }
-  const session::OpenDevice device = device_of(options, streams);
-  Json all = Json::object();
-  for (const std::string& name : ops::catalog().names()) {
-    for (const Operation* operation : ops::catalog().overloads(name)) {
-      for (const Workload& workload : operation->workloads) {
-        const auto is_prefix = [&](const std::string& prefix) {
-          return workload.name.starts_with(prefix);
-        };
-        if (!options.only.empty() && std::ranges::none_of(options.only, is_prefix)) continue;
-        const Json& times = all[workload.name] = time_workload(*operation, workload, device);
-        std::ostream& log = options.json ? streams.messages : streams.out;
-        log << fmt::format("{:<36}", workload.name);
-        for (const auto& [variant, ms] : times.items())
-          log << "  " << variant << ' ' << duration_text(ms);
-        log << std::endl;
-      }
-    }
-  }
-  if (all.empty()) throw UsageError("--only: no workload starts with {}", list_text(options.only));
-  if (options.json)
-    print_json(streams,
-               {{"gpu", device.gpu ? Json(device.gpu->info().name) : Json()}, {"ms", all}});
   return 0;
 }
 

@@ -74,7 +74,7 @@ void print_changes(std::ostream& out, std::span<const Change> changes, bool has_
   table.print(out);
 }
 
-Json json_of(const Change& change) {
+Json comparison_json(const Change& change) {
   Json row = {{"name", change.name()}, {"verdict", change.verdict()}};
   if (change.old != nullptr) row["old_ms"] = change.old->ms;
   if (change.now != nullptr) row["new_ms"] = change.now->ms;
@@ -111,7 +111,7 @@ int compare(const Options& options, const Streams& streams) {
   std::vector<std::string> failing;
   Json rows = Json::array();
   for (const Change& change : changes) {
-    rows.push_back(json_of(change));
+    rows.push_back(comparison_json(change));
     if (options.fail_above && change.verdict() == "slower" &&
         change.percent() > *options.fail_above)
       failing.push_back(change.name());

@@ -1,8 +1,11 @@
 #include <algorithm>
 #include <set>
 
+#include <fmt/format.h>
+
 #include "app/cli/commands.hpp"
 #include "app/cli/output.hpp"
+#include "app/session/search.hpp"
 #include "compute/core/error.hpp"
 #include "compute/core/text/text.hpp"
 #include "compute/ops/operations.hpp"
@@ -77,15 +80,41 @@ void print_operation(std::ostream& out, const Operation& operation) {
   out << '\n';
 }
 
+std::string first_sentence(const std::string& text) {
+  return text.substr(0, std::min(text.find(". "), text.size()) + 1);
+}
+
 void print_list(std::ostream& out) {
   std::string family;
   for (const std::string& name : ops::catalog().names()) {
     const Operation& operation = *ops::catalog().overloads(name).front();
     if (std::exchange(family, operation.family) != operation.family) out << family << '\n';
-    const std::string& summary = operation.summary;
-    out << fmt::format("  {:<12} {}\n", name,
-                       summary.substr(0, std::min(summary.find(". "), summary.size()) + 1));
+    out << fmt::format("  {:<12} {}\n", name, first_sentence(operation.summary));
   }
+}
+
+int print_search(const Options& options, const Streams& streams) {
+  if (!options.operands.empty()) throw UsageError("put several words for --search in quotes");
+  const std::vector<session::Offer> found = session::search(options.search);
+  if (found.empty() && !options.json)
+    throw Error("no step or recipe answers to \"{}\"; try fewer or other words",
+                printable(options.search));
+  Json list = Json::array();
+  for (const session::Offer& offer : found) {
+    list.push_back(offer.is_recipe ? Json{{"name", offer.name},
+                                          {"family", "recipe"},
+                                          {"summary", offer.summary},
+                                          {"steps", offer.specs}}
+                                   : operation_json(offer.name));
+    if (options.json) continue;
+    streams.out << fmt::format(
+        "{:<18} {}\n", offer.is_recipe ? "(recipe)" : offer.name,
+        offer.is_recipe ? offer.title + ". " + offer.summary : first_sentence(offer.summary));
+    if (offer.is_recipe)
+      streams.out << fmt::format("{:<18} --op {}\n", "", fmt::join(offer.specs, " --op "));
+  }
+  if (options.json) print_json(streams, list);
+  return 0;
 }
 
 void print_reference_page(std::ostream& out) {
@@ -126,6 +155,7 @@ void print_reference_page(std::ostream& out) {
 }  // namespace
 
 int list_operations(const Options& options, const Streams& streams) {
+  if (!options.search.empty()) return print_search(options, streams);
   const std::vector<std::string> names =
       options.operands.empty() ? ops::catalog().names() : options.operands;
   if (options.json) {

@@ -115,8 +115,9 @@ class Grammar {
     CLI::App& present =
         command(Command::present, "present", "Give a talk of live demos, full screen");
     present
-        .add_option("SCENE", options_.operands,
-                    "Scenes and .warplight sessions, in order; by default every scene")
+        .add_option(
+            "SCENE", options_.operands,
+            "Scenes, sessions, .cu kernels and .wltalk talks, in order; by default every scene")
         ->type_name("");
     const CLI::Option* caption =
         present
@@ -127,9 +128,18 @@ class Grammar {
     present.parse_complete_callback(
         [this, caption, &present] { pair_captions(present, *caption); });
     present
-        .add_option("--input", options_.input,
-                    "A picture, a video or camera:N, in place of the scenes' photographs")
-        ->type_name("FILE");
+        .add_option(
+            "--input", options_.inputs,
+            "Your own picture, video, camera:N, volume or matrix, for the scenes that take one")
+        ->type_name("FILE")
+        ->allow_extra_args(false);
+    present.add_option("--save", options_.saved_talk, "Save the talk as a file, and exit")
+        ->type_name("OUT.wltalk");
+    present
+        .add_option("--notes", options_.notes_monitor,
+                    "Show the notes and a timer on this monitor, or with 0 in a window")
+        ->type_name("N")
+        ->check(CLI::Range(0, 64).description(""));
     present.add_flag("--list", options_.list, "Name the scenes, and exit");
     present.add_flag("--rehearse", options_.rehearse, "Warm and check each slide first");
     present
@@ -188,7 +198,7 @@ class Grammar {
     takes_steps(bench);
     bench
         .add_option("--suite", options_.suite,
-                    "peers: the workloads on which other libraries are timed")
+                    "peers (single kernels), jobs (whole ones) or cliffs (sweeps of each filter)")
         ->type_name("NAME");
     bench.add_option("--only", options_.only, "Keep the suite's workloads that start like this")
         ->type_name("PREFIX")
@@ -233,6 +243,8 @@ class Grammar {
                 "An image, a video, a matrix or a table");
     CLI::App& ops = command(Command::ops, "ops", "List the operations, or describe one");
     ops.add_option("NAME", options_.operands, "An operation")->type_name("");
+    ops.add_option("--search", options_.search, "Find steps and recipes by their purpose")
+        ->type_name("WORDS");
     ops.add_flag("--markdown", options_.markdown, "Print the reference page");
     command(Command::devices, "devices", "List the GPUs, and diagnose what hinders them");
   }

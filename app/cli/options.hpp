@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <map>
 #include <optional>
 #include <ostream>
@@ -55,6 +56,7 @@ struct Options {
   std::optional<double> fail_above;   // compare
   bool small = false;                 // check
   bool markdown = false;              // ops
+  std::string search;                 // ops
   bool live = false;                  // desktop
   std::string screenshot;             // desktop, present, watch
   int frames = 0;                     // desktop, present
@@ -64,7 +66,9 @@ struct Options {
   bool list = false;                  // present
   bool rehearse = false;              // present
   bool light = false;                 // present
-  std::string input;                  // present
+  std::vector<std::string> inputs;    // present
+  std::string saved_talk;             // present
+  std::optional<int> notes_monitor;   // present
   std::string handout;                // present
 };
 

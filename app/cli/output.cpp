@@ -9,6 +9,7 @@
 #include "compute/core/facts/column.hpp"
 #include "compute/core/value/complex.hpp"
 #include "compute/core/value/statistics.hpp"
+#include "compute/user/run.hpp"
 
 namespace warplight::cli {
 namespace {
@@ -200,8 +201,9 @@ Json to_json(const StepReport& step) {
   for (const Timing& kernel : step.kernels) json["kernels"].push_back(to_json(kernel));
   for (const Figure& figure : step.findings.figures) json["figures"][figure.name] = figure.value;
   for (const Series& series : step.findings.series) json["history"][series.name] = series.values;
-  for (const Listing& listing : step.findings.listings)
-    json["listings"][listing.name] = listing.text;
+  for (const Listing& listing : step.findings.listings) {
+    if (listing.name != user::kMachineCodeListing) json["listings"][listing.name] = listing.text;
+  }
   if (!step.findings.notes.empty()) json["notes"] = step.findings.notes;
   return json;
 }

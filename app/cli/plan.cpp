@@ -1,5 +1,6 @@
 #include "app/cli/commands.hpp"
 #include "app/cli/output.hpp"
+#include "compute/core/facts/clip.hpp"
 #include "compute/core/text/text.hpp"
 
 namespace warplight::cli {
@@ -53,7 +54,10 @@ Json node_json(const engine::Plan& plan, const Node& node, const Pipeline& steps
   }
   for (int i = 0; i < std::ssize(node.inputs); ++i)
     json["inputs"].push_back(port_json(plan, node, i));
-  for (const Layout& result : node.results) json["results"].push_back(describe(result.shape));
+  for (const Layout& result : node.results)
+    json["results"].push_back(result.facts.is_labels()
+                                  ? describe(result.shape, {.role = Role::labels})
+                                  : describe(result.shape));
   return json;
 }
 

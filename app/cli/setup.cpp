@@ -4,6 +4,7 @@
 #include "app/session/code.hpp"
 #include "app/session/inputs.hpp"
 #include "app/session/source_options.hpp"
+#include "app/session/talk_file.hpp"
 #include "compute/core/error.hpp"
 #include "compute/ops/operations.hpp"
 
@@ -35,6 +36,11 @@ io::WriteOptions write_options_of(const Options& options) {
 session::Session session_of(const Options& options) {
   if (std::ranges::count_if(options.operands, session::is_session_file) > 1)
     throw UsageError("give one session at a time");
+  for (const std::string& path : options.operands) {
+    if (session::is_talk_file(path))
+      throw UsageError("{} is a talk; give it with warplight present, or edit it with File → Open",
+                       path);
+  }
   session::Session session;
   const auto saved = std::ranges::find_if(options.operands, session::is_session_file);
   if (saved != options.operands.end()) session = session::load_session(*saved);

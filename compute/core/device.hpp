@@ -24,10 +24,21 @@ struct DeviceInfo {
   double peak_gigabytes_per_second = 0;
   double peak_f32_gigaflops = 0;
   double peak_f64_gigaflops = 0;
+  int shared_bytes = 0;  ///< The most shared memory that one block can be given.
+  bool has_tensor_cores = false;
   int partners = 0;  ///< How many other GPUs work with it: see Device::partners.
 
   /// How near a kernel came to the memory or the arithmetic peak, whichever is nearer: 1 is at it.
   double share_of_peak(const Timing& timing) const;
+};
+
+/// Kernels that were recorded once, and that all start with one call: a CUDA graph. It holds the
+/// memory that was allocated for them, and reads its inputs where they then lay.
+class Graph {
+ public:
+  virtual ~Graph() = default;
+  /// Queues it on the Device that recorded it, as one row of the timings.
+  virtual void launch() = 0;
 };
 
 /// One stream of work on one GPU, with its own memory pool. One thread uses it at a time.
@@ -115,6 +126,10 @@ class Device {
 
   /// Leaves the kernels that `work` launches out of the timings.
   virtual void untimed(const std::function<void()>& work) = 0;
+
+  /// Keeps what `work` queues, of which nothing runs yet. Null if it needs the host in between,
+  /// as for a copy, a count or a library's handle; such a call then throws Error within `work`.
+  virtual std::unique_ptr<Graph> record(const std::function<void()>& /*work*/) { return nullptr; }
 
   /// Evicts earlier data from the L2 cache, so that the next kernel is timed from memory.
   virtual void flush_cache() = 0;

@@ -14,7 +14,7 @@ if(WARPLIGHT_HAS_CUDA)
             "${PROJECT_SOURCE_DIR}/build/nvjpeg/nvidia/cu${CUDAToolkit_VERSION_MAJOR}/include"
             "${PROJECT_SOURCE_DIR}/build/nvjpeg/nvidia/nvjpeg/include")
   if(WARPLIGHT_NVJPEG)
-    set_source_files_properties(codecs/nvjpeg.cuda.cpp PROPERTIES INCLUDE_DIRECTORIES "${WARPLIGHT_NVJPEG}")
+    target_include_directories(warplight_cuda SYSTEM PRIVATE "${WARPLIGHT_NVJPEG}")
     set_property(SOURCE libraries/library.cpp APPEND PROPERTY COMPILE_DEFINITIONS
                  WARPLIGHT_NVJPEG_DIR="${WARPLIGHT_NVJPEG}/../lib")
   endif()

@@ -1,11 +1,9 @@
 pkg_check_modules(codecs REQUIRED IMPORTED_TARGET
                   icu-uc libdeflate libjpeg libpng libtiff-4 libwebp libwebpdemux libwebpmux libzip
                   matio OpenEXR pugixml zlib)
-find_path(FAST_FLOAT_INCLUDE_DIR fast_float/fast_float.h REQUIRED)
 
 warplight_library(io LAYERS core PRIVATE PkgConfig::codecs PkgConfig::stb
                   nlohmann_json::nlohmann_json WITHOUT modules)
-target_include_directories(warplight_io SYSTEM PRIVATE "${FAST_FLOAT_INCLUDE_DIR}")
 target_compile_definitions(warplight_io PRIVATE ZLIB_CONST)
 
 # The readers of rare formats are opened on first use, from lib/warplight beside or above the program.
@@ -27,11 +25,11 @@ function(warplight_module name)
   add_dependencies(warplight_io warplight_${name}_module)
 endfunction()
 
-warplight_module(avif REQUIRED libavif)
-warplight_module(jxl REQUIRED libjxl libjxl_threads)
+warplight_module(avif libavif>=0.11)
+warplight_module(jxl libjxl libjxl_threads)
 warplight_module(raw REQUIRED libraw_r)
 # Debian's libheif links x265, which is GPL, so nothing else may need this one.
-warplight_module(heic libheif)
+warplight_module(heic libheif>=1.13)
 
 # GDCM and the NIfTI library come with no pkg-config files.
 find_path(GDCM_INCLUDE_DIR gdcmImageReader.h PATH_SUFFIXES gdcm-3.0 gdcm-3.2 REQUIRED)

@@ -34,15 +34,23 @@
 
 namespace warplight::ops {
 
+/// For operations whose CPU variants call OpenCV, LAPACK, Eigen or XGBoost.
+static std::vector<Operation> in_libraries(std::vector<Operation> operations) {
+  for (Operation& operation : operations)
+    operation.variants[0] = operation.variants[0].unstoppable();
+  return operations;
+}
+
 static void add_image_families(Catalog& all) {
   all.add("sampling",
           {WITH_3D(resize), WITH_3D(rotate), OPERATION(crop), OPERATION(flip), WITH_3D(affine),
            OPERATION(perspective), OPERATION(lens), OPERATION(polar), OPERATION(swirl)});
-  all.add("filter", {WITH_3D(gaussian), WITH_3D(box), WITH_3D(median), WITH_3D(bilateral),
-                     WITH_3D(nlmeans), WITH_3D(unsharp), WITH_3D(convolve), WITH_3D(sobel),
-                     WITH_3D(laplacian), OPERATION(canny)});
-  all.add("morphology", {WITH_3D(erode), WITH_3D(dilate), WITH_3D(opening), WITH_3D(closing),
-                         WITH_3D(tophat), ON_MASKS(fill_holes)});
+  all.add("filter",
+          in_libraries({WITH_3D(gaussian), WITH_3D(box), WITH_3D(median), WITH_3D(bilateral),
+                        WITH_3D(nlmeans), WITH_3D(unsharp), WITH_3D(convolve), WITH_3D(sobel),
+                        WITH_3D(laplacian), OPERATION(canny)}));
+  all.add("morphology", in_libraries({WITH_3D(erode), WITH_3D(dilate), WITH_3D(opening),
+                                      WITH_3D(closing), WITH_3D(tophat), ON_MASKS(fill_holes)}));
   all.add("tone", {OPERATION(invert),          OPERATION(levels),
                    OPERATION(exposure),        OPERATION(gamma),
                    OPERATION(tonemap),         OPERATION(white_balance),
@@ -55,11 +63,11 @@ static void add_image_families(Catalog& all) {
                    OPERATION(subtract_images), OPERATION(multiply_images),
                    OPERATION(divide_images),   OPERATION(noise)});
   all.add("frequency",
-          with_32_bit_indices({OPERATION(spectrum), OPERATION(bandpass), WITH_3D(deconvolve),
-                               OPERATION(fft_image), OPERATION(fft_matrix),
-                               IN_3D(fft_in_3d, OPERATION(fft_image)),
-                               IN_3D(fft_in_3d, OPERATION(fft_matrix)), OPERATION(ifft),
-                               IN_3D(fft_in_3d, OPERATION(ifft))}));
+          in_libraries(with_32_bit_indices(
+              {OPERATION(spectrum), OPERATION(bandpass), WITH_3D(deconvolve), OPERATION(fft_image),
+               OPERATION(fft_matrix), IN_3D(fft_in_3d, OPERATION(fft_image)),
+               IN_3D(fft_in_3d, OPERATION(fft_matrix)), OPERATION(ifft),
+               IN_3D(fft_in_3d, OPERATION(ifft))})));
   all.add("measure",
           with_32_bit_indices(
               {WITH_3D(histogram), on_matrices(OPERATION(histogram)),
@@ -88,31 +96,31 @@ static void add_number_families(Catalog& all) {
            OPERATION(phase_of_sparse), OPERATION(reshape_matrix)});
   all.add("primitive", {OPERATION(reduce), OPERATION(scan), OPERATION(sort_elements),
                         OPERATION(unique_elements), OPERATION(select_elements)});
-  all.add("solver", with_32_bit_indices(
+  all.add("solver", in_libraries(with_32_bit_indices(
                         {OPERATION(lu), OPERATION(qr), OPERATION(cholesky), OPERATION(svd),
                          OPERATION(eigh), OPERATION(solve_dense), OPERATION(inverse),
                          OPERATION(lstsq), OPERATION(lowrank_image), OPERATION(lowrank_matrix),
                          OPERATION(solve_sparse), OPERATION(cg), OPERATION(bicgstab),
-                         OPERATION(gmres), OPERATION(extreme_eigenvalues)}));
-  all.add("sparse",
-          with_32_bit_indices({OPERATION(dense_from_sparse), OPERATION(dense_from_dense),
-                               OPERATION(sparse_from_dense), OPERATION(sparse_from_sparse),
-                               OPERATION(transpose_sparse), OPERATION(multiply_sparse_sparse),
-                               OPERATION(multiply_sparse_dense), OPERATION(multiply_dense_sparse),
-                               OPERATION(matmul_sparse_dense), OPERATION(matmul_dense_sparse),
-                               OPERATION(matmul_sparse_sparse), OPERATION(reorder)},
-                              {"matmul", "multiply"}));
+                         OPERATION(gmres), OPERATION(extreme_eigenvalues)})));
+  all.add("sparse", in_libraries(with_32_bit_indices(
+                        {OPERATION(dense_from_sparse), OPERATION(dense_from_dense),
+                         OPERATION(sparse_from_dense), OPERATION(sparse_from_sparse),
+                         OPERATION(transpose_sparse), OPERATION(multiply_sparse_sparse),
+                         OPERATION(multiply_sparse_dense), OPERATION(multiply_dense_sparse),
+                         OPERATION(matmul_sparse_dense), OPERATION(matmul_dense_sparse),
+                         OPERATION(matmul_sparse_sparse), OPERATION(reorder)},
+                        {"matmul", "multiply"})));
   all.add("table",
           with_32_bit_indices({OPERATION(filter_rows), OPERATION(sort_rows), OPERATION(group_rows),
                                OPERATION(join_tables), OPERATION(choose_columns),
                                OPERATION(describe_columns), OPERATION(correlation)}));
   all.add("learning",
-          with_32_bit_indices(
+          in_libraries(with_32_bit_indices(
               {OPERATION(cluster_rows), OPERATION(reduce_colours), OPERATION(principal_components),
                OPERATION(linear_regression), OPERATION(linear_svm), OPERATION(boosted_trees),
                OPERATION(random_forest), OPERATION(neural_network), OPERATION(predict),
                OPERATION(pixel_features), OPERATION(pixel_examples), OPERATION(learn_pixels),
-               OPERATION(learn_examples)}));
+               OPERATION(learn_examples)})));
   all.add("learning", {OPERATION(classify)});
   all.add("graph", with_32_bit_indices({OPERATION(adjacency_matrix),
                                         OPERATION(breadth_first_search), OPERATION(shortest_paths),
@@ -131,7 +139,8 @@ static void add_number_families(Catalog& all) {
                                OPERATION(lookup), OPERATION(atomics), OPERATION(branch),
                                OPERATION(collatz), OPERATION(roundoff)}));
   all.add("user", with_32_bit_indices({OPERATION(formula_of_images), OPERATION(formula_of_matrices),
-                                       OPERATION(kernel_of_images), OPERATION(kernel_of_matrices)},
+                                       OPERATION(kernel_of_images), OPERATION(kernel_of_matrices),
+                                       OPERATION(kernel_of_volumes)},
                                       {"kernel"}));
 }
 

@@ -12,7 +12,7 @@
 namespace warplight::user {
 namespace {
 
-void copy_rows(cuda::Queue& queue, const char* name, const ConstView& from, const View& to) {
+void queue_rows(cuda::Queue& queue, const char* name, const ConstView& from, const View& to) {
   const std::size_t size = std::size_t{1} * from.row_samples() * size_of(from.dtype);
   queue.timed({name, copy_cost(from, to)}, [&] {
     cuda::check(cudaMemcpy2DAsync(to.data, to.stride, from.data, from.stride, size, from.height,
@@ -50,7 +50,7 @@ class GpuExchange final : public Exchange {
       if (from.channels != to.channels) {
         cuda::pad_to_four(queue, from, to);
       } else if (from.data != to.data) {
-        copy_rows(queue, "copy in", from, to);
+        queue_rows(queue, "copy in", from, to);
       }
     }
     const Placement& result = order.slots[2];
@@ -79,7 +79,7 @@ class GpuExchange final : public Exchange {
                    {.bytes = static_cast<double>(size)}});
     }
     cuda::Queue& queue = cuda::queue_of(*call.device());
-    copy_rows(queue, "copy out", result.view_in(buffer()), call.out());
+    queue_rows(queue, "copy out", result.view_in(buffer()), call.out());
     queue.checkpoint();  // Another thread may fill the buffer next.
   }
 

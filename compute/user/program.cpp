@@ -113,6 +113,9 @@ class Reader {
         name = i;
       }
     }
+    for (std::size_t i = 0; name == code_.size() && i + 1 < code_.size(); ++i) {
+      if (code_[i].text == "voxel" && code_[i + 1].text == "(") name = i;
+    }
     if (name == code_.size()) {
       return complain(
           {}, "write a function float4 pixel(int x, int y, Texture a), or a __global__ kernel");
@@ -127,6 +130,10 @@ class Reader {
     if (program_.level == Level::kernel && std::ranges::count(program_.arguments, Slot::out) != 1) {
       complain(code_[name], "a kernel takes one Output, as in (Input a, Output out)");
     }
+    if (program_.uses_volumes && volumes_ != textures_ + inputs_)
+      complain(code_[name], "where one input is a Volume, the other must be too");
+    if (program_.level == Level::pixel && program_.uses_volumes != (program_.entry == "voxel"))
+      complain(code_[name], "a Volume goes with float voxel(int x, int y, int z, Volume a)");
   }
 
   void read_parameter(std::span<const Token> tokens) {
@@ -134,14 +141,18 @@ class Reader {
       return std::ranges::count(tokens, type, &Token::text) > 0;
     };
     if (is("Output")) return program_.arguments.push_back(Slot::out);
-    if (!is("Texture") && !is("Input")) {
+    const bool is_texture = is("Texture") || is("Volume");
+    if (!is_texture && !is("Input")) {
       if (program_.level == Level::kernel)
         complain(tokens[0],
-                 "a kernel takes only Input, Texture and Output; for a number, declare a slider");
+                 "a kernel takes only Input, Texture, Volume and Output; for a number, declare a "
+                 "slider");
       return;
     }
-    program_.uses_textures = program_.uses_textures || is("Texture");
-    const int earlier = is("Texture") ? textures_++ : inputs_++;
+    program_.uses_textures = program_.uses_textures || is_texture;
+    volumes_ += is("Volume") ? 1 : 0;
+    program_.uses_volumes = volumes_ > 0;
+    const int earlier = is_texture ? textures_++ : inputs_++;
     if (earlier > 1) complain(tokens[0], "a step has two inputs at most");
     program_.arguments.push_back(earlier == 0 ? Slot::a : Slot::b);
   }
@@ -229,6 +240,7 @@ class Reader {
   std::vector<Token> comments_;
   int inputs_ = 0;
   int textures_ = 0;
+  int volumes_ = 0;
 };
 
 Program too_long(Level level) {

@@ -34,6 +34,7 @@ struct Program {
   std::string entry;            ///< The name of a whole kernel.
   std::vector<Slot> arguments;  ///< Of that, or of `pixel`.
   bool uses_textures = false;
+  bool uses_volumes = false;     ///< Those textures are in 3-D.
   bool uses_block_size = false;  ///< As the constants BLOCK_X and BLOCK_Y.
 
   Block block;
@@ -50,7 +51,7 @@ struct Program {
 };
 
 Program read_formula(std::string_view text);
-/// A `pixel` function, or a whole `__global__` kernel.
+/// A `pixel` or a `voxel` function, or a whole `__global__` kernel.
 Program read_source(std::string_view text);
 
 }  // namespace warplight::user

@@ -29,6 +29,7 @@ struct Placement {
   int channels = 1;
   int step = 1;  ///< Four for three channels that a texture reads.
   float scale = 1;
+  int depth = 0;  ///< Set if it is read as a volume. The height is that of all its planes together.
 
   std::size_t end() const { return offset + pitch * height; }
   View view_in(std::byte* buffer) const {
@@ -47,8 +48,8 @@ struct Plane {
   int step = 0;
   int border = 0;
   float scale = 1;
-  float texture_x = 1;
-  float texture_y = 1;
+  int depth = 0;
+  std::array<float, 3> texture_scales = {1, 1, 1};
 };
 
 using IpcHandle = std::array<char, 64>;
@@ -79,8 +80,16 @@ struct Order {
 
   Plane plane(int slot, std::byte* buffer) const {
     const Placement& at = slots.at(slot);
-    return {buffer + at.offset,       at.pitch, 0, at.width, at.height, at.channels, at.step,
-            static_cast<int>(border), at.scale};
+    return {buffer + at.offset,
+            at.pitch,
+            0,
+            at.width,
+            at.height / greater(at.depth, 1),
+            at.channels,
+            at.step,
+            static_cast<int>(border),
+            at.scale,
+            at.depth};
   }
 };
 
@@ -92,15 +101,17 @@ struct Answer {
     lacks_ipc,
     faulted,  ///< The child must be replaced.
   };
-  enum Text : std::uint8_t { kMessage, kPtx, kTextCount };
+  enum Text : std::uint8_t { kMessage, kPtx, kMachineCode, kTextCount };
 
   Status status = Status::done;
   int registers = 0;
   int shared_bytes = 0;
   int local_bytes = 0;
   double occupancy = 0;
+  double occupancy_by_registers = 0;  ///< The most that they allow, whatever the block.
   double ms = 0;
-  double upload_ms = 0;  ///< Without IPC, the child's own copies.
+  double texture_ms = 0;  ///< Of copying volumes into 3-D textures.
+  double upload_ms = 0;   ///< Without IPC, the child's own copies.
   double download_ms = 0;
 };
 

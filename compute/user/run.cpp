@@ -7,6 +7,7 @@
 #include "compute/core/error.hpp"
 #include "compute/core/operation/slider.hpp"
 #include "compute/core/text/text.hpp"
+#include "compute/cuda/kernel/volume_texture.hpp"
 #include "compute/cuda/stream/queue.hpp"
 #include "compute/user/exchange.hpp"
 #include "compute/user/translation.hpp"
@@ -65,7 +66,12 @@ std::array<Placement, 3> place(const Call& call, const Program& program) {
     if (slot == 1 && !program.needs_second_input()) continue;
     const ConstView view = slot == 2 ? ConstView(call.out()) : call.in(slot);
     const bool is_texture = slot < 2 && program.uses_textures && call.device() != nullptr;
-    if (is_texture && !cuda::fits_texture(view.width, view.height)) {
+    const int depth = slot < 2 && program.uses_volumes ? call.shape(slot).planes : 0;
+    if (is_texture && depth > 0 &&
+        std::max({view.width, view.height / depth, depth}) > cuda::kLongestVolumeTextureSide)
+      throw Error("a 3-D texture is {} along each side at most; use variant=cpu",
+                  cuda::kLongestVolumeTextureSide);
+    if (is_texture && depth == 0 && !cuda::fits_texture(view.width, view.height)) {
       throw Error(
           "a texture is 131000×65000 at most; use a formula, a kernel with Input, or variant=cpu");
     }
@@ -75,7 +81,7 @@ std::array<Placement, 3> place(const Call& call, const Program& program) {
         round_up(std::ptrdiff_t{view.width} * step * size_of(dtype), kPitchAlignment);
     slots.at(slot) = {
         round_up(end, kBaseAlignment), pitch, dtype, view.width, view.height, view.channels, step,
-        1.0F / full_scale(view.dtype)};
+        1.0F / full_scale(view.dtype), depth};
     end = slots.at(slot).end();
   }
   return slots;
@@ -143,7 +149,9 @@ void report_compilation(Call& call, const Program& program, const Message<Answer
   call.figure("local bytes", answer.head.local_bytes);
   call.figure("spilled bytes", spilled_bytes_in(log));
   call.figure("occupancy", answer.head.occupancy);
+  call.figure("occupancy by registers", answer.head.occupancy_by_registers);
   call.listing(kPtxListing, answer.texts[Answer::kPtx]);
+  call.listing(kMachineCodeListing, answer.texts[Answer::kMachineCode]);
 }
 
 }  // namespace
@@ -194,6 +202,11 @@ void run(Call& call, const Program& program, const RunOptions& options) {
                  Activity::transfer,
                  times.upload_ms,
                  {.bytes = static_cast<double>(out.end())}});
+  if (times.texture_ms > 0)
+    call.record({"copy into a 3-D texture",
+                 Activity::kernel,
+                 times.texture_ms,
+                 {.bytes = 2 * (bytes_of(a) + bytes_of(b))}});
   call.record({kOwnRow,
                call.device() != nullptr ? Activity::kernel : Activity::cpu,
                times.ms,

@@ -10,6 +10,7 @@ namespace warplight::user {
 inline constexpr const char* kConsoleListing = "console";
 inline constexpr const char* kWarningsListing = "warnings";
 inline constexpr const char* kPtxListing = "ptx";
+inline constexpr const char* kMachineCodeListing = "cubin";  ///< Bytes, and no text.
 /// The row of the user's own code, among the copies around it.
 inline constexpr const char* kOwnRow = "your code";
 

@@ -33,10 +33,11 @@ std::string translate(const Program& program, const Types& types, Block block) {
   std::string text = fmt::format(
       "using InSample = {};\nusing OutSample = {};\nusing Real = {};\n"
       "constexpr int warplight_channels = {};\n#define WARPLIGHT_KEEPS_ALPHA {}\n"
-      "#define WARPLIGHT_IS_FORMULA {:d}\n#define WARPLIGHT_HAS_B {:d}\n",
+      "#define WARPLIGHT_IS_FORMULA {:d}\n#define WARPLIGHT_HAS_B {:d}\n"
+      "#define WARPLIGHT_HAS_VOLUMES {:d}\n",
       cxx_name(types.input), cxx_name(types.output), types.input == DType::f64 ? "double" : "float",
       types.output_channels, types.keeps_alpha, program.level == Level::formula,
-      program.needs_second_input());
+      program.needs_second_input(), program.uses_volumes);
   if (program.uses_block_size)
     text += fmt::format("#define BLOCK_X {}\n#define BLOCK_Y {}\n", block.x, block.y);
   text += program.includes + "#line 1 \"warplight\"\n";

@@ -122,7 +122,8 @@ void bind_calls(nb::module_& module) {
     api::show(name, operand, stream_of(stream), waits);
   });
   module.def("flush", api::flush_shown, nb::call_guard<nb::gil_scoped_release>());
-  module.def("release_memory", cuda::release_idle_memory, nb::call_guard<nb::gil_scoped_release>());
+  module.def("release_memory", api::Workplace::release_memory,
+             nb::call_guard<nb::gil_scoped_release>());
 }
 
 }  // namespace warplight::python

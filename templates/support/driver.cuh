@@ -1,4 +1,5 @@
-// Calls a user's formula or pixel function for every part of the result. It is compiled after it.
+// Calls a user's formula, pixel function or voxel function for every part of the result. It is
+// compiled after it.
 
 #if WARPLIGHT_IS_FORMULA
 
@@ -14,13 +15,31 @@ inline void warplight_make(const user::Input& a, const user::Input& b, const use
     const Real first = samples.at[i] * Real(a.scale);
     const Real second = WARPLIGHT_HAS_B ? b.at(x, y, b.channels == 1 ? 0 : c) : 0;
     const bool is_alpha = WARPLIGHT_KEEPS_ALPHA && c == warplight_channels - 1;
-    results.at[i] = out.stored(is_alpha ? first : user::formula(first, second, x, y, c, out.width, out.height));
+    results.at[i] =
+        out.stored(is_alpha ? first : user::formula(first, second, x, y, c, out.width, out.height));
   }
   reinterpret_cast<WarplightPack<OutSample, 4>*>(out.row(y))[pack] = results;
 }
 
-inline int warplight_across(const WarplightPlane& out) { return (out.width * warplight_channels + 3) / 4; }
+inline int warplight_across(const WarplightPlane& out) {
+  return (out.width * warplight_channels + 3) / 4;
+}
 using WarplightSource = user::Input;
+
+#elif WARPLIGHT_HAS_VOLUMES
+
+// The rows of the output's planes follow each other.
+inline void warplight_make(const user::Volume& a, const user::Volume& b, const user::Output& out,
+                           int x, int row) {
+#if WARPLIGHT_HAS_B
+  out.set(x, row, Real(user::voxel(x, row % a.height, row / a.height, a, b)));
+#else
+  out.set(x, row, Real(user::voxel(x, row % a.height, row / a.height, a)));
+#endif
+}
+
+inline int warplight_across(const WarplightPlane& out) { return out.width; }
+using WarplightSource = user::Volume;
 
 #else
 
@@ -51,7 +70,8 @@ __global__ void warplight_kernel(WarplightSource a, WarplightSource b, user::Out
   }
 }
 #else
-extern "C" WARPLIGHT_EXPORT __attribute__((flatten)) void warplight_rows(const WarplightPlane* planes, int first, int end) {
+extern "C" WARPLIGHT_EXPORT __attribute__((flatten)) void warplight_rows(
+    const WarplightPlane* planes, int first, int end) {
   const WarplightSource a{planes[0]};
   const WarplightSource b{planes[1]};
   const user::Output out{planes[2]};

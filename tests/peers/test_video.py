@@ -196,7 +196,7 @@ class Writing(ClipTest):
     def test_ten_bits_and_their_colours(self):
         ramp = np.broadcast_to(np.linspace(30000, 34000, 96).astype(np.uint16)[:, None], (3, 64, 96, 3))
         tags = {"color_primaries": "bt2020", "color_transfer": "smpte2084", "color_space": "bt2020nc"}
-        named = ("-color_primaries", "bt2020", "-color_trc", "smpte2084", "-colorspace", "bt2020nc")
+        named = ("-vf", "setparams=color_primaries=bt2020:color_trc=smpte2084:colorspace=bt2020nc")
         self.encode("a.mkv", ramp, "-c:v", "ffv1", "-pix_fmt", "yuv420p10le", *named)
         stream = self.probe(self.convert("a.mkv", "b.mp4", "flip", "flip"))["streams"][0]
         self.assertEqual(stream, stream | tags | {"pix_fmt": "yuv420p10le"})

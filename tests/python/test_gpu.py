@@ -29,6 +29,18 @@ class Torch(unittest.TestCase):
                 self.assertEqual((result.device, result.is_contiguous()), (tensor.device, True))
                 assert_array_equal(result.cpu(), wl.run(array, "median", "rotate:filter=nearest", "erode", axes=axes))
 
+    def test_a_steady_chain_follows_its_input_and_leaves_earlier_results_alone(self):
+        steps = ("median", "gaussian:sigma=1", "rotate:degrees=10", "invert")
+        tensor = self.torch.zeros(128, 128, device="cuda")
+        kept = []
+        for turn in range(40):
+            tensor.copy_(self.on_gpu(noise((128, 128))) * turn / 40)
+            result = wl.run(tensor, *steps)
+            self.assertTrue(result.equal(wl.run(wl.run(tensor, steps[0]), *steps[1:])))
+            if turn % 9 == 0:
+                kept.append((result, result.clone()))
+        self.assertTrue(all(result.equal(copy) for result, copy in kept))
+
     def test_types_and_strides(self):
         torch = self.torch
         whole = self.on_gpu(noise((40, 64)) * 100)

@@ -5,13 +5,12 @@
 #include <charconv>
 #include <cmath>
 
+#include "compute/core/cells/spellings.hpp"
 #include "compute/core/text/text.hpp"
 #include "compute/core/text/unicode.hpp"
 
 namespace warplight {
 namespace {
-
-bool is_digit(char c) { return c >= '0' && c <= '9'; }
 
 bool take_prefix(std::string_view& text, std::string_view prefix) {
   if (!text.starts_with(prefix)) return false;

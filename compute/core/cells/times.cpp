@@ -7,6 +7,7 @@
 
 #include <fmt/core.h>
 
+#include "compute/core/cells/spellings.hpp"
 #include "compute/core/text/text.hpp"
 #include "compute/core/text/unicode.hpp"
 
@@ -15,7 +16,6 @@ namespace {
 
 constexpr int kDay = 86'400;
 
-bool is_digit(char c) { return c >= '0' && c <= '9'; }
 bool is_letter(char c) { return (c >= 'a' && c <= 'z') || (c & 0x80) != 0; }
 
 bool take(std::string_view& text, std::string_view prefix) {

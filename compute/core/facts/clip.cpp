@@ -27,6 +27,9 @@ std::shared_ptr<const Clip> Clip::part(const Span& times) const {
 }
 
 std::string describe(const Shape& shape, const Facts& facts) {
+  // Labels are stored as a matrix, but lie on an image, whose width comes first.
+  if (facts.is_labels() && shape.kind == Kind::matrix && !shape.is_stack())
+    return fmt::format("{}×{} {} labels", shape.cols, shape.rows, name_of(shape.dtype));
   if (!is_clip(shape, facts)) return describe(shape);
   const Clip& clip = *facts.clip;
   return fmt::format("{}, {} at {}{:.4g} a second", describe(shape.stacked(1, shape.planes)),

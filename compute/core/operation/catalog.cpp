@@ -76,7 +76,8 @@ void Catalog::add(const std::string& family, std::vector<Operation> operations) 
   std::set<std::string> for_volumes;
   for (const Operation& operation : operations) {
     const bool is_overload = std::ranges::count(operations, operation.name, &Operation::name) > 1;
-    if (is_overload && operation.unit() == Unit::volume) for_volumes.insert(operation.name);
+    if (is_overload && operation.unit() == Unit::volume && operation.code_parameter.empty())
+      for_volumes.insert(operation.name);
   }
   for (Operation& operation : operations) {
     operation.family = family;

@@ -22,6 +22,19 @@ Variant Variant::needs(std::string what, Condition condition) const {
 }
 
 Variant Variant::automatic_if(Condition condition) const {
+  return automatic_if(
+      [condition = std::move(condition)](const Request& request, const DeviceInfo&) {
+        return condition(request);
+      });
+}
+
+Variant Variant::unstoppable() const {
+  Variant changed = *this;
+  changed.is_unstoppable = true;
+  return changed;
+}
+
+Variant Variant::automatic_if(CardCondition condition) const {
   Variant changed = *this;
   changed.is_automatic = std::move(condition);
   return changed;

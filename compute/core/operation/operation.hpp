@@ -27,9 +27,10 @@ inline constexpr Tolerance kExact{0, 0};
 /// One way to run an operation.
 struct Variant {
   using Condition = std::function<bool(const Request&)>;
+  using CardCondition = std::function<bool(const Request&, const DeviceInfo&)>;
   struct Need {
     std::string text;  ///< Completes "it needs …".
-    std::function<bool(const Request&, const DeviceInfo&)> is_met;
+    CardCondition is_met;
   };
 
   std::string name;
@@ -37,12 +38,16 @@ struct Variant {
   bool on_gpu = false;
   std::function<void(Call&)> run;
   std::vector<Need> requirements;
-  Condition is_automatic;  ///< Whether `auto` may pick it. Null means always.
+  CardCondition is_automatic;  ///< Whether `auto` may pick it. Null means always.
   std::function<Tolerance(const Request&)> own_tolerance;  ///< Null for the operation's.
+  /// It may spend seconds in a library that cannot be stopped, so a stop leaves it behind.
+  bool is_unstoppable = false;
 
   Variant needs(std::string what, Condition condition) const;
   Variant needs(Need need) const;
   Variant automatic_if(Condition condition) const;
+  Variant automatic_if(CardCondition condition) const;
+  Variant unstoppable() const;
   /// Runs only when named: a rung of a ladder that a later one does not replace, say.
   Variant only_on_request() const;
   Variant within(Tolerance tolerance) const;
@@ -91,23 +96,28 @@ struct Trial {
   std::span<const Value> expected;
 };
 
-/// One of the pointwise steps that run together.
+/// One of the steps that run together.
 struct FusedStep {
   std::string name;
+  std::string variant;  ///< The one that it would take alone.
   std::any body;
   DType result_type;
   int other_input = -1;  ///< Which of the call's inputs is its second, if it has one.
 };
 
-/// How a pointwise operation runs in one kernel with its neighbours.
+/// How an operation runs in one kernel with its neighbours.
 struct Fusion {
   static constexpr int kMostSteps = 8;
 
-  /// What it does to each sample, in terms that `run` knows. Empty for a request that is not
-  /// pointwise. Steps fuse where they have the same `run`.
+  /// What it does to each sample or window, in terms that `run` knows. Empty for a request that
+  /// cannot fuse. Steps fuse where they have the same `run`.
   std::function<std::any(const Request&)> body;
   /// Takes the call's first input through the steps, and into its result.
   void (*run)(Call&, std::span<const FusedStep>) = nullptr;
+  /// Only a stencil has this: whether `run` can take these steps with it, on this input.
+  bool (*takes)(const Layout&, std::span<const FusedStep>) = nullptr;
+
+  bool is_stencil() const { return takes != nullptr; }
 };
 
 /// Steps that make an input for another, in place of one that the user connects.

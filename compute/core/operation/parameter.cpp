@@ -107,6 +107,43 @@ Parameter Parameter::help(std::string sentence) const {
   return changed;
 }
 
+Parameter Parameter::only_with(std::string other, std::vector<std::string> values) const {
+  Parameter changed = *this;
+  changed.dependences.push_back({std::move(other), std::move(values)});
+  return changed;
+}
+
+Parameter Parameter::not_with(std::string other, std::vector<std::string> values) const {
+  Parameter changed = only_with(std::move(other), std::move(values));
+  changed.dependences.back().needs_one = false;
+  return changed;
+}
+
+std::string idleness_of(const Parameter& parameter, std::span<const Parameter> all,
+                        const Settings& settings) {
+  for (const Parameter::Dependence& dependence : parameter.dependences) {
+    const auto other = std::ranges::find(all, dependence.on, &Parameter::name);
+    const auto given = settings.find(dependence.on);
+    if (other == all.end()) {
+      // It names a port, or a parameter of another overload.
+      if (given == settings.end() || given->second.empty() || dependence.needs_one) continue;
+      return fmt::format("while {} is set", dependence.on);
+    }
+    const std::string& text = given != settings.end() ? given->second : other->default_text;
+    const std::optional<Argument> argument = try_parse(*other, text);
+    const auto is_it = [&](const std::string& value) { return other->parse(value) == argument; };
+    if (!argument || std::ranges::any_of(dependence.values, is_it) == dependence.needs_one)
+      continue;
+    const bool is_short =
+        other->type != Parameter::Type::text && other->type != Parameter::Type::grid;
+    return fmt::format("while {} is {}", other->name,
+                       text.empty() ? "empty"
+                       : is_short   ? text
+                                    : "set");
+  }
+  return {};
+}
+
 std::string Parameter::expectation() const {
   if (type == Type::boolean) return "true or false";
   if (type == Type::choice) return list_text(choices);

@@ -33,6 +33,13 @@ struct Parameter {
     double most = std::numeric_limits<double>::max();
   };
 
+  /// It has an effect only while another parameter has one of some values, or none of them.
+  struct Dependence {
+    std::string on;
+    std::vector<std::string> values;
+    bool needs_one = true;
+  };
+
   std::string name;
   Type type = Type::real;
   std::string default_text;
@@ -42,6 +49,7 @@ struct Parameter {
   Range allowed;
   Range usual;  ///< What the slider spans. Anything in `allowed` can still be typed.
   bool is_logarithmic = false;
+  std::vector<Dependence> dependences;
 
   Parameter range(double least, double most) const;
   /// Narrows the slider. Call it after range().
@@ -49,6 +57,8 @@ struct Parameter {
   Parameter logarithmic() const;
   Parameter unit(std::string unit) const;
   Parameter help(std::string sentence) const;
+  Parameter only_with(std::string other, std::vector<std::string> values) const;
+  Parameter not_with(std::string other, std::vector<std::string> values) const;
 
   bool is_number() const { return type == Type::real || type == Type::integer; }
 
@@ -72,6 +82,11 @@ Parameter grid(std::string name, std::string initial = {});
 
 /// Values as the user wrote them, by parameter name. Those left out take their defaults.
 using Settings = std::map<std::string, std::string, std::less<>>;
+
+/// Why `parameter`, which is one of `all`, changes nothing under these settings, as in "while
+/// method is otsu". Empty if it counts.
+std::string idleness_of(const Parameter& parameter, std::span<const Parameter> all,
+                        const Settings& settings);
 
 /// A checked value for every parameter of an operation.
 class Arguments {

@@ -21,8 +21,9 @@ void for_each_span(std::int64_t count, double item_cost,
 /// The calling thread's number among those that share the work.
 int this_worker();
 
+// Static, as GCC 14 can crash on the vectorised clones of a template that files share.
 template <class Work>
-WARPLIGHT_VECTORISED void visit_rows(int first, int end, const Work& work) {
+WARPLIGHT_VECTORISED static void visit_rows(int first, int end, const Work& work) {
   for (int y = first; y < end; ++y) work(y);
 }
 

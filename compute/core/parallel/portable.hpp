@@ -8,6 +8,13 @@
 #define WARPLIGHT_PORTABLE inline
 #endif
 
+// The same for one that is seldom called, and too long to be repeated at every call.
+#ifdef __CUDACC__
+#define WARPLIGHT_SELDOM __host__ __device__ inline __attribute__((noinline))
+#else
+#define WARPLIGHT_SELDOM inline __attribute__((noinline))
+#endif
+
 // Unrolling keeps an array that a loop indexes in registers.
 #ifdef __CUDA_ARCH__
 #define WARPLIGHT_UNROLL _Pragma("unroll")

@@ -12,16 +12,20 @@ enum class Border : std::uint8_t {
   zero,    ///< 0 0 | a b c
 };
 
-/// The index within `size` that stands for `index`, however far outside it is, or -1 for a zero.
-WARPLIGHT_PORTABLE int inside(int index, int size, Border border) {
-  if (static_cast<unsigned>(index) < static_cast<unsigned>(size)) return index;
-  if (border == Border::clamp) return index < 0 ? 0 : size - 1;
-  if (border == Border::zero) return -1;
+/// For an index outside the image, and a border that mirrors or wraps.
+WARPLIGHT_SELDOM int repeated_index(int index, int size, Border border) {
   // Positions left of the image are reflected about its edge, to keep the remainder positive.
   const auto distance = static_cast<unsigned>(index < 0 ? -1 - index : index);
   const auto offset = static_cast<int>(distance % size);
   const bool reversed = border == Border::wrap ? index < 0 : (distance / size) % 2 == 1;
   return reversed ? size - 1 - offset : offset;
+}
+
+/// The index within `size` that stands for `index`, however far outside it is, or -1 for a zero.
+WARPLIGHT_PORTABLE int inside(int index, int size, Border border) {
+  if (static_cast<unsigned>(index) < static_cast<unsigned>(size)) return index;
+  if (border == Border::clamp) return index < 0 ? 0 : size - 1;
+  return border == Border::zero ? -1 : repeated_index(index, size, border);
 }
 
 /// One sample of an image of type T, at any position.

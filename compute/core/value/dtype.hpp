@@ -53,11 +53,12 @@ WARPLIGHT_PORTABLE T to_pixel(float value) {
     return value;
   } else {
     constexpr float kTop = full_scale(kDTypeOf<T>);
-#ifdef __CUDA_ARCH__
-    return static_cast<T>(__float2uint_rn(fminf(fmaxf(value, 0), kTop)));
-#else
-    // Adding 2^23 pushes the fraction out of the mantissa. Unlike a call to rint, it vectorises.
+    // Adding 2^23 pushes the fraction out of the mantissa. Unlike a call to rint it vectorises, and
+    // on a GPU it needs no turn of the slow unit that converts.
     constexpr float kNoFraction = 0x1p23F;
+#ifdef __CUDA_ARCH__
+    return static_cast<T>(__float_as_uint(fminf(fmaxf(value, 0), kTop) + kNoFraction));
+#else
     const float inside = value > 0 ? lesser(value, kTop) : 0.0F;
     return static_cast<T>(static_cast<int>((inside + kNoFraction) - kNoFraction));
 #endif

@@ -36,7 +36,7 @@ __global__ void pad_to_four_channels(ConstView from, View to) {
 
 void pad_to_four(Queue& queue, const ConstView& image, const View& padded) {
   with_pixel_type(image.dtype, [&]<class T>(T) {
-    launch(queue, {"pad RGB to RGBA", {.bytes = image.bytes() + padded.bytes()}},
+    launch(queue, {"pad RGB to RGBA", Cost{image.bytes() + padded.bytes()}},
            pad_to_four_channels<T>, grid_over(divide_up(image.width, 4), image.height), image,
            padded);
   });

@@ -4,6 +4,16 @@
 
 namespace warplight::cuda {
 
+/// For __launch_bounds__: `wanted` blocks, or as many as Turing's 1024 threads allow. Later cards
+/// hold at least 1536.
+constexpr int blocks_at_once(int wanted, [[maybe_unused]] int threads) {
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ < 800
+  return lesser(wanted, 1024 / threads);
+#else
+  return wanted;
+#endif
+}
+
 /// How many blocks of a kernel the whole GPU runs at once.
 template <class... Parameters>
 int resident_blocks(Queue& queue, void (*kernel)(Parameters...), int threads,

@@ -36,6 +36,19 @@ __device__ __forceinline__ T sum_through_lane(T value) {
   return value;
 }
 
+/// Lane i gets bit i of each lane's word. Halves swap first, then quarters, and so on.
+__device__ __forceinline__ std::uint32_t transposed_bits(std::uint32_t word) {
+#pragma unroll
+  for (int apart = kWarpSize / 2; apart > 0; apart /= 2) {
+    const std::uint32_t low = ~0U / ((1U << apart) + 1);
+    const bool is_upper = (threadIdx.x & apart) != 0;
+    const std::uint32_t kept = is_upper ? ~low : low;
+    const std::uint32_t other = __shfl_xor_sync(kWholeWarp, word, apart);
+    word = (word & kept) | (__funnelshift_r(other, other, is_upper ? apart : -apart) & ~kept);
+  }
+  return word;
+}
+
 /// A warp's number in a grid from grid_of_warps.
 __device__ __forceinline__ std::int64_t warp_in_grid() { return thread_index() / kWarpSize; }
 

@@ -1,5 +1,6 @@
 #include "compute/cuda/libraries/nvrtc.hpp"
 
+#include <filesystem>
 #include <memory>
 #include <vector>
 
@@ -28,6 +29,8 @@ struct Nvrtc {
   WARPLIGHT_IMPORT(ptx, nvrtcGetPTX);
   WARPLIGHT_IMPORT(cubin_size, nvrtcGetCUBINSize);
   WARPLIGHT_IMPORT(cubin, nvrtcGetCUBIN);
+  WARPLIGHT_IMPORT(architecture_count, nvrtcGetNumSupportedArchs);
+  WARPLIGHT_IMPORT(architectures, nvrtcGetSupportedArchs);
   WARPLIGHT_IMPORT(text_of, nvrtcGetErrorString);
 
   void check(nvrtcResult status) const {
@@ -35,25 +38,52 @@ struct Nvrtc {
   }
 };
 
+const Nvrtc& the_nvrtc() {
+  static const Nvrtc loaded;
+  return loaded;
+}
+
+/// Of the toolkit that is running, which need not be the one that built this. They lie elsewhere
+/// beside NVIDIA's own installation, a distribution's, conda's and pip's.
+std::string header_folder() {
+  const std::string library = the_nvrtc().library.folder();
+  for (const char* place : {"/../include", "/../../include", "/../targets/x86_64-linux/include",
+                            "/../../cuda_runtime/include"}) {
+    if (std::filesystem::exists(library + place + "/cuda_fp16.h")) return library + place;
+  }
+  return library + "/../include";
+}
+
 }  // namespace
+
+Target target_for(int compute_capability) {
+  const Nvrtc& nvrtc = the_nvrtc();
+  int count = 0;
+  nvrtc.check(nvrtc.architecture_count(&count));
+  std::vector<int> known(count);
+  nvrtc.check(nvrtc.architectures(known.data()));
+  std::erase_if(known, [=](int one) { return one > compute_capability; });
+  if (known.empty())
+    throw Error("this NVRTC is too new for compute capability {:.1f}", compute_capability / 10.0);
+  return {known.back(), known.back() == compute_capability};
+}
 
 bool has_nvrtc() {
   static const bool exists = Library::exists("nvrtc", kNvrtcMajor);
   return exists;
 }
 
-Compilation compile(const std::string& source, const std::string& kernel, int compute_capability,
+Compilation compile(const std::string& source, const std::string& kernel, Target target,
                     bool fast_math) {
-  static const Nvrtc nvrtc;
+  const Nvrtc& nvrtc = the_nvrtc();
   nvrtcProgram program = nullptr;
   nvrtc.check(nvrtc.create(&program, source.c_str(), "warplight", 0, nullptr, nullptr));
   const std::shared_ptr<void> owner(nullptr, [&](void*) { nvrtc.destroy(&program); });
   nvrtc.check(nvrtc.ask_for_name(program, kernel.c_str()));
 
-  const std::string architecture = fmt::format("-arch=sm_{}", compute_capability);
-  // The headers are those of the toolkit that is running, which need not be the one that built
-  // this.
-  const std::string headers = "-I" + nvrtc.library.folder() + "/../include";
+  const std::string architecture =
+      fmt::format("-arch={}_{}", target.is_the_card ? "sm" : "compute", target.capability);
+  const std::string headers = "-I" + header_folder();
   const std::string cccl_headers = headers + "/cccl";
   std::vector options = {architecture.c_str(), "-std=c++17",    "-default-device",   "-lineinfo",
                          "--ptxas-options=-v", headers.c_str(), cccl_headers.c_str()};
@@ -81,7 +111,8 @@ Compilation compile(const std::string& source, const std::string& kernel, int co
   nvrtc.check(nvrtc.lowered_name(program, kernel.c_str(), &symbol));
   compilation.symbol = symbol;
   compilation.ptx = up_to_null(fetch(nvrtc.ptx_size, nvrtc.ptx));
-  compilation.machine_code = fetch(nvrtc.cubin_size, nvrtc.cubin);
+  compilation.machine_code =
+      target.is_the_card ? fetch(nvrtc.cubin_size, nvrtc.cubin) : compilation.ptx;
   return compilation;
 }
 

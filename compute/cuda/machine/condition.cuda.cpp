@@ -9,7 +9,7 @@ namespace {
 
 /// NVML comes with the driver, and its header does not. Each function returns 0 if all is well.
 struct Nvml {
-  using Handle = struct Card*;
+  using Handle = struct NvmlCard*;
   struct Busy {
     unsigned cores;
     unsigned memory;

@@ -1,3 +1,4 @@
+#include "compute/core/error.hpp"
 #include "compute/core/text/text.hpp"
 #include "compute/cuda/machine/devices.hpp"
 #include "compute/cuda/machine/diagnosis.hpp"
@@ -18,6 +19,15 @@ Lanes lanes_of(int capability) {
   return {128, capability == 90 || capability == 100 ? 64 : 2};
 }
 
+/// The capability of an older GeForce card, whose limits WARPLIGHT_GPU_LIKE puts on this one.
+std::optional<int> imitated_capability() {
+  const char* setting = std::getenv("WARPLIGHT_GPU_LIKE");
+  if (setting == nullptr) return std::nullopt;
+  if (setting == std::string_view("7.5")) return 75;
+  if (setting == std::string_view("8.6")) return 86;
+  throw UsageError("WARPLIGHT_GPU_LIKE must be 7.5 or 8.6, not \"{}\"", setting);
+}
+
 DeviceInfo describe_gpu(int ordinal) {
   cudaDeviceProp properties{};
   check(cudaGetDeviceProperties(&properties, ordinal), "asking about the GPU");
@@ -26,9 +36,13 @@ DeviceInfo describe_gpu(int ordinal) {
     check(cudaDeviceGetAttribute(&value, which, ordinal), "asking about the GPU");
     return static_cast<double>(value);
   };
-  const int capability = properties.major * 10 + properties.minor;
+  const int own = properties.major * 10 + properties.minor;
+  const int capability = std::min(own, imitated_capability().value_or(own));
+  const std::string_view name = properties.name;
   const double gigacycles = attribute(cudaDevAttrClockRate) * 1e-6 * properties.multiProcessorCount;
-  // Memory moves data on both edges of its clock, and a multiply-add is two operations.
+  // The smaller chips of capability 7.5 run tensor instructions on their ordinary cores, slowly,
+  // and only their names tell. Memory moves data on both edges of its clock, and a multiply-add is
+  // two operations.
   return {.ordinal = ordinal,
           .name = properties.name,
           .compute_capability = capability,
@@ -38,7 +52,12 @@ DeviceInfo describe_gpu(int ordinal) {
           .peak_gigabytes_per_second = 2 * attribute(cudaDevAttrMemoryClockRate) * 1e-6 *
                                        attribute(cudaDevAttrGlobalMemoryBusWidth) / 8,
           .peak_f32_gigaflops = 2 * gigacycles * lanes_of(capability).f32,
-          .peak_f64_gigaflops = 2 * gigacycles * lanes_of(capability).f64};
+          .peak_f64_gigaflops = 2 * gigacycles * lanes_of(capability).f64,
+          .shared_bytes = capability == own ? static_cast<int>(properties.sharedMemPerBlockOptin)
+                          : capability < 80 ? 64 << 10
+                                            : 99 << 10,
+          .has_tensor_cores = capability >= 80 || name.find("RTX") != std::string_view::npos ||
+                              name.starts_with("Tesla")};
 }
 
 MachineFacts::Start start_from(cudaError_t status) {

@@ -76,11 +76,7 @@ Gpu::Gpu(const DeviceInfo& info, Stream own, cudaStream_t borrowed)
       pool_(info.ordinal,
             std::min(info.memory_bytes / (own_stream_ ? 3 : 16), std::size_t{8} << 30)),
       staging_(stream_),
-      clock_(stream_, own_stream_ != nullptr) {
-  check(cudaDeviceGetAttribute(&shared_bytes_limit_, cudaDevAttrMaxSharedMemoryPerBlockOptin,
-                               info.ordinal),
-        "asking about the GPU");
-}
+      clock_(stream_, own_stream_ != nullptr) {}
 
 Gpu::~Gpu() {
   if (own_stream_) {
@@ -92,6 +88,10 @@ Gpu::~Gpu() {
 
 std::unique_ptr<Device> Gpu::another_stream() const { return open_gpu(info().ordinal); }
 
+Memory Gpu::allocate(std::size_t size) {
+  return recording_ ? recording_->memory.emplace_back(pool_.allocate(size)) : pool_.allocate(size);
+}
+
 void Gpu::allow_spilling(bool allowed) {
   int has_watchdog = 1;
   static_cast<void>(
@@ -102,17 +102,20 @@ void Gpu::allow_spilling(bool allowed) {
 void Gpu::make_current() const { check(cudaSetDevice(info().ordinal), "selecting the GPU"); }
 
 void Gpu::prepare_transfer(std::size_t size) {
+  require_host();
   make_current();
   staging_.prepare(size);
   check(cudaStreamSynchronize(stream()), "waiting for the GPU");
 }
 
 void Gpu::upload(std::byte* to, const std::byte* from, std::size_t size) {
+  require_host();
   make_current();
   staging_.upload(to, from, size);
 }
 
 void Gpu::download(std::byte* to, const std::byte* from, std::size_t size) {
+  require_host();
   make_current();
   staging_.download(to, from, size);
 }
@@ -123,6 +126,7 @@ Lap Gpu::end_lap() {
 }
 
 double Gpu::finish() {
+  require_host();
   make_current();
   const double ms = clock_.finish();
   scratch_.clear();
@@ -131,6 +135,7 @@ double Gpu::finish() {
 }
 
 void Gpu::carry_on() {
+  if (recording_) return;
   if (own_stream_) return static_cast<void>(finish());  // Its clock has to be read.
   scratch_.clear();
   while (!lingering_.empty() && cudaEventQuery(lingering_.front().first.get()) == cudaSuccess)
@@ -142,6 +147,10 @@ void Gpu::carry_on() {
 }
 
 void Gpu::abandon() noexcept {
+  if (recording_) {
+    recording_->needs_host = true;
+    return scratch_.clear();
+  }
   // A fault within one of NVIDIA's libraries is reported in that library's terms, and shows here.
   note_if_fatal(cudaStreamSynchronize(stream()), "waiting for the GPU");
   clock_.abandon();
@@ -170,6 +179,11 @@ View Gpu::scratch_image(DType dtype, int width, int height, int channels) {
 
 const void* Gpu::table_bytes(const void* data, std::size_t size) {
   std::byte* copy = scratch_bytes(size);
+  if (recording_) {
+    // It is filled once, in the order of the real stream, and the graph keeps it.
+    check(cudaMemcpyAsync(copy, data, size, cudaMemcpyDefault, stream_), "copying a table");
+    return copy;
+  }
   // The driver has taken pageable data by the time it returns, so the caller may free it.
   timed({"copy table", {.bytes = static_cast<double>(size)}}, [&] {
     check(cudaMemcpyAsync(copy, data, size, cudaMemcpyDefault, stream()), "copying a table");
@@ -226,6 +240,7 @@ Texture Gpu::texture(const ConstView& image, TextureFilter filter, Border border
 }
 
 void Gpu::checkpoint() {
+  require_host();
   check(cudaStreamSynchronize(stream()), "waiting for the GPU");
   if (stop_token().stop_requested()) throw Cancelled();
 }
@@ -239,10 +254,15 @@ void Gpu::load(const void* kernel, int shared_bytes) {
   cudaFuncAttributes attributes{};
   check(cudaFuncGetAttributes(&attributes, kernel), "loading a kernel");
   known.symbol = symbol_of(kernel);
+  const int room = shared_bytes_limit() - static_cast<int>(attributes.sharedSizeBytes);
+  if (shared_bytes > room) {
+    throw Error("a kernel needs {} bytes of shared memory, and {} has {} for it", shared_bytes,
+                info().name, room);
+  }
   if (shared_bytes <= known.allowed_shared_bytes) return;
   // The allowance belongs to the kernel, not to this stream, so it only ever goes to the limit:
   // another stream could otherwise lower it between here and the launch.
-  known.allowed_shared_bytes = shared_bytes_limit_ - static_cast<int>(attributes.sharedSizeBytes);
+  known.allowed_shared_bytes = room;
   check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
                              known.allowed_shared_bytes),
         "giving a kernel its shared memory");

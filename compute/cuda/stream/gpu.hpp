@@ -14,13 +14,27 @@ namespace warplight::cuda {
 /// One stream on one GPU: a Device to the engine, and a Queue to the kernels' launchers.
 class Gpu final : public Device, public Queue {
  public:
+  using Retained = std::vector<std::shared_ptr<const void>>;
+
+  /// What a graph needs for as long as it may be launched.
+  struct Recording {
+    cudaStream_t stream = nullptr;
+    std::vector<Memory> memory;
+    Retained objects;
+    bool needs_host = false;
+  };
+
   Gpu(const DeviceInfo& info, Priority priority);
   /// On a stream that it does not own. It times nothing.
   Gpu(const DeviceInfo& info, cudaStream_t borrowed);
   ~Gpu() override;
 
   /// The Gpu behind a queue, for code that calls NVIDIA's libraries.
-  static Gpu& of(Queue& queue) { return static_cast<Gpu&>(queue); }
+  static Gpu& of(Queue& queue) {
+    auto& gpu = static_cast<Gpu&>(queue);
+    gpu.require_host();
+    return gpu;
+  }
 
   /// This stream's one object of type T, such as a library handle, made as T(*this) on first use.
   /// Ask for it before timed(), as the first time can take a second.
@@ -32,7 +46,7 @@ class Gpu final : public Device, public Queue {
   }
 
   void retain(std::shared_ptr<const void> object) override {
-    retained_.push_back(std::move(object));
+    (recording_ ? recording_->objects : retained_).push_back(std::move(object));
   }
 
   void set_scratch_allocator(Allocator allocator) override {
@@ -42,7 +56,7 @@ class Gpu final : public Device, public Queue {
   void make_current() const;
 
   std::unique_ptr<Device> another_stream() const override;
-  Memory allocate(std::size_t size) override { return pool_.allocate(size); }
+  Memory allocate(std::size_t size) override;
   void allow_spilling(bool allowed) override;
   bool take_spills() override { return pool_.take_spills(); }
   void upload(std::byte* to, const std::byte* from, std::size_t size) override;
@@ -56,12 +70,13 @@ class Gpu final : public Device, public Queue {
   void carry_on() override;
   void abandon() noexcept override;
   void untimed(const std::function<void()>& work) override { clock_.untimed(work); }
+  std::unique_ptr<Graph> record(const std::function<void()>& work) override;
   void flush_cache() override;
 
-  CUstream_st* stream() const override { return stream_; }
+  CUstream_st* stream() const override { return recording_ ? recording_->stream : stream_; }
   int multiprocessors() const override { return info().multiprocessors; }
   int compute_capability() const override { return info().compute_capability; }
-  int shared_bytes_limit() const override { return shared_bytes_limit_; }
+  int shared_bytes_limit() const override { return info().shared_bytes; }
   View scratch_image(DType dtype, int width, int height, int channels) override;
   void read_bytes(void* to, const void* from, std::size_t size) override;
   void fill(void* data, std::size_t size, std::byte value) override;
@@ -79,6 +94,8 @@ class Gpu final : public Device, public Queue {
 
   Gpu(const DeviceInfo& info, Stream own, cudaStream_t borrowed);
 
+  /// Spoils a recording, if there is one, and throws.
+  void require_host();
   void prepare_transfer(std::size_t size) override;
   void begin(const Label& label) override { clock_.begin(label); }
   void end() override { clock_.end(); }
@@ -90,16 +107,16 @@ class Gpu final : public Device, public Queue {
   DevicePool pool_;
   Staging staging_;
   LaunchClock clock_;
-  int shared_bytes_limit_ = 0;
   Allocator scratch_allocator_;
   std::map<const void*, LoadedKernel> loaded_kernels_;
   const LoadedKernel* last_loaded_ = nullptr;
   std::map<std::type_index, std::shared_ptr<void>> attachments_;
-  std::vector<std::shared_ptr<const void>> retained_;
+  Retained retained_;
   /// What was retained for work that nobody waits for, with the event after that work.
-  std::deque<std::pair<Event, std::vector<std::shared_ptr<const void>>>> lingering_;
+  std::deque<std::pair<Event, Retained>> lingering_;
   std::vector<Memory> scratch_;
   Memory flush_area_;
+  std::optional<Recording> recording_;
 };
 
 cudaChannelFormatDesc channel_format_of(const ConstView& image);

@@ -5,6 +5,7 @@
 #include "compute/core/error.hpp"
 #include "compute/core/facts/clip.hpp"
 #include "compute/cuda/libraries/profiling.hpp"
+#include "compute/engine/execute/abandonable.hpp"
 #include "compute/engine/execute/converter.hpp"
 #include "compute/engine/execute/joining.hpp"
 #include "compute/engine/execute/ordering.hpp"
@@ -51,16 +52,6 @@ std::string signature_of(const Node& node) {
   std::string signature = node.variant->name + node.key;
   for (const Layout& input : node.inputs) signature += describe(input.shape);
   return signature;
-}
-
-void run_fused(const Node& node, Call& call) {
-  std::vector<FusedStep> steps;
-  int inputs = 1;
-  for (const Node& member : node.fused) {
-    steps.push_back({member.name(), member.binding.operation->fusion.body(member.binding.request),
-                     member.results[0].shape.dtype, member.inputs.size() > 1 ? inputs++ : -1});
-  }
-  node.binding.operation->fusion.run(call, steps);
 }
 
 Device* gpu_for(const Variant& variant, const Conditions& conditions) {
@@ -124,14 +115,19 @@ Execution run_whole(const Node& node, std::span<const Value> inputs, const Condi
   PendingRows rows;
   if (gpu == nullptr) converter.report_to(rows);
 
+  std::optional<AbandonableCall> apart;
+  if (variant.is_unstoppable && conditions.monitor.stop.stop_possible()) apart.emplace(context);
   Call call(request, std::move(data), std::move(context));
   for (int i = 0; Layout layout : node.announced) {
     if (exact) layout.shape.dtype = widest(layout.shape.dtype);
     call.make(i++, layout);
   }
-  const std::function<void(Call&)> fused = [&](Call& own) { run_fused(node, own); };
+  const std::function<void(Call&)> fused = [&](Call& own) {
+    binding.operation->fusion.run(own, fused_steps(node.fused));
+  };
   Call::Finished finished =
-      std::move(call).run(node.fused.empty() ? variant.run : fused, node.name());
+      apart ? apart->run(std::move(call), variant.run, node.name())
+            : std::move(call).run(node.fused.empty() ? variant.run : fused, node.name());
   const Cost cost = cost_of(node, request, finished);
   rows.add(finished.rows);
   rows.edit([cost](std::vector<Timing> all) { return with_cost(std::move(all), cost); });

@@ -51,7 +51,7 @@ class Executor::Run {
         job_(job),
         monitor_(monitor),
         device_(executor.device_),
-        planner_(executor.catalog_, job, device_, executor.policy_.fuse),
+        planner_(executor.catalog_, job, device_, executor.policy_),
         is_frugal_(!executor.policy_.keep_steps),
         is_cold_(executor.policy_.cold) {}
 
@@ -343,7 +343,7 @@ class Executor::Run {
 };
 
 std::shared_ptr<const Plan> Executor::plan(const Job& job) const {
-  return JobPlanner(catalog_, job, device_, policy_.fuse).plan();
+  return JobPlanner(catalog_, job, device_, policy_).plan();
 }
 
 Outcome Executor::run(const Job& job, const Monitor& monitor) {

@@ -20,10 +20,13 @@ Room room_on(const Device* device) {
 
 }  // namespace
 
-JobPlanner::JobPlanner(const Catalog& catalog, const Job& job, const Device* device, bool fuses)
+JobPlanner::JobPlanner(const Catalog& catalog, const Job& job, const Device* device,
+                       const Executor::Policy& policy)
     : catalog_(catalog),
       job_(job),
-      fuses_(fuses),
+      fusing_(!policy.fuse        ? Fusing::none
+              : policy.keep_steps ? Fusing::pointwise
+                                  : Fusing::stencils_too),
       premises_{job.input ? std::optional(description_of(job.input)) : std::nullopt,
                 [this](const std::string& path) { return description_of(given(path)); },
                 device != nullptr ? &device->info() : nullptr, job.shown_steps},
@@ -33,7 +36,7 @@ JobPlanner::JobPlanner(const Catalog& catalog, const Job& job, const Device* dev
 std::shared_ptr<const Plan> JobPlanner::plan() const {
   Plan made = plan_of(catalog_, job_.steps, premises_);
   if (job_.frame) made = with_one_frame(std::move(made), catalog_, job_.steps);
-  if (fuses_) made = with_fused_nodes(std::move(made), first_room_);
+  if (fusing_ != Fusing::none) made = with_fused_nodes(std::move(made), first_room_, fusing_);
   return std::make_shared<const Plan>(with_tiles(std::move(made), room_));
 }
 

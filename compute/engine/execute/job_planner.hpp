@@ -7,7 +7,8 @@ namespace warplight::engine {
 /// Plans a job, and again whenever more is known. It reads each file once.
 class JobPlanner {
  public:
-  JobPlanner(const Catalog& catalog, const Job& job, const Device* device, bool fuses);
+  JobPlanner(const Catalog& catalog, const Job& job, const Device* device,
+             const Executor::Policy& policy);
 
   std::shared_ptr<const Plan> plan() const;
 
@@ -23,7 +24,7 @@ class JobPlanner {
  private:
   const Catalog& catalog_;
   const Job& job_;
-  bool fuses_;
+  Fusing fusing_;
   Premises premises_;
   Room first_room_;  // Fusion goes by this, so that all plans of a job have the same nodes.
   Room room_;

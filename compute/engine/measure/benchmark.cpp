@@ -4,6 +4,8 @@
 
 #include <fmt/core.h>
 
+#include "compute/engine/execute/replay.hpp"
+
 namespace warplight::engine {
 
 Measurement measure(const Node& node, std::span<const Value> inputs, Device* device,
@@ -24,10 +26,20 @@ Measurement measure(const Node& node, std::span<const Value> inputs, Device* dev
 
 Spread measure_total(const Catalog& catalog, const Job& job, Device* device,
                      const Monitor& monitor) {
+  const auto executor = [&] {
+    return Executor(catalog, device,
+                    {.fall_back_to_cpu = false, .keep_steps = false, .cold = true});
+  };
+  const std::optional<Replay> replay = device != nullptr && Replay::suits(*executor().plan(job))
+                                           ? Replay::record(catalog, job, *device)
+                                           : std::nullopt;
   return spread_of(sample(device, {}, monitor, [&] {
-    const Outcome outcome =
-        Executor(catalog, device, {.fall_back_to_cpu = false, .keep_steps = false, .cold = true})
-            .run(job, monitor);
+    if (replay) {
+      device->flush_cache();
+      replay->run();
+      return wait_for(device);
+    }
+    const Outcome outcome = executor().run(job, monitor);
     outcome.require_success();
     return outcome.report.total_ms;
   }));

@@ -17,7 +17,8 @@ struct Measurement {
 Measurement measure(const Node& node, std::span<const Value> inputs, Device* device,
                     const Monitor& monitor = {});
 
-/// The same for a whole job as it is planned, from its first kernel to its last.
+/// The same for a whole job as it is planned, from its first kernel to its last. One that suits a
+/// Replay is timed as that.
 Spread measure_total(const Catalog& catalog, const Job& job, Device* device,
                      const Monitor& monitor = {});
 

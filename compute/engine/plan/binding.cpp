@@ -160,7 +160,8 @@ bool takes_pixels_alone(const Operation& operation, const Request& request) {
   }
   return operation.effects.grid == Effects::Grid::kept &&
          ((first.reach && first.reach(request) == Reach{0}) ||
-          (operation.fusion.body && operation.fusion.body(request).has_value()));
+          (operation.fusion.body && !operation.fusion.is_stencil() &&
+           operation.fusion.body(request).has_value()));
 }
 
 /// Leaves one unit of an input's planes and times. A later input may also have only one to give.
@@ -330,7 +331,7 @@ const Variant& choose_variant(const Binding& binding, const std::string& wanted,
   std::optional<std::string> lack;
   for (std::size_t rung = operation.variants.size(); rung-- > 0;) {
     const Variant& variant = operation.variants[rung];
-    if (!variant.on_gpu || (variant.is_automatic && !variant.is_automatic(request))) continue;
+    if (!variant.on_gpu || (variant.is_automatic && !variant.is_automatic(request, *gpu))) continue;
     lack = variant.lack(request, *gpu);
     if (!lack) return variant;
   }

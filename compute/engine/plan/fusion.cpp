@@ -3,8 +3,8 @@
 namespace warplight::engine {
 namespace {
 
-/// Whether it is a function of each sample, of images that need no conversion.
-bool is_pointwise(const Node& node, const Room& room) {
+/// Whether it has a body to fuse, for images that need no conversion.
+bool has_body(const Node& node, const Room& room, Fusing fusing) {
   const Request& request = node.binding.request;
   const Fusion& fusion = node.binding.operation->fusion;
   if (!node.may_fuse || !node.is_settled || !fusion.body ||
@@ -15,16 +15,28 @@ bool is_pointwise(const Node& node, const Room& room) {
     if (given.kind != Kind::image || (given != request.shape(i) && !node.binding.is_flattened))
       return false;
   }
+  if (fusion.is_stencil() && fusing != Fusing::stencils_too) return false;
   // Only its own operation can tell a function that depends on the place where a tile lies.
   return fusion.body(request).has_value() && (node.reach() || !wants_tiles(node, room));
 }
 
-bool continues(const std::vector<Node>& chain, const Node& next, const Room& room) {
+/// Each member that cares must agree.
+bool is_one_kernel(std::vector<Node> chain, const Node& next) {
+  chain.push_back(next);
+  const std::vector<FusedStep> steps = fused_steps(chain);
+  return std::ranges::all_of(chain, [&](const Node& member) {
+    const Fusion& fusion = member.binding.operation->fusion;
+    return !fusion.is_stencil() || fusion.takes(chain.front().inputs[0], steps);
+  });
+}
+
+bool continues(const std::vector<Node>& chain, const Node& next, const Room& room, Fusing fusing) {
   const Node& last = chain.back();
-  return std::ssize(chain) < Fusion::kMostSteps && !last.is_kept && is_pointwise(last, room) &&
-         is_pointwise(next, room) && next.sources[0] == Source{last.id} &&
+  return std::ssize(chain) < Fusion::kMostSteps && !last.is_kept && has_body(last, room, fusing) &&
+         has_body(next, room, fusing) && next.sources[0] == Source{last.id} &&
          next.variant->on_gpu == last.variant->on_gpu &&
-         next.binding.operation->fusion.run == last.binding.operation->fusion.run;
+         next.binding.operation->fusion.run == last.binding.operation->fusion.run &&
+         is_one_kernel(chain, next);
 }
 
 Node fused(std::vector<Node> chain) {
@@ -44,10 +56,10 @@ Node fused(std::vector<Node> chain) {
 
 }  // namespace
 
-Plan with_fused_nodes(Plan plan, const Room& room) {
+Plan with_fused_nodes(Plan plan, const Room& room, Fusing fusing) {
   std::vector<Node> chain;
   for (Node& node : std::exchange(plan.nodes, {})) {
-    if (!chain.empty() && !continues(chain, node, room))
+    if (!chain.empty() && !continues(chain, node, room, fusing))
       plan.nodes.push_back(fused(std::exchange(chain, {})));
     chain.push_back(std::move(node));
   }

@@ -57,6 +57,17 @@ Layout restored(const Binding& binding, Layout made) {
   return made;
 }
 
+std::vector<FusedStep> fused_steps(std::span<const Node> members) {
+  std::vector<FusedStep> steps;
+  int inputs = 1;
+  for (const Node& member : members) {
+    steps.push_back({member.name(), member.variant->name,
+                     member.binding.operation->fusion.body(member.binding.request),
+                     member.results[0].shape.dtype, member.inputs.size() > 1 ? inputs++ : -1});
+  }
+  return steps;
+}
+
 double Node::held_bytes() const {
   double total = bytes();
   for (const Layout& input : inputs) total += input.shape.bytes();
@@ -80,8 +91,13 @@ bool Node::takes_a_clip() const {
 
 std::optional<Reach> Node::reach() const {
   if (!fused.empty()) {
-    const auto is_local = [](const Node& member) { return member.reach().has_value(); };
-    return std::ranges::all_of(fused, is_local) ? std::optional<Reach>(0) : std::nullopt;
+    Reach all = 0;
+    for (const Node& member : fused) {
+      const std::optional<Reach> own = member.reach();
+      if (!own) return std::nullopt;
+      all.pixels += own->pixels;
+    }
+    return all;
   }
   const Operation& operation = *binding.operation;
   if (inputs.empty() || !operation.inputs[0].reach) return std::nullopt;
@@ -196,7 +212,11 @@ bool needs_ordering(const Request& request, std::span<const Layout> inputs) {
 }
 
 Region needed_for(const Node& node, int input, const Region& part) {
-  if (!node.fused.empty()) return part;
+  if (!node.fused.empty()) {
+    Region needed = part;
+    for (const Node& member : node.fused) needed = needed_for(member, 0, needed);
+    return input == 0 ? needed : part;
+  }
   const Operation& operation = *node.binding.operation;
   const Request& request = node.binding.request;
   const Shape& shape = node.inputs.at(input).shape;

@@ -66,6 +66,9 @@ Node node_of(Binding binding, const Variant& variant, std::vector<Layout> inputs
              const std::string& origin);
 Node node_of(Binding binding, const Variant& variant, std::span<const Value> inputs);
 
+/// What the operations' `fusion` is given for these members of a node.
+std::vector<FusedStep> fused_steps(std::span<const Node> members);
+
 /// A first result, once the conversions around its variant are undone.
 Layout restored(const Binding& binding, Layout made);
 

@@ -52,8 +52,12 @@ bool wants_tiles(const Node& node, const Room& room);
 /// A rewrite: the nodes that follow the last step over several times take one frame of a clip.
 Plan with_one_frame(Plan plan, const Catalog& catalog, const Pipeline& steps);
 
-/// A rewrite: each run of pointwise nodes whose results only the next one reads becomes one node.
-Plan with_fused_nodes(Plan plan, const Room& room = {});
+/// Where results are kept, a stencil stays apart, so that an edit after it does not run it again.
+enum class Fusing : std::uint8_t { none, pointwise, stencils_too };
+
+/// A rewrite: each run of nodes that can be one kernel, and whose results only the next one reads,
+/// becomes one node.
+Plan with_fused_nodes(Plan plan, const Room& room = {}, Fusing fusing = Fusing::pointwise);
 
 /// A rewrite: each node that does not fit gets a Tiling, if its operation allows one.
 Plan with_tiles(Plan plan, const Room& room);

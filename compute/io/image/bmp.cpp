@@ -12,7 +12,7 @@ constexpr std::size_t kInfoOffset = 14;
 constexpr std::uint32_t kOldestInfoBytes = 12;
 constexpr std::uint32_t kLatestInfoBytes = 124;
 
-struct Header {
+struct BmpHeader {
   std::uint32_t pixel_offset = 0;
   std::uint32_t info_bytes = 0;
   std::int64_t width = 0;
@@ -22,9 +22,9 @@ struct Header {
   bool has_runs = false;
 };
 
-Header parse_header(std::string_view bytes) {
-  Header header{.pixel_offset = little_endian<std::uint32_t>(bytes, 10),
-                .info_bytes = little_endian<std::uint32_t>(bytes, kInfoOffset)};
+BmpHeader parse_header(std::string_view bytes) {
+  BmpHeader header{.pixel_offset = little_endian<std::uint32_t>(bytes, 10),
+                   .info_bytes = little_endian<std::uint32_t>(bytes, kInfoOffset)};
   if (header.info_bytes == kOldestInfoBytes) {
     header.width = little_endian<std::uint16_t>(bytes, 18);
     header.height = little_endian<std::uint16_t>(bytes, 20);
@@ -42,7 +42,7 @@ Header parse_header(std::string_view bytes) {
   return header;
 }
 
-Palette palette_of(std::string_view bytes, const Header& header) {
+Palette palette_of(std::string_view bytes, const BmpHeader& header) {
   const std::size_t offset = kInfoOffset + header.info_bytes;
   const std::size_t step = header.info_bytes == kOldestInfoBytes ? 3 : 4;
   const std::string_view entries = slice(bytes, offset, header.pixel_offset - offset);
@@ -52,7 +52,7 @@ Palette palette_of(std::string_view bytes, const Header& header) {
   return palette;
 }
 
-Storage unpack_indices(std::string_view bytes, const Header& header, const Shape& shape) {
+Storage unpack_indices(std::string_view bytes, const BmpHeader& header, const Shape& shape) {
   Storage image = Storage::allocate(shape);
   const View view = image.view();
   const std::int64_t stride = round_up<std::int64_t>(header.width * header.bits, 32) / 8;
@@ -68,7 +68,7 @@ Storage unpack_indices(std::string_view bytes, const Header& header, const Shape
 }
 
 // Pixels that the file skips have the index 0.
-Storage decode_runs(std::string_view bytes, const Header& header, const Shape& shape) {
+Storage decode_runs(std::string_view bytes, const BmpHeader& header, const Shape& shape) {
   Storage image = Storage::allocate(shape);
   const View view = image.view();
   std::memset(view.data, 0, view.stride * view.height);
@@ -103,14 +103,14 @@ Storage decode_runs(std::string_view bytes, const Header& header, const Shape& s
   return image;
 }
 
-Profile profile_of(std::string_view bytes, const Header& header) {
+Profile bmp_profile(std::string_view bytes, const BmpHeader& header) {
   const bool is_embedded = header.info_bytes == kLatestInfoBytes && slice(bytes, 70, 4) == "DEBM";
   if (!is_embedded) return nullptr;
   return profile_from(slice(bytes, kInfoOffset + little_endian<std::uint32_t>(bytes, 126),
                             little_endian<std::uint32_t>(bytes, 130)));
 }
 
-void require_all_pixels(std::string_view bytes, const Header& header, const Shape& shape) {
+void require_all_pixels(std::string_view bytes, const BmpHeader& header, const Shape& shape) {
   if (header.has_runs) {
     // Two bytes can skip a whole row, so no ratio is a strict bound, but no real file comes near.
     require_plausible(3 * shape.bytes(), bytes.size(), 1 << 16);
@@ -126,10 +126,10 @@ void require_all_pixels(std::string_view bytes, const Header& header, const Shap
 
 Value read_bmp(Input& input) {
   const std::string_view bytes = input.all();
-  const Header header = parse_header(bytes);
+  const BmpHeader header = parse_header(bytes);
   const Shape shape = Shape::image(DType::u8, header.width, header.height, 1);
   require_all_pixels(bytes, header, shape);
-  Facts facts{.alpha = Alpha::straight, .colour = {.profile = profile_of(bytes, header)}};
+  Facts facts{.alpha = Alpha::straight, .colour = {.profile = bmp_profile(bytes, header)}};
   Origin origin;
   if (header.info_bytes != kOldestInfoBytes) {
     origin.resolution = dots_per_inch(little_endian<std::int32_t>(bytes, 38),

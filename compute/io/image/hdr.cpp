@@ -8,14 +8,14 @@
 namespace warplight::io {
 namespace {
 
-struct Header {
+struct HdrHeader {
   Shape shape;  // as stored
   int orientation = 1;
   Primaries primaries{};
 };
 
 // Leaves the pixels in `bytes`.
-Header take_header(std::string_view& bytes) {
+HdrHeader take_hdr_header(std::string_view& bytes) {
   Primaries primaries = kSrgbPrimaries;
   for (std::string_view line; !(line = trimmed(take_line(bytes))).empty();) {
     if (line.starts_with("FORMAT=") && !line.ends_with("rgbe")) {
@@ -70,7 +70,7 @@ void take_row(std::string_view& bytes, std::span<std::uint8_t> row) {
 
 Value read_hdr(Input& input) {
   std::string_view bytes = input.all();
-  const Header header = take_header(bytes);
+  const HdrHeader header = take_hdr_header(bytes);
   constexpr double kMostPixelsInByte = 16;
   require_plausible(1.0 * header.shape.rows * header.shape.cols, bytes.size(), kMostPixelsInByte);
   std::array<float, 256> scales{};  // An exponent of 0 means black.

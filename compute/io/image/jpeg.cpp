@@ -19,7 +19,7 @@
 namespace warplight::io {
 namespace {
 
-constexpr int kQuality = 95;
+constexpr int kUsualJpegQuality = 95;
 constexpr int kExifMarker = JPEG_APP0 + 1;
 constexpr int kProfileMarker = JPEG_APP0 + 2;
 constexpr std::string_view kExifPrefix("Exif\0\0", 6);
@@ -39,8 +39,8 @@ bool has_lost_step(j_common_ptr common) {
 
 // libjpeg's state for one read or one write.
 template <class State>
-struct Codec {
-  Codec() {
+struct JpegCodec {
+  JpegCodec() {
     state.err = jpeg_std_error(&errors);
     state.client_data = &jump;
     errors.error_exit = fail;
@@ -53,9 +53,9 @@ struct Codec {
       }
     };
   }
-  ~Codec() { jpeg_destroy(reinterpret_cast<j_common_ptr>(&state)); }
-  Codec(const Codec&) = delete;
-  Codec& operator=(const Codec&) = delete;
+  ~JpegCodec() { jpeg_destroy(reinterpret_cast<j_common_ptr>(&state)); }
+  JpegCodec(const JpegCodec&) = delete;
+  JpegCodec& operator=(const JpegCodec&) = delete;
 
   static void fail(j_common_ptr common) {
     char reason[JMSG_LENGTH_MAX];
@@ -68,7 +68,7 @@ struct Codec {
   LongJump jump;
 };
 
-using Decoder = Codec<jpeg_decompress_struct>;
+using Decoder = JpegCodec<jpeg_decompress_struct>;
 
 template <class Work>
 void decoding(Decoder& decoder, const Work& work) {
@@ -272,7 +272,7 @@ std::optional<std::string> encoded_by(Device* gpu, const Value& value, int quali
 
 void write_jpeg(const Value& value, Output& output) {
   Device* gpu = output.options().gpu;
-  const int quality = output.options().quality.value_or(kQuality);
+  const int quality = output.options().quality.value_or(kUsualJpegQuality);
   const std::optional<std::string> body = encoded_by(gpu, value, quality);
   if (!body) value.fetch(Location::host, gpu);
   const Value image = fit_to(
@@ -283,7 +283,7 @@ void write_jpeg(const Value& value, Output& output) {
   const Origin origin = carried_origin({.name = "JPEG"}, image, output);
   const std::vector<std::string> markers = markers_for(origin, output);
   Destination destination(output);
-  Codec<jpeg_compress_struct> encoder;
+  JpegCodec<jpeg_compress_struct> encoder;
   jpeg_compress_struct& state = encoder.state;
   const bool encoded = encoder.jump.attempt([&] {
     jpeg_create_compress(&state);

@@ -136,8 +136,10 @@ const void* table_of(const Module& module, const char* entry, int version) {
   void* library = path.is_absolute() ? dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL) : nullptr;
   if (library == nullptr) {
     const char* reason = dlerror();
-    throw Error("{} files need a module that cannot be opened ({}); install {}", module.format,
-                reason != nullptr ? reason : "its folder cannot be found", module.package);
+    throw Error(
+        "{} files need a module that cannot be opened ({}); install {}, or build where the "
+        "format's library is recent",
+        module.format, reason != nullptr ? reason : "its folder cannot be found", module.package);
   }
   const auto table = reinterpret_cast<const void* (*)()>(dlsym(library, entry));
   if (table == nullptr || *static_cast<const int*>(table()) != version) {

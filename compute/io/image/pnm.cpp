@@ -51,7 +51,7 @@ char variety_of(std::string_view head) {
   return variety != 0 ? variety : variety_in(head_text(head));
 }
 
-struct Header {
+struct PnmHeader {
   bool is_plain = false;
   bool is_bitmap = false;  // one bit for each pixel, with 1 for black
   Shape shape;
@@ -60,8 +60,8 @@ struct Header {
 };
 
 // Leaves in `bytes` what follows the header's last number.
-Header take_header(std::string_view& bytes, char variety) {
-  Header header{.is_plain = variety <= '3', .is_bitmap = variety == '1' || variety == '4'};
+PnmHeader take_header(std::string_view& bytes, char variety) {
+  PnmHeader header{.is_plain = variety <= '3', .is_bitmap = variety == '1' || variety == '4'};
   take_token(bytes);
   const std::int64_t width = whole_number(take_token(bytes), "the width", 1, INT32_MAX);
   const std::int64_t height = whole_number(take_token(bytes), "the height", 1, INT32_MAX);
@@ -85,7 +85,7 @@ Header take_header(std::string_view& bytes, char variety) {
 
 // `stored(y, i)` gives sample i of row y, and is called in the file's order.
 template <class Stored>
-Value image_of(const Header& header, Input& input, const Stored& stored) {
+Value image_of(const PnmHeader& header, Input& input, const Stored& stored) {
   Storage image = Storage::allocate(header.shape);
   const View view = image.view();
   for (int y = 0; y < view.height; ++y) {
@@ -104,7 +104,7 @@ Value image_of(const Header& header, Input& input, const Stored& stored) {
   return finish_image(std::move(image), {.look = shared(look_of_depth(header.white, view.dtype))});
 }
 
-Value read_plain(std::string_view text, const Header& header, Input& input) {
+Value read_plain(std::string_view text, const PnmHeader& header, Input& input) {
   require_plausible(static_cast<double>(header.shape.samples()), text.size());
   Value image = image_of(header, input, [&](int, int) {
     return whole_number(take_token(text, header.is_bitmap ? 1 : 64), "a value", 0, header.white);
@@ -119,7 +119,7 @@ Value read_plain(std::string_view text, const Header& header, Input& input) {
   return image;
 }
 
-Value read_floats(const char* data, const Header& header) {
+Value read_floats(const char* data, const PnmHeader& header) {
   Storage image = Storage::allocate(header.shape);
   const View view = image.view();
   for (int y = view.height - 1; y >= 0; --y) {
@@ -131,7 +131,7 @@ Value read_floats(const char* data, const Header& header) {
                                                            : Facts{.role = Role::measurement});
 }
 
-Value read_binary(std::string_view bytes, const Header& header, Input& input) {
+Value read_binary(std::string_view bytes, const PnmHeader& header, Input& input) {
   const Shape& shape = header.shape;
   const std::size_t stride =
       header.is_bitmap ? divide_up(shape.cols, 8)
@@ -154,7 +154,7 @@ Value read_binary(std::string_view bytes, const Header& header, Input& input) {
 Value read_pnm(Input& input) {
   const char variety = variety_of(input.head());
   std::string_view bytes = variety <= '3' ? input.text() : input.all();
-  const Header header = take_header(bytes, variety);
+  const PnmHeader header = take_header(bytes, variety);
   return header.is_plain ? read_plain(bytes, header, input) : read_binary(bytes, header, input);
 }
 

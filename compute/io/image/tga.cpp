@@ -6,10 +6,10 @@
 namespace warplight::io {
 namespace {
 
-struct Header {
+struct TgaHeader {
   static constexpr std::size_t kBytes = 18;
 
-  explicit Header(std::string_view bytes)
+  explicit TgaHeader(std::string_view bytes)
       : comment_bytes(little_endian<std::uint8_t>(bytes, 0)),
         palettes(little_endian<std::uint8_t>(bytes, 1)),
         type(little_endian<std::uint8_t>(bytes, 2)),
@@ -36,8 +36,8 @@ struct Header {
 
 // TGA has no signature, but few other files have a valid value in every field.
 bool is_tga(std::string_view head) {
-  if (head.size() < Header::kBytes) return false;
-  const Header header(head);
+  if (head.size() < TgaHeader::kBytes) return false;
+  const TgaHeader header(head);
   const int kind = header.type & ~8;
   const bool palette_fits = kind == 1 ? header.palettes == 1 && header.palette_size > 0
                                       : header.palettes == 0 && header.palette_size == 0;
@@ -46,9 +46,9 @@ bool is_tga(std::string_view head) {
          header.width > 0 && header.height > 0 && header.descriptor < 64;
 }
 
-void require_all_pixels(std::string_view bytes, const Header& header) {
+void require_all_packets(std::string_view bytes, const TgaHeader& header) {
   const int pixel_bytes = divide_up(header.bits, 8);
-  std::uint64_t end = Header::kBytes + header.comment_bytes +
+  std::uint64_t end = TgaHeader::kBytes + header.comment_bytes +
                       header.palette_size * divide_up(header.palette_bits, 8);
   for (std::int64_t due = std::int64_t{header.width} * header.height; due > 0;) {
     const int packet = header.has_runs() ? little_endian<std::uint8_t>(bytes, end++) : 0;
@@ -61,8 +61,8 @@ void require_all_pixels(std::string_view bytes, const Header& header) {
 
 Value read_tga(Input& input) {
   const std::string_view bytes = input.all();
-  const Header header(bytes);
-  require_all_pixels(bytes, header);
+  const TgaHeader header(bytes);
+  require_all_packets(bytes, header);
   Storage image = require_from_stb(bytes, header.width, header.height, "TGA");
   return finish_image(upright(std::move(image), header.starts_on_right() ? 2 : 1));
 }

@@ -22,7 +22,7 @@ class MatFile {
  public:
   explicit MatFile(Input& input) {
     complaint().clear();
-    Mat_LogInitFunc("warplight", [](int level, char* message) {
+    Mat_LogInitFunc("warplight", [](int level, auto* message) {
       if (level <= MATIO_LOG_LEVEL_CRITICAL && complaint().empty()) complaint() = message;
     });
     if (input.path().empty()) {

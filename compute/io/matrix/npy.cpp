@@ -23,7 +23,7 @@ std::string_view from_value_of(std::string_view dictionary, std::string_view key
   return rest;
 }
 
-std::vector<std::int64_t> parse_sizes(std::string_view tuple) {
+std::vector<std::int64_t> parse_shape(std::string_view tuple) {
   const auto malformed = [] { return damaged_error("NumPy", "its shape is not a list of sizes"); };
   const std::size_t end = tuple.find(')');
   if (!tuple.starts_with('(') || end == std::string_view::npos) throw malformed();
@@ -131,7 +131,7 @@ NpyHeader parse_npy_header(std::string_view bytes) {
   const std::string_view type = from_value_of(dictionary, "descr");
   return {
       .type = std::string(type[0] == '[' ? "records" : type.substr(1, type.find(type[0], 1) - 1)),
-      .sizes = parse_sizes(from_value_of(dictionary, "shape")),
+      .sizes = parse_shape(from_value_of(dictionary, "shape")),
       .is_column_major = from_value_of(dictionary, "fortran_order").starts_with("True"),
       .data_offset = start + size};
 }

@@ -90,7 +90,7 @@ Storage with_repeats_summed(const Storage& sorted, int repeats) {
   return result;
 }
 
-std::int64_t count_of(const std::vector<Entries>& parts) {
+std::int64_t sparse_count(const std::vector<Entries>& parts) {
   std::int64_t count = 0;
   for (const Entries& part : parts) count += std::ssize(part.list);
   return count;
@@ -98,7 +98,7 @@ std::int64_t count_of(const std::vector<Entries>& parts) {
 
 Storage compressed_rows(const Shape& shape, std::vector<Entries> parts, Input& input) {
   Storage storage =
-      Storage::allocate(Shape::sparse(shape.dtype, shape.rows, shape.cols, count_of(parts)));
+      Storage::allocate(Shape::sparse(shape.dtype, shape.rows, shape.cols, sparse_count(parts)));
   with_element_type(shape.dtype, [&]<class Element>(Element) {
     input.begin_share(0.6);
     scatter<Element>(parts, storage.csr(), input);
@@ -124,7 +124,7 @@ void require_in_proportion(std::int64_t lines, const char* noun, std::int64_t en
 }
 
 Storage assemble_sparse(const Shape& shape, std::vector<Entries> parts, Input& input) {
-  require_in_proportion(shape.rows, "rows", count_of(parts));
+  require_in_proportion(shape.rows, "rows", sparse_count(parts));
   return compressed_rows(shape, std::move(parts), input);
 }
 

@@ -129,9 +129,14 @@ std::string encode(const Encoding& encoding) {
     image->colorPrimaries = AVIF_COLOR_PRIMARIES_BT709;
     image->transferCharacteristics = AVIF_TRANSFER_CHARACTERISTICS_SRGB;
   }
-  avifRWDataSet(&image->icc, bytes_of(encoding.profile), encoding.profile.size());
-  avifRWDataSet(&image->exif, bytes_of(encoding.exif), encoding.exif.size());
-  avifRWDataSet(&image->xmp, bytes_of(encoding.xmp), encoding.xmp.size());
+  const auto set = [](avifRWData& field, const auto& bytes) {
+    static_cast<void>(
+        avifRWDataSet(&field, bytes_of(bytes), bytes.size()));  // Void before libavif 1.
+    if (field.size != bytes.size()) throw std::bad_alloc();
+  };
+  set(image->icc, encoding.profile);
+  set(image->exif, encoding.exif);
+  set(image->xmp, encoding.xmp);
   if (is_grey) {
     fill_grey(*image, view);
   } else {

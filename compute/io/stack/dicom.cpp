@@ -197,7 +197,7 @@ PageOrder arrange(std::vector<Slice>& slices, const Files& files, const Input& i
   return PageOrder::of("ZT", std::array{count / times, times}, PageOrder::Naming::by_file);
 }
 
-Facts facts_of(const std::vector<Slice>& slices, int planes, Input& input) {
+Facts dicom_facts(const std::vector<Slice>& slices, int planes, Input& input) {
   const Slice& first = slices.front();
   const Slice& last = slices.back();
   const bool has_depths = first.is_placed && planes > 1;
@@ -279,7 +279,7 @@ Stack open_files(const Files& files, Input& input) {
     const int planes = order.length(Dimension::z);
     const bool has_frames = std::ranges::any_of(*slices, &Slice::frame);
     PageGrid pages{.page = numbers.page(first.width, first.height, first.colours),
-                   .facts = facts_of(*slices, planes, input),
+                   .facts = dicom_facts(*slices, planes, input),
                    .knows_depth = (first.is_placed && planes > 1) || first.spacing[2] > 0,
                    .is_lasting = !has_frames,
                    .least_run = has_frames ? static_cast<int>(slices->size()) : kFilesAtOnce};

@@ -110,7 +110,7 @@ std::optional<Summary> summary_named(std::string_view text) {
       !text.ends_with("otal:") && !text.ends_with("OTAL"))
     return std::nullopt;
   const std::string lower = caseless(valid_utf8(text));
-  const std::string_view label = trimmed(lower, " :.");
+  const std::string_view label = warplight::trimmed(lower, " :.");
   if (summary_words.sums.contains(label) || label == "grand total") return Summary::sum;
   if (summary_words.means.contains(label)) return Summary::mean;
   if (summary_words.others.contains(label)) return Summary::other;

@@ -2,16 +2,16 @@
 
 #include <algorithm>
 #include <charconv>
+#include <clocale>
+#include <cstdlib>
 #include <limits>
-
-#include <fast_float/fast_float.h>
 
 #include "compute/io/text/encoding.hpp"
 
 namespace warplight::io {
 namespace {
 
-// Counts and short measurements fill most files, and need none of fast_float's machinery: their
+// Counts and short measurements fill most files, and need none of from_chars' machinery: their
 // digits and their power of ten are exact in a double, so one division rounds correctly.
 const char* scan_short_decimal(const char* from, const char* end, double& value,
                                char decimal_mark) {
@@ -37,17 +37,37 @@ const char* scan_short_decimal(const char* from, const char* end, double& value,
   return at;
 }
 
+/// What is too large or too small for a double becomes infinity or zero.
+const char* scan_with_point(const char* from, const char* end, double& value) {
+  const auto [stop, error] = std::from_chars(from, end, value);
+  if (error == std::errc::result_out_of_range) {
+    static const locale_t plain = newlocale(LC_ALL_MASK, "C", nullptr);
+    value = strtod_l(std::string(from, stop).c_str(), nullptr, plain);
+  }
+  return error == std::errc::invalid_argument ? nullptr : stop;
+}
+
+const char* scan_decimal(const char* from, const char* end, double& value, char decimal_mark) {
+  if (decimal_mark == '.') return scan_with_point(from, end, value);
+  std::string copy(from, std::find_if(from, end, [&](char letter) {
+                     return letter != decimal_mark && !is_digit(letter) && letter != '+' &&
+                            letter != '-' && std::isalpha(static_cast<unsigned char>(letter)) == 0;
+                   }));
+  std::ranges::replace(copy, decimal_mark, '.');
+  const char* stop = scan_with_point(copy.data(), copy.data() + copy.size(), value);
+  return stop != nullptr ? from + (stop - copy.data()) : nullptr;
+}
+
 // `mark` is at a D that follows a number.
 const char* scan_fortran_exponent(const char* from, const char* mark, const char* end,
-                                  double& value, const fast_float::parse_options& options) {
+                                  double& value, char decimal_mark) {
   std::string copy(from, std::min<std::size_t>(end - from, mark - from + 8));
   copy[mark - from] = 'e';
-  const auto result =
-      fast_float::from_chars_advanced(copy.data(), copy.data() + copy.size(), value, options);
+  const char* stop = scan_decimal(copy.data(), copy.data() + copy.size(), value, decimal_mark);
   // Fortran always signs the exponent, and "3D5" is more likely a name.
   const bool is_signed = mark + 1 < end && (mark[1] == '+' || mark[1] == '-');
-  const bool has_fraction = std::find(from, mark, options.decimal_point) != mark;
-  return is_signed || has_fraction ? from + (result.ptr - copy.data()) : nullptr;
+  const bool has_fraction = std::find(from, mark, decimal_mark) != mark;
+  return is_signed || has_fraction ? from + (stop - copy.data()) : nullptr;
 }
 
 }  // namespace
@@ -55,11 +75,9 @@ const char* scan_fortran_exponent(const char* from, const char* mark, const char
 const char* scan_number(const char* from, const char* end, double& value, char decimal_mark) {
   if (end - from > 1 && from[0] == '+' && from[1] != '-') ++from;
   if (const char* stop = scan_short_decimal(from, end, value, decimal_mark)) return stop;
-  const fast_float::parse_options options(fast_float::chars_format::general, decimal_mark);
-  const auto [stop, error] = fast_float::from_chars_advanced(from, end, value, options);
-  if (error == std::errc::invalid_argument) return nullptr;
-  if (stop < end && (*stop == 'D' || *stop == 'd')) {
-    return scan_fortran_exponent(from, stop, end, value, options);
+  const char* stop = scan_decimal(from, end, value, decimal_mark);
+  if (stop != nullptr && stop < end && (*stop == 'D' || *stop == 'd')) {
+    return scan_fortran_exponent(from, stop, end, value, decimal_mark);
   }
   return stop;
 }

@@ -115,7 +115,7 @@ class FfmpegReader final : public FrameReader {
         stream_(*video_, (seeks ? seeking(*video_, first) : Words{}) + video_->decoder,
                 {"-vsync", "passthrough", "-enc_time_base",
                  fmt::format("{}:{}", video_->time_base.numerator, video_->time_base.denominator)},
-                {"-vf", choosing(first) + ",crop=iw:min(ih\\,2):0:0:exact=1", "-autoscale", "0",
+                {"-vf", choosing(first) + ",crop=iw:min(ih\\,2):0:0:exact=1", "-noautoscale",
                  "-pix_fmt", "gray", "-c:v", "rawvideo"},
                 {"-vf", choosing(first), "-s",
                  fmt::format("{}x{}", video_->picture.width, video_->picture.height), "-sws_flags",

@@ -105,7 +105,7 @@ Words holding_the_last_frame(const ContainerKind& kind, const Clip& clip) {
                       clip.frames - 1, seconds / before)};
 }
 
-Encoding as_gif(const Shape& shape, Output& output) {
+VideoEncoding as_gif(const Shape& shape, Output& output) {
   output.note("GIF has 256 colours in a frame, and times in hundredths of a second");
   // A palette for each frame needs no second pass.
   return {
@@ -114,7 +114,8 @@ Encoding as_gif(const Shape& shape, Output& output) {
                     "split[a][b];[a]palettegen=stats_mode=single[p];[b][p]paletteuse=new=1"}};
 }
 
-Encoding as_yuv(const ContainerKind& kind, const Value& first, const Clip& clip, Output& output) {
+VideoEncoding as_yuv(const ContainerKind& kind, const Value& first, const Clip& clip,
+                     Output& output) {
   const Shape& shape = first.shape();
   const int quality = output.options().quality.value_or(kQuality);
   const PixelSpacing spacing = first.facts().placement.spacing.value_or(PixelSpacing{});
@@ -181,9 +182,9 @@ bool Timeline::is_slowed() const {
   return clip_.frames_per_second() * tick_.value() * least_ticks_ > 1.01;
 }
 
-Encoding encoding_for(const ContainerKind& kind, const Value& first, const Clip& clip,
-                      Output& output) {
-  Encoding encoding =
+VideoEncoding encoding_for(const ContainerKind& kind, const Value& first, const Clip& clip,
+                           Output& output) {
+  VideoEncoding encoding =
       kind.encodes_with("gif") ? as_gif(first.shape(), output) : as_yuv(kind, first, clip, output);
   const Sound sound(kind, clip, output);
   const Fraction tick = encoding.timeline.emplace(kind, clip, sound.lead_s()).tick();

@@ -27,7 +27,7 @@ class Timeline {
   std::int64_t last_ = 0;
 };
 
-struct Encoding {
+struct VideoEncoding {
   /// How frames reach ffmpeg, whose own conversion is off by a level or so. Nothing for a GIF,
   /// which takes them as they are.
   std::optional<YuvCoding> coding;
@@ -38,7 +38,7 @@ struct Encoding {
 };
 
 /// `first` is a frame as it will be written. Notes what the format loses.
-Encoding encoding_for(const ContainerKind& kind, const Value& first, const Clip& clip,
-                      Output& output);
+VideoEncoding encoding_for(const ContainerKind& kind, const Value& first, const Clip& clip,
+                           Output& output);
 
 }  // namespace warplight::io

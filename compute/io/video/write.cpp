@@ -12,7 +12,7 @@ namespace warplight::io {
 namespace {
 
 /// The times of a series that did not come from a video.
-Clip clip_of(const Value& value, Output& output) {
+Clip clip_to_write(const Value& value, Output& output) {
   if (value.facts().clip) return *value.facts().clip;
   // A time lapse is not meant to be watched at the pace at which it was taken.
   const double step_s = value.facts().placement.time_step_s;
@@ -110,7 +110,7 @@ class Encoder {
 
   const Clip& clip_;
   const Monitor& monitor_;
-  Encoding encoding_;
+  VideoEncoding encoding_;
   Descriptor theirs_;
   Channel frames_;
   Ffmpeg child_;
@@ -122,7 +122,7 @@ class Encoder {
 
 void write_video(const ContainerKind& kind, const Value& value, Output& output) {
   const Shape& shape = value.shape();
-  const Clip clip = clip_of(value, output);
+  const Clip clip = clip_to_write(value, output);
   const bool can_be_deep = kind.encodes_with("libx264") || kind.encodes_with("libvpx-vp9");
   // Floats would ask for 16 bits, and most players show only 8.
   IntegerFormat format{

@@ -11,6 +11,7 @@ Operation for_volumes(Operation flat, const std::string& what) {
   flat.summary = what;
   flat.weights_by_alpha = false;
   flat.workloads.clear();
+  flat.fusion = {};
   return flat;
 }
 

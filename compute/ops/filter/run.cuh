@@ -1,6 +1,6 @@
 #pragma once
 
-// Eight neighbouring results of a short, symmetric filter, from values that lie in registers.
+// A few neighbouring results of a short, symmetric filter, from values that lie in registers.
 
 #include "compute/ops/common/no_data.hpp"
 #include "compute/ops/filter/separable.cuh"
@@ -28,16 +28,16 @@ struct Outermost {
 
 /// Registers cannot be indexed at run time, so there is room for the radius `Most`. What lies past
 /// `radius` may be anything. The weights go by distance.
-template <class Fold, int Most>
+template <class Fold, int Most, int Run>
 __device__ __forceinline__ void fold_run(const float* values, int radius, const float* weights,
-                                         float (&results)[kRun]) {
+                                         float (&results)[Run]) {
 #pragma unroll
-  for (int i = 0; i < kRun; ++i) results[i] = Fold::first(values[Most + i], weights[0]);
+  for (int i = 0; i < Run; ++i) results[i] = Fold::first(values[Most + i], weights[0]);
 #pragma unroll
   for (int apart = 1; apart <= Most; ++apart) {
     if (apart > radius) return;
 #pragma unroll
-    for (int i = 0; i < kRun; ++i) {
+    for (int i = 0; i < Run; ++i) {
       results[i] = Fold::with(Fold::with(results[i], values[Most + i - apart], weights[apart]),
                               values[Most + i + apart], weights[apart]);
     }
@@ -61,12 +61,12 @@ __device__ __forceinline__ void fold_along(const T* first, int radius, const flo
 }
 
 /// The same down a column.
-template <class Fold, int Most, int Pitch>
+template <class Fold, int Most, int Pitch, int Run>
 __device__ __forceinline__ void fold_down(const float* first, int radius, const float* weights,
-                                          float (&results)[kRun]) {
-  float values[kRun + 2 * Most];
+                                          float (&results)[Run]) {
+  float values[Run + 2 * Most];
 #pragma unroll
-  for (int i = 0; i < kRun + 2 * Most; ++i) values[i] = first[(i - Most) * Pitch];
+  for (int i = 0; i < Run + 2 * Most; ++i) values[i] = first[(i - Most) * Pitch];
   fold_run<Fold, Most>(values, radius, weights, results);
 }
 

@@ -13,6 +13,7 @@
 // sample. Each result is a `Line::Four`, which the second pass loads as four of `Line::Between`.
 
 #include "compute/cuda/kernel/launch.cuh"
+#include "compute/cuda/kernel/occupancy.cuh"
 #include "compute/ops/filter/window.hpp"
 
 namespace warplight::ops::separable {
@@ -145,7 +146,7 @@ struct Tiling {
 };
 
 template <class T, class Line, class Finish>
-__global__ void __launch_bounds__(kThreads, Line::kBlocksAtOnce)
+__global__ void __launch_bounds__(kThreads, cuda::blocks_at_once(Line::kBlocksAtOnce, kThreads))
     filter_tile(const __grid_constant__ WindowJob job, const __grid_constant__ Line line,
                 Finish finish, Tiling tiling) {
   using Four = typename Line::Four;

@@ -64,7 +64,7 @@ class Ranking {
   /// Calls `take(item, rank)` on the GPU for each chosen item.
   template <class Take>
   void for_each(const char* name, const Take& take) const {
-    cuda::launch(queue_, {name, {.bytes = 4.0 * items_}}, walk_stretches<Chosen, Take>,
+    cuda::launch(queue_, {name, Cost{4.0 * items_}}, walk_stretches<Chosen, Take>,
                  cuda::grid_along(std::int64_t{stretches_} * cuda::kWarpSize), items_, is_chosen_,
                  take, starts_);
   }

@@ -45,12 +45,10 @@ std::int64_t launch_keep_flagged(cuda::Queue& queue, const ConstView& in, const 
                                  std::byte* out) {
   auto* count = queue.scratch<std::int64_t>(1);
   with_real_type(in.dtype, [&]<class T>(T) {
-    call_cub(queue, {"cub::DeviceSelect", {.bytes = in.bytes()}},
-             [&](void* room, std::size_t& size) {
-               return cub::DeviceSelect::Flagged(room, size, in.row<T>(0), flags,
-                                                 reinterpret_cast<T*>(out), count, in.samples(),
-                                                 queue.stream());
-             });
+    call_cub(queue, {"cub::DeviceSelect", Cost{in.bytes()}}, [&](void* room, std::size_t& size) {
+      return cub::DeviceSelect::Flagged(room, size, in.row<T>(0), flags, reinterpret_cast<T*>(out),
+                                        count, in.samples(), queue.stream());
+    });
   });
   return queue.read(count);
 }

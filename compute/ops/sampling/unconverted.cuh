@@ -34,16 +34,17 @@ __device__ __forceinline__ Pixel<Count> read_unconverted(const T* samples) {
   }
 }
 
-/// The sum along a row of `Taps` pixels, whose weights have kFirstGain. Pixels that straddle words
-/// are cut out of aligned ones, which takes a third of the loads that their bytes would.
+/// The sum along a row of `Taps` pixels from `x`, whose weights have kFirstGain. Pixels that
+/// straddle words are cut out of aligned ones, which takes a third of the loads that their bytes
+/// would.
 template <int Channels, int Taps, class T>
-__device__ __forceinline__ Pixel<Channels> sum_along(const T* samples,
+__device__ __forceinline__ Pixel<Channels> sum_along(const T* row, int x,
                                                      const float (&weights)[Taps]) {
   Pixel<Channels> sum = {};
   if constexpr (sizeof(T) == 1 && Channels < 4 && Channels * Taps > 2) {
     constexpr int kWords = divide_up(Channels * Taps, 4);
-    const auto offset = static_cast<unsigned>(reinterpret_cast<std::uintptr_t>(samples) % 4);
-    const auto* aligned = reinterpret_cast<const unsigned*>(samples - offset);
+    const unsigned offset = x * Channels & 3;
+    const auto* aligned = reinterpret_cast<const unsigned*>(row + (x * Channels & ~3));
     unsigned words[kWords + 1];
 #pragma unroll
     for (int i = 0; i < kWords; ++i) words[i] = __ldg(aligned + i);
@@ -57,7 +58,7 @@ __device__ __forceinline__ Pixel<Channels> sum_along(const T* samples,
   } else {
 #pragma unroll
     for (int i = 0; i < Taps; ++i) {
-      const Pixel<Channels> pixel = read_unconverted<Channels>(samples + i * Channels);
+      const Pixel<Channels> pixel = read_unconverted<Channels>(row + x * Channels + i * Channels);
       // A NaN that has no weight must not spread.
       if (std::is_integral_v<T> || weights[i] != 0) sum.add(weights[i], pixel);
     }

@@ -4,6 +4,7 @@
 
 #include "compute/core/error.hpp"
 #include "compute/core/posix.hpp"
+#include "compute/cuda/kernel/volume_texture.hpp"
 #include "compute/cuda/libraries/library.hpp"
 #include "compute/cuda/libraries/nvrtc.hpp"
 #include "compute/cuda/stream/gpu.hpp"
@@ -17,7 +18,7 @@ namespace {
 /// The runtime cannot load a module before CUDA 12.8, so the driver does.
 struct Driver {
   cuda::Library library{"the NVIDIA driver", "cuda", 1};
-  WARPLIGHT_IMPORT(load, cuModuleLoadData);
+  WARPLIGHT_IMPORT(load, cuModuleLoadDataEx);
   WARPLIGHT_IMPORT(unload, cuModuleUnload);
   WARPLIGHT_IMPORT(find_function, cuModuleGetFunction);
   WARPLIGHT_IMPORT(find_variable, cuModuleGetGlobal);
@@ -51,21 +52,27 @@ class GpuBackend final : public Backend {
     cuda::check(
         cudaDeviceGetAttribute(&threads_at_once_, cudaDevAttrMaxThreadsPerMultiProcessor, ordinal),
         "asking about the GPU");
+    int major = 0;
+    cuda::check(cudaDeviceGetAttribute(&major, cudaDevAttrComputeCapabilityMajor, ordinal),
+                "asking about the GPU");
+    // Under WARPLIGHT_GPU_LIKE, the card is not what it says.
+    target_.is_the_card = target_.is_the_card && major == target_.capability / 10;
   }
 
   Message<Answer> compile(const Message<Order>& order) override {
     if (!modules_.recall(order)) {
-      Module module{.compilation = cuda::compile(
-                        order.texts.at(Order::kSource), order.texts.at(Order::kKernel),
-                        queue_.compute_capability(), order.head.fast_math)};
+      Module module{.compilation = cuda::compile(order.texts.at(Order::kSource),
+                                                 order.texts.at(Order::kKernel), target_,
+                                                 order.head.fast_math)};
       if (module.compilation.machine_code.empty())
         return {{.status = Answer::Status::has_errors}, {module.compilation.log}};
       cuda::Compilation& compiled = module.compilation;
       module.plain = load(compiled.machine_code, compiled.symbol);
       if (order.head.checks_addresses) {
+        const std::string checked = with_address_checks(compiled.ptx);
         module.checked =
-            load(cuda::assemble(with_address_checks(compiled.ptx), queue_.compute_capability()),
-                 compiled.symbol);
+            load(target_.is_the_card ? cuda::assemble(checked, target_.capability) : checked,
+                 compiled.symbol, true);
       }
       compiled.ptx = without_line_information(compiled.ptx);
       modules_.keep(order, std::move(module));
@@ -73,7 +80,8 @@ class GpuBackend final : public Backend {
     if (!reach_buffer(order.head)) return {{.status = Answer::Status::lacks_ipc}};
     const Module& module = modules_.newest();
     return {resources_of(module.plain.function, order.head),
-            {module.compilation.log, module.compilation.ptx}};
+            {module.compilation.log, module.compilation.ptx,
+             target_.is_the_card ? module.compilation.machine_code : ""}};
   }
 
   Answer run(const Message<Order>& order) override {
@@ -90,7 +98,7 @@ class GpuBackend final : public Backend {
     const Kernel& kernel = is_check ? modules_.newest().checked : modules_.newest().plain;
     set_variables(kernel, order);
     if (is_check) set_extents(kernel, head);
-    answer.ms = launch(kernel, head);
+    launch(kernel, head, answer);
     if (read<int>(kernel, "warplight_has_failed") != 0) throw Error("an assert failed");
     if (is_check) {
       const auto violation = read<Violation>(kernel, kViolationVariable);
@@ -107,10 +115,15 @@ class GpuBackend final : public Backend {
   }
 
  private:
-  Kernel load(const std::string& machine_code, const std::string& symbol) const {
+  /// PTX that is `for_any_block` gets few enough registers for the largest.
+  Kernel load(const std::string& machine_code, const std::string& symbol,
+              bool for_any_block = false) const {
     constexpr const char* kDoing = "loading the kernel";
     CUmodule loaded = nullptr;
-    check(driver_.load(&loaded, machine_code.data()), kDoing);
+    CUjit_option limit = CU_JIT_MAX_REGISTERS;
+    auto* registers = std::bit_cast<void*>(std::uintptr_t{64});
+    check(driver_.load(&loaded, machine_code.data(), for_any_block ? 1 : 0, &limit, &registers),
+          kDoing);
     Kernel kernel{{loaded, driver_.unload}};
     check(driver_.find_function(&kernel.function, loaded, symbol.c_str()), kDoing);
     check(
@@ -159,10 +172,14 @@ class GpuBackend final : public Backend {
     int blocks = 0;
     check(driver_.blocks_at_once(&blocks, function, threads, order.dynamic_shared_bytes),
           "asking about the kernel");
-    return {.registers = attribute(function, CU_FUNC_ATTRIBUTE_NUM_REGS),
+    // Each of four schedulers has 16,384 registers, and gives a warp 256 at a time.
+    const int registers = attribute(function, CU_FUNC_ATTRIBUTE_NUM_REGS);
+    const int warps = 16'384 / round_up(32 * registers, 256) * 4;
+    return {.registers = registers,
             .shared_bytes = shared_bytes,
             .local_bytes = attribute(function, CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES),
-            .occupancy = 1.0 * blocks * round_up(threads, 32) / threads_at_once_};
+            .occupancy = 1.0 * blocks * round_up(threads, 32) / threads_at_once_,
+            .occupancy_by_registers = std::min(32.0 * warps / threads_at_once_, 1.0)};
   }
 
   /// 0 if the compiler has dropped the variable, as it may when nothing uses it.
@@ -204,17 +221,26 @@ class GpuBackend final : public Backend {
     write(kernel, kExtentsVariable, extents);
   }
 
-  double launch(const Kernel& kernel, const Order& order) {
+  void launch(const Kernel& kernel, const Order& order, Answer& answer) {
     std::array<Plane, 3> planes;
+    std::vector<std::shared_ptr<const cuda::VolumeTexture>> volumes;
     for (int slot = 0; slot < 3; ++slot) {
       Plane& plane = planes.at(slot) = order.plane(slot, buffer_.get());
       if (!order.uses_textures || slot == 2 || plane.width == 0) continue;
+      if (plane.depth > 0) {
+        const cuda::VolumeTexture& volume = *volumes.emplace_back(cuda::volume_texture_of(
+            queue_, Volume{order.slots.at(slot).view_in(buffer_.get()), plane.depth},
+            cuda::TextureFilter::linear, order.border));
+        plane.handle = volume.handle;
+        std::ranges::copy(volume.scales, plane.texture_scales.begin());
+        continue;
+      }
       const cuda::Texture texture = queue_.texture(order.slots.at(slot).view_in(buffer_.get()),
                                                    cuda::TextureFilter::linear, order.border);
       plane.handle = texture.handle;
-      plane.texture_x = texture.scale_x;
-      plane.texture_y = texture.scale_y;
+      plane.texture_scales = {texture.scale_x, texture.scale_y, 1};
     }
+    if (!volumes.empty()) answer.texture_ms = device_->finish();
     std::array<void*, kMostArguments> arguments{};
     for (int i = 0; i < order.argument_count; ++i)
       arguments.at(i) = &planes.at(order.arguments.at(i));
@@ -225,12 +251,13 @@ class GpuBackend final : public Backend {
                            arguments.data(), nullptr),
             "launching the kernel");
     });
-    return device_->finish();
+    answer.ms = device_->finish();
   }
 
   Driver driver_;
   std::unique_ptr<Device> device_;
   cuda::Queue& queue_;
+  cuda::Target target_ = cuda::target_for(queue_.compute_capability());
   int threads_at_once_ = 0;
   RecentModules<Module> modules_;
   std::shared_ptr<std::byte> buffer_;

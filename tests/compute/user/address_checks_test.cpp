@@ -82,7 +82,7 @@ TEST(AddressChecks, AssembleForEveryKindOfMemory) {
   for (const auto& [body, before] : kRightPrograms) {
     const user::Program program = user::read_source(kernel_around(body, before));
     const cuda::Compilation compilation = cuda::compile(user::translate(program, {}, program.block),
-                                                        user::kernel_name(program), 75, false);
+                                                        user::kernel_name(program), {75}, false);
     ASSERT_THAT(compilation.ptx, HasSubstr(".loc\t")) << compilation.log;
     EXPECT_THAT(cuda::assemble(user::with_address_checks(compilation.ptx), 75), HasSubstr("ELF"));
     EXPECT_THAT(user::without_line_information(compilation.ptx), Not(HasSubstr(".loc\t")));

@@ -62,6 +62,22 @@ class UsersCode : public ::testing::TestWithParam<std::string> {
   Value input = matrix_of({{1, 2, 3}, {4, 5, 6}}, DType::f32);
 };
 
+TEST_P(UsersCode, AVoxelFunctionBlendsAlongAllThreeAxes) {
+  const Value ramp =
+      filled(Shape::image(DType::f32, 6, 5, 2).stacked(1, 4),
+             [](int x, int row, int c) { return x + 10 * (row % 5) + 100 * (row / 5) + 1000 * c; });
+  const Value moved = run(ramp, kernel("float voxel(int x, int y, int z, Volume a) {\n"
+                                       "return tex3D<float>(a, x + 1.0f, y + 0.75f, z + 1.0f); }"))
+                          .result;
+  ASSERT_EQ(moved.shape(), ramp.shape());
+  EXPECT_NEAR(moved.host().view().at(2, 5 + 1, 1), 1112 + 0.5 + 2.5 + 50, 1e-3);
+  EXPECT_NEAR(moved.host().view().at(2, 15 + 1, 0), 312 + 0.5 + 2.5, 1e-3)
+      << "the last plane repeats";
+  EXPECT_THAT(
+      error_from([&] { run(ramp, kernel("float pixel(int x, int y, Volume a) { return 0; }")); }),
+      HasSubstr("voxel"));
+}
+
 TEST_P(UsersCode, AFormulaKeepsAMatrixsPrecision) {
   const Value a = matrix_of({{1 + 0x1p-40, -2}});
   EXPECT_EQ(rows_of(run(a, "expr:code=\"max(a * b, 0) + k * x\",with=b,k=10",

@@ -3,7 +3,9 @@
 #include "app/session/code.hpp"
 #include "compute/cuda/libraries/nvrtc.hpp"
 #include "compute/user/address_checks.hpp"
+#include "compute/user/disassembly.hpp"
 #include "compute/user/translation.hpp"
+#include "tests/support/fixtures.hpp"
 #include "tests/support/matchers.hpp"
 
 namespace warplight::user {
@@ -62,7 +64,7 @@ TEST(Source, IsReadAtEveryStageOfTyping) {
 
 #if WARPLIGHT_HAS_CUDA
 cuda::Compilation compiled(const Program& program, const Types& types = {}) {
-  return cuda::compile(translate(program, types, program.block), kernel_name(program), 75, false);
+  return cuda::compile(translate(program, types, program.block), kernel_name(program), {75}, false);
 }
 
 TEST(Nvrtc, CompilesEveryTemplateWithoutAWarning) {
@@ -80,6 +82,32 @@ TEST(Nvrtc, CompilesEveryTemplateWithoutAWarning) {
   EXPECT_THAT(
       compiled(read_formula("max(a, 0) * pow(b, 2) + sin(time)"), {DType::f64, DType::f64}).ptx,
       HasSubstr("f64"));
+}
+
+TEST(Nvrtc, ACardNewerThanItselfGetsPtx) {
+  EXPECT_TRUE(cuda::target_for(86).is_the_card);
+  const cuda::Target target = cuda::target_for(990);
+  EXPECT_FALSE(target.is_the_card);
+  const Program program = read_formula("a * 2");
+  EXPECT_THAT(
+      cuda::compile(translate(program, {}, program.block), kernel_name(program), target, false)
+          .machine_code,
+      HasSubstr(".entry"));
+}
+
+TEST(Nvrtc, EachInstructionIsTracedToItsLine) {
+  const std::string code =
+      compiled(read_source("float pixel(int x, int y, Texture a) {\n"
+                           "const float level = a.sample(x, y).x;\nreturn __sinf(level);\n}"))
+          .machine_code;
+  if (testing::error_from([&] { disassemble(code); }).starts_with("nvdisasm was not found"))
+    GTEST_SKIP() << "no nvdisasm";
+  std::map<std::string, int> lines;
+  for (const Instruction& instruction : disassemble(code))
+    lines[meaning_of(instruction)] = instruction.line;
+  EXPECT_EQ(lines["texture fetch"], 2);
+  EXPECT_EQ(lines["special function, on a slower unit"], 3);
+  EXPECT_EQ(lines.at("store to global memory"), 0);
 }
 
 TEST(Nvrtc, TellsOfSpills) {

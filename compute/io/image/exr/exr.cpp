@@ -207,7 +207,9 @@ void write_exr(const Value& value, Output& output) {
   const ConstView view = image.host().view();
   try {
     Imf::Header header(view.width, view.height);
+#if OPENEXR_VERSION_MAJOR >= 3
     header.zipCompressionLevel() = 1;
+#endif
     const std::vector<std::string> channels = describe_in(header, image, output);
     OutputStream stream(output);
     Imf::OutputFile file(stream, header);

@@ -14,7 +14,7 @@
 namespace warplight::io {
 namespace {
 
-constexpr int kLongestSide = PNG_UINT_31_MAX;
+constexpr int kLongestPngSide = PNG_UINT_31_MAX;
 
 Shape shape_of(const PngChunks& chunks) {
   if (chunks.header.size() != 13) throw damaged_error("PNG", "it has no header");
@@ -36,27 +36,27 @@ Shape shape_of(const PngChunks& chunks) {
 }
 
 // libpng's state for one read or one write.
-class Codec {
+class PngCodec {
  public:
   enum class Mode : std::uint8_t { read, write };
 
-  explicit Codec(Mode mode) : mode_(mode) {
+  explicit PngCodec(Mode mode) : mode_(mode) {
     const auto create = mode == Mode::read ? png_create_read_struct : png_create_write_struct;
     png = create(PNG_LIBPNG_VER_STRING, &jump, fail, [](png_structp, png_const_charp) {});
     if (png == nullptr) throw std::bad_alloc();
     info = png_create_info_struct(png);
-    png_set_user_limits(png, kLongestSide, kLongestSide);
+    png_set_user_limits(png, kLongestPngSide, kLongestPngSide);
     png_set_benign_errors(png, 1);
   }
-  ~Codec() {
+  ~PngCodec() {
     if (mode_ == Mode::read) {
       png_destroy_read_struct(&png, &info, nullptr);
     } else {
       png_destroy_write_struct(&png, &info);
     }
   }
-  Codec(const Codec&) = delete;
-  Codec& operator=(const Codec&) = delete;
+  PngCodec(const PngCodec&) = delete;
+  PngCodec& operator=(const PngCodec&) = delete;
 
   LongJump jump;
   png_structp png = nullptr;
@@ -74,7 +74,7 @@ Storage decode_with_libpng(std::string_view bytes, const Shape& shape, bool keep
                            Input& input) {
   Storage image = Storage::allocate(shape);
   const View view = image.view();
-  Codec codec(Codec::Mode::read);
+  PngCodec codec(PngCodec::Mode::read);
   png_set_read_fn(codec.png, &bytes, [](png_structp png, png_bytep to, std::size_t count) {
     auto& rest = *static_cast<std::string_view*>(png_get_io_ptr(png));
     if (rest.size() < count) png_error(png, "it ends early");
@@ -131,9 +131,11 @@ Value read_png(Input& input) {
 void write_png(const Value& value, Output& output) {
   constexpr int kTypes[] = {PNG_COLOR_TYPE_GRAY, PNG_COLOR_TYPE_GRAY_ALPHA, PNG_COLOR_TYPE_RGB,
                             PNG_COLOR_TYPE_RGB_ALPHA};
-  const Value image = fit_to(
-      {.name = "PNG", .deepest = DType::u16, .has_statement = true, .longest_side = kLongestSide},
-      value, output);
+  const Value image = fit_to({.name = "PNG",
+                              .deepest = DType::u16,
+                              .has_statement = true,
+                              .longest_side = kLongestPngSide},
+                             value, output);
   const ConstView view = image.host().view();
   const Look* look = image.facts().look.get();
   const bool is_indexed =
@@ -141,7 +143,7 @@ void write_png(const Value& value, Output& output) {
   const Palette palette = is_indexed ? colours_of_bytes(*look) : Palette();
   const std::string_view profile = is_indexed ? "" : profile_bytes(image);
   const std::vector<PngChunk> chunks = png_chunks_for(image, output);
-  Codec codec(Codec::Mode::write);
+  PngCodec codec(PngCodec::Mode::write);
   png_set_write_fn(
       codec.png, &output,
       [](png_structp png, png_bytep data, std::size_t count) {

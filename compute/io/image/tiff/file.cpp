@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <cstdio>
+#include <mutex>
+#include <set>
 
 namespace warplight::io {
 namespace {
@@ -17,36 +19,69 @@ bool tells_of_damage(std::string_view warning) {
 
 }  // namespace
 
+/// Instruments add tags of their own, and libtiff warns of each.
+void TiffFile::hear(bool is_warning, const char* format, va_list arguments) {
+  std::array<char, 256> message{};
+  std::vsnprintf(message.data(), message.size(), format, arguments);
+  if (!has_failed() && (!is_warning || tells_of_damage(message.data()))) reason_ = message;
+}
+
 TiffFile::TiffFile(const Input& input) : input_(input) {
+  const auto open = [this](auto function, auto... more) {
+    handle_.reset(function(
+        "TIFF", "rm", this,
+        [](void* handle, void* to, tmsize_t count) { return file_of(handle).read(to, count); },
+        [](void*, void*, tmsize_t) { return tmsize_t{0}; },
+        [](void* handle, toff_t offset, int origin) {
+          return file_of(handle).seek(offset, origin);
+        },
+        [](void*) { return 0; }, [](void* handle) { return file_of(handle).size(); }, nullptr,
+        nullptr, more...));
+  };
+#if TIFFLIB_VERSION >= 20221213
   const auto options = owned<TIFFOpenOptionsFree>(TIFFOpenOptionsAlloc());
   TIFFOpenOptionsSetErrorHandlerExtR(
       options.get(),
       [](TIFF*, void* handle, const char*, const char* format, va_list arguments) {
-        TiffFile& file = file_of(handle);
-        if (!file.has_failed()) {
-          std::vsnprintf(file.reason_.data(), file.reason_.size(), format, arguments);
-        }
+        file_of(handle).hear(false, format, arguments);
         return 1;
       },
       this);
-  // Instruments add tags of their own, and libtiff warns of each.
   TIFFOpenOptionsSetWarningHandlerExtR(
       options.get(),
       [](TIFF*, void* handle, const char*, const char* format, va_list arguments) {
-        std::array<char, 256> warning{};
-        std::vsnprintf(warning.data(), warning.size(), format, arguments);
-        TiffFile& file = file_of(handle);
-        if (!file.has_failed() && tells_of_damage(warning.data())) file.reason_ = warning;
+        file_of(handle).hear(true, format, arguments);
         return 1;
       },
       this);
-  handle_.reset(TIFFClientOpenExt(
-      "TIFF", "rm", this,
-      [](void* handle, void* to, tmsize_t count) { return file_of(handle).read(to, count); },
-      [](void*, void*, tmsize_t) { return tmsize_t{0}; },
-      [](void* handle, toff_t offset, int origin) { return file_of(handle).seek(offset, origin); },
-      [](void*) { return 0; }, [](void* handle) { return file_of(handle).size(); }, nullptr,
-      nullptr, options.get()));
+  open(TIFFClientOpenExt, options.get());
+#else
+  // Before 4.5 the handlers serve the whole process, whose other handles are no TiffFiles.
+  static std::mutex mutex;
+  static std::set<void*> ours;
+  static constexpr auto kHear = [](bool is_warning, void* handle, const char* format,
+                                   va_list arguments) {
+    const std::scoped_lock lock(mutex);
+    if (ours.contains(handle)) file_of(handle).hear(is_warning, format, arguments);
+  };
+  {
+    const std::scoped_lock lock(mutex);
+    ours.insert(this);
+    TIFFSetErrorHandler(nullptr);
+    TIFFSetWarningHandler(nullptr);
+    TIFFSetErrorHandlerExt([](void* handle, const char*, const char* format, va_list arguments) {
+      kHear(false, handle, format, arguments);
+    });
+    TIFFSetWarningHandlerExt([](void* handle, const char*, const char* format, va_list arguments) {
+      kHear(true, handle, format, arguments);
+    });
+  }
+  listening_ = {this, [](void* handle) {
+                  const std::scoped_lock lock(mutex);
+                  ours.erase(handle);
+                }};
+  open(TIFFClientOpen);
+#endif
   if (!handle_) throw failure();
 }
 

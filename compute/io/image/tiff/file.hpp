@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <memory>
 
 #include <tiffio.h>
 
@@ -34,6 +35,7 @@ class TiffFile {
   Error failure() const;
 
  private:
+  void hear(bool is_warning, const char* format, va_list arguments);
   tmsize_t read(void* to, tmsize_t count);
   toff_t seek(toff_t offset, int origin);
   toff_t size() const { return input_.size(); }
@@ -43,6 +45,7 @@ class TiffFile {
   std::uint64_t shift_ = 0;
   bool ended_early_ = false;
   std::array<char, 256> reason_{};
+  std::shared_ptr<void> listening_;  // To the handlers of an old libtiff.
   Owned<TIFF*, TIFFClose> handle_;
 };
 

@@ -50,7 +50,7 @@ void sort_by_key(const Dispatcher& dispatcher, Array<std::uint64_t>& keys, Array
       return exchange();
     }
   }
-  dispatcher.call().phase("radix sort");
+  dispatcher.phase("radix sort");
   for (int shift = 0; shift < bits; shift += 8) {
     const auto byte_of = [shift, from = keys.data()](std::int64_t i) {
       return from[i] >> shift & 0xFF;
@@ -77,7 +77,7 @@ Array<int> flagged_indices(const Dispatcher& dispatcher, const Array<bool>& flag
       return indices.first(dispatcher.read(selected));
     }
   }
-  dispatcher.call().phase("select");
+  dispatcher.phase("select");
   const ArrayParts parts(flags.size());
   const std::vector<std::int64_t> before =
       totals_before(parts, [&](std::int64_t first, std::int64_t end) {
@@ -102,7 +102,7 @@ std::int64_t running_total(const Dispatcher& dispatcher, const Array<std::int64_
       return dispatcher.read(number + numbers.size() - 1);
     }
   }
-  dispatcher.call().phase("running total");
+  dispatcher.phase("running total");
   const ArrayParts parts(numbers.size());
   const std::vector<std::int64_t> before =
       totals_before(parts, [&](std::int64_t first, std::int64_t end) {

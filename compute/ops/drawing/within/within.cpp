@@ -123,6 +123,7 @@ Operation within() {
       .effects = each_pixel(Numbers::described),
       .parameters = {marks_parameter("The area, in place of with=."),
                      real("feather", 0)
+
                          .range(0, 64)
                          .unit("px")
                          .help("The σ of a blur that softens the edge of the marks."),

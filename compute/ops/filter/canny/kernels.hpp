@@ -28,14 +28,14 @@ struct CannyPass {
 
 /// NaN where there is no data, since the rim of a gap is no edge.
 template <class T>
-WARPLIGHT_PORTABLE float brightness_at(const Canny& canny, int x, int y) {
-  const T* pixel = canny.in.row<T>(y) + x * canny.in.channels;
+WARPLIGHT_PORTABLE float brightness_at(const Canny& canny, int channels, int x, int y) {
+  const T* pixel = canny.in.row<T>(y) + x * channels;
   float sum = 0;
   WARPLIGHT_UNROLL
   for (int c = 0; c < 4; ++c) {
-    if (c < canny.in.channels) sum += canny.shares[c] * pixel[c];
+    if (c < channels) sum += canny.shares[c] * pixel[c];
   }
-  if (canny.alpha_unit != 0) sum = sum * canny.alpha_unit * pixel[canny.in.channels - 1];
+  if (channels > 1 && canny.alpha_unit != 0) sum = sum * canny.alpha_unit * pixel[channels - 1];
   return std::is_integral_v<T> || is_data(sum) ? sum : NAN;
 }
 
@@ -45,7 +45,7 @@ struct FindBrightness : CannyPass {
   View gray;
 
   WARPLIGHT_PORTABLE void operator()(int x, int y) const {
-    gray.row<float>(y)[x] = brightness_at<T>(canny, x, y);
+    gray.row<float>(y)[x] = brightness_at<T>(canny, canny.in.channels, x, y);
   }
 };
 
@@ -56,14 +56,17 @@ struct Slope {
   WARPLIGHT_PORTABLE float size() const { return sqrtf(x * x + y * y); }
 };
 
-/// Sobel's gradient, from columns `left`, `x` and `right` of the rows around `y`.
-WARPLIGHT_PORTABLE Slope slope_at(const ConstView& smooth, int left, int x, int right, int y) {
-  const float* above = smooth.row<float>(greater(y - 1, 0));
-  const float* row = smooth.row<float>(y);
-  const float* below = smooth.row<float>(lesser(y + 1, smooth.height - 1));
+/// Sobel's gradient, from columns `left`, `x` and `right` of three rows.
+WARPLIGHT_PORTABLE Slope slope_of(const float* above, const float* row, const float* below,
+                                  int left, int x, int right) {
   return {
       (above[right] - above[left]) + 2 * (row[right] - row[left]) + (below[right] - below[left]),
       (below[left] - above[left]) + 2 * (below[x] - above[x]) + (below[right] - above[right])};
+}
+
+WARPLIGHT_PORTABLE Slope slope_at(const ConstView& smooth, int left, int x, int right, int y) {
+  return slope_of(smooth.row<float>(greater(y - 1, 0)), smooth.row<float>(y),
+                  smooth.row<float>(lesser(y + 1, smooth.height - 1)), left, x, right);
 }
 
 /// An edge is where the gradient is larger than one step before and after, along its own direction.

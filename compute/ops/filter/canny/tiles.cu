@@ -1,6 +1,7 @@
 // Brightness, blur, gradient and crests, one after the other within a tile of shared memory. As
 // passes they would move 29 bytes for each pixel of a grey image, and here they move two.
 
+#include "compute/cuda/kernel/occupancy.cuh"
 #include "compute/ops/filter/canny/kernels.hpp"
 #include "compute/ops/filter/run.cuh"
 
@@ -14,7 +15,6 @@ using separable::Weighted;
 constexpr int kSide = 64;  // Of the blurred tile. Each of the two stencils after that takes a ring.
 constexpr int kResults = kSide - 4;
 constexpr int kThreads = kSide * kSide / kRun;
-constexpr int kRowsAtOnce = kThreads / kSide;
 
 /// The rows are an odd number of 16 bytes long, for lanes that go down them.
 template <int Most>
@@ -40,12 +40,14 @@ __device__ __forceinline__ View as_part_of(const View& image, float (*rows)[Pitc
 }
 
 template <class T, int Most>
-__global__ void __launch_bounds__(kThreads, 3) find_crests(const __grid_constant__ Canny canny) {
+__global__ void __launch_bounds__(kThreads, blocks_at_once(3, kThreads))
+    find_crests(const __grid_constant__ Canny canny) {
   using Own = Tile<Most>;
   Own& tile = *dynamic_shared<Own>();
   const View& out = canny.out;
   const int left = block_column() * kResults - 2;
   const int top = block_row() * kResults - 2;
+  if (top + 2 >= out.height) return;
   const int radius = canny.weights.radius;
   const float* weights = canny.weights.at + radius;
 
@@ -53,12 +55,16 @@ __global__ void __launch_bounds__(kThreads, 3) find_crests(const __grid_constant
   if (threadIdx.x < kLoadedRows * Own::kRows) {
     const int column = static_cast<int>(threadIdx.x % Own::kRows) - Most;
     const int x = clamp_to(left + column, 0, out.width - 1);
+    const auto load = [&](int channels) {
 #pragma unroll
-    for (int i = 0; i < Own::kRows; i += kLoadedRows) {
-      const int row = i + static_cast<int>(threadIdx.x / Own::kRows);
-      const float gray = brightness_at<T>(canny, x, clamp_to(top - Most + row, 0, out.height - 1));
-      if (row < Own::kRows) tile.gray[row][Own::kMargin + column] = gray;
-    }
+      for (int i = 0; i < Own::kRows; i += kLoadedRows) {
+        const int row = i + static_cast<int>(threadIdx.x / Own::kRows);
+        const float gray =
+            brightness_at<T>(canny, channels, x, clamp_to(top - Most + row, 0, out.height - 1));
+        if (row < Own::kRows) tile.gray[row][Own::kMargin + column] = gray;
+      }
+    };
+    canny.in.channels == 1 ? load(1) : load(canny.in.channels);
   }
   __syncthreads();
 
@@ -77,22 +83,52 @@ __global__ void __launch_bounds__(kThreads, 3) find_crests(const __grid_constant
   const int first = threadIdx.x / kSide * kRun;
   separable::fold_down<Weighted, Most, Own::kPitch>(&tile.along[Most + first][column], radius,
                                                     weights, run);
+  auto* smooth = tile.gray + 1;
+  auto* sizes = tile.along;
 #pragma unroll
-  for (int i = 0; i < kRun; ++i) tile.gray[first + i][column] = run[i];
+  for (int i = 0; i < kRun; ++i) smooth[first + i][column] = run[i];
   __syncthreads();
 
-  const View smooth = as_part_of(out, tile.gray, left, top);
-  const View sizes = as_part_of(out, tile.along, left, top);
-  const auto within = [&](int ring, const auto& pass) {
-    if (column < ring || column >= kSide - ring || left + column < 0 || left + column >= out.width)
-      return;
-    const int end = lesser(top + kSide - ring, out.height);
-    for (int y = greater(top + ring, 0) + first / kRun; y < end; y += kRowsAtOnce)
-      pass(left + column, y);
-  };
-  within(1, FindGradientSizes{{}, smooth, sizes});
+  // Beyond the image, the blurred edge repeats.
+  const int x = left + column;
+  if (left < 0 || top < 0 || left + kSide > out.width || top + kSide > out.height) {
+    const int twin = clamp_to(x, 0, out.width - 1) - left;
+    for (int row = first; row < first + kRun; ++row) {
+      const int twin_row = clamp_to(top + row, 0, out.height - 1) - top;
+      if (twin != column || twin_row != row) smooth[row][column] = smooth[twin_row][twin];
+    }
+    __syncthreads();
+  }
+
+  const int inner = clamp_to(column, 1, kSide - 2);
+#pragma unroll
+  for (int i = 0; i < kRun; ++i) {
+    const int row = first + i;
+    run[i] =
+        slope_of(smooth[row - 1] + inner, smooth[row] + inner, smooth[row + 1] + inner, -1, 0, 1)
+            .size();
+  }
+#pragma unroll
+  for (int i = 0; i < kRun; ++i) sizes[first + i][column] = run[i];
   __syncthreads();
-  within(2, FindCrests{{}, smooth, sizes, canny.low, canny.high, out});
+
+  if (column < 2 || column >= kSide - 2 || x >= out.width) return;
+  unsigned steep = 0;
+  std::uint8_t* edges = out.row<std::uint8_t>(top + first) + x;
+#pragma unroll
+  for (int i = 0; i < kRun; ++i) {
+    if (first + i < 2 || first + i >= lesser(kSide - 2, out.height - top)) continue;
+    if (run[i] >= canny.low)
+      steep |= 1U << i;
+    else
+      edges[i * out.stride] = kNoEdge;
+  }
+  for (; steep != 0; steep &= steep - 1) {
+    const int i = __ffs(static_cast<int>(steep)) - 1;
+    edges[i * out.stride] =
+        edge_at(as_part_of(out, smooth, left, top), as_part_of(out, sizes, left, top), x,
+                top + first + i, canny.low, canny.high);
+  }
 }
 
 template <int Most>
@@ -101,8 +137,8 @@ void launch_tiles(Queue& queue, const Canny& canny) {
       blocks_of(divide_up(canny.out.width, kResults), divide_up(canny.out.height, kResults)),
       kThreads, sizeof(Tile<Most>)};
   with_pixel_type(canny.in.dtype, [&]<class T>(T) {
-    launch(queue, {"find_crests", {.bytes = canny.in.bytes() + canny.out.bytes()}},
-           find_crests<T, Most>, grid, canny);
+    launch(queue, {"find_crests", Cost{canny.in.bytes() + canny.out.bytes()}}, find_crests<T, Most>,
+           grid, canny);
   });
 }
 

@@ -174,6 +174,7 @@ Operation convolve() {
       .inputs = {window_input(kernel_reach), optional(matrix_input({DType::f64}))},
       .effects = each_channel(Numbers::blended),
       .parameters = {grid("kernel", "0.2 0 0 0 0;0 0.2 0 0 0;0 0 0.2 0 0;0 0 0 0.2 0;0 0 0 0 0.2")
+                         .not_with("with", {})
                          .help("The weights, unless with= names a matrix or an image of them."),
                      boolean("normalize", false).help("Divides the weights by their sum."),
                      boolean("keep_type", false)

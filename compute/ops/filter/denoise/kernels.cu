@@ -21,6 +21,8 @@ struct Floats {
   static constexpr int kColours = Colours;
   static constexpr int kRows = 4;  // For each thread.
   static constexpr float kPower = 0;
+  /// Summing each column apart keeps the rounding of a wide search small.
+  static constexpr bool kSumsColumnsApart = true;
   using Pixel = Pack<float, Colours == 1 ? 1 : 4>;
 
   __device__ static Pixel read(const Denoising& job, int x, int y) {
@@ -50,43 +52,62 @@ struct Floats {
   __device__ static float mean(const Pixel& own, int c, float sum, float weights) {
     return own[c] + sum * __frcp_rn(weights + Denoising::kOwnWeight);
   }
+  __device__ static void write(const View& out, int x, int y, int c, float mean) {
+    out.set(x, y, c, mean);
+  }
 };
 
 /// A pixel is one word, and two instructions compare all its colours. A byte needs no conversion to
 /// be summed, for its bits are the denormal n × 2^-149. Weights are raised to keep its digits.
-template <int Colours>
+/// Where loads are few, the tile also holds the bytes one by one.
+template <int Colours, bool IsSpread = false>
 struct Bytes {
   static constexpr int kColours = Colours;
-  static constexpr int kRows = 8;
+  static constexpr int kRows = IsSpread ? 8 : 12;
   static constexpr float kPower = 31;
-  using Pixel = unsigned;
+  static constexpr bool kSumsColumnsApart = false;
+  using Pixel = Pack<unsigned, IsSpread ? 4 : 1>;
 
   __device__ static Pixel read(const Denoising& job, int x, int y) {
     const std::uint8_t* samples = job.in.row<std::uint8_t>(y) + x * job.in.channels;
-    Pixel pixel = 0;
+    Pixel pixel{};
 #pragma unroll
     for (int c = 0; c < Colours; ++c) {
-      if (c < job.colours) pixel |= Pixel{samples[c]} << 8 * c;
+      const unsigned sample = c < job.colours ? samples[c] : 0;
+      pixel[0] |= sample << 8 * c;
+      if constexpr (IsSpread) pixel[1 + c] = sample;
     }
     return pixel;
   }
-  __device__ static int squared_difference(Pixel own, Pixel other) {
-    const unsigned apart = __vabsdiffu4(own, other);
+  __device__ static int squared_difference(const Pixel& own, const Pixel& other) {
+    const unsigned apart = __vabsdiffu4(own[0], other[0]);
     return static_cast<int>(__dp4a(apart, apart, 0U));
   }
-  __device__ static float coverage(Pixel /*pixel*/) { return 1; }
-  __device__ static float term(Pixel /*own*/, Pixel other, int c) {
-    return __uint_as_float(Colours == 1 ? other : __byte_perm(other, 0, 0x4440 + c));
+  __device__ static float coverage(const Pixel& /*pixel*/) { return 1; }
+  __device__ static float colour_in(unsigned word, int c) {
+    return __uint_as_float(Colours == 1 ? word : __byte_perm(word, 0, 0x4440 + c));
   }
-  __device__ static float mean(Pixel own, int c, float sum, float weights) {
+  __device__ static float term(const Pixel& /*own*/, const Pixel& other, int c) {
+    if constexpr (IsSpread) return __uint_as_float(other[1 + c]);
+    return colour_in(other[0], c);
+  }
+  __device__ static float mean(const Pixel& own, int c, float sum, float weights) {
     constexpr float kOwn = Denoising::kOwnWeight * 0x1p31F;
-    return fmaf(term(own, own, c), kOwn, sum) * 0x1p118F * __frcp_rn((weights + kOwn) * 0x1p-31F);
+    return fmaf(colour_in(own[0], c), kOwn, sum) * 0x1p118F * __fdividef(0x1p31F, weights + kOwn);
   }
+  __device__ static void write(const View& out, int x, int y, int c, float mean) {
+    out.row<std::uint8_t>(y)[x * out.channels + c] = to_pixel<std::uint8_t>(mean);
+  }
+};
+
+/// The part of a weight's power of two that comes from the rows between two pixels, from the top.
+struct Powers {
+  float at[2 * Denoising::kMostBilateralRadius + 1];
 };
 
 template <class F, int Patch>
 struct Plan {
-  static constexpr int kWarps = Patch == 0 || F::kRows == 8 ? 4 : 8;
+  static constexpr int kWarps = F::kRows > 4 || Patch == 0 ? 4 : 8;
   static constexpr int kColumn = F::kRows + 2 * Patch;
   static constexpr int kBlockRows = kWarps * F::kRows;
   static constexpr int kBlockColumns = kWarpSize - 2 * Patch;
@@ -157,36 +178,36 @@ struct Sums {
   }
 };
 
-/// The offsets of one column. `others` is the first pixel of the uppermost.
+/// The offsets of one column, which has its own `power`. `others` is the first pixel of the
+/// uppermost.
 template <class F, int Patch>
-__device__ __forceinline__ Sums<F, Patch> sum_down(
-    const Denoising& job, const typename F::Pixel (&own)[Plan<F, Patch>::kColumn],
-    const typename F::Pixel* others, int pitch, float power) {
+__device__ __forceinline__ void sum_down(const Denoising& job, const Powers& powers, float power,
+                                         const typename F::Pixel (&own)[Plan<F, Patch>::kColumn],
+                                         const typename F::Pixel* others, int pitch,
+                                         Sums<F, Patch>& sums) {
   constexpr int kColumn = Plan<F, Patch>::kColumn;
-  Sums<F, Patch> sums{};
   typename F::Pixel near[kColumn];
-  const auto power_at = [&](int dy) { return power - job.nearness * static_cast<float>(dy * dy); };
   if constexpr (Patch > 0) {
 #pragma unroll 1
-    for (int dy = -job.radius; dy <= job.radius; ++dy, others += pitch) {
+    for (int row = 0; row <= 2 * job.radius; ++row, others += pitch) {
 #pragma unroll
       for (int i = 0; i < kColumn; ++i) near[i] = others[i * pitch];
       sums.add(
-          own, [&](int i) { return near[i]; }, job.likeness, power_at(dy));
+          own, [&](int i) { return near[i]; }, job.likeness, power + powers.at[row]);
     }
-    return sums;
   } else {
 #pragma unroll
     for (int i = 0; i < kColumn - 1; ++i, others += pitch) near[i] = *others;
     // The pixels turn in a ring. The loop is unrolled by its length, so that only renames
     // registers.
-    for (int dy = -job.radius;;) {
+    for (int row = 0;; row += kColumn) {
 #pragma unroll
       for (int turn = 0; turn < kColumn; ++turn, others += pitch) {
         near[(turn + kColumn - 1) % kColumn] = *others;
         sums.add(
-            own, [&](int i) { return near[(turn + i) % kColumn]; }, job.likeness, power_at(dy));
-        if (++dy > job.radius) return sums;
+            own, [&](int i) { return near[(turn + i) % kColumn]; }, job.likeness,
+            power + powers.at[row + turn]);
+        if (turn % 2 == 0 && row + turn == 2 * job.radius) return;
       }
     }
   }
@@ -194,7 +215,8 @@ __device__ __forceinline__ Sums<F, Patch> sum_down(
 
 template <class F, int Patch>
 __global__ void __launch_bounds__(kWarpSize* Plan<F, Patch>::kWarps)
-    weigh_neighbours(const __grid_constant__ Denoising job, int first_row, int end_row) {
+    weigh_neighbours(const __grid_constant__ Denoising job, const __grid_constant__ Powers powers,
+                     int first_row, int end_row) {
   using P = Plan<F, Patch>;
   using Pixel = typename F::Pixel;
   const int lane = threadIdx.x;
@@ -203,13 +225,19 @@ __global__ void __launch_bounds__(kWarpSize* Plan<F, Patch>::kWarps)
   const int left = block_column() * P::kBlockColumns - Patch;
   const int top = first_row + block_row() * P::kBlockRows;
   Pixel* tile = dynamic_shared<Pixel>();
-  for (int i = lane; i < pitch; i += kWarpSize) {
-    const int x = inside(left - radius + i, job.in.width, job.border);
+  // Threads take the pixels in order, and so step down by whole rows and a remainder.
+  constexpr int kThreads = kWarpSize * P::kWarps;
+  int place = threadIdx.y * kWarpSize + lane;
+  int tile_x = place % pitch;
+  int tile_y = place / pitch;
 #pragma unroll 2
-    for (int row = threadIdx.y; row < P::kBlockRows + 2 * (radius + Patch); row += P::kWarps) {
-      const int y = inside(top - radius - Patch + row, job.in.height, job.border);
-      tile[row * pitch + i] = x < 0 || y < 0 ? Pixel{} : F::read(job, x, y);
-    }
+  for (; place < P::tile_pixels(radius); place += kThreads) {
+    const int x = inside(left - radius + tile_x, job.in.width, job.border);
+    const int y = inside(top - radius - Patch + tile_y, job.in.height, job.border);
+    tile[place] = x < 0 || y < 0 ? Pixel{} : F::read(job, x, y);
+    tile_x += kThreads % pitch;
+    tile_y += kThreads / pitch;
+    if (tile_x >= pitch) tile_x -= pitch, ++tile_y;
   }
   __syncthreads();
 
@@ -217,12 +245,13 @@ __global__ void __launch_bounds__(kWarpSize* Plan<F, Patch>::kWarps)
   Pixel own[P::kColumn];
 #pragma unroll
   for (int i = 0; i < P::kColumn; ++i) own[i] = column[(radius + i) * pitch];
-  // Summing each column apart keeps the rounding of a wide search small.
   Sums<F, Patch> sums{};
 #pragma unroll 1
   for (int dx = -radius; dx <= radius; ++dx) {
-    sums.add(sum_down<F, Patch>(job, own, column + dx, pitch,
-                                F::kPower - job.nearness * static_cast<float>(dx * dx)));
+    Sums<F, Patch> apart{};
+    sum_down<F, Patch>(job, powers, -job.nearness * static_cast<float>(dx * dx), own, column + dx,
+                       pitch, F::kSumsColumnsApart ? apart : sums);
+    if constexpr (F::kSumsColumnsApart) sums.add(apart);
   }
 
   const int x = left + lane;
@@ -234,7 +263,7 @@ __global__ void __launch_bounds__(kWarpSize* Plan<F, Patch>::kWarps)
 #pragma unroll
     for (int c = 0; c < F::kColours; ++c) {
       if (c < job.colours)
-        job.out.set(x, y, c, F::mean(own[i + Patch], c, sums.colours[i][c], sums.weights[i]));
+        F::write(job.out, x, y, c, F::mean(own[i + Patch], c, sums.colours[i][c], sums.weights[i]));
     }
     if (job.colours < job.in.channels)
       job.out.set(x, y, job.colours, job.in.at<float>(x, y, job.colours));
@@ -247,12 +276,16 @@ void launch_weighing(Queue& queue, const Denoising& job) {
   const Label label{"weigh_neighbours"};
   const int side = 2 * job.radius + 1;
   const int shared_bytes = P::tile_pixels(job.radius) * static_cast<int>(sizeof(typename F::Pixel));
+  Powers powers{};
+  for (int dy = -job.radius; dy <= job.radius; ++dy)
+    powers.at[job.radius + dy] = F::kPower - job.nearness * static_cast<float>(dy * dy);
   in_bands(
       queue, label, job.in.height, 4.0 * side * side * job.in.width, [&](int first, int count) {
         const dim3 blocks =
             blocks_of(divide_up(job.in.width, P::kBlockColumns), divide_up(count, P::kBlockRows));
         launch(queue, label, weigh_neighbours<F, Patch>,
-               {blocks, dim3(kWarpSize, P::kWarps), shared_bytes}, job, first, first + count);
+               {blocks, dim3(kWarpSize, P::kWarps), shared_bytes}, job, powers, first,
+               first + count);
       });
 }
 
@@ -265,8 +298,11 @@ void launch_form(Queue& queue, const Denoising& job) {
 
 template <int Colours>
 void launch_opaque(Queue& queue, const Denoising& job) {
-  if (job.in.dtype == DType::u8) return launch_form<Bytes<Colours>>(queue, job);
-  launch_form<Floats<Colours, false>>(queue, job);
+  constexpr int kMostSpreadRadius = 14;  // Whose tile fits in Turing's shared memory.
+  if (job.in.dtype != DType::u8) return launch_form<Floats<Colours, false>>(queue, job);
+  if (Colours == 3 && job.patch_radius == 0 && job.radius <= kMostSpreadRadius)
+    return launch_weighing<Bytes<3, true>, 0>(queue, job);
+  launch_form<Bytes<Colours>>(queue, job);
 }
 
 }  // namespace

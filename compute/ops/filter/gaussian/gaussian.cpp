@@ -5,6 +5,7 @@
 #include "compute/ops/filter/banded/banded.hpp"
 #include "compute/ops/filter/gaussian/kernels.hpp"
 #include "compute/ops/filter/neighbourhood.hpp"
+#include "compute/ops/tone/pointwise/pointwise.hpp"
 
 namespace warplight::ops {
 namespace {
@@ -27,6 +28,14 @@ void blur_exactly(Call& call) {
 
 Blur blur_of(const Call& call) {
   return {call.in(), call.out(), border_of(call), gaussian_weights(call.arguments().real("sigma"))};
+}
+
+tone::Stencil stencil_of(const Request& request) {
+  const GaussianWeights weights = gaussian_weights(request.arguments().real("sigma"));
+  if (weights.radius > kMostRadiusWithTables) return nullptr;
+  return [weights, border = border_of(request)](Call& call, const ByteTables& tables) {
+    launched<launch_blur_tuned>(call, Blur{call.in(), call.out(), border, weights, tables});
+  };
 }
 
 CaseList gaussian_cases() {
@@ -123,6 +132,7 @@ Operation gaussian() {
                                (request.shape().channels == 1 ? 2 : 4.5);
                   }),
           },
+      .fusion = tone::stencil_fusion(stencil_of),
   };
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "compute/cuda/stream/queue.hpp"
+#include "compute/ops/common/byte_tables.hpp"
 
 namespace warplight::ops {
 
@@ -23,7 +24,10 @@ struct Blur {
   View out;
   Border border;
   GaussianWeights weights;
+  ByteTables tables = {};  ///< For the tuned rung alone, up to a radius of kMostRadiusWithTables.
 };
+
+inline constexpr int kMostRadiusWithTables = 6;
 
 /// The reference. `out` is f64.
 void gaussian_exactly(const ConstView& in, const View& out, double sigma, Border border);

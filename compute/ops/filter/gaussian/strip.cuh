@@ -9,6 +9,7 @@
 
 #include "compute/cuda/kernel/async_copy.cuh"
 #include "compute/cuda/kernel/occupancy.cuh"
+#include "compute/ops/filter/byte_curve.cuh"
 #include "compute/ops/filter/gaussian/kernels.hpp"
 #include "compute/ops/filter/separable.cuh"
 
@@ -37,6 +38,7 @@ struct Geometry {
                               : Radius <= 24 && sizeof(T) == 1 ? 4
                                                                : 3;
   static constexpr int kBlocksAtOnce = 65'536 / kThreads / (2 * Radius * kRun + 24);
+  static constexpr bool kTakesTables = sizeof(T) == 1 && Radius <= kMostRadiusWithTables;
   static constexpr int kBatch = 16 / sizeof(T);
   /// Rows whose code is interleaved, so that the reads of one hide behind the sums of another.
   /// Where that was measured not to pay, or runs out of registers, it is one.
@@ -56,6 +58,7 @@ struct Geometry {
     T in[2][kBatch][kRoom + 2 * kMargin];
     T out[kBatch][kRoom];
     int twins[2 * kMargin];  ///< For each sample beyond the row, the one that it repeats, or -1.
+    ByteCurve<kTakesTables ? Channels : 0> before, after;
   };
 };
 
@@ -72,6 +75,7 @@ struct Pass {
   std::int64_t rows_per_block;
   float amount;
   int colours;  ///< A channel past these is not sharpened.
+  ByteTables tables;
 };
 
 // Converting an integer to a float takes the slow unit. But an integer's own bits, read as a float,
@@ -103,6 +107,7 @@ class Walk {
 #pragma unroll 1
     for (int first = 0; first < steps_; first += G::kBatch) {
       await_copy_groups<0>();
+      if constexpr (G::kTakesTables) apply_curve_before(first);
       mend(first);
       __syncthreads();
       fetch(first + G::kBatch);
@@ -166,6 +171,20 @@ class Walk {
     __syncthreads();
   }
 
+  /// Each lane takes the chunks that it has fetched. The border comes after, so zeros stay zeros.
+  __device__ __forceinline__ void apply_curve_before(int first) const {
+    if (pass_.tables.before.data == nullptr) return;
+#pragma unroll 1
+    for (int row = warp_; row < lesser(G::kBatch, steps_ - first); row += kWarps) {
+      if (source_row(first + row) < 0) continue;
+#pragma unroll 1
+      for (int i = lane() * G::kChunk; i < G::kLoaded; i += kWarpSize * G::kChunk) {
+        auto& chunk = *reinterpret_cast<uint4*>(batch_of(first)[row] + i);
+        chunk = shared_.before.of(chunk, start() + i + G::kMargin * G::kChannels);
+      }
+    }
+  }
+
   /// Fills in the samples that lie before a row or after it.
   __device__ __forceinline__ void mend(int first) const {
     auto* rows = batch_of(first) + warp_;
@@ -187,7 +206,11 @@ class Walk {
 #pragma unroll 1
       for (int row = 0; row < G::kBatch; row += kWarps) {
         const int y = source_row(first + warp_ + row);
-        rows[row][place] = y < 0 ? T{0} : pass_.in.row<T>(y)[twin];
+        T& sample = rows[row][place] = y < 0 ? T{0} : pass_.in.row<T>(y)[twin];
+        if constexpr (G::kTakesTables) {
+          if (y >= 0 && pass_.tables.before.data != nullptr)
+            sample = shared_.before.of(sample, twin);
+        }
       }
     }
   }
@@ -240,10 +263,12 @@ class Walk {
       T* to = pass_.out.row<T>(top_ + first + row - 2 * G::kRadius) + left_ + own;
 #pragma unroll
       for (int i = 0; i < G::kWidth; i += kWarpSize * G::kChunk) {
-        if (own + i < end) {
-          *reinterpret_cast<uint4*>(to + i) =
-              *reinterpret_cast<const uint4*>(shared_.out[row] + own + i);
+        if (own + i >= end) continue;
+        uint4 chunk = *reinterpret_cast<const uint4*>(shared_.out[row] + own + i);
+        if constexpr (G::kTakesTables) {
+          if (pass_.tables.after.data != nullptr) chunk = shared_.after.of(chunk, left_ + own + i);
         }
+        *reinterpret_cast<uint4*>(to + i) = chunk;
       }
     }
   }
@@ -262,6 +287,10 @@ template <class G>
 __global__ void __launch_bounds__(kThreads, G::kBlocksAtOnce)
     blur_strips(const __grid_constant__ Pass pass) {
   __shared__ typename G::Shared shared;
+  if constexpr (G::kTakesTables) {
+    shared.before.load(pass.tables.before);
+    shared.after.load(pass.tables.after);
+  }
   const int height = pass.in.height;
   const std::int64_t first = block_column() * pass.rows_per_block;
   int strip = static_cast<int>(first / height);
@@ -290,7 +319,8 @@ void launch_strips(Queue& queue, const Blur& blur, float amount, int colours) {
       .rows_in_all = std::int64_t{divide_up(blur.in.row_samples(), G::kWidth)} * blur.in.height,
       .rows_per_block = 0,
       .amount = amount,
-      .colours = colours};
+      .colours = colours,
+      .tables = blur.tables};
   for (int distance = 0; distance <= radius; ++distance) {
     pass.weights[distance] = blur.weights.at[radius + distance] * kWeightScale<typename G::Sample>;
   }

@@ -41,6 +41,9 @@ void launch_median_by_network(cuda::Queue& queue, const WindowJob& job);
 void launch_median_of_cubes(cuda::Queue& queue, const ConstVolume& in, const Volume& out,
                             Border border);
 void launch_median_by_planes(cuda::Queue& queue, const WindowJob& job);
-void launch_median_by_counting(cuda::Queue& queue, const WindowJob& job);
+/// For u8.
+void launch_median_by_histogram(cuda::Queue& queue, const WindowJob& job);
+/// For u16 and f32.
+void launch_median_by_wide_planes(cuda::Queue& queue, const WindowJob& job);
 
 }  // namespace warplight::ops

@@ -160,7 +160,8 @@ void median_on_gpu(Call& call, cuda::Queue& queue) {
   const WindowJob job = window_job_of(call);
   if (job.radius <= kLargestNetworkRadius) return launch_median_by_network(queue, job);
   if (job.radius <= kLargestPlanesRadius) return launch_median_by_planes(queue, job);
-  launch_median_by_counting(queue, job);
+  if (job.in.dtype == DType::u8) return launch_median_by_histogram(queue, job);
+  launch_median_by_wide_planes(queue, job);
 }
 
 CaseList median_cases() {
@@ -176,6 +177,11 @@ CaseList median_cases() {
     cases.push_back(noise_case("radius=15,border=mirror", {Shape::image(dtype, 33, 34, 1)}));
     cases.push_back(noise_case("radius=16,border=mirror", {Shape::image(dtype, 3, 131, 2)}));
     cases.push_back(noise_case("radius=100", {Shape::image(dtype, 5, 4, 1)}));
+    cases.push_back(noise_case("radius=19,border=zero", {Shape::image(dtype, 70, 45, 1)}));
+    for (const int radius : {25, 31, 32, 47, 48, 63, 79, 80}) {
+      cases.push_back(noise_case(fmt::format("radius={},border=wrap", radius),
+                                 {Shape::image(dtype, 37, 3, 1)}));
+    }
   }
   return cases;
 }
@@ -205,8 +211,8 @@ Operation median() {
                    gpu<median_on_gpu>(
                        "tuned",
                        "Up to radius 3, sorting networks that share rows between results and "
-                       "compare two integers at once; up to 15, population counts of bit planes; "
-                       "beyond, histograms or bisection.")},
+                       "compare two integers at once; beyond, population counts of bit planes, or "
+                       "for bytes past a radius of 15, histograms.")},
   };
 }
 

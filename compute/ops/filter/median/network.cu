@@ -23,7 +23,6 @@ struct Ranks<Word> {
   __device__ __forceinline__ static Word high(Word a, Word b) { return __vmaxu2(a, b); }
 };
 
-// Every sample has a path to the middle, and a NaN takes it.
 template <>
 struct Ranks<float> {
   __device__ __forceinline__ static float low(float a, float b) { return least_of(a, b); }
@@ -33,6 +32,33 @@ struct Ranks<float> {
 namespace {
 
 using namespace cuda;
+
+// In memory, so that the compiler cannot see what they are, and has to multiply.
+__constant__ Word plus_and_minus_one[] = {1, ~0U};
+
+/// Min and max share a unit that takes an instruction only every other cycle. But the greater of
+/// two is their sum less the lesser, even as bits that carry, and multiply-adds have their own
+/// unit. This pays where both results are needed. A NaN still goes low, and leaves nonsense for the
+/// high one.
+template <class Key>
+struct RanksBySum : Ranks<Key> {
+  __device__ __forceinline__ static Key high(Key a, Key b) {
+    const Word sum = std::bit_cast<Word>(a) * plus_and_minus_one[0] + std::bit_cast<Word>(b);
+    return std::bit_cast<Key>(std::bit_cast<Word>(Ranks<Key>::low(a, b)) * plus_and_minus_one[1] +
+                              sum);
+  }
+};
+
+/// A list that held a NaN begins with one.
+template <class Key, int Shared, int Own>
+__device__ __forceinline__ Key median_of(const List<Key, Shared>& shared,
+                                         const List<Key, Own>& own) {
+  const Key middle = middle_of(shared, own);
+  if constexpr (std::is_same_v<Key, float>)
+    return isnan(shared.at[0]) || isnan(own.at[0]) ? NAN : middle;
+  else
+    return middle;
+}
 
 template <int Radius, int Results = Radius<3 ? 8 : 4> struct Patch {
   static constexpr int kSide = 2 * Radius + 1;
@@ -48,17 +74,18 @@ template <int Radius, int Results = Radius<3 ? 8 : 4> struct Patch {
     for (int i = 0; i < kRows; ++i) {
 #pragma unroll
       for (int j = 0; j < kSide; ++j) rows[i].at[j] = to_key(words[i][j]);
-      rows[i] = sorted(rows[i]);
+      rows[i] = sorted<RanksBySum>(rows[i]);
     }
     List<Key, 2 * kSide> pairs[kRows / 2 - 1];
 #pragma unroll
-    for (int i = 0; i < kRows / 2 - 1; ++i) pairs[i] = merged(rows[2 * i + 1], rows[2 * i + 2]);
+    for (int i = 0; i < kRows / 2 - 1; ++i)
+      pairs[i] = merged<RanksBySum>(rows[2 * i + 1], rows[2 * i + 2]);
     List<Key, kResults> results;
 #pragma unroll
     for (int i = 0; i < kResults; i += 2) {
       const auto shared = all_merged<Radius>(pairs + i / 2);
-      results.at[i] = middle_of(shared, rows[i]);
-      results.at[i + 1] = middle_of(shared, rows[i + kSide]);
+      results.at[i] = median_of(shared, rows[i]);
+      results.at[i + 1] = median_of(shared, rows[i + kSide]);
     }
     return results;
   }
@@ -70,51 +97,57 @@ template <int Radius, int Results = Radius<3 ? 8 : 4> struct Patch {
     const int reach = Radius * job.in.channels * static_cast<int>(sizeof(T));
     if (byte >= reach && byte + 4 + reach <= row_bytes && y >= Radius &&
         y + kResults + Radius <= job.in.height) {
-      load_within<T>(job.in, byte, y - Radius);
+      if (job.in.channels == 1) return load_within<sizeof(T)>(job.in, byte, y - Radius);
+      if (job.in.channels == 2) return load_within<2 * sizeof(T)>(job.in, byte, y - Radius);
+      if (job.in.channels == 3) return load_within<3 * sizeof(T)>(job.in, byte, y - Radius);
+      load_within<4 * sizeof(T)>(job.in, byte, y - Radius);
     } else {
       load_at_edge<T>(job, byte, y - Radius);
     }
   }
 
-  // A neighbour's samples start at any byte, so they are cut out of two aligned words.
-  template <class T>
+  // A neighbour's samples start at any byte, so they are cut out of two aligned words. With the
+  // size of a pixel known, each word is loaded once, and a row needs only one address.
+  template <int PixelBytes>
   __device__ __forceinline__ void load_within(const ConstView& in, int byte, int top) {
+    const std::byte* row = in.row(top) + byte;
 #pragma unroll
-    for (int j = 0; j < kSide; ++j) {
-      const int offset = (j - Radius) * in.channels * static_cast<int>(sizeof(T));
-      const int shift = sizeof(T) < 4 ? (offset & 3) * 8 : 0;
-      const std::byte* column = in.row(top) + byte + (offset & ~3);
+    for (int i = 0; i < kRows; ++i, row += in.stride) {
 #pragma unroll
-      for (int i = 0; i < kRows; ++i) {
-        const auto* from = reinterpret_cast<const Word*>(column + i * in.stride);
-        words[i][j] = __funnelshift_r(__ldg(from), shift != 0 ? __ldg(from + 1) : 0, shift);
+      for (int j = 0; j < kSide; ++j) {
+        const int offset = (j - Radius) * PixelBytes;
+        const Word* from = reinterpret_cast<const Word*>(row) + (offset >> 2);
+        words[i][j] = offset % 4 == 0 ? *from : __funnelshift_r(from[0], from[1], (offset & 3) * 8);
       }
     }
   }
 
-  // One sample of each word at a time.
+  // One sample of each word at a time. Columns come in from the right, in a loop that is not
+  // unrolled, or this rare case would decide how many registers every thread takes.
   template <class T>
   __device__ __forceinline__ void load_at_edge(const WindowJob& job, int byte, int top) {
     using Bits = std::conditional_t<sizeof(T) == 4, Word, T>;
     const ConstView& in = job.in;
     int rows[kRows];
 #pragma unroll
-    for (int i = 0; i < kRows; ++i) {
-      rows[i] = inside(top + i, in.height, job.border);
-#pragma unroll
-      for (int j = 0; j < kSide; ++j) words[i][j] = 0;
-    }
+    for (int i = 0; i < kRows; ++i) rows[i] = inside(top + i, in.height, job.border);
 #pragma unroll 1
-    for (int part = 0; part < 4; part += sizeof(T)) {
-      const int sample = (byte + part) / static_cast<int>(sizeof(T));
+    for (int step = -Radius; step <= Radius; ++step) {
 #pragma unroll
-      for (int j = 0; j < kSide; ++j) {
-        const int x = inside(sample / in.channels + j - Radius, in.width, job.border);
+      for (int i = 0; i < kRows; ++i) {
+#pragma unroll
+        for (int j = 0; j < kSide; ++j) words[i][j] = j + 1 < kSide ? words[i][j + 1] : 0;
+      }
+#pragma unroll 1
+      for (int part = 0; part < 4; part += sizeof(T)) {
+        const int sample = (byte + part) / static_cast<int>(sizeof(T));
+        const int x = inside(sample / in.channels + step, in.width, job.border);
         const int source = x * in.channels + sample % in.channels;
 #pragma unroll
         for (int i = 0; i < kRows; ++i) {
+          asm volatile("" : "+r"(rows[i]));  // Or each row's address would be kept in two more.
           const Word bits = x >= 0 && rows[i] >= 0 ? in.row<Bits>(rows[i])[source] : 0;
-          words[i][j] |= bits << 8 * part;
+          words[i][kSide - 1] |= bits << 8 * part;
         }
       }
     }
@@ -123,14 +156,20 @@ template <int Radius, int Results = Radius<3 ? 8 : 4> struct Patch {
 
 constexpr int kBlockWords = 64;
 constexpr int kBlockPatches = 2;
+/// A thread loads all its samples before it compares any, so other blocks have to fill the wait.
+template <class T, int Radius>
+constexpr int kBlocksAtOnce = Radius == 1   ? 7
+                              : Radius == 2 ? (sizeof(T) == 4 ? 5 : 4)
+                                            : 1;
 
 template <class T, int Radius>
-__global__ void __launch_bounds__(kBlockWords* kBlockPatches) median_network(WindowJob job) {
+__global__ void __launch_bounds__(kBlockWords* kBlockPatches, kBlocksAtOnce<T, Radius>)
+    median_network(WindowJob job) {
   using Own = Patch<Radius>;
   const int byte = thread_x() * 4;
   const int y = thread_y() * Own::kResults;
   if (byte >= job.in.row_samples() * static_cast<int>(sizeof(T)) || y >= job.in.height) return;
-  Own patch;
+  Own patch{};
   patch.template load<T>(job, byte, y);
 
   using Key = std::conditional_t<sizeof(T) == 4, float, Word>;
@@ -193,7 +232,7 @@ __global__ void __launch_bounds__(kBlockWords* kBlockPatches)
 #pragma unroll
       for (int i = 0; i < 9; ++i)
         plane.parts[part].at[i] = std::bit_cast<Key>(patch.words[i / 3][i % 3] << 8 * part);
-      plane.parts[part] = sorted(plane.parts[part]);
+      plane.parts[part] = sorted<RanksBySum>(plane.parts[part]);
     }
     return plane;
   };
@@ -207,8 +246,8 @@ __global__ void __launch_bounds__(kBlockWords* kBlockPatches)
 #pragma unroll
     for (int part = 0; part < kParts; ++part) {
       const auto shared = merged(own.parts[part], next.parts[part]);
-      medians[0][part] = middle_of(shared, before.parts[part]);
-      medians[1][part] = middle_of(shared, after.parts[part]);
+      medians[0][part] = median_of(shared, before.parts[part]);
+      medians[1][part] = median_of(shared, after.parts[part]);
     }
 #pragma unroll
     for (int i = 0; i < 2; ++i) {

@@ -28,19 +28,6 @@ struct Planes {
   std::uint32_t varied;  ///< The bits in which any two samples differ.
 };
 
-/// Lane i gets bit i of each lane's word. Halves swap first, then quarters, and so on.
-__device__ __forceinline__ std::uint32_t transposed_bits(std::uint32_t word) {
-#pragma unroll
-  for (int apart = kWarpSize / 2; apart > 0; apart /= 2) {
-    const std::uint32_t low = ~0U / ((1U << apart) + 1);
-    const bool is_upper = (threadIdx.x & apart) != 0;
-    const std::uint32_t kept = is_upper ? ~low : low;
-    const std::uint32_t other = __shfl_xor_sync(kWholeWarp, word, apart);
-    word = (word & kept) | (__funnelshift_r(other, other, is_upper ? apart : -apart) & ~kept);
-  }
-  return word;
-}
-
 // A warp holds a row. Returns the order of any one sample.
 template <class T>
 __device__ std::uint32_t cut_into_planes(const WindowJob& job, int left, int top, int channel,
@@ -119,9 +106,19 @@ struct Selection {
   }
 
   __device__ __forceinline__ void settle(int bit, const Bits<Rows>& ones) {
+    const auto zeros_in = [&](int i) { return candidates.words[i] & ~ones.words[i]; };
+    // A full adder makes two words of three. So many of them leave both units equally busy.
+    constexpr int kAdded = Bits<Rows>::kRowsEach == 1 ? Rows / 7 * 3 : 0;
     int zeros = 0;
 #pragma unroll
-    for (int i = 0; i < ones.kWords; ++i) zeros += __popc(candidates.words[i] & ~ones.words[i]);
+    for (int i = 0; i < kAdded; i += 3) {
+      const std::uint32_t a = zeros_in(i);
+      const std::uint32_t b = zeros_in(i + 1);
+      const std::uint32_t c = zeros_in(i + 2);
+      zeros += __popc(a ^ b ^ c) + 2 * __popc((a & b) | (c & (a | b)));
+    }
+#pragma unroll
+    for (int i = kAdded; i < ones.kWords; ++i) zeros += __popc(zeros_in(i));
     const bool is_one = rank >= zeros;
     if (is_one) rank -= zeros, median |= 1U << bit;
     const std::uint32_t flip = is_one ? 0 : ~0U;

@@ -26,39 +26,39 @@ struct List {
 };
 
 // Batcher's merge: merge the even items and the odd items, and one comparison puts each right.
-template <class Key, int A, int B>
+template <template <class> class By = Ranks, class Key, int A, int B>
 WARPLIGHT_PORTABLE List<Key, A + B> merged(const List<Key, A>& a, const List<Key, B>& b) {
   if constexpr (A == 0) {
     return b;
   } else if constexpr (B == 0) {
     return a;
   } else if constexpr (A + B == 2) {
-    return {Ranks<Key>::low(a.at[0], b.at[0]), Ranks<Key>::high(a.at[0], b.at[0])};
+    return {By<Key>::low(a.at[0], b.at[0]), By<Key>::high(a.at[0], b.at[0])};
   } else {
     constexpr int kOdds = A / 2 + B / 2;
     constexpr int kEvens = A + B - kOdds;
     const auto evens =
-        merged(a.template part<0, (A + 1) / 2, 2>(), b.template part<0, (B + 1) / 2, 2>());
-    const auto odds = merged(a.template part<1, A / 2, 2>(), b.template part<1, B / 2, 2>());
+        merged<By>(a.template part<0, (A + 1) / 2, 2>(), b.template part<0, (B + 1) / 2, 2>());
+    const auto odds = merged<By>(a.template part<1, A / 2, 2>(), b.template part<1, B / 2, 2>());
     List<Key, A + B> all;
     all.at[0] = evens.at[0];
     all.at[A + B - 1] = kEvens == kOdds ? odds.at[kOdds - 1] : evens.at[kEvens - 1];
     WARPLIGHT_UNROLL
     for (int i = 0; i < lesser(kOdds, kEvens - 1); ++i) {
-      all.at[2 * i + 1] = Ranks<Key>::low(odds.at[i], evens.at[i + 1]);
-      all.at[2 * i + 2] = Ranks<Key>::high(odds.at[i], evens.at[i + 1]);
+      all.at[2 * i + 1] = By<Key>::low(odds.at[i], evens.at[i + 1]);
+      all.at[2 * i + 2] = By<Key>::high(odds.at[i], evens.at[i + 1]);
     }
     return all;
   }
 }
 
-template <class Key, int N>
+template <template <class> class By = Ranks, class Key, int N>
 WARPLIGHT_PORTABLE List<Key, N> sorted(const List<Key, N>& list) {
   if constexpr (N == 1) {
     return list;
   } else {
-    return merged(sorted(list.template part<0, N / 2>()),
-                  sorted(list.template part<N / 2, N - N / 2>()));
+    return merged<By>(sorted<By>(list.template part<0, N / 2>()),
+                      sorted<By>(list.template part<N / 2, N - N / 2>()));
   }
 }
 

@@ -4,14 +4,25 @@
 #include "compute/ops/common/opencv.hpp"
 #include "compute/ops/filter/neighbourhood.hpp"
 #include "compute/ops/filter/unsharp/kernels.hpp"
+#include "compute/ops/tone/pointwise/pointwise.hpp"
 
 namespace warplight::ops {
 namespace {
 
-Sharpening sharpening_of(const Call& call) {
-  return {call.arguments().single("amount"),
-          call.arguments().single("threshold") * full_scale(call.shape().dtype),
-          colour_channels(call.layout())};
+Sharpening sharpening_of(const Request& request) {
+  return {request.arguments().single("amount"),
+          request.arguments().single("threshold") * full_scale(request.shape().dtype),
+          colour_channels(request.layout())};
+}
+
+tone::Stencil sharpening_stencil(const Request& request) {
+  const GaussianWeights weights = gaussian_weights(request.arguments().real("sigma"));
+  const Sharpening sharpening = sharpening_of(request);
+  if (weights.radius > kMostRadiusWithTables || sharpening.threshold != 0) return nullptr;
+  return [=, border = border_of(request)](Call& call, const ByteTables& tables) {
+    launched<launch_unsharp>(call, Blur{call.in(), call.out(), border, weights, tables},
+                             sharpening);
+  };
 }
 
 void unsharp_exactly(Call& call) {
@@ -93,12 +104,14 @@ Operation unsharp() {
             return (4 * taps + 5) * samples_of(request);
           },
       .reference = unsharp_exactly,
-      .cases = image_cases({"sigma=0.5", "sigma=1.5,amount=4,border=zero",
-                            "sigma=2,amount=2,threshold=0.1,border=mirror"}) +
-               long_image_cases({"sigma=17", "sigma=22"}),
+      .cases =
+          image_cases({"sigma=0.5", "sigma=1.5,amount=4,border=zero", "sigma=2.5,amount=3",
+                       "sigma=4,border=wrap", "sigma=2,amount=2,threshold=0.1,border=mirror"}) +
+          long_image_cases({"sigma=17", "sigma=22"}),
       .variants =
           cpu_and_gpu(run_unsharp, "OpenCV's separable filter and a vectorised loop, on all cores.",
                       "tuned", "The tuned Gaussian, which sharpens before it stores."),
+      .fusion = tone::stencil_fusion(sharpening_stencil),
   };
 }
 

@@ -214,6 +214,7 @@ Operation deconvolve() {
       .inputs = {image_input(), optional(image_input())},
       .effects = each_channel(Numbers::blended),
       .parameters = {real("sigma", 2)
+                         .not_with("with", {})
                          .range(0.1, 64)
                          .slider(0.3, 10)
                          .logarithmic()

@@ -138,6 +138,7 @@ Operation random_matrix() {
                .help("The source of the bits. With sobol, each row is a point of an evenly spread "
                      "sequence in up to 1024 dimensions, shifted by the seed."),
            real("rate", 4)
+               .only_with("distribution", {"poisson"})
                .range(0.001, 1e6)
                .slider(0.1, 100)
                .logarithmic()

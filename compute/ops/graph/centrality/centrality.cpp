@@ -180,10 +180,16 @@ Operation node_centrality() {
           {choice("measure", {"degree", "betweenness"})
                .help("A degree counts edges in and out, unless every edge has its opposite."),
            integer("samples", 0)
+               .only_with("measure", {"betweenness"})
                .range(0, 1e9)
                .slider(0, 1000)
                .help("Estimates betweenness from this many sources. 0 takes all, and is exact."),
-           integer("seed", 1).range(0, 0x1p53).slider(0, 100).help("Chooses the samples."),
+           integer("seed", 1)
+               .only_with("measure", {"betweenness"})
+               .not_with("samples", {"0"})
+               .range(0, 0x1p53)
+               .slider(0, 100)
+               .help("Chooses the samples."),
            directed_parameter()},
       .layout = graph_layout,
       .tolerance = {.twice = 1e-12},

@@ -32,6 +32,7 @@ Operation gather() {
           "coalescing is worth.",
       .inputs = {matrix_input()},
       .parameters = {integer("stride", 8)
+                         .only_with("pattern", {"strided"})
                          .range(1, 1 << 20)
                          .slider(1, 64)
                          .logarithmic()

@@ -98,7 +98,7 @@ Direction best_weights(const Dispatcher& dispatcher, const Examples& examples,
   return combination_of(basis, least_squares(products, 0).data());
 }
 
-void fit(Call& call) {
+void fit_line(Call& call) {
   const Dispatcher dispatcher(call);
   const Examples examples(dispatcher, Task::regress);
   const double mean = examples.target_moments.mean();
@@ -128,7 +128,7 @@ Operation linear_regression() {
       .error = judged_and_compared(regression_error),
       .cases = example_cases({"target=amount", "target=x1,features=kind;x2;side,holdout=0"}),
       .variants = cpu_and_gpu(
-          fit,
+          fit_line,
           "All cores sum the products of the terms, with vector instructions; again in better "
           "terms, if they are close to dependent.",
           "tiled",

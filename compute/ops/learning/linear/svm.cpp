@@ -54,7 +54,7 @@ std::vector<double> separate(const Dispatcher& dispatcher, const Examples& examp
   return weights;
 }
 
-void fit(Call& call) {
+void fit_margin(Call& call) {
   const Dispatcher dispatcher(call);
   const Examples examples(dispatcher, Task::classify);
   std::vector<DesignTerm> terms = examples.standard_terms();
@@ -86,9 +86,10 @@ Operation linear_svm() {
       .tolerance = {.twice = 1e-8},
       .error = judged_and_compared(separation_error),
       .cases = example_cases({"target=kind", "target=side,c=0.05,holdout=0.5"}),
-      .variants = cpu_and_gpu(fit, "Newton's method, with each step's sums on all cores.", "newton",
-                              "Newton's method: one kernel finds the rows within the margin, and "
-                              "another sums their products in tiles."),
+      .variants =
+          cpu_and_gpu(fit_margin, "Newton's method, with each step's sums on all cores.", "newton",
+                      "Newton's method: one kernel finds the rows within the margin, and "
+                      "another sums their products in tiles."),
   };
 }
 

@@ -32,8 +32,8 @@ Evaluate by_one_layer(const Dispatcher& dispatcher, const Model& model) {
 }
 
 Evaluate by_network(const Dispatcher& dispatcher, const Model& model, int most_rows) {
-  return [&, network = Network(dispatcher, model, most_rows)](const Design& design,
-                                                              const Cells& outputs) {
+  return [&, network = Perceptron(dispatcher, model, most_rows)](const Design& design,
+                                                                 const Cells& outputs) {
     network.read(design, {.count = outputs.rows});
     network.forward(outputs.rows);
     dispatcher.cells({"gather outputs"}, outputs.rows, outputs.columns,

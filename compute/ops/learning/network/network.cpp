@@ -39,7 +39,7 @@ WARPLIGHT_VECTORISED void multiply_row(const LayerProduct product, int row) {
 
 }  // namespace
 
-Network::Network(const Dispatcher& dispatcher, const Model& model, int most_rows)
+Perceptron::Perceptron(const Dispatcher& dispatcher, const Model& model, int most_rows)
     : dispatcher_(dispatcher),
       widths_(model.widths),
       starts_(1),
@@ -55,7 +55,7 @@ Network::Network(const Dispatcher& dispatcher, const Model& model, int most_rows
   }
 }
 
-void Network::multiply(const char* name, const LayerProduct& product) const {
+void Perceptron::multiply(const char* name, const LayerProduct& product) const {
   const cuda::Label label{name, {.flops = 2.0 * product.rows * product.columns * product.inner}};
   if constexpr (kBuiltWithCuda) {
     if (dispatcher_.is_gpu()) return launch_layer_product(dispatcher_.queue(), label, product);
@@ -70,12 +70,12 @@ void Network::multiply(const char* name, const LayerProduct& product) const {
   });
 }
 
-void Network::read(const Design& design, const Batch& batch) const {
+void Perceptron::read(const Design& design, const Batch& batch) const {
   dispatcher_.cells({"read a batch"}, batch.count, design.count,
                     ReadBatch{design, batch, inputs(), pitch_});
 }
 
-void Network::forward(int rows) const {
+void Perceptron::forward(int rows) const {
   for (std::size_t layer = 1; layer < widths_.size(); ++layer) {
     const int inputs = widths_[layer - 1] + 1;
     multiply("forward", {{weights_.data() + starts_[layer - 1], inputs, 1},
@@ -89,14 +89,15 @@ void Network::forward(int rows) const {
   }
 }
 
-std::vector<Array<float>> Network::room_for_errors() const {
+std::vector<Array<float>> Perceptron::room_for_errors() const {
   std::vector<Array<float>> errors;
   for (const int width : std::span(widths_).subspan(1))
     errors.push_back(dispatcher_.zeros<float>(std::int64_t{width} * pitch_));
   return errors;
 }
 
-void Network::backward(int rows, const std::vector<Array<float>>& errors, float* gradient) const {
+void Perceptron::backward(int rows, const std::vector<Array<float>>& errors,
+                          float* gradient) const {
   for (std::size_t layer = widths_.size() - 1; layer > 0; --layer) {
     const int inputs = widths_[layer - 1] + 1;
     const Strided own{errors[layer - 1].data(), pitch_, 1};

@@ -7,9 +7,9 @@
 namespace warplight::ops {
 
 /// A model's layers in f32, where a dispatcher works, with room for a batch of rows.
-class Network {
+class Perceptron {
  public:
-  Network(const Dispatcher& dispatcher, const Model& model, int most_rows);
+  Perceptron(const Dispatcher& dispatcher, const Model& model, int most_rows);
 
   /// From one unit's numbers to the next one's.
   int pitch() const { return pitch_; }

@@ -138,7 +138,7 @@ class Training {
   Array<float> labels_;
   Array<int> learnt_from_;
   Array<int> held_out_;
-  Network network_;
+  Perceptron network_;
   std::vector<Array<float>> errors_;
   Array<float> losses_;
   Array<float> gradient_;

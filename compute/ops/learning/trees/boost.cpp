@@ -86,8 +86,9 @@ Operation boosted_trees() {
        choice("grow", {"depth", "leaf"})
            .help("Level by level up to depth, as XGBoost does, or the best leaf first "
                  "up to leaves, as LightGBM does."),
-       depth_parameter(6),
+       depth_parameter(6).only_with("grow", {"depth"}),
        integer("leaves", 31)
+           .only_with("grow", {"leaf"})
            .range(2, 4096)
            .slider(2, 256)
            .logarithmic()

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 #include <xgboost/c_api.h>
+#include <xgboost/version_config.h>
 
 #include "compute/core/text/text.hpp"
 #include "compute/ops/learning/trees/training.hpp"
@@ -92,8 +93,13 @@ class XgboostTrainer final : public Trainer {
     lesson_.dispatcher.call().phase("read XGBoost's trees");
     bst_ulong size = 0;
     const char* text = nullptr;
+#if XGBOOST_VER_MAJOR > 1 || XGBOOST_VER_MINOR > 5
     check(XGBoosterSaveModelToBuffer(booster_.get(), R"({"format": "json"})", &size, &text));
     const auto saved = nlohmann::json::parse(text, text + size);
+#else
+    check(XGBoosterSerializeToBuffer(booster_.get(), &size, &text));
+    const nlohmann::json saved = nlohmann::json::parse(text, text + size).at("Model");
+#endif
     for (const auto& tree : saved.at("learner").at("gradient_booster").at("model").at("trees")) {
       float number = 0;  // A leaf's value, or that below which a bin goes left.
       add_tree(model, lesson_.binning, 0, [&](int index) {

@@ -119,6 +119,7 @@ void compute_elementwise(const Elementwise& work) {
 Parameter operand_parameter(Operator sign) {
   constexpr double kLargest = std::numeric_limits<double>::max();
   return real("value", words_for(sign).usual_value)
+      .not_with("with", {})
       .range(-kLargest, kLargest)
       .slider(-10, 10)
       .help("The number to use where there is no with=.");

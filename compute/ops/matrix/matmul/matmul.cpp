@@ -207,16 +207,21 @@ bool has_many_large_tiles(const Request& request) {
   return down * across >= 32 && lesser(down, across) > 1;
 }
 
-bool is_worth_cublas(const Request& request) {
+bool is_worth_cublas(const Request& request, const DeviceInfo& device) {
   // Loading the library takes as long as thousands of products below this size.
   if (product_flops(request) < 1e10 || has_a_vector(request)) return false;
   const int columns = request.shape(1).cols;
   // Its tensor-core kernels run at a third of their speed unless rows start on 16 bytes.
-  if (allows_tensor_cores(request)) return columns % 4 == 0 && request.shape(0).cols % 4 == 0;
-  // In f32 the tuned kernel is as fast, unless much of each tile is empty.
+  if (allows_tensor_cores(request) && device.has_tensor_cores)
+    return columns % 4 == 0 && request.shape(0).cols % 4 == 0;
+  // It leads in f64 by the tensor cores of cards that are made for that. On the others, a few f64
+  // units set the pace for any kernel.
   const bool is_single =
-      request.shape().dtype == DType::f32 || precision_of(request) == Precision::f32;
-  return !is_single || lesser(request.shape(0).rows, columns) < 512;
+      request.shape().dtype == DType::f32 || precision_of(request) != Precision::full;
+  const bool is_made_for_f64 = device.peak_f64_gigaflops > device.peak_f32_gigaflops / 8;
+  // Otherwise the tuned kernel is as fast, unless much of each tile is empty.
+  return !is_real_product(request) || (!is_single && is_made_for_f64) ||
+         lesser(request.shape(0).rows, columns) < 512;
 }
 
 [[maybe_unused]] int capability_for(Precision format) {
@@ -248,8 +253,19 @@ std::vector<Variant> product_variants() {
                                        precision_of(request) == Precision::f16 ||
                                        device.compute_capability >= 80;
                               }};
+  const auto rounding = [](const Variant& variant) {
+    return variant.needs("a precision from tf32 down", allows_tensor_cores)
+        .needs("at most 133,000 terms in int8", has_room_for_sums)
+        .within(rounding_tolerance);
+  };
+  const auto through_cublas = [&](const Variant& variant) {
+    return variant.needs(formats)
+        .needs("a precision of 16 bits or more", is_unscaled)
+        .needs(library_need<cuda::has_cublas>("cuBLAS"))
+        .within(rounding_tolerance);
+  };
   return {
-      cpu(matmul_on_cpu, "OpenBLAS on all cores."),
+      cpu(matmul_on_cpu, "OpenBLAS on all cores.").unstoppable(),
       lower_rung<launch_matmul_naive>(
           "naive", "Each thread makes one element, and a warp reads from 32 different rows."),
       lower_rung<launch_matmul_coalesced>(
@@ -263,46 +279,37 @@ std::vector<Variant> product_variants() {
       gpu<matmul_on_gpu<launch_matmul_tuned>>(
           "tuned", "Register tiles, with asynchronous copies that run ahead of the arithmetic.")
           .needs("real matrices", is_real_product),
-      gpu<matmul_on_gpu<launch_matmul_tensor>>(
-          "tensor",
-          "Tensor cores multiply whole 16×8 blocks of rounded numbers in one instruction.")
-          .needs("a precision from tf32 down", allows_tensor_cores)
-          .needs("at most 133,000 terms in int8", has_room_for_sums)
+      rounding(
+          gpu<matmul_on_gpu<launch_matmul_tensor>>(
+              "tensor",
+              "Tensor cores multiply whole 16×8 blocks of rounded numbers in one instruction."))
           .needs(tensor_cores)
-          .within(rounding_tolerance),
-      gpu<matmul_on_gpu<launch_matmul_wgmma>>(
-          "wgmma",
-          "On Hopper, a copy engine feeds shared memory, and tensor cores read straight from it.")
-          .needs("a precision from tf32 down", allows_tensor_cores)
-          .needs("at most 133,000 terms in int8", has_room_for_sums)
+          .automatic_if(
+              [](const Request&, const DeviceInfo& device) { return device.has_tensor_cores; }),
+      rounding(
+          gpu<matmul_on_gpu<launch_matmul_wgmma>>("wgmma",
+                                                  "On Hopper, a copy engine feeds shared memory, "
+                                                  "and tensor cores read straight from it."))
           .needs(hopper)
           .needs({"a build for compute capability 8.9 or later, to round to fp8",
                   [=](const Request& request, const DeviceInfo& device) {
                     return precision_of(request) != Precision::fp8 ||
                            tensor_cores.is_met(request, device);
                   }})
-          .automatic_if(has_many_large_tiles)
-          .within(rounding_tolerance),
+          .automatic_if(has_many_large_tiles),
       gpu<matmul_on_gpu<launch_matmul_vector>>(
           "vector", "Reads the matrix once, in order, with long sums cut into slices.")
           .needs("a product with one row or one column", has_a_vector),
-      gpu<matmul_on_gpu<multiply_with_cublas>>("cublas", "NVIDIA's library.")
-          .needs(formats)
-          .needs("a precision of 16 bits or more", is_unscaled)
-          .needs(library_need<cuda::has_cublas>("cuBLAS"))
-          .automatic_if(is_worth_cublas)
-          .within(rounding_tolerance),
-      gpu<matmul_on_gpus>("sharded",
-                          "Each GPU multiplies a band of rows with cuBLAS. NCCL broadcasts B, and "
-                          "gathers the bands.")
-          .needs({"several GPUs in --device, or shards=N",
-                  [](const Request& request, const DeviceInfo& device) {
-                    return is_sharded(request, device.partners);
-                  }})
-          .needs(formats)
-          .needs("a precision of 16 bits or more", is_unscaled)
-          .needs(library_need<cuda::has_cublas>("cuBLAS"))
-          .within(rounding_tolerance),
+      through_cublas(gpu<matmul_on_gpu<multiply_with_cublas>>("cublas", "NVIDIA's library."))
+          .automatic_if(is_worth_cublas),
+      through_cublas(gpu<matmul_on_gpus>(
+                         "sharded",
+                         "Each GPU multiplies a band of rows with cuBLAS. NCCL broadcasts B, and "
+                         "gathers the bands.")
+                         .needs({"several GPUs in --device, or shards=N",
+                                 [](const Request& request, const DeviceInfo& device) {
+                                   return is_sharded(request, device.partners);
+                                 }})),
   };
 }
 

@@ -54,33 +54,58 @@ __device__ float scale_for(unsigned largest_bits) {
                  FLT_MIN);
 }
 
-// A block reads its row twice, and the second time it comes from the cache.
-template <Precision Format>
-__global__ void __launch_bounds__(kRoundingThreads)
-    scale_and_round_rows(ConstView factor, View out, float* scales) {
-  __shared__ unsigned largest;
-  const float* row = factor.row<float>(block_column());
-  if (threadIdx.x == 0) largest = 0;
-  __syncthreads();
-  unsigned own = 0;
-#pragma unroll 16
-  for (int i = threadIdx.x; i < factor.width; i += kRoundingThreads)
-    own = max(own, size_bits(row[i]));
-  atomicMax(&largest, own);
-  __syncthreads();
-  const float scale = scale_for<Format>(largest);
-  const float inverse = 1 / scale;
-  if (threadIdx.x == 0) scales[block_column()] = scale;
-#pragma unroll 8
-  for (int i = threadIdx.x; i < out.width; i += kRoundingThreads)
-    out.row<std::uint8_t>(block_column())[i] =
-        i < factor.width ? bits_in<Format>(row[i] * inverse) : 0;
+/// Zeros lie past the row's end.
+__device__ __forceinline__ Pack<float, 4> four_from(const ConstView& factor, int row, int column) {
+  const float* from = factor.row<float>(row) + column;
+  if (column + 4 <= factor.width && reinterpret_cast<std::uintptr_t>(from) % 16 == 0)
+    return load_pack<4>(from);
+  Pack<float, 4> four;
+#pragma unroll
+  for (int i = 0; i < 4; ++i) four[i] = column + i < factor.width ? from[i] : 0;
+  return four;
 }
 
+// A block has one row. To scale it, it reads it twice, and the second time it comes from the cache.
+template <Precision Format>
+__global__ void __launch_bounds__(kRoundingThreads)
+    round_rows(ConstView factor, View out, float* scales) {
+  constexpr int kPerWord = 4 / bytes_of(Format);
+  const int row = block_column();
+  float inverse = 1;
+  if constexpr (is_scaled(Format)) {
+    __shared__ unsigned largest;
+    if (threadIdx.x == 0) largest = 0;
+    __syncthreads();
+    unsigned own = 0;
+#pragma unroll 8
+    for (int i = 4 * threadIdx.x; i < factor.width; i += 4 * kRoundingThreads) {
+      const Pack<float, 4> four = four_from(factor, row, i);
+      own = max(max(own, max(size_bits(four[0]), size_bits(four[1]))),
+                max(size_bits(four[2]), size_bits(four[3])));
+    }
+    atomicMax(&largest, own);
+    __syncthreads();
+    if (threadIdx.x == 0) scales[row] = scale_for<Format>(largest);
+    inverse = 1 / scale_for<Format>(largest);
+  }
+#pragma unroll 4
+  for (int i = 4 * threadIdx.x; i < out.width; i += 4 * kRoundingThreads) {
+    const Pack<float, 4> four = four_from(factor, row, i);
+    Pack<unsigned, 4 / kPerWord> words{};
+#pragma unroll
+    for (int j = 0; j < 4; ++j) {
+      const float value = is_scaled(Format) && i + j < factor.width ? four[j] * inverse : four[j];
+      words[j / kPerWord] |= bits_in<Format>(value) << j % kPerWord * 32 / kPerWord;
+    }
+    store_pack(out.row<unsigned>(row) + i / kPerWord, words);
+  }
+}
+
+// From the bottom up, so that the cache ends with the rows that are rounded first.
 __global__ void find_column_sizes(ConstView factor, unsigned* largest) {
   const int column = thread_x();
-  const int top = block_row() * kRoundedSide;
-  if (column >= factor.width) return;
+  const int top = (divide_up(factor.height, kRoundedSide) - 1 - block_row()) * kRoundedSide;
+  if (column >= factor.width || top < 0) return;
   unsigned own = 0;
 #pragma unroll 16
   for (int row = top; row < lesser(top + kRoundedSide, factor.height); ++row)
@@ -90,19 +115,19 @@ __global__ void find_column_sizes(ConstView factor, unsigned* largest) {
 
 template <Precision Format>
 __global__ void __launch_bounds__(kRoundingThreads)
-    round_factor(ConstView factor, bool transposes, View out, const unsigned* largest,
-                 float* scales) {
+    round_columns(ConstView factor, View out, const unsigned* largest, float* scales) {
   constexpr int kPerWord = 4 / bytes_of(Format);
   constexpr int kRowWords = kRoundedSide / kPerWord;
   constexpr int kRowsAtOnce = kRoundingThreads / kRoundedSide;
   __shared__ float tile[kRoundedSide][kRoundedSide + 1];
 
-  const int first_term = block_column() * kRoundedSide;
-  const int first_row = block_row() * kRoundedSide;
+  const int first_row = block_column() * kRoundedSide;
+  const int first_term = block_row() * kRoundedSide;
+  if (first_term >= out.width) return;
   const int x = threadIdx.x % kRoundedSide;
   const int y = threadIdx.x / kRoundedSide;
-  const int column = (transposes ? first_row : first_term) + x;
-  const int top = (transposes ? first_term : first_row) + y;
+  const int column = first_row + x;
+  const int top = first_term + y;
 
   float values[kRoundedSide / kRowsAtOnce];
 #pragma unroll
@@ -118,9 +143,7 @@ __global__ void __launch_bounds__(kRoundingThreads)
     for (float& value : values) value *= inverse;
   }
 #pragma unroll
-  for (int i = 0; i < kRoundedSide; i += kRowsAtOnce) {
-    (transposes ? tile[x][y + i] : tile[y + i][x]) = values[i / kRowsAtOnce];
-  }
+  for (int i = 0; i < kRoundedSide; i += kRowsAtOnce) tile[x][y + i] = values[i / kRowsAtOnce];
   __syncthreads();
 
   const int word = threadIdx.x % kRowWords;
@@ -151,12 +174,11 @@ RoundedFactor launch_round_factor(Queue& queue, const ConstView& factor, Factor 
                     {.bytes = factor.bytes() + out.bytes()}};
   float* scales = is_scaled(precision) ? queue.scratch<float>(out.height) : nullptr;
   with_format(precision, [&]<Precision Format>(std::integral_constant<Precision, Format>) {
+    if (!transposes)
+      return launch(queue, label, round_rows<Format>, {dim3(out.height), kRoundingThreads}, factor,
+                    out, scales);
     unsigned* largest = nullptr;
     if constexpr (is_scaled(Format)) {
-      if (!transposes) {
-        return launch(queue, label, scale_and_round_rows<Format>,
-                      {dim3(out.height), kRoundingThreads}, factor, out, scales);
-      }
       largest = queue.scratch<unsigned>(out.height);
       const Label sizing{"find the scales of B", {.bytes = factor.bytes()}};
       queue.timed(sizing, [&] {
@@ -165,9 +187,9 @@ RoundedFactor launch_round_factor(Queue& queue, const ConstView& factor, Factor 
                grid_over(factor.width, depth / kRoundedSide, kRoundingThreads, 1), factor, largest);
       });
     }
-    launch(queue, label, round_factor<Format>,
-           {blocks_of(depth / kRoundedSide, divide_up(out.height, kRoundedSide)), kRoundingThreads},
-           factor, transposes, out, largest, scales);
+    launch(queue, label, round_columns<Format>,
+           {blocks_of(divide_up(out.height, kRoundedSide), depth / kRoundedSide), kRoundingThreads},
+           factor, out, largest, scales);
   });
   return {out, scales};
 }

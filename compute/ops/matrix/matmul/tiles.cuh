@@ -118,7 +118,7 @@ void launch_tiles(cuda::Queue& queue, const char* name, void (*kernel)(Factors, 
     cuda::launch(queue, label, kernel, {dim3(plan.blocks()), Tile::kThreads, Tile::kSharedBytes},
                  factors, tiling);
     const double bytes = 1.0 * (slices + plan.sliced_tiles()) * kArea * sizeof(T);
-    cuda::launch(queue, {"add_tile_slices", {.bytes = bytes}}, add_tile_slices<Tile>,
+    cuda::launch(queue, {"add_tile_slices", Cost{bytes}}, add_tile_slices<Tile>,
                  {dim3(kArea / 256, plan.sliced_tiles()), 256}, tiling);
   };
   cuda::in_bands(queue, label, divide_up(product.rows(), Tile::kRows),

@@ -79,8 +79,8 @@ void multiply_vector(Queue& queue, const Product& product) {
            slice_depth, sums);
   }
   if (slices == 1) return;
-  launch(queue, {"add_vector_slices", {.bytes = product.c.bytes() * (slices + 1)}},
-         add_vector_slices<T>, grid_of_warps(length), sums, slices, length, result);
+  launch(queue, {"add_vector_slices", Cost{product.c.bytes() * (slices + 1)}}, add_vector_slices<T>,
+         grid_of_warps(length), sums, slices, length, result);
 }
 
 }  // namespace

@@ -28,7 +28,7 @@ __global__ void copy_window(ConstView in, View out) {
 
 void launch_copy_window(Queue& queue, const ConstView& in, const View& out) {
   with_number_type(in.dtype, [&]<class T>(T) {
-    launch(queue, {"copy_window", {.bytes = 2 * out.bytes()}}, copy_window<T>,
+    launch(queue, {"copy_window", Cost{2 * out.bytes()}}, copy_window<T>,
            grid_over(out.width, divide_up(out.height, kRowsPerThread), 128, 2), in, out);
   });
 }

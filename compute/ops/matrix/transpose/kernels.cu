@@ -103,8 +103,8 @@ __global__ void __launch_bounds__(kSquareThreads) transpose_tuned(ConstView in, 
 template <class Unit, int Units, int Side>
 void launch_squares(Queue& queue, const ConstView& in, const View& out) {
   const Grid grid{blocks_of(divide_up(in.height, Side), divide_up(in.width, Side)), kSquareThreads};
-  launch(queue, {"transpose_tuned", {.bytes = 2 * in.bytes()}}, transpose_tuned<Unit, Units, Side>,
-         grid, in, out);
+  launch(queue, {"transpose_tuned", Cost{2 * in.bytes()}}, transpose_tuned<Unit, Units, Side>, grid,
+         in, out);
 }
 
 /// Calls `work(T{})` with a type of the same size as a matrix's elements.

@@ -94,6 +94,22 @@ struct ThroughGap {
   float unit;
 };
 
+// The same in 32 bits, for an image whose diagonal is shorter than the gap that stands for none.
+struct ThroughShortGap {
+  static constexpr int kMostSide = 1 << 15;
+  static constexpr unsigned kNone = 46'340;
+
+  __device__ unsigned operator()(int gap, int steps) const {
+    const unsigned across = min(static_cast<unsigned>(gap), kNone);
+    return across * across + steps * steps;
+  }
+  __device__ float finish(unsigned squared) const {
+    return squared >= kNone * kNone ? INFINITY : sqrtf(static_cast<float>(squared)) * unit;
+  }
+
+  float unit;
+};
+
 template <class Cell>
 struct ThroughCell {
   __device__ float operator()(Cell cell, int steps) const {
@@ -137,8 +153,11 @@ struct Search {
 
   // Searches cells `top` to `bottom` outwards from `own`, until the steps alone are too far.
   __device__ Nearest nearest(int x, int line, int own, int top, int bottom) const {
+    const Cell* column = cells.row<Cell>(lines.row_of(line, 0)) + x;
+    const unsigned pitch =
+        lines.rows_between_cells * static_cast<unsigned>(cells.stride / sizeof(Cell));
     const auto at = [&](int cell) {
-      return through(cells.row<Cell>(lines.row_of(line, cell))[x], cell - own);
+      return through(column[std::uint64_t{pitch} * static_cast<unsigned>(cell)], cell - own);
     };
     const int start = clamp_to(own, top, bottom);
     Nearest best{at(start), start};
@@ -209,7 +228,7 @@ void launch_search(Queue& queue, const ConstView& cells, const Lines& lines, con
     launch(queue, label, search_from_anchors<Kind>, grid_over(out.width, count), search,
            anchors.band(first, count), first);
   });
-  launch(queue, {"search_between_anchors", {.bytes = 2 * out.bytes()}},
+  launch(queue, {"search_between_anchors", Cost{2 * out.bytes()}},
          search_between_anchors<Cell, Through>,
          grid_over(out.width, lines.count * divide_up(lines.length, kTogether), kWarpSize, 4),
          search, anchors, out);
@@ -223,8 +242,8 @@ void launch_distance(Queue& queue, const Mask& mask, const Metric& metric, const
   const View gaps = mask.planes > 1 ? out : spare;
   Word* words = queue.scratch<Word>(std::size_t{1} * out.height * divide_up(out.width, kWarpSize));
   with_sample_type(mask.pixels.dtype, [&]<class T>(T) {
-    launch(queue, {"gaps_along_rows", {.bytes = mask.pixels.bytes() + gaps.bytes()}},
-           gaps_along_rows<T>, grid_over(kWarpSize, out.height, kWarpSize, 4), mask, words, gaps);
+    launch(queue, {"gaps_along_rows", Cost{mask.pixels.bytes() + gaps.bytes()}}, gaps_along_rows<T>,
+           grid_over(kWarpSize, out.height, kWarpSize, 4), mask, words, gaps);
   });
   const int height = mask.height();
   const Lines columns{mask.planes, height, height, 1};
@@ -234,6 +253,8 @@ void launch_distance(Queue& queue, const Mask& mask, const Metric& metric, const
                          ThroughCell<float>{metric.z_squared, metric.unit}, out);
   } else if (metric.y_squared != 1) {
     launch_search<int>(queue, gaps, columns, ThroughCell<int>{metric.y_squared, metric.unit}, out);
+  } else if (greater(out.width, height) <= ThroughShortGap::kMostSide) {
+    launch_search<int>(queue, gaps, columns, ThroughShortGap{metric.unit}, out);
   } else {
     launch_search<int>(queue, gaps, columns, ThroughGap{metric.unit}, out);
   }

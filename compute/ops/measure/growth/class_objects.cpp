@@ -145,10 +145,16 @@ Operation class_objects() {
                .slider(0, 1000)
                .unit("px")
                .help("Pieces of fewer pixels are dropped, before the border is shared out."),
-           integer("neck", 1).range(0, 16).slider(0, 6).unit("px").help(
-               "With a border: parts a piece that falls apart when so much is worn off it, as "
-               "where the border has a gap."),
+           integer("neck", 1)
+               .not_with("border", {"0"})
+               .range(0, 16)
+               .slider(0, 6)
+               .unit("px")
+               .help(
+                   "With a border: parts a piece that falls apart when so much is worn off it, as "
+                   "where the border has a gap."),
            integer("reach", 32)
+               .not_with("border", {"0"})
                .range(0, 1000)
                .slider(0, 64)
                .unit("px")

@@ -119,8 +119,14 @@ Operation histogram() {
                      choice("range", {"type", "data", "fixed"})
                          .help("What the bins span: all levels of u8 or u16 (for other types, the "
                                "data), the least to the greatest sample, or min to max."),
-                     real("min", 0).slider(0, 255).help("The start of a fixed range, as stored."),
-                     real("max", 255).slider(0, 255).help("The end of a fixed range, as stored.")},
+                     real("min", 0)
+                         .only_with("range", {"fixed"})
+                         .slider(0, 255)
+                         .help("The start of a fixed range, as stored."),
+                     real("max", 255)
+                         .only_with("range", {"fixed"})
+                         .slider(0, 255)
+                         .help("The end of a fixed range, as stored.")},
       .layout = histogram_layout,
       .tolerance = kExact,
       .cases = image_cases({"", "bins=7,range=data", "bins=9000,range=fixed,min=0.25,max=200"}),

@@ -98,7 +98,7 @@ __global__ void write_histogram(Bins bins, const Count* counts, View table) {
 Extremes launch_extremes(Queue& queue, const ConstView& in) {
   auto* on_device = queue.scratch<Extremes>(kExtremesBlocks);
   with_sample_type(in.dtype, [&]<class T>(T) {
-    launch(queue, {"find_extremes", {.bytes = in.bytes()}}, find_extremes<T>,
+    launch(queue, {"find_extremes", Cost{in.bytes()}}, find_extremes<T>,
            {kExtremesBlocks, kThreads}, in, on_device);
   });
   Extremes of_block[kExtremesBlocks];

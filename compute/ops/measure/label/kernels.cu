@@ -2,8 +2,10 @@
 // so the root of each tree holds the object's first pixel, however the threads race. Numbering the
 // roots in order then gives the same labels as a scan on one core.
 //
-// Only the first and the last kernel touch pixels. The others have a thread for each 32 of them,
-// which finds the runs, and where they meet, in two words of bits.
+// A thread takes 32 pixels, and finds their runs, and where those meet, in two words of bits. Only
+// the first and the last kernel touch the pixels themselves.
+
+#include <bit>
 
 #include "compute/cuda/kernel/warp_sum.cuh"
 #include "compute/ops/measure/label/kernels.hpp"
@@ -22,10 +24,8 @@ struct alignas(8) Word {
   unsigned objects;
   unsigned starts;
 
-  /// Of the run that a pixel lies in.
-  __device__ int start_of(int bit) const {
-    return 31 - __clz(static_cast<int>(starts << (31 - bit) >> (31 - bit)));
-  }
+  /// How many runs come before the one that a pixel lies in.
+  __device__ int rank_of(int bit) const { return __popc(starts << (31 - bit)) - 1; }
   __device__ int length_from(int start) const {
     return __ffsll(static_cast<long long>((~objects | starts | 1ULL << 32) >> (start + 1)));
   }
@@ -39,74 +39,109 @@ __device__ __forceinline__ void for_each_bit(std::uint64_t bits, const Visit& vi
   for (; bits != 0; bits &= bits - 1) visit(__ffsll(static_cast<long long>(bits)) - 1);
 }
 
-/// A run goes by the number of its first pixel, and only those places of the arrays are used.
+/// A run's word, and then its rank there. So runs are in the order of their pixels.
+using Run = unsigned;
+
 struct Runs {
   Word* words;
-  int* parents;
-  int* areas;  ///< Null if all objects are kept.
+  Run* parents;
+  int* areas;      ///< Null if all objects are kept.
+  unsigned* keys;  ///< The highest of the objects', and of their negatives.
   int width;
   int across;  ///< Words in a row.
   int count;
+  int rank_bits;
 
+  __device__ bool has_several_keys() const { return keys[0] != -keys[1]; }
   Grid grid() const { return grid_along(count, kThreads); }
   Cost cost() const { return {.bytes = 8.0 * count}; }
   __device__ int first_pixel(int word) const {
     return word / across * width + word % across * kWarpSize;
   }
-  __device__ int run_at(int x, int row) const {
-    const int bit = x % kWarpSize;
-    return row * width + x - bit + words[row * across + x / kWarpSize].start_of(bit);
+  __device__ Run run_in(int word, int rank) const {
+    return static_cast<Run>(word) << rank_bits | rank;
+  }
+  __device__ Run run_at(int x, int row) const {
+    const int word = row * across + x / kWarpSize;
+    return run_in(word, words[word].rank_of(x % kWarpSize));
+  }
+  __device__ unsigned word_of(Run run) const { return run >> rank_bits; }
+  __device__ unsigned rank_of(Run run) const { return run & ((1U << rank_bits) - 1); }
+  /// The first runs of all words lie together, then the second ones, and so on. Most words have
+  /// few, so what is used of these arrays fits in the cache.
+  __device__ unsigned place_of(Run run) const { return rank_of(run) * count + word_of(run); }
+  __device__ Run* parent(Run run) const { return parents + place_of(run); }
+  __device__ int& area(Run run) const { return areas[place_of(run)]; }
+
+  /// Calls `visit(run, start)` for each run of a word.
+  template <class Visit>
+  __device__ __forceinline__ void for_each_in(int word, const Word& own, const Visit& visit) const {
+    Run run = run_in(word, 0);
+    for (unsigned rest = own.starts; rest != 0; rest &= rest - 1)
+      visit(run++, __ffs(static_cast<int>(rest)) - 1);
   }
 };
 
-constexpr int kRowsEach = 8;
-
-// A warp lies along a row, so two votes make a word.
+/// A load that may come from the multiprocessor's own cache, but that the compiler must repeat.
 template <class T>
-__global__ void find_runs(Mask mask, Runs runs) {
-  const int x = thread_x();
-  const int top = thread_y() * kRowsEach;
-  const int lane = threadIdx.x;
-  const int rows = mask.pixels.height - top;
-  T values[kRowsEach];
-#pragma unroll
-  for (int i = 0; i < kRowsEach; ++i)
-    values[i] = i < rows && x < runs.width ? mask.pixels.row<T>(top + i)[x] : 0;
-  Word own{};
-#pragma unroll
-  for (int i = 0; i < kRowsEach; ++i) {
-    const int key = x < runs.width ? mask.key_of(values[i]) : 0;
-    Word word{__ballot_sync(kWholeWarp, key != 0)};
-    word.starts =
-        word.objects &
-        (mask.by_value ? __ballot_sync(kWholeWarp, key != __shfl_up_sync(kWholeWarp, key, 1)) | 1
-                       : ~(word.objects << 1));
-    if (lane == i) own = word;
-  }
-  if (lane >= lesser(rows, kRowsEach)) return;
-  runs.words[(top + lane) * runs.across + block_column()] = own;
-  for_each_bit(own.starts, [&](int start) {
-    const int run = (top + lane) * runs.width + block_column() * kWarpSize + start;
-    runs.parents[run] = run;
-    if (runs.areas != nullptr) runs.areas[run] = 0;
-  });
+__device__ T cached(const T* place) {
+  T value = 0;
+  asm volatile("ld.global.ca.b32 %0, [%1];" : "=r"(value) : "l"(place) : "memory");
+  return value;
 }
 
-/// A load that may come from the multiprocessor's own cache, but that the compiler must repeat.
-__device__ int cached(const int* place) {
-  int value = 0;
-  asm volatile("ld.global.ca.s32 %0, [%1];" : "=r"(value) : "l"(place) : "memory");
-  return value;
+template <class T, bool ByValue>
+__global__ void find_runs(Mask mask, Runs runs) {
+  const int index = lesser(static_cast<int>(thread_index()), runs.count - 1);
+  const int left = index % runs.across * kWarpSize;
+  const T* from = mask.pixels.row<T>(index / runs.across) + left;
+  const int count = lesser(runs.width - left, kWarpSize);
+  Pack<T, kWarpSize> pixels;
+  if (count == kWarpSize &&
+      reinterpret_cast<std::uintptr_t>(from) % alignof(decltype(pixels)) == 0) {
+    pixels = load_pack<kWarpSize>(from);
+  } else {
+#pragma unroll
+    for (int i = 0; i < kWarpSize; ++i) pixels[i] = from[lesser(i, count - 1)];
+  }
+  const Mask keys{mask.pixels, mask.inverted, ByValue};
+  Word own{};
+  unsigned highest[2] = {};
+  unsigned before = 0;
+#pragma unroll
+  for (int i = 0; i < kWarpSize; ++i) {
+    const unsigned key = keys.key_of(pixels[i]);
+    if (key != 0) own.objects |= 1U << i;
+    if constexpr (ByValue) {
+      if (key != before) own.starts |= 1U << i;
+      before = key;
+      highest[0] = max(highest[0], key);
+      highest[1] = max(highest[1], -key);
+    }
+  }
+  own.objects &= ~0U >> (kWarpSize - count);
+  own.starts = own.objects & (ByValue ? own.starts : ~(own.objects << 1));
+#pragma unroll
+  for (int i = 0; ByValue && i < 2; ++i) {
+    highest[i] = joined_over_lanes(highest[i], [](unsigned a, unsigned b) { return max(a, b); });
+    if (lane_in_warp() == 0 && highest[i] > cached(runs.keys + i))
+      atomicMax(runs.keys + i, highest[i]);
+  }
+  runs.words[index] = own;
+  runs.for_each_in(index, own, [&](Run run, int /*start*/) {
+    *runs.parent(run) = run;
+    if (runs.areas != nullptr) runs.area(run) = 0;
+  });
 }
 
 // Shortens the path as it goes. That needs no atomics: it never writes to a root, and whichever of
 // two racing writes wins, the node points to one of its ancestors. A stale parent from the cache is
 // an ancestor too, so the threads of a large object need not all queue for its root.
-__device__ int find_root(int* parents, int node) {
-  int parent = cached(parents + node);
+__device__ Run find_root(const Runs& runs, Run node) {
+  Run parent = cached(runs.parent(node));
   while (parent != node) {
-    const int grandparent = cached(parents + parent);
-    if (grandparent != parent) parents[node] = grandparent;
+    const Run grandparent = cached(runs.parent(parent));
+    if (grandparent != parent) *runs.parent(node) = grandparent;
     node = parent;
     parent = grandparent;
   }
@@ -114,24 +149,26 @@ __device__ int find_root(int* parents, int node) {
 }
 
 /// Returns an ancestor of both.
-__device__ int unite(int* parents, int a, int b) {
+__device__ Run unite(const Runs& runs, Run a, Run b) {
   while (true) {
-    a = find_root(parents, a);
-    b = find_root(parents, b);
+    a = find_root(runs, a);
+    b = find_root(runs, b);
     if (a == b) return a;
-    const int later = greater(a, b);
+    const Run later = greater(a, b);
     a = lesser(a, b);
     // The swap fails if the later one is no root any more, and then gives its parent.
-    b = atomicCAS(parents + later, later, a);
+    b = atomicCAS(runs.parent(later), later, a);
     if (b == later) return a;
   }
 }
 
-// In a mask, most meetings of two runs follow from others, and are passed over.
+// In a mask, most meetings of two runs follow from others, and are passed over. Numbers that turn
+// out to be all the same are a mask too.
 __global__ void join_runs(Mask mask, int height, bool diagonals, Runs runs) {
   const auto index = static_cast<int>(thread_index());
   const Word own = index < runs.count ? runs.words[index] : Word{};
   if (own.objects == 0) return;
+  mask.by_value = mask.by_value && runs.has_several_keys();
   const int row = index / runs.across;
   const int left = index % runs.across * kWarpSize;
   const int y = row % height;
@@ -151,8 +188,7 @@ __global__ void join_runs(Mask mask, int height, bool diagonals, Runs runs) {
     return diagonals ? bits | bits << 1 | bits >> 1 : bits;
   };
 
-  for_each_bit(own.starts, [&](int start) {
-    int root = row * runs.width + left + start;
+  runs.for_each_in(index, own, [&](Run root, int start) {
     const int key = mask.by_value ? mask.key_at(left + start, row) : 1;
     const std::uint64_t run = ((1ULL << own.length_from(start)) - 1) << (start + 1);
     // A stretch of `met` is left out if any of its pixels is `known` to be joined already.
@@ -167,7 +203,7 @@ __global__ void join_runs(Mask mask, int height, bool diagonals, Runs runs) {
         const int x = left + bit - 1;
         const std::uint64_t stretch = met & ~(met + (1ULL << bit));
         if (mask.by_value ? mask.key_at(x, other_row) == key : (stretch & known) == 0)
-          root = unite(runs.parents, root, runs.run_at(x, other_row));
+          root = unite(runs, root, runs.run_at(x, other_row));
       });
     };
     join(row - 1, above & grown(run), 0);
@@ -183,9 +219,8 @@ __global__ void join_runs(Mask mask, int height, bool diagonals, Runs runs) {
 __global__ void add_areas(Runs runs) {
   const auto index = static_cast<int>(thread_index());
   const Word own = index < runs.count ? runs.words[index] : Word{};
-  for_each_bit(own.starts, [&](int start) {
-    atomicAdd(runs.areas + find_root(runs.parents, runs.first_pixel(index) + start),
-              own.length_from(start));
+  runs.for_each_in(index, own, [&](Run run, int start) {
+    atomicAdd(&runs.area(find_root(runs, run)), own.length_from(start));
   });
 }
 
@@ -193,14 +228,14 @@ __global__ void add_areas(Runs runs) {
 __global__ void clear_border_objects(Mask mask, Runs runs) {
   const auto index = static_cast<int>(thread_index());
   const Word own = index < runs.count ? runs.words[index] : Word{};
-  for_each_bit(own.starts, [&](int start) {
+  runs.for_each_in(index, own, [&](Run run, int start) {
     const int x = index % runs.across * kWarpSize + start;
     if (mask.is_on_face(index / runs.across) || x == 0 || x + own.length_from(start) == runs.width)
-      runs.areas[find_root(runs.parents, runs.first_pixel(index) + start)] = 0;
+      runs.area(find_root(runs, run)) = 0;
   });
 }
 
-/// The roots of a word that are kept, and how many its block has before them.
+/// The ranks of the roots of a word that are kept, and how many its block has before them.
 struct alignas(8) Roots {
   unsigned bits;
   int before;
@@ -210,11 +245,11 @@ __global__ void count_roots(Runs runs, int min_area, Roots* roots, int* block_co
   __shared__ int totals[kWarps];
   const auto index = static_cast<int>(thread_index());
   unsigned bits = 0;
-  for_each_bit(index < runs.count ? runs.words[index].starts : 0, [&](int start) {
-    const int run = runs.first_pixel(index) + start;
-    if (runs.parents[run] == run && (runs.areas == nullptr || runs.areas[run] >= min_area))
-      bits |= 1U << start;
-  });
+  runs.for_each_in(
+      index, index < runs.count ? runs.words[index] : Word{}, [&](Run run, int /*start*/) {
+        if (*runs.parent(run) == run && (runs.areas == nullptr || runs.area(run) >= min_area))
+          bits |= 1U << runs.rank_of(run);
+      });
   int through = sum_through_lane(__popc(bits));
   if (lane_in_warp() == kWarpSize - 1) totals[threadIdx.x / kWarpSize] = through;
   __syncthreads();
@@ -238,12 +273,11 @@ __global__ void write_labels(Runs runs, const Roots* roots, const int* block_sta
     own = {runs.words[index], runs.first_pixel(index),
            runs.width - index % runs.across * kWarpSize};
   places[threadIdx.x] = own;
-  for_each_bit(own.word.starts, [&](int start) {
-    const int root = find_root(runs.parents, own.first + start);
-    const int x = root % runs.width;
-    const int word = root / runs.width * runs.across + x / kWarpSize;
-    const unsigned so_far = roots[word].bits << (31 - x % kWarpSize);
-    found[threadIdx.x][start] =
+  runs.for_each_in(index, own.word, [&](Run run, int /*start*/) {
+    const Run root = find_root(runs, run);
+    const unsigned word = runs.word_of(root);
+    const unsigned so_far = roots[word].bits << (31 - runs.rank_of(root));
+    found[threadIdx.x][runs.rank_of(run)] =
         so_far >> 31 != 0 ? block_starts[word / kThreads] + roots[word].before + __popc(so_far) : 0;
   });
   __syncwarp();
@@ -254,7 +288,7 @@ __global__ void write_labels(Runs runs, const Roots* roots, const int* block_sta
     const Place place = places[owner];
     const bool is_object = (place.word.objects >> lane & 1) != 0;
     if (lane < place.pixels)
-      labels[place.first + lane] = is_object ? found[owner][place.word.start_of(lane)] : 0;
+      labels[place.first + lane] = is_object ? found[owner][place.word.rank_of(lane)] : 0;
   }
 }
 
@@ -268,9 +302,8 @@ __global__ void find_marks(ConstView image, int mark, Runs runs) {
   unsigned marks = 0;
 #pragma unroll
   for (int i = 0; i < kWarpSize; ++i) marks |= pixels[i] == mark ? 1U << i : 0;
-  for_each_bit(own.starts, [&](int start) {
-    if ((marks & own.run_from(start)) != 0)
-      runs.areas[find_root(runs.parents, runs.first_pixel(index) + start)] = 1;
+  runs.for_each_in(index, own, [&](Run run, int start) {
+    if ((marks & own.run_from(start)) != 0) runs.area(find_root(runs, run)) = 1;
   });
 }
 
@@ -279,9 +312,8 @@ __global__ void keep_marked(Runs runs, View image) {
   const Word own = index < runs.count ? runs.words[index] : Word{};
   if (own.objects == 0) return;
   unsigned kept = 0;
-  for_each_bit(own.starts, [&](int start) {
-    if (runs.areas[find_root(runs.parents, runs.first_pixel(index) + start)] != 0)
-      kept |= own.run_from(start);
+  runs.for_each_in(index, own, [&](Run run, int start) {
+    if (runs.area(find_root(runs, run)) != 0) kept |= own.run_from(start);
   });
   Pack<unsigned, kWarpSize / 4> pixels;
   // The product puts four bits into the lowest places of four bytes.
@@ -294,18 +326,23 @@ __global__ void keep_marked(Runs runs, View image) {
 
 Runs launch_joined_runs(Queue& queue, const Mask& mask, bool diagonals, bool has_areas) {
   const ConstView& in = mask.pixels;
-  const int pixels = in.width * in.height;
   const int across = divide_up(in.width, kWarpSize);
   const int count = across * in.height;
+  const int most_runs = divide_up(lesser(in.width, kWarpSize), mask.by_value ? 1 : 2);
+  const std::int64_t places = std::int64_t{count} * most_runs;
   const Runs runs{queue.scratch<Word>(count),
-                  queue.scratch<int>(pixels),
-                  has_areas ? queue.scratch<int>(pixels) : nullptr,
+                  queue.scratch<Run>(places),
+                  has_areas ? queue.scratch<int>(places) : nullptr,
+                  queue.scratch<unsigned>(2),
                   in.width,
                   across,
-                  count};
+                  count,
+                  static_cast<int>(std::bit_width(most_runs - 1U))};
   with_sample_type(in.dtype, [&]<class T>(T) {
-    launch(queue, {"find_runs", {.bytes = in.bytes() + runs.cost().bytes}}, find_runs<T>,
-           grid_over(in.width, divide_up(in.height, kRowsEach)), mask, runs);
+    const Label label{"find_runs", {.bytes = in.bytes() + runs.cost().bytes}};
+    if (mask.by_value) queue.zero(runs.keys, 2 * sizeof(unsigned));
+    launch(queue, label, mask.by_value ? find_runs<T, true> : find_runs<T, false>, runs.grid(),
+           mask, runs);
   });
   launch(queue, {"join_runs", runs.cost()}, join_runs, runs.grid(), mask, mask.height(), diagonals,
          runs);

@@ -4,4 +4,4 @@
 using namespace warplight::ops;
 WARPLIGHT_GRID(DescribeParts);
 WARPLIGHT_GRID(FindExtents);
-WARPLIGHT_GRID(Renumber);
+WARPLIGHT_GRID(RenumberObjects);

@@ -85,7 +85,7 @@ struct FindExtents {
 };
 
 /// Gives each part its object's number. With no numbers, it clears what earlier tiles have.
-struct Renumber {
+struct RenumberObjects {
   LabelledTile tile;
   const int* numbers;
 

@@ -218,7 +218,7 @@ Storage TiledLabels::renumbered(Call& call, int index, bool as_in_whole) const {
       as_in_whole ? dispatcher.upload(std::vector(numbers.begin(), numbers.end())) : Array<int>{};
   const View labels = labelled.storage.view();
   dispatcher.grid(moving("renumber", 2 * labels.bytes()), labels.width, labels.height,
-                  Renumber{labelled.tile, table.data()}, 2);
+                  RenumberObjects{labelled.tile, table.data()}, 2);
   return labelled.storage;
 }
 

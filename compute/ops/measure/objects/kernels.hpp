@@ -30,6 +30,17 @@ struct ScanObjects {
   WARPLIGHT_PORTABLE void operator()(Total& total, Cell cell) const {
     const int y = cell.row / runs_in_row();
     const int first = cell.row % runs_in_row() * kRun;
+    if (pixels.dtype == DType::i32) {
+      int least = INT32_MAX;
+      int most = INT32_MIN;
+      WARPLIGHT_UNROLL
+      for (int i = 0; i < kRun; ++i) {
+        const int label = pixels.row<int>(y)[lesser(first + i, pixels.width - 1)];
+        if (label != 0) least = lesser(least, label), most = greater(most, label);
+      }
+      if (least <= most) total.merge({1.0 * least, 1.0 * most});
+      return;
+    }
     double last = 0;
     for (int x = first; x < lesser(first + kRun, pixels.width); ++x) {
       const double number = pixels.at(x, y);

@@ -109,8 +109,10 @@ Array<RimPixel> rims_of(const Dispatcher& dispatcher, const RegionSums& regions)
   const ConstView& labels = regions.labels;
   Array<RimPixel> rims;
   dispatcher.timed(moving("list the rims", labels.bytes()), [&] {
-    Array<int> pixels = indices_where(dispatcher, {"find the rims"},
-                                      static_cast<int>(labels.samples()), IsOnRim{labels});
+    const Array<bool> flags = dispatcher.array<bool>(labels.samples());
+    dispatcher.grid({"find the rims"}, labels.width, divide_up(labels.height, FlagRims::kRows),
+                    FlagRims{labels, flags.data()}, 4 * FlagRims::kRows);
+    Array<int> pixels = flagged_indices(dispatcher, flags);
     Array<std::uint64_t> keys = dispatcher.array<std::uint64_t>(pixels.size());
     dispatcher.each({"read labels"}, pixels.count(),
                     ListRim{labels, pixels.data(), keys.data(), nullptr});
@@ -119,13 +121,6 @@ Array<RimPixel> rims_of(const Dispatcher& dispatcher, const RegionSums& regions)
     dispatcher.each({"list"}, pixels.count(), ListRim{labels, pixels.data(), nullptr, rims.data()});
   });
   return rims;
-}
-
-void add_outlines(const Dispatcher& dispatcher, const RegionSums& regions, const Rims& rims) {
-  const auto room = dispatcher.array<HullPoint>(std::int64_t{3} * rims.count);
-  dispatcher.each({"perimeters"}, rims.count, CountSteps{rims, regions}, 60);
-  dispatcher.each({"hulls"}, regions.highest_label, CountHull{rims, room.data(), regions},
-                  20.0 * rims.count / greater(regions.highest_label, 1));
 }
 
 /// Adds the sums of a tile's piece of an object, whose places count from the tile's corner.
@@ -214,6 +209,17 @@ Census census_of(RegionSums regions, const std::map<int, std::vector<double>>& a
 
 }  // namespace
 
+void add_hulls(const Dispatcher& dispatcher, const RegionSums& regions, const Rims& rims) {
+  dispatcher.timed({"hulls"}, [&] {
+    const Array<int> starts = indices_where(dispatcher, {"find rows"}, rims.count, StartsRow{rims});
+    const auto ends = dispatcher.array<RowEnd>(std::int64_t{2} * starts.count());
+    const RowEnds rows{rims, starts.data(), starts.count(), ends.data()};
+    dispatcher.each({"list rows"}, rows.count, rows);
+    dispatcher.each({"hulls"}, 2 * regions.highest_label, CountHull{rows, regions},
+                    20.0 * rows.count / greater(regions.highest_label, 1));
+  });
+}
+
 Census take_census(Call& call, Wanted wanted) {
   Census census;
   const Objects objects = objects_of(call);
@@ -229,7 +235,9 @@ Census take_census(Call& call, Wanted wanted) {
   if (wanted == Wanted::details && call.shape().planes == 1 && census.objects > 0) {
     const Dispatcher dispatcher = dispatcher_of(call);
     const Array<RimPixel> rims = rims_of(dispatcher, census.regions);
-    add_outlines(dispatcher, census.regions, {rims.data(), rims.count()});
+    const Rims all{rims.data(), rims.count()};
+    dispatcher.each({"perimeters"}, all.count, CountSteps{all, census.regions}, 60);
+    add_hulls(dispatcher, census.regions, all);
   }
   call.figure("objects", census.objects);
   return census;

@@ -4,6 +4,7 @@
 
 #include "compute/ops/measure/objects/objects.hpp"
 #include "compute/ops/measure/regions/description.hpp"
+#include "compute/ops/measure/regions/outline.hpp"
 
 namespace warplight::ops {
 
@@ -25,5 +26,8 @@ Census take_census(TiledCall& whole, Wanted wanted);
 
 /// `describe.regions` lies where the dispatcher works.
 void write_rows(const Dispatcher& dispatcher, const RegionRow& describe, const View& table);
+
+/// Adds the area of each object's convex hull, from any of its pixels that include the corners.
+void add_hulls(const Dispatcher& dispatcher, const RegionSums& regions, const Rims& rims);
 
 }  // namespace warplight::ops

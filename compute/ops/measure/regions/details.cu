@@ -3,7 +3,9 @@
 #include "compute/ops/measure/regions/outline.hpp"
 
 using namespace warplight::ops;
-WARPLIGHT_EACH(Flag<IsOnRim>);
+WARPLIGHT_GRID(FlagRims);
+WARPLIGHT_EACH(Flag<StartsRow>);
+WARPLIGHT_EACH(RowEnds);
 WARPLIGHT_EACH(ListRim);
 WARPLIGHT_EACH(CountSteps);
 WARPLIGHT_EACH(CountHull);

@@ -17,18 +17,36 @@ struct RimPixel {
   }
 };
 
-/// Pixels count through all rows. Beyond the edge lies background.
-struct IsOnRim {
-  ConstView labels;
+/// Flags the pixels of a few rows of one column. Beyond the edge lies background.
+struct FlagRims {
+  static constexpr int kRows = 8;
 
-  WARPLIGHT_PORTABLE bool operator()(int pixel) const {
-    const int y = pixel / labels.width;
-    const int x = pixel - y * labels.width;
-    const int* row = labels.row<int>(y);
-    return row[x] > 0 &&
-           (x == 0 || y == 0 || x + 1 == labels.width || y + 1 == labels.height ||
-            row[x - 1] != row[x] || row[x + 1] != row[x] || labels.row<int>(y - 1)[x] != row[x] ||
-            labels.row<int>(y + 1)[x] != row[x]);
+  ConstView labels;
+  bool* flags;
+
+  WARPLIGHT_PORTABLE void operator()(int x, int run) const {
+    const int top = run * kRows;
+    const auto at = [&](int column, int y) {
+      return column < 0 || y < 0 || column >= labels.width || y >= labels.height
+                 ? 0
+                 : labels.row<int>(y)[column];
+    };
+    int own[kRows + 2];
+    WARPLIGHT_UNROLL
+    for (int i = 0; i < kRows + 2; ++i) own[i] = at(x, top - 1 + i);
+    bool found[kRows] = {};
+    WARPLIGHT_UNROLL
+    for (int i = 0; i < kRows; ++i) {
+      const int label = own[i + 1];
+      if (label > 0) {
+        found[i] = ((own[i] ^ label) | (own[i + 2] ^ label) | (at(x - 1, top + i) ^ label) |
+                    (at(x + 1, top + i) ^ label)) != 0;
+      }
+    }
+    WARPLIGHT_UNROLL
+    for (int i = 0; i < kRows; ++i) {
+      if (top + i < labels.height) flags[(top + i) * labels.width + x] = found[i];
+    }
   }
 };
 
@@ -103,61 +121,102 @@ struct CountSteps {
   }
 };
 
-/// In half pixels.
-struct HullPoint {
-  std::int64_t y;
-  std::int64_t x;
+struct StartsRow {
+  Rims rims;
+
+  WARPLIGHT_PORTABLE bool operator()(int i) const {
+    return i == 0 || rims.pixels[i - 1].y != rims.pixels[i].y ||
+           rims.pixels[i - 1].label != rims.pixels[i].label;
+  }
+};
+
+struct alignas(8) RowEnd {
+  int y;
+  int x;
+};
+
+/// The rows of all objects, in order. Their right ends are mirrored, and so are left ends too.
+struct RowEnds {
+  Rims rims;
+  const int* starts;
+  int count;
+  RowEnd* ends;  ///< Those on the left, and then those on the right.
+
+  WARPLIGHT_PORTABLE void operator()(int row) const {
+    const RimPixel& first = rims.pixels[starts[row]];
+    ends[row] = {first.y, first.x};
+    ends[count + row] = {first.y,
+                         -rims.pixels[(row + 1 < count ? starts[row + 1] : rims.count) - 1].x};
+  }
+
+  WARPLIGHT_PORTABLE int first_row_of(int label) const {
+    return bisect(0, count, [&](int row) { return rims.pixels[starts[row]].label < label; });
+  }
 };
 
 /// Counts the pixels whose centres lie in the hull of the middles of an object's pixels' sides.
+/// That is the hull of its centres, with each edge moved out by half a pixel, sideways or else
+/// upright. An item is one side of one object.
 struct CountHull {
-  Rims rims;
-  HullPoint* room;  ///< Three for each pixel of the rims.
+  RowEnds rows;
   RegionSums regions;
 
-  /// Over all of its rows, the sum of the first x in the hull. With `sign` -1 it is mirrored.
-  WARPLIGHT_PORTABLE std::int64_t sum_of_edge(int label, int first, int sign) const {
-    HullPoint* chain = room + std::int64_t{3} * first;
-    int size = 0;
-    const auto add = [&](HullPoint point) {
-      if (size > 0 && chain[size - 1].y == point.y) point.x = lesser(point.x, chain[--size].x);
-      for (; size > 1; --size) {
-        const HullPoint& a = chain[size - 2];
-        const HullPoint& b = chain[size - 1];
-        if ((b.x - a.x) * (point.y - a.y) < (point.x - a.x) * (b.y - a.y)) break;
+  /// Leaves the corners of the hull at the start of `ends`, and returns how many there are.
+  WARPLIGHT_PORTABLE static int keep_corners(RowEnd* ends, int count) {
+    int size = 1;
+    RowEnd a = ends[0];
+    RowEnd b = a;
+    RowEnd coming = ends[lesser(1, count - 1)];
+    for (int i = 1; i < count; ++i) {
+      const RowEnd next = coming;
+      coming = ends[lesser(i + 1, count - 1)];
+      while (size > 1 &&
+             std::int64_t{b.x - a.x} * (next.y - a.y) >= std::int64_t{next.x - a.x} * (b.y - a.y)) {
+        b = a;
+        if (--size > 1) a = ends[size - 2];
       }
-      chain[size++] = point;
-    };
-    for (int start = first, end = 0; start < rims.count && rims.pixels[start].label == label;
-         start = end) {
-      const std::int64_t y = rims.pixels[start].y;
-      end = rims.find({label, rims.pixels[start].y + 1, 0}, start);
-      const std::int64_t x = sign > 0 ? rims.pixels[start].x : -rims.pixels[end - 1].x;
-      add({2 * y - 1, 2 * x});
-      add({2 * y, 2 * x - 1});
-      add({2 * y + 1, 2 * x});
+      a = b;
+      ends[size++] = b = next;
     }
-    std::int64_t sum = 0;
-    for (std::int64_t y = chain[0].y + 1, edge = 0; y < chain[size - 1].y; y += 2) {
-      while (chain[edge + 1].y < y) ++edge;
-      const HullPoint& a = chain[edge];
-      const HullPoint& b = chain[edge + 1];
-      const std::int64_t above = a.x * (b.y - a.y) + (b.x - a.x) * (y - a.y);
-      const std::int64_t below = 2 * (b.y - a.y);
-      sum += above / below + (above % below > 0 ? 1 : 0);
-    }
-    return sum;
+    return size;
   }
 
-  WARPLIGHT_PORTABLE void operator()(int index) const {
-    const int label = index + 1;
+  /// Over all the rows of a hull, the sum of the first x in it.
+  WARPLIGHT_PORTABLE static std::int64_t sum_of_edge(const RowEnd* corners, int count) {
+    std::int64_t sum = 0;
+    int outwards = 0;  // How far a shallow edge reaches past the corner at its end.
+    for (int i = 0; i + 1 < count; ++i) {
+      const int run = corners[i + 1].x - corners[i].x;
+      const int rise = corners[i + 1].y - corners[i].y;
+      const int whole = run / rise;
+      sum += corners[i].x - greater(outwards, -whole / 2);
+      outwards = greater(whole / 2, 0);
+      // The edge steps by `whole` and a remainder, which is counted in halves of 1 / rise.
+      const std::int64_t below = 2 * std::int64_t{rise};
+      std::int64_t x = -std::abs(whole) / 2;
+      // Not max(run, -run): inside another max, ptxas 13.0 drops the minus on Hopper.
+      std::int64_t excess = x * below + greater(std::abs(run), rise);
+      for (int row = 1; row < rise; ++row) {
+        x += whole;
+        excess -= 2 * std::int64_t{run - whole * rise};
+        if (excess < 0) excess += below, ++x;
+        if (excess >= below) excess -= below, --x;
+        sum += corners[i].x + x;
+      }
+    }
+    return sum + corners[count - 1].x - outwards;
+  }
+
+  WARPLIGHT_PORTABLE void operator()(int item) const {
+    const int label = item / 2 + 1;
     if (regions.of(label)[0] == 0) return;
-    const int first = bisect(0, rims.count, [&](int i) { return rims.pixels[i].label < label; });
-    double* shape = regions.shape_of(label);
-    const double* extremes = shape + RegionSums::kExtremes;
-    shape[RegionSums::kHullArea] =
-        extreme_in(extremes + 3) + extreme_in(extremes + 2) + 1 -
-        static_cast<double>(sum_of_edge(label, first, 1) + sum_of_edge(label, first, -1));
+    const int first = rows.first_row_of(label);
+    const int end = rows.first_row_of(label + 1);
+    RowEnd* ends = rows.ends + std::ptrdiff_t{item % 2} * rows.count + first;
+    const int height = ends[end - first - 1].y - ends[0].y + 1;
+    const std::int64_t sum = sum_of_edge(ends, keep_corners(ends, end - first));
+    add_atomically(regions.shape_of(label) + RegionSums::kHullArea,
+                   height / 2.0 - static_cast<double>(sum));
   }
 };
 

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "compute/ops/measure/regions/census.hpp"
+
 namespace warplight::ops {
 namespace {
 
@@ -76,15 +78,15 @@ void SeamedOutlines::add(const std::vector<Entry>& entries, int end) {
 
 void SeamedOutlines::finish(const RegionSums& regions) {
   count_steps_before(INT32_MAX);
+  std::vector<RimPixel> corners;
   for (int index = 0; auto& [number, outline] : outlines_) {
     while (regions.numbers[index] != number) ++index;
     std::ranges::copy(outline.steps, regions.shape_of(index + 1) + RegionSums::kSteps);
-    for (RimPixel& corner : outline.corners) corner.label = index + 1;
-    std::vector<HullPoint> room(3 * outline.corners.size());
-    CountHull{{outline.corners.data(), static_cast<int>(outline.corners.size())},
-              room.data(),
-              regions}(index);
+    for (const RimPixel& corner : outline.corners)
+      corners.push_back({index + 1, corner.y, corner.x});
   }
+  if (!corners.empty())
+    add_hulls(Dispatcher(nullptr), regions, {corners.data(), static_cast<int>(corners.size())});
 }
 
 }  // namespace warplight::ops

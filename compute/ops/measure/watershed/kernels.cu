@@ -13,41 +13,96 @@ namespace {
 
 using namespace cuda;
 
-__global__ void find_peaks(Landscape land, int first_row, int end_row, bool* peaks) {
-  const int x = thread_x();
-  const int y = first_row + thread_y();
-  if (x < land.width && y < end_row) peaks[y * land.width + x] = land.is_peak(x, y);
-}
+// Most pixels are background, and have nothing to do. A thread therefore takes several, a block
+// apart, and its first loads for all of them are under way at once.
+constexpr int kThreads = 256;
+constexpr int kEach = 8;
 
-// The background points to -1.
-__global__ void point_uphill(Landscape land, const bool* peaks, bool* markers, int* summits) {
-  const int x = thread_x();
-  const int y = thread_y();
-  if (x >= land.width || y >= land.rows) return;
-  const int pixel = y * land.width + x;
-  const bool marked = land.is_marker(peaks, x, y);
-  markers[pixel] = marked;
-  summits[pixel] = land.objects[pixel] == 0 ? -1 : marked ? pixel : land.uphill_from(x, y);
-}
+Grid grid_for(int count) { return grid_along(divide_up(count, kEach), kThreads); }
 
-// Each thread publishes how far it has come, so the paths of the others shorten as it climbs.
-__global__ void climb(int count, int most_steps, volatile int* next) {
-  const auto start = static_cast<int>(thread_index());
-  if (start >= count) return;
-  for (int at = next[start], step = 0; at >= 0 && step < most_steps; ++step) {
-    const int further = next[at];
-    if (further == at) return;
-    next[start] = at = further;
+/// Calls `work(index)` for each of this thread's indices for which `is_wanted(index)` holds.
+template <class IsWanted, class Work>
+__device__ __forceinline__ void for_each_wanted(int count, const IsWanted& is_wanted,
+                                                const Work& work) {
+  const unsigned first = blockIdx.x * kThreads * kEach + threadIdx.x;
+  unsigned wanted = 0;
+#pragma unroll
+  for (int i = 0; i < kEach; ++i) {
+    const unsigned index = first + i * kThreads;
+    wanted |=
+        is_wanted(min(index, count - 1U)) && index < static_cast<unsigned>(count) ? 1U << i : 0;
+  }
+#pragma unroll 1
+  for (int i = 0; wanted != 0; ++i, wanted >>= 1) {
+    if ((wanted & 1) != 0) work(static_cast<int>(first + i * kThreads));
   }
 }
 
+/// Pixels in any order.
+struct List {
+  int* pixels;
+  int* count;
+
+  __device__ void add(int pixel) const { pixels[atomicAdd(count, 1)] = pixel; }
+};
+
+// The background points to -1.
+__global__ void point_uphill(Landscape land, int* summits, List tops) {
+  for_each_wanted(
+      land.width * land.rows,
+      [&](unsigned pixel) {
+        const bool is_object = __ldg(land.objects + pixel) != 0;
+        if (!is_object) summits[pixel] = -1;
+        return is_object;
+      },
+      [&](int pixel) {
+        const int row = pixel / land.width;
+        const int x = pixel - row * land.width;
+        const Landscape::Slope slope = land.slope_at(x, row);
+        const bool is_seed = land.seed_at(x, row) != 0;
+        summits[pixel] = is_seed ? pixel : slope.uphill;
+        if (slope.is_top && !is_seed) tops.add(pixel);
+      });
+}
+
+__global__ void find_peaks(Landscape land, const int* tops, int count, bool* peaks) {
+  if (thread_index() >= count) return;
+  const int pixel = tops[thread_index()];
+  peaks[pixel] = land.is_peak(pixel % land.width, pixel / land.width);
+}
+
+__global__ void mark_peaks(Landscape land, const int* tops, int count, const bool* peaks,
+                           int* summits) {
+  if (thread_index() >= count) return;
+  const int pixel = tops[thread_index()];
+  if (land.is_marker(peaks, pixel % land.width, pixel / land.width)) summits[pixel] = pixel;
+}
+
+// Each thread publishes how far it has come, so the paths of the others shorten as it climbs.
+__global__ void climb(int count, int most_steps, int* next, int* is_unfinished) {
+  for_each_wanted(
+      count, [&](unsigned start) { return next[start] >= 0; },
+      [&](int start) {
+        int at = next[start];
+        for (int step = 0; step < most_steps; ++step) {
+          const int further = load_atomically(next + at);
+          if (further == at) return;
+          store_atomically(next + start, at = further);
+        }
+        *is_unfinished = 1;
+      });
+}
+
 // Only a few rows run at once, so a long path that leads to later rows is not shortened by others.
-// Two short climbs first leave every step a thousand times as long.
+// Each short climb leaves every step many times as long.
 void launch_climb(Queue& queue, int count, int* next) {
+  constexpr int kMostSteps = 128;
+  int* is_unfinished = queue.scratch<int>(1);
   queue.timed({"climb", {.bytes = 8.0 * count}}, [&] {
-    for (const int most_steps : {32, 32, count}) {
-      launch(queue, {"climb"}, climb, grid_along(count), count, most_steps, next);
-    }
+    do {
+      queue.zero(is_unfinished, sizeof(int));
+      launch(queue, {"climb"}, climb, grid_for(count), count, kMostSteps, next, is_unfinished);
+    } while (queue.read(is_unfinished) != 0);
   });
 }
 
@@ -66,33 +121,71 @@ struct IsSummit {
   __device__ bool operator()(int pixel) const { return summits[pixel] == pixel; }
 };
 
-struct FoundBasin {
-  Basins basins;
-  Landscape land;
-  const bool* markers;
+struct NumberBasin {
   int* basin_of_summit;
-  int* keys;
+  int* summit_of_basin;
 
   __device__ void operator()(int summit, int basin) const {
     basin_of_summit[summit] = basin;
-    basins.groups[basin] = basin;
-    keys[basin] = land.key_of(summit);
-    basins.marked[basin] = markers[summit];
+    summit_of_basin[basin] = summit;
   }
 };
 
-// Replaces each index by its entry in `table`, and one that is negative by `background`.
-__global__ void look_up(int pixels, int* indices, const int* table, int background) {
-  const auto pixel = static_cast<int>(thread_index());
-  if (pixel < pixels) indices[pixel] = indices[pixel] < 0 ? background : table[indices[pixel]];
+// `keys` comes with each basin's summit.
+__global__ void found_basins(Landscape land, const bool* peaks, Basins basins, int* keys) {
+  const auto basin = static_cast<int>(thread_index());
+  if (basin >= basins.count) return;
+  const int summit = keys[basin];
+  basins.groups[basin] = basin;
+  keys[basin] = land.key_of(summit);
+  basins.marked[basin] = land.is_marker(peaks, summit % land.width, summit / land.width);
 }
 
-__global__ void choose_passes(Landscape land, const int* basin_of, Basins basins) {
-  const int x = thread_x();
-  const int y = thread_y();
-  if (x >= land.width || y >= land.rows) return;
-  land.for_each_pass(basin_of, x, y, [&](Pass pass) {
-    const int ours = basins.groups[basin_of[land.near_side(pass)]];
+// Replaces each index that is not negative by its entry in `table`, and with `clears` the others by
+// 0.
+__global__ void look_up(int count, int* indices, const int* table, bool clears) {
+  const unsigned first = blockIdx.x * kThreads * kEach + threadIdx.x;
+  const auto exists = [&](int i) { return first + i * kThreads < static_cast<unsigned>(count); };
+  int own[kEach];
+#pragma unroll
+  for (int i = 0; i < kEach; ++i) own[i] = exists(i) ? indices[first + i * kThreads] : -1;
+  int found[kEach];
+#pragma unroll
+  for (int i = 0; i < kEach; ++i) found[i] = own[i] < 0 ? 0 : table[own[i]];
+#pragma unroll
+  for (int i = 0; i < kEach; ++i) {
+    if (own[i] >= 0 || (clears && exists(i))) indices[first + i * kThreads] = found[i];
+  }
+}
+
+__global__ void find_shores(Landscape land, const int* basin_of, List shores) {
+  const unsigned last = land.width * land.rows - 1;
+  for_each_wanted(
+      land.width * land.rows,
+      [&](unsigned pixel) {
+        // In a plane, nearly all pixels are ruled out by a look that ignores the ends of rows.
+        const int own = basin_of[pixel];
+        bool meets = land.depth > 1;
+        for (const int step : {1, land.width - 1, land.width, land.width + 1}) {
+          const int other = __ldg(basin_of + min(pixel + step, last));
+          meets |= other >= 0 && other != own;
+        }
+        return meets && own >= 0;
+      },
+      [&](int pixel) {
+        bool has_pass = false;
+        land.for_each_pass(basin_of, pixel % land.width, pixel / land.width,
+                           [&](Pass) { has_pass = true; });
+        if (has_pass) shores.add(pixel);
+      });
+}
+
+__global__ void choose_passes(Landscape land, const int* shores, int count, const int* basin_of,
+                              Basins basins) {
+  if (thread_index() >= count) return;
+  const int pixel = shores[thread_index()];
+  const int ours = basins.groups[basin_of[pixel]];
+  land.for_each_pass(basin_of, pixel % land.width, pixel / land.width, [&](Pass pass) {
     const int theirs = basins.groups[basin_of[land.far_side(pass)]];
     if (ours == theirs) return;
     if (!basins.marked[ours]) atomicMax(basins.best + ours, pass);
@@ -114,13 +207,18 @@ __global__ void cross_passes(Landscape land, const int* basin_of, Basins basins,
   basins.joined[basin] = leader;
 }
 
-void merge_basins(Queue& queue, const Landscape& land, const int* basin_of, Basins& basins) {
+void merge_basins(Queue& queue, const Landscape& land, const int* basin_of, const List& shores,
+                  Basins& basins) {
   int* changed = queue.scratch<int>(1);
   queue.timed({"merge basins", {.bytes = 8.0 * land.width * land.rows}}, [&] {
+    queue.zero(shores.count, sizeof(int));
+    launch(queue, {"find_shores"}, find_shores, grid_for(land.width * land.rows), land, basin_of,
+           shores);
+    const int count = queue.read(shores.count);
     do {
       queue.zero(changed, sizeof(int));
       queue.zero(basins.best, basins.count * sizeof(Pass));
-      launch(queue, {"choose_passes"}, choose_passes, grid_over(land.width, land.rows), land,
+      launch(queue, {"choose_passes"}, choose_passes, grid_along(count), land, shores.pixels, count,
              basin_of, basins);
       launch(queue, {"cross_passes"}, cross_passes, grid_along(basins.count), land, basin_of,
              basins, changed);
@@ -159,35 +257,41 @@ int launch_watershed(Queue& queue, const Watershed& job) {
   const Landscape land(job, distances != nullptr ? distances : job.heights, has_seed);
 
   auto* peaks = queue.scratch<bool>(pixels);
-  auto* markers = queue.scratch<bool>(pixels);
   int* summits = queue.scratch<int>(pixels);
-  const Label finding{"find_peaks", sweep};
-  in_bands(queue, finding, height,
-           4.0 * job.min_distance * job.min_distance * (2 * job.min_planes + 1) * width,
-           [&](int first, int count) {
-             launch(queue, finding, find_peaks, grid_over(width, count), land, first, first + count,
-                    peaks);
-           });
-  launch(queue, {"point_uphill", sweep}, point_uphill, grid_over(width, height), land, peaks,
-         markers, summits);
+  const List list{queue.scratch<int>(pixels), queue.scratch<int>(1)};
+  queue.timed({"point_uphill", sweep}, [&] {
+    queue.zero(list.count, sizeof(int));
+    queue.zero(peaks, pixels);
+    launch(queue, {"point_uphill"}, point_uphill, grid_for(pixels), land, summits, list);
+  });
+  const int tops = queue.read(list.count);
+  const Label finding{"find peaks"};
+  const double search = 4.0 * job.min_distance * job.min_distance * (2 * job.min_planes + 1);
+  in_bands(queue, finding, tops, search, [&](int first, int count) {
+    launch(queue, finding, find_peaks, grid_along(count, 64), land, list.pixels + first, count,
+           peaks);
+  });
+  launch(queue, {"mark_peaks"}, mark_peaks, grid_along(tops, 64), land, list.pixels, tops, peaks,
+         summits);
   launch_climb(queue, pixels, summits);
 
   const Ranking ranking(queue, "count basins", pixels, IsSummit{summits});
   const int count = ranking.total();
   Basins basins{count, queue.scratch<int>(count), queue.scratch<int>(count),
                 queue.scratch<bool>(count), queue.scratch<Pass>(count)};
-  int* basin_of_summit = queue.scratch<int>(pixels);
+  int* basin_of_summit = list.pixels;
   int* keys = queue.scratch<int>(count);
-  ranking.for_each("number basins", FoundBasin{basins, land, markers, basin_of_summit, keys});
+  ranking.for_each("number basins", NumberBasin{basin_of_summit, keys});
+  launch(queue, {"found_basins"}, found_basins, grid_along(count, 64), land, peaks, basins, keys);
   int* basin_of = summits;
-  launch(queue, {"look up basins", sweep}, look_up, grid_along(pixels), pixels, basin_of,
-         basin_of_summit, -1);
+  launch(queue, {"look up basins", sweep}, look_up, grid_for(pixels), pixels, basin_of,
+         basin_of_summit, false);
 
-  merge_basins(queue, land, basin_of, basins);
+  merge_basins(queue, land, basin_of, list, basins);
   queue.timed({"look up groups", sweep}, [&] {
-    launch(queue, {"look up keys"}, look_up, grid_along(count), count, basins.groups, keys, 0);
-    launch(queue, {"look up groups"}, look_up, grid_along(pixels), pixels, basin_of, basins.groups,
-           0);
+    launch(queue, {"look up keys"}, look_up, grid_for(count), count, basins.groups, keys, false);
+    launch(queue, {"look up groups"}, look_up, grid_for(pixels), pixels, basin_of, basins.groups,
+           true);
   });
   return launch_label(
       queue,

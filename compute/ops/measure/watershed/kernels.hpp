@@ -95,7 +95,7 @@ struct Landscape {
     return seed != 0 ? -greater(seed, -seed) : pixel + 1;
   }
 
-  /// Whether `test(other, dx, dy, dz)` holds for any pixel of the same object in a box around one.
+  /// Whether `test(other)` holds for any pixel of the same object in a box around one.
   template <class Test>
   WARPLIGHT_PORTABLE bool has_near(int x, int row, int reach, int planes, const Test& test) const {
     const int z = depth > 1 ? row / height : 0;
@@ -105,22 +105,68 @@ struct Landscape {
       for (int line = greater(y - reach, 0); line <= lesser(y + reach, height - 1); ++line) {
         const int start = (plane * height + line) * width;
         for (int i = greater(x - reach, 0); i <= lesser(x + reach, width - 1); ++i) {
-          if (test(start + i, i - x, line - y, plane - z) && objects[start + i] == object)
-            return true;
+          if (test(start + i) && objects[start + i] == object) return true;
         }
       }
     }
     return false;
   }
 
-  /// Whether nothing is higher within `min_distance`. Nearly all pixels fail the first, small look.
+  /// Calls `visit(other, step)` for the pixels of the same object in the 3 × 3 × 3 box around one,
+  /// from step `First` of it. The pixel itself is step 13. Each plane's loads are under way
+  /// together.
+  template <int First, class Visit>
+  WARPLIGHT_PORTABLE void for_each_neighbour(int x, int row, const Visit& visit) const {
+    const int z = depth > 1 ? row / height : 0;
+    const int y = row - z * height;
+    const int pixel = row * width + x;
+    WARPLIGHT_UNROLL
+    for (int dz = First / 9 - 1; dz <= 1; ++dz) {
+      if (z + dz < 0 || z + dz >= depth) continue;
+      int others[9];
+      WARPLIGHT_UNROLL
+      for (int i = 0; i < 9; ++i) {
+        const int dx = i % 3 - 1;
+        const int dy = i / 3 - 1;
+        const bool exists = 9 * dz + 9 + i >= First && x + dx >= 0 && x + dx < width &&
+                            y + dy >= 0 && y + dy < height;
+        const int other = exists ? pixel + (dz * height + dy) * width + dx : pixel;
+        others[i] = (objects[other] == objects[pixel]) & exists ? other : -1;
+      }
+      WARPLIGHT_UNROLL
+      for (int i = 0; i < 9; ++i) {
+        if (others[i] >= 0) visit(others[i], 9 * dz + 9 + i);
+      }
+    }
+  }
+
+  WARPLIGHT_PORTABLE bool touches(int step) const {
+    return diagonals || (step % 3 != 1) + (step / 3 % 3 != 1) + (step / 9 != 1) <= 1;
+  }
+
+  struct Slope {
+    int uphill;   ///< The highest of a pixel and those that touch it, and the earliest of equals.
+    bool is_top;  ///< No neighbour is higher, whether it touches or not.
+  };
+
+  /// For a pixel of an object.
+  WARPLIGHT_PORTABLE Slope slope_at(int x, int row) const {
+    const float own = heights[row * width + x];
+    Slope slope{-1, true};
+    float best = -1;
+    for_each_neighbour<0>(x, row, [&](int other, int step) {
+      const float level = heights[other];
+      if (level > own) slope.is_top = false;
+      if (touches(step) && level > best) best = level, slope.uphill = other;
+    });
+    return slope;
+  }
+
+  /// For a top: whether nothing is higher within `min_distance`.
   WARPLIGHT_PORTABLE bool is_peak(int x, int row) const {
     const int pixel = row * width + x;
-    const auto is_higher = [&](int other, int, int, int) {
-      return heights[other] > heights[pixel];
-    };
-    return objects[pixel] != 0 && (has_seed == nullptr || !has_seed[objects[pixel]]) &&
-           heights[pixel] < INFINITY && !has_near(x, row, 1, 1, is_higher) &&
+    const auto is_higher = [&](int other) { return heights[other] > heights[pixel]; };
+    return (has_seed == nullptr || !has_seed[objects[pixel]]) && heights[pixel] < INFINITY &&
            !has_near(x, row, min_distance, min_planes, is_higher);
   }
 
@@ -129,27 +175,12 @@ struct Landscape {
     const int pixel = row * width + x;
     const int planes = min_distance > 1 ? greater(min_planes - 1, 1) : 0;
     if (seed_at(x, row) != 0) return true;
-    return peaks[pixel] &&
-           !has_near(x, row, min_distance - 1, planes,
-                     [&](int other, int, int, int) { return other < pixel && peaks[other]; });
-  }
-
-  /// The highest of a pixel and its neighbours, and the earliest of equals.
-  WARPLIGHT_PORTABLE int uphill_from(int x, int row) const {
-    const int object = objects[row * width + x];
-    int best = -1;
-    has_near(x, row, 1, 1, [&](int other, int dx, int dy, int dz) {
-      const bool touches =
-          (diagonals || dx * dx + dy * dy + dz * dz <= 1) && objects[other] == object;
-      if (touches && (best < 0 || heights[other] > heights[best])) best = other;
-      return false;
-    });
-    return best;
+    return peaks[pixel] && !has_near(x, row, min_distance - 1, planes,
+                                     [&](int other) { return other < pixel && peaks[other]; });
   }
 
   // Directions lead to the later neighbours: right, down, down right and down left, and in a volume
-  // then to the nine of the next plane. Their two more bits are taken from the height. A step
-  // counts through the 3 × 3 × 3 box around a pixel, which is itself step 13.
+  // then to the nine of the next plane. Their two more bits are taken from the height.
   WARPLIGHT_PORTABLE int direction_bits() const { return depth > 1 ? 4 : 2; }
   WARPLIGHT_PORTABLE static int direction_of(int step) {
     return step == 15 ? 3 : step == 16 || step == 17 ? step - 15 : step - 14;
@@ -172,23 +203,15 @@ struct Landscape {
                                         const Visit& visit) const {
     const int pixel = row * width + x;
     if (objects[pixel] == 0) return;
-    const int z = depth > 1 ? row / height : 0;
-    const int y = row - z * height;
-    for (int step = 14; step < (z + 1 < depth ? 27 : 18); ++step) {
-      const int dx = step % 3 - 1;
-      const int dy = step / 3 % 3 - 1;
-      const int dz = step / 9 - 1;
-      if (x + dx < 0 || x + dx >= width || y + dy < 0 || y + dy >= height) continue;
-      const int other = pixel + (dz * height + dy) * width + dx;
-      if (basins[other] == basins[pixel] || objects[other] != objects[pixel]) continue;
-      if (!diagonals && dx * dx + dy * dy + dz > 1) continue;
+    for_each_neighbour<14>(x, row, [&](int other, int step) {
+      if (basins[other] == basins[pixel] || !touches(step)) return;
       // The bits of positive floats are in the order of their values.
       const float level = lesser(heights[pixel], heights[other]);
       std::uint32_t bits = 0;
       memcpy(&bits, &level, sizeof bits);
       visit(((Pass{bits} >> (direction_bits() - 2) << 31 | pixel) << direction_bits()) |
             direction_of(step));
-    }
+    });
   }
 };
 

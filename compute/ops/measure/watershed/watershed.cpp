@@ -114,11 +114,16 @@ int watershed_on_cpu(Call& call, const Watershed& job) {
   bool* markers = storage[1].view().row<bool>(0);
   int* parents = storage[2].view().row<int>(0);
   int* summits = storage[3].view().row<int>(0);
-  for_each_pixel_of(land, [&](int x, int y, int pixel) { peaks[pixel] = land.is_peak(x, y); });
+  for_each_pixel_of(land, [&](int x, int y, int pixel) {
+    const auto slope =
+        job.labels[pixel] != 0 ? land.slope_at(x, y) : Landscape::Slope{pixel, false};
+    parents[pixel] = slope.uphill;
+    peaks[pixel] = slope.is_top && land.is_peak(x, y);
+  });
   call.progress(0.5);
   for_each_pixel_of(land, [&](int x, int y, int pixel) {
     markers[pixel] = land.is_marker(peaks, x, y);
-    parents[pixel] = job.labels[pixel] == 0 || markers[pixel] ? pixel : land.uphill_from(x, y);
+    if (markers[pixel]) parents[pixel] = pixel;
   });
   // On one core, since climbing shortens the paths of others: a ridge is walked only once.
   for (int pixel = 0; pixel < shape.samples(); ++pixel) {
@@ -221,6 +226,8 @@ Operation watershed() {
                  under_first(optional(grid_input()), "with.height")},
       .effects = each_pixel(Numbers::labels),
       .parameters = {integer("min_distance", 7)
+                         .not_with("with", {})
+                         .only_with("marks", {""})
                          .range(1, 200)
                          .slider(1, 50)
                          .unit("px")

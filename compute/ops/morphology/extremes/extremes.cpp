@@ -79,7 +79,7 @@ TestCases few_cases() {
 CaseList wide_cases() {
   CaseList cases;
   for (const std::string& settings :
-       with_each_border({"radius=40", "radius=50", "radius=53", "radius=130"})) {
+       with_each_border({"radius=40", "radius=72", "radius=75", "radius=130"})) {
     const int turn = static_cast<int>(cases.size());
     const Shape shape =
         Shape::image(turn % 3 == 2 ? DType::u16 : DType::u8, turn % 2 == 0 ? 9001 : 99,
@@ -143,8 +143,12 @@ void tophat_exactly(Call& call) {
 
 void run_tophat(Call& call) {
   const Prominence job = prominence_of(call);
-  follow(background_of(job), call, find_extremes);
-  if (launched<launch_prominence>(call, job)) return;
+  follow(background_of(job), call, [&](const Call&, const WindowJob& step, bool dilates) {
+    const bool is_last = dilates != job.is_dark;
+    if (!is_last || !launched<launch_prominence>(call, step, job))
+      find_extremes(call, step, dilates);
+  });
+  if (call.device() != nullptr) return;
   with_pixel_type(job.in.dtype, [&]<class T>(T) {
     for_each_row(job.in, [&](int y) {
       const Prominence own = job;  // Bytes that are stored could otherwise be the job's.
@@ -200,9 +204,10 @@ Operation tophat() {
                      border_parameter()},
       .flops = [](const Request& request) { return 13 * samples_of(request); },
       .reference = tophat_exactly,
-      .cases = few_cases() + small_image_cases({"radius=2,objects=dark"}),
-      .variants = cpu_and_gpu(run_tophat, kCpuIdea, "tuned",
-                              "The kernels of erode and dilate, then a subtraction."),
+      .cases = few_cases() + small_image_cases({"radius=2,objects=dark", "radius=5,objects=dark"}),
+      .variants =
+          cpu_and_gpu(run_tophat, kCpuIdea, "tuned",
+                      "The kernels of erode and dilate, of which the second also subtracts."),
   };
 }
 

@@ -26,6 +26,7 @@ struct Prominence {
   }
 };
 
-void launch_prominence(cuda::Queue& queue, const Prominence& job);
+/// With `last`, the dilation or erosion that finishes the background.
+void launch_prominence(cuda::Queue& queue, const WindowJob& last, const Prominence& job);
 
 }  // namespace warplight::ops

@@ -1,4 +1,4 @@
-#include "compute/cuda/kernel/launch.cuh"
+#include "compute/ops/morphology/extremes/extreme.cuh"
 #include "compute/ops/morphology/extremes/kernels.hpp"
 
 namespace warplight::ops {
@@ -23,12 +23,38 @@ __global__ void subtract_background(Prominence job) {
   store_pack(job.out.row<T>(y) + first, results);
 }
 
+template <class T>
+struct Subtract {
+  Prominence job;
+
+  __device__ T operator()(float extreme, int sample, int y) const {
+    const T original = __ldg(job.in.row<T>(y) + sample);
+    if ((sample & (job.in.channels - 1)) == job.colours) return original;
+    return job.of(original, separable::AsLoaded<T>{}(extreme, sample, y));
+  }
+};
+
+template <bool Greatest>
+using Line = separable::WindowLine<separable::InHalves<separable::Extreme<Greatest>>>;
+
+template <class T, bool Greatest>
+void launch_together(Queue& queue, const WindowJob& last, const Prominence& job) {
+  separable::launch_tiles<T>(queue, {"subtract_extreme", ""}, last, Line<Greatest>(last),
+                             Subtract<T>{job}, Line<Greatest>::kSampleFlops);
+}
+
 }  // namespace
 
-void launch_prominence(Queue& queue, const Prominence& job) {
-  const int packs = divide_up(job.in.row_samples(), 16 / size_of(job.in.dtype));
+void launch_prominence(Queue& queue, const WindowJob& last, const Prominence& job) {
   with_pixel_type(job.in.dtype, [&]<class T>(T) {
-    launch(queue, {"subtract_background", {.bytes = 3 * job.in.bytes()}}, subtract_background<T>,
+    if constexpr (std::is_integral_v<T>) {
+      if (!is_wide_window(last) && separable::fits_a_tile<Line<true>>(last))
+        return (job.is_dark ? launch_together<T, false> : launch_together<T, true>)(queue, last,
+                                                                                    job);
+    }
+    (job.is_dark ? launch_erode : launch_dilate)(queue, last);
+    const int packs = divide_up(job.in.row_samples(), 16 / size_of(job.in.dtype));
+    launch(queue, {"subtract_background", Cost{3 * job.in.bytes()}}, subtract_background<T>,
            grid_over(packs, job.in.height), job);
   });
 }

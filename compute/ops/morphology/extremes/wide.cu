@@ -143,9 +143,10 @@ void launch_both(Queue& queue, const WindowJob& job) {
 }  // namespace
 
 bool is_wide_window(const WindowJob& job) {
-  constexpr int kLeastRadius = 49;
+  // Where the two take the same time.
+  const int least_radius = job.in.channels > 2 ? 42 : 72;
   constexpr int kMostRadius = 440;  // Its margins leave an eighth of a strip.
-  return is_integer(job.in.dtype) && job.radius >= kLeastRadius && job.radius <= kMostRadius &&
+  return is_integer(job.in.dtype) && job.radius >= least_radius && job.radius <= kMostRadius &&
          job.in.stride <= INT32_MAX / 2;
 }
 

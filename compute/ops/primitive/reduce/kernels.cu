@@ -87,7 +87,7 @@ void reduce_whole(Queue& queue, const Reduction& reduction, double* out) {
     launch(queue, {"reduce_tuned"}, reduce_tuned<T, Kind>, {dim3(blocks), kFoldThreads},
            in.row<T>(0), in.samples(), 1.0, parts);
   });
-  launch(queue, {"reduce_tuned, last step", {.bytes = 8.0 * blocks}}, reduce_tuned<double, Kind>,
+  launch(queue, {"reduce_tuned, last step", Cost{8.0 * blocks}}, reduce_tuned<double, Kind>,
          {1, kFoldThreads}, parts, blocks, reduction.divisor, out);
 }
 

@@ -86,6 +86,7 @@ Operation select_elements() {
       .parameters = {choice("keep", {"above", "below", "equal", "unequal", "finite"})
                          .help("How an element must compare with the value, or that it be finite."),
                      real("value", 0)
+                         .not_with("keep", {"finite"})
                          .range(-kLargest, kLargest)
                          .slider(-4, 4)
                          .help("The number to compare with.")},

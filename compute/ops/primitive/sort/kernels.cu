@@ -47,7 +47,7 @@ void launch_sort(cuda::Queue& queue, const ConstView& in, const View& out) {
 
 void launch_reverse(cuda::Queue& queue, const View& array) {
   with_real_type(array.dtype, [&]<class T>(T) {
-    cuda::launch(queue, {"reverse_array", {.bytes = 2 * array.bytes()}}, reverse_array<T>,
+    cuda::launch(queue, {"reverse_array", Cost{2 * array.bytes()}}, reverse_array<T>,
                  cuda::grid_along(array.samples() / 2), array.row<T>(0), array.samples());
   });
 }

@@ -157,6 +157,10 @@ Operation crop() {
       .title = "Crop",
       .summary = "Keeps a rectangle of an image.",
       .parameters = {real("margin", 0.1)
+                         .only_with("x", {"0"})
+                         .only_with("y", {"0"})
+                         .only_with("width", {"0"})
+                         .only_with("height", {"0"})
                          .range(0, 0.49)
                          .help(
                              "The share that is cut from each side, unless a rectangle is given."),

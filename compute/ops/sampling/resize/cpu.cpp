@@ -19,42 +19,86 @@ struct HostWeights {
   std::vector<float> weights;
 };
 
+/// The rows that go into one row of the result. Those with no weight are left out, as a NaN in them
+/// must not spread.
 template <class T>
-WARPLIGHT_VECTORISED void sum_rows(const Resize& resize, const HostWeights& down, int y,
-                                   float* __restrict sums) {
-  const int count = resize.in.row_samples();
-  // Four rows are added in each pass over the sums. Those with no weight are left out, as a NaN in
-  // them must not spread.
-  constexpr int kTogether = 4;
-  std::array<const T*, kTogether> rows{};
-  std::array<float, kTogether> weights{};
-  int held = 0;
-  std::fill_n(sums, count, 0.0F);
-  for (int tap = 0; tap < down.taps; ++tap) {
-    const int row = inside(down.first[y] + tap, resize.in.height, resize.border);
-    weights[held] = down.weights[y * down.taps + tap];
-    if (row < 0 || weights[held] == 0) continue;
-    rows[held++] = resize.in.row<T>(row);
-    if (held < kTogether) continue;
-    for (int i = 0; i < count; ++i) {
-      for (int k = 0; k < kTogether; ++k) sums[i] += weights[k] * static_cast<float>(rows[k][i]);
+struct Sources {
+  void choose(const Resize& resize, const HostWeights& down, int y) {
+    rows.clear();
+    weights.clear();
+    for (int tap = 0; tap < down.taps; ++tap) {
+      const int row = inside(down.first[y] + tap, resize.in.height, resize.border);
+      const float weight = down.weights[y * down.taps + tap];
+      if (row < 0 || weight == 0) continue;
+      rows.push_back(resize.in.row<T>(row));
+      weights.push_back(weight);
     }
-    held = 0;
   }
-  for (int k = 0; k < held; ++k) {
-    for (int i = 0; i < count; ++i) sums[i] += weights[k] * static_cast<float>(rows[k][i]);
+
+  std::vector<const T*> rows;
+  std::vector<float> weights;
+};
+
+/// `count` samples from `first`. Four rows are added in each pass over the sums.
+template <class T>
+WARPLIGHT_VECTORISED void sum_rows(const Sources<T>& sources, std::ptrdiff_t first,
+                                   std::ptrdiff_t count, float* __restrict sums) {
+  constexpr std::size_t kTogether = 4;
+  std::size_t done = 0;
+  const auto add = [&]<std::size_t Rows>(std::integral_constant<std::size_t, Rows>, auto is_first) {
+    std::array<const T*, Rows> rows{};
+    std::array<float, Rows> weights{};
+    for (std::size_t k = 0; k < Rows; ++k, ++done) {
+      rows[k] = sources.rows[done] + first;
+      weights[k] = sources.weights[done];
+    }
+    for (std::ptrdiff_t i = 0; i < count; ++i) {
+      float sum = is_first ? 0 : sums[i];
+      for (std::size_t k = 0; k < Rows; ++k) sum += weights[k] * static_cast<float>(rows[k][i]);
+      sums[i] = sum;
+    }
+  };
+  constexpr std::integral_constant<std::size_t, kTogether> kSeveral;
+  if (sources.rows.size() >= kTogether) {
+    add(kSeveral, std::true_type{});
+  } else {
+    std::fill_n(sums, count, 0.0F);
+  }
+  while (done + kTogether <= sources.rows.size()) add(kSeveral, std::false_type{});
+  while (done < sources.rows.size())
+    add(std::integral_constant<std::size_t, 1>{}, std::false_type{});
+}
+
+/// The same for the pixels from `left` to `right`, which may lie beyond the edges.
+template <class T>
+void sum_pixels(const Resize& resize, const Sources<T>& sources, int left, int right, float* sums) {
+  const std::ptrdiff_t channels = resize.in.channels;
+  for (int x = left; x < right;) {
+    const int from = inside(x, resize.in.width, resize.border);
+    const int count = from == x && x >= 0 ? lesser(right, resize.in.width) - x : 1;
+    float* own = sums + (x - left) * channels;
+    if (from < 0) {
+      std::fill_n(own, channels, 0.0F);
+    } else {
+      sum_rows(sources, from * channels, count * channels, own);
+    }
+    x += count;
   }
 }
 
 /// Three channels are summed as four, which is one vector; both rows have room for the extra one.
+/// `row` starts at the first pixel that `begin` needs.
 /// `Taps` is their number, or 0 if that is known only at run time.
 template <int Channels, bool IsFinite, int Taps>
-WARPLIGHT_VECTORISED void sum_columns(const HostWeights& across, const float* __restrict row,
-                                      float* __restrict sums) {
+WARPLIGHT_VECTORISED void sum_columns(const HostWeights& across, int begin, int end,
+                                      const float* __restrict row, float* __restrict sums) {
   const std::ptrdiff_t taps = Taps > 0 ? Taps : across.taps;
   using Lanes = std::conditional_t<Channels == 1, float, FourFloats>;
-  const float* weights = across.weights.data();
-  for (const std::ptrdiff_t first : across.first) {
+  const float* weights = across.weights.data() + begin * taps;
+  const int* firsts = across.first.data();
+  const std::ptrdiff_t left = firsts[begin];
+  for (int x = begin; x < end; ++x) {
+    const std::ptrdiff_t first = firsts[x] - left;
     Lanes sum = {};
     for (int tap = 0; tap < taps; ++tap) {
       Lanes pixel;
@@ -72,19 +116,6 @@ WARPLIGHT_VECTORISED void round_row(const float* __restrict sums, T* __restrict 
   round_samples(sums, row, count);
 }
 
-/// Fills `margin` pixels on either side of a row.
-void extend_row(float* row, const ConstView& in, int margin, Border border) {
-  const std::ptrdiff_t channels = in.channels;
-  for (int i = 0; i < margin; ++i) {
-    for (const int x : {-1 - i, in.width + i}) {
-      const int from = inside(x, in.width, border);
-      for (int c = 0; c < channels; ++c) {
-        row[x * channels + c] = from < 0 ? 0 : row[from * channels + c];
-      }
-    }
-  }
-}
-
 }  // namespace
 
 void resize_on_cpu(const Resize& resize) {
@@ -93,8 +124,10 @@ void resize_on_cpu(const Resize& resize) {
   const HostWeights down(resize.axes.down);
   const ConstView& in = resize.in;
   const View& out = resize.out;
-  const int margin = resize.axes.across.taps / 2 + 2;
-  const std::ptrdiff_t margin_samples = std::ptrdiff_t{margin} * in.channels;
+  // A row goes through both passes in pieces that stay in the first-level cache.
+  constexpr std::int64_t kSamplesInCache = 4096;
+  const auto piece = static_cast<int>(greater<std::int64_t>(
+      kSamplesInCache / in.channels * out.width / greater(in.width, out.width), 64));
   const auto sum_across = with_channel_count(in.channels, [&](auto channels) {
     constexpr int kChannels = decltype(channels)::value;
     if (!is_integer(in.dtype)) return &sum_columns<kChannels, false, 0>;
@@ -104,15 +137,23 @@ void resize_on_cpu(const Resize& resize) {
       static_cast<double>(in.row_samples() * down.taps + out.row_samples() * across.taps);
 
   for_each_band(out.height, row_cost, [&](int first, int end) {
-    std::vector<float> extended(in.row_samples() + 2 * margin_samples + kSpare);
-    std::vector<float> sums(out.row_samples() + kSpare);
-    float* between = extended.data() + margin_samples;
+    std::vector<float> between;
+    std::vector<float> sums(piece * out.channels + kSpare);
     with_pixel_type(in.dtype, [&]<class T>(T) {
+      Sources<T> sources;
       for (int y = first; y < end; ++y) {
-        sum_rows<T>(resize, down, y, between);
-        extend_row(between, in, margin, resize.border);
-        sum_across(across, between, sums.data());
-        round_row(sums.data(), out.row<T>(y), out.row_samples());
+        sources.choose(resize, down, y);
+        for (int x = 0; x < out.width; x += piece) {
+          const int count = lesser(piece, out.width - x);
+          const int left = across.first[x];
+          const int right = across.first[x + count - 1] + static_cast<int>(across.taps);
+          between.resize(greater<std::size_t>(
+              between.size(), std::size_t{1} * (right - left) * in.channels + kSpare));
+          sum_pixels(resize, sources, left, right, between.data());
+          sum_across(across, x, x + count, between.data(), sums.data());
+          round_row(sums.data(), out.row<T>(y) + std::ptrdiff_t{x} * out.channels,
+                    count * out.channels);
+        }
       }
     });
   });

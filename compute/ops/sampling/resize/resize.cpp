@@ -159,6 +159,9 @@ Operation resize() {
       .effects = moves_pixels(resize_movement),
       .parameters =
           {real("scale", 0.5)
+               .only_with("width", {"0"})
+               .only_with("height", {"0"})
+               .only_with("depth", {"0"})
                .range(1e-4, 1000)
                .slider(0.05, 4)
                .logarithmic()
@@ -172,6 +175,7 @@ Operation resize() {
                      "shrink does the same, but leaves a smaller image as it is."),
            filter_parameter("bicubic"),
            boolean("antialias", true)
+               .not_with("filter", {"nearest", "mipmap"})
                .help("Widens a bilinear, bicubic or Lanczos filter when shrinking, so that every "
                      "pixel of the source counts."),
            border_parameter(), blend_masks_parameter()},

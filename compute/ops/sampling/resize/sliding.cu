@@ -98,7 +98,7 @@ __global__ void __launch_bounds__(kWalkers) resize_sliding(Warp warp) {
     });
   }
   walk([&](int y) {
-    const int row = fold_index(y, warp.in.height, warp.border);
+    const int row = inside(y, warp.in.height, warp.border);
     return row < 0 ? Pixel<Channels>{} : across(warp.in.row(row));
   });
 }

@@ -106,9 +106,12 @@ __device__ __forceinline__ void mend_span(const Resize& resize, const WeightTabl
 template <class T, int Channels>
 constexpr int kRunPixels = Channels == 3 ? 4 : lesser<int>(16 / (Channels * sizeof(T)), 4);
 
+// When an image shrinks by a power of two, neighbouring results would queue for a few banks. So
+// each of four rows takes the taps of a group in another order, which `turn` chooses.
 template <class T, int Channels, int Pixels>
 __device__ __forceinline__ void sum_run_across(const View& out, const WeightTable& across,
-                                               const float* span, int start, int x, int y) {
+                                               const float* span, int start, int x, int y,
+                                               int turn) {
   const float* samples[Pixels];
   const float* weights[Pixels];
 #pragma unroll
@@ -122,10 +125,13 @@ __device__ __forceinline__ void sum_run_across(const View& out, const WeightTabl
   for (int group = 0; group < across.taps; group += kTapGroup) {
 #pragma unroll
     for (int i = 0; i < Pixels; ++i) {
-      const Pack<float, kTapGroup> weight = load_pack<kTapGroup>(weights[i] + group);
+      Pack<float, kTapGroup> weight = load_pack<kTapGroup>(weights[i] + group);
+      if ((turn & 1) != 0) weight = {weight[1], weight[0], weight[3], weight[2]};
+      if ((turn & 2) != 0) weight = {weight[2], weight[3], weight[0], weight[1]};
 #pragma unroll
       for (int tap = 0; tap < kTapGroup; ++tap) {
-        const Pixel<Channels> pixel = read_pixel<Channels>(samples[i] + (group + tap) * Channels);
+        const Pixel<Channels> pixel =
+            read_pixel<Channels>(samples[i] + (tap ^ turn) * Channels + group * Channels);
         if (std::is_integral_v<T> || weight[tap] != 0) sums[i].add(weight[tap], pixel);
       }
     }
@@ -169,16 +175,17 @@ __global__ void __launch_bounds__(kTileThreads, kBlocksPerMultiprocessor)
       static_cast<int>((threadIdx.y / kRowGroups * kWarpSize + threadIdx.x) / kRowsTogether);
   const int y = block_row() * kTileRows + row;
   if (y >= out.height) return;
+  const int turn = (resize.axes.down.first_result + y) % kTapGroup;
   // A narrow tile has too few runs to keep the threads busy.
   if (tile_width <= 2 * kWarpSize) {
 #pragma unroll 1
     for (int x = left + run; x < right; x += kWarpSize)
-      sum_run_across<T, Channels, 1>(out, across, tile[row], start, x, y);
+      sum_run_across<T, Channels, 1>(out, across, tile[row], start, x, y, turn);
     return;
   }
 #pragma unroll 1
   for (int x = left + run * kPixels; x < right; x += kWarpSize * kPixels) {
-    sum_run_across<T, Channels, kPixels>(out, across, tile[row], start, x, y);
+    sum_run_across<T, Channels, kPixels>(out, across, tile[row], start, x, y, turn);
   }
 }
 

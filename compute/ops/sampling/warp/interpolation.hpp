@@ -66,25 +66,15 @@ WARPLIGHT_PORTABLE Window<Taps> window_at(Coordinate at) {
   }
 }
 
-/// `inside` as a real call. Its divisions would otherwise be repeated for every unrolled tap.
-#ifdef __CUDACC__
-__host__ __device__
-#endif
-    inline __attribute__((noinline)) int
-    fold_index(int index, int size, Border border) {
-  return inside(index, size, border);
-}
-
 /// Applies a border to a window. A tap that falls on a zero loses its weight.
 template <int Taps>
 WARPLIGHT_PORTABLE void fold_window(Window<Taps>& window, int size, Border border) {
   if (window.index[0] >= 0 && window.index[Taps - 1] < size) return;
   WARPLIGHT_UNROLL
   for (int i = 0; i < Taps; ++i) {
-    const int nearest = clamp_to(window.index[i], 0, size - 1);
-    if (border == Border::zero && nearest != window.index[i]) window.weight[i] = 0;
-    const bool repeats = border == Border::mirror || border == Border::wrap;
-    window.index[i] = repeats ? fold_index(window.index[i], size, border) : nearest;
+    const int index = inside(window.index[i], size, border);
+    if (index < 0) window.weight[i] = 0;
+    window.index[i] = index < 0 ? clamp_to(window.index[i], 0, size - 1) : index;
   }
 }
 

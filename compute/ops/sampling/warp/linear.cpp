@@ -281,6 +281,7 @@ Operation perspective() {
           "homography.",
       .parameters = with_canvas(
           {grid("corners", "0.2 0.1;0.8 0.1;1 1;0 1")
+               .only_with("matrix", {""})
                .help("The x and y of the points that become the corners, clockwise from the top "
                      "left, as shares of the source's width and height."),
            grid("matrix").help("If given, it replaces the corners, and takes a point (x, y, 1) of "

@@ -11,7 +11,7 @@ Complex centre_of(const Request& request) {
 }
 
 /// The `radius` parameter in pixels.
-double reach_of(const Request& request) {
+double radial_reach(const Request& request) {
   return request.arguments().real("radius") *
          std::min(request.shape().width(), request.shape().height()) / 2;
 }
@@ -39,7 +39,7 @@ ExactMapping lens_exactly(const Request& request) {
 
 ExactMapping swirl_exactly(const Request& request) {
   const double angle = request.arguments().real("degrees") * kPi / 180;
-  return {[=, centre = centre_of(request), reach = reach_of(request)](Complex at) {
+  return {[=, centre = centre_of(request), reach = radial_reach(request)](Complex at) {
     const double nearness = std::max(1 - std::abs(at - centre) / reach, 0.0);
     return centre + (at - centre) * std::polar(1.0, angle * nearness * nearness);
   }};
@@ -48,7 +48,7 @@ ExactMapping swirl_exactly(const Request& request) {
 ExactMapping polar_exactly(const Request& request) {
   const Complex centre = centre_of(request);
   const double per_column = 2 * kPi / request.shape().width();
-  const double per_row = reach_of(request) / request.shape().height();
+  const double per_row = radial_reach(request) / request.shape().height();
   if (!request.arguments().boolean("inverse")) {
     return {[=](Complex at) {
       return centre + std::polar(at.imag() * per_row, -at.real() * per_column);
@@ -69,14 +69,14 @@ Resampling lens_geometry(const Request& request) {
 }
 
 Resampling swirl_geometry(const Request& request) {
-  return radial_geometry(request, Mapping::Form::swirl, reach_of(request),
+  return radial_geometry(request, Mapping::Form::swirl, radial_reach(request),
                          request.arguments().real("degrees") / 180);
 }
 
 Resampling polar_geometry(const Request& request) {
   const bool inverse = request.arguments().boolean("inverse");
   return radial_geometry(request, inverse ? Mapping::Form::roll : Mapping::Form::unroll,
-                         reach_of(request), 0);
+                         radial_reach(request), 0);
 }
 
 }  // namespace sampling

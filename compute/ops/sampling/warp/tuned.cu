@@ -21,23 +21,20 @@ __device__ __forceinline__ Pixel<Channels> sum_within(const ConstView& image, Po
   const Window<Taps> down = window_at<Taps>(position.y);
 #pragma unroll
   for (float& weight : across.weight) weight *= kFirstGain<T>;
-  const std::byte* row = image.row(down.index[0]) + across.index[0] * (Channels * sizeof(T));
+  const std::byte* row = image.row(down.index[0]);
   Pixel<Channels> sum = {};
 #pragma unroll
   for (int i = 0; i < Taps; ++i, row += image.stride) {
     const Pixel<Channels> along =
-        sum_along<Channels>(reinterpret_cast<const T*>(row), across.weight);
+        sum_along<Channels>(reinterpret_cast<const T*>(row), across.index[0], across.weight);
     if (std::is_integral_v<T> || down.weight[i] != 0) sum.add(down.weight[i], along);
   }
   return sum;
 }
 
 template <class T, int Channels, int Taps>
-constexpr int kPixelsEach = Taps == 2 ? kRun<T, Channels> : lesser(kRun<T, Channels>, 2);
-
-template <class T, int Channels, int Taps>
 __global__ void warp_tuned(Warp warp) {
-  constexpr int kPixels = kPixelsEach<T, Channels, Taps>;
+  constexpr int kPixels = kRun<T, Channels>;
   const auto run_column = [](int i) { return patch_x(kPixels) + i * kPatchWidth; };
   const int y = patch_y();
   if (run_column(0) >= warp.out.width || y >= warp.out.height) return;
@@ -73,7 +70,7 @@ void launch_taps(Queue& queue, const Warp& warp) {
   with_pixel_type(warp.in.dtype, [&]<class T>(T) {
     with_channel_count(warp.in.channels, [&](auto channels) {
       launch(queue, {"warp_tuned"}, warp_tuned<T, decltype(channels)::value, Taps>,
-             patches_over(warp.out, kPixelsEach<T, decltype(channels)::value, Taps>), warp);
+             patches_over(warp.out, kRun<T, decltype(channels)::value>), warp);
     });
   });
 }

@@ -13,7 +13,7 @@ Shape plate_shape(const Request& request) {
   return Shape::matrix(DType::f32, side, side);
 }
 
-Cost cost_of_step(const Request& request) {
+Cost cost_of_diffusion(const Request& request) {
   const Shape shape = plate_shape(request);
   return {2 * shape.bytes(), kFlopsPerCell * static_cast<double>(shape.samples())};
 }
@@ -43,8 +43,9 @@ void diffuse(Call& call) {
   } else if (!is_ready) {
     dispatcher_of(call).convert(call.in(), made.view());
   }
-  take_steps(call, "heat_step", cost_of_step(call), is_ready ? call.in() : ConstView(made.view()),
-             call.out(), std::bind_front(take_step, std::cref(call)));
+  take_steps(call, "heat_step", cost_of_diffusion(call),
+             is_ready ? call.in() : ConstView(made.view()), call.out(),
+             std::bind_front(take_step, std::cref(call)));
 }
 
 }  // namespace
@@ -64,11 +65,12 @@ Operation heat() {
       .layout = [](const Request& request) { return numbers_layout(plate_shape(request)); },
       .flops =
           [](const Request& request) {
-            return request.arguments().integer("steps") * cost_of_step(request).flops;
+            return request.arguments().integer("steps") * cost_of_diffusion(request).flops;
           },
       .bytes =
           [](const Request& request) {
-            return greater(request.arguments().integer("steps"), 1) * cost_of_step(request).bytes;
+            return greater(request.arguments().integer("steps"), 1) *
+                   cost_of_diffusion(request).bytes;
           },
       .cases = matrix_cases({"steps=0", "steps=1", "steps=6"}) +
                TestCases{{"size=131,steps=3"}, {"size=1"}},

@@ -107,7 +107,7 @@ Grid grid_of_squares(const Matrix& matrix) {
 void launch_copy(Queue& queue, const Copy& copy) {
   const double read = copy.from.bytes() / (copy.part == Part::all ? 1 : 2);
   copy.with_type([&]<class T>(T*) {
-    launch(queue, {"copy_squares", {.bytes = read + copy.to.bytes()}}, copy_squares<T>,
+    launch(queue, {"copy_squares", Cost{read + copy.to.bytes()}}, copy_squares<T>,
            grid_of_squares(copy.to), copy);
   });
 }

@@ -184,7 +184,7 @@ void launch_spmv_ell(Queue& queue, const MixedProduct& product) {
   const std::size_t slots = std::size_t{1} * width * matrix.rows;
   with_number_type(matrix.dtype, [&]<class T>(T) {
     const Ell<T> ell{queue.scratch<int>(slots), queue.scratch<T>(slots), width};
-    launch(queue, {"convert_to_ell", {.bytes = 2 * product.sparse_bytes()}}, convert_to_ell<T>,
+    launch(queue, {"convert_to_ell", Cost{2 * product.sparse_bytes()}}, convert_to_ell<T>,
            grid_along(matrix.rows), matrix, ell);
     launch(queue, {"spmv_ell"}, spmv_ell<T>, grid_along(matrix.rows), product, ell);
   });
@@ -201,7 +201,7 @@ void launch_spmv_balanced(Queue& queue, const MixedProduct& product) {
            grid_along(stretches + 1), matrix, stretches, points);
     launch(queue, {"spmv_balanced"}, spmv_balanced<T>, {dim3(stretches), kPathThreads}, product,
            points, carries);
-    launch(queue, {"add_carries", {.bytes = 3.0 * sizeof(T) * stretches}}, add_carries<T>,
+    launch(queue, {"add_carries", Cost{3.0 * sizeof(T) * stretches}}, add_carries<T>,
            grid_of_warps(stretches), product, stretches, points, carries);
   });
 }

@@ -110,6 +110,7 @@ Operation flow() {
        .effects = each_pixel(Numbers::stated),
        .parameters =
            {real("top_speed", 4)
+                .only_with("show", {"picture"})
                 .range(0.1, 200)
                 .logarithmic()
                 .unit("px")

@@ -91,6 +91,7 @@ Operation arithmetic_of(const char* name, const char* title, const std::string& 
       .inputs = {pixel_input(), optional(pixel_input())},
       .effects = each_channel(Numbers::toned),
       .parameters = {real("value", initial)
+                         .not_with("with", {})
                          .range(-1e30, 1e30)
                          .slider(is_sum ? -1 : 0, is_sum ? 1 : 4)
                          .help("The number that is used where there is no second input.")},

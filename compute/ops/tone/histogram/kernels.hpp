@@ -30,9 +30,13 @@ struct Bins {
   }
 
   /// Any value gets a bin, even NaN.
-  WARPLIGHT_PORTABLE int of(float value) const {
+  WARPLIGHT_PORTABLE int near(float value) const {
     const float place = (value - least) * per_value;
-    const int bin = place > 0 ? static_cast<int>(lesser(place, static_cast<float>(count - 1))) : 0;
+    return place > 0 ? static_cast<int>(lesser(place, static_cast<float>(count - 1))) : 0;
+  }
+
+  WARPLIGHT_PORTABLE int of(float value) const {
+    const int bin = near(value);
     if (exact_width == 0) return bin;
     if (bin > 0 && value < edge(bin)) return bin - 1;
     return bin + 1 < count && value >= edge(bin + 1) ? bin + 1 : bin;
@@ -97,23 +101,31 @@ struct Equalise : SampleFunction {
   float tiles_per_row;
   int first_row = 0;  ///< Of the samples, in the whole image.
 
-  WARPLIGHT_PORTABLE float operator()(const Sample& sample) const {
-    if (!is_data(sample.value)) return sample.value;
-    const float* levels = curves + bins.of(sample.value);
-    if (across * down == 1) return *levels;
+  /// The two tiles whose centres a pixel lies between, as places in the curves.
+  struct Between {
+    int near;
+    int far;
+    float share;
+  };
 
-    const float x = greater(static_cast<float>(sample.x) * tiles_per_column - 0.5F, 0.0F);
-    const float y = greater(static_cast<float>(first_row + sample.y) * tiles_per_row - 0.5F, 0.0F);
-    const int left = lesser(static_cast<int>(x), across - 1);
-    const int top = lesser(static_cast<int>(y), down - 1);
+  WARPLIGHT_PORTABLE static Between between(int pixel, float tiles_per_pixel, int tiles,
+                                            int pitch) {
+    const float place = greater(static_cast<float>(pixel) * tiles_per_pixel - 0.5F, 0.0F);
+    const int near = lesser(static_cast<int>(place), tiles - 1);
+    return {near * pitch, lesser(near + 1, tiles - 1) * pitch, place - static_cast<float>(near)};
+  }
+
+  WARPLIGHT_PORTABLE float operator()(const Sample& sample) const {
+    const Between rows = between(first_row + sample.y, tiles_per_row, down, across * bins.count);
+    const Between columns = between(sample.x, tiles_per_column, across, bins.count);
+    const int bin = bins.near(sample.value);
     const auto along_row = [&](int row) {
-      const float near = levels[(row * across + left) * bins.count];
-      const float far = levels[(row * across + lesser(left + 1, across - 1)) * bins.count];
-      return near + (x - static_cast<float>(left)) * (far - near);
+      const float near = curves[static_cast<unsigned>(row + columns.near + bin)];
+      return near + columns.share * (curves[static_cast<unsigned>(row + columns.far + bin)] - near);
     };
-    const float upper = along_row(top);
-    const float lower = along_row(lesser(top + 1, down - 1));
-    return upper + (y - static_cast<float>(top)) * (lower - upper);
+    const float upper = along_row(rows.near);
+    const float level = upper + rows.share * (along_row(rows.far) - upper);
+    return is_data(sample.value) ? level : sample.value;
   }
 };
 
@@ -138,7 +150,8 @@ struct MoveColours {
     WARPLIGHT_UNROLL
     for (int p = 0; p < pixels.count; ++p) {
       const Sample sample{changes[p], 1, false, 0, 1, x + p * Pixels::kPitch, y, 0};
-      changes[p] = is_data(sample.value) ? equalise(sample) * white - sample.value : 0;
+      const float change = equalise(sample) * white - sample.value;
+      changes[p] = is_data(sample.value) ? change : 0;
     }
     WARPLIGHT_UNROLL
     for (int c = 0; c < pixels.places; ++c) {

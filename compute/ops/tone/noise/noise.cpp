@@ -46,6 +46,7 @@ Operation noise() {
           .effects = each_pixel(Numbers::toned),
           .parameters =
               {real("sigma", 0.1)
+                   .not_with("distribution", {"salt_pepper"})
                    .range(0, 1e30)
                    .slider(0, 0.5)
                    .help("The standard deviation of normal or uniform noise; integers count as "
@@ -53,6 +54,7 @@ Operation noise() {
                choice("distribution", {"normal", "uniform", "salt_pepper"})
                    .help("Salt and pepper sets some samples to 0 or 1, and leaves the rest."),
                real("density", 0.05)
+                   .only_with("distribution", {"salt_pepper"})
                    .range(0, 1)
                    .help("The share of the samples that salt and pepper replaces."),
                integer("seed", 0).range(0, 0x1p53).slider(0, 100).help("Picks the noise.")},

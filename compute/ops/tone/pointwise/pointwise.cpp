@@ -75,20 +75,26 @@ void look_up_on_cpu(const ConstView& in, const ConstView& table, const View& out
   });
 }
 
-/// Takes one pixel of every level through the chain, and looks the image's samples up in those.
-void look_up(Call& call, const Chain& chain) {
+/// Takes one pixel of every level through the chain.
+Storage table_of(Call& call, const Chain& chain) {
   const Dispatcher dispatcher = dispatcher_of(call);
   const ConstView& in = chain.in.image;
   const bool is_alike = !chain.in.has_alpha() && std::ranges::all_of(chain.stages, is_curve);
   const Shape levels = Shape::image(in.dtype, static_cast<int>(full_scale(in.dtype)) + 1, 1,
                                     is_alike ? 1 : in.channels);
   const Storage ramp = call.temporary(levels);
-  const Storage table = call.temporary(levels.with_dtype(chain.out.dtype));
+  Storage table = call.temporary(levels.with_dtype(chain.out.dtype));
   dispatcher.grid({"ramp"}, levels.cols, 1, Ramp{ramp.view()});
   Chain sampled = chain;
   sampled.in.image = ramp.view();
   sampled.out = table.view();
   work_out(dispatcher, sampled);
+  return table;
+}
+
+void look_up(Call& call, const Chain& chain) {
+  const ConstView& in = chain.in.image;
+  const Storage table = table_of(call, chain);
   if (launched<launch_look_up>(call, in, table.view(), chain.out)) return;
   with_pixel_type(chain.out.dtype, [&]<class To>(To) {
     if (in.dtype == DType::u8) return look_up_on_cpu<std::uint8_t, To>(in, table.view(), chain.out);
@@ -128,15 +134,43 @@ void run_chain(Call& call, const char* name, const Chain& chain) {
   });
 }
 
-void run_fused(Call& call, std::span<const FusedStep> steps) {
+Chain chain_of(const Call& call, std::span<const FusedStep> steps) {
   Chain chain{operand_of(call), call.out()};
-  std::string name;
   for (const FusedStep& step : steps) {
     chain.stages[chain.count++] = {std::any_cast<Function>(step.body), step.result_type,
                                    operand_of(call, step.other_input)};
-    name += (name.empty() ? "" : " + ") + step.name;
   }
-  run_chain(call, name.c_str(), chain);
+  return chain;
+}
+
+bool is_stencil(const FusedStep& step) { return step.body.type() == typeid(Stencil); }
+
+bool has_stencil_among_curves(const Layout& input, std::span<const FusedStep> steps) {
+  const auto fits = [](const FusedStep& step) {
+    if (step.result_type != DType::u8 || step.other_input >= 0) return false;
+    if (is_stencil(step)) return step.variant == "tuned";
+    const Stage stage{std::any_cast<Function>(step.body), step.result_type};
+    return is_curve(stage) || is_curve_of_channel(stage);
+  };
+  return input.shape.dtype == DType::u8 && !input.shape.is_stack() &&
+         input.facts.alpha != Alpha::premultiplied &&
+         std::ranges::count_if(steps, is_stencil) == 1 && std::ranges::all_of(steps, fits);
+}
+
+void run_fused(Call& call, std::span<const FusedStep> steps) {
+  std::string name;
+  for (const FusedStep& step : steps) name += (name.empty() ? "" : " + ") + step.name;
+  const auto stencil = std::ranges::find_if(steps, is_stencil);
+  if (stencil == steps.end()) return run_chain(call, name.c_str(), chain_of(call, steps));
+  dispatcher_of(call).timed(moving(name.c_str(), call.in().bytes() + call.out().bytes()), [&] {
+    std::vector<Storage> kept;
+    const auto table = [&](std::span<const FusedStep> curves) -> ConstView {
+      if (curves.empty()) return {};
+      return kept.emplace_back(table_of(call, chain_of(call, curves))).view();
+    };
+    std::any_cast<const Stencil&>(stencil->body)(
+        call, {table({steps.begin(), stencil}), table({stencil + 1, steps.end()})});
+  });
 }
 
 }  // namespace
@@ -152,6 +186,14 @@ Fusion fusion_of(const std::function<std::optional<Function>(const Request&)>& b
             return function ? std::any(*function) : std::any();
           },
           run_fused};
+}
+
+Fusion stencil_fusion(const std::function<Stencil(const Request&)>& body) {
+  return {[body](const Request& request) {
+            Stencil stencil = body(request);
+            return stencil ? std::any(std::move(stencil)) : std::any();
+          },
+          run_fused, has_stencil_among_curves};
 }
 
 Operation pointwise(Operation declared, Function (*body)(const Request&),

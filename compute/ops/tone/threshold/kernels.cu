@@ -91,11 +91,11 @@ void launch_adaptive_cut(Queue& queue, const WindowJob& job, double offset, bool
     constexpr int kSumBytes = sizeof(Sum);
     auto* columns = queue.scratch<Sum>(in.samples());
     const double bytes = in.bytes() + kSumBytes * static_cast<double>(in.samples());
-    launch(queue, {"adaptive_sum_down", {.bytes = bytes}}, adaptive_sum_down<T, Sum>,
+    launch(queue, {"adaptive_sum_down", Cost{bytes}}, adaptive_sum_down<T, Sum>,
            grid_over(in.width, divide_up(in.height, kRun), 64, 4), job, columns);
     const Grid segments{blocks_of(divide_up(in.width, kSegment), in.height), dim3(kThreads),
                         (kSegment + 2 * job.radius) * kSumBytes};
-    launch(queue, {"adaptive_cut_across", {.bytes = bytes + job.out.bytes()}},
+    launch(queue, {"adaptive_cut_across", Cost{bytes + job.out.bytes()}},
            adaptive_cut_across<T, Sum>, segments, AdaptiveCut<T>{job, offset, inverts}, columns);
   });
 }

@@ -156,6 +156,7 @@ Operation threshold() {
       .effects = each_pixel(Numbers::mask),
       .parameters =
           {real("value", 0.5)
+               .only_with("method", {"fixed"})
                .range(-1e30, 1e30)
                .slider(0, 1)
                .help("The fixed level; integers count as 0..1."),
@@ -163,11 +164,13 @@ Operation threshold() {
                .help("The level is the value, or the one that best splits the histogram, which is "
                      "reported in stored units, or the mean around each pixel."),
            integer("radius", 15)
+               .only_with("method", {"adaptive"})
                .range(1, kMostAdaptiveRadius)
                .slider(1, 100)
                .unit("px")
                .help("The adaptive mean is over a square of side 2r+1, with the edges repeated."),
            real("offset", 0)
+               .only_with("method", {"adaptive"})
                .range(-1e30, 1e30)
                .slider(-0.2, 0.2)
                .help("What is subtracted from the adaptive mean."),

@@ -2,6 +2,7 @@
 
 #include "compute/cuda/libraries/installed.hpp"
 #include "compute/ops/common/declaration.hpp"
+#include "compute/ops/common/volumes.hpp"
 #include "compute/user/child/backend.hpp"
 #include "compute/user/run.hpp"
 
@@ -21,6 +22,10 @@ Program program_of(const Request& request) {
 
 Shape result_shape(const Program& program, const Request& request) {
   const Shape& a = request.shape();
+  using Output = Program::Output;
+  if (program.uses_volumes &&
+      (program.output == Output::product || program.output == Output::transposed))
+    throw Error("a kernel on a Volume takes @output same, or its rows and columns");
   const DType real = a.dtype == DType::f64 ? DType::f64 : DType::f32;
   switch (program.level == user::Level::kernel ? program.output : Program::Output::same) {
     case Program::Output::same: break;
@@ -169,7 +174,30 @@ Operation kernel_of(const Port& input) {
   return operation;
 }
 
+bool reads_volumes(const Settings& settings, std::span<const Layout> /*inputs*/) {
+  const auto source = settings.find("source");
+  return source != settings.end() && user::read_source(source->second).uses_volumes;
+}
+
 }  // namespace
+
+Operation kernel_of_volumes() {
+  Operation operation =
+      for_volumes(kernel_of(image_input()),
+                  "In 3-D, where the code takes a Volume, which is one channel as a 3-D texture.");
+  operation.claims = reads_volumes;
+  operation.effects.channels = Effects::Channels::apart;
+  operation.cases = [] {
+    if (user::host_compiler().empty()) return CaseList{};
+    const std::string settings =
+        "border=wrap,source=\"float voxel(int x, int y, int z, Volume a) { return a.at(x - 1, y + "
+        "2, z - 3) / 2 + "
+        "tex3D<float>(a, x + 0.5f, y - 0.5f, z + 1.5f) / 4; }\"";
+    return CaseList{noise_case(settings, {Shape::image(DType::f32, 32, 8, 1).stacked(1, 4)}),
+                    noise_case(settings, {Shape::image(DType::u16, 16, 4, 1).stacked(1, 8)})};
+  };
+  return operation;
+}
 
 Operation formula_of_images() { return formula_of(image_input()); }
 Operation formula_of_matrices() { return formula_of(matrix_input()); }

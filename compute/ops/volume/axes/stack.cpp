@@ -7,7 +7,7 @@ namespace {
 
 using enum Dimension;
 
-Dimension axis_of(const Request& request) {
+Dimension growing_axis(const Request& request) {
   return std::array{c, z, t}.at(request.arguments().integer("axis"));
 }
 
@@ -24,7 +24,7 @@ Facts facts_of_both(const Layout& first, const Layout& second) {
 }
 
 Layout stacked_layout(const Request& request) {
-  const Dimension axis = axis_of(request);
+  const Dimension axis = growing_axis(request);
   const Shape& first = request.shape();
   const Shape& second = request.shape(1);
   for (const Dimension other : {t, z, y, x, c}) {
@@ -53,7 +53,7 @@ Layout stacked_layout(const Request& request) {
 
 /// Where an input lies in the result.
 Tile place_of(const Request& request, int input) {
-  const Dimension axis = axis_of(request);
+  const Dimension axis = growing_axis(request);
   const int start = input * request.shape().extent(axis);
   Tile place = whole_of(request.shape(input));
   place.times.first = axis == t ? start : 0;
@@ -62,7 +62,7 @@ Tile place_of(const Request& request, int input) {
 }
 
 int first_channel_of(const Request& request, int input) {
-  return axis_of(request) == c ? input * request.shape().channels : 0;
+  return growing_axis(request) == c ? input * request.shape().channels : 0;
 }
 
 void run_stack(Call& call) {
@@ -97,7 +97,7 @@ Value stack_in_tiles(TiledCall& whole) {
 }
 
 void stack_exactly(Call& call) {
-  set_each_position(call.result_data(), [&, axis = axis_of(call)](Position at) {
+  set_each_position(call.result_data(), [&, axis = growing_axis(call)](Position at) {
     int& along = at.at(static_cast<int>(axis));
     const int input = along < call.shape().extent(axis) ? 0 : 1;
     along -= input * call.shape().extent(axis);

@@ -21,7 +21,7 @@ struct Channels {
   mutable std::map<int, Channel> by_index;
 };
 
-ConstStorage voxels_of(Call& call, int index) {
+ConstStorage cast_voxels(Call& call, int index) {
   if (call.shape().channels == 1) return call.input_data();
   Shape shape = call.shape();
   shape.channels = 1;
@@ -132,7 +132,7 @@ void cast_rays(Call& call) {
     const bool lacks_range =
         row[1] == row[2] && !channel.range && body.rendering != Rendering::labels;
     if (channel.voxels.arrays().empty() && (!channel.texture || lacks_range))
-      channel.voxels = voxels_of(call, index);
+      channel.voxels = cast_voxels(call, index);
     if (lacks_range) channel.range = tone::range_of(call, channel.voxels.view());
     if (row[1] == row[2] && channel.range)
       row[1] = channel.range->least, row[2] = channel.range->most;
@@ -235,13 +235,18 @@ Operation raycast() {
                          .help("The brightest voxel on each ray; all of them, through a transfer "
                                "function; or the iso-surface at the level."),
                      real("level", 0.3)
+                         .not_with("mode", {"maximum"})
                          .range(0, 1)
                          .help("As a share of the range: where the surface is, and below which a "
                                "blend is clear."),
-                     real("opacity", 0.4).range(0, 1).help("Of a blend, at the top of the range."),
+                     real("opacity", 0.4)
+                         .only_with("mode", {"blend"})
+                         .range(0, 1)
+                         .help("Of a blend, at the top of the range."),
                      real("clip", 0).range(0, 1).help(
                          "The share of the volume that a plane cuts away."),
                      choice("clip_axis", {"view", "x", "y", "z"})
+                         .not_with("clip", {"0"})
                          .help("That plane faces the viewer, or lies across an axis."),
                      grid("channels")
                          .help("A row for each channel to show: its number, the stored values at "

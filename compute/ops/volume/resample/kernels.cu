@@ -139,10 +139,7 @@ __global__ void __launch_bounds__(kBrickThreads) warp_bricks(VolumeWarp warp, Br
     };
     std::byte* to = warp.out.row(top, z) + x * sizeof(T);
     const auto put = [&](float voxel) {
-      // A blend stays in range, and adding 2^23 rounds it.
-      *reinterpret_cast<T*>(to) = std::is_integral_v<T>
-                                      ? static_cast<T>(__float_as_uint(voxel + 0x1p23F))
-                                      : static_cast<T>(voxel);
+      *reinterpret_cast<T*>(to) = to_pixel<T>(voxel);
       to += warp.out.rows.stride;
     };
     if (bricks.keeps_rows) {

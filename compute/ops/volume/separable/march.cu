@@ -1,9 +1,9 @@
 // All three passes of a small box in one kernel, so the volume crosses the memory bus once each
 // way.
 //
-// A block marches along Z through one tile of every plane, which arrives in shared memory a step
-// ahead. It folds the tile along X and then along Y. Each thread then adds its eight results to all
-// the windows along Z that they belong to, and those never leave its registers.
+// A block marches along Z through one tile of every plane, which arrives in shared memory some
+// steps ahead. It folds the tile along X and then along Y. Each thread then adds its four results
+// to all the windows along Z that they belong to, and those never leave its registers.
 
 #include "compute/cuda/kernel/async_copy.cuh"
 #include "compute/cuda/kernel/occupancy.cuh"
@@ -18,7 +18,8 @@ using separable::kRun;
 
 constexpr int kWidth = 64;
 constexpr int kHeight = 32;
-constexpr int kThreads = kWidth * kHeight / kRun;
+constexpr int kRowsEach = 4;
+constexpr int kThreads = kWidth * kHeight / kRowsEach;
 constexpr int kMargin = 16;  // In samples, and so whole chunks of 16 bytes for any type.
 constexpr int kLoaded = kWidth + 2 * kMargin;
 
@@ -31,9 +32,11 @@ struct Shared {
   /// neighbouring rows keep to their own banks.
   WARPLIGHT_PORTABLE static int row_bytes(int sample_bytes) { return kLoaded * sample_bytes + 16; }
 
-  alignas(16) float along[kRows][kPitch];
+  WARPLIGHT_PORTABLE static int stages(int sample_bytes) { return sample_bytes < 4 ? 3 : 2; }
+
+  alignas(16) float along[2][kRows][kPitch];
   int twins[kLoaded];  ///< For each column, the one that holds its sample, or -1 for a zero.
-  // Two planes of stored rows follow.
+  // The stages of stored rows follow.
 };
 
 // The type is chosen at run time, alike in every thread, which keeps the kernels few.
@@ -52,76 +55,78 @@ class Tile {
     shared_.twins[threadIdx.x] = x < 0 ? -1 : clamp_to(x - left + kMargin, 0, kLoaded - 1);
   }
 
+  __device__ int stages() const { return Shared<Most>::stages(sample_bytes_); }
+
   /// Starts to bring a plane's rows. A thread keeps to one column of chunks.
-  __device__ __forceinline__ void fetch(int plane) const {
+  __device__ __forceinline__ void fetch(int plane, int stage) const {
+    if (threadIdx.x < kThreads - kFetchers) return;
     const int z = inside(plane, job_.in.depth, job_.border);
     const int byte = (left_ - kMargin) * sample_bytes_ + chunk_ * 16;
-    const int rows_at_once = kThreads / chunks_;
-    if (chunk_row_ < rows_at_once && byte >= 0 && byte < job_.in.width() * sample_bytes_) {
+    if (chunk_row_ < rows_at_once_ && byte >= 0 && byte < job_.in.width() * sample_bytes_) {
+      const std::byte* column = job_.in.row(0, greater(z, 0)) + byte;
 #pragma unroll 1
       for (int row = chunk_row_ - job_.radii[1]; row < kHeight + job_.radii[1];
-           row += rows_at_once) {
+           row += rows_at_once_) {
         const int y = inside(top_ + row, job_.in.height, job_.border);
-        start_copy(stored(plane, row) + chunk_ * 16,
-                   job_.in.row(greater(y, 0), greater(z, 0)) + byte, y >= 0 && z >= 0);
+        start_copy(stored(stage, row) + chunk_ * 16, column + greater(y, 0) * job_.in.rows.stride,
+                   y >= 0 && z >= 0);
       }
     }
-    close_copy_group();
   }
 
-  __device__ __forceinline__ void fold_rows(int plane) const {
+  __device__ __forceinline__ void fold_rows(int plane, int stage) const {
     const int radius = job_.radii[0];
-#pragma unroll 1
-    for (int item = threadIdx.x; item < Shared<Most>::kRows * kWidth / kRun; item += kThreads) {
-      const int row = item % Shared<Most>::kRows - Most;
-      const int x = item / Shared<Most>::kRows * kRun;
-      if (row < -job_.radii[1] || row >= kHeight + job_.radii[1]) continue;
-      float run[kRun];
-      with_type(job_.in.rows.dtype, [&](auto type) {
-        using T = decltype(type);
-        const T* samples = reinterpret_cast<const T*>(stored(plane, row));
-        if (left_ + x >= radius && left_ + x + kRun + radius <= job_.in.width())
-          return separable::fold_along<Fold, Most>(samples + kMargin + x, radius, job_.weights[0],
-                                                   run);
-        using Bits = std::conditional_t<std::is_integral_v<T>, T, unsigned>;
-        float values[kRun + 2 * Most];
+    const int row = static_cast<int>(threadIdx.x % Shared<Most>::kRows) - Most;
+    const int x = threadIdx.x / Shared<Most>::kRows * kRun;
+    if (x >= kWidth || row < -job_.radii[1] || row >= kHeight + job_.radii[1]) return;
+    float run[kRun];
+    with_type(job_.in.rows.dtype, [&](auto type) {
+      using T = decltype(type);
+      const T* samples = reinterpret_cast<const T*>(stored(stage, row));
+      if (left_ + x >= radius && left_ + x + kRun + radius <= job_.in.width())
+        return separable::fold_along<Fold, Most>(samples + kMargin + x, radius, job_.weights[0],
+                                                 run);
+      using Bits = std::conditional_t<std::is_integral_v<T>, T, unsigned>;
+      float values[kRun + 2 * Most];
 #pragma unroll
-        for (int i = 0; i < kRun + 2 * Most; ++i) {
-          const int twin = shared_.twins[kMargin - Most + x + i];
-          values[i] = twin < 0 ? 0 : __uint_as_float(reinterpret_cast<const Bits*>(samples)[twin]);
-        }
-        separable::fold_run<Fold, Most>(values, radius, job_.weights[0], run);
-      });
-      separable::store_run(&shared_.along[Most + row][x], run);
-    }
+      for (int i = 0; i < kRun + 2 * Most; ++i) {
+        const int twin = shared_.twins[kMargin - Most + x + i];
+        values[i] = twin < 0 ? 0 : __uint_as_float(reinterpret_cast<const Bits*>(samples)[twin]);
+      }
+      separable::fold_run<Fold, Most>(values, radius, job_.weights[0], run);
+    });
+    separable::store_run(&shared_.along[plane & 1][Most + row][x], run);
   }
 
-  __device__ __forceinline__ void fold_column(float (&run)[kRun]) const {
-    separable::fold_down<Fold, Most, Shared<Most>::kPitch>(&shared_.along[Most + own_y()][own_x()],
-                                                           job_.radii[1], job_.weights[1], run);
+  __device__ __forceinline__ void fold_column(int plane, float (&run)[kRowsEach]) const {
+    separable::fold_down<Fold, Most, Shared<Most>::kPitch>(
+        &shared_.along[plane & 1][Most + own_y()][own_x()], job_.radii[1], job_.weights[1], run);
   }
 
-  __device__ __forceinline__ void store(const float (&run)[kRun], int z) const {
+  __device__ __forceinline__ void store(const float (&run)[kRowsEach], int z) const {
     const int x = left_ + own_x();
     const int rows = x < job_.out.width() ? job_.out.height - top_ - own_y() : 0;
     with_type(job_.out.rows.dtype, [&](auto type) {
       using T = decltype(type);
       std::byte* to = job_.out.row(top_ + own_y(), z) + x * sizeof(T);
 #pragma unroll
-      for (int i = 0; i < kRun; ++i, to += job_.out.rows.stride) {
+      for (int i = 0; i < kRowsEach; ++i, to += job_.out.rows.stride) {
         if (i < rows) *reinterpret_cast<T*>(to) = finished<T>(run[i]);
       }
     });
   }
 
  private:
-  static __device__ int own_x() { return threadIdx.x % kWidth; }
-  static __device__ int own_y() { return threadIdx.x / kWidth * kRun; }
+  /// The last warps, which have no run along X to fold.
+  static constexpr int kFetchers =
+      kThreads - round_up(Shared<Most>::kRows * kWidth / kRun, kWarpSize);
 
-  __device__ std::byte* stored(int plane, int row) const {
+  static __device__ int own_x() { return threadIdx.x % kWidth; }
+  static __device__ int own_y() { return threadIdx.x / kWidth * kRowsEach; }
+
+  __device__ std::byte* stored(int stage, int row) const {
     return reinterpret_cast<std::byte*>(&shared_ + 1) +
-           ((plane & 1) * Shared<Most>::kRows + Most + row) *
-               Shared<Most>::row_bytes(sample_bytes_);
+           (stage * Shared<Most>::kRows + Most + row) * Shared<Most>::row_bytes(sample_bytes_);
   }
 
   template <class T>
@@ -142,9 +147,31 @@ class Tile {
   int sample_bytes_ = size_of(job_.in.rows.dtype);
   int margin_chunks_ = divide_up(job_.radii[0] * sample_bytes_, 16);
   int chunks_ = kWidth / 16 * sample_bytes_ + 2 * margin_chunks_;
-  int chunk_ = sample_bytes_ - margin_chunks_ + threadIdx.x % chunks_;
-  int chunk_row_ = threadIdx.x / chunks_;
+  int chunk_ = sample_bytes_ - margin_chunks_ + (threadIdx.x - (kThreads - kFetchers)) % chunks_;
+  int chunk_row_ = (threadIdx.x - (kThreads - kFetchers)) / chunks_;
+  int rows_at_once_ = kFetchers / chunks_;
 };
+
+/// Adds each of a plane's values to all its windows along Z, and replaces it by the one that is
+/// then complete. Each window lands one register further on than it was read from, so they move for
+/// free.
+template <class Fold, int Most, bool HasSpareTaps>
+__device__ __forceinline__ void add_to_windows(const March& job, float (&run)[kRowsEach],
+                                               float (&windows)[kRowsEach][2 * Most]) {
+#pragma unroll
+  for (int i = 0; i < kRowsEach; ++i) {
+    const float value = run[i];
+    const auto with_value = [&](float so_far, int offset) {
+      const int apart = offset < 0 ? -offset : offset;
+      return Fold::with(so_far, HasSpareTaps && apart > job.radii[2] ? Fold::kNeutral : value,
+                        job.weights[2][apart]);
+    };
+    run[i] = with_value(windows[i][0], Most);
+#pragma unroll
+    for (int k = 1; k <= 2 * Most; ++k)
+      windows[i][k - 1] = with_value(k < 2 * Most ? windows[i][k] : Fold::kNeutral, k - Most);
+  }
+}
 
 template <class Fold, int Most>
 __global__ void __launch_bounds__(kThreads, Most <= 3 ? 2 : 1)
@@ -154,35 +181,35 @@ __global__ void __launch_bounds__(kThreads, Most <= 3 ? 2 : 1)
   if (first >= job.in.depth) return;
   const int end = lesser(first + planes_each, job.in.depth) + Most;
   const Tile<Fold, Most> tile(job, block_column() * kWidth, block_row() % tiles_down * kHeight);
-  float windows[kRun][2 * Most];
+  float windows[kRowsEach][2 * Most];
 #pragma unroll
-  for (int i = 0; i < kRun * 2 * Most; ++i) windows[i % kRun][i / kRun] = Fold::kNeutral;
+  for (int i = 0; i < kRowsEach * 2 * Most; ++i)
+    windows[i % kRowsEach][i / kRowsEach] = Fold::kNeutral;
 
-  tile.fetch(first - job.radii[2]);
+  // A weight of zero will do only for whole numbers: it would carry a NaN beyond the radius.
+  const bool has_spare_taps = job.radii[2] < Most && !(std::is_same_v<Fold, separable::Weighted> &&
+                                                       is_integer(job.in.rows.dtype));
+
+  // Each step folds one plane along Y and Z, and the next along X, so it needs only one barrier.
+  const int start = first - job.radii[2];
+  for (int stage = 0; stage + 1 < tile.stages(); ++stage) {
+    tile.fetch(start + stage, stage);
+    close_copy_group();
+  }
 #pragma unroll 1
-  for (int plane = first - job.radii[2]; plane < end; ++plane) {
-    await_copy_groups<0>();
+  for (int plane = start - 1, stage = 0, spare = tile.stages() - 1; plane < end; ++plane) {
+    tile.stages() == 3 ? await_copy_groups<1>() : await_copy_groups<0>();
     __syncthreads();
-    if (plane + 1 < end) tile.fetch(plane + 1);
-    tile.fold_rows(plane);
-    __syncthreads();
-    float run[kRun];
-    tile.fold_column(run);
-    // Each window lands one register further on than it was read from, so they move for free.
-#pragma unroll
-    for (int i = 0; i < kRun; ++i) {
-      const float value = run[i];
-      const auto with_value = [&](float so_far, int offset) {
-        // A weight of zero would not do: it would carry a NaN beyond the radius.
-        const int apart = offset < 0 ? -offset : offset;
-        return Fold::with(so_far, apart <= job.radii[2] ? value : Fold::kNeutral,
-                          job.weights[2][apart]);
-      };
-      run[i] = with_value(windows[i][0], Most);
-#pragma unroll
-      for (int k = 1; k <= 2 * Most; ++k)
-        windows[i][k - 1] = with_value(k < 2 * Most ? windows[i][k] : Fold::kNeutral, k - Most);
-    }
+    if (plane + tile.stages() < end) tile.fetch(plane + tile.stages(), spare);
+    close_copy_group();
+    if (plane + 1 < end) tile.fold_rows(plane + 1, stage);
+    spare = stage;
+    stage = stage + 1 < tile.stages() ? stage + 1 : 0;
+    if (plane < start) continue;
+    float run[kRowsEach];
+    tile.fold_column(plane, run);
+    has_spare_taps ? add_to_windows<Fold, Most, true>(job, run, windows)
+                   : add_to_windows<Fold, Most, false>(job, run, windows);
     if (plane - Most >= first) tile.store(run, plane - Most);
   }
 }
@@ -190,9 +217,9 @@ __global__ void __launch_bounds__(kThreads, Most <= 3 ? 2 : 1)
 template <class Fold, int Most>
 void launch_tiles(Queue& queue, const March& job) {
   const auto kernel = march_along_z<Fold, Most>;
-  const int shared_bytes =
-      static_cast<int>(sizeof(Shared<Most>)) +
-      2 * Shared<Most>::kRows * Shared<Most>::row_bytes(size_of(job.in.rows.dtype));
+  const int shared_bytes = static_cast<int>(sizeof(Shared<Most>)) +
+                           Shared<Most>::stages(size_of(job.in.rows.dtype)) * Shared<Most>::kRows *
+                               Shared<Most>::row_bytes(size_of(job.in.rows.dtype));
   const int across = divide_up(job.in.width(), kWidth);
   const int down = divide_up(job.in.height, kHeight);
   queue.load(reinterpret_cast<const void*>(kernel), shared_bytes);

@@ -7,6 +7,7 @@ namespace warplight::ops::volume {
 /// A box that is small enough for one kernel to fold along all three axes.
 struct March {
   static constexpr int kMostRadius = 9;
+  static constexpr int kMostRadiusOfFloats = 6;  ///< By the shared memory of the smallest cards.
   enum class Kind : std::uint8_t { weighted, least, greatest };
 
   ConstVolume in;

@@ -111,7 +111,8 @@ void fold_box(Call& call, const BoxJob& job, DType between, const FoldAlong& fol
 bool marched(const Call& call, const BoxJob& job, March::Kind kind,
              const std::function<float(int, int)>& weight = nullptr) {
   if (call.device() == nullptr || job.border == Border::wrap || job.radii[2] == 0 ||
-      std::ranges::max(job.radii) > March::kMostRadius)
+      std::ranges::max(job.radii) >
+          (is_integer(job.in.rows.dtype) ? March::kMostRadius : March::kMostRadiusOfFloats))
     return false;
   March march{job.in, job.out, job.border, kind, {job.radii[0], job.radii[1], job.radii[2]}, {}};
   for (int axis = 0; weight && axis < 3; ++axis) {

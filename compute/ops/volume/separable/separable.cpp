@@ -156,7 +156,8 @@ Operation by_passes(Operation flat, const Recipe& recipe) {
                      {Shape::image(DType::u8, 193, 33, 1).stacked(1, 9)})};
   operation.variants = cpu_and_gpu(
       recipe.run, "A pass along each axis, a vectorised row at a time, on all cores.", "tuned",
-      "Up to a radius of 9, one kernel marches along Z with its windows in registers. Beyond, "
+      "Up to a radius of 9, or 6 in f32, one kernel marches along Z with its windows in registers. "
+      "Beyond, "
       "there is a pass along each axis.");
   return operation;
 }

@@ -101,5 +101,56 @@ TEST(Fusion, TimesOneKernelUnderTheLastOfItsSteps) {
   EXPECT_GE(report.total_ms, report.steps[2].ms());
 }
 
+TEST(Fusion, CurvesGoIntoTheLoadsAndStoresOfAStencil) {
+  if (test_gpu() == nullptr) GTEST_SKIP() << "no GPU";
+  int fused_away = 0;
+  check_property(200, [&] {
+    const Shape shape =
+        Shape::image(DType::u8, draw_from<int>({1, 5, 77, 400, 1300}), draw(1, 70), draw(1, 4));
+    const auto curve = [] {
+      return draw_from<std::string>(
+          {"invert", "levels:gamma=1.2", "gamma", "add:value=0.1", "curves:channel=all"});
+    };
+    std::vector<std::string> specs(draw(0, 2));
+    std::ranges::generate(specs, curve);
+    specs.push_back(draw_from<std::string>({"gaussian:sigma=0.7", "gaussian:sigma=2",
+                                            "unsharp:sigma=1", "unsharp:amount=3"}) +
+                    ",border=" + draw_from<std::string>({"clamp", "mirror", "wrap", "zero"}));
+    for (int more = draw(0, 2); more > 0; --more)
+      specs.push_back(shape.channels == 3 && more == 2 ? "white_balance:temperature=0.4" : curve());
+    const engine::Job job{noise_of(shape, 1), steps_of(specs)};
+    const auto run = [&](bool fuses) {
+      const engine::Outcome outcome =
+          engine::Executor(ops::catalog(), test_gpu(), {.keep_steps = false, .fuse = fuses})
+              .run(job);
+      outcome.require_success();
+      outcome.result.fetch(Location::host, test_gpu());
+      fused_away += static_cast<int>(
+          std::ranges::count_if(outcome.steps, &engine::StepOutcome::is_fused_away));
+      return outcome.result;
+    };
+    require(have_same_numbers(run(true), run(false)),
+            fmt::format("{} on a {}", fmt::join(specs, " "), describe(shape)));
+  });
+  EXPECT_GT(fused_away, 300);
+}
+
+TEST(Fusion, AFusedStencilKeepsItsReachAndStaysOutOfVolumes) {
+  const DeviceInfo card{.compute_capability = 86};
+  const auto plan_for = [&](const Shape& shape, engine::Fusing fusing) {
+    const Pipeline steps =
+        steps_of({"gamma", "gaussian:sigma=1", "invert", "unsharp:sigma=2", "levels"});
+    return engine::with_fused_nodes(
+        engine::plan_of(ops::catalog(), steps, {.input = Layout{shape}, .gpu = &card}), {}, fusing);
+  };
+  const Shape image = Shape::image(DType::u8, 300, 200, 1);
+  const engine::Plan plan = plan_for(image, engine::Fusing::stencils_too);
+  ASSERT_EQ(plan.nodes.size(), 2);
+  EXPECT_EQ(plan.nodes[0].reach(), Reach(3));
+  EXPECT_EQ(engine::needed_for(plan.nodes[1], 0, Region{50, 50, 1, 1}), (Region{44, 44, 13, 13}));
+  EXPECT_EQ(plan_for(image, engine::Fusing::pointwise).nodes.size(), 5);
+  EXPECT_EQ(plan_for(image.stacked(1, 9), engine::Fusing::stencils_too).nodes.size(), 5);
+}
+
 }  // namespace
 }  // namespace warplight::testing

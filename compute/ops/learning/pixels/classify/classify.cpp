@@ -111,7 +111,7 @@ void run_network(const Dispatcher& dispatcher, const Model& model, const Write& 
   const int numbers = dispatcher.is_gpu() ? 1 << 26 : thread_count() << 18;
   const auto at_once = static_cast<int>(
       lesser<std::int64_t>(greater(numbers / units, 256), dispatcher.call().shape().samples()));
-  const Network network(dispatcher, model, at_once);
+  const Perceptron network(dispatcher, model, at_once);
   visit_features(dispatcher.call(), *model.bank, [&](const FeaturePlanes& tile) {
     dispatcher.timed({"run the network",
                       {.flops = 2.0 * tile.pixels() * static_cast<double>(model.weights.size())}},

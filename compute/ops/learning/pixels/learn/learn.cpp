@@ -123,12 +123,15 @@ std::vector<Parameter> learning_parameters() {
   std::vector<Parameter> parameters = {
       marks_parameter("Strokes, in place of with=. Those on other files are learnt from too."),
       choice("model", {"forest", "mlp"}).help("A random forest, or a small neural network."),
-      trees_parameter(64, "How many trees the forest has."), depth_parameter(14),
+      trees_parameter(64, "How many trees the forest has.").only_with("model", {"forest"}),
+      depth_parameter(14).only_with("model", {"forest"}),
       real("column_share", 0.33)
+          .only_with("model", {"forest"})
           .range(0.001, 1)
           .help("The share of features that each of its splits chooses from.")};
-  for (const auto& more : {bank_parameters(), network_parameters(320, 512)})
-    parameters.insert(parameters.end(), more.begin(), more.end());
+  std::ranges::move(bank_parameters(), std::back_inserter(parameters));
+  for (const Parameter& parameter : network_parameters(320, 512))
+    parameters.push_back(parameter.only_with("model", {"mlp"}));
   parameters.push_back(
       integer("seed", 1).range(0, 0x1p53).slider(0, 100).help("Chooses all that is random."));
   return parameters;
