@@ -7,6 +7,7 @@
 #include "app/presenter/presenter.hpp"
 #include "app/watch/watch.hpp"
 #include "compute/core/error.hpp"
+#include "compute/engine/execute/abandonable.hpp"
 #include "compute/user/child/serve.hpp"
 
 namespace {
@@ -33,11 +34,13 @@ int open_window(const cli::Options& options) {
   if (options.command == cli::Command::present) {
     return presenter::run({.operands = options.operands,
                            .captions = options.captions,
-                           .input = options.input,
+                           .inputs = options.inputs,
                            .device = session::parse_device(options.device),
                            .script = script,
                            .handout = options.handout,
+                           .saved_talk = options.saved_talk,
                            .monitor = options.monitor,
+                           .notes_monitor = options.notes_monitor,
                            .lists = options.list,
                            .rehearses = options.rehearse,
                            .is_light = options.light,
@@ -58,6 +61,12 @@ int open_window(const cli::Options& options) {
 
 int main(int count, char** arguments) {
   user::serve_if_child(count, arguments);
-  return cli::run_command_line(std::vector<std::string>(arguments + 1, arguments + count),
-                               {std::cout, std::cerr}, open_window);
+  const int status =
+      cli::run_command_line(std::vector<std::string>(arguments + 1, arguments + count),
+                            {std::cout, std::cerr}, open_window);
+  if (engine::has_abandoned_calls()) {
+    std::cout.flush();
+    std::_Exit(status);
+  }
+  return status;
 }

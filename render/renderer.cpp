@@ -28,7 +28,6 @@ struct Renderer::Parts {
   PanePainter painter;
   std::array<std::optional<SubjectView>, 2> views;  ///< Each holds textures, so only while shown.
   ImGuiBackend hud;
-  std::string scoreboard_form;
 };
 
 Renderer::Renderer(Device* device) : device_(device), parts_(std::make_unique<Parts>()) {
@@ -46,8 +45,7 @@ void Renderer::draw(const Scene& scene, const Scoreboard& board) {
     return Pen{*ImGui::GetBackgroundDrawList(), fonts, *scene.palette, scene.scale};
   };
   // ImGui sizes a window by its last frame, and an idle program draws no next one to catch up.
-  const std::string form = form_of_scoreboard(scene, board);
-  if (std::exchange(parts_->scoreboard_form, form) != form || form.empty()) {
+  if (board.solver) {
     draw_scoreboard(begin_frame(), scene, board);
     parts_->hud.discard_frame();
   }
@@ -58,7 +56,9 @@ void Renderer::draw(const Scene& scene, const Scoreboard& board) {
   const std::vector<Pane> panes = scene.panes();
   for (std::size_t i = panes.size(); i < parts_->views.size(); ++i) parts_->views[i].reset();
   for (std::size_t i = 0; i < panes.size(); ++i) {
-    pen.clip_to(panes[i].visible);
+    Box with_footer = panes[i].visible;
+    with_footer.height += panes[i].footer.height;
+    pen.clip_to(with_footer);
     try {
       std::optional<SubjectView>& view = parts_->views.at(i);
       if (!view) view.emplace();

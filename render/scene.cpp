@@ -15,7 +15,8 @@ bool is_split(const Scene& scene) {
 Point extent_of(const Scene& scene) {
   const Picture& picture = *scene.main.picture;
   if (!picture.plot) return {1.0 * picture.shape().cols, 1.0 * picture.shape().rows};
-  return {is_split(scene) ? scene.width / 2.0 - 1 : scene.width, 1.0 * scene.height};
+  const Box stage = scene.stage();
+  return {is_split(scene) ? stage.width / 2.0 - 1 : stage.width, 1.0 * stage.height};
 }
 
 /// A resized copy is drawn over the same area as its original; anything else, cell for cell.
@@ -38,7 +39,8 @@ Pane pane_of(const Scene& scene, const Subject& subject, Box box) {
           box,
           box,
           {start(scene.camera.centre.x, box.width), start(scene.camera.centre.y, box.height), step,
-           box.width, box.height}};
+           box.width, box.height},
+          {box.x, box.y + box.height, box.width, scene.height - box.y - box.height}};
 }
 
 }  // namespace
@@ -48,19 +50,28 @@ std::optional<Mark> Scene::marked_area() const {
   return shape && shape->points.size() >= 3 ? shape : std::nullopt;
 }
 
+Box Scene::stage() const {
+  const auto px = [&](double logical) { return static_cast<int>(std::lround(logical * scale)); };
+  // In a very small window they give way.
+  const int top = std::min(px(bands.top), height / 2);
+  return {0, top, width - std::min(px(bands.right), width / 2),
+          height - top - std::min(px(kFooterHeight), height / 4)};
+}
+
 std::vector<Pane> Scene::panes() const {
   if (!main.picture || width < 8 || height < 8) return {};
-  const Box whole{0, 0, width, height};
+  const Box whole = stage();
   if (is_split(*this)) {
-    const int half = (width - 2) / 2;
-    return {pane_of(*this, other, {0, 0, half, height}),
-            pane_of(*this, main, {width - half, 0, half, height})};
+    const int half = (whole.width - 2) / 2;
+    return {pane_of(*this, other, {0, whole.y, half, whole.height}),
+            pane_of(*this, main, {whole.width - half, whole.y, half, whole.height})};
   }
   if (!other.picture || arrangement != Arrangement::wipe) return {pane_of(*this, main, whole)};
   std::vector<Pane> both = {pane_of(*this, other, whole), pane_of(*this, main, whole)};
-  const auto divide = static_cast<int>(wipe * width);
-  both[0].visible.width = divide;
-  both[1].visible = {divide, 0, width - divide, height};
+  const int divide = std::min(static_cast<int>(wipe * width), whole.width);
+  both[0].visible.width = both[0].footer.width = divide;
+  both[1].visible.x = both[1].footer.x = divide;
+  both[1].visible.width = both[1].footer.width = whole.width - divide;
   return both;
 }
 
@@ -75,10 +86,11 @@ Camera Scene::fitting_camera() const {
   if (!main.picture) return {};
   if (main.picture->plot) return {{extent_of(*this).x / 2, extent_of(*this).y / 2}, 1};
   const Shape& cells = main.picture->shape();
-  const double margin = main.picture->is_rendering ? 0 : 2 * 14 * scale;
+  const double margin = main.picture->is_rendering ? 0 : 2 * 6 * scale;
+  const Box room = stage();
   const double across =
-      std::max((is_split(*this) ? width / 2.0 : width) - margin, 16.0) / cells.cols;
-  const double down = std::max(height - margin, 16.0) / cells.rows;
+      std::max((is_split(*this) ? room.width / 2.0 : room.width) - margin, 16.0) / cells.cols;
+  const double down = std::max(room.height - margin, 16.0) / cells.rows;
   // The few cells of a tiny matrix would otherwise fill the window.
   return {{cells.cols / 2.0, cells.rows / 2.0}, std::min({across, down, 110 * scale})};
 }
@@ -101,9 +113,9 @@ void Scene::pan(double screen_dx, double screen_dy) {
     const double slack = 0.45 * pixels / camera.zoom;
     return std::clamp(centre - by / camera.zoom, -slack, cells + slack);
   };
-  camera.centre = {
-      moved(camera.centre.x, screen_dx, extent_of(*this).x, is_split(*this) ? width / 2 : width),
-      moved(camera.centre.y, screen_dy, extent_of(*this).y, height)};
+  camera.centre = {moved(camera.centre.x, screen_dx, extent_of(*this).x,
+                         stage().width / (is_split(*this) ? 2 : 1)),
+                   moved(camera.centre.y, screen_dy, extent_of(*this).y, stage().height)};
 }
 
 }  // namespace warplight::render

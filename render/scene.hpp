@@ -18,11 +18,19 @@ struct Camera {
   bool operator==(const Camera&) const = default;
 };
 
+/// The part of a picture's next version that is on the screen.
+struct Preview {
+  PicturePointer picture;
+  Region cells;    ///< What it covers of the whole.
+  int shrink = 1;  ///< Above 1 it is coarser than the whole, and only near to it.
+};
+
 struct Subject {
   PicturePointer picture;
   PicturePointer underlay;  ///< What labels are drawn over.
   std::string caption;
-  PicturePointer doubt;  ///< From 0 to 1: how unsure a model is of each of its classes.
+  PicturePointer doubt;            ///< From 0 to 1: how unsure a model is of each of its classes.
+  std::optional<Preview> preview;  ///< Drawn in its place.
 };
 
 /// Something that the user draws or drags, in the main subject's cells. A shape with no value is
@@ -45,6 +53,7 @@ struct Pane {
   Box box;
   Box visible;  ///< Less than the box, under a wipe.
   Window window;
+  Box footer;  ///< Under what is visible, for the caption and the legend.
 
   Point to_data(Point screen) const {
     return {window.left + (screen.x - box.x) * window.step,
@@ -56,12 +65,24 @@ struct Pane {
   }
 };
 
+/// The height of a pane's footer, in logical pixels.
+inline constexpr double kFooterHeight = 26;
+
+/// The room that the times take beside the panes, in logical pixels.
+struct Bands {
+  double top = 0;
+  double right = 0;
+
+  bool operator==(const Bands&) const = default;
+};
+
 /// Everything that one frame shows, apart from the timings.
 struct Scene {
   int width = 0;  ///< In screen pixels.
   int height = 0;
   double scale = 1;  ///< Screen pixels for each logical one.
   const Palette* palette = &kDarkPalette;
+  Bands bands;
 
   Subject main;
   Subject other;  ///< On the left, in a comparison.
@@ -83,6 +104,9 @@ struct Scene {
 
   /// The region or the shape, once it has an inside.
   std::optional<Mark> marked_area() const;
+
+  /// What the bands and the footer leave to the panes.
+  Box stage() const;
 
   /// The main subject's pane comes last. None if there is nothing to show.
   std::vector<Pane> panes() const;

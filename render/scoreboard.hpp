@@ -30,4 +30,9 @@ struct Scoreboard {
   std::string placeholder;           ///< Shown in the middle while there is no picture.
 };
 
+struct Bands;
+
+/// The room that it takes beside the picture.
+Bands bands_for(const Scoreboard& board);
+
 }  // namespace warplight::render

@@ -1,5 +1,7 @@
 #include "render/subject_view.hpp"
 
+#include <fmt/core.h>
+
 #include "render/hud/hud.hpp"
 #include "render/plot/framing.hpp"
 
@@ -30,6 +32,18 @@ void SubjectView::draw(const Tools& tools, const Pane& pane, const DisplaySettin
     underlay_->show(*below, shading_below, pane.window, device, status);
     painter.paint(pane, shading_below, gain);
   }
+  if (const std::optional<Preview>& preview = pane.subject->preview) {
+    Window window = pane.window;
+    window.left = (window.left - preview->cells.x) / preview->shrink;
+    window.top = (window.top - preview->cells.y) / preview->shrink;
+    window.step /= preview->shrink;
+    layer_.show(*preview->picture, shading, window, device, status);
+    painter.paint(pane, shading, gain);
+    return draw_legend_text(pen, room_for_legend(pen, pane),
+                            preview->shrink > 1
+                                ? fmt::format("A preview at 1/{} of the size", preview->shrink)
+                                : "The part in view; the rest follows");
+  }
   layer_.show(picture, shading, pane.window, device, status);
   // Counts have no sign, whatever the entries have.
   if (layer_.density() && look.colour_map == ColourMap::automatic)
@@ -44,11 +58,13 @@ void SubjectView::draw(const Tools& tools, const Pane& pane, const DisplaySettin
     painter.paint(pane, stripes, 1);
   }
   if (!is_annotated) return;
+  pen.clip_to(pane.visible);
   if (!picture.is_rendering) draw_cell_values(pen, pane, shading, device);
   if (picture.sections) draw_sections(pen, pane);
   if (picture.sheet) draw_sheet_gaps(pen, pane);
   draw_scale_bar(pen, pane);
   if (picture.shape().kind == Kind::table) draw_column_names(pen, pane);
+  pen.unclip();
   draw_legend(pen, pane, shading, gain, layer_.density());
 }
 

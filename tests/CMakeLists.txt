@@ -108,11 +108,12 @@ if(TARGET warplight_python)
                          ENVIRONMENT "PYTHONPATH=${PROJECT_BINARY_DIR}/python")
   endforeach()
   # The module's types are checked in the build tree, which has the stubs of the operations too.
-  file(GLOB typed_scripts CONFIGURE_DEPENDS ../scripts/lint_support/*.py ../python/generate.py)
+  file(GLOB typed_scripts CONFIGURE_DEPENDS ../benchmarks/*.py ../scripts/lint_support/*.py ../python/generate.py)
   add_test(NAME python.mypy WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}"
            COMMAND "${WARPLIGHT_PYTHON}" -m mypy --cache-dir "${PROJECT_BINARY_DIR}/mypy"
                    "${PROJECT_BINARY_DIR}/python/warplight" ${typed_scripts})
   add_test(NAME python.ruff WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}"
-           COMMAND "${WARPLIGHT_PYTHON}" -m ruff check --no-cache examples python scripts tests)
-  set_tests_properties(python.test_live PROPERTIES RESOURCE_LOCK screen DISABLED $<NOT:$<BOOL:${WARPLIGHT_DESKTOP}>>)
+           COMMAND "${WARPLIGHT_PYTHON}" -m ruff check --no-cache benchmarks examples python scripts tests)
+  set_tests_properties(python.test_live python.test_worked_jobs PROPERTIES RESOURCE_LOCK screen
+                       DISABLED $<NOT:$<BOOL:${WARPLIGHT_DESKTOP}>>)
 endif()

@@ -74,20 +74,26 @@ instruments::FrameTimes measure_frames(MainWindow& window, int frames) {
     wait_until_drawn(window);
   }
   instruments::FrameTimes times(drag.name(), window.viewport().status(), window.gpu());
+  Stopwatch watch;
+  std::optional<double> preview_ms;
+  const QObject listener;
+  QObject::connect(&window.evaluator(), &Evaluator::previewed, &listener,
+                   [&] { preview_ms = watch.elapsed_ms(); });
   for (int i = 0; i < frames; ++i) {
-    const Stopwatch watch;
+    watch = {};
+    preview_ms.reset();
     drag.advance();
     wait_until_drawn(window);
     const double elapsed_ms = watch.elapsed_ms();
     times.intervals.push_back(elapsed_ms);
-    times.latencies.push_back(elapsed_ms - window.ms_since_drawn());
+    times.latencies.push_back(preview_ms.value_or(elapsed_ms - window.ms_since_drawn()));
   }
   times.finish(window.viewport().status());
   return times;
 }
 
 void save_screenshot(MainWindow& window, const std::string& path) {
-  while (window.evaluator().is_moving())
+  while (window.evaluator().is_moving() || window.evaluator().owes_thumbnails())
     QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents);
   QCoreApplication::processEvents();
   save_png(window.viewport().screenshot(), path);

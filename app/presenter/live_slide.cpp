@@ -38,9 +38,7 @@ void TaskThreads::assign(Processor processor,
 class LiveSlide::Stage {
  public:
   explicit Stage(const Slide& slide)
-      : input_(slide.input),
-        controls_(slide.controls, slide.settings),
-        whole_for_(slide.tasks.size(), -1) {
+      : input_(slide.input), controls_(arguments_of(slide)), whole_for_(slide.tasks.size(), -1) {
     board_.contents.resize(slide.panes.size());
   }
 
@@ -74,7 +72,7 @@ class LiveSlide::Stage {
       const auto has_moved = [&] { return settings != settings_; };
       changed_.wait_until(lock, ending.get_token(), next, has_moved);
       changed_.wait(lock, ending.get_token(),
-                    [&] { return has_moved() || !(paused_at_ || has_failed); });
+                    [&] { return has_moved() || !(paused_at_ || has_failed || context.rests()); });
     }
   }
 
@@ -146,7 +144,8 @@ class LiveSlide::Stage {
     const std::scoped_lock lock(mutex_);
     const auto found =
         std::ranges::find_if(entries_, [&](const auto& known) { return known.first == label; });
-    (found != entries_.end() ? *found : entries_.emplace_back()) = {label, std::move(entry)};
+    (found != entries_.end() ? *found : entries_.emplace_back()) =
+        std::pair(label, std::move(entry));
   }
 
   Value input_;

@@ -11,11 +11,13 @@ namespace warplight::presenter {
 struct Launch {
   std::vector<std::string> operands;
   std::vector<std::string> captions;
-  std::string input;
+  std::vector<std::string> inputs;
   session::DeviceChoice device;
   instruments::Script script;
   std::string handout;
+  std::string saved_talk;
   int monitor = 0;
+  std::optional<int> notes_monitor;
   bool lists = false;
   bool rehearses = false;
   bool is_light = false;

@@ -1,5 +1,6 @@
 #include "app/presenter/show.hpp"
 
+#include "app/presenter/scenes/scenes.hpp"
 #include "compute/core/operation/slider.hpp"
 
 namespace warplight::presenter {
@@ -18,7 +19,8 @@ Board Show::board() const {
 void Show::start() {
   live_.reset();
   settings_ = 0;
-  is_paused = false;
+  is_paused = is_editing = false;
+  cursor = {};
   if (slide().untrusted_code.empty()) live_ = std::make_unique<LiveSlide>(slide(), threads_);
 }
 
@@ -56,7 +58,30 @@ bool Show::move(int control, double place) {
                                       place * static_cast<double>(parameter.choices.size() - 1)));
   if (value == value_of(control)) return false;
   talk_.at(position_).settings[parameter.name] = value;
-  if (live_) settings_ = live_->set_controls({slide().controls, slide().settings});
+  if (live_) settings_ = live_->set_controls(arguments_of(slide()));
+  return true;
+}
+
+void Show::set_code(std::string code) {
+  Slide& own = talk_.at(position_);
+  first_code_.try_emplace(position_, own.code);
+  own.code = std::move(code);
+  // A slider keeps its place for as long as its declaration keeps its value.
+  const std::vector<Parameter> before = std::exchange(own.controls, sliders_in(own.code));
+  for (const Parameter& old : before) {
+    const auto now = std::ranges::find(own.controls, old.name, &Parameter::name);
+    if (now == own.controls.end() || now->type != old.type || now->default_text != old.default_text)
+      own.settings.erase(old.name);
+  }
+  selected_control = 0;
+  if (live_) settings_ = live_->set_controls(arguments_of(own));
+}
+
+bool Show::type(const Stroke& stroke) {
+  if (!is_editing || (stroke.letter == 0 && !stroke.edit)) return false;
+  std::string code = slide().code;
+  stroke.edit ? cursor.apply(code, *stroke.edit) : cursor.type(code, stroke.letter);
+  if (code != slide().code) set_code(std::move(code));
   return true;
 }
 
@@ -84,12 +109,20 @@ void Show::press(Key key) {
     case Key::list: return toggle(Cover::list);
     case Key::help: return toggle(Cover::help);
     case Key::blank: return toggle(Cover::blank);
-    case Key::back: cover = Cover::none; break;
+    case Key::back:
+      cover = Cover::none;
+      is_editing = false;
+      break;
+    case Key::edit: is_editing = live_ && cover == Cover::none && slide().shows_code; break;
+    case Key::restart_timer: timer_ = {}; break;
     case Key::next_control:
       selected_control =
           (selected_control + 1) % std::max(static_cast<int>(slide().controls.size()), 1);
       break;
-    case Key::reset: talk_.at(position_).settings.clear(); return start();
+    case Key::reset:
+      if (first_code_.contains(position_)) set_code(first_code_.at(position_));
+      talk_.at(position_).settings.clear();
+      return start();
     case Key::pause:
       is_paused = !is_paused;
       if (live_) live_->set_paused(is_paused);
@@ -100,6 +133,7 @@ void Show::press(Key key) {
     case Key::trust:
       if (cover == Cover::none) trust();
       break;
+    case Key::notes:
     case Key::full_screen:
     case Key::quit: break;
   }

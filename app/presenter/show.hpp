@@ -26,6 +26,9 @@ class Show {
   void trust();
   /// The screen's own keys do nothing here.
   void press(Key key);
+  /// Returns false if it is not for the code that is being edited.
+  bool type(const Stroke& stroke);
+  double elapsed_seconds() const { return timer_.elapsed_ms() / 1000; }
 
   /// From 0 to 1 along a control's slider.
   double place_of(int control) const;
@@ -39,16 +42,22 @@ class Show {
   const render::Palette* palette;
   int selected_control = 0;
   bool is_paused = false;
+  bool is_editing = false;
+  CodeCursor cursor;
+  int minutes = 0;     ///< How long the talk is meant to be, or 0.
   int code_turns = 0;  ///< How far the keys have scrolled untrusted code since it was last drawn.
 
  private:
   void start();
+  void set_code(std::string code);
   void nudge(int direction);
 
   Talk talk_;
   TaskThreads& threads_;
   int position_ = 0;
   int settings_ = 0;
+  Stopwatch timer_;
+  std::map<int, std::string> first_code_;  // Of the slides whose code has been edited.
   std::unique_ptr<LiveSlide> live_;
 };
 

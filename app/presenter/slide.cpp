@@ -4,6 +4,26 @@
 
 namespace warplight::presenter {
 
+Material material_of(const Value& value) {
+  const Shape& shape = value.shape();
+  if (shape.kind == Kind::image && (!shape.is_stack() || value.facts().clip))
+    return Material::picture;
+  if (shape.kind == Kind::image && shape.planes > 1) return Material::volume;
+  const bool is_matrix =
+      (shape.kind == Kind::matrix && !shape.is_stack()) || shape.kind == Kind::sparse;
+  return is_matrix && !is_complex(shape.dtype) ? Material::matrix : Material::other;
+}
+
+const char* name_of(Material material) {
+  return std::array{"picture", "volume", "matrix", "other"}.at(static_cast<std::size_t>(material));
+}
+
+Arguments arguments_of(const Slide& slide) {
+  std::vector<Parameter> all = slide.controls;
+  all.push_back(text("source", slide.code));
+  return {all, slide.settings};
+}
+
 int threads_in(SlideTask::Processor processor) {
   // In a race, the one core, the GPU's feeder, the screen and the display server each keep a core
   // busy. Threads that have to share those only hold up the rest of their team.

@@ -46,6 +46,13 @@ struct SlideTask {
   double rest_ms = 100;    ///< From the start of one round to the next, once its panes are whole.
 };
 
+/// The kinds of the speaker's own data. A picture may be a clip or a camera.
+enum class Material : std::uint8_t { picture, volume, matrix, other };
+
+Material material_of(const Value& value);
+const char* name_of(Material material);
+
+/// One with no panes shows only its title and its notice.
 struct Slide {
   std::string name;  ///< As on the command line: "race/nbody".
   std::string title;
@@ -53,11 +60,24 @@ struct Slide {
   std::vector<Parameter> controls;
   std::vector<Pane> panes;
   std::vector<SlideTask> tasks;
-  Settings settings;  ///< Where the controls stand.
-  Value input;        ///< The speaker's own picture or clip, in place of its photograph; or empty.
-  /// Code from a session file. The slide does not start until the speaker has agreed to run it.
+  Settings settings;            ///< Where the controls stand.
+  std::vector<Material> takes;  ///< What may stand in for its own data.
+  Value input;                  ///< What does, or empty.
+  std::string notes;            ///< For the speaker alone.
+  bool shows_code = false;      ///< In its first pane, where the speaker can edit it.
+  std::string code;
+  /// Code from a session or a talk's file. The slide does not start until the speaker has agreed to
+  /// run it.
   std::string untrusted_code;
 };
+
+/// What the tasks are given: where the controls stand, and any code as "source".
+Arguments arguments_of(const Slide& slide);
+
+inline Slide taking(Material material, Slide slide) {
+  slide.takes = {material};
+  return slide;
+}
 
 /// How many threads a task has for its CPU work. Ask on the screen's thread.
 int threads_in(SlideTask::Processor processor);

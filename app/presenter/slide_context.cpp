@@ -18,6 +18,7 @@ double Run::figure(std::string_view name) const {
 void SlideContext::set_controls(Arguments controls) {
   controls_ = std::move(controls);
   round_ = -1;
+  rests_ = false;
   recent_.clear();
 }
 

@@ -67,6 +67,10 @@ class SlideContext {
   /// Whether there have been enough rounds for a median.
   bool is_steady() const { return round_ >= 2; }
 
+  /// No further round would show anything new before a control moves.
+  void rest_until_moved() { rests_ = true; }
+  bool rests() const { return rests_; }
+
   /// Null where the work is the CPU's.
   Device* gpu() const { return works_on_gpu_ ? device_ : nullptr; }
   const Monitor& monitor() const { return monitor_; }
@@ -87,7 +91,9 @@ class SlideContext {
   Value make(const std::string& label, const std::string& spec,
              const std::vector<Value>& inputs = {});
   Value sample(const std::string& name);
-  /// The speaker's own input, or else that sample. Of a clip it is the frame that is due.
+  /// The speaker's own data, or else empty.
+  const Value& input() const { return input_; }
+  /// That, or else that sample. Of a clip it is the frame that is due.
   Footage footage(const std::string& sample_name);
   /// The number of a clip's frame that is due. It loops, and a camera gives its newest.
   int frame_due(const Clip& clip);
@@ -124,6 +130,7 @@ class SlideContext {
   Outlets outlets_;
   Arguments controls_;
   int round_ = -1;
+  bool rests_ = false;
   double seconds_ = 0;
   std::map<std::string, RollingMedian> recent_;
   std::map<std::string, std::pair<std::string, Value>> made_;

@@ -39,6 +39,24 @@ Talk slides_named(const std::string& operand, const Talk& all) {
   return slides;
 }
 
+/// Gives a file to each of the slides that takes its kind, and has none yet.
+void hand_out(const std::string& path, Talk& slides, const std::string& whole) {
+  const Value input = session::read_source({path}).value;
+  const Material material = material_of(input);
+  bool is_wanted = false;
+  for (Slide& slide : slides) {
+    if (std::ranges::count(slide.takes, material) == 0) continue;
+    is_wanted = true;
+    if (!slide.input) slide.input = input;
+  }
+  if (material == Material::other)
+    throw Error("{}: an input is a picture, a video, a camera, a volume or a real matrix, not a {}",
+                path, describe(input.shape()));
+  if (!is_wanted)
+    throw Error("{}: no slide of {} takes a {}; --list says what each takes", path, whole,
+                name_of(material));
+}
+
 }  // namespace
 
 Talk all_scenes(const DeviceInfo* gpu) {
@@ -53,19 +71,59 @@ Talk all_scenes(const DeviceInfo* gpu) {
 
 std::string scene_of(const Slide& slide) { return slide.name.substr(0, slide.name.find('/')); }
 
-Talk talk_of(std::span<const std::string> operands, std::span<const std::string> captions,
-             const DeviceInfo* gpu) {
-  Talk all = all_scenes(gpu);
-  if (operands.empty()) return all;
-  Talk talk;
+session::TalkFile outline_of(std::span<const std::string> operands,
+                             std::span<const std::string> captions) {
+  session::TalkFile outline;
   for (std::size_t i = 0; i < operands.size(); ++i) {
-    const std::string& operand = operands[i];
-    for (Slide& slide : session::is_session_file(operand) ? Talk{session_slide(operand)}
-                                                          : slides_named(operand, all)) {
-      if (i < captions.size() && !captions[i].empty()) slide.notice = captions[i];
+    const std::string caption = i < captions.size() ? captions[i] : "";
+    if (!session::is_talk_file(operands[i])) {
+      outline.items.push_back({.show = operands[i], .caption = caption});
+      continue;
+    }
+    if (!caption.empty())
+      throw UsageError("{} has captions of its own; change them there", operands[i]);
+    session::TalkFile saved = session::load_talk(operands[i]);
+    if (i == 0) {
+      outline = std::move(saved);
+    } else {
+      if (!saved.title.empty())
+        outline.items.push_back({.title = saved.title, .caption = saved.speaker});
+      std::ranges::move(saved.items, std::back_inserter(outline.items));
+      outline.minutes += saved.minutes;
+    }
+  }
+  for (const Slide& slide : operands.empty() ? all_scenes(nullptr) : Talk{}) {
+    if (outline.items.empty() || outline.items.back().show != scene_of(slide))
+      outline.items.push_back({scene_of(slide)});
+  }
+  return outline;
+}
+
+Talk talk_of(const session::TalkFile& outline, std::span<const std::string> inputs,
+             const DeviceInfo* gpu) {
+  const Talk all = all_scenes(gpu);
+  Talk talk;
+  if (!outline.title.empty()) talk.push_back({"title", outline.title, outline.speaker});
+  for (const session::TalkItem& item : outline.items) {
+    Talk slides = item.show.empty()                     ? Talk{{"title"}}
+                  : session::is_kernel_file(item.show)  ? Talk{kernel_slide(item.show)}
+                  : session::is_session_file(item.show) ? Talk{session_slide(item.show)}
+                                                        : slides_named(item.show, all);
+    // A session plays its own data, unless its own item says otherwise.
+    const bool is_session = session::is_session_file(item.show);
+    if (!item.input.empty() && is_session)
+      slides[0].input = session::read_source({item.input}).value;
+    if (!item.input.empty() && !is_session)
+      hand_out(item.input, slides, item.show.empty() ? "a title" : item.show);
+    for (Slide& slide : slides) {
+      if (!item.title.empty()) slide.title = item.title;
+      if (!item.caption.empty()) slide.notice = item.caption;
+      slide.notes = item.notes;
       talk.push_back(std::move(slide));
     }
   }
+  if (talk.empty()) throw Error("this talk has no slides");
+  for (const std::string& input : inputs) hand_out(input, talk, "this talk");
   return talk;
 }
 

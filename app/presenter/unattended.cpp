@@ -38,7 +38,7 @@ instruments::FrameTimes measure_frames(const Theatre& theatre, int frames) {
     screen.swap();
     if (!board.failure.empty()) throw Error("{}: {}", show.slide().name, board.failure);
     if (std::ssize(times.intervals) < frames) times.intervals.push_back(watch.elapsed_ms());
-    if (board.settings_shown >= show.settings())
+    if (board.settings_shown >= show.settings() || show.slide().tasks.empty())
       times.latencies.push_back(std::exchange(since_move, {})->elapsed_ms());
   }
   times.finish(projector.status());

@@ -103,7 +103,7 @@ Document Template::document() const {
     Step& step = made.insert(parse_spec(spec));
     if (holds_code(step)) set_code(step, source());
   }
-  if (!makes_its_own_data(made.steps)) made.sources = {{samples().front().path}};
+  if (!makes_its_own_data(made.steps)) made.sources = {{std::string(kSamplePrefix) + sample}};
   return made;
 }
 
@@ -112,6 +112,7 @@ std::vector<Template> templates() {
       {"vignette"},
       {"ripple"},
       {"edges"},
+      {"twist", {"pick:c=0", "kernel"}, "embryo"},
       {"julia"},
       {"printing"},
       {"product",

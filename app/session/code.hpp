@@ -33,6 +33,7 @@ struct Template {
   std::string name;  ///< Of its file, without the ending.
   /// The steps that show it, of which one is "kernel". If that is all, it suits any image.
   std::vector<std::string> specs = {"kernel"};
+  std::string sample = "coffee";  ///< What they run on, unless they make their own data.
 
   std::string source() const;
   /// Its first comment, up to the first stop.

@@ -47,6 +47,14 @@ bool has_marks_on_files(const Pipeline& steps) {
   });
 }
 
+std::string idleness_in(const Step& step, std::string_view parameter) {
+  const std::vector<Parameter> all = ops::catalog().parameters(step.operation, step.settings);
+  const auto own = std::ranges::find(all, parameter, &Parameter::name);
+  Settings given = step.settings;
+  given.insert(step.sources.begin(), step.sources.end());
+  return own != all.end() ? idleness_of(*own, all, given) : "";
+}
+
 bool makes_its_own_data(const Pipeline& steps) {
   const auto first = std::ranges::find(steps, true, &Step::enabled);
   return first != steps.end() &&

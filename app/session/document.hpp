@@ -34,6 +34,9 @@ struct Document {
 Marks marks_of(const Step& step);
 bool has_marks_on_files(const Pipeline& steps);
 
+/// Why one of a step's parameters changes nothing as the step stands. Empty if it counts.
+std::string idleness_in(const Step& step, std::string_view parameter);
+
 /// Whether a valid pipeline can start without an input.
 bool makes_its_own_data(const Pipeline& steps);
 

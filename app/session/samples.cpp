@@ -223,12 +223,12 @@ Value random_network() {
   return outcome.result;
 }
 
-struct Recipe {
+struct Maker {
   Sample sample;
   Value (*make)();
 };
 
-std::vector<Recipe> recipes() {
+std::vector<Maker> makers() {
   return {
       {{"sample:coffee", "Coffee, by Rachel Michetti", {"gaussian:sigma=1.5", "sobel"}},
        [] { return photograph("coffee.png"); }},
@@ -260,7 +260,7 @@ std::vector<Recipe> recipes() {
 
 std::vector<Sample> samples() {
   std::vector<Sample> all;
-  for (const Recipe& recipe : recipes()) all.push_back(recipe.sample);
+  for (const Maker& maker : makers()) all.push_back(maker.sample);
   return all;
 }
 
@@ -277,9 +277,9 @@ bool is_untouched_sample(const Document& document) {
 
 io::Loaded read_sample(std::string_view path) {
   std::vector<std::string> known;
-  for (const Recipe& recipe : recipes()) {
-    if (recipe.sample.path == path) return {.value = recipe.make(), .format = "sample"};
-    known.push_back(recipe.sample.path);
+  for (const Maker& maker : makers()) {
+    if (maker.sample.path == path) return {.value = maker.make(), .format = "sample"};
+    known.push_back(maker.sample.path);
   }
   throw UsageError("there is no {}; choose {}", path, list_text(known));
 }

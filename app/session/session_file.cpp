@@ -1,30 +1,18 @@
 #include "app/session/session_file.hpp"
 
 #include <algorithm>
-#include <cerrno>
-#include <cstring>
 #include <fstream>
 
 #include "app/session/code.hpp"
+#include "app/session/json_document.hpp"
 #include "app/session/session_json.hpp"
 #include "app/session/streams.hpp"
 #include "compute/core/error.hpp"
 #include "compute/core/limits.hpp"
 
 namespace warplight::session {
-namespace {
 
 namespace fs = std::filesystem;
-
-std::string head_of(const fs::path& path, std::size_t most) {
-  std::ifstream file(path, std::ios::binary);
-  if (!file) throw Error("it cannot be opened: {}", std::strerror(errno));
-  std::string text(std::min<std::uintmax_t>(most, fs::file_size(path)), '\0');
-  file.read(text.data(), static_cast<std::streamsize>(text.size()));
-  return text;
-}
-
-}  // namespace
 
 bool is_session_file(const fs::path& path) {
   if (path.extension() == kSessionExtension) return true;

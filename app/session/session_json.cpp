@@ -4,6 +4,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "app/session/json_document.hpp"
 #include "app/session/source_options.hpp"
 #include "compute/core/error.hpp"
 #include "compute/core/limits.hpp"
@@ -11,45 +12,11 @@
 namespace warplight::session {
 namespace {
 
-using Json = nlohmann::json;
 // Only for the format's own few keys, since it searches them all to add one.
 using OrderedJson = nlohmann::ordered_json;
 
 constexpr std::array<std::pair<const char*, std::string Step::*>, 3> kStepKeys = {
     {{"variant", &Step::variant}, {"as", &Step::name}, {"take", &Step::take}}};
-
-/// JSON holds only UTF-8, and a file's name may be any bytes. Such a name is stored as numbers.
-Json text_to_json(const std::string& text) {
-  try {
-    static_cast<void>(Json(text).dump());
-    return text;
-  } catch (const Json::type_error&) {
-    return std::vector<unsigned char>(text.begin(), text.end());
-  }
-}
-
-std::string text_from(const Json& json, std::string_view key) {
-  if (json.is_string()) return json;
-  if (json.is_number() || json.is_boolean()) return json.dump();
-  const auto is_byte = [](const Json& item) { return item.is_number_unsigned() && item < 256; };
-  if (!json.is_array() || !std::all_of(json.begin(), json.end(), is_byte))
-    throw Error("\"{}\" must be text", key);
-  const auto bytes = json.get<std::vector<unsigned char>>();
-  return {bytes.begin(), bytes.end()};
-}
-
-/// The member `key`, which must have the type of `otherwise` if it is there.
-Json member(const Json& object, const char* key, const Json& otherwise) {
-  if (!object.is_object())
-    throw Error("expected an object with \"{}\", but found {}", key, object.type_name());
-  if (!object.contains(key)) return otherwise;
-  const Json& found = object[key];
-  if (otherwise.is_string()) return text_from(found, key);
-  if (otherwise.is_number() ? !found.is_number_integer() : found.type() != otherwise.type()) {
-    throw Error("\"{}\" must be of type {}, not {}", key, otherwise.type_name(), found.type_name());
-  }
-  return found;
-}
 
 Settings settings_from(const Json& object) {
   Settings settings;
@@ -109,42 +76,6 @@ void require_few_steps(std::size_t count) {
     throw Error("it has {} steps, and the limit is {}", count, limits::kMaxSteps);
 }
 
-void require_small(std::string_view text) {
-  if (text.size() <= limits::kMaxSessionBytes) return;
-  throw Error("it is too large for a session: the limit is {} MiB", limits::kMaxSessionBytes >> 20);
-}
-
-/// The parser could report the depth, but then takes quadratic time over a list of objects.
-void require_shallow(std::string_view text) {
-  int depth = 0;
-  bool is_in_string = false;
-  for (std::size_t i = 0; i < text.size(); ++i) {
-    const char letter = text[i];
-    if (letter == '"') is_in_string = !is_in_string;
-    if (is_in_string) {
-      if (letter == '\\') ++i;
-    } else if (letter == ']' || letter == '}') {
-      --depth;
-    } else if ((letter == '[' || letter == '{') && ++depth > limits::kMaxNesting) {
-      throw Error("it is nested more than {} deep", limits::kMaxNesting);
-    }
-  }
-}
-
-Json parse_json(std::string_view text) {
-  require_small(text);
-  require_shallow(text);
-  try {
-    return Json::parse(text);
-  } catch (const Json::parse_error& error) {
-    if (error.byte > text.size()) throw Error("it ends too early: the file is empty or cut short");
-    throw Error("line {} is not valid JSON; a session is JSON in UTF-8",
-                std::ranges::count(text.substr(0, error.byte - 1), '\n') + 1);
-  } catch (const Json::out_of_range&) {
-    throw Error("it has a number that is too large");
-  }
-}
-
 Session session_from(const Json& json) {
   if (!json.is_object() || !json.contains("warplight"))
     throw Error("it is not a session: it has no \"warplight\" version");
@@ -175,7 +106,9 @@ Session session_from(const Json& json) {
 
 }  // namespace
 
-Session session_from_json(std::string_view text) { return session_from(parse_json(text)); }
+Session session_from_json(std::string_view text) {
+  return session_from(parse_document(text, "session"));
+}
 
 std::string session_to_json(const Session& session) {
   const Document& document = session.document;
@@ -193,7 +126,7 @@ std::string session_to_json(const Session& session) {
   } catch (const Json::type_error&) {
     throw Error("a slider's name is not UTF-8; save its code in that encoding");
   }
-  require_small(text);
+  require_small(text, "session");
   return text;
 }
 

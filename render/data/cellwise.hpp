@@ -120,7 +120,7 @@ struct Cells {
   }
 };
 
-/// Points in the data: the one at (x, y) of the lattice is `origin` + x·`across` + y·(0, 1).
+/// Points in the data: the one at (x, y) of the lattice is `origin` + x·`across` + y·(0, `down`).
 struct Lattice {
   double origin_x = 0;
   double origin_y = 0;
@@ -128,6 +128,7 @@ struct Lattice {
   double across_y = 0;
   int width = 1;
   int height = 1;
+  double down = 1;
 };
 
 struct Gather {
@@ -137,7 +138,8 @@ struct Gather {
 
   WARPLIGHT_PORTABLE void operator()(int i, int j) const {
     const auto x = static_cast<int>(floor(lattice.origin_x + i * lattice.across_x));
-    const auto y = static_cast<int>(floor(lattice.origin_y + i * lattice.across_y + j));
+    const auto y =
+        static_cast<int>(floor(lattice.origin_y + i * lattice.across_y + j * lattice.down));
     to[j * lattice.width + i] = from.at(x, y);
   }
 };

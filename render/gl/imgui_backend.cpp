@@ -54,7 +54,7 @@ void ImGuiBackend::build_fonts(double scale) {
         static_cast<float>(std::round(size * scale)), &config, kLetters);
   };
   fonts_ = {add("regular.font", 16), add("regular.font", 14), add("bold.font", 16),
-            add("regular.font", 19), add("bold.font", 30)};
+            add("regular.font", 19), add("bold.font", 30),    add("code.font", 13)};
 
   unsigned char* coverage = nullptr;
   int width = 0;

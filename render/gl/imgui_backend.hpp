@@ -14,6 +14,7 @@ struct Fonts {
   ImFont* bold = nullptr;
   ImFont* medium = nullptr;
   ImFont* large = nullptr;
+  ImFont* code = nullptr;  ///< Of one width.
 };
 
 /// A Dear ImGui context that draws with OpenGL 3.3. It works in screen pixels, and rasterises its

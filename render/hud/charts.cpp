@@ -11,9 +11,8 @@
 namespace warplight::render {
 namespace {
 
-/// Below the times, which lie over the top of the pane.
 Area area_of(const Pen& pen, const Box& box) {
-  return {box.x + pen.px(20), box.y + pen.px(56), box.x + box.width - pen.px(20),
+  return {box.x + pen.px(20), box.y + pen.px(24), box.x + box.width - pen.px(20),
           box.y + box.height - pen.px(14)};
 }
 

@@ -11,12 +11,15 @@ namespace warplight::render {
 /// The times as bars, the speed-up, and whether the results agree.
 void draw_scoreboard(const Pen& pen, const Scene& scene, const Scoreboard& board);
 
-/// Equal for two boards of the same size on the screen. Empty if only drawing it would tell.
-std::string form_of_scoreboard(const Scene& scene, const Scoreboard& board);
+/// The part of a pane's footer that its caption leaves.
+Box room_for_legend(const Pen& pen, const Pane& pane);
 
-/// On a plate whose bottom right is `corner`. `label_at` is asked about places from 0 to 1.
-void draw_colour_bar(const Pen& pen, Point corner, const std::string& title,
+/// On one line, at the right of `room`. `label_at` is asked about places from 0 to 1.
+void draw_colour_bar(const Pen& pen, const Box& room, const std::string& title,
                      const ColourStops& stops, const std::function<std::string(double)>& label_at);
+
+/// At the right of `room`, and cut short if need be.
+void draw_legend_text(const Pen& pen, const Box& room, const std::string& text);
 
 /// A colour bar, or the range of a stretched image.
 void draw_legend(const Pen& pen, const Pane& pane, const Shading& shading, double gain,

@@ -1,11 +1,13 @@
 #include "render/hud/hud.hpp"
+#include "render/hud/pen_painter.hpp"
 
 namespace warplight::render {
 namespace {
 
-void draw_wipe_handle(const Pen& pen, double x, double height) {
-  pen.stroke({x, 0}, {x, height}, 0xFFFFFF);
-  const double y = height / 2;
+void draw_wipe_handle(const Pen& pen, const Box& right) {
+  const double x = right.x;
+  pen.stroke({x, 1.0 * right.y}, {x, 1.0 * right.y + right.height}, 0xFFFFFF);
+  const double y = right.y + right.height / 2.0;
   pen.list.AddCircleFilled(vec({x, y}), static_cast<float>(pen.px(14)), ink(0xFFFFFF));
   pen.list.AddCircle(vec({x, y}), static_cast<float>(pen.px(14)), ink(0, 0.4));
   for (const double side : {-1.0, 1.0}) {
@@ -66,14 +68,14 @@ void draw_marks(const Pen& pen, const Scene& scene) {
   if (scene.main.picture->has_own_cells()) draw_measurements(pen, scene, panes.back());
   pen.unclip();
   if (panes.size() == 2 && scene.arrangement == Arrangement::wipe) {
-    draw_wipe_handle(pen, panes.back().visible.x, scene.height);
+    draw_wipe_handle(pen, panes.back().visible);
   }
   for (const Pane& pane : panes) {
-    if (pane.subject->caption.empty()) continue;
-    pen.clip_to(pane.visible);
-    pen.tag({pane.visible.x + pen.px(12), scene.height - pen.px(12)}, {0, 1},
-            pane.subject->caption);
-    pen.unclip();
+    const Box& footer = pane.footer;
+    PenPainter painter(pen, pen.fonts.small);
+    if (pane.subject->caption.empty() || footer.width < pen.px(50)) continue;
+    painter.text({footer.x + pen.px(10), footer.y + footer.height / 2.0}, {0, 0.5}, {},
+                 painter.elided(pane.subject->caption, footer.width - pen.px(20)));
   }
 }
 

@@ -54,14 +54,14 @@ void draw_axes(const Pen& pen, const Plot& plot, const Projection& projection, P
            title_of(plot.x, {low.x, high.x}));
 }
 
-void draw_key(const Pen& pen, const Plot& plot, Point corner) {
+void draw_key(const Pen& pen, const Plot& plot, const Box& room) {
   const Plot::Key& key = plot.key;
   if (key.name.empty()) return;
   if (!key.shows_classes) {
     ColourStops stops{};
     for (int i = 0; i < std::ssize(stops); ++i) stops[i] = plot.colour_of(i * (kNoShade - 1) / 8);
     return draw_colour_bar(
-        pen, corner, key.name + (key.logarithmic ? ", log scale" : ""), stops, [&](double place) {
+        pen, room, key.name + (key.logarithmic ? ", log scale" : ""), stops, [&](double place) {
           if (key.unit >= Plot::Axis::Unit::date)
             return time_label(key.unit, std::lerp(key.range.low, key.range.high, place),
                               key.range.high - key.range.low);
@@ -72,22 +72,26 @@ void draw_key(const Pen& pen, const Plot& plot, Point corner) {
         });
   }
   if (key.classes.empty())
-    return pen.tag(corner, {1, 1}, fmt::format("by {}; colours repeat", key.name));
-  const double line = pen.px(18);
-  double width = pen.size_of(pen.fonts.small, key.name).x;
-  for (const Plot::Key::Class& entry : key.classes)
-    width = std::max(width, pen.size_of(pen.fonts.small, entry.name).x + pen.px(16));
-  width = std::min(width, pen.px(180));
-  Point at{corner.x - pen.px(10) - width,
-           corner.y - pen.px(7) - line * (static_cast<double>(key.classes.size()) + 0.5)};
-  pen.plate({at.x - pen.px(10), at.y - line / 2 - pen.px(7)}, corner);
-  pen.text(pen.fonts.small, at, {0, 0.5}, ink(pen.palette.quiet), fitted(pen, key.name, width));
+    return draw_legend_text(pen, room, fmt::format("by {}; colours repeat", key.name));
+  // The names share the line, and the longest give way first.
+  const double dot = pen.px(24);
+  const auto width_with = [&](double longest) {
+    double width = 0;
+    for (const Plot::Key::Class& entry : key.classes)
+      width += dot + std::min(pen.size_of(pen.fonts.small, entry.name).x, longest);
+    return width;
+  };
+  double longest = pen.px(160);
+  while (longest > pen.px(12) && width_with(longest) > room.width) longest -= pen.px(4) + 1;
+  if (width_with(longest) > room.width) return draw_legend_text(pen, room, "by " + key.name);
+  Point at{room.x + room.width - width_with(longest), room.y + room.height / 2.0};
+  draw_legend_text(pen, {room.x, room.y, static_cast<int>(at.x) - room.x, room.height}, key.name);
   for (const Plot::Key::Class& entry : key.classes) {
-    at.y += line;
-    pen.list.AddCircleFilled(vec({at.x + pen.px(5), at.y}), static_cast<float>(pen.px(5)),
+    pen.list.AddCircleFilled(vec({at.x + pen.px(15), at.y}), static_cast<float>(pen.px(5)),
                              ink(plot.colour_of(entry.shade)));
-    pen.text(pen.fonts.small, {at.x + pen.px(16), at.y}, {0, 0.5}, ink(pen.palette.text),
-             fitted(pen, entry.name, width - pen.px(15)));
+    const std::string name = fitted(pen, entry.name, longest + 1);
+    pen.text(pen.fonts.small, {at.x + dot, at.y}, {0, 0.5}, ink(pen.palette.text), name);
+    at.x += dot + pen.size_of(pen.fonts.small, name).x;
   }
 }
 
@@ -104,8 +108,7 @@ void draw_plot_marks(const Pen& pen, const Pane& pane, const Projection& project
               origin.y + projection.y_of(at.y)},
              {0, 0.5}, ink(pen.palette.text, 0.8), fitted(pen, text, pen.px(110)));
   }
-  draw_key(pen, plot,
-           {origin.x + projection.end_x - pen.px(10), origin.y + projection.end_y - pen.px(10)});
+  draw_key(pen, plot, room_for_legend(pen, pane));
   pen.text(pen.fonts.small,
            has_axes ? Point{origin.x + projection.first_x, origin.y + projection.end_y + pen.px(25)}
                     : Point{origin.x + pen.px(12), origin.y + pen.px(10)},

@@ -3,6 +3,7 @@
 #include "compute/core/text/text.hpp"
 #include "render/chart/axis.hpp"
 #include "render/hud/hud.hpp"
+#include "render/hud/pen_painter.hpp"
 
 namespace warplight::render {
 namespace {
@@ -66,29 +67,6 @@ void draw_speed_up(const Pen& pen, double ratio, double opacity) {
   ImGui::PopFont();
 }
 
-void draw_verdict(const Pen& pen, const Scoreboard& board) {
-  const Palette& palette = pen.palette;
-  if (!board.gpu_ms || !board.cpu_ms || !board.transfer_ms || *board.gpu_ms <= 0) return;
-  const double opacity = board.race_is_behind ? 0.45 : 1;
-  const double whole = *board.cpu_ms / (*board.gpu_ms + *board.transfer_ms);
-  draw_speed_up(pen, *board.cpu_ms / *board.gpu_ms, opacity);
-  coloured(palette.transfer, speed_text(whole) + " with transfers", opacity);
-  if (!board.agreement) return;
-
-  const Scoreboard::Agreement& agreement = *board.agreement;
-  if (agreement.largest == 0) return coloured(palette.text, "✓ The results are identical", opacity);
-  if (agreement.score_gap) {
-    return coloured(palette.text,
-                    fmt::format("The two models' scores are {:.4f} apart", *agreement.score_gap),
-                    opacity);
-  }
-  if (agreement.within_rounding) coloured(palette.text, "✓ The results agree", opacity);
-  coloured(palette.quiet,
-           fmt::format("Largest difference: {} ({}% of the range)",
-                       short_number(agreement.largest, 3), short_number(100 * agreement.share, 2)),
-           opacity);
-}
-
 /// A name and two figures, in right-aligned columns.
 void draw_solver_row(const Pen& pen, const char* name, const std::string& gpu,
                      const std::string& cpu, double opacity) {
@@ -129,77 +107,110 @@ void draw_solver_race(const Pen& pen, const Scoreboard& board, const SolverRace&
   coloured(palette.text, race.verdict(), opacity);
 }
 
-/// All times on one line, which fits above a plot's frame.
-void draw_strip(const Pen& pen, double right, const std::vector<Bar>& bars) {
-  struct Piece {
-    const ImFont* font;
-    Colour colour;
-    std::string text;
+constexpr double kLineHeight = 28;
+constexpr double kRaceHeight = 74;
+constexpr double kSolverWidth = 290;
+
+/// All times on one line, and a remark if there is room.
+void draw_line(const Pen& pen, const Area& area, const std::vector<Bar>& bars,
+               const std::string& remark) {
+  PenPainter plain(pen, pen.fonts.regular);
+  PenPainter bold(pen, pen.fonts.bold);
+  PenPainter small(pen, pen.fonts.small);
+  Point at{area.right, area.centre().y};
+  const auto put = [&](PenPainter& painter, Colour colour, const std::string& text, double gap) {
+    if (at.x - painter.width_of(text) < area.left) return;
+    painter.text(at, {1, 0.5}, {.own = colour}, text);
+    at.x -= painter.width_of(text) + pen.px(gap);
   };
-  std::vector<Piece> pieces;
-  for (const Bar& bar : bars) {
-    pieces.push_back(
-        {pen.fonts.regular, pen.palette.text, (pieces.empty() ? "" : "    ") + bar.label + "  "});
-    pieces.push_back(bar.ms ? Piece{pen.fonts.bold, bar.colour, duration_text(*bar.ms)}
-                            : Piece{pen.fonts.regular, pen.palette.quiet, bar.otherwise});
+  for (auto bar = bars.rbegin(); bar != bars.rend(); ++bar) {
+    bar->ms ? put(bold, bar->colour, duration_text(*bar->ms), 8)
+            : put(plain, pen.palette.quiet, bar->otherwise, 8);
+    put(plain, pen.palette.text, bar->label, 22);
   }
-  double x = right - pen.px(10);
-  for (const Piece& piece : pieces) x -= pen.size_of(piece.font, piece.text).x;
-  pen.plate({x - pen.px(10), pen.px(4)}, {right, pen.px(30)});
-  for (const auto& [font, colour, text] : pieces) {
-    pen.text(font, {x, pen.px(17)}, {0, 0.5}, ink(colour), text);
-    x += pen.size_of(font, text).x;
-  }
+  if (at.x - area.left > pen.px(120))
+    small.text({area.left, at.y}, {0, 0.5}, {&Palette::quiet},
+               small.elided(remark, at.x - area.left));
 }
 
-/// The full board would hide part of a plot, or much of a low picture. The strip leaves out why
-/// there is no GPU, which the status bar says too.
-bool is_strip(const Scene& scene, const Scoreboard& board) {
-  const PicturePointer& picture = scene.main.picture;
-  const bool is_tight =
-      scene.height < 480 * scene.scale || (picture && (picture->plot || picture->is_vector()));
-  return is_tight && !board.is_race && (board.remark.empty() || !board.gpu_ms);
+std::string agreement_text(const Scoreboard::Agreement& agreement) {
+  if (agreement.largest == 0) return "✓ Identical results";
+  if (agreement.score_gap)
+    return fmt::format("The two models' scores are {:.4f} apart", *agreement.score_gap);
+  return fmt::format("{}Largest difference {} ({}% of the range)",
+                     agreement.within_rounding ? "✓ " : "", short_number(agreement.largest, 3),
+                     short_number(100 * agreement.share, 2));
+}
+
+/// Three bars on the left, and what they come to on the right.
+void draw_race(const Pen& pen, const Area& area, const Scoreboard& board) {
+  PenPainter small(pen, pen.fonts.small);
+  PenPainter bold(pen, pen.fonts.bold);
+  PenPainter large(pen, pen.fonts.large);
+  const std::vector<Bar> bars = bars_of(board, pen.palette);
+  const double middle = std::max(area.right - pen.px(310), area.centre().x);
+  const Area groove{area.left + pen.px(176), 0, middle - pen.px(20), 0};
+  double longest_ms = 0;
+  for (const Bar& bar : bars) longest_ms = std::max(longest_ms, bar.ms.value_or(0));
+  for (double y = area.centre().y - pen.px(20); const Bar& bar : bars) {
+    small.text({area.left, y}, {0, 0.5}, {}, bar.label);
+    if (groove.left < middle)
+      bold.text({groove.left - pen.px(10), y}, {1, 0.5}, {.own = bar.colour},
+                bar.ms ? duration_text(*bar.ms) : bar.otherwise);
+    if (groove.width() > pen.px(20)) {
+      const double length = bar.ms ? std::max(*bar.ms / longest_ms * groove.width(), pen.px(2)) : 0;
+      small.fill({groove.left, y - pen.px(3), groove.right, y + pen.px(3)}, {&Palette::raised});
+      small.fill({groove.left, y - pen.px(3), groove.left + length, y + pen.px(3)},
+                 {.own = bar.colour});
+    }
+    y += pen.px(20);
+  }
+  if (!board.gpu_ms || !board.cpu_ms || !board.transfer_ms || *board.gpu_ms <= 0) return;
+  const double opacity = board.race_is_behind ? 0.45 : 1;
+  const double ratio = *board.cpu_ms / *board.gpu_ms;
+  const double room = area.right - middle;
+  large.text({middle, area.top + pen.px(3)}, {},
+             {ratio >= 1 ? &Palette::gpu : &Palette::cpu, opacity},
+             large.elided(speed_text(ratio), room));
+  small.text(
+      {middle, area.top + pen.px(35)}, {}, {&Palette::transfer, opacity},
+      small.elided(speed_text(*board.cpu_ms / (*board.gpu_ms + *board.transfer_ms)) +
+                       " with transfers" + (board.remark.empty() ? "" : ", and steps on the CPU"),
+                   room));
+  if (board.agreement)
+    small.text({middle, area.top + pen.px(52)}, {}, {&Palette::quiet, opacity},
+               small.elided(agreement_text(*board.agreement), room));
+}
+
+void draw_solver_board(const Pen& pen, const Scene& scene, const Scoreboard& board) {
+  ImGuiStyle& style = ImGui::GetStyle();
+  style.WindowBorderSize = 0;
+  style.WindowPadding = vec({pen.px(14), pen.px(11)});
+  style.ItemSpacing = vec({pen.px(8), pen.px(4)});
+  style.Colors[ImGuiCol_WindowBg] = ImColor(ink(pen.palette.panel));
+  ImGui::SetNextWindowPos(vec({1.0 * scene.width, 0}), ImGuiCond_Always, {1, 0});
+  ImGui::SetNextWindowSize(vec({pen.px(kSolverWidth), 0}));
+  ImGui::Begin("scoreboard", nullptr, ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoInputs);
+  ImGui::PushTextWrapPos(0);
+  draw_solver_race(pen, board, *board.solver);
+  ImGui::PopTextWrapPos();
+  ImGui::End();
 }
 
 }  // namespace
 
-std::string form_of_scoreboard(const Scene& scene, const Scoreboard& board) {
-  if (board.is_race || board.solver) return {};
-  return fmt::format("{} {} {} {} {}", board.is_visible, is_strip(scene, board),
-                     bars_of(board, *scene.palette).size(), scene.scale, board.remark);
+Bands bands_for(const Scoreboard& board) {
+  if (!board.is_visible) return {};
+  if (board.solver) return {.right = kSolverWidth};
+  return {.top = board.is_race ? kRaceHeight : kLineHeight};
 }
 
 void draw_scoreboard(const Pen& pen, const Scene& scene, const Scoreboard& board) {
-  const std::vector<Bar> bars = bars_of(board, pen.palette);
-  if (!board.is_visible || bars.empty()) return;
-  if (is_strip(scene, board)) return draw_strip(pen, scene.width - pen.px(12), bars);
-  double longest_ms = 0;
-  for (const Bar& bar : bars)
-    longest_ms = board.is_race ? std::max(longest_ms, bar.ms.value_or(0)) : 0;
-
-  ImGuiStyle& style = ImGui::GetStyle();
-  style.WindowRounding = static_cast<float>(pen.px(8));
-  style.WindowBorderSize = 0;
-  style.WindowPadding = vec({pen.px(14), pen.px(11)});
-  style.ItemSpacing = vec({pen.px(8), pen.px(4)});
-  style.Colors[ImGuiCol_WindowBg] = ImColor(ink(pen.palette.panel, 0.92));
-  ImGui::SetNextWindowPos(vec({scene.width - pen.px(12), pen.px(12)}), ImGuiCond_Always, {1, 0});
-  ImGui::SetNextWindowSize(vec({pen.px(board.is_race ? 290 : 236), 0}));
-  ImGui::Begin("scoreboard", nullptr, ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoInputs);
-  ImGui::PushTextWrapPos(0);
-  if (board.solver) {
-    draw_solver_race(pen, board, *board.solver);
-  } else {
-    for (const Bar& bar : bars) draw_bar(pen, bar, longest_ms);
-    if (board.is_race) draw_verdict(pen, board);
-  }
-  if (!board.remark.empty()) {
-    ImGui::PushFont(pen.fonts.small);
-    coloured(pen.palette.quiet, board.remark);
-    ImGui::PopFont();
-  }
-  ImGui::PopTextWrapPos();
-  ImGui::End();
+  if (!board.is_visible) return;
+  if (board.solver) return draw_solver_board(pen, scene, board);
+  const Area band{pen.px(10), 0, scene.width - pen.px(10), pen.px(bands_for(board).top)};
+  board.is_race ? draw_race(pen, band, board)
+                : draw_line(pen, band, bars_of(board, pen.palette), board.remark);
 }
 
 }  // namespace warplight::render

@@ -29,8 +29,7 @@ void draw_scale_bar(const Pen& pen, const Pane& pane) {
   const double length = decade * (most >= 5 * decade ? 5 : most >= 2 * decade ? 2 : 1);
   const double width = std::round(length / per_pixel);
   const double left = pane.visible.x + pen.px(22);
-  const double bottom =
-      pane.visible.y + pane.visible.height - pen.px(pane.subject->caption.empty() ? 20 : 54);
+  const double bottom = pane.visible.y + pane.visible.height - pen.px(20);
   pen.plate({left - pen.px(10), bottom - pen.px(28)},
             {left + width + pen.px(10), bottom + pen.px(8)});
   pen.list.AddRectFilled(vec({left, bottom - pen.px(4)}), vec({left + width, bottom}),

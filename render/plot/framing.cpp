@@ -9,7 +9,7 @@ Projection projection_of(const Pane& pane, double scale) {
   const int height = pane.box.height;
   const bool has_axes = plot.form == Plot::Form::scatter;
   Projection projection = has_axes ? Projection{.first_x = px(76),
-                                                .first_y = px(34),
+                                                .first_y = px(28),
                                                 .end_x = width - px(20),
                                                 .end_y = height - px(50)}
                                    : Projection{.end_x = width, .end_y = height};

@@ -16,7 +16,8 @@ include_directories("${root}")
 add_subdirectory("${root}/compute/core" core)
 add_subdirectory("${root}/compute/io" io)
 
-set(parsers app/session/flag_values app/session/session_json app/session/source_options
+set(parsers app/session/flag_values app/session/json_document app/session/session_json
+    app/session/source_options app/session/talk_json
     compute/ops/table/column_names compute/ops/table/words
     compute/ops/table/rows/clause compute/user/address_checks
     compute/user/diagnostics compute/user/program compute/user/ptx compute/user/tokens

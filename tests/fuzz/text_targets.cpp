@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "app/session/session_json.hpp"
+#include "app/session/talk_file.hpp"
 #include "compute/core/facts/column.hpp"
 #include "compute/io/text/encoding.hpp"
 #include "compute/io/text/scanning.hpp"
@@ -99,6 +100,18 @@ Seeds session_seeds() {
       R"({"warplight":1,"inputs":[{"path":"a","page":"all"}],"steps":[{"op":"a","parameters":{"b":1.5,"c":true}}]})"};
 }
 
+void parse_talk(std::string_view text) {
+  const session::TalkFile read = session::talk_from_json(text);
+  ensure(
+      without_refusal([&] { return session::talk_from_json(session::talk_to_json(read)); }) == read,
+      "a talk reads back");
+}
+
+Seeds talk_seeds() {
+  return {session::talk_to_json(
+      {"Title", "Speaker", 20, {{"race:side=64", "", "A", "B\nC", "\xe9.png"}, {.title = "End"}}})};
+}
+
 void parse_condition(std::string_view text) {
   const ops::Columns columns = {text_column("kind", {"pear", "", "écru"}), {"mass"}, {"a<b"}};
   const ops::Clause clause = ops::clause_of(text, columns);
@@ -117,6 +130,7 @@ std::vector<Target> text_targets() {
           {"step", parse_step, step_seeds},
           {"argument", parse_argument, argument_seeds},
           {"session", parse_session, session_seeds},
+          {"talk", parse_talk, talk_seeds},
           {"condition", parse_condition, condition_seeds}};
 }
 

@@ -20,7 +20,7 @@ for step in range(10**9):
     time.sleep(0.002)"""
 
 
-class Live(FolderTest):
+class LiveTest(FolderTest):
     def setUp(self):
         if "DISPLAY" not in os.environ or not shutil.which("xdotool"):
             self.skipTest("there is no display, or no xdotool")
@@ -50,6 +50,8 @@ class Live(FolderTest):
         search = ["xdotool", "search", "--all", "--pid", str(window), "--name", f"^{title} "]
         return window is not None and subprocess.run(search, capture_output=True).returncode == 0
 
+
+class Live(LiveTest):
     def test_the_window_outlives_its_script_and_serves_the_next(self):
         self.script("wl.show(np.eye(9), name='layer 1/weights')", env=self.environment)
         window = self.window()

@@ -9,7 +9,6 @@
 
 #include "app/desktop/widgets/text.hpp"
 #include "app/desktop/widgets/theme.hpp"
-#include "compute/ops/operations.hpp"
 
 namespace warplight::desktop {
 namespace {
@@ -43,34 +42,11 @@ class OperationDelegate final : public QStyledItemDelegate {
 
 }  // namespace
 
-std::vector<const Operation*> search_operations(const QString& query) {
-  const QString wanted = query.simplified().toLower();
-  std::multimap<int, const Operation*> ranked;
-  for (const std::string& name : ops::catalog().names()) {
-    const Operation* operation = ops::catalog().overloads(name).front();
-    const QString title = qt(operation->title).toLower();
-    const QString all = qt(fmt::format("{} {} {} {}", name, operation->title, operation->family,
-                                       operation->summary))
-                            .toLower();
-    if (!std::ranges::all_of(wanted.split(' '),
-                             [&](const QString& word) { return all.contains(word); }))
-      continue;
-    ranked.emplace(qt(name) == wanted            ? 0
-                   : qt(name).startsWith(wanted) ? 1
-                   : title.contains(wanted)      ? 2
-                                                 : 3,
-                   operation);
-  }
-  std::vector<const Operation*> found;
-  for (const auto& [rank, operation] : ranked) found.push_back(operation);
-  return found;
-}
-
 Palette::Palette(QWidget* parent) : QFrame(parent, Qt::Popup) {
   setObjectName("palette");
   setAttribute(Qt::WA_DeleteOnClose);
   setFrameShape(QFrame::StyledPanel);
-  query_->setPlaceholderText("Search the operations: blur, edges, solve…");
+  query_->setPlaceholderText("What do you want to do? Denoise, count cells, straighten, solve…");
   query_->setAccessibleName("Search");
   list_->setAccessibleName("Operations");
   list_->setItemDelegate(new OperationDelegate(this));
@@ -89,11 +65,14 @@ Palette::Palette(QWidget* parent) : QFrame(parent, Qt::Popup) {
 
 void Palette::search(const QString& query) {
   list_->clear();
-  for (const Operation* operation : search_operations(query)) {
-    auto* item = new QListWidgetItem(qt(operation->title), list_);
-    item->setData(kNameRole, qt(operation->name));
-    item->setData(kSummaryRole, qt(operation->summary));
-    item->setToolTip(tooltip_text(operation->summary));
+  offers_ = session::search(query.toStdString());
+  for (const session::Offer& offer : offers_) {
+    auto* item = new QListWidgetItem(qt(offer.title), list_);
+    item->setData(
+        kNameRole,
+        qt(offer.is_recipe ? fmt::format("recipe of {} steps", offer.specs.size()) : offer.name));
+    item->setData(kSummaryRole, qt(offer.summary));
+    item->setToolTip(tooltip_text(offer.summary));
   }
   if (list_->count() == 0)
     (new QListWidgetItem("No operation mentions that. Try fewer or other words.", list_))
@@ -102,11 +81,10 @@ void Palette::search(const QString& query) {
 }
 
 void Palette::choose() {
-  const QString name =
-      list_->currentItem() != nullptr ? list_->currentItem()->data(kNameRole).toString() : "";
-  if (name.isEmpty()) return;
+  if (offers_.empty() || list_->currentRow() < 0) return;
+  const session::Offer offer = offers_.at(list_->currentRow());
   close();
-  Q_EMIT chosen(name.toStdString());
+  Q_EMIT chosen(offer);
 }
 
 void Palette::keyPressEvent(QKeyEvent* event) {

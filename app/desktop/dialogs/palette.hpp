@@ -4,14 +4,12 @@
 #include <QLineEdit>
 #include <QListWidget>
 
-#include "compute/core/operation/operation.hpp"
+#include "app/session/search.hpp"
 
 namespace warplight::desktop {
 
-/// The operations that mention every word of `query`, those whose names match best first.
-std::vector<const Operation*> search_operations(const QString& query);
-
-/// A search box over the window that adds an operation. It deletes itself when it closes.
+/// A search box over the window that adds an operation or a recipe. It deletes itself when it
+/// closes.
 class Palette : public QFrame {
   Q_OBJECT
 
@@ -19,7 +17,7 @@ class Palette : public QFrame {
   explicit Palette(QWidget* parent);
 
  Q_SIGNALS:
-  void chosen(const std::string& operation);
+  void chosen(const session::Offer& offer);
 
  protected:
   void keyPressEvent(QKeyEvent* event) override;
@@ -28,6 +26,7 @@ class Palette : public QFrame {
   void search(const QString& query);
   void choose();
 
+  std::vector<session::Offer> offers_;
   QLineEdit* query_ = new QLineEdit;
   QListWidget* list_ = new QListWidget;
 };

@@ -14,7 +14,7 @@ namespace {
 constexpr int kGutterWidth = 44;
 constexpr const char* kIndent = "  ";
 
-QColor colour_for(const user::Diagnostic& mark, double opacity = 1) {
+QColor colour_of_mark(const user::Diagnostic& mark, double opacity = 1) {
   return colour_of(mark.is_warning ? theme().transfer : theme().error, opacity);
 }
 
@@ -64,12 +64,12 @@ void CodeEdit::mark(std::vector<user::Diagnostic> diagnostics) {
   for (const user::Diagnostic& found : marks_) {
     QTextEdit::ExtraSelection line{cursor_at(found.line, found.column), {}};
     QTextEdit::ExtraSelection word = line;
-    line.format.setBackground(colour_for(found, 0.13));
+    line.format.setBackground(colour_of_mark(found, 0.13));
     line.format.setProperty(QTextFormat::FullWidthSelection, true);
     word.cursor.movePosition(word.cursor.atBlockEnd() ? QTextCursor::Left : QTextCursor::EndOfWord,
                              QTextCursor::KeepAnchor);
     word.format.setUnderlineStyle(QTextCharFormat::WaveUnderline);
-    word.format.setUnderlineColor(colour_for(found));
+    word.format.setUnderlineColor(colour_of_mark(found));
     selections << line << word;
   }
   setExtraSelections(selections);
@@ -89,7 +89,7 @@ void CodeEdit::paint_numbers() {
     if (line.top() > height()) break;
     const int number = block.blockNumber() + 1;
     const auto found = std::ranges::find(marks_, number, &user::Diagnostic::line);
-    painter.setPen(found != marks_.end() ? colour_for(*found) : colour_of(theme().quiet, 0.6));
+    painter.setPen(found != marks_.end() ? colour_of_mark(*found) : colour_of(theme().quiet, 0.6));
     painter.drawText(QRectF(0, line.top(), kGutterWidth - 8, line.height()), Qt::AlignRight,
                      QString::number(number));
   }

@@ -37,7 +37,7 @@ EditorPanel::EditorPanel(Workspace& workspace, Evaluator& evaluator, const Devic
   auto* split = new QSplitter;
   split->addWidget(left);
   split->addWidget(details_);
-  split->setSizes({7000, 3000});
+  split->setSizes({6000, 4000});
   addWidget(split);
 
   pause_.setSingleShot(true);

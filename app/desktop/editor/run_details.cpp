@@ -49,11 +49,17 @@ std::string resources_text(const StepReport& report) {
   const auto figure = [&](const char* name) {
     return std::ranges::find(figures, name, &Figure::name)->value;
   };
+  const double occupancy = figure("occupancy");
+  const double allowed = figure("occupancy by registers");
   return fmt::format(
-      "{} registers for each thread\n{} bytes of shared memory for each block\n{} bytes spilled, "
-      "in {} of local memory\n{:.0f}% occupancy",
-      figure("registers"), figure("shared bytes"), figure("spilled bytes"), figure("local bytes"),
-      100 * figure("occupancy"));
+      "{} registers for each thread, which allow {:.0f}% occupancy\n{} bytes of shared memory for "
+      "each block\n"
+      "{} bytes spilled, in {} of local memory\n{:.0f}% occupancy{}",
+      figure("registers"), 100 * allowed, figure("shared bytes"), figure("spilled bytes"),
+      figure("local bytes"), 100 * occupancy,
+      occupancy >= allowed         ? ""
+      : figure("shared bytes") > 0 ? ", as only so many blocks of this size and shared memory fit"
+                                   : ", as only so many blocks of this size fit");
 }
 
 }  // namespace
@@ -62,6 +68,7 @@ RunDetails::RunDetails(Workspace& workspace, CodeEdit& editor)
     : editor_(editor),
       console_(listing_view("console", "What printf prints appears here.")),
       ptx_(listing_view("ptx", "The PTX appears once it has run on a GPU.")),
+      sass_(new MachineCodeView(editor)),
       edits_(new EditTimes(workspace)),
       blocks_(new BlockSweep(workspace)) {
   messages_->setObjectName("messages");
@@ -74,6 +81,7 @@ RunDetails::RunDetails(Workspace& workspace, CodeEdit& editor)
   addTab(messages_, "Compiler");
   addTab(console_, "Console");
   addTab(ptx_, "PTX");
+  addTab(sass_, "SASS");
   addTab(edits_, "Edits");
   addTab(blocks_, "Blocks");
   for (int tab = 0; tab < count(); ++tab) widget(tab)->setAccessibleName(tabText(tab));
@@ -110,6 +118,8 @@ void RunDetails::show_run(const Frame& frame, int step_id) {
   if (failed) return;
   show_listing(*console_, findings.listing(user::kConsoleListing));
   show_listing(*ptx_, findings.listing(user::kPtxListing));
+  sass_->show_code(findings.listing(user::kMachineCodeListing),
+                   report != nullptr && report->on_gpu ? resources : "");
   setTabText(indexOf(console_), console_->document()->isEmpty() ? "Console" : "Console •");
 }
 

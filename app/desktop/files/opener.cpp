@@ -11,6 +11,7 @@
 #include "app/session/folder.hpp"
 #include "app/session/source_options.hpp"
 #include "app/session/streams.hpp"
+#include "app/session/talk_file.hpp"
 #include "compute/core/error.hpp"
 #include "compute/core/text/text.hpp"
 
@@ -41,6 +42,8 @@ void Opener::open(const std::vector<std::string>& paths) {
     for (const std::string& path : paths) {
       if (session::is_session_file(path)) {
         sessions_.open_session(path);
+      } else if (session::is_talk_file(path)) {
+        open_talk(path);
       } else if (fs::is_directory(path)) {
         const std::vector<fs::path> inside = session::readable_files(path);
         // The files of a DICOM series often have no extension, and mean little one by one.

@@ -19,6 +19,8 @@ class Opener : public QObject {
   void step_through_folder(bool forwards);
   void close_current();
 
+  std::function<void(const std::string&)> open_talk;
+
   /// Opens files, an image, or text that holds numbers. The last two are first saved as files.
   void paste(const QMimeData& data);
   void open_text(const std::string& text);

@@ -4,6 +4,7 @@
 #include <QStandardPaths>
 #include <QTemporaryDir>
 
+#include "app/desktop/dialogs/talk_editor.hpp"
 #include "app/desktop/menus/commands.hpp"
 #include "app/desktop/widgets/text.hpp"
 #include "app/desktop/widgets/theme.hpp"
@@ -13,6 +14,11 @@
 
 namespace warplight::desktop {
 namespace {
+
+QString own_program() {
+  const QString beside = QCoreApplication::applicationDirPath();
+  return QStandardPaths::findExecutable("warplight", {beside, beside + "/.."});
+}
 
 /// The presenter is a process of its own, which ends with this window. `folder` lasts until then.
 void present(MainWindow& window, QStringList arguments,
@@ -37,9 +43,7 @@ void present(MainWindow& window, QStringList arguments,
                        window.banner().complain("The presenter cannot start: " +
                                                 process->errorString().toStdString());
                    });
-  const QString beside = QCoreApplication::applicationDirPath();
-  process->start(QStandardPaths::findExecutable("warplight", {beside, beside + "/.."}),
-                 QStringList("present") + arguments);
+  process->start(own_program(), QStringList("present") + arguments);
 }
 
 void present_session(MainWindow& window) {
@@ -61,11 +65,22 @@ void present_session(MainWindow& window) {
   present(window, arguments, folder);
 }
 
+TalkEditor& edit_talk(MainWindow& window) {
+  auto* editor = new TalkEditor(
+      own_program(), [&window](const QString& path) { present(window, {path}); }, &window);
+  editor->show();
+  return *editor;
+}
+
 }  // namespace
 
 void build_demo_menu(MainWindow& window, QMenu* menu) {
+  window.opener().open_talk = [&window](const std::string& path) {
+    edit_talk(window).open_file(qt(path));
+  };
   add_command(menu, "&Present the live demos", "F5", [&] { present(window, {}); });
   add_command(menu, "Present this &session", "Shift+F5", [&] { present_session(window); });
+  add_command(menu, "Put a &talk together…", "", [&] { edit_talk(window); });
   menu->addSeparator();
   for (const session::Sample& sample : session::samples()) {
     add_command(menu, menu_text(sample.title), "",

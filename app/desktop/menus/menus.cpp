@@ -140,7 +140,7 @@ void build_view_menu(MainWindow& window, QMenu* menu, bool remembers) {
   menu->addSeparator();
   add_command(menu, "Play or pa&use", "K", [&] { window.stack_bar().play_or_pause(); });
   add_switch(menu, "&Grid of cells", "G", false, [&](bool on) { window.set_grid_visible(on); });
-  add_switch(menu, "&Times over the picture", "O", true,
+  add_switch(menu, "&Times above the picture", "O", true,
              [&](bool on) { window.timings().set_scoreboard_visible(on); });
   add_switch(menu, "&Light theme", "Ctrl+T", &theme() == &render::kLightPalette,
              [&viewport, remembers](bool light) {
@@ -170,10 +170,16 @@ void build_operation_menu(MainWindow& window, QMenu* menu) {
   Workspace& workspace = window.workspace();
   QAction* add = add_command(menu, "&Add a step…", "Ctrl+K", [&] {
     auto* palette = new Palette(&window);
-    QObject::connect(palette, &Palette::chosen, &window.hand(), &Hand::add_step);
+    QObject::connect(palette, &Palette::chosen, &window, [&window](const session::Offer& offer) {
+      offer.is_recipe ? window.workspace().add_recipe(offer) : window.hand().add_step(offer.name);
+    });
     palette->show();
   });
   add_families(window.hand(), menu->addMenu("Add from a &family"));
+  QMenu* recipes = menu->addMenu("Add a re&cipe");
+  for (const session::Offer& recipe : session::recipes())
+    add_command(recipes, menu_text(recipe.title), "",
+                [&workspace, recipe] { workspace.add_recipe(recipe); });
   menu->addSeparator();
   const auto on_step = [&](const char* text, const char* keys, const char* symbol,
                            void (*change)(Workspace&, const Step&)) {

@@ -23,7 +23,7 @@ QDockWidget* dock_in_focus() {
 
 int height_with_tabs(const QMainWindow& window, const QDockWidget& dock) {
   const QPoint below = dock.geometry().bottomLeft() + QPoint(0, 1);
-  for (const QTabBar* tabs : window.findChildren<QTabBar*>(Qt::FindDirectChildrenOnly)) {
+  for (const QTabBar* tabs : window.findChildren<QTabBar*>(QString(), Qt::FindDirectChildrenOnly)) {
     if (tabs->isVisible() && tabs->geometry().contains(below))
       return dock.height() + tabs->height();
   }

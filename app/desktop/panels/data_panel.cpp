@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "app/desktop/widgets/description.hpp"
 #include "app/desktop/widgets/text.hpp"
-#include "compute/core/facts/clip.hpp"
 
 namespace warplight::desktop {
 
@@ -15,7 +15,8 @@ DataPanel::DataPanel(Workspace& workspace)
   set_names(list_, "files", "Open files");
   list_->setTextElideMode(Qt::ElideMiddle);
   list_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-  list_->setMinimumHeight(28);
+  list_->setMinimumHeight(34);
+  list_->setIconSize({32, 22});
   set_names(page_, "page", "Page");
   page_->setPageStep(1);
   set_names(projection_, "projection", "Projection");
@@ -89,12 +90,25 @@ void DataPanel::list_sources() {
   list_->setVisible(!document.sources.empty());
 }
 
+void DataPanel::set_thumbnail(const QImage& thumbnail) {
+  if (QListWidgetItem* item = list_->currentItem()) item->setIcon(QPixmap::fromImage(thumbnail));
+}
+
+// A dock does not ask how high wrapped text has to be.
+void DataPanel::fit_description() {
+  const QMargins margins = details_->contentsMargins();
+  about_->setMinimumHeight(0);
+  about_->setMinimumHeight(
+      std::max(about_->heightForWidth(width() - margins.left() - margins.right()), 0));
+}
+
 void DataPanel::set_frame(const Frame& frame) {
   const io::Loaded& input = frame.input;
   const Source* source = workspace_.document().current_source();
-  show_text(*about_, input.value         ? describe(input.value.shape(), input.value.facts())
+  show_text(*about_, input.value         ? describe_value(input.value)
                      : source != nullptr ? ""
                                          : "Open a file with Ctrl+O, or drop one here.");
+  fit_description();
   stack_->setVisible(source != nullptr && input.pages > 1 && !frame.clip_frame);
   variable_->setVisible(source != nullptr && input.variables.size() > 1);
   if (source == nullptr) return;

@@ -17,10 +17,16 @@ class DataPanel : public QWidget {
   explicit DataPanel(Workspace& workspace);
 
   void set_frame(const Frame& frame);
+  /// Of the current source.
+  void set_thumbnail(const QImage& thumbnail);
   /// Below what describes the current source.
   void add_controls(QWidget* controls) { details_->addWidget(controls); }
 
+ protected:
+  void resizeEvent(QResizeEvent* /*event*/) override { fit_description(); }
+
  private:
+  void fit_description();
   void list_sources();
   void edit_source(const std::string& title, const std::function<void(session::Source&)>& change,
                    const std::string& gesture = {});

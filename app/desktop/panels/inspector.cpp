@@ -2,6 +2,7 @@
 
 #include <QVBoxLayout>
 
+#include "app/desktop/widgets/description.hpp"
 #include "app/desktop/widgets/text.hpp"
 #include "compute/core/drawing/coverage.hpp"
 #include "compute/core/error.hpp"
@@ -169,7 +170,7 @@ void Inspector::show_summary(const render::Picture& picture, const render::Summa
                                     {summary.bins.low + inset, summary.bins.high - inset},
                                     channel_colour(c, summary.colours), true));
   }
-  show_text(*heading_, heading.empty() ? describe(picture.shape()) : heading);
+  show_text(*heading_, heading.empty() ? describe_value(picture.value) : heading);
   tint(chart, picture, look_);
   histogram_->set_chart(std::move(chart));
   statistics_->set_rows(statistics_rows(picture.value, summary));

@@ -7,6 +7,7 @@
 #include <QToolButton>
 #include <QVBoxLayout>
 
+#include "app/desktop/panels/step_delegate.hpp"
 #include "app/desktop/widgets/empty_hint.hpp"
 #include "app/desktop/widgets/text.hpp"
 #include "app/desktop/widgets/theme.hpp"
@@ -23,6 +24,10 @@ class StepList : public QTreeView {
     QTreeView::paintEvent(event);
     paint_hint_if_empty(*this, "No steps yet. Add a blur, a product or a solver below.");
   }
+  void resizeEvent(QResizeEvent* event) override {
+    QTreeView::resizeEvent(event);
+    scheduleDelayedItemsLayout();
+  }
 };
 
 }  // namespace
@@ -30,27 +35,62 @@ class StepList : public QTreeView {
 PipelineModel::PipelineModel(Workspace& workspace, const TimingsModel& timings)
     : workspace_(workspace), timings_(timings), steps_(workspace.document().steps) {
   connect(&workspace, &Workspace::document_changed, this, &PipelineModel::follow_document);
-  connect(&timings, &TimingsModel::updated, this, [this] { repaint_column(1); });
+  connect(&timings, &TimingsModel::updated, this, [this] { repaint(); });
 }
 
 void PipelineModel::follow_document() {
   const Pipeline& steps = workspace_.document().steps;
+  const std::vector<session::Wire> before = std::exchange(wires_, session::wires_of(steps));
   if (std::ranges::equal(steps, steps_, {}, &Step::id, &Step::id)) {
     steps_ = steps;
-    return repaint_column(0);
+    if (before != wires_) {
+      // Wires take room from the titles, which may then wrap.
+      Q_EMIT layoutAboutToBeChanged();
+      Q_EMIT layoutChanged();
+    }
+    return repaint();
   }
   beginResetModel();
   steps_ = steps;
   endResetModel();
 }
 
-void PipelineModel::repaint_column(int column) {
-  if (!steps_.empty()) Q_EMIT dataChanged(index(0, column), index(rowCount({}) - 1, column));
+void PipelineModel::repaint() {
+  if (!steps_.empty()) Q_EMIT dataChanged(index(0, 0), index(rowCount({}) - 1, 1));
 }
 
 void PipelineModel::set_frame(FramePointer frame) {
   frame_ = std::move(frame);
-  repaint_column(0);
+  repaint();
+}
+
+void PipelineModel::set_thumbnails(Thumbnails thumbnails) {
+  thumbnails_ = std::move(thumbnails);
+  repaint();
+}
+
+QImage PipelineModel::thumbnail_of(int row) const {
+  const auto found = thumbnails_.find(steps_.at(row).id);
+  return found != thumbnails_.end() ? found->second : QImage();
+}
+
+const char* PipelineModel::symbol_of(int row) const {
+  const auto made = frame_->layouts.find(steps_.at(row).id);
+  if (made == frame_->layouts.end()) return "";
+  const Kind kind = made->second.shape.kind;
+  return kind == Kind::table ? "Table" : kind == Kind::sparse ? "Sparse" : "Single";
+}
+
+QString PipelineModel::settings_of(int row) const {
+  constexpr std::size_t kLongestValue = 12;
+  const Step& step = steps_.at(row);
+  QStringList parts;
+  for (const Settings* settings : {&step.sources, &step.settings}) {
+    for (const auto& [key, value] : *settings) {
+      if (value.size() <= kLongestValue) parts << qt(key) + ' ' + qt(value);
+    }
+  }
+  return parts.join(", ").simplified();
 }
 
 QVariant PipelineModel::data(const QModelIndex& index, int role) const {
@@ -114,12 +154,12 @@ PipelinePanel::PipelinePanel(Workspace& workspace, const TimingsModel& timings)
   list_->setModel(&model_);
   list_->setHeaderHidden(true);
   list_->setRootIsDecorated(false);
-  list_->setUniformRowHeights(true);
+  list_->setItemDelegate(new StepDelegate(model_, list_));
   list_->setDragDropMode(QAbstractItemView::InternalMove);
   list_->setContextMenuPolicy(Qt::ActionsContextMenu);
   list_->header()->setStretchLastSection(false);
   list_->header()->setSectionResizeMode(0, QHeaderView::Stretch);
-  list_->header()->resizeSection(1, 80);
+  list_->hideColumn(1);  // The delegate draws the time.
   auto* column = new QVBoxLayout(this);
   column->setContentsMargins(0, 0, 0, 0);
   column->addWidget(list_);

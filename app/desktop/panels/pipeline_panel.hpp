@@ -4,7 +4,9 @@
 #include <QTreeView>
 
 #include "app/desktop/panels/timings_model.hpp"
+#include "app/desktop/work/thumbnails.hpp"
 #include "app/desktop/work/workspace.hpp"
+#include "app/session/wiring.hpp"
 
 namespace warplight::desktop {
 
@@ -14,6 +16,14 @@ class PipelineModel : public QAbstractTableModel {
   PipelineModel(Workspace& workspace, const TimingsModel& timings);
 
   void set_frame(FramePointer frame);
+  void set_thumbnails(Thumbnails thumbnails);
+
+  const std::vector<session::Wire>& wires() const { return wires_; }
+  /// Empty if there is none, and then there is the name of an icon.
+  QImage thumbnail_of(int row) const;
+  const char* symbol_of(int row) const;
+  /// What the user has set, in short.
+  QString settings_of(int row) const;
 
   int rowCount(const QModelIndex& parent) const override {
     return parent.isValid() ? 0 : static_cast<int>(steps_.size());
@@ -30,11 +40,13 @@ class PipelineModel : public QAbstractTableModel {
 
  private:
   void follow_document();
-  void repaint_column(int column);
+  void repaint();
 
   Workspace& workspace_;
   const TimingsModel& timings_;
   Pipeline steps_;
+  std::vector<session::Wire> wires_ = session::wires_of(steps_);
+  Thumbnails thumbnails_;
   FramePointer frame_ = std::make_shared<Frame>();
 };
 

@@ -62,6 +62,7 @@ StepForm::StepForm(Workspace& workspace, int step_id, const Operation& operation
     if (operation.name == "curves" && parameter.name == "points")
       form_->addRow(curve_field(parameter));
     add_row(parameter.name, parameter.unit_name, parameter.summary, field_for(parameter));
+    if (!parameter.dependences.empty()) follow_idleness(parameter);
   }
   for (const Port& port : operation.inputs) {
     const bool is_first = port.name == "in";
@@ -97,6 +98,19 @@ void StepForm::add_row(const std::string& name, const std::string& unit, const s
   field->setObjectName(qt(name));
   field->setToolTip(label->toolTip());
   form_->addRow(label, field);
+}
+
+void StepForm::follow_idleness(const Parameter& parameter) {
+  QWidget* field = form_->itemAt(form_->rowCount() - 1, QFormLayout::FieldRole)->widget();
+  refreshers_.emplace_back(
+      [field, label = form_->labelForField(field), &parameter](const Step& step) {
+        const std::string idleness = session::idleness_in(step, parameter.name);
+        for (QWidget* part : {field, label}) {
+          part->setEnabled(idleness.empty());
+          part->setToolTip(
+              tooltip_text(idleness.empty() ? parameter.summary : "No effect " + idleness + "."));
+        }
+      });
 }
 
 void StepForm::refresh(const Step& step) {

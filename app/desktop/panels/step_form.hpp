@@ -34,6 +34,8 @@ class StepForm : public QWidget {
   void choose_source(const std::string& port, const QVariantList& choice);
   void add_row(const std::string& name, const std::string& unit, const std::string& help,
                QWidget* field);
+  /// For the row that was added last.
+  void follow_idleness(const Parameter& parameter);
   void set(const std::string& key, const std::string& value, bool is_gesture = false);
 
   Workspace& workspace_;

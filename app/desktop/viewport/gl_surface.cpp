@@ -1,5 +1,6 @@
 #include "app/desktop/viewport/gl_surface.hpp"
 
+#include <QGuiApplication>
 #include <QOpenGLFramebufferObject>
 #include <QPlatformSurfaceEvent>
 #include <QVBoxLayout>
@@ -40,6 +41,12 @@ bool GlSurface::make_current() {
 
 void GlSurface::present() {
   is_requested_ = false;
+  // On Wayland, Qt 6.4 does not expose a child that was shown before its parent was on the screen.
+  if (!isExposed() && isVisible() && parent() != nullptr && parent()->isExposed() &&
+      QGuiApplication::platformName() == "wayland" && !std::exchange(was_shown_again_, true)) {
+    setVisible(false);
+    setVisible(true);
+  }
   if (!isExposed() || !make_current()) return;
   painter_.draw();
   context_->swapBuffers(this);

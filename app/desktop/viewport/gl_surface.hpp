@@ -44,6 +44,7 @@ class GlSurface : public QWindow {
   Painter painter_;
   std::unique_ptr<QOpenGLContext> context_;
   bool is_requested_ = false;
+  bool was_shown_again_ = false;
 };
 
 }  // namespace warplight::desktop

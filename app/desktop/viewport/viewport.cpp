@@ -72,7 +72,8 @@ void Viewport::paintEvent(QPaintEvent* /*event*/) {
   painter.fillRect(rect(), colour_of(theme().canvas));
   painter.drawImage(rect(), stand_in_);
   // Qt repaints every widget for a new theme or scale factor.
-  if (scene_.palette != &theme() || scene_.scale != devicePixelRatioF()) surface_->request_frame();
+  if (scene_.palette != &theme() || scene_.scale != devicePixelRatioF() || !surface_->isExposed())
+    surface_->request_frame();
 }
 
 QImage Viewport::pixels() {
@@ -131,8 +132,32 @@ void Viewport::set_frame(const Frame& frame, bool is_latest) {
   surface_->request_frame();
 }
 
+void Viewport::set_preview(std::optional<render::Preview> preview) {
+  scene_.main.preview = std::move(preview);
+  surface_->request_frame();
+}
+
+QSize Viewport::stage_size() const { return {scene_.stage().width, scene_.stage().height}; }
+
+Sight Viewport::sight() const {
+  const std::vector<render::Pane> panes = scene_.panes();
+  if (panes.size() != 1) return {};
+  const render::Window& window = panes[0].window;
+  const auto cell = [](double at) {
+    return static_cast<int>(std::clamp(std::floor(at), -1e9, 1e9));
+  };
+  return {{cell(window.left), cell(window.top), cell(window.width * window.step + 2),
+           cell(window.height * window.step + 2)},
+          window.step};
+}
+
 void Viewport::set_scoreboard(render::Scoreboard board) {
   board_ = std::move(board);
+  if (std::exchange(scene_.bands, render::bands_for(board_)) != render::bands_for(board_)) {
+    if (is_fitting_) scene_.camera = scene_.fitting_camera();
+    Q_EMIT view_changed();
+    Q_EMIT resized();
+  }
   surface_->request_frame();
 }
 
@@ -204,7 +229,8 @@ void Viewport::zoom_by(double factor) {
   const std::vector<render::Pane> panes = scene_.panes();
   if (panes.empty()) return;
   const render::Box& box = panes.back().box;
-  const Point about = scene_.key_pointer.value_or(Point{box.x + box.width / 2.0, box.height / 2.0});
+  const Point about =
+      scene_.key_pointer.value_or(Point{box.x + box.width / 2.0, box.y + box.height / 2.0});
   move_camera([&] { scene_.zoom_about(about, factor); });
 }
 

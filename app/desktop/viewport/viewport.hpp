@@ -25,6 +25,8 @@ class Viewport : public QWidget {
   void set_frame(const Frame& frame, bool is_latest);
   /// Draws now, where it otherwise would once the events that are waiting have been handled.
   void present() { surface_->present(); }
+  /// It lasts until the next frame.
+  void set_preview(std::optional<render::Preview> preview);
   void set_scoreboard(render::Scoreboard board);
   void set_look(const render::DisplaySettings& look);
   void set_tool(Tool tool);
@@ -49,6 +51,10 @@ class Viewport : public QWidget {
     return renderer_ ? renderer_->status() : render::DisplayStatus{};
   }
   const std::string& problem() const { return problem_; }
+
+  /// In device pixels, without the bands around the picture.
+  QSize stage_size() const;
+  Sight sight() const;
 
   /// The position and value under the pointer.
   std::string reading() const;

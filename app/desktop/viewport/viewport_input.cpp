@@ -198,7 +198,8 @@ void Viewport::press_key_pointer() {
   if (scene_.panes().empty()) return;
   if (!scene_.key_pointer) {
     const render::Box box = scene_.panes().back().box;
-    scene_.key_pointer = {box.x + std::floor(box.width / 2.0), std::floor(box.height / 2.0)};
+    scene_.key_pointer = {box.x + std::floor(box.width / 2.0),
+                          box.y + std::floor(box.height / 2.0)};
     move_key_pointer(0, 0);
   } else if (drag_ == Drag::none) {
     press(*scene_.key_pointer, true);
@@ -213,7 +214,8 @@ void Viewport::move_key_pointer(double dx, double dy) {
   const double stride = std::max(12 * scene_.scale, has_cells ? scene_.camera.zoom : 0);
   Point& at = *scene_.key_pointer;
   at = {std::clamp(at.x + dx * stride, 0.0, scene_.width - 1.0),
-        std::clamp(at.y + dy * stride, 0.0, scene_.height - 1.0)};
+        std::clamp(at.y + dy * stride, 1.0 * scene_.stage().y,
+                   scene_.stage().y + scene_.stage().height - 1.0)};
   move_pointer(at);
   surface_->request_frame();
 }

@@ -20,7 +20,7 @@ QWidgetList controls_in(QWidget& widget) {
   if (!widget.isVisible() || !widget.isEnabled()) return {};
   QWidgetList laid_out;
   if (widget.layout() != nullptr) add_laid_out(*widget.layout(), laid_out);
-  QWidgetList children = widget.findChildren<QWidget*>(Qt::FindDirectChildrenOnly);
+  QWidgetList children = widget.findChildren<QWidget*>(QString(), Qt::FindDirectChildrenOnly);
   std::ranges::sort(children, {}, [&](QWidget* child) {
     const qsizetype place = laid_out.indexOf(child);
     return std::tuple(place < 0, place, child->y(), child->x());
@@ -37,7 +37,7 @@ QWidgetList controls_in(QWidget& widget) {
 /// From the top: the left column, the middle, the right column, and what lies below.
 QWidgetList parts_of(QMainWindow& window) {
   if (window.centralWidget() == nullptr) return {};
-  QWidgetList parts = window.findChildren<QWidget*>(Qt::FindDirectChildrenOnly);
+  QWidgetList parts = window.findChildren<QWidget*>(QString(), Qt::FindDirectChildrenOnly);
   // A dock behind another's tab counts as visible, but lies outside the window.
   parts.removeIf([&](const QWidget* part) {
     return part->isWindow() || !part->isVisible() || !window.rect().intersects(part->geometry());

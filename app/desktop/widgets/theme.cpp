@@ -41,14 +41,16 @@ QToolButton { border: 1px solid transparent; border-radius: 5px; padding: 4px 8p
 QPushButton { background: @raised; border: 1px solid @line; border-radius: 5px; padding: 5px 12px; }
 QToolButton:hover, QPushButton:hover { background: @line; }
 QToolButton:checked { background: @selection; }
-QLineEdit { background: @window; border: 1px solid @line; border-radius: 5px; padding: 3px 6px; }
-QToolButton:focus, QPushButton:focus, QPushButton:default, QLineEdit:focus { border-color: @accent; }
+QLineEdit, QSpinBox { background: @window; border: 1px solid @line; border-radius: 5px; padding: 3px 6px; }
+QToolButton:focus, QPushButton:focus, QPushButton:default, QLineEdit:focus, QSpinBox:focus { border-color: @accent; }
 QPushButton:focus { background: @selection; }
 QSlider { min-height: 22px; }
 QSlider::groove:horizontal { background: @line; height: 4px; border-radius: 2px; }
 QSlider::sub-page:horizontal { background: @accent; border-radius: 2px; }
 QSlider::handle:horizontal { background: @text; width: 14px; margin: -5px 0; border-radius: 7px; }
 QSlider::handle:horizontal:focus { background: @accent; }
+QSlider::sub-page:horizontal:disabled, QSlider::handle:horizontal:disabled { background: @line; }
+QLineEdit:disabled { border-color: @raised; background: @panel; }
 QScrollBar { background: transparent; width: 10px; height: 10px; }
 QScrollBar::handle { background: @line; border-radius: 3px; margin: 2px; min-height: 24px; min-width: 6px; }
 QScrollBar::handle:horizontal { min-width: 24px; min-height: 6px; }

@@ -123,6 +123,14 @@ void MainWindow::connect_work() {
           [this](const Settings& view) { set_view(view_from(view, workspace_.document())); });
   connect(&held_repaint_, &QTimer::timeout, this, &MainWindow::paint_docks);
   connect(&evaluator_, &Evaluator::frame_ready, this, &MainWindow::show_frame);
+  connect(&evaluator_, &Evaluator::previewed, this, [this](const render::Preview& preview) {
+    viewport_->set_preview(preview);
+    viewport_->present();
+  });
+  connect(&evaluator_, &Evaluator::thumbnails_ready, this, [this](const Thumbnails& thumbnails) {
+    pipeline_->model().set_thumbnails(thumbnails);
+    if (thumbnails.contains(0)) data_->set_thumbnail(thumbnails.at(0));
+  });
   connect(&evaluator_, &Evaluator::plotted, parameters_, &ParameterPanel::show_series);
   connect(&timings_, &TimingsController::changed, this,
           [this] { viewport_->set_scoreboard(timings_.scoreboard()); });
@@ -131,6 +139,7 @@ void MainWindow::connect_work() {
   });
   connect(&evaluator_, &Evaluator::cancelled, this, [this] {
     status_->show_progress({}, 0);
+    viewport_->set_preview({});
     frame_message_ = "Cancelled. The picture is from before the last edit.";
     banner_->offer(frame_message_, "Run again", [this] { evaluate(); });
   });
@@ -208,12 +217,12 @@ void MainWindow::start_remembering() {
 void MainWindow::evaluate() { asked_number_ = submit(); }
 
 std::uint64_t MainWindow::submit() {
-  const QSize pixels = viewport_->size() * viewport_->devicePixelRatioF();
+  const QSize pixels = viewport_->stage_size();
   return evaluator_.submit({workspace_.document(), view_bar_->mode(),
                             hand_->comparison().value_or(view_bar_->comparison()),
                             axis_bar_->choice(), stack_bar_->view(), display_->look(),
                             pixels.width(), pixels.height(), stack_bar_->is_changing(),
-                            stack_bar_->plays_a_clip()});
+                            stack_bar_->plays_a_clip(), viewport_->sight()});
 }
 
 bool MainWindow::is_up_to_date() const {
@@ -294,8 +303,8 @@ void MainWindow::show_frame() {
   objects_->set_frame(frame);
   show_messages(*frame);
   const bool is_outgrown =
-      !frame->view_steps.empty() && QSize(frame->order.width, frame->order.height) !=
-                                        viewport_->size() * viewport_->devicePixelRatioF();
+      !frame->view_steps.empty() &&
+      QSize(frame->order.width, frame->order.height) != viewport_->stage_size();
   if ((frame->is_coarse || is_outgrown) && !stack_bar_->is_changing() && !evaluator_.is_busy())
     evaluate();
   if (!held_repaint_.isActive()) return;
@@ -309,7 +318,10 @@ void MainWindow::show_cells() {
                    : shows_grid_ && frame.main.picture ? frame.inspected->value
                                                        : Value());
   axis_bar_->set_table(frame.table);
-  cells_->setVisible(frame.table || (shows_grid_ && frame.main.picture));
+  const bool has_cells = frame.table || (shows_grid_ && frame.main.picture);
+  const bool was_hidden = cells_->isHidden();
+  cells_->setVisible(has_cells);
+  if (has_cells && was_hidden) make_room_for_cells();
   for (QWidget* part : std::initializer_list<QWidget*>{viewport_, picture_})
     part->setVisible(frame.main.picture || !frame.table);
   if (viewport_->isHidden()) drawn_number_ = frame.number;

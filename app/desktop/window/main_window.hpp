@@ -115,6 +115,8 @@ class MainWindow : public QMainWindow {
   void show_frame();
   void show_messages(const Frame& frame);
   void show_cells();
+  void make_room_for_cells();
+  void trim_timings();
   void paint_docks();
 
   static constexpr int kRefreshMs = 16;

@@ -61,7 +61,7 @@ void MainWindow::build_docks() {
   below->addWidget(axis_bar_);
   below->addWidget(grid_);
   split->setChildrenCollapsible(false);
-  split->setSizes({1300, 700, 300});
+  split->setSizes({1300, 600, 400});
   (new QVBoxLayout(centre))->addWidget(split);
   centre->layout()->setContentsMargins(0, 0, 0, 0);
   banner_ = new Banner(centre);
@@ -93,7 +93,7 @@ void MainWindow::build_docks() {
   inspector->raise();
   QDockWidget* timings = dock(
       "Timings",
-      new TimingsView(timings_.model(), {220, 200, 88, 88, 72, 84, 104},
+      new TimingsView(timings_.model(), {270, 190, 84, 84, 66, 82, 90},
                       "The kernels of each step that runs are timed here. Ctrl+K adds a step."),
       Qt::BottomDockWidgetArea);
   code_ = new CodeDocks(*this, *timings, workspace_, evaluator_, gpu());
@@ -102,6 +102,12 @@ void MainWindow::build_docks() {
                       [this](const std::string& message) { banner_->complain(message); });
   setCorner(Qt::BottomRightCorner, Qt::RightDockWidgetArea);
   first_layout_ = saveState();
+  connect(
+      timings, &QDockWidget::visibilityChanged, this,
+      [this](bool is_visible) {
+        if (is_visible) trim_timings();
+      },
+      Qt::QueuedConnection);
   connect(view_bar_, &ViewBar::tool_changed, inspector, [inspector, this] {
     viewport_->setFocus();
     inspector_->set_hint(hint_for(view_bar_->tool()));
@@ -120,11 +126,32 @@ void MainWindow::reset_layout() {
   const auto dock = [this](const char* name) { return findChild<QDockWidget*>(name); };
   // Docks whose heights add up to more than there is would take it all from the last one.
   const int column = height() - 100;
-  const int strip = std::min(column / 4, 190);
-  resizeDocks({dock("Data"), dock("Parameters")}, {236, 300}, Qt::Horizontal);
+  const int strip = std::min(column / 5, 170);
+  resizeDocks({dock("Data"), dock("Parameters")}, {264, 300}, Qt::Horizontal);
   resizeDocks(
       {dock("Data"), dock("Pipeline"), dock("Parameters"), dock("Inspector"), dock("Timings")},
       {strip, column - 2 * strip, column * 11 / 20, column * 9 / 20, strip}, Qt::Vertical);
+}
+
+void MainWindow::trim_timings() {
+  // The editor and the instruments, which share its place, leave it taller than its rows need.
+  auto* dock = findChild<QDockWidget*>("Timings");
+  const auto* view = static_cast<const QTreeView*>(dock->widget());
+  const int rows = std::max(view->model()->rowCount(), 3);
+  const int spare = view->viewport()->height() - rows * std::max(view->sizeHintForRow(0), 24);
+  if (dock->isFloating() || dock->visibleRegion().isEmpty() || dock->height() <= height() / 4)
+    return;
+  resizeDocks({dock}, {std::min(dock->height() - std::max(spare, 0), height() / 3)}, Qt::Vertical);
+}
+
+void MainWindow::make_room_for_cells() {
+  // On a laptop the table matters more than the last rows of the timings.
+  constexpr int kAmpleHeight = 560;
+  constexpr int kTwoRows = 112;
+  auto* dock = findChild<QDockWidget*>("Timings");
+  if (centralWidget()->height() < kAmpleHeight && !dock->visibleRegion().isEmpty() &&
+      dock->height() > kTwoRows)
+    resizeDocks({dock}, {kTwoRows}, Qt::Vertical);
 }
 
 bool MainWindow::focusNextPrevChild(bool forward) { return focus_next_control(*this, forward); }

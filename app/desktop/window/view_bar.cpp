@@ -1,5 +1,8 @@
 #include "app/desktop/window/view_bar.hpp"
 
+#include <QToolButton>
+
+#include "app/desktop/widgets/icons.hpp"
 #include "app/desktop/widgets/text.hpp"
 #include "app/session/streams.hpp"
 
@@ -17,6 +20,8 @@ ViewBar::ViewBar(Workspace& workspace, const std::string& no_gpu)
     : workspace_(workspace), has_gpu_(no_gpu.empty()) {
   setObjectName("view bar");
   setMovable(false);
+  setIconSize({22, 16});  // The rest parts an icon from its text.
+  setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
   toggleViewAction()->setVisible(false);
   modes_ = add_choices({{"GPU", "Alt+1", "Run the steps on the GPU"},
                         {"CPU", "Alt+2", "Run the steps on all CPU cores"},
@@ -76,12 +81,31 @@ QActionGroup* ViewBar::add_choices(std::initializer_list<Choice> choices) {
   for (const Choice& choice : choices) {
     QAction* action = group->addAction(addAction(choice.name));
     action->setObjectName(choice.name);
+    action->setIcon(icon_named(choice.name));
+    action->setIconVisibleInMenu(false);
     action->setCheckable(true);
     action->setShortcut(QKeySequence(choice.shortcut));
-    action->setToolTip(QString("%1 (%2)").arg(choice.help, choice.shortcut));
+    action->setToolTip(QString("%1: %2 (%3)").arg(choice.name, choice.help, choice.shortcut));
   }
   group->actions().front()->setChecked(true);
   return group;
+}
+
+void ViewBar::fit_buttons() {
+  // The arrangements are the first to do without their names, and the tools the next.
+  const int room = width() - (comparison_.arrangement == render::Arrangement::single ? 0 : 220);
+  for (const auto& [group, least] : {std::pair{arrangements_, 1330}, {tools_, 1080}}) {
+    for (QAction* action : group->actions()) {
+      static_cast<QToolButton*>(widgetForAction(action))
+          ->setToolButtonStyle(room >= least ? Qt::ToolButtonTextBesideIcon
+                                             : Qt::ToolButtonIconOnly);
+    }
+  }
+}
+
+void ViewBar::resizeEvent(QResizeEvent* event) {
+  QToolBar::resizeEvent(event);
+  fit_buttons();
 }
 
 Mode ViewBar::mode() const { return checked_in<Mode>(*modes_); }
@@ -92,6 +116,7 @@ void ViewBar::set_comparison(const Comparison& comparison) {
   arrangements_->actions()[static_cast<int>(comparison.arrangement)]->setChecked(true);
   for (QAction* action : comparing_)
     action->setVisible(comparison.arrangement != render::Arrangement::single);
+  fit_buttons();
   list_sides();
   Q_EMIT order_changed();
 }

@@ -34,6 +34,9 @@ class ViewBar : public QToolBar {
   void order_changed();
   void tool_changed();
 
+ protected:
+  void resizeEvent(QResizeEvent* event) override;
+
  private:
   struct Choice {
     const char* name;
@@ -43,6 +46,7 @@ class ViewBar : public QToolBar {
 
   QActionGroup* add_choices(std::initializer_list<Choice> choices);
   std::vector<Side> sides() const;
+  void fit_buttons();
   void list_sides();
 
   Workspace& workspace_;

@@ -1,5 +1,7 @@
 #include "app/desktop/work/evaluator.hpp"
 
+#include <condition_variable>
+
 #include "compute/core/error.hpp"
 
 namespace warplight::desktop {
@@ -16,6 +18,15 @@ int repeats_for(const Frame& frame) {
   return static_cast<int>(std::min(500 / std::max(frame.report.steps_ms(), 1.0), 12.0));
 }
 
+/// Throws Cancelled if the drag goes on. Once the whole is queued on a GPU, nothing can stop it.
+void await_pause(const std::stop_token& stop) {
+  constexpr std::chrono::milliseconds kPause(30);
+  std::mutex mutex;
+  std::unique_lock lock(mutex);
+  std::condition_variable_any().wait_for(lock, stop, kPause, [] { return false; });
+  if (stop.stop_requested()) throw Cancelled();
+}
+
 }  // namespace
 
 Evaluator::Evaluator(Device* gpu, session::FileCache& files) : maker_(gpu, files) {
@@ -25,14 +36,15 @@ Evaluator::Evaluator(Device* gpu, session::FileCache& files) : maker_(gpu, files
     Q_EMIT progressed(progress_);
   });
   repeat_timer_.setSingleShot(true);
-  connect(&repeat_timer_, &QTimer::timeout, this,
-          [this] { is_moving_ ? move_on() : time_again(); });
+  connect(&repeat_timer_, &QTimer::timeout, this, [this] {
+    is_moving_ ? move_on() : owes_thumbnails_ ? make_thumbnails() : time_again();
+  });
 }
 
 std::uint64_t Evaluator::submit(Order order) {
   repeat_timer_.stop();
   repeats_left_ = 0;
-  is_moving_ = false;
+  is_moving_ = owes_thumbnails_ = false;
   if (!progress_timer_.isActive()) progress_timer_.start();
   const auto task = [this, number = ++submitted_,
                      order = std::move(order)](const std::stop_token& stop) {
@@ -54,12 +66,20 @@ std::uint64_t Evaluator::submit(Order order) {
       QMetaObject::invokeMethod(this, [this, all] { Q_EMIT plotted(all); });
     };
     progress_ = -1;
+    const std::optional<render::Preview> preview = maker_.preview(order);
+    is_previewing_ = preview.has_value();
+    if (preview) {
+      QMetaObject::invokeMethod(this, [this, preview] {
+        if (is_busy()) Q_EMIT previewed(*preview);
+      });
+      await_pause(stop);
+    }
     auto frame = std::make_shared<Frame>(
         maker_.make(order, {stop, [this](double done) { progress_ = done; }, plot}));
     frame->number = number;
     QMetaObject::invokeMethod(this, [this, frame] { deliver(frame); });
   };
-  worker_.submit(task, std::exchange(is_timing_, false) ? 0 : kGraceMs);
+  worker_.submit(task, std::exchange(is_timing_, false) || is_previewing_ ? 0 : kGraceMs);
   return submitted_;
 }
 
@@ -81,6 +101,7 @@ void Evaluator::deliver(const FramePointer& frame) {
   } else {
     repeats_left_ = repeats_for(*frame);
     is_moving_ = frame->is_moving;
+    owes_thumbnails_ = true;
     repeat_timer_.start(is_moving_ ? kMoveGapMs : kSettleMs);
   }
   Q_EMIT frame_ready();
@@ -108,6 +129,26 @@ void Evaluator::move_on() {
           is_moving_ = frame->is_moving;
           repeat_timer_.start(kMoveGapMs);
           Q_EMIT moved();
+        });
+      },
+      kGraceMs);
+}
+
+void Evaluator::make_thumbnails() {
+  is_timing_ = true;
+  worker_.submit(
+      [this, number = submitted_](const std::stop_token&) {
+        Thumbnails thumbnails;
+        try {
+          thumbnails = maker_.thumbnails();
+        } catch (const std::exception&) {
+          // The list does without, and the next order reports a fault that lasts.
+        }
+        QMetaObject::invokeMethod(this, [this, number, thumbnails] {
+          if (number != submitted_) return;
+          owes_thumbnails_ = false;
+          Q_EMIT thumbnails_ready(thumbnails);
+          time_again();
         });
       },
       kGraceMs);

@@ -24,7 +24,10 @@ class Evaluator : public QObject {
   /// Whether a frame is still to come.
   bool is_busy() const { return delivered_ != submitted_; }
   /// Whether any work, timing included, is under way or planned.
-  bool is_active() const { return is_busy() || is_moving_ || repeats_left_ > 0; }
+  bool is_active() const {
+    return is_busy() || is_moving_ || repeats_left_ > 0 || owes_thumbnails_;
+  }
+  bool owes_thumbnails() const { return owes_thumbnails_; }
   /// Whether the frame's graph is still being laid out.
   bool is_moving() const { return is_moving_; }
   const FramePointer& frame() const { return frame_; }
@@ -34,6 +37,9 @@ class Evaluator : public QObject {
 
  Q_SIGNALS:
   void frame_ready();
+  /// It stands in for the picture until the next frame.
+  void previewed(const render::Preview& preview);
+  void thumbnails_ready(const Thumbnails& thumbnails);
   void timed_again(const std::vector<StepReport>& steps);
   /// Only the frame's main picture has changed.
   void moved();
@@ -45,6 +51,7 @@ class Evaluator : public QObject {
  private:
   void deliver(const FramePointer& frame);
   void move_on();
+  void make_thumbnails();
   void time_again();
 
   FrameMaker maker_;
@@ -55,6 +62,8 @@ class Evaluator : public QObject {
   bool continuous_ = false;
   bool is_timing_ = false;
   bool is_moving_ = false;
+  bool owes_thumbnails_ = false;
+  std::atomic<bool> is_previewing_ = false;
   std::atomic<double> progress_ = -1;
   QTimer progress_timer_;
   QTimer repeat_timer_;

@@ -34,6 +34,12 @@ struct Comparison {
 /// The ids of the steps whose own results a comparison shows.
 std::vector<int> shown_steps(const Comparison& comparison);
 
+/// The part of the picture that is on the screen. It may reach beyond the edges.
+struct Sight {
+  Region cells = {};
+  double cells_per_pixel = 1;
+};
+
 /// What the window asks to see.
 struct Order {
   session::Document document;
@@ -48,6 +54,7 @@ struct Order {
   int height = 480;
   bool is_changing = false;  ///< Another order is likely to follow at once.
   bool is_playing = false;
+  Sight sight = {};
 };
 
 /// A finished order, ready to draw.

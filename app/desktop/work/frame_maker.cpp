@@ -327,6 +327,7 @@ void FrameMaker::forget_results() {
     lane->layout = {};
   }
   last_good_ = {};
+  previewer_.follow({});
   aligner_.clear();
   pictures_.end_frame();
   stacks_.end_frame();
@@ -399,6 +400,7 @@ Frame FrameMaker::make(const Order& order, const Monitor& monitor) {
   aligner_.end_round();
   if (device_ != nullptr)
     std::ranges::move(device_->take_transfers(), std::back_inserter(frame.report.transfers));
+  previewer_.follow(frame);
   return frame;
 }
 

@@ -3,7 +3,9 @@
 #include "app/desktop/work/frame.hpp"
 #include "app/desktop/work/live_layout.hpp"
 #include "app/desktop/work/picture_store.hpp"
+#include "app/desktop/work/previewer.hpp"
 #include "app/desktop/work/stack_pictures.hpp"
+#include "app/desktop/work/thumbnails.hpp"
 #include "app/session/file_cache.hpp"
 #include "compute/core/facts/clip.hpp"
 #include "compute/engine/execute/aligner.hpp"
@@ -21,6 +23,14 @@ class FrameMaker {
 
   /// Failures are part of the frame. Only Cancelled is thrown.
   Frame make(const Order& order, const Monitor& monitor);
+
+  /// See Previewer. It cannot be stopped.
+  std::optional<render::Preview> preview(const Order& order) {
+    return previewer_.make(order, device_);
+  }
+
+  /// Of the last order's steps.
+  Thumbnails thumbnails() const { return thumbnails_of(outcome_, gpu_); }
 
   /// The last frame, which `is_moving`, with its graph laid out a little further.
   Frame move_on(Frame frame, const Monitor& monitor);
@@ -76,6 +86,7 @@ class FrameMaker {
   std::array<Lane, 2> comparisons_;
   Lane tinting_;
   engine::Outcome outcome_;
+  Previewer previewer_;
   PictureStore pictures_;
   StackPictures stacks_;
   engine::Aligner aligner_;

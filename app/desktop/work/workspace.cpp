@@ -86,6 +86,15 @@ void Workspace::add_template(const session::Template& example) {
   });
 }
 
+void Workspace::add_recipe(const session::Offer& recipe) {
+  if (std::ssize(document().steps) + std::ssize(recipe.specs) > limits::kMaxSteps) return;
+  int position = document().position_of(selected_);
+  edit("Add " + recipe.title, [&](Document& changed) {
+    for (const std::string& spec : recipe.specs)
+      selected_ = changed.insert(parse_spec(spec), ++position).id;
+  });
+}
+
 void Workspace::insert(const Step& step) {
   if (std::ssize(document().steps) >= limits::kMaxSteps) return;
   const int position = document().position_of(selected_) + 1;

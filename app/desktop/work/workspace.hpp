@@ -4,6 +4,7 @@
 
 #include "app/session/code.hpp"
 #include "app/session/history.hpp"
+#include "app/session/search.hpp"
 
 namespace warplight::desktop {
 
@@ -35,6 +36,8 @@ class Workspace : public QObject {
   void add_step(const std::string& operation);
   /// The same for a template. One with data of its own replaces the document.
   void add_template(const session::Template& example);
+  /// All of its steps, as one edit.
+  void add_recipe(const session::Offer& recipe);
   void remove_step(int step_id);
   void move_step(int step_id, int position);
 

@@ -105,30 +105,33 @@ Slides crossover_scene(const Card& card) {
                         {source});
   };
   return {
-      crossover({"crossover/blur",
-                 "When does the GPU start to win? A blur",
-                 "A launch and two copies cost tens of microseconds however small the image, so "
-                 "the CPU wins at first. Later the copies, not the kernel, set the GPU's time.",
-                 {real("sigma", 1).range(0.3, 16).logarithmic(),
-                  amount("largest", card.size(1024, 4096, 2), 64, 8192)}},
-                {[=](SlideContext& context, int side) {
-                   return std::vector{scaled(context, square_photograph(context, 400), side)};
-                 },
-                 [](const SlideContext& context) {
-                   return fmt::format("gaussian:sigma={}", context.real("sigma"));
-                 }}),
-      crossover({"crossover/product",
-                 "When does the GPU start to win? A product",
-                 "The work grows as the cube of the side, and the data only as its square. So for "
-                 "large matrices the transfers matter less and less.",
-                 {amount("largest", card.size(1024, 4096, 3), 64, 6144)}},
-                {[=](SlideContext& context, int side) {
-                   const Value waves =
-                       context.make(fmt::format("matrix {}", side), "slice",
-                                    {scaled(context, context.sample("ripples"), side)});
-                   return std::vector{waves, waves};
-                 },
-                 [](const SlideContext&) { return std::string("matmul:precision=full"); }}),
+      taking(Material::picture,
+             crossover(
+                 {"crossover/blur",
+                  "When does the GPU start to win? A blur",
+                  "A launch and two copies cost tens of microseconds however small the image, so "
+                  "the CPU wins at first. Later the copies, not the kernel, set the GPU's time.",
+                  {real("sigma", 1).range(0.3, 16).logarithmic(),
+                   amount("largest", card.size(1024, 4096, 2), 64, 8192)}},
+                 {[=](SlideContext& context, int side) {
+                    return std::vector{scaled(context, square_photograph(context, 400), side)};
+                  },
+                  [](const SlideContext& context) {
+                    return fmt::format("gaussian:sigma={}", context.real("sigma"));
+                  }})),
+      taking(Material::matrix,
+             crossover(
+                 {"crossover/product",
+                  "When does the GPU start to win? A product",
+                  "The work grows as the cube of the side, and the data only as its square. So for "
+                  "large matrices the transfers matter less and less.",
+                  {amount("largest", card.size(1024, 4096, 3), 64, 6144)}},
+                 {[=](SlideContext& context, int side) {
+                    const Value waves =
+                        square_matrix(context, side, fmt::format("matrix {}", side));
+                    return std::vector{waves, waves};
+                  },
+                  [](const SlideContext&) { return std::string("matmul:precision=full"); }})),
   };
 }
 

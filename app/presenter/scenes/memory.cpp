@@ -78,7 +78,7 @@ bool banks_round(SlideContext& context, int count) {
                        fmt::format("lookup:count={},stride={},variant={}", count, stride, variant));
   };
   std::vector bars = {bar("Stride 1", 1), bar("The slider's stride", lookups.stride),
-                      bar("Stride 32: a content's column", 32),
+                      bar("Stride 32: a tile's column", 32),
                       bar("Stride 33: the same, padded", 33)};
   if (context.gpu() == nullptr) bars.push_back(bar(all_cores_label(), lookups.stride, "cpu"));
   return show(context, wiring, counted(std::ranges::max(wiring.turns), "turn"), bars);
@@ -137,13 +137,12 @@ Slides memory_scene(const Card& card) {
            {integer("stride", 8).range(1, 32),
             choice("diagram", {"coalesced", "strided", "scattered"}, "strided")}},
           reads_round, card.side_beyond_the_cache()),
-      memory_slide(
-          {"memory/banks",
-           "Memory: bank conflicts",
-           "Lanes that want different words from one bank of shared memory must take "
-           "turns. Any odd stride avoids that, which is why contents get one spare column.",
-           {integer("stride", 8).range(1, 33)}},
-          banks_round, threads),
+      memory_slide({"memory/banks",
+                    "Memory: bank conflicts",
+                    "Lanes that want different words from one bank of shared memory must take "
+                    "turns. Any odd stride avoids that, which is why tiles get one spare column.",
+                    {integer("stride", 8).range(1, 33)}},
+                   banks_round, threads),
       memory_slide({"memory/constant",
                     "Memory: constant memory",
                     "Constant memory hands one value to all 32 lanes at once, which suits filter "

@@ -44,6 +44,23 @@ Value square_photograph(SlideContext& context, int side) {
   return context.make("photograph", fmt::format("resize:width={}", side), {square});
 }
 
+Value square_matrix(SlideContext& context, int side, const std::string& label) {
+  constexpr int kLargestSparse = 8192;
+  Value whole = context.input() ? context.input() : context.sample("ripples");
+  if (whole.shape().kind == Kind::sparse) {
+    const Value corner = context.make(
+        "corner of the input",
+        fmt::format("slice:rows={},cols={}", std::min(whole.shape().rows, kLargestSparse),
+                    std::min(whole.shape().cols, kLargestSparse)),
+        {whole});
+    whole = context.make("dense input", "dense", {corner});
+  }
+  const Value single = context.make("f32 input", "convert:dtype=f32", {whole});
+  const Value sized =
+      context.make("sized " + label, fmt::format("resize:width={0},height={0}", side), {single});
+  return context.make(label, "slice", {sized});
+}
+
 std::string all_cores_label() { return session::OpenDevice{}.title(); }
 
 }  // namespace warplight::presenter

@@ -31,6 +31,9 @@ double swing(const SlideContext& context, double period_seconds);
 /// The speaker's input or the coffee photograph, cut square and scaled.
 Value square_photograph(SlideContext& context, int side);
 
+/// The speaker's matrix or the ripples, as f32, resampled to this side unless it has it.
+Value square_matrix(SlideContext& context, int side, const std::string& label = "matrix");
+
 /// "CPU, 16 threads".
 std::string all_cores_label();
 
@@ -49,5 +52,10 @@ Slides sparse_scene(const Card& card);
 
 /// A saved session: its result, its steps' times, and a slider for each of its first few numbers.
 Slide session_slide(const std::string& path);
+
+/// A user's kernel from a file: its code, its input and its result.
+Slide kernel_slide(const std::string& path);
+/// The sliders that code declares, as many as a slide has room for.
+std::vector<Parameter> sliders_in(const std::string& code);
 
 }  // namespace warplight::presenter

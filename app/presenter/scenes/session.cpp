@@ -21,7 +21,7 @@ struct Link {
   std::string key;
 };
 
-/// A step's first number, and every slider that its code declares.
+/// A step's first number that has an effect, and every slider that its code declares.
 std::vector<Link> links_of(const Pipeline& steps) {
   constexpr std::size_t kMost = 4;
   std::vector<Link> links;
@@ -31,7 +31,10 @@ std::vector<Link> links_of(const Pipeline& steps) {
     std::vector<Parameter> offered = operation.declared_parameters
                                          ? operation.declared_parameters(step.settings)
                                          : operation.parameters;
-    std::erase_if(offered, std::not_fn(&Parameter::is_number));
+    std::erase_if(offered, [&](const Parameter& parameter) {
+      return !step.enabled || !parameter.is_number() ||
+             !session::idleness_in(step, parameter.name).empty();
+    });
     if (!operation.declared_parameters && !offered.empty()) offered.resize(1);
     for (const Parameter& parameter : offered) {
       Link link{parameter, position, parameter.name};
@@ -89,9 +92,12 @@ bool session_round(SlideContext& context, const session::Session& saved,
     return player.files.read(source, context.monitor()).value;
   };
   const session::Source* source = saved.document.current_source();
-  engine::Job job{
-      source != nullptr ? read(*source) : Value(), saved.document.steps,
-      [&](const std::string& path) { return read(session::source_beside(source, path)); }};
+  engine::Job job{context.input()     ? context.input()
+                  : source != nullptr ? read(*source)
+                                      : Value(),
+                  saved.document.steps, [&](const std::string& path) {
+                    return read(session::source_beside(source, path));
+                  }};
   for (const Link& link : links)
     assign(job.steps[link.step], link.key,
            fmt::format("{}", number_in(context.controls(), link.control)));
@@ -122,7 +128,7 @@ bool session_round(SlideContext& context, const session::Session& saved,
   if (is_new)
     context.show(0,
                  {still_of(context, outcome, job.frame.value_or(0), render::look_from(saved.view)),
-                  describe(outcome.result.shape()), &Palette::quiet});
+                  describe(outcome.result.shape(), outcome.result.facts()), &Palette::quiet});
   context.show(1, chart.bars.empty() ? PaneContent{.remark = "It has no steps."}
                                      : PaneContent{chart, duration_text(total_ms)});
   return context.is_steady() || total_ms > 500;

@@ -54,10 +54,15 @@ bool gradients_round(SlideContext& context) {
   if (progress.rounds_at_the_end > 40) progress = {.has_converged = true};
   const int side = context.integer("side");
   const Value matrix = context.make("A", fmt::format("poisson:size={}", side));
-  const Value answer =
-      context.make("x", "reshape",
-                   {context.make("photograph", fmt::format("resize:width={}", side),
-                                 {context.sample("camera")})});
+  const Value picture =
+      context.input()
+          ? context.make("bytes", "convert:dtype=u8",
+                         {context.make("one channel", "channel",
+                                       {context.make("grey", "grayscale",
+                                                     {square_photograph(context, side)})})})
+          : context.make("photograph", fmt::format("resize:width={}", side),
+                         {context.sample("camera")});
+  const Value answer = context.make("x", "reshape", {picture});
   const Value b = context.make("b", "matmul", {matrix, answer});
   if (progress.rounds_at_the_end == 0)
     progress.iterations = static_cast<int>(progress.iterations * kGrowth + 1);
@@ -101,13 +106,16 @@ Slides sparse_scene(const Card& card) {
        {{.round = [side = card.side_beyond_the_cache()](
                       SlideContext& context) { return density_round(context, side); },
          .rest_ms = 200}}},
-      {"sparse/cg",
-       "Conjugate gradients, converging",
-       "The solver is given only how each pixel differs from its four neighbours. Edges come back "
-       "at once and even tones last, since one iteration carries news just one pixel further.",
-       {amount("side", card.size(128, 512, 3), 32, 1024)},
-       split_at(0.42, "The solution so far", "Residual"),
-       {{.round = gradients_round, .rest_ms = 60}}},
+      taking(
+          Material::picture,
+          {"sparse/cg",
+           "Conjugate gradients, converging",
+           "The solver is given only how each pixel differs from its four neighbours. Edges come "
+           "back "
+           "at once and even tones last, since one iteration carries news just one pixel further.",
+           {amount("side", card.size(128, 512, 3), 32, 1024)},
+           split_at(0.42, "The solution so far", "Residual"),
+           {{.round = gradients_round, .rest_ms = 60}}}),
   };
 }
 

@@ -45,8 +45,10 @@ bool filters_round(SlideContext& context) {
 bool mipmaps_round(SlideContext& context) {
   constexpr int kWidth = 920;
   constexpr int kHeight = 560;
-  const Value board = context.make("board", "resize:width=256,filter=nearest",
-                                   {context.make("squares", "identity:size=2,dtype=f32")});
+  const Value board = context.input()
+                          ? square_photograph(context, 256)
+                          : context.make("board", "resize:width=256,filter=nearest",
+                                         {context.make("squares", "identity:size=2,dtype=f32")});
   // A floor: row y of the result shows row far / (y + horizon) + shift of the source.
   const double horizon = context.real("horizon");
   const double far = 256.0 * kHeight * context.real("distance");
@@ -113,28 +115,33 @@ Slides textures_scene(const Card& /*card*/) {
   constexpr double kFrameMs = 16;
   const Parameter degrees = real("degrees", 10).range(-180, 180).unit("°");
   return {
-      {"textures/filters",
-       "Textures: reading between the pixels",
-       "The texture unit blends four texels for about the price of reading one. Bicubic is "
-       "smoother still, but the kernel must put it together from more fetches.",
-       {real("zoom", 14).range(1, 60).logarithmic(), degrees},
-       columns_of({"Nearest", "Bilinear", "Bicubic"}),
-       {{.round = filters_round, .rest_ms = kFrameMs}}},
-      {"textures/mipmaps",
-       "Textures: mipmaps",
-       "In the distance one pixel covers many texels, and picking four of them makes patterns that "
-       "are not there. A mipmap reads a smaller copy in which they are already averaged.",
-       {real("distance", 2).range(0.5, 12).logarithmic(),
-        real("horizon", 12).range(1, 200).logarithmic()},
-       columns_of({"Bilinear", "Mipmapped"}),
-       {{.round = mipmaps_round, .rest_ms = kFrameMs}}},
-      {"textures/borders",
-       "Textures: address modes",
-       "A texture says what lies beyond its edge, so the kernel needs no test for it. All four "
-       "modes take about the same time.",
-       {real("zoom", 0.8).range(0.2, 3).logarithmic(), degrees},
-       columns_of({"Clamp", "Mirror", "Wrap", "Border"}),
-       {{.round = borders_round, .rest_ms = kFrameMs}}},
+      taking(Material::picture,
+             {"textures/filters",
+              "Textures: reading between the pixels",
+              "The texture unit blends four texels for about the price of reading one. Bicubic is "
+              "smoother still, but the kernel must put it together from more fetches.",
+              {real("zoom", 14).range(1, 60).logarithmic(), degrees},
+              columns_of({"Nearest", "Bilinear", "Bicubic"}),
+              {{.round = filters_round, .rest_ms = kFrameMs}}}),
+      taking(Material::picture,
+             {"textures/mipmaps",
+              "Textures: mipmaps",
+              "In the distance one pixel covers many texels, and picking four of them makes "
+              "patterns that "
+              "are not there. A mipmap reads a smaller copy in which they are already averaged.",
+              {real("distance", 2).range(0.5, 12).logarithmic(),
+               real("horizon", 12).range(1, 200).logarithmic()},
+              columns_of({"Bilinear", "Mipmapped"}),
+              {{.round = mipmaps_round, .rest_ms = kFrameMs}}}),
+      taking(
+          Material::picture,
+          {"textures/borders",
+           "Textures: address modes",
+           "A texture says what lies beyond its edge, so the kernel needs no test for it. All four "
+           "modes take about the same time.",
+           {real("zoom", 0.8).range(0.2, 3).logarithmic(), degrees},
+           columns_of({"Clamp", "Mirror", "Wrap", "Border"}),
+           {{.round = borders_round, .rest_ms = kFrameMs}}}),
       {"textures/weights",
        "Textures: the hardware's 8-bit weights",
        "The texture unit rounds a position to a 256th of a texel, so a smooth ramp becomes a "

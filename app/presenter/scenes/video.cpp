@@ -73,7 +73,7 @@ Slides video_scene(const Card& card) {
                            {pane},
                            1});
   }
-  return {slide};
+  return {taking(Material::picture, slide)};
 }
 
 }  // namespace warplight::presenter

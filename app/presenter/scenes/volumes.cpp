@@ -5,10 +5,12 @@
 namespace warplight::presenter {
 namespace {
 
-/// The embryo's nuclei, with as many voxels as the slide's control asks for.
+/// The speaker's volume or the embryo's nuclei, with as many voxels as the slide's control asks
+/// for.
 Value specimen(SlideContext& context) {
   const int side = context.integer("side");
-  const Value nuclei = context.make("nuclei", "pick:c=0", {context.sample("embryo")});
+  const Value nuclei = context.make("nuclei", "pick:t=0,c=0",
+                                    {context.input() ? context.input() : context.sample("embryo")});
   return context.make("specimen",
                       fmt::format("resize:width={0},height={0},depth={0},filter=bilinear", side),
                       {nuclei});
@@ -34,8 +36,9 @@ bool rays_round(SlideContext& context) {
   show_variants(context,
                 fmt::format("raycast:width={0},height={0},zoom=1.5,mode=blend,level=0.2,opacity=0."
                             "6,clip={1},yaw={2:.2f},"
-                            "channels=0 300 3000 0 200 255",
-                            pixels, context.real("clip"), std::fmod(20 * context.seconds(), 360)),
+                            "channels=0 {3} 0 200 255",
+                            pixels, context.real("clip"), std::fmod(20 * context.seconds(), 360),
+                            context.input() ? "0 0" : "300 3000"),
                 specimen(context),
                 {{{"global", "Eight loads and seven blends at each step"},
                   {"texture", "One fetch at each step"}}});
@@ -59,22 +62,26 @@ Slides volumes_scene(const Card& card) {
   constexpr double kFrameMs = 16;
   const Parameter side = amount("side", card.size(128, 512, 3), 32, card.size(192, 768, 3));
   return {
-      {"volumes/rays",
-       "Volumes: a ray through a 3-D texture",
-       "No voxel lies on a ray, so each step blends the eight around it. The texture unit does "
-       "that in one fetch, "
-       "from a cache that holds blocks of the volume, and not rows.",
-       {side, real("clip", 0).range(0, 1)},
-       columns_of({"Plain memory", "3-D texture"}),
-       {{.round = rays_round, .rest_ms = kFrameMs}}},
-      {"volumes/turning",
-       "Volumes: when a texture does not pay",
-       "A turn reads each voxel about once, so there is little to win, and the volume must first "
-       "be copied into "
-       "the texture's layout. These are the middle planes of the turned volumes.",
-       {side, real("degrees", 30).range(-180, 180).unit("°")},
-       columns_of({"Shared memory", "3-D texture"}),
-       {{.round = turning_round, .rest_ms = kFrameMs}}},
+      taking(
+          Material::volume,
+          {"volumes/rays",
+           "Volumes: a ray through a 3-D texture",
+           "No voxel lies on a ray, so each step blends the eight around it. The texture unit does "
+           "that in one fetch, "
+           "from a cache that holds blocks of the volume, and not rows.",
+           {side, real("clip", 0).range(0, 1)},
+           columns_of({"Plain memory", "3-D texture"}),
+           {{.round = rays_round, .rest_ms = kFrameMs}}}),
+      taking(Material::volume,
+             {"volumes/turning",
+              "Volumes: when a texture does not pay",
+              "A turn reads each voxel about once, so there is little to win, and the volume must "
+              "first "
+              "be copied into "
+              "the texture's layout. These are the middle planes of the turned volumes.",
+              {side, real("degrees", 30).range(-180, 180).unit("°")},
+              columns_of({"Shared memory", "3-D texture"}),
+              {{.round = turning_round, .rest_ms = kFrameMs}}}),
   };
 }
 

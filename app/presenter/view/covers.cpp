@@ -26,6 +26,8 @@ void draw_help(const render::Pen& pen, const Area& screen) {
       {"L", "The list of slides"},
       {"Tab, and + or −", "Choose a slider, and move it; or drag it"},
       {"R", "Start this slide again, with its usual settings"},
+      {"E", "Edit a kernel's code, until Esc"},
+      {"N, Z", "The speaker's notes and timer; start the timer again"},
       {"P", "Pause"},
       {"B or .", "Blank the screen"},
       {"T", "Light or dark"},
@@ -40,7 +42,7 @@ void draw_help(const render::Pen& pen, const Area& screen) {
   for (const auto& [keys, effect] : kLines) {
     bold.text({room.left, y}, {}, {&Palette::accent}, keys);
     plain.text({room.left + pen.px(260), y}, {}, {}, effect);
-    y += pen.px(34);
+    y += pen.px(32);
   }
 }
 

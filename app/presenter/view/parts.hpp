@@ -17,6 +17,9 @@ void draw_controls(const render::Pen& pen, const render::Area& area, Show& show)
 /// The list of slides, the help, or the question about a session's code, if any is due.
 void draw_cover(const render::Pen& pen, const render::Area& screen, Show& show);
 
+/// The slide's kernel, with the cursor while it is edited. A click puts the cursor there.
+void draw_code(const render::Pen& pen, const render::Area& area, Show& show);
+
 /// An ImGui window without decoration. End it with ImGui::End().
 void begin_panel(const char* name, const render::Area& area, ImGuiWindowFlags flags = 0);
 

@@ -12,7 +12,8 @@ using render::Palette;
 using render::PenPainter;
 
 /// The whole of a picture, as large as fits, in the middle of an area.
-render::Pane pane_for(const render::Subject& subject, const Area& area) {
+render::Pane pane_for(const render::Subject& subject, Area area, double footer_height) {
+  area.bottom -= footer_height;
   const Shape& shape = subject.picture->shape();
   const bool is_curve = subject.picture->is_vector() || subject.picture->plot;
   const double step =
@@ -21,7 +22,12 @@ render::Pane pane_for(const render::Subject& subject, const Area& area) {
   const auto height = static_cast<int>(std::max(is_curve ? area.height() : shape.rows / step, 1.0));
   const render::Box box{static_cast<int>(area.centre().x - width / 2.0),
                         static_cast<int>(area.centre().y - height / 2.0), width, height};
-  return {&subject, box, box, {0, 0, step, width, height}};
+  return {&subject,
+          box,
+          box,
+          {0, 0, step, width, height},
+          {static_cast<int>(area.left), box.y + height, static_cast<int>(area.width()),
+           static_cast<int>(footer_height)}};
 }
 
 /// Paints the pane's ground. Pictures lie under the HUD, so it leaves a hole for one.
@@ -76,6 +82,36 @@ void draw_notice(const render::Pen& pen, const Area& area, const std::string& no
   }
 }
 
+void draw_title(const render::Pen& pen, const Area& screen, const Slide& slide) {
+  PenPainter large(pen, pen.fonts.large);
+  PenPainter medium(pen, pen.fonts.medium);
+  const double left = screen.width() / 8;
+  const std::vector<std::string> lines = large.wrapped(slide.title, screen.width() - 2 * left);
+  double y =
+      std::max(screen.centre().y - pen.px(40) * (1 + static_cast<double>(lines.size()) / 2), 0.0);
+  for (const std::string& line : lines)
+    large.text({left, std::exchange(y, y + pen.px(40))}, {}, {}, line);
+  large.fill({left, y + pen.px(10), left + pen.px(72), y + pen.px(14)}, {&Palette::gpu});
+  y += pen.px(32);
+  for (const std::string& line : medium.wrapped(slide.notice, screen.width() - 2 * left))
+    medium.text({left, std::exchange(y, y + pen.px(26))}, {}, {&Palette::quiet}, line);
+}
+
+/// Under the code, there is the compiler's first complaint.
+void draw_code_pane(const render::Pen& pen, const Area& area, const PaneContent& content,
+                    Show& show) {
+  PenPainter bold(pen, pen.fonts.bold);
+  PenPainter small(pen, pen.fonts.small);
+  const Area inner = area.inset(pen.px(8));
+  bold.fill(area, {&Palette::panel});
+  bold.text({inner.left, inner.top}, {}, {}, show.is_editing ? "Code, being edited" : "Code");
+  small.text({inner.right, inner.top}, {1, 0}, {&Palette::quiet}, content.readout);
+  small.text({inner.left, inner.bottom}, {0, 1}, {content.role},
+             small.elided(content.remark, inner.width()));
+  draw_code(pen, {inner.left, inner.top + pen.px(25), inner.right, inner.bottom - pen.px(18)},
+            show);
+}
+
 }  // namespace
 
 struct Projector::Parts {
@@ -99,7 +135,9 @@ struct Projector::Parts {
     if (body.width() < 8 || body.height() < 8) return;
 
     if (const auto* still = std::get_if<Still>(&content.body)) {
-      const render::Pane pane = pane_for(still->subject, body);
+      const render::Pane pane = pane_for(
+          still->subject, body,
+          still->is_annotated || still->subject.picture->plot ? pen.px(render::kFooterHeight) : 0);
       fill_around(
           plain, area,
           still->subject.picture->is_vector() ? render::Box{pane.box.x, pane.box.y} : pane.box);
@@ -135,7 +173,11 @@ Projector::~Projector() = default;
 
 Board Projector::draw(Show& show, instruments::WindowSize size, const Pointer& pointer) {
   Board board = show.board();
+  constexpr double kTitleGrowth = 1.6;
+  const bool is_title =
+      show.cover == Show::Cover::none && show.live() != nullptr && show.slide().panes.empty();
   const double scale =
+      (is_title ? kTitleGrowth : 1) *
       std::max(std::min(size.width / kLogicalWidth, size.height / kLogicalHeight), 0.2);
   parts_->painter.begin_frame(size.width, size.height, scale, *show.palette);
   parts_->imgui.set_pointer({pointer.x, pointer.y}, pointer.is_down, pointer.wheel);
@@ -152,6 +194,8 @@ Board Projector::draw(Show& show, instruments::WindowSize size, const Pointer& p
       parts_->imgui.begin_frame(size.width, size.height, scale);
     }
     draw_cover({*ImGui::GetBackgroundDrawList(), fonts, *show.palette, scale}, screen, show);
+  } else if (is_title) {
+    draw_title(pen, screen, show.slide());
   } else {
     const Area page{pen.px(18), pen.px(8), screen.right - pen.px(18), screen.bottom - pen.px(8)};
     const Area room{page.left - pen.px(4), page.top + pen.px(42), page.right + pen.px(4),
@@ -172,6 +216,10 @@ Board Projector::draw(Show& show, instruments::WindowSize size, const Pointer& p
       const Area area =
           Area{across(shares.left), down(shares.top), across(shares.right), down(shares.bottom)}
               .inset(pen.px(4));
+      if (i == 0 && show.slide().shows_code) {
+        draw_code_pane(pen, area, board.contents[0], show);
+        continue;
+      }
       const render::SubjectView::Tools tools{pen, parts_->painter, device_, status_};
       try {
         parts_->draw_content(tools, i, area, title, board.contents[i]);

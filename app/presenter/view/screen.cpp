@@ -23,10 +23,22 @@ constexpr std::pair<int, Key> kKeys[] = {
 
 // These go by what was typed, so they are right in any layout of the keyboard.
 constexpr std::pair<char, Key> kLetters[] = {
-    {'+', Key::more},  {'=', Key::more},  {'-', Key::less},  {'r', Key::reset},
-    {'l', Key::list},  {'h', Key::help},  {'?', Key::help},  {'b', Key::blank},
-    {'.', Key::blank}, {'p', Key::pause}, {'t', Key::theme}, {'f', Key::full_screen},
-    {'y', Key::trust}, {'q', Key::quit}};
+    {'+', Key::more},         {'=', Key::more},  {'-', Key::less},  {'r', Key::reset},
+    {'l', Key::list},         {'h', Key::help},  {'?', Key::help},  {'b', Key::blank},
+    {'.', Key::blank},        {'p', Key::pause}, {'t', Key::theme}, {'f', Key::full_screen},
+    {'y', Key::trust},        {'q', Key::quit},  {'e', Key::edit},  {'n', Key::notes},
+    {'z', Key::restart_timer}};
+
+constexpr std::pair<int, Edit> kEdits[] = {{GLFW_KEY_LEFT, Edit::left},
+                                           {GLFW_KEY_RIGHT, Edit::right},
+                                           {GLFW_KEY_UP, Edit::up},
+                                           {GLFW_KEY_DOWN, Edit::down},
+                                           {GLFW_KEY_HOME, Edit::home},
+                                           {GLFW_KEY_END, Edit::end},
+                                           {GLFW_KEY_BACKSPACE, Edit::erase_before},
+                                           {GLFW_KEY_DELETE, Edit::erase_after},
+                                           {GLFW_KEY_ENTER, Edit::new_line},
+                                           {GLFW_KEY_TAB, Edit::indent}};
 
 std::string last_complaint() {
   const char* text = nullptr;
@@ -48,9 +60,13 @@ GLFWmonitor* monitor_numbered(int number) {
 
 Screen::Screen(const Options& options) {
   if (glfwInit() == 0)
-    throw Error("there is no display for the presenter ({}); xvfb-run supplies one",
-                last_complaint());
-  library_ = {nullptr, [](void*) { glfwTerminate(); }};
+    throw Error(
+        "there is no display for the presenter ({}); on Wayland it may need Xwayland, and xvfb-run "
+        "supplies one",
+        last_complaint());
+  static std::weak_ptr<void> in_use;
+  library_ = in_use.lock();
+  if (library_.use_count() == 0) in_use = library_ = {&in_use, [](void*) { glfwTerminate(); }};
   monitor_ = monitor_numbered(options.monitor);
   glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
   glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
@@ -58,7 +74,7 @@ Screen::Screen(const Options& options) {
   glfwWindowHint(GLFW_VISIBLE, GLFW_FALSE);
   glfwWindowHint(GLFW_AUTO_ICONIFY, GLFW_FALSE);  // The speaker may work on another monitor.
   const auto [width, height] = options.size.value_or(instruments::WindowSize{1280, 720});
-  window_ = glfwCreateWindow(width, height, "Warplight presenter", nullptr, nullptr);
+  window_ = glfwCreateWindow(width, height, options.title, nullptr, nullptr);
   if (window_ == nullptr) {
     throw Error(
         "this display has no OpenGL 3.3 ({}); install a graphics driver, or libgl1-mesa-dri to "
@@ -89,14 +105,21 @@ void Screen::listen() {
   };
   glfwSetWindowUserPointer(window_, this);
   glfwSetKeyCallback(window_, [](GLFWwindow* window, int code, int, int action, int) {
+    Stroke stroke;
     for (const auto& [known, key] : kKeys) {
-      if (known == code && action == GLFW_PRESS) kStale(window).keys_.push_back(key);
+      if (known == code && action == GLFW_PRESS) stroke.key = key;
     }
+    for (const auto& [known, edit] : kEdits) {
+      if (known == code && action != GLFW_RELEASE) stroke.edit = edit;
+    }
+    if (code == GLFW_KEY_SPACE && action != GLFW_RELEASE) stroke.letter = ' ';
+    if (stroke.key || stroke.edit || stroke.letter != 0) kStale(window).strokes_.push_back(stroke);
   });
   glfwSetCharCallback(window_, [](GLFWwindow* window, unsigned typed) {
+    if (typed == ' ') return;  // It comes as a key, which does not turn slides as it repeats.
+    Stroke& stroke = kStale(window).strokes_.emplace_back(Stroke{.letter = typed});
     for (const auto& [letter, key] : kLetters) {
-      if (typed < 128 && letter == std::tolower(static_cast<int>(typed)))
-        kStale(window).keys_.push_back(key);
+      if (typed < 128 && letter == std::tolower(static_cast<int>(typed))) stroke.key = key;
     }
   });
   glfwSetCursorPosCallback(window_, [](GLFWwindow* window, double x, double y) {
@@ -163,6 +186,14 @@ Pointer Screen::take_pointer() {
   is_stale_ = is_stale_ || pointer.is_down != pointer_.is_down;
   pointer_.wheel = 0;
   return pointer;
+}
+
+void Screen::make_current() { glfwMakeContextCurrent(window_); }
+
+int Screen::monitor_count() {
+  int count = 0;
+  glfwGetMonitors(&count);
+  return count;
 }
 
 void Screen::swap() { glfwSwapBuffers(window_); }

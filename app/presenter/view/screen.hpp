@@ -3,6 +3,7 @@
 #include <functional>
 
 #include "app/instruments/script.hpp"
+#include "app/presenter/code_cursor.hpp"
 
 struct GLFWwindow;
 struct GLFWmonitor;
@@ -25,8 +26,18 @@ enum class Key : std::uint8_t {
   theme,
   full_screen,
   trust,
+  edit,
+  notes,
+  restart_timer,
   back,
   quit,
+};
+
+/// One press, with all that it can mean. While code is edited, the last two come first.
+struct Stroke {
+  std::optional<Key> key;
+  std::optional<Edit> edit;
+  char32_t letter = 0;
 };
 
 struct Pointer {
@@ -36,7 +47,7 @@ struct Pointer {
   double wheel = 0;
 };
 
-/// A GLFW window with an OpenGL 3.3 context, which is current while it lives.
+/// A GLFW window with an OpenGL 3.3 context, which is current from the start.
 class Screen {
  public:
   struct Options {
@@ -44,6 +55,7 @@ class Screen {
     int monitor = 0;                              ///< From 1, or 0 for the main one.
     bool is_hidden = false;
     bool waits_for_refresh = true;
+    const char* title = "Warplight presenter";
   };
 
   /// Throws Error, with the cure, if there is no display or no such OpenGL.
@@ -61,8 +73,12 @@ class Screen {
 
   /// Waits for input, for so long at most. Returns whether the screen must be drawn again for it.
   bool wait(double seconds);
-  std::vector<Key> take_keys() { return std::exchange(keys_, {}); }
+  std::vector<Stroke> take_strokes() { return std::exchange(strokes_, {}); }
   Pointer take_pointer();
+
+  /// For one of several.
+  void make_current();
+  static int monitor_count();
 
   void swap();
   /// What `draw` draws, as an image of this size, whether or not the window can be seen.
@@ -74,7 +90,7 @@ class Screen {
   std::shared_ptr<void> library_;
   GLFWmonitor* monitor_ = nullptr;
   GLFWwindow* window_ = nullptr;
-  std::vector<Key> keys_;
+  std::vector<Stroke> strokes_;
   Pointer pointer_;
   bool was_pressed_ = false;
   bool is_stale_ = true;

@@ -40,7 +40,7 @@ std::string name_of(const QWidget& widget) {
 
 /// Qt keeps a dock that lies behind another's tab, and a spare tab bar, outside the window.
 QWidgetList shown_children(const QWidget& parent) {
-  QWidgetList children = parent.findChildren<QWidget*>(Qt::FindDirectChildrenOnly);
+  QWidgetList children = parent.findChildren<QWidget*>(QString(), Qt::FindDirectChildrenOnly);
   children.removeIf([](const QWidget* child) {
     return child->isWindow() || !child->isVisible() ||
            (is<QMainWindow>(child->parent()) && child->geometry().right() < 0);

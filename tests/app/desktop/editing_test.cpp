@@ -74,7 +74,7 @@ TEST_F(Window, EveryOperationGetsWidgetsAndIsFoundByName) {
   start_on(noise_of(Shape::image(DType::u8, 24, 24, 1), 1), {}, "a.png");
   for (const std::string& name : ops::catalog().names()) {
     SCOPED_TRACE(name);
-    EXPECT_EQ(search_operations(name.c_str()).front()->name, name);
+    EXPECT_EQ(session::search(name).front().name, name);
     window->workspace().add_step(name);
     for (const Parameter& parameter : ops::catalog().overloads(name).front()->parameters) {
       if (parameter.type == Parameter::Type::text && session::holds_code({.operation = name}))

@@ -243,5 +243,22 @@ TEST_F(Editor, ShowsTheSourceThatRan) {
   EXPECT_THAT(view.textCursor().block().text().toStdString(), HasSubstr("blur_naive"));
 }
 
+TEST_F(Editor, TheSelectedLineShowsItsMachineCode) {
+  if (test_gpu() == nullptr) GTEST_SKIP() << "no GPU";
+  start_with_kernel();
+  type_body("const float level = a.sample(x, y).x;\nreturn __sinf(level);");
+  auto& listing = *window->findChild<QPlainTextEdit*>("sass");
+  window->code_docks().editor().findChild<QTabWidget*>()->setCurrentWidget(listing.parentWidget());
+  code().go_to(3, 1);
+  const QLabel& heading = find<QLabel>("sass heading");
+  wait_for([&] { return !heading.text().startsWith("Reading"); });
+  if (heading.text().contains("not found")) GTEST_SKIP() << "no nvdisasm";
+  EXPECT_THAT(listing.toPlainText().toStdString(),
+              ::testing::AllOf(HasSubstr("MUFU.SIN"), ::testing::Not(HasSubstr("TEX"))));
+  code().go_to(2, 1);
+  EXPECT_THAT(listing.toPlainText().toStdString(), HasSubstr("texture fetch"));
+  photograph("editor-sass");
+}
+
 }  // namespace
 }  // namespace warplight::testing

@@ -198,6 +198,9 @@ class Look : public Window, public ::testing::WithParamInterface<Display> {
     command("Grid of cells");
     visit("dense");
     command("Grid of cells");
+    open("sample:cat", {"gaussian:sigma=4,as=soft", "subtract:in=@input,with=@soft",
+                        "multiply:value=3", "add:with=@soft", "unsharp"});
+    visit("branches");
     open("sample:mesh", {"reorder"});
     visit("sparse");
     open("sample:mesh", {"cg"});
@@ -237,6 +240,7 @@ class Look : public Window, public ::testing::WithParamInterface<Display> {
     find<Palette>().close();
     visit_dialog("batch", "Apply to a folder");
     visit_dialog("grid-editor", "New matrix");
+    visit_dialog("talk", "Put a talk together");
     visit_dialog("keys", "Keys and mouse");
     visit_dialog("about", "About");
     for (const QAction* menu : window->menuBar()->actions()) {

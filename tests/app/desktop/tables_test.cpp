@@ -27,8 +27,9 @@ class Tables : public Window {
   QRgb colour_in_plot(float x, float y) {
     const render::Scene& scene = window->viewport().scene();
     const render::Projection projection = render::projection_of(scene.panes().back(), scene.scale);
-    return window->viewport().pixels().pixel(static_cast<int>(projection.x_of(x)) + 1,
-                                             static_cast<int>(projection.y_of(y)) - 2) &
+    return window->viewport().pixels().pixel(
+               static_cast<int>(projection.x_of(x)) + 1,
+               scene.panes().back().box.y + static_cast<int>(projection.y_of(y)) - 2) &
            0xFFFFFF;
   }
 

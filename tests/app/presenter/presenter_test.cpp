@@ -6,6 +6,9 @@
 
 #include "app/cli/options.hpp"
 #include "app/presenter/unattended.hpp"
+#include "app/presenter/view/lectern.hpp"
+#include "app/session/code.hpp"
+#include "compute/core/value/noise.hpp"
 #include "compute/cuda/machine/devices.hpp"
 #include "compute/io/io.hpp"
 #include "tests/render/lettering.hpp"
@@ -22,11 +25,17 @@ constexpr instruments::WindowSize kSize{1280, 720};
 constexpr std::pair<const char*, instruments::WindowSize> kScreens[] = {
     {"1366x768", {1366, 768}}, {"1920x1080", {1920, 1080}}, {"1024x768", {1024, 768}}};
 
+Talk talk_of(const std::vector<std::string>& operands, const std::vector<std::string>& captions,
+             const DeviceInfo* gpu, const std::vector<std::string>& inputs = {}) {
+  return presenter::talk_of(outline_of(operands, captions), inputs, gpu);
+}
+
 /// A talk on the screen, which the test steers.
 struct Room {
-  explicit Room(const std::vector<std::string>& operands, bool is_hidden = true)
+  explicit Room(const std::vector<std::string>& operands, bool is_hidden = true,
+                const std::vector<std::string>& inputs = {})
       : screen({.size = kSize, .is_hidden = is_hidden, .waits_for_refresh = false}),
-        show(talk_of(operands, {}, threads.gpu()), threads, false) {}
+        show(talk_of(operands, {}, threads.gpu(), inputs), threads, false) {}
 
   /// Checks the lettering on each screen and in both themes, and saves the pictures if
   /// WARPLIGHT_SCREENSHOTS names a folder.
@@ -144,8 +153,8 @@ TEST(Show, FollowsTheClickerTheKeysAndThePointer) {
   const auto type = [&](const std::string& keys, int count) {
     ASSERT_EQ(std::system(("xdotool mousemove 300 300 key " + keys).c_str()), 0);
     for (const Stopwatch watch; count > 0 && watch.elapsed_ms() < 10'000; room.screen.wait(0.01)) {
-      for (const Key key : room.screen.take_keys()) {
-        room.show.press(key);
+      for (const Stroke& stroke : room.screen.take_strokes()) {
+        room.show.press(stroke.key.value());
         --count;
       }
     }
@@ -274,6 +283,113 @@ TEST_F(Sessions, FramesAndScreenshotsNeedNobody) {
   EXPECT_GT(colours_in(io::read_file(folder / "shot.png").value), 1000);
   EXPECT_THAT(error_from([&] { present({.monitor = 9}); }),
               HasSubstr("there is no monitor 9; 1 is "));
+}
+
+TEST_F(Sessions, ASliderThatDoesNothingIsLeftOut) {
+  const Talk talk =
+      talk_of({write("a.warplight", R"({"op": "threshold", "parameters": {"method": "otsu"}},
+                                                     {"op": "resize", "parameters": {"width": "200"}})")},
+              {}, nullptr);
+  EXPECT_THAT(talk[0].controls, ElementsAre(::testing::Field(&Parameter::name, "width")));
+}
+
+TEST_F(Sessions, ATalkIsSavedAndGivenWithItsTitleNotesAndTimer) {
+  const std::string path = folder / "mine.wltalk";
+  ASSERT_EQ(present({.operands = {"memory/banks:stride=32", "divergence"},
+                     .captions = {"Mine"},
+                     .saved_talk = path}),
+            0);
+  session::TalkFile saved = session::load_talk(path);
+  saved.title = "Why a GPU is fast, and when it is not";
+  saved.speaker = "A lecture in four slides";
+  saved.items[0].notes = "Ask who has seen a bank conflict.\n\nThen drag the stride to 33.";
+  std::swap(saved.items[0], saved.items[1]);
+  session::save_talk(path, saved);
+
+  Room room({path});
+  ASSERT_EQ(room.show.talk().size(), 4);
+  room.photograph("present-title");
+  EXPECT_EQ(std::ranges::count(phrases_drawn(), "Alectureinfourslides", &Phrase::text), 1);
+  room.theatre.settle_on(3);
+  EXPECT_EQ(room.show.value_of(0), "32");
+  EXPECT_EQ(room.show.slide().notice, "Mine");
+  room.show.minutes = 20;
+  {
+    Lectern lectern(0, true);
+    const Value notes = lectern.capture(room.show);
+    EXPECT_THAT(lettering_faults(), IsEmpty());
+    for (const char* text : {"Thendragthestrideto33.", "Thisisthelastslide."})
+      EXPECT_EQ(std::ranges::count(phrases_drawn(), text, &Phrase::text), 1) << text;
+    if (const char* place = std::getenv("WARPLIGHT_SCREENSHOTS"))
+      io::write_file(std::filesystem::path(place) / "lectern.png", notes);
+  }
+  room.screen.make_current();
+  EXPECT_GT(colours_in(room.theatre.capture()), 30);
+  EXPECT_EQ(timer_text(3725), "1:02:05");
+}
+
+TEST_F(Sessions, EverySlideThatTakesAnInputShowsIt) {
+  const std::vector<std::string> inputs = {folder / "picture.png", folder / "volume.tif",
+                                           folder / "matrix.npy"};
+  io::write_file(inputs[0],
+                 noise_of(Shape::image(DType::u16, 90, 50, 4), 1, {.alpha = Alpha::straight}));
+  io::write_file(inputs[1], noise_of(Shape::image(DType::u8, 20, 24, 2).stacked(2, 9), 1));
+  io::write_file(inputs[2], noise_of(Shape::matrix(DType::f64, 40, 70), 1));
+  std::vector<std::string> takers;
+  for (const Slide& slide : all_scenes(nullptr)) {
+    if (!slide.takes.empty()) takers.push_back(slide.name);
+  }
+  EXPECT_EQ(takers.size(), 14);
+  Room room(takers, true, inputs);
+  for (int position = 0; position < std::ssize(takers); ++position) {
+    SCOPED_TRACE(takers[position]);
+    room.show.go_to(position);
+    for (int control = 0; control < std::ssize(room.show.slide().controls); ++control)
+      room.show.move(control, 0.1);
+    room.theatre.settle_on(position);
+    EXPECT_TRUE(room.show.slide().input);
+  }
+  EXPECT_THAT(error_from([&] { talk_of({"memory"}, {}, nullptr, {inputs[2]}); }),
+              HasSubstr("no slide of this talk takes a matrix"));
+}
+
+TEST_F(Sessions, AKernelIsEditedOnItsSlide) {
+  const std::string path =
+      folder.write("mine.cu", "float pixel(int x, int y, Texture a) {\n  return 0.2f;\n}\n");
+  Room room({path});
+  const auto level = [&] {
+    room.theatre.settle_on(0);
+    return room.theatre.capture().host().view().at(1020, 460, 1);
+  };
+  EXPECT_EQ(level(), 51);
+  EXPECT_FALSE(room.show.type({.letter = 'q'}));
+  room.show.press(Key::edit);
+  for (const Edit edit : {Edit::down, Edit::end, Edit::left, Edit::left})
+    room.show.type({.edit = edit});
+  room.show.type({.letter = U'é'});
+  EXPECT_EQ(level(), 51) << "the last good picture stays";
+  EXPECT_THAT(room.show.board().contents[0].remark, HasSubstr("line 2"));
+  room.show.type({.edit = Edit::erase_before});
+  room.show.type({.edit = Edit::erase_before});
+  room.show.type({.letter = '8'});
+  EXPECT_EQ(level(), 204);
+  room.show.press(Key::back);
+  room.show.press(Key::reset);
+  EXPECT_EQ(level(), 51);
+
+  session::save_talk(folder / "theirs.wltalk", {.items = {{path}}});
+  EXPECT_THAT(error_from([&] {
+                present({.operands = {folder / "theirs.wltalk"}, .handout = folder / "t.html"});
+              }),
+              HasSubstr("--trust"));
+}
+
+TEST_F(Sessions, AKernelsSlideFitsEveryScreen) {
+  Room room({folder.write("ripple.cu", session::Template{"ripple"}.source())});
+  room.theatre.settle_on(0);
+  room.show.press(Key::edit);
+  room.photograph("present-kernel");
+  EXPECT_EQ(room.show.slide().controls.size(), 2);
 }
 
 }  // namespace
