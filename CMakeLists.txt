@@ -6,11 +6,13 @@ set(WARPLIGHT_CUDA AUTO CACHE STRING "Build the GPU variants: AUTO, ON or OFF")
 set_property(CACHE WARPLIGHT_CUDA PROPERTY STRINGS AUTO ON OFF)
 set(WARPLIGHT_SANITIZE "" CACHE STRING "Sanitizers, as for -fsanitize=")
 option(WARPLIGHT_WERROR "Treat warnings as errors" OFF)
+option(WARPLIGHT_LINE_INFO "Let profilers show our kernels' source; it triples their size" OFF)
 option(WARPLIGHT_DESKTOP "Build the window; without it, only the command line" ON)
 set(WARPLIGHT_PYTHON "" CACHE FILEPATH "A Python with nanobind, to build the module for; pip needs none")
 option(WARPLIGHT_TESTS "Build the tests" ON)
 
 include(cmake/Cuda.cmake)
+include(cmake/Unity.cmake)
 include(cmake/Targets.cmake)
 include(cmake/Dependencies.cmake)
 

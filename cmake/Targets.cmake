@@ -21,11 +21,14 @@ endif()
 
 set(cxx_options -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion
     -Wnon-virtual-dtor -Wno-missing-field-initializers -fno-math-errno -ffunction-sections)
-if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
-  # GCC 12 reports these, wrongly, for ordinary uses of std::string and std::vector.
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+  # GCC reports these, wrongly, for ordinary uses of std::string and std::vector.
   list(APPEND cxx_options -Wno-array-bounds -Wno-restrict -Wno-stringop-overflow -Wno-stringop-overread)
 endif()
-set(cuda_options --expt-relaxed-constexpr -lineinfo -Xcompiler=-Wall,-Wextra,-Wshadow)
+set(cuda_options --expt-relaxed-constexpr -Xcompiler=-Wall,-Wextra,-Wshadow)
+if(WARPLIGHT_LINE_INFO)
+  list(INSERT cuda_options 1 -lineinfo)
+endif()
 if(WARPLIGHT_WERROR)
   list(APPEND cxx_options -Werror)
   list(APPEND cuda_options -Werror=all-warnings -Xcompiler=-Werror)
@@ -118,4 +121,8 @@ function(warplight_library name)
   target_include_directories(warplight_${name} PUBLIC "${PROJECT_SOURCE_DIR}")
   target_link_libraries(warplight_${name} PUBLIC ${arg_LAYERS} ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
   warplight_precompile(warplight_${name} ${arg_PRECOMPILE})
+  if(WARPLIGHT_UNITY)
+    # At the end of the folder, when it is known which files have options of their own.
+    cmake_language(EVAL CODE "cmake_language(DEFER CALL warplight_unite warplight_${name})")
+  endif()
 endfunction()

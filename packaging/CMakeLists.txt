@@ -19,8 +19,11 @@ endif()
 set_target_properties(warplight PROPERTIES INSTALL_RPATH "$ORIGIN/../lib")
 install(TARGETS warplight DESTINATION bin COMPONENT ${engine})
 install(TARGETS warplight_shared DESTINATION lib COMPONENT ${engine})
-install(TARGETS warplight_avif_module warplight_dicom_module warplight_jxl_module warplight_raw_module
-        DESTINATION lib/warplight COMPONENT ${engine})
+foreach(module avif dicom jxl raw)
+  if(TARGET warplight_${module}_module)
+    install(TARGETS warplight_${module}_module DESTINATION lib/warplight COMPONENT ${engine})
+  endif()
+endforeach()
 if(TARGET warplight_heic_module AND NOT SKBUILD)
   install(TARGETS warplight_heic_module DESTINATION lib/warplight COMPONENT heic)
 endif()
@@ -38,7 +41,7 @@ install(FILES completion/warplight.bash DESTINATION "${share}/bash-completion/co
 install(FILES completion/warplight.zsh DESTINATION "${share}/zsh/vendor-completions" RENAME _warplight)
 install(FILES completion/warplight.fish DESTINATION "${share}/fish/vendor_completions.d")
 install(DIRECTORY ../docs DESTINATION "${CMAKE_INSTALL_DOCDIR}")
-install(FILES ../README.md ../LICENSE DESTINATION "${CMAKE_INSTALL_DOCDIR}")
+install(FILES ../README.md ../CHANGELOG.md ../LICENSE DESTINATION "${CMAKE_INSTALL_DOCDIR}")
 install(FILES ../assets/samples/CREDITS.md DESTINATION "${CMAKE_INSTALL_DOCDIR}/assets/samples")
 if(WARPLIGHT_DESKTOP)
   install(FILES warplight.desktop DESTINATION "${share}/applications")
@@ -50,13 +53,27 @@ endif()
 file(READ ../LICENSE licence)
 configure_file(copyright.in copyright @ONLY)
 install(FILES "${CMAKE_CURRENT_BINARY_DIR}/copyright" DESTINATION "${CMAKE_INSTALL_DOCDIR}")
-foreach(package fonts-inter libcli11-dev libeigen3-dev libfast-float-dev libffmpeg-nvenc-dev libimgui-dev nlohmann-json3-dev)
+foreach(package fonts-dejavu-core fonts-inter libcli11-dev libeigen3-dev libffmpeg-nvenc-dev libimgui-dev nlohmann-json3-dev)
   install(FILES /usr/share/doc/${package}/copyright OPTIONAL
           DESTINATION "${CMAKE_INSTALL_DOCDIR}/licences" RENAME ${package})
 endforeach()
 
 set(CPACK_GENERATOR DEB)
-set(CPACK_PACKAGE_CONTACT "The Warplight project" CACHE STRING "The package's maintainer: Name <address>")
+set(CPACK_PACKAGE_CONTACT "The Warplight project <nobody@warplight.invalid>" CACHE STRING
+    "The package's maintainer: Name <address>")
+
+# Debian wants a changelog of its own form, and the licence, in each package.
+string(TIMESTAMP now "%a, %d %b %Y %H:%M:%S +0000" UTC)
+set(changelog "${CMAKE_CURRENT_BINARY_DIR}/changelog")
+configure_file(changelog.in "${changelog}" @ONLY)
+execute_process(COMMAND gzip -9nf "${changelog}" COMMAND_ERROR_IS_FATAL ANY)
+install(FILES "${changelog}.gz" DESTINATION "${CMAKE_INSTALL_DOCDIR}")
+if(TARGET warplight_heic_module AND NOT SKBUILD)
+  install(FILES "${changelog}.gz" "${CMAKE_CURRENT_BINARY_DIR}/copyright"
+          DESTINATION "${CMAKE_INSTALL_DOCDIR}-heic" COMPONENT heic)
+endif()
+
+set(CPACK_DEBIAN_MAIN_PACKAGE_CONTROL_EXTRA "${CMAKE_CURRENT_SOURCE_DIR}/triggers")
 set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "GPU workbench for images and matrices")
 set(CPACK_DEBIAN_MAIN_DESCRIPTION
 "Warplight chains operations on an image, a matrix, a table or a graph, and

@@ -7,6 +7,12 @@
     <icon name="warplight"/>
     <glob pattern="*.warplight"/>
   </mime-type>
+  <mime-type type="application/x-warplight-talk">
+    <comment>Warplight talk</comment>
+    <sub-class-of type="application/json"/>
+    <icon name="warplight"/>
+    <glob pattern="*.wltalk"/>
+  </mime-type>
   <mime-type type="text/x-matrix-market">
     <comment>Matrix Market matrix</comment>
     <sub-class-of type="text/plain"/>

@@ -17,8 +17,22 @@ fetch_nvjpeg() {
     echo "nvJPEG could not be fetched, so batch will decode JPEG on the CPU. Remove build/nvjpeg to try again." >&2
 }
 
+# Ubuntu 22.04 has an older CMake and GCC than the build needs. It offers a newer GCC, and PyPI a CMake.
+renew_tools() {
+  local own=$root/build/cmake/cmake/data/bin
+  if [[ ! -d $own && $(cmake --version) =~ version\ 3\.([0-9]+) ]] && ((BASH_REMATCH[1] < 25)); then
+    PIP_ROOT_USER_ACTION=ignore /usr/bin/python3 -m pip install --quiet --target "$root/build/cmake" 'cmake==3.*' >&2
+  fi
+  [[ -d $own ]] && PATH=$own:$PATH
+  if [[ -z ${CXX:-} ]] && (($(g++ -dumpversion | cut -d. -f1) < 12)); then
+    install_packages newer-compiler
+    export CC=gcc-12 CXX=g++-12 CUDAHOSTCXX=g++-12
+  fi
+}
+
 configure() {
   local cache=$build_folder/CMakeCache.txt
+  renew_tools
   fetch_nvjpeg
   # A build without CUDA is configured every time, so that it notices a newly installed toolkit.
   if [[ -f $build_folder/build.ninja && -z ${WARPLIGHT_WERROR:-}${tools:-} ]] && grep -q '^CMAKE_CUDA_COMPILER:' "$cache"; then
@@ -37,7 +51,14 @@ install_python_tools() {
   cp "$root/scripts/requirements.txt" "$tools"
 }
 
+# A compiler takes up to 1.5 GB.
+jobs_that_fit() {
+  awk -v cores="$(nproc)" '/^MemTotal:/ { fit = int($2 / 1.5e6); print (fit < 1 ? 1 : fit < cores ? fit : cores) }' /proc/meminfo
+}
+
 build() {
   configure
-  cmake --build "$build_folder" --parallel "$(nproc)" --target "$1" >&2
+  [[ -f $build_folder/warplight ]] ||
+    echo "The first build takes about $(((22 + $(nproc) - 1) / $(nproc) + 1)) minutes here. Later starts take a second." >&2
+  NINJA_STATUS='[%p, %e s] ' cmake --build "$build_folder" --parallel "$(jobs_that_fit)" --target "$1" >&2
 }

@@ -5,6 +5,7 @@ import sys
 from pathlib import Path
 
 import layers
+import names
 import tidy
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -22,18 +23,18 @@ def recently_changed(files: list[Path]) -> list[Path]:
     """What is uncommitted, or was committed within a day of the last commit; with no history, all."""
     try:
         since = int(git("log", "-1", "--format=%ct")[0]) - RECENT_SECONDS
-        names = git("log", f"--since=@{since}", "--name-only", "--format=")
-        names += git("diff", "--name-only", "HEAD") + git("ls-files", "--others", "--exclude-standard")
+        paths = git("log", f"--since=@{since}", "--name-only", "--format=")
+        paths += git("diff", "--name-only", "HEAD") + git("ls-files", "--others", "--exclude-standard")
     except subprocess.CalledProcessError:
         return files
-    changed = {ROOT / name for name in names}
+    changed = {ROOT / path for path in paths}
     return [file for file in files if file in changed]
 
 
 def main(build_folder: str, *arguments: str) -> int:
     files = sorted(file for folder in FOLDERS for file in (ROOT / folder).rglob("*") if file.suffix in SUFFIXES)
-    problems = layers.violations(ROOT, files)
-    print("\n".join(problems) or "layers: clean", flush=True)
+    problems = layers.violations(ROOT, files) + names.clashes(ROOT, files)
+    print("\n".join(problems) or "layers and names: clean", flush=True)
     formatted = subprocess.run(["clang-format", "--dry-run", "--Werror", *files]).returncode == 0
     print("clang-format:", "clean" if formatted else "FAILED", flush=True)
 

@@ -66,6 +66,13 @@ def flags_of(entry: dict[str, str]) -> tuple[str, ...]:
     return ("-std=c++20", *CUDA_FLAGS, f"--cuda-path={Path(words[0]).resolve().parents[1]}", *flags)
 
 
+def sources_in(file: Path) -> list[Path]:
+    """The file itself, or those that the build has put together in it."""
+    if file.parent.name != "Unity":
+        return [file]
+    return [Path(name) for name in re.findall(r'^#include "(.+)"', file.read_text(), re.M)]
+
+
 @cache
 def headers_of(root: Path, file: Path) -> frozenset[Path]:
     direct = [root / name for name in own_includes(file) if (root / name).exists()]
@@ -108,7 +115,7 @@ def complaints(root: Path, flags: tuple[str, ...], files: list[Path]) -> str:
 
 def check(root: Path, build_folder: Path, files: list[Path], chosen: list[Path]) -> bool:
     entries = json.loads((build_folder / "compile_commands.json").read_text())
-    flags = {Path(entry["file"]): flags_of(entry) for entry in entries}
+    flags = {source: flags_of(entry) for entry in entries for source in sources_in(Path(entry["file"]))}
     for stand_in in (file for file in files if file.name.endswith(".nocuda.cpp")):
         flags.setdefault(
             stand_in, next(flags[file] for file in flags if file.parent == stand_in.parent and file.suffix == ".cpp")
