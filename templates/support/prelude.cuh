@@ -47,10 +47,11 @@ WARPLIGHT_FOR_FLOATS(sqrt)
 WARPLIGHT_FOR_FLOATS(exp)
 WARPLIGHT_FOR_FLOATS(log)
 WARPLIGHT_FOR_FLOATS(sin)
-WARPLIGHT_FOR_FLOATS(cos) WARPLIGHT_FOR_FLOATS(tan) WARPLIGHT_FOR_FLOATS(tanh)
-    WARPLIGHT_FOR_FLOATS(fabs) WARPLIGHT_FOR_FLOATS(floor) WARPLIGHT_FOR_FLOATS(ceil)
-        WARPLIGHT_FOR_FLOATS(round) template <class T>
-        bool isnan(T x) {
+WARPLIGHT_FOR_FLOATS(cos)
+WARPLIGHT_FOR_FLOATS(tan)
+WARPLIGHT_FOR_FLOATS(tanh) WARPLIGHT_FOR_FLOATS(fabs) WARPLIGHT_FOR_FLOATS(floor)
+    WARPLIGHT_FOR_FLOATS(ceil) WARPLIGHT_FOR_FLOATS(round) template <class T>
+    bool isnan(T x) {
   return __builtin_isnan(x);
 }
 template <class T>
@@ -176,7 +177,7 @@ auto pow(A base, B exponent) {
 }
 /// As a texture unit mixes: a texel with no weight is left out, even if it is not a number.
 template <class T>
-T between(T a, T b, float share) {
+T warplight_between(T a, T b, float share) {
   return share == 0 ? a : mix(a, b, share);
 }
 template <int = 0>
@@ -244,8 +245,9 @@ struct Texture : WarplightPlane {
     y = y > -1e9f ? min(y, 1e9f) - 0.5f : -1e9f;
     const int left = floorf(x);
     const int top = floorf(y);
-    return between(between(at(left, top), at(left + 1, top), x - left),
-                   between(at(left, top + 1), at(left + 1, top + 1), x - left), y - top);
+    return warplight_between(warplight_between(at(left, top), at(left + 1, top), x - left),
+                             warplight_between(at(left, top + 1), at(left + 1, top + 1), x - left),
+                             y - top);
 #endif
   }
 
@@ -287,11 +289,12 @@ struct Volume : WarplightPlane {
     const int top = floorf(y);
     const int front = floorf(z);
     const auto in_plane = [&](int plane) {
-      return between(between(at(left, top, plane), at(left + 1, top, plane), x - left),
-                     between(at(left, top + 1, plane), at(left + 1, top + 1, plane), x - left),
-                     y - top);
+      return warplight_between(
+          warplight_between(at(left, top, plane), at(left + 1, top, plane), x - left),
+          warplight_between(at(left, top + 1, plane), at(left + 1, top + 1, plane), x - left),
+          y - top);
     };
-    return between(in_plane(front), in_plane(front + 1), z - front);
+    return warplight_between(in_plane(front), in_plane(front + 1), z - front);
 #endif
   }
 };
