@@ -44,10 +44,11 @@ class Sweeper {
         if (count == 2) continue;
         const std::string format = fmt::format("{} {}×{}", operation.name, name_of(dtype), count);
         sweep_radii(operation, format, channels.back().shape);
+        if (count != 3) continue;
         std::vector<Setting> widths;
         for (const int width : {kWidth * 3 / 4, kWidth - 1, kWidth, kWidth + 1, kWidth * 5 / 4})
           widths.push_back({std::to_string(width), Shape::image(dtype, width, kHeight, count)});
-        if (count == 3) walk(operation, format + " width", widths);
+        walk(operation, format + " width", widths);
       }
       walk(operation, fmt::format("{} {} channels", operation.name, name_of(dtype)), channels);
     }

@@ -87,19 +87,19 @@ void Workspace::add_template(const session::Template& example) {
 }
 
 void Workspace::add_recipe(const session::Offer& recipe) {
-  if (std::ssize(document().steps) + std::ssize(recipe.specs) > limits::kMaxSteps) return;
-  int position = document().position_of(selected_);
-  edit("Add " + recipe.title, [&](Document& changed) {
-    for (const std::string& spec : recipe.specs)
-      selected_ = changed.insert(parse_spec(spec), ++position).id;
-  });
+  Pipeline steps;
+  for (const std::string& spec : recipe.specs) steps.push_back(parse_spec(spec));
+  insert(steps, recipe.title);
 }
 
-void Workspace::insert(const Step& step) {
-  if (std::ssize(document().steps) >= limits::kMaxSteps) return;
-  const int position = document().position_of(selected_) + 1;
-  edit("Add " + title_of(step),
-       [&](Document& changed) { selected_ = changed.insert(step, position).id; });
+void Workspace::insert(const Step& step) { insert({step}, title_of(step)); }
+
+void Workspace::insert(const Pipeline& steps, const std::string& title) {
+  if (std::ssize(document().steps) + std::ssize(steps) > limits::kMaxSteps) return;
+  int position = document().position_of(selected_);
+  edit("Add " + title, [&](Document& changed) {
+    for (const Step& step : steps) selected_ = changed.insert(step, ++position).id;
+  });
 }
 
 void Workspace::remove_step(int step_id) {

@@ -59,6 +59,7 @@ class Workspace : public QObject {
  private:
   void announce(int old_position);
   void insert(const Step& step);
+  void insert(const Pipeline& steps, const std::string& title);
 
   session::History history_;
   int selected_ = 0;

@@ -11,6 +11,13 @@ namespace {
 
 enum KernelPane : std::uint8_t { kCode, kInput, kResult };
 
+std::vector<Parameter> first_sliders(const user::Program& program) {
+  constexpr std::size_t kMostSliders = 3;
+  std::vector<Parameter> sliders = program.sliders;
+  sliders.resize(std::min(sliders.size(), kMostSliders));
+  return sliders;
+}
+
 bool kernel_round(SlideContext& context) {
   const std::string& code = context.controls().text("source");
   const user::Program program = user::read_source(code);
@@ -21,7 +28,7 @@ bool kernel_round(SlideContext& context) {
 
   Step step{.operation = "kernel",
             .settings = {{"source", code}, {"time", fmt::format("{:.3f}", context.seconds())}}};
-  for (const Parameter& slider : sliders_in(code))
+  for (const Parameter& slider : first_sliders(program))
     step.settings[slider.name] = fmt::format("{}", number_in(context.controls(), slider));
   try {
     const Run run = context.hurry("Your kernel", to_spec(step),
@@ -49,10 +56,7 @@ bool kernel_round(SlideContext& context) {
 }  // namespace
 
 std::vector<Parameter> sliders_in(const std::string& code) {
-  constexpr std::size_t kMostSliders = 3;
-  std::vector<Parameter> sliders = user::read_source(code).sliders;
-  sliders.resize(std::min(sliders.size(), kMostSliders));
-  return sliders;
+  return first_sliders(user::read_source(code));
 }
 
 Slide kernel_slide(const std::string& path) {

@@ -68,8 +68,8 @@ Slides ladder_scene(const Card& card) {
              ladder_slide(
                  {"ladder/matmul",
                   "The ladder: a matrix product",
-                  "Every rung does the same sums, and differs in how often it fetches each "
-                  "number. Only tensor cores, with rounded inputs, can pass the f32 roof.",
+                  "Every rung does the same sums, and differs in how often it fetches each number. "
+                  "Only tensor cores, with rounded inputs, can pass the f32 roof.",
                   {amount("side", card.size(1024, 2048, 3), 128, 4096)}},
                  {{"cpu", "naive", "coalesced", "shared", "registers", "tuned",
                    is_hopper ? "wgmma,precision=bf16" : "tensor,precision=bf16"},
@@ -82,23 +82,22 @@ Slides ladder_scene(const Card& card) {
                   },
                   [](const SlideContext&) { return std::string("matmul:variant="); }})),
       taking(Material::picture,
-             ladder_slide({"ladder/blur",
-                           "The ladder: a blur",
-                           "The naive kernel reads each pixel again for every neighbour, and the "
-                           "last rung reads "
-                           "it once. With a small sigma, that leaves only the speed of memory.",
-                           {real("sigma", 2).range(0.5, 6),
-                            amount("side", card.size(1024, 4096, 2), 256, 6144)}},
-                          {{"cpu", "naive", "texture", "shared", "tuned"},
-                           [](SlideContext& context) {
-                             return std::vector{context.make(
-                                 "floats", "convert:dtype=f32",
-                                 {square_photograph(context, context.integer("side"))})};
-                           },
-                           [](const SlideContext& context) {
-                             return fmt::format("gaussian:sigma={},variant=",
-                                                context.real("sigma"));
-                           }})),
+             ladder_slide(
+                 {"ladder/blur",
+                  "The ladder: a blur",
+                  "The naive kernel reads each pixel again for every neighbour, and the last rung "
+                  "reads it once. With a small sigma, that leaves only the speed of memory.",
+                  {real("sigma", 2).range(0.5, 6),
+                   amount("side", card.size(1024, 4096, 2), 256, 6144)}},
+                 {{"cpu", "naive", "texture", "shared", "tuned"},
+                  [](SlideContext& context) {
+                    return std::vector{
+                        context.make("floats", "convert:dtype=f32",
+                                     {square_photograph(context, context.integer("side"))})};
+                  },
+                  [](const SlideContext& context) {
+                    return fmt::format("gaussian:sigma={},variant=", context.real("sigma"));
+                  }})),
   };
 }
 

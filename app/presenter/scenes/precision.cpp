@@ -84,22 +84,20 @@ Slide methods_slide(Slide slide, const std::vector<std::pair<std::string, std::s
 Slides precision_scene(const Card& card) {
   const Parameter repeats = amount("repeats", card.size(64, 512, 1), 1, 4096);
   return {
-      taking(
-          Material::matrix,
-          {"precision/formats",
-           "Precision: from f64 to 8 bits",
-           "Brighter means further from f64, as a share of the largest element. Tensor cores buy "
-           "speed "
-           "with digits: tf32 and f16 keep three of each factor, bf16 and int8 two, and fp8 one.",
-           {amount("side", card.size(512, 4096, 3), 128, 4096)},
-           {{"f64", {0, 0, 0.25, 1}},
-            {"f32", {0.25, 0, 0.5, 0.5}},
-            {"tf32", {0.5, 0, 0.75, 0.5}},
-            {"f16", {0.75, 0, 1, 0.5}},
-            {"bf16", {0.25, 0.5, 0.5, 1}},
-            {"fp8", {0.5, 0.5, 0.75, 1}},
-            {"int8", {0.75, 0.5, 1, 1}}},
-           {{.round = formats_round, .rest_ms = 300}}}),
+      taking(Material::matrix, {"precision/formats",
+                                "Precision: from f64 to 8 bits",
+                                "Brighter means further from f64, as a share of the largest "
+                                "element. Tensor cores buy speed with digits: tf32 and f16 keep "
+                                "three of each factor, bf16 and int8 two, and fp8 one.",
+                                {amount("side", card.size(512, 4096, 3), 128, 4096)},
+                                {{"f64", {0, 0, 0.25, 1}},
+                                 {"f32", {0.25, 0, 0.5, 0.5}},
+                                 {"tf32", {0.5, 0, 0.75, 0.5}},
+                                 {"f16", {0.75, 0, 1, 0.5}},
+                                 {"bf16", {0.25, 0.5, 0.5, 1}},
+                                 {"fp8", {0.5, 0.5, 0.75, 1}},
+                                 {"int8", {0.75, 0.5, 1, 1}}},
+                                {{.round = formats_round, .rest_ms = 300}}}),
       methods_slide({"precision/fma",
                      "Precision: fused multiply-add",
                      "This is the relative error of a·b − 1, with a and b near 1. Rounding the "

@@ -151,21 +151,21 @@ Lap heat_lap(SlideContext& context, const std::string& lane) {
 Slides race_scene(const Card& card) {
   constexpr double kFrameMs = 8;
   return {
-      taking(Material::picture,
-             race({"race/filter",
-                   "The race: a filter",
-                   "Each pane twists and denoises the same photograph, and shows a frame as soon "
-                   "as it has "
-                   "one. Every pixel is independent, so thousands of GPU threads can work at once.",
-                   {amount("side", card.size(384, 1024, 2), 128, 2048),
-                    integer("radius", 7).range(1, 14)}},
-                  filter_lap, kFrameMs)),
+      taking(
+          Material::picture,
+          race(
+              {"race/filter",
+               "The race: a filter",
+               "Each pane twists and denoises the same photograph, and shows a frame as soon as it "
+               "has one. Every pixel is independent, so thousands of GPU threads can work at once.",
+               {amount("side", card.size(384, 1024, 2), 128, 2048),
+                integer("radius", 7).range(1, 14)}},
+              filter_lap, kFrameMs)),
       taking(Material::matrix,
              race({"race/product",
                    "The race: a matrix product",
                    "Each frame turns one matrix and multiplies it by another, with OpenBLAS on the "
-                   "CPU. "
-                   "Twice the side is eight times the work, from four times the data.",
+                   "CPU. Twice the side is eight times the work, from four times the data.",
                    {amount("side", card.size(1024, 3072, 3), 256, 4096)}},
                   product_lap, kFrameMs)),
       race(

@@ -106,16 +106,14 @@ Slides sparse_scene(const Card& card) {
        {{.round = [side = card.side_beyond_the_cache()](
                       SlideContext& context) { return density_round(context, side); },
          .rest_ms = 200}}},
-      taking(
-          Material::picture,
-          {"sparse/cg",
-           "Conjugate gradients, converging",
-           "The solver is given only how each pixel differs from its four neighbours. Edges come "
-           "back "
-           "at once and even tones last, since one iteration carries news just one pixel further.",
-           {amount("side", card.size(128, 512, 3), 32, 1024)},
-           split_at(0.42, "The solution so far", "Residual"),
-           {{.round = gradients_round, .rest_ms = 60}}}),
+      taking(Material::picture, {"sparse/cg",
+                                 "Conjugate gradients, converging",
+                                 "The solver is given only how each pixel differs from its four "
+                                 "neighbours. Edges come back at once and even tones last, since "
+                                 "one iteration carries news just one pixel further.",
+                                 {amount("side", card.size(128, 512, 3), 32, 1024)},
+                                 split_at(0.42, "The solution so far", "Residual"),
+                                 {{.round = gradients_round, .rest_ms = 60}}}),
   };
 }
 

@@ -123,25 +123,23 @@ Slides textures_scene(const Card& /*card*/) {
               {real("zoom", 14).range(1, 60).logarithmic(), degrees},
               columns_of({"Nearest", "Bilinear", "Bicubic"}),
               {{.round = filters_round, .rest_ms = kFrameMs}}}),
-      taking(Material::picture,
-             {"textures/mipmaps",
-              "Textures: mipmaps",
-              "In the distance one pixel covers many texels, and picking four of them makes "
-              "patterns that "
-              "are not there. A mipmap reads a smaller copy in which they are already averaged.",
-              {real("distance", 2).range(0.5, 12).logarithmic(),
-               real("horizon", 12).range(1, 200).logarithmic()},
-              columns_of({"Bilinear", "Mipmapped"}),
-              {{.round = mipmaps_round, .rest_ms = kFrameMs}}}),
       taking(
           Material::picture,
-          {"textures/borders",
-           "Textures: address modes",
-           "A texture says what lies beyond its edge, so the kernel needs no test for it. All four "
-           "modes take about the same time.",
-           {real("zoom", 0.8).range(0.2, 3).logarithmic(), degrees},
-           columns_of({"Clamp", "Mirror", "Wrap", "Border"}),
-           {{.round = borders_round, .rest_ms = kFrameMs}}}),
+          {"textures/mipmaps",
+           "Textures: mipmaps",
+           "In the distance one pixel covers many texels, and picking four of them makes patterns "
+           "that are not there. A mipmap reads a smaller copy in which they are already averaged.",
+           {real("distance", 2).range(0.5, 12).logarithmic(),
+            real("horizon", 12).range(1, 200).logarithmic()},
+           columns_of({"Bilinear", "Mipmapped"}),
+           {{.round = mipmaps_round, .rest_ms = kFrameMs}}}),
+      taking(Material::picture, {"textures/borders",
+                                 "Textures: address modes",
+                                 "A texture says what lies beyond its edge, so the kernel needs no "
+                                 "test for it. All four modes take about the same time.",
+                                 {real("zoom", 0.8).range(0.2, 3).logarithmic(), degrees},
+                                 columns_of({"Clamp", "Mirror", "Wrap", "Border"}),
+                                 {{.round = borders_round, .rest_ms = kFrameMs}}}),
       {"textures/weights",
        "Textures: the hardware's 8-bit weights",
        "The texture unit rounds a position to a 256th of a texel, so a smooth ramp becomes a "

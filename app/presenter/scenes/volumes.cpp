@@ -62,26 +62,22 @@ Slides volumes_scene(const Card& card) {
   constexpr double kFrameMs = 16;
   const Parameter side = amount("side", card.size(128, 512, 3), 32, card.size(192, 768, 3));
   return {
-      taking(
-          Material::volume,
-          {"volumes/rays",
-           "Volumes: a ray through a 3-D texture",
-           "No voxel lies on a ray, so each step blends the eight around it. The texture unit does "
-           "that in one fetch, "
-           "from a cache that holds blocks of the volume, and not rows.",
-           {side, real("clip", 0).range(0, 1)},
-           columns_of({"Plain memory", "3-D texture"}),
-           {{.round = rays_round, .rest_ms = kFrameMs}}}),
       taking(Material::volume,
-             {"volumes/turning",
-              "Volumes: when a texture does not pay",
-              "A turn reads each voxel about once, so there is little to win, and the volume must "
-              "first "
-              "be copied into "
-              "the texture's layout. These are the middle planes of the turned volumes.",
-              {side, real("degrees", 30).range(-180, 180).unit("°")},
-              columns_of({"Shared memory", "3-D texture"}),
-              {{.round = turning_round, .rest_ms = kFrameMs}}}),
+             {"volumes/rays",
+              "Volumes: a ray through a 3-D texture",
+              "No voxel lies on a ray, so each step blends the eight around it. The texture unit "
+              "does that in one fetch, from a cache that holds blocks of the volume, and not rows.",
+              {side, real("clip", 0).range(0, 1)},
+              columns_of({"Plain memory", "3-D texture"}),
+              {{.round = rays_round, .rest_ms = kFrameMs}}}),
+      taking(Material::volume, {"volumes/turning",
+                                "Volumes: when a texture does not pay",
+                                "A turn reads each voxel about once, so there is little to win, "
+                                "and the volume must first be copied into the texture's layout. "
+                                "These are the middle planes of the turned volumes.",
+                                {side, real("degrees", 30).range(-180, 180).unit("°")},
+                                columns_of({"Shared memory", "3-D texture"}),
+                                {{.round = turning_round, .rest_ms = kFrameMs}}}),
   };
 }
 
