@@ -1,7 +1,6 @@
 """A camera, behind the system calls of Video4Linux: see support/camera/stand_in.cpp."""
 
 import os
-import threading
 
 import numpy as np
 from clips import ClipTest
@@ -56,8 +55,7 @@ class Camera(ClipTest):
         self.assertEqual((info["frames"], info["fps"], info["width"]), (None, 100, 64))
 
     def test_unplugging_it_is_a_message(self):
-        camera = self.plug_in()
-        threading.Timer(3, self.plug.unlink).start()
+        camera = self.plug_in() | {"CAMERA_UNPLUGS_AT": "100"}
         done = self.call("run", "camera:77", "--op", "pick:t=0-9999", "-o", "a.mp4", limits=camera)
         self.assertEqual(done.returncode, 1)
         self.assertIn("camera:77: the camera was unplugged", done.stderr)

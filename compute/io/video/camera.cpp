@@ -132,7 +132,7 @@ class Camera {
   std::string next_bytes(const Monitor& monitor) {
     for (;; capture_.reset()) {
       if (!capture_) {
-        CaptureDevice device(number_);
+        CaptureDevice device(number_, /*was_there=*/true);
         if (frame_shape_of(device.format()) != frame_)
           throw Error("it is now another camera; open it again");
         format_ = device.format();

@@ -74,8 +74,8 @@ std::map<int, std::string> list_cameras() {
   return names;
 }
 
-CaptureDevice::CaptureDevice(int number) : device_(open_device(number)) {
-  if (!device_) throw error_of(errno);
+CaptureDevice::CaptureDevice(int number, bool was_there) : device_(open_device(number)) {
+  if (!device_) throw error_of(was_there && errno == ENOENT ? ENODEV : errno);
   v4l2_capability abilities{};
   control(VIDIOC_QUERYCAP, &abilities);
   if (!gives_pictures(abilities))

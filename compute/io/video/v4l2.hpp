@@ -12,7 +12,8 @@ namespace warplight::io {
 class CaptureDevice {
  public:
   /// Throws Error if there is none of that number, or it cannot be used.
-  explicit CaptureDevice(int number);
+  /// A missing camera that `was_there` is said to be unplugged.
+  explicit CaptureDevice(int number, bool was_there = false);
 
   const v4l2_pix_format& format() const { return format_; }
   Fraction frame_time() const { return frame_time_; }

@@ -24,6 +24,7 @@ TEST_F(Window, APurposeFindsARecipeWhoseStepsGetThumbnails) {
   photograph("recipe");
 
   window->workspace().select_step(window->workspace().document().steps[1].id);
+  settle();
   EXPECT_FALSE(window->findChild<QWidget*>("form")->findChild<QWidget*>("value")->isEnabled());
   photograph("idle-slider");
   pick("method", "fixed");

@@ -99,13 +99,15 @@ class Look : public Window, public ::testing::WithParamInterface<Display> {
       shown.activateWindow();
       wait_for([&] { return shown.isActiveWindow(); });
     }
-    finish_layouts();
+    wait_for([&] { return !window->evaluator().is_active(); });
     QCoreApplication::processEvents();
+    finish_layouts();
     if (dialog == nullptr && window->viewport().isVisible()) {
       EXPECT_FALSE(phrases_drawn().empty() && window->timings().scoreboard().is_visible);
       EXPECT_THAT(lettering_faults(), IsEmpty());
     }
     photograph(name.c_str(), dialog);
+    finish_layouts();
     EXPECT_THAT(geometry_faults(shown, GetParam().room()), IsEmpty());
     EXPECT_THAT(text_faults(shown), IsEmpty());
     EXPECT_THAT(label_faults(shown), IsEmpty());

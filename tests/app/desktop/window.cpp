@@ -127,12 +127,12 @@ Value Window::result() {
 }
 
 void Window::photograph(const char* name, QWidget* widget) {
-  const QString place = qEnvironmentVariable("WARPLIGHT_SCREENSHOTS");
-  if (place.isEmpty()) return;
   wait_for([&] {
     return !window || !window->evaluator().is_active() || window->stack_bar().plays_a_clip();
   });
   QCoreApplication::processEvents();
+  const QString place = qEnvironmentVariable("WARPLIGHT_SCREENSHOTS");
+  if (place.isEmpty()) return;
   (widget != nullptr ? widget->grab().toImage() : window->viewport().screenshot())
       .save(place + "/" + name + ".png");
 }

@@ -48,7 +48,9 @@ class Window : public ::testing::Test {
   std::vector<std::string> specs() const;
   Value result();
 
-  /// Saves the window for a person to look at, if WARPLIGHT_SCREENSHOTS names a folder.
+  /// Waits for the window to come to rest, and saves it for a person to look at if
+  /// WARPLIGHT_SCREENSHOTS names a folder. It waits either way, so that a test runs alike with
+  /// both.
   void photograph(const char* name, QWidget* widget = nullptr);
 
   TemporaryFolder folder;

@@ -1,7 +1,8 @@
 // Answers for /dev/video77 as a webcam's driver would, while the file that CAMERA_STAND_IN names
-// exists. Removing that file unplugs it. If the file holds a JPEG of 64×48, that is every frame,
-// and each third one is cut off. If it holds the name of a raw format, frames come in that: 100 a
-// second, with a grey left half that is as bright as the frame's number, and a red right half.
+// exists. Removing that file unplugs it, as does the frame that CAMERA_UNPLUGS_AT numbers. If the
+// file holds a JPEG of 64×48, that is every frame, and each third one is cut off. If it holds the
+// name of a raw format, frames come in that: 100 a second, with a grey left half that is as bright
+// as the frame's number, and a red right half.
 
 #include <chrono>
 #include <cstdarg>
@@ -81,6 +82,9 @@ int dequeue(int file, v4l2_buffer& buffer) {
   if (own.queued.empty()) return failing(EINVAL);
   std::this_thread::sleep_until(own.due += kFrameTime);
   const std::string bytes = frame_numbered(own.frames++);
+  if (const char* last = std::getenv("CAMERA_UNPLUGS_AT");
+      last != nullptr && own.frames == std::stoi(last))
+    unlink(plug());
   buffer.index = own.queued.front();
   own.queued.pop_front();
   buffer.length = kBufferBytes;
