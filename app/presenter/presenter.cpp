@@ -78,21 +78,6 @@ void give_talk(const Theatre& theatre, std::optional<int> notes_monitor) {
   }
 }
 
-/// Each item keeps the first of the command line's inputs that any of its slides takes.
-void save_with_inputs(const Launch& launch, session::TalkFile outline) {
-  talk_of(outline, launch.inputs, nullptr);
-  for (const std::string& input : launch.inputs) {
-    const Material material = material_of(session::read_source({input}).value);
-    for (session::TalkItem& item : outline.items) {
-      if (!item.input.empty()) continue;
-      for (const Slide& slide : talk_of({.items = {item}}, {}, nullptr)) {
-        if (std::ranges::count(slide.takes, material) > 0) item.input = input;
-      }
-    }
-  }
-  session::save_talk(launch.saved_talk, std::move(outline));
-}
-
 /// With a second monitor, notes go to one that the slides do not fill.
 std::optional<int> monitor_for_notes(const Launch& launch, const Talk& talk) {
   const bool has_notes =
@@ -113,7 +98,7 @@ int run(const Launch& launch, std::ostream& out, std::ostream& messages) {
     throw UsageError("--export writes a web page, so its name must end in .html");
   session::TalkFile outline = outline_of(launch.operands, launch.captions);
   if (!launch.saved_talk.empty()) {
-    save_with_inputs(launch, std::move(outline));
+    session::save_talk(launch.saved_talk, with_inputs(std::move(outline), launch.inputs));
     return 0;
   }
   if (launch.device.mode != session::DeviceChoice::Mode::cpu)

@@ -40,7 +40,7 @@ Talk slides_named(const std::string& operand, const Talk& all) {
 }
 
 /// Gives a file to each of the slides that takes its kind, and has none yet.
-void hand_out(const std::string& path, Talk& slides, const std::string& whole) {
+Material hand_out(const std::string& path, Talk& slides, const std::string& whole) {
   const Value input = session::read_source({path}).value;
   const Material material = material_of(input);
   bool is_wanted = false;
@@ -55,6 +55,25 @@ void hand_out(const std::string& path, Talk& slides, const std::string& whole) {
   if (!is_wanted)
     throw Error("{}: no slide of {} takes a {}; --list says what each takes", path, whole,
                 name_of(material));
+  return material;
+}
+
+Talk slides_of(const session::TalkItem& item, const Talk& all) {
+  const bool is_session = session::is_session_file(item.show);
+  Talk slides = item.show.empty()                    ? Talk{{"title"}}
+                : session::is_kernel_file(item.show) ? Talk{kernel_slide(item.show)}
+                : is_session                         ? Talk{session_slide(item.show)}
+                                                     : slides_named(item.show, all);
+  // A session plays its own data, unless its own item says otherwise.
+  if (!item.input.empty() && is_session) slides[0].input = session::read_source({item.input}).value;
+  if (!item.input.empty() && !is_session)
+    hand_out(item.input, slides, item.show.empty() ? "a title" : item.show);
+  for (Slide& slide : slides) {
+    if (!item.title.empty()) slide.title = item.title;
+    if (!item.caption.empty()) slide.notice = item.caption;
+    slide.notes = item.notes;
+  }
+  return slides;
 }
 
 }  // namespace
@@ -104,27 +123,29 @@ Talk talk_of(const session::TalkFile& outline, std::span<const std::string> inpu
   const Talk all = all_scenes(gpu);
   Talk talk;
   if (!outline.title.empty()) talk.push_back({"title", outline.title, outline.speaker});
-  for (const session::TalkItem& item : outline.items) {
-    Talk slides = item.show.empty()                     ? Talk{{"title"}}
-                  : session::is_kernel_file(item.show)  ? Talk{kernel_slide(item.show)}
-                  : session::is_session_file(item.show) ? Talk{session_slide(item.show)}
-                                                        : slides_named(item.show, all);
-    // A session plays its own data, unless its own item says otherwise.
-    const bool is_session = session::is_session_file(item.show);
-    if (!item.input.empty() && is_session)
-      slides[0].input = session::read_source({item.input}).value;
-    if (!item.input.empty() && !is_session)
-      hand_out(item.input, slides, item.show.empty() ? "a title" : item.show);
-    for (Slide& slide : slides) {
-      if (!item.title.empty()) slide.title = item.title;
-      if (!item.caption.empty()) slide.notice = item.caption;
-      slide.notes = item.notes;
-      talk.push_back(std::move(slide));
-    }
-  }
+  for (const session::TalkItem& item : outline.items)
+    std::ranges::move(slides_of(item, all), std::back_inserter(talk));
   if (talk.empty()) throw Error("this talk has no slides");
   for (const std::string& input : inputs) hand_out(input, talk, "this talk");
   return talk;
+}
+
+session::TalkFile with_inputs(session::TalkFile outline, std::span<const std::string> inputs) {
+  const Talk all = all_scenes(nullptr);
+  Talk talk;
+  std::vector<session::TalkItem*> owners;
+  for (session::TalkItem& item : outline.items) {
+    std::ranges::move(slides_of(item, all), std::back_inserter(talk));
+    owners.resize(talk.size(), &item);
+  }
+  for (const std::string& input : inputs) {
+    const Material material = hand_out(input, talk, "this talk");
+    for (std::size_t i = 0; i < talk.size(); ++i) {
+      if (owners[i]->input.empty() && std::ranges::count(talk[i].takes, material) > 0)
+        owners[i]->input = input;
+    }
+  }
+  return outline;
 }
 
 }  // namespace warplight::presenter

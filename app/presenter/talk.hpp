@@ -25,4 +25,7 @@ session::TalkFile outline_of(std::span<const std::string> operands,
 Talk talk_of(const session::TalkFile& outline, std::span<const std::string> inputs,
              const DeviceInfo* gpu);
 
+/// Each item that has no input gets the first that any of its slides takes. Throws as talk_of does.
+session::TalkFile with_inputs(session::TalkFile outline, std::span<const std::string> inputs);
+
 }  // namespace warplight::presenter

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
+#include "compute/core/text/digits.hpp"
+
 namespace warplight::user {
 namespace {
-
-bool is_digit(char letter) { return letter >= '0' && letter <= '9'; }
 
 bool is_word_letter(char letter) {
   const auto lower = static_cast<char>(letter | 0x20);

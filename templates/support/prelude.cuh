@@ -49,9 +49,13 @@ WARPLIGHT_FOR_FLOATS(log)
 WARPLIGHT_FOR_FLOATS(sin)
 WARPLIGHT_FOR_FLOATS(cos)
 WARPLIGHT_FOR_FLOATS(tan)
-WARPLIGHT_FOR_FLOATS(tanh) WARPLIGHT_FOR_FLOATS(fabs) WARPLIGHT_FOR_FLOATS(floor)
-    WARPLIGHT_FOR_FLOATS(ceil) WARPLIGHT_FOR_FLOATS(round) template <class T>
-    bool isnan(T x) {
+WARPLIGHT_FOR_FLOATS(tanh)
+WARPLIGHT_FOR_FLOATS(fabs)
+WARPLIGHT_FOR_FLOATS(floor)
+WARPLIGHT_FOR_FLOATS(ceil)
+WARPLIGHT_FOR_FLOATS(round)
+template <class T>
+bool isnan(T x) {
   return __builtin_isnan(x);
 }
 template <class T>

@@ -1,41 +1,17 @@
 #include "app/desktop/editor/highlighter.hpp"
 
 #include <optional>
-#include <set>
 
 #include "app/desktop/widgets/theme.hpp"
 #include "compute/user/tokens.hpp"
+#include "compute/user/vocabulary.hpp"
 
 namespace warplight::desktop {
 namespace {
 
 using user::Token;
-using Words = std::set<std::string_view>;
 
 std::optional<render::Colour> colour_for(const Token& token) {
-  static const Words keywords = {"asm",         "auto",
-                                 "break",       "case",
-                                 "class",       "const",
-                                 "constexpr",   "continue",
-                                 "default",     "do",
-                                 "else",        "enum",
-                                 "extern",      "false",
-                                 "for",         "if",
-                                 "inline",      "namespace",
-                                 "nullptr",     "private",
-                                 "public",      "reinterpret_cast",
-                                 "return",      "sizeof",
-                                 "static",      "static_assert",
-                                 "static_cast", "struct",
-                                 "switch",      "template",
-                                 "true",        "typename",
-                                 "using",       "volatile",
-                                 "while"};
-  static const Words types = {"bool",   "char",   "double", "float",  "float2",   "float3",
-                              "float4", "int",    "long",   "short",  "unsigned", "void",
-                              "Input",  "Output", "Real",   "Texture"};
-  static const Words of_cuda = {"blockDim", "blockIdx",  "gridDim", "threadIdx",
-                                "tex2D",    "atomicAdd", "BLOCK_X", "BLOCK_Y"};
   const render::Palette& colours = theme();
   switch (token.kind) {
     case Token::Kind::comment:
@@ -46,9 +22,12 @@ std::optional<render::Colour> colour_for(const Token& token) {
     case Token::Kind::word:
     case Token::Kind::mark: break;
   }
-  if (keywords.contains(token.text)) return colours.cpu;
-  if (types.contains(token.text)) return colours.accent;
-  if (token.text.starts_with("__") || of_cuda.contains(token.text)) return colours.gpu;
+  switch (user::class_of(token.text)) {
+    case user::WordClass::keyword: return colours.cpu;
+    case user::WordClass::type: return colours.accent;
+    case user::WordClass::of_cuda: return colours.gpu;
+    case user::WordClass::name: break;
+  }
   return std::nullopt;
 }
 

@@ -33,9 +33,10 @@ Step scaled(Step step, int shrink) {
     if (parameter.unit_name != "px") continue;
     double length = number_in(arguments, parameter) / shrink;
     if (parameter.type == Parameter::Type::integer) length = std::round(length);
-    // A window that shrinks to nothing leaves the picture as it is.
-    if (length == 0 && parameter.name == "radius" && operation.name != "tophat" &&
-        operation.name != "threshold")
+    // A window that shrinks to nothing picks or blends one pixel, which stays as it is.
+    const Effects::Numbers numbers = operation.effects.numbers;
+    if (length == 0 && parameter.name == "radius" &&
+        (numbers == Effects::Numbers::picked || numbers == Effects::Numbers::blended))
       step.enabled = false;
     step.settings[parameter.name] = fmt::format("{}", std::max(length, parameter.allowed.least));
   }

@@ -1,6 +1,7 @@
 #include "app/presenter/view/parts.hpp"
 #include "compute/core/text/text.hpp"
 #include "compute/user/tokens.hpp"
+#include "compute/user/vocabulary.hpp"
 
 namespace warplight::presenter {
 namespace {
@@ -8,12 +9,8 @@ namespace {
 render::PaletteRole role_of(const user::Token& token) {
   using enum user::Token::Kind;
   using render::Palette;
-  static const std::vector<std::string> keywords = words_in(
-      "const constexpr auto void bool int unsigned float float2 float3 float4 double if else for "
-      "while return "
-      "__global__ __device__ __shared__ Texture Volume Input Output");
   if (token.kind == word)
-    return std::ranges::count(keywords, token.text) > 0 ? &Palette::accent : &Palette::text;
+    return user::class_of(token.text) == user::WordClass::name ? &Palette::text : &Palette::accent;
   return token.kind == comment ? &Palette::quiet
          : token.kind == mark  ? &Palette::text
                                : &Palette::transfer;

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "compute/core/cells/spellings.hpp"
+#include "compute/core/text/digits.hpp"
 #include "compute/core/text/text.hpp"
 #include "compute/core/text/unicode.hpp"
 

@@ -6,8 +6,6 @@
 
 namespace warplight {
 
-inline bool is_digit(char c) { return c >= '0' && c <= '9'; }
-
 using SpellingsPointer = std::shared_ptr<const Spellings>;
 /// For each row of a result, the row that it comes from, or a negative number for none.
 using RowSources = std::shared_ptr<const std::vector<int>>;

@@ -7,7 +7,7 @@
 
 #include <fmt/core.h>
 
-#include "compute/core/cells/spellings.hpp"
+#include "compute/core/text/digits.hpp"
 #include "compute/core/text/text.hpp"
 #include "compute/core/text/unicode.hpp"
 

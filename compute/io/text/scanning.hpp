@@ -2,12 +2,12 @@
 
 #include <cstring>
 
+#include "compute/core/text/digits.hpp"
 #include "compute/core/text/text.hpp"
 
 namespace warplight::io {
 
 // The standard library's versions of these depend on the locale.
-inline bool is_digit(char c) { return c >= '0' && c <= '9'; }
 inline bool is_blank(char c) { return c == ' ' || c == '\t' || c == '\r'; }
 inline bool is_space(char c) { return c == ' ' || (c >= '\t' && c <= '\r'); }
 

@@ -2,12 +2,12 @@
 
 #include "compute/core/cells/amounts.hpp"
 #include "compute/core/parallel/parallel.hpp"
+#include "compute/core/text/digits.hpp"
 #include "compute/core/text/unicode.hpp"
 
 namespace warplight::ops {
 
 Meaning::Meaning(std::string_view word, DayOrder order) {
-  const auto is_digit = [](char c) { return c >= '0' && c <= '9'; };
   if (is_ascii(word) && std::ranges::none_of(word, is_digit)) return;
   const std::string_view figure = without_bound(word);
   std::optional<Amount> amount = amount_in(figure);
