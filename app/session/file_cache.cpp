@@ -39,8 +39,9 @@ io::Loaded FileCache::read(const Source& source, const Monitor& monitor) {
   }
 }
 
-void FileCache::evict_unused(const Document& document, Location gpu) {
+void FileCache::evict_unused(const Document& document, Location gpu, const Source* compared) {
   std::vector<Source> used;
+  if (compared != nullptr) used.push_back(*compared);
   if (const Source* current = document.current_source()) used.push_back(*current);
   for (const Step& step : document.steps) {
     for (const auto& [port, input] : step.sources) {

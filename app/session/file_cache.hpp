@@ -14,8 +14,9 @@ class FileCache {
   /// be read, as when it is half written or gone, the last good content comes with a note.
   io::Loaded read(const Source& source, const Monitor& monitor = {});
 
-  /// Drops what a GPU holds of the files that `document` does not read now.
-  void evict_unused(const Document& document, Location gpu);
+  /// Drops what a GPU holds of the files that `document` does not read now, but for one that it is
+  /// compared with.
+  void evict_unused(const Document& document, Location gpu, const Source* compared = nullptr);
 
  private:
   struct Stamp {

@@ -33,10 +33,7 @@ std::string facts_of(const render::Picture& picture, const render::Summary& summ
                                 : "";
   }
   std::string facts;
-  if (picture.value.facts().is_labels()) {
-    if (is_whole)
-      facts = fmt::format("Labels up to {:.0f}, on {} pixels", first.most, first.non_zero);
-  } else if (shape.kind != Kind::image) {
+  if (shape.kind != Kind::image && !picture.value.facts().is_labels()) {
     facts = fmt::format("{} non-zeros", first.non_zero);
     if (is_whole)
       facts += fmt::format(
@@ -151,11 +148,28 @@ void Inspector::inspect(const Frame& frame, const render::Scene& scene) {
   if (has_cells && scene.line) show_profile(*picture, scene);
   if (region) return summarise_region(picture, *region);
   if (shape) return summarise_shape(picture, *shape);
+  if (picture->value.facts().is_labels()) return show_labels(frame);
   if (!frame.stack) return show_summary(*picture, picture->summary, "");
   const StackView at = frame.order.stack.within(*frame.stack);
   show_summary(*picture, picture->summary,
                "The plane at" + (frame.stack->planes > 1 ? fmt::format(" z {}", at.plane) : "") +
                    (frame.stack->times > 1 ? fmt::format(" t {}", at.time) : ""));
+}
+
+// Labels are names, so their histogram and their mean would say nothing.
+void Inspector::show_labels(const Frame& frame) {
+  const render::Picture& picture = *frame.inspected;
+  const render::ChannelSummary& labels = picture.summary.channels.front();
+  const int count = lists_objects(frame.table) ? frame.table.shape().rows : -1;
+  show_text(*heading_,
+            count < 0
+                ? describe_value(picture.value)
+                : fmt::format("{} object{}{}", count, count == 1 ? "" : "s",
+                              frame.stack && frame.stack->times > 1 ? ", over all times" : ""));
+  histogram_->set_chart({});
+  statistics_->set_rows({});
+  show_text(*facts_, fmt::format("Labels up to {:.0f}, on {} pixels{}", labels.most,
+                                 labels.non_zero, frame.stack ? " of this plane" : ""));
 }
 
 void Inspector::show_summary(const render::Picture& picture, const render::Summary& summary,

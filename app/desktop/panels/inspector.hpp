@@ -25,6 +25,7 @@ class Inspector : public QWidget {
  private:
   using Read = std::function<std::function<void()>(Device*, const std::stop_token&)>;
 
+  void show_labels(const Frame& frame);
   void show_summary(const render::Picture& picture, const render::Summary& summary,
                     const std::string& heading);
   void summarise_region(const render::PicturePointer& picture, const Region& region);

@@ -127,7 +127,8 @@ void MainWindow::reset_layout() {
   // Docks whose heights add up to more than there is would take it all from the last one.
   const int column = height() - 100;
   const int strip = std::min(column / 5, 170);
-  resizeDocks({dock("Data"), dock("Parameters")}, {264, 300}, Qt::Horizontal);
+  const int extra = std::clamp((width() - 1920) / 16, 0, 120);
+  resizeDocks({dock("Data"), dock("Parameters")}, {264 + extra, 300 + extra}, Qt::Horizontal);
   resizeDocks(
       {dock("Data"), dock("Pipeline"), dock("Parameters"), dock("Inspector"), dock("Timings")},
       {strip, column - 2 * strip, column * 11 / 20, column * 9 / 20, strip}, Qt::Vertical);

@@ -61,10 +61,8 @@ ViewBar::ViewBar(Workspace& workspace, const std::string& no_gpu)
     combo->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
     combo->setMinimumContentsLength(24);
     combo->setMaxVisibleItems(24);
-    connect(combo, &QComboBox::activated, this, [this, member = side](int index) {
-      comparison_.*member = sides_.at(index);
-      Q_EMIT order_changed();
-    });
+    connect(combo, &QComboBox::activated, this,
+            [this, member = side](int index) { choose(member, sides_.at(index)); });
   }
   connect(modes_, &QActionGroup::triggered, this, &ViewBar::order_changed);
   connect(tools_, &QActionGroup::triggered, this, &ViewBar::tool_changed);
@@ -89,6 +87,21 @@ QActionGroup* ViewBar::add_choices(std::initializer_list<Choice> choices) {
   }
   group->actions().front()->setChecked(true);
   return group;
+}
+
+void ViewBar::choose(Side Comparison::*which, const Side& side) {
+  // Tools and exports work on the current file, so the one on show has to be that.
+  const session::Source* file = source_of(side, workspace_.document());
+  if (which == &Comparison::main && file != nullptr && !session::is_live(file->path)) {
+    comparison_.main = {};
+    const auto position = static_cast<int>(file - workspace_.document().sources.data());
+    workspace_.edit("Show another file",
+                    [&](session::Document& document) { document.current = position; });
+    list_sides();
+  } else {
+    comparison_.*which = side;
+  }
+  Q_EMIT order_changed();
 }
 
 void ViewBar::fit_buttons() {
@@ -131,8 +144,10 @@ std::vector<Side> ViewBar::sides() const {
   std::vector<Side> sides = {{Side::kResult}, {Side::kInput}};
   for (const Step& step : steps) sides.push_back({step.id});
   for (const session::Source& source : workspace_.document().sources) {
-    if (session::is_live(source.path) && &source != workspace_.document().current_source())
-      sides.push_back({.source = source.path});
+    const Side side{.source = source.path};
+    if (&source != workspace_.document().current_source() &&
+        source_of(side, workspace_.document()) == &source)
+      sides.push_back(side);
   }
   if (has_gpu_) sides.push_back({Side::kResult, "cpu"});
   for (const Step& step : steps) {
@@ -150,8 +165,7 @@ std::vector<Side> ViewBar::sides() const {
 void ViewBar::list_sides() {
   const session::Document& document = workspace_.document();
   const auto is_gone = [&](const Side& side) {
-    if (!side.source.empty())
-      return std::ranges::count(document.sources, side.source, &session::Source::path) == 0;
+    if (!side.source.empty()) return source_of(side, document) == nullptr;
     return side.step_id > 0 && document.position_of(side.step_id) < 0;
   };
   if (is_gone(comparison_.other)) comparison_.other = Comparison{}.other;

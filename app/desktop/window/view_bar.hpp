@@ -46,6 +46,7 @@ class ViewBar : public QToolBar {
 
   QActionGroup* add_choices(std::initializer_list<Choice> choices);
   std::vector<Side> sides() const;
+  void choose(Side Comparison::*which, const Side& side);
   void fit_buttons();
   void list_sides();
 

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "app/session/streams.hpp"
 #include "compute/core/error.hpp"
 #include "compute/core/text/text.hpp"
 #include "render/data/look_settings.hpp"
@@ -47,8 +48,12 @@ StackView stack_view_from(const Settings& settings) {
   return view;
 }
 
-/// "input", "result" or a step's position from 1, then perhaps ":" and a variant.
+/// "input", "result" or a step's position from 1, then perhaps ":" and a variant. Or "file:" and
+/// the position of another open file.
 std::string side_text(const Side& side, const session::Document& document) {
+  if (const session::Source* source = source_of(side, document);
+      source != nullptr && !session::is_live(source->path))
+    return fmt::format("file:{}", source - document.sources.data() + 1);
   const int position = document.position_of(side.step_id);
   const std::string step = position >= 0                  ? std::to_string(position + 1)
                            : side.step_id == Side::kInput ? "input"
@@ -61,9 +66,13 @@ Side side_from(const std::string& text, const session::Document& document, const
   const std::string variant = parts.size() > 1 ? parts[1] : "";
   if (parts[0] == "input") return {Side::kInput};
   if (parts[0] == "result") return {Side::kResult, variant};
-  const double position = parse_number(parts[0]).value_or(0);
-  if (!(position >= 1 && position <= static_cast<double>(document.steps.size()))) return otherwise;
-  return {document.steps[static_cast<std::size_t>(position) - 1].id, variant};
+  const bool is_file = parts[0] == "file";
+  const double position = parse_number(is_file ? variant : parts[0]).value_or(0);
+  const std::size_t count = is_file ? document.sources.size() : document.steps.size();
+  if (!(position >= 1 && position <= static_cast<double>(count))) return otherwise;
+  const std::size_t index = static_cast<std::size_t>(position) - 1;
+  return is_file ? Side{.source = document.sources[index].path}
+                 : Side{document.steps[index].id, variant};
 }
 
 }  // namespace

@@ -4,9 +4,9 @@
 
 #include <fmt/core.h>
 
+#include "app/desktop/widgets/text.hpp"
 #include "app/desktop/work/workspace.hpp"
 #include "app/session/folder.hpp"
-#include "app/session/streams.hpp"
 #include "compute/core/facts/clip.hpp"
 #include "compute/core/facts/model.hpp"
 
@@ -20,9 +20,19 @@ std::vector<int> shown_steps(const Comparison& comparison) {
   return ids;
 }
 
+const session::Source* source_of(const Side& side, const session::Document& document) {
+  const auto found = std::ranges::find(document.sources, side.source, &session::Source::path);
+  return found != document.sources.end() ? &*found : nullptr;
+}
+
 const StepReport* Frame::report_of(int step_id) const {
   const auto found = std::ranges::find(report.steps, step_id, &StepReport::step_id);
   return found != report.steps.end() ? &*found : nullptr;
+}
+
+bool lists_objects(const Value& table) {
+  return table && table.shape().kind == Kind::table &&
+         std::ranges::count(*table.facts().columns, "label", &Column::name) > 0;
 }
 
 engine::Job job_of(const FramePointer& frame, std::optional<int> last_step_id) {
@@ -45,7 +55,7 @@ std::string usual_extension(const Frame& frame) {
 }
 
 std::string caption_of(const Side& side, const session::Document& document) {
-  if (!side.source.empty()) return side.source.substr(session::kLivePrefix.size());
+  if (!side.source.empty()) return file_name_of(side.source);
   if (side.step_id == Side::kInput) return "Input";
   const int position = document.position_of(side.step_id);
   if (position < 0) return side.variant.empty() ? "Result" : "Result on the CPU";

@@ -18,7 +18,7 @@ struct Side {
   int step_id = kResult;
   /// Runs that step in this variant instead. With kResult, "cpu" runs every step on the CPU.
   std::string variant;
-  std::string source;  ///< A live one that the steps run on, in place of the current one.
+  std::string source;  ///< Another open one that the steps run on, in place of the current one.
 
   bool operator==(const Side&) const = default;
 };
@@ -33,6 +33,9 @@ struct Comparison {
 
 /// The ids of the steps whose own results a comparison shows.
 std::vector<int> shown_steps(const Comparison& comparison);
+
+/// The open file or live value that a side names, with its choices of reading. Null if none.
+const session::Source* source_of(const Side& side, const session::Document& document);
 
 /// The part of the picture that is on the screen. It may reach beyond the edges.
 struct Sight {
@@ -99,6 +102,9 @@ struct Frame {
 };
 
 using FramePointer = std::shared_ptr<const Frame>;
+
+/// Whether it is a table with a row for each object.
+bool lists_objects(const Value& table);
 
 /// A frame's work, to run again: all of it, or up to one step. Of a clip, that is the one frame.
 engine::Job job_of(const FramePointer& frame, std::optional<int> last_step_id = {});

@@ -37,10 +37,6 @@ void note_step(const engine::StepOutcome& step, Frame& frame) {
   }
 }
 
-bool lists_objects(const Value& table) {
-  return std::ranges::count(*table.facts().columns, "label", &Column::name) > 0;
-}
-
 }  // namespace
 
 engine::Executor& FrameMaker::Lane::on(Device* device) {
@@ -108,12 +104,19 @@ Frame FrameMaker::move_on(Frame frame, const Monitor& monitor) {
 FrameMaker::Shown FrameMaker::show(const Side& side, Lane& spare, const engine::Job& job,
                                    const Order& order, const Monitor& monitor) {
   engine::Outcome rerun;
+  const int frame = job.frame.value_or(0);
   const bool is_own = side.variant.empty() && side.source.empty();
   if (is_own) {
     spare.executor.reset();
   } else {
     engine::Job changed = job;
-    if (!side.source.empty()) changed.input = read({side.source}, order, monitor).value;
+    if (const session::Source* source = source_of(side, order.document)) {
+      changed.input = read(*source, order, monitor).value;
+      const std::shared_ptr<const Clip>& clip = changed.input.facts().clip;
+      if (clip && (clip->is_endless || frame >= clip->frames))
+        throw Error("{} has no frame {} to compare with", caption_of(side, order.document), frame);
+      changed.frame = clip ? std::optional(frame) : std::nullopt;
+    }
     const int position = order.document.position_of(side.step_id);
     if (position >= 0) {
       changed.steps.resize(position + 1);
@@ -135,7 +138,7 @@ FrameMaker::Shown FrameMaker::show(const Side& side, Lane& spare, const engine::
     if (link.value && link.value.shape().kind != Kind::table) shown.clip = link.value.facts().clip;
   }
   const auto on_show = [&](const Value& value) {
-    return (is_own ? pipeline_ : spare).executor->frame_of(value, job.frame.value_or(0), monitor);
+    return (is_own ? pipeline_ : spare).executor->frame_of(value, frame, monitor);
   };
   if (!chain.empty() && chain.back().value.shape().kind == Kind::table) {
     const Value& table = shown.table = chain.back().value;
@@ -178,7 +181,7 @@ FrameMaker::Shown FrameMaker::show(const Side& side, Lane& spare, const engine::
     const std::size_t doubt = std::ranges::find(names, "uncertainty") - names.begin();
     if (doubt < names.size()) shown.doubt = on_show(step->results.at(doubt));
   }
-  if (shown.table && lists_objects(shown.table)) show_objects(shown, order, monitor);
+  if (lists_objects(shown.table)) show_objects(shown, order, monitor);
   const bool is_overlay = value.facts().is_labels() || shown.grid.id() != grid_id;
   for (const Link& link : chain) {
     if (!is_overlay || link.value.facts().is_labels()) continue;
@@ -348,7 +351,11 @@ Frame FrameMaker::make(const Order& order, const Monitor& monitor) {
   const bool had_code =
       std::exchange(has_code_, std::ranges::any_of(order.document.steps, session::holds_code));
   if (had_code && !has_code_) user::release_children();
-  if (gpu_ != nullptr) files_.evict_unused(order.document, gpu_->location());
+  if (gpu_ != nullptr) {
+    const bool compares = order.comparison.arrangement != render::Arrangement::single;
+    files_.evict_unused(order.document, gpu_->location(),
+                        compares ? source_of(order.comparison.other, order.document) : nullptr);
+  }
   engine::Job job{{}, order.document.steps, [&](const std::string& path) {
                     const auto named =
                         session::source_beside(order.document.current_source(), path);

@@ -130,6 +130,45 @@ TEST_F(Window, ComparesAnyTwoSteps) {
   EXPECT_THAT(window->evaluator().frame()->main.caption, HasSubstr("identical"));
 }
 
+TEST_F(Window, ComparesWithWhatTheStepsMakeOfAnotherOpenFile) {
+  for (const auto& [name, level] : {std::pair{"a.png", 10}, {"b.png", 40}}) {
+    io::write_file(folder / name, filled(Shape::image(DType::u8, 64, 48, 1),
+                                         [grey = level](int x, int, int) { return grey + x; }));
+  }
+  start({.sources = {{folder / "a.png"}, {folder / "b.png"}},
+         .steps = steps_of({"multiply:value=2"})});
+  command("Difference");
+  pick("Compared with", "b.png");
+  const auto largest = [&] {
+    return window->evaluator().frame()->main.picture->summary.channels[0].most;
+  };
+  EXPECT_EQ(largest(), 60);
+  command("Wipe");
+  photograph("two-files");
+
+  command("Difference");
+  command_with_file("Save session", folder / "pair.warplight");
+  start({});
+  window->sessions().open_session(folder / "pair.warplight");
+  settle();
+  EXPECT_EQ(find<QComboBox>("Compared with").currentText(), "b.png");
+  EXPECT_EQ(largest(), 60);
+
+  pick("Shown", "b.png");
+  EXPECT_EQ(window->workspace().document().current, 1);
+  EXPECT_EQ(largest(), 0);
+}
+
+TEST_F(Window, TheInspectorCountsObjects) {
+  start_on(filled(Shape::image(DType::u8, 60, 8, 1),
+                  [](int x, int, int) { return x % 20 < 5 ? 255 : 0; }),
+           {"threshold", "label", "regions"}, "bars.png");
+  const QList<QLabel*> labels = window->findChildren<QLabel*>();
+  EXPECT_EQ(std::ranges::count(labels, "3 objects", &QLabel::text), 1);
+  EXPECT_FALSE(window->findChild<QWidget*>("statistics")->isVisible());
+  photograph("objects");
+}
+
 TEST_F(Window, MeasuresARegionAndALine) {
   start_on(colour_ramp());
   command("Region");
