@@ -3,6 +3,7 @@ find_package(rapidcheck REQUIRED)
 find_package(ZLIB REQUIRED)
 # Tests write their own inputs with these.
 pkg_check_modules(writers REQUIRED hdf5 lcms2 libtiff-4 matio)
+list(REMOVE_ITEM writers_INCLUDE_DIRS ${CMAKE_CXX_IMPLICIT_INCLUDE_DIRECTORIES})
 include(GoogleTest)
 
 # The test programs share this library's precompiled header, so all take the same options.
@@ -13,6 +14,12 @@ target_link_libraries(warplight_test_support PUBLIC warplight_shared GTest::gtes
                       PRIVATE rapidcheck ZLIB::ZLIB ${writers_LINK_LIBRARIES})
 set_source_files_properties(support/fixtures.cpp PROPERTIES COMPILE_DEFINITIONS
                             WARPLIGHT_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+foreach(module avif heic jxl)
+  if(NOT TARGET warplight_${module}_module)
+    string(APPEND unbuilt .${module})
+  endif()
+endforeach()
+set_source_files_properties(support/modules.cpp PROPERTIES COMPILE_DEFINITIONS WARPLIGHT_UNBUILT="${unbuilt}")
 warplight_precompile(warplight_test_support gmock/gmock.h)
 
 add_library(warplight_test_main STATIC support/main/main.cpp)

@@ -68,15 +68,23 @@ std::string data_text(const Operation& operation) {
       operation.results.empty() ? "" : " Results: " + list_text(operation.results, "and") + ".");
 }
 
-void print_operation(std::ostream& out, const Operation& operation) {
-  out << fmt::format("{}: {}\n{}\n", operation.name, operation.summary, data_text(operation));
-  TextTable table("<<<");
-  for (const Parameter& parameter : operation.parameters) {
-    table.add({"", parameter.name + "=" + parameter.default_text, meaning_of(parameter)});
+/// An overload lists only what those before it lack.
+void print_operation(std::ostream& out, const std::string& name) {
+  std::set<std::string> said;
+  for (const Operation* operation : ops::catalog().overloads(name)) {
+    if (said.insert(operation->summary).second)
+      out << fmt::format("{}: {}\n", name, operation->summary);
+    out << data_text(*operation) << '\n';
+    TextTable table("<<<");
+    const auto add = [&](const std::string& setting, const std::string& meaning) {
+      if (said.insert(setting + meaning).second) table.add({"", setting, meaning});
+    };
+    for (const Parameter& parameter : operation->parameters)
+      add(parameter.name + "=" + parameter.default_text, meaning_of(parameter));
+    for (const Variant& variant : operation->variants)
+      add("variant=" + variant.name, meaning_of(variant));
+    table.print(out);
   }
-  for (const Variant& variant : operation.variants)
-    table.add({"", "variant=" + variant.name, meaning_of(variant)});
-  table.print(out);
   out << '\n';
 }
 
@@ -167,10 +175,7 @@ int list_operations(const Options& options, const Streams& streams) {
   } else if (options.operands.empty()) {
     print_list(streams.out);
   } else {
-    for (const std::string& name : names) {
-      for (const Operation* operation : ops::catalog().overloads(name))
-        print_operation(streams.out, *operation);
-    }
+    for (const std::string& name : names) print_operation(streams.out, name);
   }
   return 0;
 }

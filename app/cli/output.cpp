@@ -171,6 +171,11 @@ void print_value(std::ostream& out, const Value& value,
   if (value.shape().kind == Kind::table) return;
   const Json json = to_json(value, channels);
   TextTable statistics("<<" + std::string(value.shape().channels, '>'));
+  if (const Names& names = value.facts().channel_names) {
+    std::vector<std::string> row = {"", "channel"};
+    for (const std::string& name : *names) row.push_back(printable(name));
+    statistics.add(std::move(row));
+  }
   for (const char* key :
        {"mean", "min", "max", "nnz", "sum", "sum_imag", "frobenius", "non_finite"}) {
     if (!json.contains(key) || (json[key] == 0 && key == std::string_view("non_finite"))) continue;
@@ -182,6 +187,8 @@ void print_value(std::ostream& out, const Value& value,
     statistics.add(std::move(row));
   }
   statistics.print(out);
+  if (value.shape().kind == Kind::image && is_integer(value.shape().dtype) && json.contains("mean"))
+    out << fmt::format("  (1 stands for {})\n", full_scale(value.shape().dtype));
 }
 
 Json to_json(const Timing& timing) {

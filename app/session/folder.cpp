@@ -31,6 +31,11 @@ bool names_a_video(const fs::path& file) {
   return format != nullptr && format->info.is_video;
 }
 
+bool names_text(const fs::path& file) {
+  const io::Format* format = io::format_named_by(file.filename());
+  return format != nullptr && format->info.writable == std::vector{Kind::matrix, Kind::table};
+}
+
 FolderContents contents_of_folder(const fs::path& folder) {
   std::vector<std::string> extensions;
   for (const io::FormatInfo& format : io::formats()) {
@@ -62,9 +67,11 @@ FolderContents contents_of_folder(const fs::path& folder) {
   return contents;
 }
 
-std::optional<fs::path> neighbour_of(const fs::path& file, bool forwards) {
+std::optional<fs::path> neighbour_of(const fs::path& file, bool forwards, bool skips_text) {
   std::vector<fs::path> files = readable_files(fs::absolute(file).parent_path());
-  std::erase_if(files, [&](const fs::path& other) { return other.filename() == file.filename(); });
+  std::erase_if(files, [&](const fs::path& other) {
+    return other.filename() == file.filename() || (skips_text && names_text(other));
+  });
   if (files.empty()) return std::nullopt;
   const std::size_t after = std::ranges::upper_bound(files, file, comes_before) - files.begin();
   return files[(after + (forwards ? 0 : files.size() - 1)) % files.size()];

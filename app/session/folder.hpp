@@ -25,11 +25,14 @@ inline std::vector<std::filesystem::path> readable_files(const std::filesystem::
 }
 
 /// The file after this one in its folder, or before it, going round at the ends.
-std::optional<std::filesystem::path> neighbour_of(const std::filesystem::path& file, bool forwards);
+std::optional<std::filesystem::path> neighbour_of(const std::filesystem::path& file, bool forwards,
+                                                  bool skips_text = false);
 
 /// The extension of a widely read format that holds such a value whole.
 std::string lossless_extension(const Shape& shape);
 
 bool names_a_video(const std::filesystem::path& file);
+/// Such as .csv or .txt.
+bool names_text(const std::filesystem::path& file);
 
 }  // namespace warplight::session

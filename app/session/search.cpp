@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "compute/core/facts/stains.hpp"
 #include "compute/core/text/text.hpp"
 #include "compute/ops/operations.hpp"
 
@@ -63,10 +64,11 @@ bool begins_a_word(const std::string& start, std::string_view text) {
 }
 
 /// Lower is better. Nothing if it does not answer to the word.
-std::optional<int> rank_of(const Offer& offer, const std::string& word) {
+std::optional<int> rank_of(const Offer& offer, const std::string& word, bool is_alone) {
   constexpr int kByPurpose = 20;
-  if (offer.name == word) return 0;
-  if (!offer.is_recipe && offer.name.starts_with(word)) return 10;
+  // In "count cells", the words tell a purpose, and the first is no name.
+  if (offer.name == word) return is_alone ? 0 : kByPurpose + 1;
+  if (!offer.is_recipe && offer.name.starts_with(word)) return is_alone ? 10 : kByPurpose + 2;
   std::optional<int> best;
   for (const auto& [words, offers] : kPurposes) {
     const std::vector<std::string> names = words_in(offers);
@@ -88,7 +90,7 @@ std::vector<Offer> recipes() {
   std::vector<Offer> all = {
       {"count-cells",
        "Count and measure cells",
-       "A row for each bright object on a dark ground, in 2-D or 3-D.",
+       "A row for each bright object of one channel, in 2-D or 3-D.",
        {"gaussian:sigma=2", "threshold:method=otsu", "label:min_area=10", "regions"}},
       {"count-touching",
        "Count cells that touch",
@@ -135,6 +137,20 @@ std::vector<Offer> recipes() {
   return all;
 }
 
+std::optional<Step> choice_of_stain(const Offer& recipe, const Layout& input) {
+  const auto cuts = [](const std::string& spec) { return spec.starts_with("threshold"); };
+  if (!has_stains(input) || std::ranges::none_of(recipe.specs, cuts)) return std::nullopt;
+  Step pick{.operation = "pick", .settings = {{"c", "0"}}};
+  const Names& names = input.facts.channel_names;
+  for (int c = names ? input.shape.channels - 1 : -1; c >= 0; --c) {
+    for (const char* stain : {"nucle", "dapi", "hoechst", "dna", "draq", "h2b"}) {
+      if (lower_case(names->at(c)).find(stain) != std::string::npos)
+        pick.settings["c"] = std::to_string(c);
+    }
+  }
+  return pick;
+}
+
 std::vector<Offer> search(std::string_view query) {
   std::vector<Offer> all;
   for (const std::string& name : ops::catalog().names()) {
@@ -147,7 +163,7 @@ std::vector<Offer> search(std::string_view query) {
   for (Offer& offer : all) {
     std::optional<int> sum = 0;
     for (const std::string& word : words) {
-      const std::optional<int> own = rank_of(offer, word);
+      const std::optional<int> own = rank_of(offer, word, words.size() == 1);
       sum = sum && own ? std::optional(*sum + *own) : std::nullopt;
     }
     if (lower_words(offer.title) == words) sum = 0;

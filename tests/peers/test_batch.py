@@ -17,7 +17,9 @@ ON_CPU = {"WARPLIGHT_GPU_CODECS": "0"}
 class Resume(ClipTest):
     def setUp(self):
         super().setUp()
-        self.enterContext(unittest.mock.patch.dict(os.environ, XDG_STATE_HOME=str(self.folder / "state")))
+        state = unittest.mock.patch.dict(os.environ, XDG_STATE_HOME=str(self.folder / "state"))
+        state.start()
+        self.addCleanup(state.stop)
         (self.folder / "in").mkdir()
         self.images = [noise((300, 400), np.uint8, seed) for seed in range(40)]
         for i, image in enumerate(self.images):

@@ -29,6 +29,7 @@ KINDS = {
     "a.gif": ("-vf", "split[a][b];[a]palettegen[p];[b][p]paletteuse"),
 }
 UNEVEN = ("-vf", "settb=1/1000,setpts=N*20+floor(N/3)*70", "-vsync", "passthrough", "-enc_time_base", "1:1000")
+NO_EDIT_LIST = ("-use_editlist", "0", "-bf", "0")  # That of ffmpeg 7 would end before the last of uneven frames.
 CLICK = ("-f", "lavfi", "-i", "aevalsrc=sin(4000*t)*between(t\\,1\\,1.1):d=2")
 
 
@@ -153,7 +154,7 @@ class Reading(ClipTest):
 class Writing(ClipTest):
     def test_every_container_keeps_the_frames_and_their_times(self):
         self.encode("even.mkv", numbered(30), rate="30000/1001")
-        self.encode("uneven.mp4", numbered(30), *X264, *UNEVEN)
+        self.encode("uneven.mp4", numbered(30), *X264, *UNEVEN, *NO_EDIT_LIST)
         for source in ("even.mkv", "uneven.mp4"):
             for name in ("b.mp4", "b.mov", "b.mkv", "b.webm", "b.avi", "b.gif"):
                 with self.subTest(source=source, name=name):
@@ -190,7 +191,7 @@ class Writing(ClipTest):
             self.assertAlmostEqual(self.click_after_first_frame(self.convert("late.mkv", name)), 0.74, delta=0.01)
 
     def test_large_uneven_frames_keep_the_last_one(self):
-        self.encode("a.mp4", numbered(7, 1920, 1080), *X264, *UNEVEN, "-preset", "ultrafast")
+        self.encode("a.mp4", numbered(7, 1920, 1080), *X264, *UNEVEN, "-preset", "ultrafast", *NO_EDIT_LIST)
         assert_allclose(self.times(self.convert("a.mp4", "b.mp4")), self.times("a.mp4"))
 
     def test_ten_bits_and_their_colours(self):

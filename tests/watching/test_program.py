@@ -37,7 +37,7 @@ class Passing(WatchTest):
     def test_json_moves_its_output_aside(self):
         run = self.watch("print('hello'); raise SystemExit(3)", status=3)
         self.assertEqual((run["exit_status"], run["kernels"], run["transfers"], run["dropped"]), (3, [], [], 0))
-        self.assertRegex(self.messages, "(?s)^hello\n.*(never started CUDA|made without CUPTI)")
+        self.assertRegex(self.messages, "(?s)^hello\n.*(never started CUDA|there is no GPU|made without CUPTI)")
 
     def test_it_inherits_what_it_would_alone(self):
         def prepare():

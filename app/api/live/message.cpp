@@ -120,11 +120,16 @@ fs::path socket_path() {
                                                                        setting("WAYLAND_DISPLAY")));
 }
 
-bool is_same_user(const Descriptor& connection) {
+std::optional<ucred> peer_of(const Descriptor& connection) {
   ucred peer{};
   socklen_t size = sizeof peer;
-  return getsockopt(connection.get(), SOL_SOCKET, SO_PEERCRED, &peer, &size) == 0 &&
-         peer.uid == geteuid();
+  if (getsockopt(connection.get(), SOL_SOCKET, SO_PEERCRED, &peer, &size) != 0) return std::nullopt;
+  return peer;
+}
+
+bool is_same_user(const Descriptor& connection) {
+  const std::optional<ucred> peer = peer_of(connection);
+  return peer && peer->uid == geteuid();
 }
 
 Descriptor connect_to(const fs::path& socket) {

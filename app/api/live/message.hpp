@@ -5,6 +5,8 @@
 
 #include <filesystem>
 
+#include <sys/socket.h>
+
 #include "compute/core/handles.hpp"
 #include "compute/core/operation/call.hpp"
 #include "compute/cuda/stream/foreign.hpp"
@@ -57,6 +59,8 @@ Descriptor listen_at(const std::filesystem::path& socket);
 void remove_if_stale(const std::filesystem::path& socket);
 
 bool is_same_user(const Descriptor& connection);
+/// The process at the other end.
+std::optional<ucred> peer_of(const Descriptor& connection);
 
 /// `file` may be negative. False if the other side has gone.
 bool send_message(const Descriptor& connection, const Message& message, int file);

@@ -71,7 +71,7 @@ bool Receiver::answer(const Descriptor& connection) {
   if (!received) return false;
   Reply reply = Reply::refused;
   try {
-    reply = take(*received);
+    reply = take(*received, peer_of(connection).value_or(ucred{}).pid);
   } catch (const std::exception& error) {
     if (gpu_) gpu_->abandon();
     listener_.refuse(error.what());
@@ -79,7 +79,7 @@ bool Receiver::answer(const Descriptor& connection) {
   return send(connection.get(), &reply, sizeof reply, MSG_NOSIGNAL) == sizeof reply;
 }
 
-Reply Receiver::take(const Received& received) {
+Reply Receiver::take(const Received& received, pid_t sender) {
   if (!received.message) throw Error("it is no message of Warplight's");
   const Message& message = *received.message;
   const Layout layout = layout_of(message);
@@ -92,9 +92,10 @@ Reply Receiver::take(const Received& received) {
   if (!data) return Reply::wants_host_memory;
   Curve& curve = names_[name];
   if (message.first_point < 0) curve = {};
-  listener_.take(name, message.first_point < 0
-                           ? Value(*data, layout.facts)
-                           : extended(curve, message.first_point, data->view()));
+  listener_.take(name,
+                 message.first_point < 0 ? Value(*data, layout.facts)
+                                         : extended(curve, message.first_point, data->view()),
+                 sender);
   return Reply::taken;
 }
 

@@ -12,7 +12,7 @@ class Receiver {
  public:
   /// These are called on that thread.
   struct Listener {
-    std::function<void(const std::string& name, const Value&)> take;
+    std::function<void(const std::string& name, const Value&, pid_t sender)> take;
     std::function<void(const std::string& reason)> refuse;
   };
 
@@ -32,7 +32,7 @@ class Receiver {
   void serve(const std::stop_token& stop);
   /// False if the connection is to end.
   bool answer(const Descriptor& connection);
-  Reply take(const Received& received);
+  Reply take(const Received& received, pid_t sender);
   std::optional<Storage> from_gpu(const Message& message, const Shape& shape);
   static Value extended(Curve& curve, std::int64_t first, const ConstView& points);
 

@@ -56,18 +56,22 @@ void LiveDocuments::listen(std::optional<int> gpu) {
   const std::filesystem::path socket = api::socket_path();
   Descriptor listening = api::listen_at(socket);
   if (!listening) throw Error("another window on this display shows what programs send");
-  const auto take = [this](const std::string& name, const Value& value) {
-    const std::scoped_lock lock(mutex_);
-    if (arrivals_.empty()) QMetaObject::invokeMethod(this, &LiveDocuments::take_arrivals);
-    const auto known = std::ranges::find(arrivals_, name, &std::pair<std::string, Value>::first);
-    (known != arrivals_.end() ? *known : arrivals_.emplace_back()) = {name, value};
-  };
   const auto refuse = [this](const std::string& reason) {
     QMetaObject::invokeMethod(this, [this, reason] {
       parts_.banner.complain("A program's frame was refused: " + reason);
     });
   };
-  receiver_.emplace(std::move(listening), socket, gpu, api::Receiver::Listener{take, refuse});
+  receiver_.emplace(
+      std::move(listening), socket, gpu,
+      api::Receiver::Listener{std::bind_front(&LiveDocuments::receive, this), refuse});
+}
+
+void LiveDocuments::receive(const std::string& name, const Value& value, pid_t sender) {
+  const std::scoped_lock lock(mutex_);
+  if (arrivals_.empty())
+    QMetaObject::invokeMethod(this, &LiveDocuments::take_arrivals, Qt::QueuedConnection);
+  const auto known = std::ranges::find(arrivals_, name, &Arrival::name);
+  (known != arrivals_.end() ? *known : arrivals_.emplace_back()) = {name, value, sender};
 }
 
 LiveDocuments::Entries LiveDocuments::hand_over(Device* gpu) {
@@ -91,8 +95,16 @@ void LiveDocuments::take_arrivals() {
   const auto arrivals = std::exchange(arrivals_, {});
   lock.unlock();
   bool is_on_show = false;
-  for (const auto& [name, value] : arrivals)
-    is_on_show |= take(std::string(session::kLivePrefix) + name, value);
+  for (const auto& [name, value, sender] : arrivals) {
+    const std::string path = std::string(session::kLivePrefix) + name;
+    const bool is_new = !entries_.contains(path);
+    is_on_show |= take(path, value);
+    entries_[path].sender = sender;
+    // Otherwise a second program would draw unseen, behind the last picture of the first.
+    const Entry& shown = entries_[shown_];
+    if (is_new && !shown_.empty() && !shown.is_paused && shown.sender != sender)
+      bring_forward(path);
+  }
   show_state();
   if (is_on_show) Q_EMIT changed();
 }
@@ -117,12 +129,19 @@ bool LiveDocuments::take(const std::string& path, const Value& value) {
                              [&](const Step& step) { return step.source("with") == path; });
 }
 
+void LiveDocuments::bring_forward(const std::string& path) {
+  parts_.workspace.edit("Show " + file_name_of(path), [&](Document& changed) {
+    changed.current = static_cast<int>(
+        std::ranges::find(changed.sources, path, &session::Source::path) - changed.sources.begin());
+  });
+}
+
 void LiveDocuments::keep_copy() {
   if (!entries_[shown_].newest) return;
   std::string path = shown_;
   for (int number = 1; entries_.contains(path); ++number)
     path = fmt::format("{} (copy {})", shown_, number);
-  entries_[path] = {.steps = parts_.workspace.document().steps};
+  entries_[path] = {.steps = parts_.workspace.document().steps, .sender = entries_[shown_].sender};
   take(path, session::read_live(shown_).value);
   entries_[path].view = current_view_();
   parts_.banner.inform(

@@ -21,6 +21,8 @@ class LiveDocuments : public QWidget {
   /// Throws Error if another window listens already.
   void listen(std::optional<int> gpu);
   bool is_listening() const { return receiver_.has_value(); }
+  /// Any thread may call it.
+  void receive(const std::string& name, const Value& value, pid_t sender);
 
   struct Entry {
     Value newest;
@@ -28,6 +30,7 @@ class LiveDocuments : public QWidget {
     bool is_paused = false;
     Pipeline steps;
     ViewState view;
+    pid_t sender = 0;
   };
   /// By path. All files share the empty one, as they share their steps.
   using Entries = std::map<std::string, Entry>;
@@ -42,9 +45,16 @@ class LiveDocuments : public QWidget {
   void view_restored(const warplight::desktop::ViewState& view);
 
  private:
+  struct Arrival {
+    std::string name;
+    Value value;
+    pid_t sender = 0;
+  };
+
   void take_arrivals();
   /// Returns whether the picture depends on it.
   bool take(const std::string& path, const Value& value);
+  void bring_forward(const std::string& path);
   void keep_copy();
   void follow_document();
   void show_state();
@@ -57,8 +67,8 @@ class LiveDocuments : public QWidget {
   QLabel* count_;
 
   std::mutex mutex_;
-  std::vector<std::pair<std::string, Value>> arrivals_;  // The newest of each name.
-  std::optional<api::Receiver> receiver_;                // After what its thread uses.
+  std::vector<Arrival> arrivals_;          // The newest of each name.
+  std::optional<api::Receiver> receiver_;  // After what its thread uses.
 };
 
 }  // namespace warplight::desktop

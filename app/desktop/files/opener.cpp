@@ -68,12 +68,11 @@ void Opener::open_data(const std::vector<std::string>& paths) {
                                                                         const Monitor& monitor) {
     std::vector<std::string> good;
     std::vector<std::string> faults;
-    Shape first;
     bool asks = false;
     for (const session::Source& source : sources) {
       try {
         // The others are read when they are first shown.
-        if (good.empty()) first = cache_.read(source, monitor).value.shape();
+        if (good.empty()) cache_.read(source, monitor);
         good.push_back(source.path);
       } catch (const Cancelled&) {
         throw;
@@ -87,7 +86,7 @@ void Opener::open_data(const std::vector<std::string>& paths) {
       }
     }
     return [=, this] {
-      if (!good.empty()) add_sources(good, first);
+      if (!good.empty()) add_sources(good);
       if (asks)
         parts_.banner.inform(
             "This file can be read in several ways. Choose in File → Read this file as.");
@@ -100,17 +99,10 @@ void Opener::open_data(const std::vector<std::string>& paths) {
   });
 }
 
-void Opener::add_sources(const std::vector<std::string>& paths, const Shape& first) {
+void Opener::add_sources(const std::vector<std::string>& paths) {
   parts_.workspace.edit("Open " + file_name_of(paths.front()), [&](Document& document) {
-    // A sample makes way for the user's own data, and its steps stay only if they are likely to
-    // fit.
-    if (session::is_untouched_sample(document)) {
-      const Value& shown = parts_.evaluator.frame()->input.value;
-      if (!shown || shown.shape().kind != Kind::image || first.kind != Kind::image ||
-          shown.shape().is_stack() || first.is_stack())
-        document.steps.clear();
-      document.sources.clear();
-    }
+    // A sample and its steps make way for the user's own data.
+    if (session::is_untouched_sample(document)) document = {};
     for (const std::string& path : paths) {
       if (std::ranges::count(document.sources, path, &session::Source::path) == 0)
         document.sources.push_back({path});
@@ -126,8 +118,10 @@ void Opener::step_through_folder(bool forwards) {
   const session::Source* current = parts_.workspace.document().current_source();
   if (current == nullptr || session::is_no_file(current->path))
     return parts_.banner.inform("Open a file first, to step through its folder.");
+  const Value& shown = parts_.evaluator.frame()->input.value;
   try {
-    folder_cursor_ = session::neighbour_of(folder_cursor_.value_or(current->path), forwards);
+    folder_cursor_ = session::neighbour_of(folder_cursor_.value_or(current->path), forwards,
+                                           shown && shown.shape().kind == Kind::image);
   } catch (const Error& error) {
     return parts_.banner.complain(error.what());
   }
@@ -136,21 +130,33 @@ void Opener::step_through_folder(bool forwards) {
   session::Source next = *current;
   next.path = *folder_cursor_;
   next.pages.reset();
-  parts_.file_tasks.start("Opening " + file_name_of(next.path), [this,
-                                                                 next](const Monitor& monitor) {
-    cache_.read(next, monitor);
-    return [this, next] {
-      const std::optional<fs::path> cursor = folder_cursor_;
-      parts_.workspace.edit("Show " + file_name_of(next.path), [&](Document& document) {
-        const auto open = std::ranges::find(document.sources, next.path, &session::Source::path);
-        if (open != document.sources.end())
-          document.current = static_cast<int>(open - document.sources.begin());
-        if (open == document.sources.end() && document.current_source() != nullptr)
-          document.sources[document.current] = next;
+  parts_.file_tasks.start(
+      "Opening " + file_name_of(next.path),
+      [this, next](const Monitor& monitor) -> std::function<void()> {
+        try {
+          cache_.read(next, monitor);
+        } catch (const Cancelled&) {
+          throw;
+        } catch (const Error& error) {
+          return [this, message = std::string(error.what())] {
+            parts_.banner.complain(folder_fault_ = message);
+          };
+        }
+        return [this, next] {
+          parts_.banner.withdraw(folder_fault_);
+          const std::optional<fs::path> cursor = folder_cursor_;
+          parts_.workspace.edit("Show " + file_name_of(next.path), [&](Document& document) {
+            const auto open =
+                std::ranges::find(document.sources, next.path, &session::Source::path);
+            if (open != document.sources.end())
+              document.current = static_cast<int>(open - document.sources.begin());
+            if (open == document.sources.end() && document.current_source() != nullptr)
+              document.sources[document.current] = next;
+          });
+          if (parts_.file_tasks.is_busy())
+            folder_cursor_ = cursor;  // The key has been pressed again.
+        };
       });
-      if (parts_.file_tasks.is_busy()) folder_cursor_ = cursor;  // The key has been pressed again.
-    };
-  });
 }
 
 void Opener::close_current() {

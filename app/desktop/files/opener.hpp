@@ -26,7 +26,7 @@ class Opener : public QObject {
   void open_text(const std::string& text);
 
  private:
-  void add_sources(const std::vector<std::string>& paths, const Shape& first);
+  void add_sources(const std::vector<std::string>& paths);
   void keep_and_open(const char* extension, const std::function<QByteArray()>& bytes);
 
   FileParts parts_;
@@ -34,6 +34,7 @@ class Opener : public QObject {
   SessionKeeper& sessions_;
   /// Past the current file, if the next was bad.
   std::optional<std::filesystem::path> folder_cursor_;
+  std::string folder_fault_;  // Of the last file there that could not be read.
 };
 
 }  // namespace warplight::desktop

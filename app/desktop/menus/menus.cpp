@@ -166,12 +166,32 @@ void add_families(Hand& hand, QMenu* menu) {
   }
 }
 
+void add_recipe(MainWindow& window, const session::Offer& recipe) {
+  const Frame& frame = *window.evaluator().frame();
+  const session::Document& document = window.workspace().document();
+  const Step* selected = window.workspace().selected_step();
+  Layout input;
+  if (frame.input.value) input = {frame.input.value.shape(), frame.input.value.facts()};
+  for (int i = 0; selected != nullptr && i <= document.position_of(selected->id); ++i) {
+    const auto made = frame.layouts.find(document.steps[i].id);
+    if (made != frame.layouts.end()) input = made->second;
+  }
+  const std::optional<Step> pick = session::choice_of_stain(recipe, input);
+  window.workspace().add_recipe(recipe, pick);
+  if (!pick) return;
+  const std::string& channel = pick->settings.at("c");
+  const Names& names = input.facts.channel_names;
+  window.banner().announce(
+      fmt::format("The recipe starts with channel {}{}. Its Pick step chooses another.", channel,
+                  names ? ", " + names->at(std::stoi(channel)) : ""));
+}
+
 void build_operation_menu(MainWindow& window, QMenu* menu) {
   Workspace& workspace = window.workspace();
   QAction* add = add_command(menu, "&Add a step…", "Ctrl+K", [&] {
     auto* palette = new Palette(&window);
     QObject::connect(palette, &Palette::chosen, &window, [&window](const session::Offer& offer) {
-      offer.is_recipe ? window.workspace().add_recipe(offer) : window.hand().add_step(offer.name);
+      offer.is_recipe ? add_recipe(window, offer) : window.hand().add_step(offer.name);
     });
     palette->show();
   });
@@ -179,7 +199,7 @@ void build_operation_menu(MainWindow& window, QMenu* menu) {
   QMenu* recipes = menu->addMenu("Add a re&cipe");
   for (const session::Offer& recipe : session::recipes())
     add_command(recipes, menu_text(recipe.title), "",
-                [&workspace, recipe] { workspace.add_recipe(recipe); });
+                [&window, recipe] { add_recipe(window, recipe); });
   menu->addSeparator();
   const auto on_step = [&](const char* text, const char* keys, const char* symbol,
                            void (*change)(Workspace&, const Step&)) {

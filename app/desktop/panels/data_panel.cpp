@@ -15,7 +15,6 @@ DataPanel::DataPanel(Workspace& workspace)
   set_names(list_, "files", "Open files");
   list_->setTextElideMode(Qt::ElideMiddle);
   list_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-  list_->setMinimumHeight(34);
   list_->setIconSize({32, 22});
   set_names(page_, "page", "Page");
   page_->setPageStep(1);
@@ -80,12 +79,18 @@ void DataPanel::list_sources() {
   if (!std::ranges::equal(listed_, document.sources, {}, {}, &Source::path)) {
     listed_.clear();
     list_->clear();
+    // It keeps the names in line, as a file gets its thumbnail only once it has been shown.
+    QPixmap blank(list_->iconSize());
+    blank.fill(Qt::transparent);
     for (const Source& source : document.sources) {
       listed_.push_back(source.path);
-      (new QListWidgetItem(qt(file_name_of(source.path)), list_))
+      (new QListWidgetItem(blank, qt(file_name_of(source.path)), list_))
           ->setToolTip(tooltip_text(source.path));
     }
   }
+  constexpr int kRowsInView = 4;
+  list_->setMinimumHeight(2 + std::max(list_->sizeHintForRow(0), 32) *
+                                  std::clamp(list_->count(), 1, kRowsInView));
   list_->setCurrentRow(document.current);
   list_->setVisible(!document.sources.empty());
 }

@@ -86,8 +86,9 @@ void Workspace::add_template(const session::Template& example) {
   });
 }
 
-void Workspace::add_recipe(const session::Offer& recipe) {
+void Workspace::add_recipe(const session::Offer& recipe, const std::optional<Step>& before) {
   Pipeline steps;
+  if (before) steps.push_back(*before);
   for (const std::string& spec : recipe.specs) steps.push_back(parse_spec(spec));
   insert(steps, recipe.title);
 }

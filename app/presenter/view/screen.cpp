@@ -104,7 +104,8 @@ void Screen::listen() {
     return screen;
   };
   glfwSetWindowUserPointer(window_, this);
-  glfwSetKeyCallback(window_, [](GLFWwindow* window, int code, int, int action, int) {
+  glfwSetKeyCallback(window_, [](GLFWwindow* window, int code, int, int action, int held) {
+    if (code == GLFW_KEY_Q && held == GLFW_MOD_CONTROL) glfwSetWindowShouldClose(window, GLFW_TRUE);
     Stroke stroke;
     for (const auto& [known, key] : kKeys) {
       if (known == code && action == GLFW_PRESS) stroke.key = key;

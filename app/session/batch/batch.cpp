@@ -207,7 +207,7 @@ class Batch {
       journal_.record(result, input, {});
       return result;
     }
-    result.output = plan_.output_for(item, answer.shape);
+    result.output = plan_.output_for(item, answer.extension);
     io::replace_file(
         result.output, std::as_bytes(std::span(answer.file)),
         {.before_naming = [&](int file) { journal_.record(result, input, stamp_of(file)); }});
@@ -243,7 +243,8 @@ class Batch {
     }
 
     watch = {};
-    result.output = plan_.output_for(item, made.shape());
+    result.output = plan_.output_for(
+        item, extension_for(plan_.request().format, item.source.path, loaded.value, made));
     io::WriteOptions writing = plan_.request().writing;
     // A result in memory is written to its end, so that stopping loses no finished work.
     if (made.source()) writing.monitor.stop = stop_;

@@ -21,6 +21,13 @@ bool is_earlier_sheet(const fs::path& file) {
   return heading.starts_with("file,page,");
 }
 
+bool starts_on_images(const Pipeline& steps) {
+  const auto first = std::ranges::find(steps, true, &Step::enabled);
+  if (first == steps.end()) return false;
+  const std::vector<Port>& inputs = ops::catalog().find(first->operation)->inputs;
+  return !inputs.empty() && inputs.front().kind == Kind::image;
+}
+
 /// One source for each page that is asked for and exists.
 std::vector<Source> pages_of(const fs::path& file, Source reading) {
   reading.path = file;
@@ -67,7 +74,11 @@ void name_outputs(std::vector<BatchItem>& items, const fs::path& folder) {
 }
 
 /// The input's own format where that holds the result without loss of depth.
-std::string natural_extension(const fs::path& input, const Shape& result) {
+std::string natural_extension(const fs::path& input, const Value& read, const Value& made) {
+  const Shape& result = made.shape();
+  // One channel may also be a mask or a measurement, which a lossy format would spoil.
+  const bool is_still_grey =
+      result.channels == 1 && read.shape().channels == 1 && made.facts().role == Role::picture;
   std::string own = lower_case(input.extension().native());
   if (lower_case(input.filename().native()).ends_with(".nii.gz")) own = ".nii.gz";
   const auto is_one_of = [&](std::initializer_list<std::string_view> list) {
@@ -83,7 +94,7 @@ std::string natural_extension(const fs::path& input, const Shape& result) {
       (result.kind == Kind::matrix && !is_complex(result.dtype) && is_one_of({".csv", ".mtx"})) ||
       (image && is_one_of({".tif", ".tiff", ".npy"})) ||
       (image && result.dtype == DType::f32 && own == ".exr") ||
-      (result.dtype == DType::u8 && result.channels == 3 &&
+      (result.dtype == DType::u8 && (result.channels == 3 || is_still_grey) &&
        is_one_of({".jpg", ".jpeg", ".webp", ".avif", ".jxl"}));
   return fits ? own : lossless_extension(result);
 }
@@ -107,8 +118,9 @@ void check_request(BatchRequest& request) {
 
 }  // namespace
 
-std::string extension_for(const std::string& format, const fs::path& input, const Shape& result) {
-  return format.empty() ? natural_extension(input, result) : format;
+std::string extension_for(const std::string& format, const fs::path& input, const Value& read,
+                          const Value& made) {
+  return format.empty() ? natural_extension(input, read, made) : format;
 }
 
 BatchPlan::BatchPlan(BatchRequest request) : request_(std::move(request)) {
@@ -151,6 +163,10 @@ std::vector<fs::path> BatchPlan::gather_files() {
     // A phone's folder of photographs has a few videos too, which are seldom meant.
     const bool takes_videos = !is_folder || names_a_video("output" + request_.format) ||
                               std::ranges::all_of(contents.readable, names_a_video);
+    // Nor are the notes and the sheets that lie among pictures.
+    const bool takes_text =
+        !is_folder || request_.reading.kind || !starts_on_images(request_.steps) ||
+        2 * std::ranges::count_if(contents.readable, names_text) > std::ssize(contents.readable);
     const fs::path place = identity_of(input);
     for (const fs::path& file : contents.readable) {
       const bool lies_in_place = is_folder && !fs::is_symlink(file, ignored);
@@ -159,6 +175,8 @@ std::vector<fs::path> BatchPlan::gather_files() {
         passed_over_.push_back({file, "it is the sheet of another batch"});
       } else if (!takes_videos && names_a_video(file)) {
         passed_over_.push_back({file, "it is a video among other files; name it to take it"});
+      } else if (!takes_text && names_text(file)) {
+        passed_over_.push_back({file, "it is text among pictures; name it to take it"});
       } else if (inputs_.insert(lies_in_place ? place / file.filename() : identity_of(file))
                      .second) {
         files.push_back(file);
@@ -188,9 +206,9 @@ void BatchPlan::require_writable(const BatchItem& item, const fs::path& output) 
   }
 }
 
-fs::path BatchPlan::output_for(const BatchItem& item, const Shape& result) const {
+fs::path BatchPlan::output_for(const BatchItem& item, const std::string& extension) const {
   fs::path output = item.output_stem;
-  output += extension_for(request_.format, item.source.path, result);
+  output += extension;
   require_writable(item, output);
   if (!request_.table.empty() && identity_of(output) == identity_of(request_.table)) {
     throw UsageError("{} is also the name of the sheet; give --table another", output.string());

@@ -33,7 +33,7 @@ struct BatchItem {
 
 /// The `format` of a request, or else the input's own where that holds the result.
 std::string extension_for(const std::string& format, const std::filesystem::path& input,
-                          const Shape& result);
+                          const Value& read, const Value& made);
 
 /// The work of one shard, checked before any of it starts.
 class BatchPlan {
@@ -47,7 +47,7 @@ class BatchPlan {
   const std::vector<PassedOver>& passed_over() const { return passed_over_; }
 
   /// Where an item's result goes. Throws UsageError rather than name an input or the sheet.
-  std::filesystem::path output_for(const BatchItem& item, const Shape& result) const;
+  std::filesystem::path output_for(const BatchItem& item, const std::string& extension) const;
 
  private:
   std::vector<std::filesystem::path> gather_files();

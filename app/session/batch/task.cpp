@@ -12,10 +12,6 @@
 #include "compute/engine/execute/executor.hpp"
 #include "compute/ops/operations.hpp"
 
-namespace warplight {
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Shape, kind, dtype, rows, cols, channels, entries, planes, times)
-}  // namespace warplight
-
 namespace warplight::session {
 namespace {
 
@@ -69,15 +65,15 @@ void do_task(const Json& task, Json& answer) {
   outcome.require_success();
   executor.download(outcome.result, outcome.report);
   const Shape& shape = outcome.result.shape();
-  answer["shape"] = shape;
+  const std::string extension =
+      extension_for(task.at("format"), source.path, loaded.value, outcome.result);
+  answer["extension"] = extension;
   answer["notes"] = notes_of_item(source, loaded.notes, outcome.report);
   if (task.at("wants_file")) {
     io::WriteOptions writing{.metadata = task.at("metadata")};
     if (task.at("quality") > 0) writing.quality = task["quality"];
     const io::Encoded file =
-        io::write_bytes(fs::path(source.path).stem().string() +
-                            extension_for(task.at("format"), source.path, shape),
-                        outcome.result, writing);
+        io::write_bytes(fs::path(source.path).stem().string() + extension, outcome.result, writing);
     const auto* bytes = reinterpret_cast<const std::uint8_t*>(file.bytes.data());
     answer["file"] = Json::binary({bytes, bytes + file.bytes.size()});
     for (const std::string& note : file.notes) answer["notes"].push_back(note);
@@ -130,7 +126,7 @@ TaskAnswer answer_in(std::string_view answer) {
                    .notes = json.value("notes", std::vector<std::string>()),
                    .worker = json.value("worker", "")}};
   if (!read.result.error.empty()) return read;
-  read.shape = json.at("shape");
+  read.extension = json.at("extension");
   if (json.contains("file")) read.file = std::move(json["file"].get_binary());
   if (json.contains("table")) read.result.table = table_from(json["table"]);
   return read;

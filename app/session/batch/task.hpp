@@ -14,7 +14,7 @@ std::string serve_task(std::string_view task);
 
 struct TaskAnswer {
   BatchResult result;  ///< Without its source and its output.
-  Shape shape;
+  std::string extension;
   std::vector<std::uint8_t> file;
 };
 

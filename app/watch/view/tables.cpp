@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "app/cli/output.hpp"
+#include "compute/cuda/machine/devices.hpp"
 
 namespace warplight::watch {
 namespace {
@@ -107,8 +108,9 @@ std::vector<std::string> caveats(const Summary& summary, bool has_ended) {
                   " dropped, so the counts and totals are too low");
   }
   if (has_ended && all.empty() && !summary.has_work()) {
-    all.emplace_back(summary.processes > 0
-                         ? "the program started CUDA, but gave the GPU no work"
+    all.emplace_back(summary.processes > 0 ? "the program started CUDA, but gave the GPU no work"
+                     : cuda::inventory().gpus.empty()
+                         ? "no kernels were seen, as there is no GPU: " + cuda::inventory().problem
                          : "the program never started CUDA, so no kernels were seen; a container "
                            "or a cleared environment would hide them too");
   }

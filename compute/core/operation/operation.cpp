@@ -82,12 +82,19 @@ Settings settings_of(const TestCase& test) { return parse_spec("case:" + test.se
 std::string inputs_text(const Operation& operation) {
   std::string text;
   for (const Port& input : operation.inputs) {
-    text += fmt::format("{}{}{}{}", text.empty() ? "" : " with ", input.optional ? "optional " : "",
+    const bool is_further = &input - operation.inputs.data() > 1;
+    text += fmt::format("{}{}{}{}",
+                        text.empty() ? ""
+                        : is_further ? " and "
+                                     : " with ",
+                        input.optional ? "optional " : "",
                         is_complex(input.dtypes.front()) ? "complex " : "",
                         input.is_graph               ? "graph"
                         : input.unit != Unit::volume ? name_of(input.kind)
                         : input.kind == Kind::image  ? "volume"
                                                      : "volume of numbers");
+    if (operation.inputs.size() > 2 && &input != operation.inputs.data())
+      text += fmt::format(" ({}=)", input.name);
   }
   return text.empty() ? "none" : text;
 }

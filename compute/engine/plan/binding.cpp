@@ -5,6 +5,7 @@
 
 #include "compute/core/error.hpp"
 #include "compute/core/facts/plot_hint.hpp"
+#include "compute/core/facts/stains.hpp"
 #include "compute/core/text/text.hpp"
 
 namespace warplight::engine {
@@ -139,14 +140,11 @@ int distance(const Operation& operation, const Step& step, std::span<const Layou
 /// How many of an image's channels the variants are given at a time.
 int channels_at_once(const Operation& operation, const Layout& image) {
   const int channels = image.shape.channels;
-  const Names& names = image.facts.channel_names;
-  const bool are_colours = channels <= kKernelChannels &&
-                           (!names || names->front() == "red" || image.facts.alpha != Alpha::none);
   if (operation.unit() == Unit::volume && operation.effects.channels != Effects::Channels::together)
     return 1;
   switch (operation.effects.channels) {
     case Effects::Channels::apart: return std::min(channels, kKernelChannels);
-    case Effects::Channels::as_colours: return are_colours ? channels : 1;
+    case Effects::Channels::as_colours: return are_colours(image) ? channels : 1;
     case Effects::Channels::together: break;
   }
   return channels;

@@ -101,6 +101,12 @@ Facts facts_of(const PageGrid& grid, const Shape& shape, Input& input) {
           "the file gives no spacing along Z, so it is taken to be that along X; --spacing says "
           "otherwise");
   }
+  if (spacing && shape.planes > 1 && grid.implies_depth && spacing->z != spacing->x &&
+      input.options().stack.spacing.size() < 3)
+    input.note(
+        fmt::format("the file gives no spacing along Z, which to ImageJ means {:g}{}{}; --spacing "
+                    "says otherwise",
+                    spacing->z, spacing->unit.empty() ? "" : " ", spacing->unit));
   return facts;
 }
 

@@ -32,6 +32,17 @@ PageOrder asked_order(PageOrder order, std::string_view asked) {
   return order;
 }
 
+/// A spacing along Z says that the pages of unnamed axes are planes.
+PageOrder with_depth(PageOrder order) {
+  if (order.naming != PageOrder::Naming::guessed || order.length(Dimension::z) > 1) return order;
+  std::erase_if(order.axes,
+                [](const PageOrder::Axis& axis) { return axis.dimension == Dimension::z; });
+  for (PageOrder::Axis& axis : order.axes) {
+    if (axis.dimension == Dimension::t) axis.dimension = Dimension::z;
+  }
+  return order;
+}
+
 void require_page(int page, int pages) {
   if (page >= 1 && page <= pages) return;
   throw Error("there is no page {}: the file has {} page{}, counted from 1", page, pages,
@@ -64,7 +75,8 @@ Value read_asked(Stack stack, Input& input) {
     if (takes_all) throw Error("{}", stack.fault);
     input.note(stack.fault);
   }
-  const PageOrder order = asked_order(stack.order, options.stack.axes);
+  PageOrder order = asked_order(stack.order, options.stack.axes);
+  if (options.stack.spacing.size() == 3) order = with_depth(std::move(order));
   if (takes_all && !is_projected) return read_whole(stack, order, input);
 
   if (!stack.read) {

@@ -35,10 +35,11 @@ using PageReader = std::function<void(int page, Span rows, const View& to)>;
 /// Pages of one shape, which can be read in parts and on several threads.
 struct PageGrid {
   Shape page;
-  Facts facts;               ///< Of all the pages together.
-  bool knows_depth = false;  ///< The file gives the spacing along Z.
-  bool is_lasting = false;   ///< Its readers still work once the read that opened it is over.
-  int least_run = 1;         ///< So many planes are read faster together than apart.
+  Facts facts;                 ///< Of all the pages together.
+  bool knows_depth = false;    ///< The file gives the spacing along Z.
+  bool implies_depth = false;  ///< It does so only by leaving it out.
+  bool is_lasting = false;     ///< Its readers still work once the read that opened it is over.
+  int least_run = 1;           ///< So many planes are read faster together than apart.
   std::function<PageReader()> open;
 };
 

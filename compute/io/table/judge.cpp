@@ -190,6 +190,10 @@ bool Judge::is_numeric_header(const Record& record, std::span<const Record> belo
   if (counts_up && (first == 0 || first == 1) &&
       (has_corner || (figures.size() > 2 && names_columns(record, below))))
     return true;
+  // pandas calls a single column 0, and numbers its rows from 0.
+  if (has_corner && figures.size() == 1 && figures[0].text == "0" &&
+      (next.cells[0].text == "0" || is_word(next.cells[0])))
+    return true;
   const auto is_year_or_word = [&](const Cell& cell) { return is_year(cell) || is_word(cell); };
   if (!std::ranges::all_of(figures, is_year_or_word)) return false;
   int years = 0;

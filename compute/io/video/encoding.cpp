@@ -80,7 +80,8 @@ Words tags_of(const Clip& clip, Output& output) {
   for (const auto& [key, text] : clip.file->tags) {
     const bool is_location = key == "location" || key.ends_with(".iso6709");
     if (is_location && kept == KeptMetadata::keep) {
-      output.note("the camera's location is left out; --metadata all keeps it");
+      output.note(
+          "the camera's location is left out; --metadata all keeps it, as can Export options");
     } else if (kept != KeptMetadata::none &&
                (is_location || std::ranges::count(kHarmless, key) > 0)) {
       words = words +

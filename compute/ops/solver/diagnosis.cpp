@@ -29,16 +29,22 @@ Layout solution_layout(const Request& request) {
     throw Error("the file's b is a {}; give a real, dense one as with=", describe(b));
   }
   if (b.rows != a.rows) {
-    throw Error("the matrix is {}, so b needs {} rows, but it is {}{}", size_text(a), a.rows,
-                size_text(b), b.cols == a.rows ? "; transpose it first" : "");
+    throw Error(
+        "the matrix is {}, so b needs {} rows, but it is {}{}", size_text(a), a.rows, size_text(b),
+        b.cols == a.rows       ? "; transpose it first"
+        : b.rows == a.rows + 1 ? "; if its first row is a header, give that a word for a name"
+                               : "");
   }
   const Shape x = Shape::matrix(a.dtype, a.cols, b.cols);
   return a.rows == a.cols ? answer_layout(request, x) : numbers_layout(x);
 }
 
-std::optional<ConstStorage> given_right_hand_side(const Call& call) {
+std::optional<ConstStorage> given_right_hand_side(Call& call) {
   if (call.input_count() > 1) return call.input_data(1);
-  if (call.facts().right_hand_side == nullptr) return std::nullopt;
+  if (call.facts().right_hand_side == nullptr) {
+    call.note("with= gives no b, so it is A times a column of ones");
+    return std::nullopt;
+  }
   return call.facts().right_hand_side->fetch(call.input_data().location(), call.device());
 }
 

@@ -16,7 +16,7 @@ void require_square(const Request& request, std::string_view cure = {});
 Layout solution_layout(const Request& request);
 
 /// The b that came as `with=` or in the matrix's file, where the call runs. Without one, b is A·1.
-std::optional<ConstStorage> given_right_hand_side(const Call& call);
+std::optional<ConstStorage> given_right_hand_side(Call& call);
 
 inline constexpr std::string_view kRightHandSideHelp =
     " Without with=, b is the file's Problem.b, or else A times a column of ones.";

@@ -20,9 +20,10 @@ using ::testing::HasSubstr;
 class Receiving : public ::testing::Test {
  protected:
   Receiving()
-      : receiver(listen_at(socket), socket, std::nullopt,
-                 {[this](const std::string& name, const Value& value) { taken[name] = value; },
-                  [this](const std::string& reason) { refusal = reason; }}),
+      : receiver(
+            listen_at(socket), socket, std::nullopt,
+            {[this](const std::string& name, const Value& value, pid_t) { taken[name] = value; },
+             [this](const std::string& reason) { refusal = reason; }}),
         connection(connect_to(socket)) {}
 
   std::optional<Reply> reply() const {

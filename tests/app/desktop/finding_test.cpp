@@ -34,6 +34,36 @@ TEST_F(Window, APurposeFindsARecipeWhoseStepsGetThumbnails) {
   EXPECT_THAT(specs(), IsEmpty());
 }
 
+TEST_F(Window, ARecipeCountsTheNucleiOfAStackWithSeveralStains) {
+  start({.sources = {{"sample:embryo"}}});
+  add_step("count cells that touch");
+  EXPECT_EQ(specs().front(), "pick:c=0");
+  EXPECT_EQ(result().shape().rows, 90);
+  EXPECT_THAT(window->banner().message(), HasSubstr("channel 0, nuclei"));
+  photograph("recipe-stain");
+}
+
+TEST_F(Window, TheSampleAndItsStepsMakeWayForAFile) {
+  start(session::document_of(session::samples().front()));
+  io::write_file(folder / "a.png", noise_of(Shape::image(DType::u8, 64, 64, 3), 1));
+  window->opener().open({folder / "a.png"});
+  settle();
+  EXPECT_THAT(specs(), IsEmpty());
+  EXPECT_EQ(window->workspace().document().sources.size(), 1);
+}
+
+TEST_F(Window, SteppingThroughPicturesSkipsNotesAndLeavesNoOldError) {
+  start_on(noise_of(Shape::image(DType::u8, 64, 64, 3), 1), {}, "a.png");
+  folder.write("b.txt", "Bring the long lens.");
+  folder.write("c.png", "cut off");
+  std::filesystem::copy(folder / "a.png", folder / "d.png");
+  command("Next file in folder");
+  EXPECT_THAT(window->banner().message(), HasSubstr("c.png"));
+  command("Next file in folder");
+  EXPECT_EQ(window->workspace().document().current_source()->path, folder / "d.png");
+  EXPECT_EQ(window->banner().message(), "");
+}
+
 TEST_F(Window, TheTimesAndTheLegendLieBesideThePicture) {
   start_on(filled(Shape::image(DType::f32, 64, 64, 1), [](int, int, int) { return 0.5; }),
            {"invert"}, "flat.tif");

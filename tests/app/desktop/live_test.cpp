@@ -3,6 +3,7 @@
 #include <QPushButton>
 
 #include "app/api/live/show.hpp"
+#include "app/desktop/files/live_documents.hpp"
 #include "tests/app/desktop/window.hpp"
 #include "tests/support/pipelines.hpp"
 
@@ -62,6 +63,19 @@ TEST_F(Live, EachNameUpdatesInPlaceAndKeepsItsStepsAndItsZoom) {
   command("Copy as Python");
   EXPECT_THAT(QGuiApplication::clipboard()->text().toStdString(),
               HasSubstr("\"invert\",\n)\nresult = pipeline(x)"));
+}
+
+TEST_F(Live, AnotherProgramsFirstNameTakesTheScreenAndAllAreListedInView) {
+  send("old", grey(10));
+  for (const auto& [name, value] : {std::pair{"new", 20}, {"newer", 30}, {"newest", 40}})
+    find<LiveDocuments>().receive(name, grey(value), getpid() + 1);
+  settle();
+  EXPECT_EQ(level(), 20);
+  window->resize(1366, 700);
+  window->reset_layout();
+  photograph("live_names");
+  const auto& list = find<QListWidget>("files");
+  EXPECT_TRUE(list.viewport()->rect().contains(list.visualItemRect(list.item(3))));
 }
 
 TEST_F(Live, AFrameCanBeHeldKeptComparedAndSaved) {

@@ -15,6 +15,8 @@ TEST(Search, FindsStepsByTheirPurpose) {
   for (const auto& [query, first] : {std::pair{"denoise", "nlmeans"},
                                      {"Segment", "count-cells"},
                                      {"NUCLEI", "count-cells"},
+                                     {"count cells", "count-cells"},
+                                     {"count", "count"},
                                      {"remove noise", "nlmeans"},
                                      {"straighten", "rotate"},
                                      {"gauss", "gaussian"}}) {

@@ -79,7 +79,7 @@ void check_table(const Loaded& loaded, const Json& expected) {
   const ConstView view = loaded.value.host().view();
   for (int x = 0; x < view.width; ++x) {
     const Column& column = loaded.value.facts().columns->at(x);
-    EXPECT_EQ(column.name, expected["columns"][x]);
+    EXPECT_EQ(column.name, expected["columns"][x].get<std::string>());
     int missing = 0;
     double sum = 0;
     for (int y = 0; y < view.height; ++y) {

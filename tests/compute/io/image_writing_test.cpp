@@ -1,6 +1,7 @@
 #include <random>
 
 #include "tests/compute/io/image_samples.hpp"
+#include "tests/support/modules.hpp"
 
 namespace warplight::io {
 namespace {
@@ -189,7 +190,7 @@ std::shared_ptr<const std::vector<std::uint8_t>> rgb_profile() {
 TEST(Images, KeepTheirProfileWhereTheFormatCan) {
   const Facts facts{.colour = {.profile = rgb_profile()}};
   const Value image = noise(Shape::image(DType::u8, 4, 4, 3), facts);
-  for (const char* name : {"a.png", "a.jpg", "a.tif", "a.webp", "a.avif"}) {
+  for (const char* name : testing::built_among({"a.png", "a.jpg", "a.tif", "a.webp", "a.avif"})) {
     const Value read = round_trip(name, image);
     ASSERT_NE(read.facts().colour.profile, nullptr) << name;
     EXPECT_TRUE(*read.facts().colour.profile == *facts.colour.profile) << name;

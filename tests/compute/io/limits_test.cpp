@@ -6,6 +6,7 @@
 #include "compute/io/input.hpp"
 #include "tests/compute/io/samples.hpp"
 #include "tests/support/cost.hpp"
+#include "tests/support/modules.hpp"
 
 namespace warplight::io {
 namespace {
@@ -181,7 +182,8 @@ TEST(Limits, BlankImagesThatWeWriteAreWithinThem) {
   Storage black = Storage::allocate(shape);
   std::ranges::fill(std::span(black.arrays[0]->data, black.arrays[0]->size), std::byte{});
   const Value blank(black, {.role = Role::measurement});
-  for (const char* name : {"a.png", "a.jpg", "a.tif", "a.exr", "a.webp", "a.avif", "a.jxl"}) {
+  for (const char* name :
+       testing::built_among({"a.png", "a.jpg", "a.tif", "a.exr", "a.webp", "a.avif", "a.jxl"})) {
     EXPECT_EQ(size_text(round_trip(name, blank).shape()), size_text(shape)) << name;
   }
 }

@@ -3,13 +3,16 @@
 #include "compute/io/image/origin/exif.hpp"
 #include "compute/io/image/origin/xmp.hpp"
 #include "tests/compute/io/image_samples.hpp"
+#include "tests/support/modules.hpp"
 
 namespace warplight::io {
 namespace {
 
 using namespace std::string_literals;
 
-constexpr const char* kCarriers[] = {"a.jpg", "a.png", "a.tif", "a.webp", "a.avif", "a.jxl"};
+std::vector<const char*> carriers() {
+  return testing::built_among({"a.jpg", "a.png", "a.tif", "a.webp", "a.avif", "a.jxl"});
+}
 
 std::string marker(const std::string& content) {
   return "\xff\xe1" +
@@ -58,7 +61,7 @@ Value resized(const Value& value, const AffineMap& to_file) {
 }
 
 TEST(Origin, IsCarriedAmongAllFormatsAndCorrected) {
-  for (const char* name : kCarriers) {
+  for (const char* name : carriers()) {
     SCOPED_TRACE(name);
     const Value read = round_trip(name, resized(photograph(), {2, 0, 0, 0, 2, 0}));
     EXPECT_EQ(size_text(read.shape()), "4×8");
@@ -83,7 +86,7 @@ TEST(Origin, AQuarterTurnSwapsTheResolution) {
 
 TEST(Origin, LeavesOutTheLocationAndPreviewsAndSaysSo) {
   const Value photo = photograph();
-  for (const char* name : kCarriers) {
+  for (const char* name : carriers()) {
     SCOPED_TRACE(name);
     const Encoded kept = write_bytes(name, photo);
     EXPECT_THAT(bytes_of(kept.bytes), AllOf(Not(HasSubstr("WHERE")), Not(HasSubstr("SECRET"))));

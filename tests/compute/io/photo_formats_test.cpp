@@ -15,6 +15,7 @@
 #include "compute/io/image/origin/exif.hpp"
 #include "tests/compute/io/image_samples.hpp"
 #include "tests/support/cost.hpp"
+#include "tests/support/modules.hpp"
 
 namespace warplight::io {
 namespace {
@@ -52,7 +53,7 @@ TEST(Quality, TradesSizeForError) {
   const Value texture = filled(Shape::image(DType::u8, 96, 96, 3), [](int x, int y, int c) {
     return 120 + 50 * std::sin(x * y / 90.0) + 20 * c;
   });
-  for (const char* name : {"a.jpg", "a.webp", "a.avif", "a.jxl"}) {
+  for (const char* name : testing::built_among({"a.jpg", "a.webp", "a.avif", "a.jxl"})) {
     SCOPED_TRACE(name);
     const std::string fine = encoded_at(95, name, texture);
     const std::string coarse = encoded_at(20, name, texture);
@@ -64,6 +65,7 @@ TEST(Quality, TradesSizeForError) {
 }
 
 TEST(Avif, KeepsGreyAlphaAndDepth) {
+  if (!testing::is_built_for("a.avif")) GTEST_SKIP() << "the module is not built";
   for (int channels = 1; channels <= 4; ++channels) {
     const Value bytes = slope(DType::u8, channels);
     EXPECT_EQ(mean_error(read_string(encoded_at(100, "a.avif", bytes), "a").value, bytes), 0);
@@ -78,6 +80,7 @@ TEST(Avif, KeepsGreyAlphaAndDepth) {
 }
 
 TEST(Jxl, KeepsTwelveBitsAsBrightAsTheyWere) {
+  if (!testing::is_built_for("a.jxl")) GTEST_SKIP() << "the module is not built";
   const Value dim = read_string("P2 2 1 4095 4095 0", "a.pgm").value;
   EXPECT_EQ(rows_of(round_trip("a.jxl", dim)), (Rows{{65535, 0}}));
 }
@@ -197,6 +200,7 @@ std::string claiming(std::string file, std::uint32_t side) {
 }
 
 TEST(Modules, RefuseHostileSizesAtOnce) {
+  if (!testing::is_built_for("a.jxl")) GTEST_SKIP() << "the module is not built";
   const std::string avif = encoded(".avif", slope(DType::u8, 3));
   expect_cheap_refusal(claiming(avif, 16000), "a.avif", "megapixels");
   expect_cheap_refusal(claiming(avif, 1'000'000'000), "a.avif", "too large");
@@ -208,13 +212,16 @@ TEST(Modules, RefuseHostileSizesAtOnce) {
 }
 
 TEST(Modules, RefuseATruncatedFile) {
-  for (const char* name : {"a.avif", "a.jxl"}) {
+  if (testing::built_among({"a.avif", "a.jxl"}).empty())
+    GTEST_SKIP() << "the modules are not built";
+  for (const char* name : testing::built_among({"a.avif", "a.jxl"})) {
     const std::string file = encoded(name, noise(Shape::image(DType::u8, 40, 40, 3)));
     EXPECT_THAT(error_in(file.substr(0, file.size() - 200), name), HasSubstr("truncated"));
   }
 }
 
 TEST(Modules, CountTheirLibrariesMemoryAgainstTheBudget) {
+  if (!testing::is_built_for("a.jxl")) GTEST_SKIP() << "the module is not built";
   const std::string file = encoded(".jxl", slope(DType::u8, 3));
   const std::size_t budget = host_memory_budget();
   set_host_memory_budget(100'000);
@@ -236,7 +243,8 @@ TEST(Writers, LeaveNothingBehindOnAFullDisk) {
   getrlimit(RLIMIT_FSIZE, &usual);
   const rlimit small{1000, usual.rlim_max};
   const auto handler = std::signal(SIGXFSZ, SIG_IGN);
-  for (const char* name : {"a.tif", "a.png", "a.jpg", "a.webp", "a.exr", "a.avif", "a.jxl"}) {
+  for (const char* name :
+       testing::built_among({"a.tif", "a.png", "a.jpg", "a.webp", "a.exr", "a.avif", "a.jxl"})) {
     setrlimit(RLIMIT_FSIZE, &small);
     const std::string error = error_from([&] { write_file(folder / name, image); });
     setrlimit(RLIMIT_FSIZE, &usual);
@@ -246,7 +254,7 @@ TEST(Writers, LeaveNothingBehindOnAFullDisk) {
   EXPECT_TRUE(std::filesystem::is_empty(folder.path()));
 }
 
-#if __has_include(<libheif/heif.h>)
+#if defined(LIBHEIF_NUMERIC_VERSION) && LIBHEIF_NUMERIC_VERSION >= 0x010D0000
 
 // Nothing of ours links libheif, and the tests do not either.
 #define HEIF(name) reinterpret_cast<decltype(&heif_##name)>(dlsym(library, "heif_" #name))

@@ -7,6 +7,7 @@
 #include "compute/core/value/noise.hpp"
 #include "compute/io/matrix/sparse.hpp"
 #include "tests/compute/io/samples.hpp"
+#include "tests/support/modules.hpp"
 #include "tests/support/properties.hpp"
 
 namespace warplight::io {
@@ -84,7 +85,7 @@ TEST(Property, LosslessImagesReadBack) {
     require_kept("a.png", draw_image({u8, u16}, {1, 2, 3, 4}));
     require_kept("a.tif", draw_image({u8, u16, f32}, {1, 2, 3, 4}));
     require_kept("a.exr", draw_image({f32}, {1, 2, 3, 4}, {.colour = {.is_linear = true}}));
-    require_kept("a.jxl", draw_image({u8, u16}, {1, 2, 3, 4}));
+    if (testing::is_built_for("a.jxl")) require_kept("a.jxl", draw_image({u8, u16}, {1, 2, 3, 4}));
     require_kept("a.webp", draw_image({u8}, {3, 4}));
     require_kept("a.npy", draw_image({u8, u16, f32}, {1, 2, 3, 4}), {.kind = Kind::image});
   });

@@ -66,7 +66,8 @@ Origin carried_origin(const Carrier& carrier, const Value& value, Output& output
     origin.had_previews |= xmp && xmp->had_previews;
   }
   if (had_location && kept == KeptMetadata::keep) {
-    output.note("the camera's location is left out; --metadata all keeps it");
+    output.note(
+        "the camera's location is left out; --metadata all keeps it, as can Export options");
   }
   if (origin.had_previews) {
     output.note("embedded previews and the maker's notes are left out, as they show the original");

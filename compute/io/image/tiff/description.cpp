@@ -157,6 +157,7 @@ void TiffDescription::describe(const PageOrder& order, PageGrid& grid) const {
   Facts& facts = grid.facts;
   grid.knows_depth =
       ome_ ? ome_->knows_depth : imagej_count("slices") > 1 || imagej_number("spacing");
+  grid.implies_depth = !ome_ && imagej_count("slices") > 1 && !imagej_number("spacing");
   if (ome_) facts.placement.time_step_s = ome_->time_step_s;
   if (const auto step = imagej_number("finterval")) {
     const std::string_view unit = settings_in(text_)["tunit"];

@@ -52,7 +52,18 @@ WARPLIGHT_VECTORISED void sum_rows(const Sources<T>& sources, std::ptrdiff_t fir
       rows[k] = sources.rows[done] + first;
       weights[k] = sources.weights[done];
     }
-    for (std::ptrdiff_t i = 0; i < count; ++i) {
+    std::ptrdiff_t i = 0;
+    for (; i + 8 <= count; i += 8) {
+      EightFloats& stored = *reinterpret_cast<EightFloats*>(sums + i);
+      EightFloats sum = is_first ? EightFloats{} : stored;
+      for (std::size_t k = 0; k < Rows; ++k) {
+        EightFloats samples;
+        load_eight(rows[k] + i, samples);
+        sum += weights[k] * samples;
+      }
+      stored = sum;
+    }
+    for (; i < count; ++i) {
       float sum = is_first ? 0 : sums[i];
       for (std::size_t k = 0; k < Rows; ++k) sum += weights[k] * static_cast<float>(rows[k][i]);
       sums[i] = sum;
@@ -111,6 +122,39 @@ WARPLIGHT_VECTORISED void sum_columns(const HostWeights& across, int begin, int 
   }
 }
 
+/// The same for colours with four taps, which is every cubic that does not antialias. Two pixels
+/// share a vector, and one load brings the weights of both.
+template <int Channels>
+WARPLIGHT_VECTORISED void sum_columns_in_pairs(const HostWeights& across, int begin, int end,
+                                               const float* __restrict row,
+                                               float* __restrict sums) {
+  constexpr std::ptrdiff_t kTaps = 4;
+  const int* firsts = across.first.data();
+  const float* weights = across.weights.data() + begin * kTaps;
+  const std::ptrdiff_t left = firsts[begin];
+  int x = begin;
+  for (; x + 1 < end; x += 2, sums += 2 * std::ptrdiff_t{Channels}, weights += 2 * kTaps) {
+    const float* one = row + (firsts[x] - left) * Channels;
+    const float* other = row + (firsts[x + 1] - left) * Channels;
+    const EightFloats both = *reinterpret_cast<const EightFloats*>(weights);
+    EightFloats sum = {};
+    const auto add = [&]<std::ptrdiff_t Tap>(std::integral_constant<std::ptrdiff_t, Tap>) {
+      sum += __builtin_shufflevector(both, both, Tap, Tap, Tap, Tap, 4 + Tap, 4 + Tap, 4 + Tap,
+                                     4 + Tap) *
+             __builtin_shufflevector(load_four(one + Tap * Channels),
+                                     load_four(other + Tap * Channels), 0, 1, 2, 3, 4, 5, 6, 7);
+    };
+    [&]<std::ptrdiff_t... Taps>(std::integer_sequence<std::ptrdiff_t, Taps...>) {
+      (add(std::integral_constant<std::ptrdiff_t, Taps>{}), ...);
+    }
+    (std::make_integer_sequence<std::ptrdiff_t, kTaps>{});
+    *reinterpret_cast<EightFloats*>(sums) =
+        Channels == 4 ? sum : __builtin_shufflevector(sum, sum, 0, 1, 2, 4, 5, 6, 7, 7);
+  }
+  if (x < end)
+    sum_columns<Channels, true, kTaps>(across, x, end, row + (firsts[x] - left) * Channels, sums);
+}
+
 template <class T>
 WARPLIGHT_VECTORISED void round_row(const float* __restrict sums, T* __restrict row, int count) {
   round_samples(sums, row, count);
@@ -131,6 +175,9 @@ void resize_on_cpu(const Resize& resize) {
   const auto sum_across = with_channel_count(in.channels, [&](auto channels) {
     constexpr int kChannels = decltype(channels)::value;
     if (!is_integer(in.dtype)) return &sum_columns<kChannels, false, 0>;
+    if constexpr (kChannels >= 3) {
+      if (across.taps == 4) return &sum_columns_in_pairs<kChannels>;
+    }
     return across.taps == 4 ? &sum_columns<kChannels, true, 4> : &sum_columns<kChannels, true, 0>;
   });
   const auto row_cost =

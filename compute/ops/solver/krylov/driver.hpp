@@ -95,7 +95,7 @@ class Driver {
     report_unconverged(call_,
                        fmt::format("the residual is {:.2g} after {} iterations{}", residual,
                                    scalars_.iterations, is_spent ? "" : " and no longer falls"),
-                       is_spent ? "more max_iterations or another precondition"
+                       is_spent ? "more max_iterations, another precondition, or solve"
                                 : "a larger tol, another precondition, or solve");
   }
 

@@ -11,7 +11,7 @@ namespace {
 
 using namespace solver;
 
-Matrix right_hand_side(const Call& call, Algebra& algebra, const Matrix& a) {
+Matrix right_hand_side(Call& call, Algebra& algebra, const Matrix& a) {
   if (const std::optional<ConstStorage> given = given_right_hand_side(call)) {
     const Matrix b = algebra.allocate(a.dtype, a.rows, given->shape().cols);
     algebra.copy({matrix_in(given->view()), b});

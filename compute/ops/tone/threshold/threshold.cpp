@@ -1,5 +1,6 @@
 #include <opencv2/imgproc.hpp>
 
+#include "compute/core/facts/stains.hpp"
 #include "compute/core/operation/tiled_call.hpp"
 #include "compute/ops/common/opencv.hpp"
 #include "compute/ops/common/volumes.hpp"
@@ -67,6 +68,9 @@ void cut_at(Call& call, const ConstView& gray, const View& out, float level) {
 
 void run_threshold(Call& call) {
   const auto method = call.arguments().choice<ThresholdMethod>("method");
+  if (has_stains(call.layout()))
+    call.note(
+        "the channels are mixed into one; a pick:c= step before this one takes a single stain");
   const ConstStorage brightness = brightness_of(call, true);
   const ConstView gray = brightness.view();
   if (method == ThresholdMethod::adaptive)
@@ -82,6 +86,15 @@ void run_threshold(Call& call) {
 }
 
 Layout mask_layout(const Request& request) {
+  const DType dtype = request.shape().dtype;
+  const double value = request.arguments().real("value");
+  if (is_integer(dtype) && value > 1 &&
+      request.arguments().choice<ThresholdMethod>("method") == ThresholdMethod::fixed) {
+    const double level = std::min<double>(std::floor(value), full_scale(dtype) - 1);
+    throw Error(
+        "no {} pixel is above value={}, as 1 stands for {}; for a level of {}, give value={:.8g}",
+        name_of(dtype), value, full_scale(dtype), level, (level + 0.001) / full_scale(dtype));
+  }
   return {gray_layout(request).shape.with_dtype(DType::u8), {}};
 }
 

@@ -2,6 +2,7 @@
 
 #include "compute/core/facts/clip.hpp"
 #include "compute/core/operation/tiled_call.hpp"
+#include "compute/core/text/text.hpp"
 #include "compute/ops/volume/axes/axes.hpp"
 
 namespace warplight::ops {
@@ -28,6 +29,21 @@ Span span_for(const Request& request, const char* key, const char* noun, int siz
   return {first, last - first + 1};
 }
 
+Span channels_for(const Request& request) {
+  const std::string& text = request.arguments().text("c");
+  const Names& names = request.facts().channel_names;
+  if (!names || text.find_first_not_of("0123456789-") == std::string::npos)
+    return span_for(request, "c", "channels", request.shape().channels);
+  const auto is_it = [wanted = lower_case(text)](const std::string& name) {
+    return lower_case(name) == wanted;
+  };
+  if (const auto count = std::ranges::count_if(*names, is_it); count != 1) {
+    throw Error("{} channel is called \"{}\"; give its position from 0, as they are {}",
+                count == 0 ? "no" : "more than one", text, list_text(*names, "and"));
+  }
+  return {static_cast<int>(std::ranges::find_if(*names, is_it) - names->begin()), 1};
+}
+
 struct Choice {
   Tile tile;
   Span channels;
@@ -38,7 +54,7 @@ Choice choice_of(const Request& request) {
   return {{span_for(request, "t", "times", shape.times),
            span_for(request, "z", "planes", shape.planes),
            {0, shape.rows}},
-          span_for(request, "c", "channels", shape.channels)};
+          channels_for(request)};
 }
 
 Layout picked_layout(const Request& request) {
@@ -96,7 +112,7 @@ Operation pick() {
         return Movement{AffineMap{.z0 = 1.0 * choice_of(request).tile.planes.first}, false, "c"};
       }),
       .parameters = {text("t").help("The times."), text("z").help("The planes."),
-                     text("c").help("The channels.")},
+                     text("c").help("The channels, or the name of one.")},
       .layout = picked_layout,
       .bytes = [](const Request& request) { return 2 * picked_layout(request).shape.bytes(); },
       .reference = pick_exactly,
