@@ -66,6 +66,12 @@ class Photographs(ProgramTest):
         report, written = self.batch("unsharp")
         self.assertEqual((report["failed"], len(report["passed_over"]), len(written)), (0, 2, 2))
 
+    def test_no_result_replaces_what_is_passed_over(self):
+        (self.folder / "in/grey.csv").write_text("mine")
+        steps = ("--op", "threshold", "--op", "count")
+        self.assertIn("would be overwritten", self.refusal("batch", "in", *steps, "--out-dir", "in", "--format", "csv"))
+        self.assertEqual((self.folder / "in/grey.csv").read_text(), "mine")
+
 
 class Systems(ProgramTest):
     def setUp(self):

@@ -135,7 +135,7 @@ BatchPlan::BatchPlan(BatchRequest request) : request_(std::move(request)) {
     }
   }
   shared_inputs_ = files_read_by({.steps = request_.steps});
-  for (const auto* inputs : {&inputs_, &shared_inputs_}) {
+  for (const auto* inputs : {&inputs_, &shared_inputs_, &spared_}) {
     if (!request_.table.empty())
       require_not_among(*inputs, request_.table, "give --table another name");
   }
@@ -177,6 +177,7 @@ std::vector<fs::path> BatchPlan::gather_files() {
         passed_over_.push_back({file, "it is a video among other files; name it to take it"});
       } else if (!takes_text && names_text(file)) {
         passed_over_.push_back({file, "it is text among pictures; name it to take it"});
+        spared_.insert(identity_of(file));
       } else if (inputs_.insert(lies_in_place ? place / file.filename() : identity_of(file))
                      .second) {
         files.push_back(file);
@@ -198,7 +199,8 @@ void BatchPlan::require_writable(const BatchItem& item, const fs::path& output) 
   constexpr std::string_view kElsewhere = "write to another folder or format";
   // Resolving every name of a large folder takes as long as a good part of the work.
   if (std::error_code ignored; !fs::exists(output, ignored)) return;
-  require_not_among(shared_inputs_, output, kElsewhere);
+  for (const auto* others : {&shared_inputs_, &spared_})
+    require_not_among(*others, output, kElsewhere);
   if (identity_of(output) != identity_of(item.source.path)) {
     require_not_among(inputs_, output, kElsewhere);
   } else if (!request_.overwrites) {

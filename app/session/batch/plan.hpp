@@ -58,6 +58,8 @@ class BatchPlan {
   std::vector<PassedOver> passed_over_;
   std::set<std::filesystem::path> inputs_;
   std::set<std::filesystem::path> shared_inputs_;  // Those that steps name, which every item reads.
+  std::set<std::filesystem::path>
+      spared_;  // Text that is passed over, and which no result may replace.
 };
 
 }  // namespace warplight::session

@@ -97,7 +97,8 @@ TEST(DenseSolvers, FindSingularMatricesThatRoundingHides) {
 TEST(Solve, TellsBadScalingFromBadConditioning) {
   const engine::Outcome scaled = outcome_of(matrix_of({{1e-30, 0}, {0, 1}}), {"solve"});
   EXPECT_LT(distance_between(scaled.result, ones(2)), 1e-15);
-  EXPECT_THAT(findings_of(scaled).notes, ::testing::IsEmpty());
+  EXPECT_THAT(findings_of(scaled).notes,
+              ::testing::ElementsAre(::testing::HasSubstr("gives no b")));
 
   const engine::Outcome hilbert = outcome_of(hilbert_matrix(10), {"solve"});
   EXPECT_THAT(findings_of(hilbert), has_note("close to singular"));
