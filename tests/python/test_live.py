@@ -57,6 +57,7 @@ class Live(LiveTest):
         window = self.window()
         wait_for(lambda: self.has_title("layer 1/weights"))
         self.script("wl.show(np.eye(9), name='other'); wl.flush()", env=self.environment)
+        wait_for(lambda: self.has_title("other"))
         self.assertEqual(self.window(), window)
         self.assertEqual((self.folder / "warplight").stat().st_mode & 0o777, 0o700)
 
@@ -97,7 +98,7 @@ class Live(LiveTest):
             self.skipTest("this is no build tree")
         for command in (
             ["cmake", "--install", build, "--prefix", prefix, "--component", "main"],
-            ["cmake", "-S", ROOT / "examples", "-B", "examples", f"-DCMAKE_PREFIX_PATH={prefix}"],
+            ["cmake", "-GNinja", "-S", ROOT / "examples", "-B", "examples", f"-DCMAKE_PREFIX_PATH={prefix}"],
             ["cmake", "--build", "examples"],
         ):
             done = subprocess.run(command, cwd=self.folder, capture_output=True, text=True)

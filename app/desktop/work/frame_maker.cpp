@@ -101,31 +101,33 @@ Frame FrameMaker::move_on(Frame frame, const Monitor& monitor) {
   return frame;
 }
 
+engine::Outcome FrameMaker::run_for(const Side& side, Lane& spare, engine::Job job,
+                                    const Order& order, const Monitor& monitor) {
+  if (const session::Source* source = source_of(side, order.document)) {
+    job.input = read(*source, order, monitor).value;
+    const std::shared_ptr<const Clip>& clip = job.input.facts().clip;
+    const int frame = job.frame.value_or(0);
+    if (clip && (clip->is_endless || frame >= clip->frames))
+      throw Error("{} has no frame {} to compare with", caption_of(side, order.document), frame);
+    job.frame = clip ? std::optional(frame) : std::nullopt;
+  }
+  const int position = order.document.position_of(side.step_id);
+  if (position >= 0) {
+    job.steps.resize(position + 1);
+    job.steps.back().variant = side.variant;
+  }
+  engine::Outcome outcome =
+      spare.on(position >= 0 || !side.source.empty() ? device_ : nullptr).run(job, monitor);
+  outcome.require_success();
+  return outcome;
+}
+
 FrameMaker::Shown FrameMaker::show(const Side& side, Lane& spare, const engine::Job& job,
                                    const Order& order, const Monitor& monitor) {
-  engine::Outcome rerun;
-  const int frame = job.frame.value_or(0);
   const bool is_own = side.variant.empty() && side.source.empty();
-  if (is_own) {
-    spare.executor.reset();
-  } else {
-    engine::Job changed = job;
-    if (const session::Source* source = source_of(side, order.document)) {
-      changed.input = read(*source, order, monitor).value;
-      const std::shared_ptr<const Clip>& clip = changed.input.facts().clip;
-      if (clip && (clip->is_endless || frame >= clip->frames))
-        throw Error("{} has no frame {} to compare with", caption_of(side, order.document), frame);
-      changed.frame = clip ? std::optional(frame) : std::nullopt;
-    }
-    const int position = order.document.position_of(side.step_id);
-    if (position >= 0) {
-      changed.steps.resize(position + 1);
-      changed.steps.back().variant = side.variant;
-    }
-    rerun =
-        spare.on(position >= 0 || !side.source.empty() ? device_ : nullptr).run(changed, monitor);
-    rerun.require_success();
-  }
+  if (is_own) spare.executor.reset();
+  const engine::Outcome rerun =
+      is_own ? engine::Outcome{} : run_for(side, spare, job, order, monitor);
   const engine::Outcome& outcome = is_own ? outcome_ : rerun;
   std::vector<Link> chain = outcome.lineage(step_on(side, outcome, order.document));
   Shown shown;
@@ -138,7 +140,7 @@ FrameMaker::Shown FrameMaker::show(const Side& side, Lane& spare, const engine::
     if (link.value && link.value.shape().kind != Kind::table) shown.clip = link.value.facts().clip;
   }
   const auto on_show = [&](const Value& value) {
-    return (is_own ? pipeline_ : spare).executor->frame_of(value, frame, monitor);
+    return (is_own ? pipeline_ : spare).executor->frame_of(value, job.frame.value_or(0), monitor);
   };
   if (!chain.empty() && chain.back().value.shape().kind == Kind::table) {
     const Value& table = shown.table = chain.back().value;

@@ -66,6 +66,9 @@ class FrameMaker {
 
   io::Loaded read(const session::Source& source, const Order& order, const Monitor& monitor);
   int frame_for(const Clip& clip, const Order& order);
+  /// For a side that names another variant or another source than the pipeline's own.
+  engine::Outcome run_for(const Side& side, Lane& spare, engine::Job job, const Order& order,
+                          const Monitor& monitor);
   Shown show(const Side& side, Lane& spare, const engine::Job& job, const Order& order,
              const Monitor& monitor);
   /// Ties a table of objects to their labels, and paints those with a column if one is chosen.

@@ -157,7 +157,7 @@ TEST_F(Window, ReloadsAFileThatChangesOnDisk) {
     io::write_file(folder / "a.png", flat_image(level));
     wait_for([&] { return window->is_up_to_date() && rows_of(result())[0][0] == 255 - level; });
   }
-  EXPECT_EQ(colour_at(4, 4).red(), 55);
+  EXPECT_EQ(colour_at(3.7, 3.7).red(), 55) << "beside the number in the cell";
 }
 
 TEST_F(Window, TurnsPagesAndProjectsAStack) {
