@@ -8,6 +8,7 @@
 #include <fmt/format.h>
 
 #include "compute/core/text/text.hpp"
+#include "compute/user/tokens.hpp"
 
 namespace warplight::user {
 namespace {
@@ -34,7 +35,9 @@ std::optional<Diagnostic> place_in(std::string_view line) {
 }
 
 /// NVRTC gives the column only by a caret under a copy of the line, which may be cut and indented.
-int column_under(std::span<const std::string> following, std::string_view own_line) {
+/// That of CUDA 12.0 has no caret, so the word that the message quotes has to do.
+int column_under(std::span<const std::string> following, std::string_view own_line,
+                 std::string_view message) {
   for (std::size_t i = 1; i < following.size() && !following[i].empty(); ++i) {
     if (trimmed(following[i], " \t") != "^") continue;
     const std::size_t caret = following[i].find('^');
@@ -43,6 +46,10 @@ int column_under(std::span<const std::string> following, std::string_view own_li
     const std::size_t found =
         trimmed(from_there).empty() ? own_line.size() : own_line.rfind(from_there);
     return found == std::string_view::npos ? 1 : static_cast<int>(found) + 1;
+  }
+  const std::vector<std::string> parts = split(message, '"');
+  for (const Token& token : tokens_of(own_line)) {
+    if (parts.size() > 2 && token.text == parts[1]) return static_cast<int>(token.offset) + 1;
   }
   return 1;
 }
@@ -76,11 +83,12 @@ std::vector<Diagnostic> read_compiler_log(std::string_view log, std::string_view
     const bool is_warning = line.compare(severity, 9, ": warning") == 0;
     if (is_warning && !is_own) continue;
     Diagnostic diagnostic = place.value_or(led_there.value_or(end));
-    if (diagnostic.column == 0) {
-      diagnostic.column =
-          own.empty() ? 1 : column_under(std::span(lines).subspan(i + 1), own[diagnostic.line - 1]);
-    }
     diagnostic.message = trimmed(line.substr(colon + 2));
+    if (diagnostic.column == 0) {
+      diagnostic.column = own.empty() ? 1
+                                      : column_under(std::span(lines).subspan(i + 1),
+                                                     own[diagnostic.line - 1], diagnostic.message);
+    }
     diagnostic.is_warning = is_warning;
     if (std::ranges::count(found, diagnostic) == 0) found.push_back(std::move(diagnostic));
   }

@@ -79,8 +79,9 @@ class Systems(ProgramTest):
         io.mmwrite(self.folder / "a.mtx", sparse.diags([2.0, 4, 5]))
 
     def test_b_as_pandas_writes_a_series(self):
-        (self.folder / "b.csv").write_text(",0\n0,1.0\n1,2.0\n2,10.0\n")
-        assert_allclose(self.result("a.mtx", "cg:with=b.csv").ravel(), [0.5, 0.5, 2])
+        for end in ("\n", ",\n"):
+            (self.folder / "b.csv").write_text(end.join([",0", "0,1.0", "1,2.0", "2,10.0", ""]))
+            assert_allclose(self.result("a.mtx", "cg:with=b.csv").ravel(), [0.5, 0.5, 2])
 
     def test_a_b_of_its_own_making_is_noted(self):
         for step in ("cg", "solve"):

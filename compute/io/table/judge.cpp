@@ -180,8 +180,8 @@ bool Judge::is_numeric_header(const Record& record, std::span<const Record> belo
     // A comma within a number is another reason for quotes.
     if (cell.quote != 0 && number_from(cell.text) && is_plain_below) return true;
   }
-  if (record.size() < 2 || is_number(record.cells[0])) return false;
-  const auto figures = std::span(record.cells).subspan(1);
+  if (record.extent() < 2 || is_number(record.cells[0])) return false;
+  const auto figures = std::span(record.cells).subspan(1, record.extent() - 1);
   const std::int64_t first = count_from(figures[0].text).value_or(-1);
   bool counts_up = figures.size() > 1;
   for (std::size_t i = 1; i < figures.size(); ++i)
