@@ -36,7 +36,7 @@ double peak_megabytes() {
 }  // namespace
 
 void expect_cheap_refusal(const std::function<void()>& work, const std::string& reason) {
-  GTEST_FLAG_SET(death_test_style, "threadsafe");
+  ::testing::GTEST_FLAG(death_test_style) = "threadsafe";
   EXPECT_EXIT(measure_and_exit(work), ::testing::ExitedWithCode(0), ::testing::HasSubstr(reason));
 }
 

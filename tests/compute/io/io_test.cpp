@@ -7,6 +7,7 @@
 
 #include "compute/core/error.hpp"
 #include "tests/compute/io/samples.hpp"
+#include "tests/support/modules.hpp"
 
 namespace warplight::io {
 namespace {
@@ -123,6 +124,7 @@ TEST(Files, HoldWhatIsEncodedInMemory) {
       continue;
     }
     if (path.extension() == ".wlmodel") continue;  // It holds no matrix.
+    if (!testing::is_built_for(path)) continue;
     EXPECT_EQ(write_file(path, matrix), write_bytes(path, matrix).notes);
     EXPECT_TRUE(contents_of(path) == encoded(path, matrix)) << format.name;
     EXPECT_EQ(read_file(path).format, format.name);

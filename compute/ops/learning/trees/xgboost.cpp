@@ -155,7 +155,9 @@ class XgboostTrainer final : public Trainer {
     if (outputs > 1) set("num_class", outputs);
     set("base_score", is_logistic ? 0.5 : 0);  // A margin of 0.
     set("grow_policy", settings.leaves > 0 ? "lossguide" : "depthwise");
-    set("max_depth", settings.depth);
+    // XGBoost 1.5 stops at the first split if the depth has no limit. The leaves are one anyway.
+    constexpr bool kNeedsDepth = XGBOOST_VER_MAJOR == 1 && XGBOOST_VER_MINOR < 6;
+    set("max_depth", kNeedsDepth && settings.depth == 0 ? settings.leaves : settings.depth);
     set("max_leaves", settings.leaves);
     set("max_bin", kBins);
     set("eta", settings.rate);

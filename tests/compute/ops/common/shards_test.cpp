@@ -73,7 +73,7 @@ TEST(Timings, RoundsOfOneKernelAreOneRowAndGapsCount) {
   EXPECT_EQ(rows[0].cost.bytes, 16);
   EXPECT_EQ(rows[2].name, kWaitingRow);
   EXPECT_EQ(rows[2].end_ms(), 10);
-  EXPECT_THAT(rows_timed(outcome_of(points(), {"kmeans"})), Contains("assign points").Times(1));
+  EXPECT_EQ(std::ranges::count(rows_timed(outcome_of(points(), {"kmeans"})), "assign points"), 1);
 }
 
 }  // namespace
