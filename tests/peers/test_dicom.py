@@ -19,7 +19,7 @@ def image(pixels, syntax=uid.ExplicitVRLittleEndian, series=1, **attributes):
     data.file_meta = FileMetaDataset()
     data.file_meta.TransferSyntaxUID = syntax
     data.is_little_endian, data.is_implicit_VR = True, syntax.is_implicit_VR
-    data.SOPClassUID, data.SOPInstanceUID = uid.CTImageStorage, uid.generate_uid()
+    data.SOPClassUID, data.SOPInstanceUID = "1.2.840.10008.5.1.4.1.1.2", uid.generate_uid()  # A CT image.
     data.SeriesInstanceUID, data.SeriesNumber = f"1.2.3.{series}", series
     data.Rows, data.Columns = pixels.shape[-2:]
     data.BitsAllocated, data.BitsStored, data.HighBit = 16, 16, 15
@@ -113,7 +113,7 @@ class Dicom(ProgramTest):
         )
         image(
             STORED[:3],
-            SOPClassUID=uid.EnhancedCTImageStorage,
+            SOPClassUID="1.2.840.10008.5.1.4.1.1.2.1",  # An enhanced CT image.
             NumberOfFrames=3,
             SharedFunctionalGroupsSequence=shared,
             PerFrameFunctionalGroupsSequence=frames,

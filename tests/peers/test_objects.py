@@ -1,11 +1,16 @@
 """Measuring, correcting and scoring objects, beside scikit-image."""
 
+import unittest
+
 import nuclei
 import numpy as np
+import skimage
 from program import ProgramTest, blobs, noise
 from scipy import ndimage
 from scipy.spatial import ConvexHull
 from skimage import measure, segmentation
+
+needs_new_properties = unittest.skipIf(skimage.__version__.startswith("0.18."), "this scikit-image is too old")
 
 
 def discs(*centres, radius=12, shape=(60, 100)):
@@ -25,6 +30,7 @@ class Regions(ProgramTest):
         np.save(self.folder / "image.npy", image)
         return self.table(labels.astype(np.int32), "regions:with=image.npy", flags=flags, **options)
 
+    @needs_new_properties
     def test_shapes_and_intensities(self):
         ragged = measure.label(noise((90, 120), np.float32) > 0.62)
         for labels in (nuclei.nuclei("stained", 160)[1], measure.label(blobs((150, 170)) > 0.1), ragged):
@@ -56,6 +62,7 @@ class Regions(ProgramTest):
                 if abs(one.inertia_tensor[0, 0] - one.inertia_tensor[1, 1]) > 1e-9:
                     self.assertAlmostEqual(np.sin(row["orientation"] - one.orientation), 0)
 
+    @needs_new_properties
     def test_axes_of_a_volume_in_real_units(self):
         z, y, x = np.ogrid[-20:21, -30:31, -40:41]
         ellipsoid = 7 * ((2 * z / 30) ** 2 + (y / 12) ** 2 + (x / 20) ** 2 < 1)

@@ -30,7 +30,7 @@ def scipy_features(image, sigma, thin=1.0):
     def blur(field, width):
         for axis, step in enumerate(steps):
             own = width * step
-            field = ndimage.gaussian_filter1d(field, own, axis, mode="nearest", radius=int(np.ceil(3 * own)))
+            field = ndimage.gaussian_filter1d(field, own, axis, mode="nearest", truncate=np.ceil(3 * own) / own)
         return field
 
     def taps(field, axis, weights):
