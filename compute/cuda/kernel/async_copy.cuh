@@ -4,16 +4,29 @@
 
 namespace warplight::cuda {
 
-/// Starts to copy 16 bytes to shared memory, or zeros if `exists` is false. The data bypasses the
-/// registers, so the thread need not wait for it. Cards before Ampere do an ordinary copy.
+/// Starts to copy 16 or 8 bytes to shared memory, or zeros if `exists` is false. The data bypasses
+/// the registers, so the thread need not wait for it. Cards before Ampere do an ordinary copy.
+template <int Bytes = 16>
 __device__ __forceinline__ void start_copy(void* to, const void* from, bool exists) {
 #if __CUDA_ARCH__ >= 800
   const auto address = static_cast<unsigned>(__cvta_generic_to_shared(to));
-  asm volatile("cp.async.cg.shared.global [%0], [%1], 16, %2;" ::"r"(address), "l"(from),
-               "r"(exists ? 16 : 0));
+  const int size = exists ? Bytes : 0;
+  if constexpr (Bytes == 16) {
+    asm volatile("cp.async.cg.shared.global [%0], [%1], 16, %2;" ::"r"(address), "l"(from),
+                 "r"(size));
+  } else {
+    asm volatile("cp.async.ca.shared.global [%0], [%1], 8, %2;" ::"r"(address), "l"(from),
+                 "r"(size));
+  }
 #else
-  *static_cast<uint4*>(to) = exists ? *static_cast<const uint4*>(from) : uint4{};
+  using Words = Pack<unsigned, Bytes / 4>;
+  *static_cast<Words*>(to) = exists ? *static_cast<const Words*>(from) : Words{};
 #endif
+}
+
+/// Has the L2 cache fetch what lies at an address, and does not wait for it.
+__device__ __forceinline__ void prefetch(const void* address) {
+  asm volatile("prefetch.global.L2 [%0];" ::"l"(address));
 }
 
 /// Makes one group of the copies that this thread has started since the last call.

@@ -41,4 +41,17 @@ __device__ __forceinline__ void multiply_bytes([[maybe_unused]] int (&sums)[4],
 #endif
 }
 
+/// The same for unsigned B and only the first 16 bytes of terms, in half the time.
+__device__ __forceinline__ void multiply_16_bytes([[maybe_unused]] int (&sums)[4],
+                                                  [[maybe_unused]] const Quad& a,
+                                                  [[maybe_unused]] unsigned b) {
+#if __CUDA_ARCH__ >= 800
+  asm volatile(
+      "mma.sync.aligned.m16n8k16.row.col.s32.s8.u8.s32 {%0, %1, %2, %3}, {%4, %5}, {%6}, {%0, %1, "
+      "%2, %3};"
+      : "+r"(sums[0]), "+r"(sums[1]), "+r"(sums[2]), "+r"(sums[3])
+      : "r"(a[0]), "r"(a[1]), "r"(b));
+#endif
+}
+
 }  // namespace warplight::cuda

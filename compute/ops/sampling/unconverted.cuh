@@ -14,24 +14,51 @@ inline constexpr float kFirstGain = std::is_integral_v<T> ? 0x1p120F : 1;
 template <class T>
 inline constexpr float kLastGain = std::is_integral_v<T> ? 0x1p29F : 1;
 
-template <int Count, class T>
-__device__ __forceinline__ Pixel<Count> read_unconverted(const T* samples) {
-  if constexpr (sizeof(T) == 1 && Count == 4) {
-    const unsigned bytes = __ldg(reinterpret_cast<const unsigned*>(samples));
-    const auto byte = [&](int i) { return __uint_as_float(__byte_perm(bytes, 0, 0x4440 + i)); };
-    return {byte(0), byte(1), byte(2), byte(3)};
-  } else if constexpr (sizeof(T) == 2 && Count == 4) {
-    const uint2 pairs = __ldg(reinterpret_cast<const uint2*>(samples));
-    return {__uint_as_float(pairs.x & 0xFFFF), __uint_as_float(pairs.x >> 16),
-            __uint_as_float(pairs.y & 0xFFFF), __uint_as_float(pairs.y >> 16)};
-  } else if constexpr (std::is_integral_v<T>) {
+/// A pixel as it is loaded. Taking it apart at once would mean waiting for it.
+template <class T, int Count>
+class LoadedPixel {
+ public:
+  __device__ __forceinline__ void load(const T* samples) {
+    if constexpr (sizeof(T) == 4) {
+      const Pixel<Count> pixel = read_pixel<Count>(samples);
+#pragma unroll
+      for (int c = 0; c < Count; ++c) words_[c] = __float_as_uint(pixel.at[c]);
+    } else if constexpr (kPerWord == 4) {
+      words_[0] = __ldg(reinterpret_cast<const unsigned*>(samples));
+    } else if constexpr (kPerWord == 2) {
+      const uint2 pairs = __ldg(reinterpret_cast<const uint2*>(samples));
+      words_[0] = pairs.x;
+      words_[1] = pairs.y;
+    } else {
+#pragma unroll
+      for (int c = 0; c < Count; ++c) words_[c] = __ldg(samples + c);
+    }
+  }
+
+  __device__ __forceinline__ Pixel<Count> unconverted() const {
     Pixel<Count> pixel;
 #pragma unroll
-    for (int c = 0; c < Count; ++c) pixel.at[c] = __uint_as_float(__ldg(samples + c));
+    for (int c = 0; c < Count; ++c) {
+      const unsigned word = words_[c / kPerWord];
+      pixel.at[c] = __uint_as_float(kPerWord == 1   ? word
+                                    : kPerWord == 4 ? __byte_perm(word, 0, 0x4440 + c)
+                                    : c % 2 == 0    ? word & 0xFFFF
+                                                    : word >> 16);
+    }
     return pixel;
-  } else {
-    return read_pixel<Count>(samples);
   }
+
+ private:
+  static constexpr int kPerWord = Count == 4 ? 4 / sizeof(T) : 1;
+
+  unsigned words_[Count / kPerWord];
+};
+
+template <int Count, class T>
+__device__ __forceinline__ Pixel<Count> read_unconverted(const T* samples) {
+  LoadedPixel<T, Count> pixel;
+  pixel.load(samples);
+  return pixel.unconverted();
 }
 
 /// The sum along a row of `Taps` pixels from `x`, whose weights have kFirstGain. Pixels that

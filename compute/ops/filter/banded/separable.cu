@@ -4,8 +4,10 @@
 // the sums come out in the very lanes that need them as the factor of the second product. So the
 // rows that the filter down the columns still needs stay in registers.
 
+#include <bit>
 #include <cmath>
 
+#include "compute/cuda/kernel/async_copy.cuh"
 #include "compute/cuda/kernel/occupancy.cuh"
 #include "compute/ops/filter/banded/band.cuh"
 #include "compute/ops/filter/banded/banded.hpp"
@@ -16,7 +18,7 @@ namespace {
 
 using namespace cuda;
 
-constexpr int kWarps = 8;
+constexpr int kWarps = 4;
 constexpr int kThreads = kWarps * kWarpSize;
 constexpr int kColumns = kWarps * kResults;
 
@@ -30,8 +32,6 @@ struct Weighted {
   static constexpr int kDropped = 2;  // The lowest places of a product of the two.
   static constexpr int kFirstByte = 1;
   static constexpr int kResultByte = 3;
-  /// With more steps, a warp has no registers for the rows of several channels.
-  static constexpr int kMostStepsTogether = 2;
 
   int shift;
 
@@ -48,8 +48,6 @@ struct Even {
   static constexpr int kDropped = 0;
   static constexpr int kFirstByte = 0;
   static constexpr int kResultByte = 0;
-  /// With two, the kernel for three channels fails `check` under nvcc 13.0, for no known reason.
-  static constexpr int kMostStepsTogether = 1;
 
   unsigned half_area;
   unsigned reciprocal;
@@ -73,12 +71,12 @@ class Strip {
   /// rows that came before these.
   template <bool Emits>
   __device__ __forceinline__ Words<2> advance(const Filter& filter, const Quad* band,
-                                              const std::uint8_t* pixels) {
+                                              const Quad (&pixels)[Steps]) {
     int across[2][Filter::kWeightDigits][4] = {};
     int down[2][kPlaces][4] = {};
 #pragma unroll
     for (int step = 0; step < Steps; ++step) {
-      const Quad fresh = load_blocks(pixels + step * kTerms);
+      const Quad& fresh = pixels[step];
 #pragma unroll
       for (int w = 0; w < Filter::kWeightDigits; ++w) {
         const Quad weights = band[(step * Filter::kWeightDigits + w) * kWarpSize];
@@ -136,129 +134,191 @@ class Strip {
   Rows kept_[2 * Steps] = {};
 };
 
-/// Brings a block's next 16 rows to shared memory, by way of registers, so that their loads are
-/// under way while the rows before are worked on.
+/// Brings a block's rows to shared memory as they are stored, 16 to a stage, some stages ahead.
 template <int Channels, int Steps>
 class Feeder {
  public:
-  // An odd multiple of 16 bytes, so that eight rows cover all the banks.
+  static constexpr int kStages = 4;
+  // An odd multiple of 16 pixels, so that the rows which a warp reads at once cover all the banks.
   static constexpr int kWidth = kColumns + 2 * margin_of(Steps);
-  using Stage = std::uint8_t[Channels][kResults][kWidth];
+  using Stage = std::uint8_t[kResults][kWidth * Channels];
 
-  __device__ Feeder(const Bordered& in, int left)
-      : column_(in.column(blockIdx.z, left - margin_of(Steps) + own_x())) {}
+  __device__ Feeder(const Bordered& in, int plane, int left)
+      : column_(in.column(plane,
+                          left - margin_of(Steps) + own_byte() / kGroupBytes * Bordered::kGroup)) {
+    column_.top += own_byte() % kGroupBytes;
+  }
 
-  __device__ __forceinline__ void fetch(int top) {
+  __device__ __forceinline__ void fetch(int top, Stage& stage) const {
+    const int first = static_cast<int>(threadIdx.x) / kPieces;
+    if (first >= kRowsAtOnce) return;
+    if (top >= 0 && top + kResults <= column_.height) {
+      const std::byte* from = column_.top + (top + first) * column_.stride;
 #pragma unroll
-    for (int round = 0; round < kRounds; ++round) {
-      if (has_row(round)) column_.load(top + own_y(round), coming_[round]);
+      for (int i = 0; i < kResults; i += kRowsAtOnce, from += kRowsAtOnce * column_.stride)
+        start_copy<kPieceBytes>(stage[slot_of(first) + slot_of(i)] + own_byte(), from, true);
+      return;
+    }
+#pragma unroll 1
+    for (int i = first; i < kResults; i += kRowsAtOnce) {
+      const int y = inside(top + i, column_.height, column_.border);
+      start_copy<kPieceBytes>(stage[slot_of(i)] + own_byte(),
+                              column_.top + greater(y, 0) * column_.stride, y >= 0);
     }
   }
 
-  __device__ __forceinline__ void put(Stage& stage) const {
+  /// This lane's part of the factors of each channel.
+  __device__ __forceinline__ static void deal(const Stage& stage, Quad (&pixels)[Channels][Steps]) {
+    const int lane = threadIdx.x % kWarpSize;
+    const int left = threadIdx.x / kWarpSize * kResults;
 #pragma unroll
-    for (int round = 0; round < kRounds; ++round) {
-      if (!has_row(round)) continue;
-      // The order of first_result, so that a lane's sums are of four neighbouring rows.
-      const int y = own_y(round);
-      const int slot = y / 2 % 2 * 8 + y / 4 * 2 + y % 2;
-      const auto place = [&](int c) {
-        return reinterpret_cast<unsigned*>(&stage[c][slot][own_x()]);
-      };
+    for (int step = 0; step < Steps; ++step) {
       if constexpr (Channels == 1) {
-        store_pack(place(0), coming_[round]);
+        pixels[0][step] =
+            load_blocks(&stage[lane / 16 * 8 + lane % 8][left + step * kTerms + lane / 8 % 2 * 16]);
       } else {
-        const Words<Channels> words = by_channel(coming_[round]);
 #pragma unroll
-        for (int c = 0; c < Channels; ++c) *place(c) = words[c];
+        for (int i = 0; i < 4; ++i) {
+          const int x = left + step * kTerms + i % 2 * 16 + lane % 4 * 4;
+          const Words<Channels> words = by_channel(load_pack<Channels>(
+              reinterpret_cast<const unsigned*>(&stage[i / 2 * 8 + lane / 4][x * Channels])));
+#pragma unroll
+          for (int c = 0; c < Channels; ++c) pixels[c][step][i] = words[c];
+        }
       }
     }
   }
 
  private:
-  static constexpr int kPixels = Channels == 1 ? 8 : 4;
-  static constexpr int kWords = kPixels * Channels / 4;
-  static constexpr int kGroups = kWidth / kPixels;
-  static constexpr int kRowsAtOnce = kThreads / kGroups;
-  static constexpr int kRounds = divide_up(kResults, kRowsAtOnce);
+  static constexpr int kGroupBytes = Bordered::kGroup * Channels;
+  static constexpr int kPieceBytes = kGroupBytes % 16 == 0 ? 16 : 8;
+  static constexpr int kPieces = kWidth * Channels / kPieceBytes;
+  static constexpr int kRowsAtOnce =
+      static_cast<int>(std::bit_floor(unsigned{lesser(kThreads / kPieces, kResults)}));
 
-  static __device__ int own_x() { return threadIdx.x % kGroups * kPixels; }
-  static __device__ int own_y(int round) { return threadIdx.x / kGroups + round * kRowsAtOnce; }
-  static __device__ bool has_row(int round) {
-    return threadIdx.x < kRowsAtOnce * kGroups && own_y(round) < kResults;
-  }
+  static __device__ int own_byte() { return static_cast<int>(threadIdx.x) % kPieces * kPieceBytes; }
+  /// The order of first_result, so that a lane's sums are of four neighbouring rows.
+  static __device__ int slot_of(int row) { return row / 2 % 2 * 8 + row / 4 * 2 + row % 2; }
 
   Bordered::Column column_;
-  Words<kWords> coming_[kRounds] = {};
 };
+
+template <class Filter>
+WARPLIGHT_PORTABLE constexpr int kept_registers(int channels, int steps) {
+  return 4 * Filter::kPixelDigits * channels * steps;
+}
 
 /// On one multiprocessor, by the registers that the kept rows leave.
 template <class Filter, int Channels, int Steps>
-constexpr int kBlocksAtOnce = 4 * Filter::kPixelDigits* Channels* Steps <= 48 ? 2 : 1;
+constexpr int kBlocksAtOnce = (kept_registers<Filter>(Channels, Steps) <= 36   ? 16
+                               : kept_registers<Filter>(Channels, Steps) <= 60 ? 12
+                                                                               : 8) /
+                              kWarps;
+
+/// The strips of all planes, laid end to end, are cut into one equal share for each block.
+struct Shares {
+  int strips;  ///< Of a plane.
+  int stages_down;
+  std::int64_t stages_in_all;
+  int stages_each;
+};
+
+template <class Filter, int Channels, int Steps>
+struct Walk {
+  using Feed = Feeder<Channels, Steps>;
+
+  struct Shared {
+    Quad weights[Steps * Filter::kWeightDigits][kWarpSize];
+    typename Feed::Stage stages[Feed::kStages];
+  };
+
+  __device__ __forceinline__ static void run(const Feed& feeder, const Filter& filter,
+                                             Shared& shared, const View& out, int left, int top,
+                                             int bottom) {
+    const int lane = threadIdx.x % kWarpSize;
+    const int x = left + threadIdx.x / kWarpSize * kResults + lane % 4 * 4;
+    // `y` is where the results of the rows so far belong.
+    const auto stage_at = [&](int y) -> auto& {
+      return shared.stages[static_cast<unsigned>(y) / kResults % Feed::kStages];
+    };
+    const auto fetch = [&](int y) {
+      if (y + kResults < bottom) feeder.fetch(y + Steps * kTerms - margin_of(Steps), stage_at(y));
+      close_copy_group();
+    };
+    Strip<Filter, Steps> strips[Channels];
+    const auto advance = [&](int y, auto emits) {
+      await_copy_groups<Feed::kStages - 2>();
+      __syncthreads();
+      fetch(y + (Feed::kStages - 1) * kResults);
+      Quad pixels[Channels][Steps];
+      Feed::deal(stage_at(y), pixels);
+      Words<Channels> results[2];
+#pragma unroll
+      for (int c = 0; c < Channels; ++c) {
+        const Words<2> own = strips[c].template advance<decltype(emits)::value>(
+            filter, &shared.weights[0][lane], pixels[c]);
+        results[0][c] = own[0];
+        results[1][c] = own[1];
+      }
+#pragma unroll
+      for (int row = 0; decltype(emits)::value && row < 2; ++row) {
+        const int own_y = y + first_result(lane) + 2 * row;
+        if (x < out.width && own_y < bottom) store_pixels(out, x, own_y, results[row]);
+      }
+    };
+    __syncthreads();
+#pragma unroll 1
+    for (int i = 0; i < Feed::kStages - 1; ++i) fetch(top - Steps * kTerms + i * kResults);
+#pragma unroll 1
+    for (int y = top - Steps * kTerms; y < top; y += kResults) advance(y, std::false_type{});
+#pragma unroll 1
+    for (int y = top; y < bottom; y += kResults) advance(y, std::true_type{});
+  }
+};
 
 template <class Filter, int Channels, int Steps>
 __global__ void __launch_bounds__(kThreads, kBlocksAtOnce<Filter, Channels, Steps>)
     filter_by_band(const __grid_constant__ Bordered in, const __grid_constant__ Planes<View> outs,
-                   const __grid_constant__ Band band, Filter filter, int rows_each) {
-  using Feed = Feeder<Channels, Steps>;
-  __shared__ Quad weights[Steps * Filter::kWeightDigits][kWarpSize];
-  alignas(16) __shared__ typename Feed::Stage stages[2];
+                   const __grid_constant__ Band band, Filter filter, Shares shares) {
+  using Own = Walk<Filter, Channels, Steps>;
+  auto& shared = *dynamic_shared<typename Own::Shared>();
   const int lane = threadIdx.x % kWarpSize;
-  const int warp = threadIdx.x / kWarpSize;
-  const View& out = outs.at[blockIdx.z];
-  const int left = block_column() * kColumns;
-  const int top = static_cast<int>(blockIdx.y) * rows_each;
-  const int bottom = lesser(top + rows_each, out.height);
-
-  Feed feeder(in, left);
-  feeder.fetch(top - margin_of(Steps));
-  for (int i = warp; i < Steps * Filter::kWeightDigits; i += kWarps) {
-    weights[i][lane] = band.part(i % Filter::kWeightDigits, i / Filter::kWeightDigits, lane,
-                                 first_result(lane), first_result(lane) + 2);
+  for (int i = threadIdx.x / kWarpSize; i < Steps * Filter::kWeightDigits; i += kWarps) {
+    shared.weights[i][lane] = band.part(i % Filter::kWeightDigits, i / Filter::kWeightDigits, lane,
+                                        first_result(lane), first_result(lane) + 2);
   }
-
-  Strip<Filter, Steps> strips[Channels];
-  const int x = left + warp * kResults + lane % 4 * 4;
-  // `y` is where the results of the rows so far belong.
-  const auto advance = [&](int y, auto emits) {
-    typename Feed::Stage& stage = stages[y / kResults & 1];
-    feeder.put(stage);
-    __syncthreads();
-    if (y + 2 * kResults < bottom) feeder.fetch(y + Steps * kTerms + kResults - margin_of(Steps));
-    Words<Channels> results[2];
-#pragma unroll
-    for (int c = 0; c < Channels; ++c) {
-      const Words<2> own = strips[c].template advance<decltype(emits)::value>(
-          filter, &weights[0][lane],
-          &stage[c][lane / 16 * 8 + lane % 8][warp * kResults + lane / 8 % 2 * 16]);
-      results[0][c] = own[0];
-      results[1][c] = own[1];
-    }
-#pragma unroll
-    for (int row = 0; decltype(emits)::value && row < 2; ++row) {
-      const int own_y = y + first_result(lane) + 2 * row;
-      if (x < out.width && own_y < bottom) store_pixels(out, x, own_y, results[row]);
-    }
-  };
+  const std::int64_t first = std::int64_t{block_column()} * shares.stages_each;
+  int strip = static_cast<int>(first / shares.stages_down);
+  int stage = static_cast<int>(first % shares.stages_down);
+  int rest =
+      static_cast<int>(lesser<std::int64_t>(shares.stages_each, shares.stages_in_all - first));
 #pragma unroll 1
-  for (int y = top - Steps * kTerms; y < top; y += kResults) advance(y, std::false_type{});
-#pragma unroll 1
-  for (int y = top; y < bottom; y += kResults) advance(y, std::true_type{});
+  for (; rest > 0; rest -= shares.stages_down - stage, ++strip, stage = 0) {
+    const int plane = strip / shares.strips;
+    const int left = strip % shares.strips * kColumns;
+    const View& out = outs.at[plane];
+    Own::run({in, plane, left}, filter, shared, out, left, stage * kResults,
+             lesser((stage + rest) * kResults, out.height));
+  }
 }
 
 template <class Filter, int Channels, int Steps>
 void launch_strips(Queue& queue, const Label& label, const PlaneJob& planes, int count,
                    const Band& band, const Filter& filter, Border border) {
+  constexpr int kSharedBytes = sizeof(typename Walk<Filter, Channels, Steps>::Shared);
   const ConstView& in = planes.in.at[0];
-  const int strips = divide_up(in.width, kColumns);
   const auto kernel = filter_by_band<Filter, Channels, Steps>;
-  const int rows =
-      kResults * share_of_each_block(divide_up(in.height, kResults), strips * count, Steps + 2,
-                                     resident_blocks(queue, kernel, kThreads));
+  queue.load(reinterpret_cast<const void*>(kernel), kSharedBytes);
+  Shares shares{divide_up(in.width, kColumns), divide_up(in.height, kResults), 0, 0};
+  shares.stages_in_all = std::int64_t{count} * shares.strips * shares.stages_down;
+  shares.stages_each = static_cast<int>(divide_up<std::int64_t>(
+      shares.stages_in_all, resident_blocks(queue, kernel, kThreads, kSharedBytes)));
+  const auto blocks =
+      static_cast<unsigned>(divide_up<std::int64_t>(shares.stages_in_all, shares.stages_each));
   queue.timed(label, [&] {
-    launch(queue, label, kernel, {dim3(strips, divide_up(in.height, rows), count), kThreads},
+    launch(queue, label, kernel, {blocks, kThreads, kSharedBytes},
            with_aprons(queue, planes.in, count, margin_of(Steps), border), planes.out, band, filter,
-           rows);
+           shares);
   });
 }
 
@@ -274,17 +334,18 @@ void launch_fitting(Queue& queue, const char* name, const WindowJob& job, const 
   for (int tap = 0; tap <= 2 * job.radius; ++tap)
     band.set(margin_of(Steps) - job.radius + tap, weights[tap]);
   const Label label{name, {.bytes = 2 * job.in.bytes()}};
-  if constexpr (Steps <= Filter::kMostStepsTogether) {
-    with_channel_count(job.in.channels, [&](auto channels) {
-      launch_strips<Filter, decltype(channels)::value, Steps>(queue, label, {{job.in}, {job.out}},
-                                                              1, band, filter, job.border);
-    });
-  } else {
-    with_planes(queue, job.in, job.out, job.in.channels, [&](const PlaneJob& planes) {
-      launch_strips<Filter, 1, Steps>(queue, label, planes, job.in.channels, band, filter,
-                                      job.border);
-    });
-  }
+  with_channel_count(job.in.channels, [&](auto channels) {
+    // With more, a warp has no registers for the rows of all channels.
+    constexpr int kChannels = decltype(channels)::value;
+    if constexpr (kept_registers<Filter>(kChannels, Steps) <= 108) {
+      launch_strips<Filter, kChannels, Steps>(queue, label, {{job.in}, {job.out}}, 1, band, filter,
+                                              job.border);
+    } else {
+      with_planes(queue, job.in, job.out, kChannels, [&](const PlaneJob& planes) {
+        launch_strips<Filter, 1, Steps>(queue, label, planes, kChannels, band, filter, job.border);
+      });
+    }
+  });
 }
 
 }  // namespace

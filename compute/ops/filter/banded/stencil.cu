@@ -28,6 +28,7 @@ constexpr int kLongestSide = 145;
 struct Bands {
   const Quad* parts;  ///< By step, row of the kernel, digit and lane.
   int steps;
+  bool ends_in_half;  ///< The second half of the last step has no weights.
   int rows;
   int margin;
   int above;
@@ -79,7 +80,7 @@ __global__ void __launch_bounds__(kThreads, 3)
     for (Quad& digit : coming) digit = *parts, parts += kWarpSize;
   };
   fetch_weights();
-  for (int step = 0; step < bands.steps; ++step) {
+  const auto take_step = [&](int step, auto is_half) {
     const std::uint8_t* pixels = tile + bands.start_of(lane % 8 * 8 + lane / 16) + own_left +
                                  step * kTerms + lane / 8 % 2 * 16;
     Quad window[kProducts];  // Each has two rows' factors.
@@ -96,14 +97,22 @@ __global__ void __launch_bounds__(kThreads, 3)
 #pragma unroll
         for (int i = 0; i < kProducts * kDigits; ++i) {
           const int at = row + i % kProducts;
-          multiply_bytes<false>(sums[i % kProducts][i / kProducts], weights[i / kProducts],
-                                window[at / 2][at % 2 * 2], window[at / 2][at % 2 * 2 + 1]);
+          const unsigned* factor = &window[at / 2][at % 2 * 2];
+          auto& own = sums[i % kProducts][i / kProducts];
+          if constexpr (decltype(is_half)::value) {
+            multiply_16_bytes(own, weights[i / kProducts], factor[0]);
+          } else {
+            multiply_bytes<false>(own, weights[i / kProducts], factor[0], factor[1]);
+          }
         }
       }
 #pragma unroll
       for (int i = 0; i < kProducts / 2; ++i) window[i] = window[i + kProducts / 2];
     }
-  }
+  };
+  for (int step = 0; step < bands.steps - (bands.ends_in_half ? 1 : 0); ++step)
+    take_step(step, std::false_type{});
+  if (bands.ends_in_half) take_step(bands.steps - 1, std::true_type{});
 
   const View& out = outs.at[blockIdx.z];
   const int x = left + own_left + lane / 4 * 2;
@@ -134,8 +143,10 @@ bool launch_stencil(Queue& queue, const Stencil& stencil, const float* weights) 
   float largest = 0;
   for (int i = 0; i < taps; ++i) largest = greater(largest, std::abs(weights[i]));
   const int margin = round_up(stencil.left(), kGroup);
+  const int halves = divide_up(margin + kResults + stencil.cols / 2, kTerms / 2);
   Bands bands{.parts = nullptr,
-              .steps = divide_up(margin + kResults + stencil.cols / 2, kTerms),
+              .steps = divide_up(halves, 2),
+              .ends_in_half = halves % 2 == 1,
               .rows = stencil.rows,
               .margin = margin,
               .above = stencil.above(),

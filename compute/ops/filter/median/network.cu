@@ -7,6 +7,7 @@
 
 #include <bit>
 
+#include "compute/cuda/kernel/async_copy.cuh"
 #include "compute/cuda/kernel/launch.cuh"
 #include "compute/ops/common/no_data.hpp"
 #include "compute/ops/filter/median/kernels.hpp"
@@ -164,13 +165,17 @@ constexpr int kBlocksAtOnce = Radius == 1   ? 7
 
 template <class T, int Radius>
 __global__ void __launch_bounds__(kBlockWords* kBlockPatches, kBlocksAtOnce<T, Radius>)
-    median_network(WindowJob job) {
+    median_network(WindowJob job, int rows_ahead) {
   using Own = Patch<Radius>;
   const int byte = thread_x() * 4;
   const int y = thread_y() * Own::kResults;
   if (byte >= job.in.row_samples() * static_cast<int>(sizeof(T)) || y >= job.in.height) return;
   Own patch{};
   patch.template load<T>(job, byte, y);
+  // Each lane asks for a sector that a later block will need.
+  if (const int later = y + rows_ahead + static_cast<int>(threadIdx.x) % Own::kResults;
+      rows_ahead > 0 && later < job.in.height)
+    prefetch(job.in.row(later) + byte);
 
   using Key = std::conditional_t<sizeof(T) == 4, float, Word>;
   auto results = patch.template medians<Key>([](Word word) -> Key {
@@ -189,9 +194,12 @@ __global__ void __launch_bounds__(kBlockWords* kBlockPatches, kBlocksAtOnce<T, R
       results.at[i] = __byte_perm(others.at[i], results.at[i], 0x7351);
     }
   }
+  std::byte* to = job.out.row(y) + byte;
 #pragma unroll
-  for (int i = 0; i < Own::kResults; ++i) {
-    if (y + i < job.out.height) job.out.row<Key>(y + i)[thread_x()] = results.at[i];
+  for (int i = 0; i < Own::kResults; ++i, to += job.out.stride) {
+    // Or the compiler would put each result's comparisons behind a branch.
+    asm volatile("" ::"r"(std::bit_cast<Word>(results.at[i])));
+    if (y + i < job.out.height) *reinterpret_cast<Key*>(to) = results.at[i];
   }
 }
 
@@ -201,7 +209,8 @@ void launch_network(Queue& queue, const WindowJob& job) {
   const Grid grid = grid_over(words, divide_up(job.in.height, Patch<Radius>::kResults), kBlockWords,
                               kBlockPatches);
   with_pixel_type(job.in.dtype, [&]<class T>(T) {
-    launch(queue, {"median_network"}, median_network<T, Radius>, grid, job);
+    launch(queue, {"median_network"}, median_network<T, Radius>, grid, job,
+           static_cast<int>((4 << 20) / job.in.stride));
   });
 }
 

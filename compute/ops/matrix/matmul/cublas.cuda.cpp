@@ -22,8 +22,9 @@ void multiply_with_cublas(cuda::Queue& queue, const Product& product, Precision 
   const bool is_half = precision == Precision::f16 || precision == Precision::bf16;
   if (is_half) {
     factor_type = precision == Precision::f16 ? CUDA_R_16F : CUDA_R_16BF;
-    a = launch_round_factor(queue, a, Factor::a, precision).numbers;
-    b = launch_round_factor(queue, b, Factor::b, precision).numbers;
+    const RoundedFactors factors = launch_round_factors(queue, product, precision);
+    a = factors.a.numbers;
+    b = factors.b_transposed.numbers;
   }
 
   // A call takes a fraction of a second even on a small card, so that the work can be stopped.

@@ -4,7 +4,7 @@
 
 #include <cuda.h>
 
-#include "compute/cuda/kernel/launch.cuh"
+#include "compute/cuda/kernel/tensor_cores.cuh"
 #include "compute/ops/matrix/matmul/kernels.hpp"
 
 namespace warplight::ops::hopper {
@@ -120,24 +120,26 @@ __device__ __forceinline__ std::uint64_t describe_rows(const void* first) {
   return (shared_address(first) & 0x3FFFF) / 16 | 1U << 16 | kGroupStride << 32 | kSwizzle128 << 62;
 }
 
-/// One thread's part of a warpgroup's 64×256 sums.
+/// One thread's part of a warpgroup's sums, which are 64 rows of up to 256 columns.
 template <Precision Format>
 using Sums = SumOf<Format>[128];
 
-#define WARPLIGHT_FIRST_NAMES                                         \
+#define WARPLIGHT_NAMES_128                                           \
   "%0, %1, %2, %3, %4, %5, %6, %7, %8, %9, %10, %11, %12, "           \
   "%13, %14, %15, %16, %17, %18, %19, %20, %21, %22, %23, %24, %25, " \
   "%26, %27, %28, %29, %30, %31, %32, %33, %34, %35, %36, %37, %38, " \
   "%39, %40, %41, %42, %43, %44, %45, %46, %47, %48, %49, %50, %51, " \
   "%52, %53, %54, %55, %56, %57, %58, %59, %60, %61, %62, %63"
-#define WARPLIGHT_SUM_NAMES                                                        \
-  WARPLIGHT_FIRST_NAMES                                                            \
-  ", "                                                                             \
-  "%64, %65, %66, %67, %68, %69, %70, %71, %72, %73, %74, %75, %76, "              \
-  "%77, %78, %79, %80, %81, %82, %83, %84, %85, %86, %87, %88, %89, "              \
-  "%90, %91, %92, %93, %94, %95, %96, %97, %98, %99, %100, %101, %102, "           \
-  "%103, %104, %105, %106, %107, %108, %109, %110, %111, %112, %113, %114, %115, " \
-  "%116, %117, %118, %119, %120, %121, %122, %123, %124, %125, %126, %127"
+#define WARPLIGHT_NAMES_224                                              \
+  WARPLIGHT_NAMES_128                                                    \
+  ", %64, %65, %66, %67, %68, %69, %70, %71, %72, %73, %74, %75, %76, "  \
+  "%77, %78, %79, %80, %81, %82, %83, %84, %85, %86, %87, %88, %89, "    \
+  "%90, %91, %92, %93, %94, %95, %96, %97, %98, %99, %100, %101, %102, " \
+  "%103, %104, %105, %106, %107, %108, %109, %110, %111"
+#define WARPLIGHT_NAMES_256                                                                      \
+  WARPLIGHT_NAMES_224                                                                            \
+  ", %112, %113, %114, %115, %116, %117, %118, %119, %120, %121, %122, %123, %124, %125, %126, " \
+  "%127"
 #define WARPLIGHT_4_SUMS(as, i) as(sums[i]), as(sums[(i) + 1]), as(sums[(i) + 2]), as(sums[(i) + 3])
 #define WARPLIGHT_16_SUMS(as, i)                                                         \
   WARPLIGHT_4_SUMS(as, i), WARPLIGHT_4_SUMS(as, (i) + 4), WARPLIGHT_4_SUMS(as, (i) + 8), \
@@ -145,33 +147,48 @@ using Sums = SumOf<Format>[128];
 #define WARPLIGHT_64_SUMS(as, i)                                                              \
   WARPLIGHT_16_SUMS(as, i), WARPLIGHT_16_SUMS(as, (i) + 16), WARPLIGHT_16_SUMS(as, (i) + 32), \
       WARPLIGHT_16_SUMS(as, (i) + 48)
-#define WARPLIGHT_WGMMA(form, as, options)                                                        \
-  asm volatile("{ .reg .pred adds; setp.ne.b32 adds, %130, 0; wgmma.mma_async.sync.aligned." form \
-               " {" WARPLIGHT_SUM_NAMES "}, %128, %129, adds" options "; }"                       \
-               : WARPLIGHT_64_SUMS(as, 0), WARPLIGHT_64_SUMS(as, 64)                              \
-               : "l"(a), "l"(b), "r"(adds ? 1 : 0))
+#define WARPLIGHT_WGMMA_OF(columns, form, as, operands, ...)                           \
+  asm volatile(                                                                        \
+      "{ .reg .pred adds; setp.ne.b32 adds, %128, 0; "                                 \
+      "wgmma.mma_async.sync.aligned.m64n" #columns form " {" WARPLIGHT_NAMES_##columns \
+      "}, " operands "; }"                                                             \
+      : WARPLIGHT_64_SUMS(as, 0), WARPLIGHT_64_SUMS(as, 64)                            \
+      : "r"(adds ? 1 : 0), "l"(b), __VA_ARGS__)
+#define WARPLIGHT_WGMMA(...)                                            \
+  {                                                                     \
+    if constexpr (Columns == 224) WARPLIGHT_WGMMA_OF(224, __VA_ARGS__); \
+    if constexpr (Columns == 256) WARPLIGHT_WGMMA_OF(256, __VA_ARGS__); \
+  }
 #define WARPLIGHT_AWAIT(as)                       \
   asm volatile("wgmma.wait_group.sync.aligned 0;" \
                : WARPLIGHT_64_SUMS(as, 0), WARPLIGHT_64_SUMS(as, 64)::"memory")
 
-/// Starts to multiply 64 rows by 256 columns over 32 bytes of terms, straight from shared memory.
-template <Precision Format>
+/// Starts to multiply 64 rows by 224 or 256 columns over 32 bytes of terms, straight from shared
+/// memory.
+template <Precision Format, int Columns>
 __device__ __forceinline__ void start_product(Sums<Format>& sums, std::uint64_t a, std::uint64_t b,
                                               bool adds) {
-  using P = Precision;
-  if constexpr (Format == P::tf32) WARPLIGHT_WGMMA("m64n256k8.f32.tf32.tf32", "+f", ", 1, 1");
-  if constexpr (Format == P::f16) WARPLIGHT_WGMMA("m64n256k16.f32.f16.f16", "+f", ", 1, 1, 0, 0");
-  if constexpr (Format == P::bf16)
-    WARPLIGHT_WGMMA("m64n256k16.f32.bf16.bf16", "+f", ", 1, 1, 0, 0");
-  if constexpr (Format == P::int8) WARPLIGHT_WGMMA("m64n256k32.s32.s8.s8", "+r", "");
+  if constexpr (Format == Precision::f16)
+    WARPLIGHT_WGMMA("k16.f32.f16.f16", "+f", "%130, %129, adds, 1, 1, 0, 0", "l"(a))
+  if constexpr (Format == Precision::bf16)
+    WARPLIGHT_WGMMA("k16.f32.bf16.bf16", "+f", "%130, %129, adds, 1, 1, 0, 0", "l"(a))
+  if constexpr (Format == Precision::int8)
+    WARPLIGHT_WGMMA("k32.s32.s8.s8", "+r", "%130, %129, adds", "l"(a))
 }
 
-/// The same for half as many columns in fp8.
-__device__ __forceinline__ void start_half_product(float (&sums)[64], std::uint64_t a,
-                                                   std::uint64_t b, bool adds) {
+/// The same in tf32, with the rows in registers as for mma. They must stay until it has ended.
+template <int Columns>
+__device__ __forceinline__ void start_tf32_product(float (&sums)[128], const cuda::Quad& a,
+                                                   std::uint64_t b, bool adds){
+    WARPLIGHT_WGMMA("k8.f32.tf32.tf32", "+f", "{%130, %131, %132, %133}, %129, adds, 1, 1",
+                    "r"(a[0]), "r"(a[1]), "r"(a[2]), "r"(a[3]))}
+
+/// The same for 128 columns in fp8.
+__device__ __forceinline__
+    void start_half_product(float (&sums)[64], std::uint64_t a, std::uint64_t b, bool adds) {
   asm volatile(
       "{ .reg .pred adds; setp.ne.b32 adds, %66, 0; "
-      "wgmma.mma_async.sync.aligned.m64n128k32.f32.e4m3.e4m3 {" WARPLIGHT_FIRST_NAMES
+      "wgmma.mma_async.sync.aligned.m64n128k32.f32.e4m3.e4m3 {" WARPLIGHT_NAMES_128
       "}, %64, %65, adds, 1, 1; }"
       : WARPLIGHT_64_SUMS("+f", 0)
       : "l"(a), "l"(b), "r"(adds ? 1 : 0));
@@ -202,10 +219,12 @@ __device__ __forceinline__ void await_sums(Sums<Format>& sums) {
 
 #undef WARPLIGHT_AWAIT
 #undef WARPLIGHT_WGMMA
+#undef WARPLIGHT_WGMMA_OF
 #undef WARPLIGHT_64_SUMS
 #undef WARPLIGHT_16_SUMS
 #undef WARPLIGHT_4_SUMS
-#undef WARPLIGHT_SUM_NAMES
-#undef WARPLIGHT_FIRST_NAMES
+#undef WARPLIGHT_NAMES_256
+#undef WARPLIGHT_NAMES_224
+#undef WARPLIGHT_NAMES_128
 
 }  // namespace warplight::ops::hopper

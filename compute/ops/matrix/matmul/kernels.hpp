@@ -68,8 +68,6 @@ void launch_matmul_vector(cuda::Queue& queue, const Product& product);
 void launch_matmul_registers(cuda::Queue& queue, const Product& product);
 void launch_matmul_tuned(cuda::Queue& queue, const Product& product);
 
-enum class Factor : std::uint8_t { a, b };
-
 // These take f32 matrices, and a precision past f32.
 
 /// A, or B transposed, in a tensor core's format. Its rows are filled up with zeros to a multiple
@@ -84,8 +82,13 @@ struct RoundedFactor {
   }
 };
 
-RoundedFactor launch_round_factor(cuda::Queue& queue, const ConstView& factor, Factor which,
-                                  Precision precision);
+struct RoundedFactors {
+  RoundedFactor a;
+  RoundedFactor b_transposed;
+};
+
+RoundedFactors launch_round_factors(cuda::Queue& queue, const Product& product,
+                                    Precision precision);
 void launch_matmul_tensor(cuda::Queue& queue, const Product& product, Precision precision);
 /// Only for compute capability 9.0.
 void launch_matmul_wgmma(cuda::Queue& queue, const Product& product, Precision precision);

@@ -5,11 +5,6 @@
 
 namespace warplight::ops {
 
-struct RoundedFactors {
-  RoundedFactor a;
-  RoundedFactor b_transposed;
-};
-
 /// Two neighbouring elements of the product, from a tensor core's sums.
 template <Precision Format>
 __device__ __forceinline__ cuda::Pack<float, 2> pair_of(const SumOf<Format>* sums,

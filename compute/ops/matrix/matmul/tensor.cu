@@ -194,8 +194,7 @@ __global__ void __launch_bounds__(TensorTile::kThreads, TensorTile::kBlocksAtOnc
 
 void launch_matmul_tensor(Queue& queue, const Product& product, Precision precision) {
   constexpr double kSpeed = 32;
-  const RoundedFactors factors{launch_round_factor(queue, product.a, Factor::a, precision),
-                               launch_round_factor(queue, product.b, Factor::b, precision)};
+  const RoundedFactors factors = launch_round_factors(queue, product, precision);
   const auto kernel =
       with_format(precision, [](auto format) { return matmul_tensor<decltype(format)::value>; });
   launch_tiles(queue, "matmul_tensor", kernel, factors, product,

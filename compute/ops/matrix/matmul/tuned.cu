@@ -202,22 +202,12 @@ __global__ void __launch_bounds__(Tile::kThreads, Tile::kBlocksAtOnce)
   worker.store(tiling.target());
 }
 
-View aligned_scratch(Queue& queue, DType dtype, int rows, int columns) {
-  const auto stride = round_up<std::ptrdiff_t>(std::ptrdiff_t{columns} * size_of(dtype), 16);
-  return {queue.scratch<std::byte>(stride * rows), dtype, columns, rows, 1, stride};
-}
-
 // Rearranging takes time in proportion to n², against the product's n³, and in return one kernel
 // without edge cases serves every size at full speed.
 AlignedFactors align_factors(Queue& queue, const Product& product) {
-  const DType dtype = product.c.dtype;
-  const View a_transposed = aligned_scratch(queue, dtype, product.depth(), product.rows());
-  ConstView b = product.b;
-  if (b.stride % 16 != 0) {
-    const View padded = aligned_scratch(queue, dtype, product.depth(), product.columns());
-    launch_copy_window(queue, b, padded);
-    b = padded;
-  }
+  const View a_transposed =
+      queue.scratch_image(product.c.dtype, product.rows(), product.depth(), 1);
+  const ConstView b = with_aligned_rows(queue, product.b);
   launch_transpose_tuned(queue, product.a, a_transposed);
   return {a_transposed, b};
 }

@@ -1,125 +1,55 @@
-// Hopper's tensor cores. Here no thread touches a factor. One thread has the copy engine keep a
-// ring of slabs full, and two groups of four warps have the tensor cores multiply them where they
-// lie. Blocks work in pairs, one above the other, and each fetches half of the slab of B that they
-// share. They stay for tile after tile, so the next slabs arrive while the sums are stored.
+// Hopper's tensor cores. One thread has the copy engine keep a ring of slabs full, and two groups
+// of four warps have the tensor cores multiply them where they lie. Blocks work in pairs, and each
+// fetches half of the lines that they have in common. They stay for tile after tile, so the next
+// slabs arrive while the sums are stored.
 
-#include "compute/cuda/kernel/tensor_map.hpp"
-#include "compute/ops/matrix/matmul/hopper.cuh"
-#include "compute/ops/matrix/matmul/rounding.cuh"
-#include "compute/ops/matrix/matmul/tile_plan.hpp"
+#include "compute/ops/matrix/matmul/wgmma_stores.cuh"
+#include "compute/ops/matrix/slice/kernels.hpp"
 
 namespace warplight::ops {
 namespace {
 
-using namespace cuda;
 using namespace hopper;
 
-constexpr int kPair = 2;
-constexpr int kGroups = 2;
-constexpr int kGroupThreads = 4 * kWarpSize;
-constexpr int kGroupRows = 64;
-constexpr int kWarpRows = 16;
-constexpr int kBlockRows = kGroups * kGroupRows;
-constexpr int kBlockColumns = 256;
-/// In fp8 the thread that fetches has a whole group, whose registers go to the others.
-constexpr int threads_for(Precision format) {
-  return kGroups * kGroupThreads + (format == Precision::fp8 ? kGroupThreads : kWarpSize);
-}
-constexpr int kSlabs = 4;
-constexpr int kBoxColumns = kBoxRowBytes / sizeof(float);
-
-struct Slab {
-  std::byte a[kBlockRows][kBoxRowBytes];
-  std::byte b[kBlockColumns][kBoxRowBytes];
-};
-
-struct Ring {
-  Slab slabs[kSlabs];
-  float outgoing[kBlockRows / kWarpRows][2][kWarpRows][kBoxColumns];
-  Barrier filled[kSlabs];
-  Barrier emptied[kSlabs];
-};
-
+/// The thread that fetches has a whole group, whose registers go to the others.
+constexpr int kThreads = (kGroups + 1) * kGroupThreads;
 constexpr int kSwizzleAlignment = 1024;
+constexpr int kSharedBytes = sizeof(Ring) + kSwizzleAlignment;
+constexpr int kPairLines = kPair * kOwnLines;
 
-struct Work {
-  CUtensorMap a;
-  CUtensorMap b_transposed;
-  CUtensorMap c_boxes;  ///< Only if the rows of C start on 16 bytes.
-  bool sends_boxes;
-  RoundedFactors factors;
-  View c;
-  int first_row;  ///< Of this launch's band.
-  TilePlan plan;  ///< Of the tiles that a pair makes.
-};
+__device__ int place_in_pair() { return static_cast<int>(blockIdx.x % kPair); }
 
-__device__ unsigned place_in_pair() { return blockIdx.x % kPair; }
-
-/// Calls `work(top, left)` for each of this block's tiles.
-template <class Visit>
+/// Calls `visit(own, common)` with the first lines of each of this block's tiles.
+template <int CommonLines, class Visit>
 __device__ __forceinline__ void for_own_tiles(const Work& work, const Visit& visit) {
 #pragma unroll 1
   for (int tile = blockIdx.x / kPair; tile < work.plan.whole_tiles; tile += gridDim.x / kPair) {
     const auto [row, column] = work.plan.position_of(tile);
-    visit(work.first_row + (row * kPair + static_cast<int>(place_in_pair())) * kBlockRows,
-          column * kBlockColumns);
+    visit(work.first_line + row * kPairLines + place_in_pair() * kOwnLines, column * CommonLines);
   }
 }
 
-template <Precision Format>
+template <Precision Format, int CommonLines>
 __device__ __forceinline__ void fill_slabs(const Work& work, Ring& ring) {
   constexpr int kTerms = kBoxRowBytes / bytes_of(Format);
-  const int half = static_cast<int>(place_in_pair()) * (kBlockColumns / kPair);
+  const int half = place_in_pair() * (CommonLines / kPair);
   unsigned turn = 0;
-  for_own_tiles(work, [&](int top, int left) {
+  for_own_tiles<CommonLines>(work, [&](int own, int common) {
     for (int step = 0; step < work.plan.slabs; ++step, ++turn) {
       Slab& slab = ring.slabs[turn % kSlabs];
       Barrier& filled = ring.filled[turn % kSlabs];
       ring.emptied[turn % kSlabs].wait((turn / kSlabs + 1) % 2);
-      filled.arrive_expecting(sizeof(Slab));
-      fetch_box(slab.a, work.a, step * kTerms, top, filled);
-      fetch_box_for_both(slab.b[half], work.b_transposed, step * kTerms, left + half, filled);
-    }
-  });
-}
-
-/// Where a column of a box lies in one of its rows.
-__device__ int swizzled(int row, int column) { return column ^ (row % 8 * 4); }
-
-// A warp lays its 16 rows of sums out in one box while the copy engine writes the other. If the
-// engine cannot write C, the warp does, a row at a time.
-template <Precision Format>
-__device__ __forceinline__ void store_sums(const Work& work, Ring& ring, const Sums<Format>& sums,
-                                           int top, int left) {
-  const int lane = threadIdx.x % kWarpSize;
+      filled.arrive_expecting((kOwnLines + CommonLines) * kBoxRowBytes);
+      fetch_box_for_both(slab.common[half], work.common, step * kTerms, common + half, filled);
+      if constexpr (is_turned(Format)) {
 #pragma unroll
-  for (int part = 0; part < kBlockColumns / kBoxColumns; ++part, left += kBoxColumns) {
-    auto& box = ring.outgoing[threadIdx.x / kWarpSize][part % 2];
-    if (lane == 0) await_sent_boxes<1>();
-    __syncwarp();
-    // Of each 8 columns, a thread has two neighbours in one row, and the two that lie 8 rows below.
-#pragma unroll
-    for (int i = 0; i < kBoxColumns / 4; ++i) {
-      const int row = i % 2 * 8 + lane / 4;
-      const int column = i / 2 * 8 + lane % 4 * 2;
-      store_pack(&box[row][swizzled(lane / 4, column)],
-                 pair_of<Format>(sums + part * kBoxColumns / 2 + 2 * i, work.factors, top + row,
-                                 left + column));
-    }
-    if (work.sends_boxes) publish_shared();
-    __syncwarp();
-    if (work.sends_boxes) {
-      if (lane == 0) send_box(work.c_boxes, left, top, box);
-    } else if (left + lane < work.c.width) {
-      float values[kWarpRows];
-#pragma unroll
-      for (int row = 0; row < kWarpRows; ++row) values[row] = box[row][swizzled(row, lane)];
-#pragma unroll
-      for (int row = 0; row < kWarpRows; ++row) {
-        if (top + row < work.c.height) work.c.row<float>(top + row)[left + lane] = values[row];
+        for (int line = 0; line < kOwnLines; line += kBoxColumns)
+          fetch_box(slab.own[line], work.own, own + line, step * kTerms, filled);
+      } else {
+        fetch_box(slab.own, work.own, step * kTerms, own, filled);
       }
     }
-  }
+  });
 }
 
 // In fp8, the tensor cores keep only about 14 bits of a sum, and cut off the rest: a sum of 8192
@@ -134,7 +64,7 @@ __device__ __forceinline__ void add_slab_in_f32(float (&sums)[128], std::uint64_
 #pragma unroll
     for (int byte = 0; byte < kBoxRowBytes; byte += 32)
       start_half_product(part, a + byte / 16,
-                         b + (half * kBlockColumns / 2 * kBoxRowBytes + byte) / 16, byte > 0);
+                         b + (half * kMostCommonLines / 2 * kBoxRowBytes + byte) / 16, byte > 0);
     close_product_group();
     await_half_product(part);
 #pragma unroll
@@ -142,8 +72,25 @@ __device__ __forceinline__ void add_slab_in_f32(float (&sums)[128], std::uint64_
   }
 }
 
-template <Precision Format>
+/// A thread's operands for the four instructions of a turned slab.
+__device__ __forceinline__ void load_turned(const Slab& slab, Quad (&operands)[4]) {
+  const int column = turned_column();
+  const auto* box = reinterpret_cast<const unsigned(*)[kBoxColumns]>(slab.own) +
+                    column / kBoxColumns * kBoxColumns;
+#pragma unroll
+  for (int i = 0; i < 8; ++i) {
+    const int term = 4 * i + static_cast<int>(threadIdx.x) % 4;
+    const auto pair = load_pack<2>(&box[term][swizzled(term, column % kBoxColumns)]);
+    operands[i / 2][i % 2 * 2] = pair[0];
+    operands[i / 2][i % 2 * 2 + 1] = pair[1];
+  }
+}
+
+template <Precision Format, int CommonLines>
 __device__ __forceinline__ void multiply_slabs(const Work& work, Ring& ring) {
+  constexpr int kStepsPerStore = 4;
+  // Otherwise a slab is multiplied while the next one is started.
+  constexpr bool kAwaitsEachSlab = Format == Precision::fp8 || is_turned(Format);
   // The shuffle shows the compiler that a whole warp has the same one.
   const int group = __shfl_sync(kWholeWarp, threadIdx.x / kGroupThreads, 0);
   const auto give_back = [&](unsigned turn) {
@@ -151,8 +98,9 @@ __device__ __forceinline__ void multiply_slabs(const Work& work, Ring& ring) {
     if (block < kPair) ring.emptied[turn % kSlabs].arrive_in(block);
   };
   Sums<Format> sums = {};
+  Stores<Format, CommonLines> stores(work, ring);
   unsigned turn = 0;
-  for_own_tiles(work, [&](int top, int left) {
+  for_own_tiles<CommonLines>(work, [&](int own, int common) {
     if constexpr (Format == Precision::fp8) {
 #pragma unroll
       for (float& sum : sums) sum = 0;
@@ -160,35 +108,43 @@ __device__ __forceinline__ void multiply_slabs(const Work& work, Ring& ring) {
 #pragma unroll 1
     for (int step = 0; step < work.plan.slabs; ++step, ++turn) {
       const Slab& slab = ring.slabs[turn % kSlabs];
-      const std::uint64_t a = describe_rows(slab.a[group * kGroupRows]);
-      const std::uint64_t b = describe_rows(slab.b);
+      const std::uint64_t a = describe_rows(slab.own[group * kGroupLines]);
+      const std::uint64_t b = describe_rows(slab.common);
       ring.filled[turn % kSlabs].wait(turn / kSlabs % 2);
       if constexpr (Format == Precision::fp8) {
         add_slab_in_f32(sums, a, b);
-        give_back(turn);
+      } else if constexpr (is_turned(Format)) {
+        Quad operands[4];
+        load_turned(slab, operands);
+        open_product_group();
+#pragma unroll
+        for (int i = 0; i < 4; ++i)
+          start_tf32_product<CommonLines>(sums, operands[i], b + 2 * i, step > 0 || i > 0);
+        close_product_group();
+        await_sums<Format>(sums);
       } else {
         open_product_group();
 #pragma unroll
-        for (int byte = 0; byte < kBoxRowBytes; byte += 32) {
-          start_product<Format>(sums, a + byte / 16, b + byte / 16, step > 0 || byte > 0);
-        }
+        for (int i = 0; i < 4; ++i)
+          start_product<Format, CommonLines>(sums, a + 2 * i, b + 2 * i, step > 0 || i > 0);
         close_product_group();
         await_all_but_last_group();
-        if (step > 0) give_back(turn - 1);
       }
+      if (kAwaitsEachSlab || step > 0) give_back(kAwaitsEachSlab ? turn : turn - 1);
+      if (step % kStepsPerStore == kStepsPerStore - 1) stores.store_one_held();
     }
-    if constexpr (Format != Precision::fp8) {
+    if constexpr (!kAwaitsEachSlab) {
       await_sums<Format>(sums);
       give_back(turn - 1);
     }
-    store_sums<Format>(work, ring, sums,
-                       top + static_cast<int>(threadIdx.x / kWarpSize) * kWarpRows, left);
+    stores.take(sums, own, common);
   });
+  stores.finish();
   await_sent_boxes<0>();
 }
 
-template <Precision Format>
-__global__ void __cluster_dims__(kPair, 1, 1) __launch_bounds__(threads_for(Format), 1)
+template <Precision Format, int CommonLines>
+__global__ void __cluster_dims__(kPair, 1, 1) __launch_bounds__(kThreads, 1)
     matmul_wgmma(const __grid_constant__ Work work) {
   std::byte* room = dynamic_shared<std::byte>();
   Ring& ring = *reinterpret_cast<Ring*>(room + -shared_address(room) % kSwizzleAlignment);
@@ -198,67 +154,89 @@ __global__ void __cluster_dims__(kPair, 1, 1) __launch_bounds__(threads_for(Form
   }
   sync_cluster();
   if (threadIdx.x < kGroups * kGroupThreads) {
-    if constexpr (Format == Precision::fp8) grow_registers<232>();
-    multiply_slabs<Format>(work, ring);
+    grow_registers<232>();
+    multiply_slabs<Format, CommonLines>(work, ring);
   } else {
-    if constexpr (Format == Precision::fp8) shrink_registers<40>();
-    if (threadIdx.x == kGroups * kGroupThreads) fill_slabs<Format>(work, ring);
+    shrink_registers<40>();
+    if (threadIdx.x == kGroups * kGroupThreads) fill_slabs<Format, CommonLines>(work, ring);
   }
   // A block must outlive the last arrival that its partner sends it.
   sync_cluster();
 }
 
-int resident_pairs(Queue& queue, void (*kernel)(Work), int threads, int shared_bytes) {
-  queue.load(reinterpret_cast<const void*>(kernel), shared_bytes);
+struct TileKernel {
+  void (*run)(Work);
+  int common_lines;
+  int pairs;  ///< That run at once.
+};
+
+template <Precision Format, int CommonLines>
+TileKernel tile_kernel(Queue& queue) {
+  TileKernel kernel{matmul_wgmma<Format, CommonLines>, CommonLines, 0};
+  queue.load(reinterpret_cast<const void*>(kernel.run), kSharedBytes);
   cudaLaunchConfig_t launch{};
   launch.gridDim = kPair;
-  launch.blockDim = threads;
-  launch.dynamicSmemBytes = shared_bytes;
-  int pairs = 0;
-  cudaOccupancyMaxActiveClusters(&pairs, kernel, &launch);
+  launch.blockDim = kThreads;
+  launch.dynamicSmemBytes = kSharedBytes;
+  cudaOccupancyMaxActiveClusters(&kernel.pairs, kernel.run, &launch);
   queue.check_launch("matmul_wgmma");
-  return greater(pairs, 1);
+  kernel.pairs = greater(kernel.pairs, 1);
+  return kernel;
+}
+
+/// A last wave of a few tiles takes as long as a full one, and narrower tiles may fill it better.
+template <Precision Format>
+TileKernel quickest_kernel(Queue& queue, int own_lines, int common_lines) {
+  constexpr int kNarrow = Format == Precision::fp8 ? kMostCommonLines : 224;
+  const TileKernel wide = tile_kernel<Format, kMostCommonLines>(queue);
+  const auto time_with = [&](int lines) {
+    const std::int64_t tiles =
+        std::int64_t{divide_up(own_lines, kPairLines)} * divide_up(common_lines, lines);
+    return static_cast<double>(lines * divide_up<std::int64_t>(tiles, wide.pairs));
+  };
+  return time_with(kNarrow) < 0.95 * time_with(kMostCommonLines)
+             ? tile_kernel<Format, kNarrow>(queue)
+             : wide;
 }
 
 }  // namespace
 
 void launch_matmul_wgmma(Queue& queue, const Product& product, Precision precision) {
   constexpr double kSpeed = 256;
-  constexpr int kSharedBytes = sizeof(Ring) + kSwizzleAlignment;
-  constexpr int kPairRows = kPair * kBlockRows;
-  const auto kernel =
-      with_format(precision, [](auto format) { return matmul_wgmma<decltype(format)::value>; });
-  const int pairs = resident_pairs(queue, kernel, threads_for(precision), kSharedBytes);
+  const bool turns = is_turned(precision);
+  const int own_lines = turns ? product.columns() : product.rows();
+  const int common_lines = turns ? product.rows() : product.columns();
+  const TileKernel kernel = with_format(precision, [&](auto format) {
+    return quickest_kernel<decltype(format)::value>(queue, own_lines, common_lines);
+  });
 
-  // The copy engine rounds to tf32 by itself, so it can read A as it is.
-  const bool is_tf32 = precision == Precision::tf32;
   Work work{};
-  work.factors.b_transposed = launch_round_factor(queue, product.b, Factor::b, precision);
-  work.factors.a = is_tf32 && suits_tensor_map(product.a)
-                       ? RoundedFactor{product.a}
-                       : launch_round_factor(queue, product.a, Factor::a, precision);
-  const ConstView& a = work.factors.a.numbers;
-  const ConstView& b = work.factors.b_transposed.numbers;
-  const BoxElement element = is_tf32 ? BoxElement::tf32 : BoxElement::as_stored;
-  work.a = tensor_map(a, kBlockRows, element);
-  work.b_transposed = tensor_map(b, kBlockColumns / kPair, element);
+  if (turns) {
+    // The copy engine rounds to tf32 by itself, so a factor is copied only to align its rows.
+    work.own = tensor_map(with_aligned_rows(queue, product.b), kBoxColumns, BoxElement::tf32);
+    work.common = tensor_map(with_aligned_rows(queue, product.a), kernel.common_lines / kPair,
+                             BoxElement::tf32);
+  } else {
+    work.factors = launch_round_factors(queue, product, precision);
+    work.own = tensor_map(work.factors.a.numbers, kOwnLines, BoxElement::as_stored);
+    work.common = tensor_map(work.factors.b_transposed.numbers, kernel.common_lines / kPair,
+                             BoxElement::as_stored);
+  }
   work.sends_boxes = suits_tensor_map(product.c);
-  if (work.sends_boxes) work.c_boxes = tensor_map(product.c, kWarpRows, BoxElement::as_stored);
+  if (work.sends_boxes) work.c_boxes = tensor_map(product.c, kWarpLines, BoxElement::as_stored);
   work.c = product.c;
 
   const Label label{"matmul_wgmma", product.cost()};
-  const int across = divide_up(product.columns(), kBlockColumns);
-  const int slabs = divide_up(b.width * size_of(b.dtype), kBoxRowBytes);
-  in_bands(queue, label, divide_up(product.rows(), kPairRows),
-           kPairRows * product.terms_per_row() / kSpeed, [&](int first, int down) {
-             work.first_row = first * kPairRows;
-             work.plan = {
-                 .down = down, .across = across, .slabs = slabs, .whole_tiles = down * across};
-             launch(queue, label, kernel,
-                    {dim3(kPair * lesser(pairs, down * across)), dim3(threads_for(precision)),
-                     kSharedBytes},
-                    work);
-           });
+  const int across = divide_up(common_lines, kernel.common_lines);
+  const int slabs = divide_up(product.depth(), kBoxRowBytes / bytes_of(precision));
+  in_bands(
+      queue, label, divide_up(own_lines, kPairLines),
+      1.0 * kPairLines * common_lines * product.depth() / kSpeed, [&](int first, int down) {
+        work.first_line = first * kPairLines;
+        work.plan = {.down = down, .across = across, .slabs = slabs, .whole_tiles = down * across};
+        launch(queue, label, kernel.run,
+               {dim3(kPair * lesser(kernel.pairs, down * across)), kThreads, kSharedBytes}, work);
+      });
 }
 
 }  // namespace warplight::ops

@@ -33,6 +33,14 @@ void launch_copy_window(Queue& queue, const ConstView& in, const View& out) {
   });
 }
 
+ConstView with_aligned_rows(Queue& queue, const ConstView& matrix) {
+  if (matrix.stride % 16 == 0 && reinterpret_cast<std::uintptr_t>(matrix.data) % 16 == 0)
+    return matrix;
+  const View copy = queue.scratch_image(matrix.dtype, matrix.width, matrix.height, 1);
+  launch_copy_window(queue, matrix, copy);
+  return copy;
+}
+
 WARPLIGHT_ASSEMBLY(WindowEntries);
 
 }  // namespace warplight::ops

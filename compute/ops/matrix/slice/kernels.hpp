@@ -31,4 +31,7 @@ struct WindowEntries {
 /// Copies between matrices of one size and type, whose strides may differ.
 void launch_copy_window(cuda::Queue& queue, const ConstView& in, const View& out);
 
+/// The matrix if its rows start on 16 bytes, and otherwise a copy whose rows do.
+ConstView with_aligned_rows(cuda::Queue& queue, const ConstView& matrix);
+
 }  // namespace warplight::ops
