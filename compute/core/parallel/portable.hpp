@@ -50,6 +50,15 @@ WARPLIGHT_PORTABLE constexpr T clamp_to(T value, T low, T high) {
   return lesser(greater(value, low), high);
 }
 
+/// `bits` is not zero. std::countr_zero compiles in a kernel too, but gives nonsense there.
+WARPLIGHT_PORTABLE int lowest_bit_of(unsigned bits) {
+#ifdef __CUDA_ARCH__
+  return __ffs(static_cast<int>(bits)) - 1;
+#else
+  return __builtin_ctz(bits);
+#endif
+}
+
 /// `count / size`, rounded up. Both are positive.
 template <class T>
 WARPLIGHT_PORTABLE constexpr T divide_up(T count, T size) {

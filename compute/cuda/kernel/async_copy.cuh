@@ -4,8 +4,9 @@
 
 namespace warplight::cuda {
 
-/// Starts to copy 16 or 8 bytes to shared memory, or zeros if `exists` is false. The data bypasses
-/// the registers, so the thread need not wait for it. Cards before Ampere do an ordinary copy.
+/// Starts to copy 16 or 8 bytes to shared memory, or zeros if `exists` is false. The data
+/// bypasses the registers, so the thread need not wait for it. Cards before Ampere do an ordinary
+/// copy.
 template <int Bytes = 16>
 __device__ __forceinline__ void start_copy(void* to, const void* from, bool exists) {
 #if __CUDA_ARCH__ >= 800
@@ -15,18 +16,13 @@ __device__ __forceinline__ void start_copy(void* to, const void* from, bool exis
     asm volatile("cp.async.cg.shared.global [%0], [%1], 16, %2;" ::"r"(address), "l"(from),
                  "r"(size));
   } else {
-    asm volatile("cp.async.ca.shared.global [%0], [%1], 8, %2;" ::"r"(address), "l"(from),
-                 "r"(size));
+    asm volatile("cp.async.ca.shared.global [%0], [%1], %3, %2;" ::"r"(address), "l"(from),
+                 "r"(size), "n"(Bytes));
   }
 #else
   using Words = Pack<unsigned, Bytes / 4>;
   *static_cast<Words*>(to) = exists ? *static_cast<const Words*>(from) : Words{};
 #endif
-}
-
-/// Has the L2 cache fetch what lies at an address, and does not wait for it.
-__device__ __forceinline__ void prefetch(const void* address) {
-  asm volatile("prefetch.global.L2 [%0];" ::"l"(address));
 }
 
 /// Makes one group of the copies that this thread has started since the last call.

@@ -12,7 +12,7 @@
 // from 2 × radius + 8 calls of `load()`, and `finish(sum, sample, y)` turns one into a stored
 // sample. Each result is a `Line::Four`, which the second pass loads as four of `Line::Between`.
 
-#include "compute/cuda/kernel/launch.cuh"
+#include "compute/cuda/kernel/cache.cuh"
 #include "compute/cuda/kernel/occupancy.cuh"
 #include "compute/ops/filter/window.hpp"
 
@@ -143,6 +143,7 @@ __device__ __forceinline__ int cell_of(int sample) { return sample + (sample >> 
 struct Tiling {
   int samples;  // Results in each row of a tile.
   int margin;   // Samples loaded left of the first result: the radius, rounded up to whole packs.
+  int rows_ahead;
 };
 
 template <class T, class Line, class Finish>
@@ -162,6 +163,9 @@ __global__ void __launch_bounds__(kThreads, cuda::blocks_at_once(Line::kBlocksAt
 
   // Down the columns.
   if (own < tiling.margin + samples + reach) {
+    // Wider samples keep enough bytes under way by themselves.
+    if (sizeof(T) == 1 && own < samples)
+      cuda::prefetch_eight_rows(job.in, y + job.radius + tiling.rows_ahead, first_sample + own);
     filter_down<T>(job, line, first_sample - tiling.margin + own, y, sums);
 #pragma unroll
     for (int row = 0; row < kRun; row += kLanes) {
@@ -270,7 +274,8 @@ void launch_tiles(cuda::Queue& queue, const Names& names, const WindowJob& job, 
   // A tile holds whole runs of pixels, and starts on a 32-byte sector.
   const int margin = round_up(reach, kLanes);
   const int multiple = in.channels == 3 ? 96 : 32;
-  const Tiling tiling{(kTileSamples - margin - reach) / multiple * multiple, margin};
+  const Tiling tiling{(kTileSamples - margin - reach) / multiple * multiple, margin,
+                      cuda::rows_of_a_wave(queue, in)};
   const dim3 blocks =
       cuda::blocks_of(divide_up(in.row_samples(), tiling.samples), divide_up(in.height, kRun));
   cuda::launch(

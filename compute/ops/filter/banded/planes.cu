@@ -47,7 +47,8 @@ __global__ void join_channels(Planes<View> planes, View out) {
   }
 #pragma unroll
   for (int i = 0; i < kRowsEach; ++i) {
-    if (top + i < out.height) store_pixels(out, x, top + i, words[i]);
+    if (top + i < out.height)
+      store_pixels(out.row(top + i) + x * Channels, out.width - x, words[i]);
   }
 }
 

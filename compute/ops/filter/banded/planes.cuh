@@ -50,16 +50,16 @@ __device__ __forceinline__ Words<Channels> by_pixel(const Words<Channels>& in) {
   }
 }
 
-/// Four pixels from (x, y), of which the first is in the image. The others may be its padding.
+/// Four pixels, of which the first `count` are in the image. The others are its padding.
 template <int Channels>
-__device__ __forceinline__ void store_pixels(const View& image, int x, int y,
+__device__ __forceinline__ void store_pixels(std::byte* first, int count,
                                              const Words<Channels>& channels) {
   const Words<Channels> pixels = by_pixel(channels);
-  unsigned* to = image.row<unsigned>(y) + x / 4 * Channels;
+  auto* to = reinterpret_cast<unsigned*>(first);
   if constexpr (Channels == 3) {
 #pragma unroll
     for (int i = 0; i < Channels; ++i) {
-      if (x * Channels + 4 * i < image.width * Channels) to[i] = pixels[i];
+      if (4 * i < count * Channels) to[i] = pixels[i];
     }
   } else {
     cuda::store_pack(to, pixels);

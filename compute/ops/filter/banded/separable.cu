@@ -26,19 +26,25 @@ constexpr int kColumns = kWarps * kResults;
 WARPLIGHT_PORTABLE constexpr int margin_of(int steps) { return (steps * kTerms - kResults) / 2; }
 
 /// Weights that add up to 2^(24 + shift). Between the passes a pixel has two digits of fraction.
+/// Only a wide bell, whose many weights are small, needs a shift, and pays one more instruction for
+/// each sum.
+template <bool IsShifted>
 struct Weighted {
   static constexpr int kWeightDigits = kDigits;
   static constexpr int kPixelDigits = 3;
   static constexpr int kDropped = 2;  // The lowest places of a product of the two.
-  static constexpr int kFirstByte = 1;
-  static constexpr int kResultByte = 3;
+  static constexpr int kFirstByte = IsShifted ? 1 : 0;
+  static constexpr int kResultByte = kFirstByte + 2;
 
   int shift;
 
+  /// What the lowest place of a result starts from, so that it is rounded.
+  __device__ int half() const { return 1 << (23 + (IsShifted ? shift : 0)); }
   __device__ unsigned between(const int (&sums)[3]) const {
-    return sums[2] * (0x10000U >> shift) + sums[1] * (0x100U >> shift) + (sums[0] >> shift);
+    const unsigned sum = sums[2] * 256U + sums[1] + (sums[0] >> 8);
+    return IsShifted ? sum << (8 - shift) : sum;
   }
-  __device__ unsigned result(const int (&sums)[3]) const { return between(sums) + (1U << 23); }
+  __device__ unsigned result(const int (&sums)[3]) const { return between(sums); }
 };
 
 /// Weights of 1. The sum is divided by the area, by multiplying with its reciprocal.
@@ -49,13 +55,14 @@ struct Even {
   static constexpr int kFirstByte = 0;
   static constexpr int kResultByte = 0;
 
-  unsigned half_area;
+  int half_area;
   unsigned reciprocal;
   int shift;
 
+  __device__ int half() const { return half_area; }
   __device__ static unsigned between(const int (&sums)[1]) { return sums[0]; }
   __device__ unsigned result(const int (&sums)[2]) const {
-    return __umulhi(sums[1] * 256 + sums[0] + half_area, reciprocal) >> shift;
+    return __umulhi(sums[1] * 256 + sums[0], reciprocal) >> shift;
   }
 };
 
@@ -74,6 +81,8 @@ class Strip {
                                               const Quad (&pixels)[Steps]) {
     int across[2][Filter::kWeightDigits][4] = {};
     int down[2][kPlaces][4] = {};
+#pragma unroll
+    for (int i = 0; i < 8; ++i) down[i / 4][0][i % 4] = filter.half();
 #pragma unroll
     for (int step = 0; step < Steps; ++step) {
       const Quad& fresh = pixels[step];
@@ -233,10 +242,11 @@ struct Walk {
   };
 
   __device__ __forceinline__ static void run(const Feed& feeder, const Filter& filter,
-                                             Shared& shared, const View& out, int left, int top,
+                                             Shared& shared, View out, int left, int top,
                                              int bottom) {
     const int lane = threadIdx.x % kWarpSize;
     const int x = left + threadIdx.x / kWarpSize * kResults + lane % 4 * 4;
+    std::byte* to = out.row(top + first_result(lane)) + x * Channels;
     // `y` is where the results of the rows so far belong.
     const auto stage_at = [&](int y) -> auto& {
       return shared.stages[static_cast<unsigned>(y) / kResults % Feed::kStages];
@@ -260,10 +270,11 @@ struct Walk {
         results[0][c] = own[0];
         results[1][c] = own[1];
       }
-#pragma unroll
-      for (int row = 0; decltype(emits)::value && row < 2; ++row) {
-        const int own_y = y + first_result(lane) + 2 * row;
-        if (x < out.width && own_y < bottom) store_pixels(out, x, own_y, results[row]);
+      if constexpr (decltype(emits)::value) {
+        const int rows = x < out.width ? bottom - y - first_result(lane) : 0;
+        if (rows > 0) store_pixels(to, out.width - x, results[0]);
+        if (rows > 2) store_pixels(to + 2 * out.stride, out.width - x, results[1]);
+        to += kResults * out.stride;
       }
     };
     __syncthreads();
@@ -352,15 +363,20 @@ void launch_fitting(Queue& queue, const char* name, const WindowJob& job, const 
 
 void launch_blur(Queue& queue, const Blur& blur) {
   const int radius = blur.weights.radius;
-  const int shift = lesser(std::ilogb(kLargestWeight / 1.001 / blur.weights.at[radius]) - 24, 8);
+  const int shift = radius <= margin_of(2)
+                        ? 0
+                        : std::ilogb(kLargestWeight / 1.001 / blur.weights.at[radius]) - 24;
   int weights[2 * GaussianWeights::kMostRadius + 1];
   std::int64_t rest = std::int64_t{1} << (24 + shift);
   for (int tap = 0; tap <= 2 * radius; ++tap)
     rest -= weights[tap] =
         static_cast<int>(std::lround(std::ldexp(blur.weights.at[tap], 24 + shift)));
   weights[radius] += static_cast<int>(rest);
-  launch_fitting<Weighted, 1, 2, 3, 4, 5, 7, 10, Band::kMostSteps>(
-      queue, "blur_by_band", {blur.in, blur.out, blur.border, radius}, weights, {shift});
+  const WindowJob job{blur.in, blur.out, blur.border, radius};
+  if (shift == 0)
+    return launch_fitting<Weighted<false>, 1, 2>(queue, "blur_by_band", job, weights, {0});
+  launch_fitting<Weighted<true>, 3, 4, 5, 7, 10, Band::kMostSteps>(queue, "blur_by_band", job,
+                                                                   weights, {shift});
 }
 
 void launch_box(Queue& queue, const WindowJob& job) {
@@ -370,7 +386,7 @@ void launch_box(Queue& queue, const WindowJob& job) {
   const int shift = std::ilogb(area);
   const auto reciprocal = static_cast<unsigned>((std::uint64_t{1} << (32 + shift)) / area + 1);
   launch_fitting<Even, 1, 2, 3, 5, 7, 9>(queue, "box_by_band", job, ones,
-                                         {area / 2, reciprocal, shift});
+                                         {static_cast<int>(area / 2), reciprocal, shift});
 }
 
 }  // namespace warplight::ops::banded

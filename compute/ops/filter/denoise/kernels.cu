@@ -113,10 +113,30 @@ struct Plan {
   static constexpr int kBlockColumns = kWarpSize - 2 * Patch;
 
   WARPLIGHT_PORTABLE static int tile_width(int radius) { return kWarpSize + 2 * radius; }
+  WARPLIGHT_PORTABLE static int tile_height(int radius) {
+    return kBlockRows + 2 * (radius + Patch);
+  }
   WARPLIGHT_PORTABLE static int tile_pixels(int radius) {
-    return tile_width(radius) * (kBlockRows + 2 * (radius + Patch));
+    return tile_width(radius) * tile_height(radius);
   }
 };
+
+/// Threads take the pixels in order, and so step down by whole rows and a remainder.
+template <class P, class Pixel, class Read>
+__device__ __forceinline__ void fill_tile(Pixel* tile, int radius, const Read& read) {
+  constexpr int kThreads = kWarpSize * P::kWarps;
+  const int pitch = P::tile_width(radius);
+  int place = threadIdx.y * kWarpSize + threadIdx.x;
+  int x = place % pitch;
+  int y = place / pitch;
+#pragma unroll 4
+  for (; place < P::tile_pixels(radius); place += kThreads) {
+    tile[place] = read(x, y);
+    x += kThreads % pitch;
+    y += kThreads / pitch;
+    if (x >= pitch) x -= pitch, ++y;
+  }
+}
 
 // The hardware's own approximation, without exp2f's care for results too small to matter here.
 __device__ __forceinline__ float two_to_the(float power) {
@@ -225,19 +245,18 @@ __global__ void __launch_bounds__(kWarpSize* Plan<F, Patch>::kWarps)
   const int left = block_column() * P::kBlockColumns - Patch;
   const int top = first_row + block_row() * P::kBlockRows;
   Pixel* tile = dynamic_shared<Pixel>();
-  // Threads take the pixels in order, and so step down by whole rows and a remainder.
-  constexpr int kThreads = kWarpSize * P::kWarps;
-  int place = threadIdx.y * kWarpSize + lane;
-  int tile_x = place % pitch;
-  int tile_y = place / pitch;
-#pragma unroll 2
-  for (; place < P::tile_pixels(radius); place += kThreads) {
-    const int x = inside(left - radius + tile_x, job.in.width, job.border);
-    const int y = inside(top - radius - Patch + tile_y, job.in.height, job.border);
-    tile[place] = x < 0 || y < 0 ? Pixel{} : F::read(job, x, y);
-    tile_x += kThreads % pitch;
-    tile_y += kThreads / pitch;
-    if (tile_x >= pitch) tile_x -= pitch, ++tile_y;
+  const int tile_left = left - radius;
+  const int tile_top = top - radius - Patch;
+  if (tile_left >= 0 && tile_left + pitch <= job.in.width && tile_top >= 0 &&
+      tile_top + P::tile_height(radius) <= job.in.height) {
+    fill_tile<P>(tile, radius,
+                 [&](int x, int y) { return F::read(job, tile_left + x, tile_top + y); });
+  } else {
+    fill_tile<P>(tile, radius, [&](int x, int y) {
+      x = inside(tile_left + x, job.in.width, job.border);
+      y = inside(tile_top + y, job.in.height, job.border);
+      return x < 0 || y < 0 ? Pixel{} : F::read(job, x, y);
+    });
   }
   __syncthreads();
 

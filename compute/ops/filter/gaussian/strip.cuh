@@ -326,6 +326,11 @@ void launch_strips(Queue& queue, const Blur& blur, float amount, int colours) {
   }
   const std::int64_t at_once = resident_blocks(queue, blur_strips<G>, kThreads);
   pass.rows_per_block = greater<std::int64_t>(divide_up(pass.rows_in_all, at_once), kFewestRows);
+  // If each strip is cut alike, neighbours walk side by side, and find their margins in the cache.
+  if (const std::int64_t pieces = blur.in.height / pass.rows_per_block; pieces > 0) {
+    const auto alike = divide_up<std::int64_t>(blur.in.height, pieces);
+    if (20 * alike <= 21 * pass.rows_per_block) pass.rows_per_block = alike;
+  }
   const auto blocks = static_cast<unsigned>(divide_up(pass.rows_in_all, pass.rows_per_block));
   launch(queue, {G::kSharpens ? "unsharp_strips" : "blur_strips"}, blur_strips<G>,
          {blocks, kThreads}, pass);

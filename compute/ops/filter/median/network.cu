@@ -7,7 +7,7 @@
 
 #include <bit>
 
-#include "compute/cuda/kernel/async_copy.cuh"
+#include "compute/cuda/kernel/cache.cuh"
 #include "compute/cuda/kernel/launch.cuh"
 #include "compute/ops/common/no_data.hpp"
 #include "compute/ops/filter/median/kernels.hpp"
@@ -172,10 +172,7 @@ __global__ void __launch_bounds__(kBlockWords* kBlockPatches, kBlocksAtOnce<T, R
   if (byte >= job.in.row_samples() * static_cast<int>(sizeof(T)) || y >= job.in.height) return;
   Own patch{};
   patch.template load<T>(job, byte, y);
-  // Each lane asks for a sector that a later block will need.
-  if (const int later = y + rows_ahead + static_cast<int>(threadIdx.x) % Own::kResults;
-      rows_ahead > 0 && later < job.in.height)
-    prefetch(job.in.row(later) + byte);
+  prefetch_eight_rows(job.in, y + rows_ahead, byte);
 
   using Key = std::conditional_t<sizeof(T) == 4, float, Word>;
   auto results = patch.template medians<Key>([](Word word) -> Key {
@@ -210,7 +207,7 @@ void launch_network(Queue& queue, const WindowJob& job) {
                               kBlockPatches);
   with_pixel_type(job.in.dtype, [&]<class T>(T) {
     launch(queue, {"median_network"}, median_network<T, Radius>, grid, job,
-           static_cast<int>((4 << 20) / job.in.stride));
+           rows_of_a_wave(queue, job.in));
   });
 }
 

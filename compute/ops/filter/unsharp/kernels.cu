@@ -1,3 +1,4 @@
+#include "compute/cuda/dispatch/kernels.cuh"
 #include "compute/ops/filter/gaussian/line.cuh"
 #include "compute/ops/filter/gaussian/strip.cuh"
 #include "compute/ops/filter/unsharp/kernels.hpp"
@@ -16,7 +17,7 @@ struct AddDetail {
     const T original = __ldg(in.row<T>(y) + sample);
     // Only two and four channels can end in alpha, so a mask finds it.
     if ((sample & (in.channels - 1)) == sharpening.colours) return original;
-    return to_pixel<T>(sharpening.of(original, sum * kSumScale));
+    return to_pixel<T>(sharpening.of<float>(original, sum * kSumScale));
   }
 };
 
@@ -41,3 +42,5 @@ void launch_unsharp(cuda::Queue& queue, const Blur& blur, const Sharpening& shar
 }
 
 }  // namespace warplight::ops
+
+WARPLIGHT_GRID(warplight::ops::SharpenInF64);

@@ -1,3 +1,5 @@
+#include <numeric>
+
 #include <opencv2/imgproc.hpp>
 
 #include "compute/ops/common/anywhere.hpp"
@@ -45,17 +47,30 @@ WARPLIGHT_VECTORISED void add_detail(const cv::Mat& in, const cv::Mat& blurred, 
     const auto* means = blurred.ptr<float>(y);
     T* row = out.ptr<T>(y);
     for (int i = 0, count = in.cols * in.channels(); i < count; ++i) {
-      row[i] = to_pixel<T>(sharpening.of(samples[i], means[i]));
+      row[i] = to_pixel<T>(sharpening.of<float>(samples[i], means[i]));
     }
   }
 }
 
+void sharpen_in_f64(const Dispatcher& dispatcher, const Blur& blur, const Sharpening& sharpening) {
+  const auto along_rows = dispatcher.array<double>(blur.in.samples());
+  const double total = std::accumulate(blur.weights.at, blur.weights.at + blur.weights.taps(), 0.0);
+  for (const bool is_second : {false, true}) {
+    dispatcher.grid({is_second ? "sharpen in f64" : "blur rows in f64"}, blur.in.row_samples(),
+                    blur.in.height,
+                    SharpenInF64{blur, sharpening, total, along_rows.data(), is_second},
+                    4.0 * blur.weights.taps());
+  }
+}
+
 void run_unsharp(Call& call) {
+  constexpr float kMostAmountInF32 = 5;
   const Sharpening sharpening = sharpening_of(call);
   GaussianWeights weights = gaussian_weights(call.arguments().real("sigma"));
-  if (launched<launch_unsharp>(call, Blur{call.in(), call.out(), border_of(call), weights},
-                               sharpening))
-    return;
+  const Blur blur{call.in(), call.out(), border_of(call), weights};
+  if (blur.in.dtype == DType::f32 && sharpening.amount > kMostAmountInF32)
+    return sharpen_in_f64(dispatcher_of(call), blur, sharpening);
+  if (launched<launch_unsharp>(call, blur, sharpening)) return;
   const cv::Mat kernel(weights.taps(), 1, CV_32F, weights.at);
   const auto sharpen = [&](const cv::Mat& in, cv::Mat& out, int border) {
     // A strip's blur is small enough to be reused, and tall enough to be worth its margins.
@@ -104,10 +119,10 @@ Operation unsharp() {
             return (4 * taps + 5) * samples_of(request);
           },
       .reference = unsharp_exactly,
-      .cases =
-          image_cases({"sigma=0.5", "sigma=1.5,amount=4,border=zero", "sigma=2.5,amount=3",
-                       "sigma=4,border=wrap", "sigma=2,amount=2,threshold=0.1,border=mirror"}) +
-          long_image_cases({"sigma=17", "sigma=22"}),
+      .cases = image_cases({"sigma=0.5", "sigma=1.5,amount=4,border=zero", "sigma=2.5,amount=5",
+                            "sigma=2.5,amount=20", "sigma=4,border=wrap",
+                            "sigma=2,amount=2,threshold=0.1,border=mirror"}) +
+               long_image_cases({"sigma=17", "sigma=22"}),
       .variants =
           cpu_and_gpu(run_unsharp, "OpenCV's separable filter and a vectorised loop, on all cores.",
                       "tuned", "The tuned Gaussian, which sharpens before it stores."),

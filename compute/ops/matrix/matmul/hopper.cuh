@@ -18,6 +18,11 @@ __device__ __forceinline__ void sync_cluster() {
   asm volatile("barrier.cluster.arrive; barrier.cluster.wait;" ::: "memory");
 }
 
+/// Two warps meet at one of the block's barriers, from 1 to 15.
+__device__ __forceinline__ void sync_two_warps(int barrier) {
+  asm volatile("bar.sync %0, 64;" ::"r"(barrier) : "memory");
+}
+
 /// All of a group of four warps gives up registers, or waits for those that another has given up.
 template <int Registers>
 __device__ __forceinline__ void shrink_registers() {

@@ -2,9 +2,12 @@
 // an awkward size costs nothing more. One launch does all of it, so memory never stands idle
 // between the jobs, and a block knows its job by its number.
 
+#include <bit>
 #include <cfloat>
 
+#include "compute/cuda/kernel/cache.cuh"
 #include "compute/cuda/kernel/launch.cuh"
+#include "compute/cuda/kernel/occupancy.cuh"
 #include "compute/ops/matrix/matmul/kernels.hpp"
 
 namespace warplight::ops {
@@ -67,19 +70,24 @@ struct RoundingJob {
   float* scales;
 };
 
-/// B goes in strips of columns. Some blocks find the sizes in one strip, and those after them round
-/// the strip before it, which is then still in the L2 cache.
+/// B goes in square tiles, strip after strip of columns. To scale a column, all of it must have
+/// been seen. So a block first finds the sizes in one tile, and then rounds an earlier one, which
+/// is still in the L2 cache.
 struct Strips {
-  static constexpr int kTilesAcross = kRoundingThreads / kRoundedSide;
+  static constexpr int kTilesAcross = 2;
 
   int count;
-  int tiles_down;
-  unsigned* largest;  ///< In each column. Null if the format has no scales.
-  unsigned* sized;    ///< How many of each strip's blocks have added to that.
+  int tiles_each;
+  int lag;            ///< In tiles, and at least a strip's. Zero if the format has no scales.
+  unsigned* largest;  ///< In each column.
+  unsigned* sized;    ///< How many of each strip's tiles have added to that.
 
-  WARPLIGHT_PORTABLE int sizing_blocks() const { return largest != nullptr ? tiles_down : 0; }
-  WARPLIGHT_PORTABLE int blocks_each() const { return sizing_blocks() + kTilesAcross * tiles_down; }
-  WARPLIGHT_PORTABLE int blocks() const { return count * blocks_each(); }
+  WARPLIGHT_PORTABLE int tiles() const { return count * tiles_each; }
+  WARPLIGHT_PORTABLE int blocks() const { return tiles() + lag; }
+  __device__ int left_of(int tile) const {
+    return (tile / tiles_each * kTilesAcross + tile % kTilesAcross) * kRoundedSide;
+  }
+  __device__ int top_of(int tile) const { return tile % tiles_each / kTilesAcross * kRoundedSide; }
 };
 
 constexpr int kPacksEach = 8;
@@ -99,14 +107,16 @@ struct Stretch {
 #pragma unroll
       for (int i = 0; i < kPacksEach; ++i) {
         packs[i] = {};
-        if (column_of(first, i) < factor.width) packs[i] = load_pack<4>(from + column_of(first, i));
+        if (column_of(first, i) < factor.width)
+          packs[i] = std::bit_cast<Pack<float, 4>>(
+              read_once(reinterpret_cast<const float4*>(from + column_of(first, i))));
       }
       return;
     }
 #pragma unroll
     for (int i = 0; i < 4 * kPacksEach; ++i) {
       const int column = column_of(first, i / 4) + i % 4;
-      packs[i / 4][i % 4] = column < factor.width ? from[column] : 0;
+      packs[i / 4][i % 4] = column < factor.width ? read_once(from + column) : 0;
     }
   }
 };
@@ -152,77 +162,95 @@ __device__ __forceinline__ void round_row(const RoundingJob& job, int row) {
   }
 }
 
-__device__ __forceinline__ void find_column_sizes(const ConstView& factor, const Strips& strips,
-                                                  int strip, int top) {
-  const int column = strip * kRoundingThreads + static_cast<int>(threadIdx.x);
-  if (column < factor.width) {
-    unsigned own = 0;
-#pragma unroll 32
-    for (int row = top; row < top + kRoundedSide; ++row)
-      own = max(own, size_bits(factor.row<float>(lesser(row, factor.height - 1))[column]));
-    atomicMax(strips.largest + column, own);
+constexpr int kRowsAtOnce = kRoundingThreads / kRoundedSide;
+
+/// A thread's part of one column of a tile.
+struct ColumnPart {
+  int column;
+  float values[kRoundedSide / kRowsAtOnce];
+
+  template <class Read>
+  __device__ __forceinline__ ColumnPart(const ConstView& factor, const Strips& strips, int tile,
+                                        const Read& read)
+      : column(strips.left_of(tile) + static_cast<int>(threadIdx.x) % kRoundedSide) {
+    const int top = strips.top_of(tile) + static_cast<int>(threadIdx.x) / kRoundedSide;
+    const int rows = column < factor.width && tile >= 0 ? factor.height - top : 0;
+    const std::byte* from = factor.row(top) + column * sizeof(float);
+#pragma unroll
+    for (int i = 0; i < kRoundedSide; i += kRowsAtOnce, from += kRowsAtOnce * factor.stride)
+      values[i / kRowsAtOnce] = i < rows ? read(reinterpret_cast<const float*>(from)) : 0;
   }
+};
+
+__device__ __forceinline__ void add_sizes(const ColumnPart& part, const Strips& strips, int tile) {
+  __shared__ unsigned sizes[kRowsAtOnce][kRoundedSide];
+  unsigned own = 0;
+#pragma unroll
+  for (const float value : part.values) own = max(own, size_bits(value));
+  sizes[threadIdx.x / kRoundedSide][threadIdx.x % kRoundedSide] = own;
   __syncthreads();
-  if (threadIdx.x > 0) return;
+  if (threadIdx.x >= kWarpSize) return;
+#pragma unroll
+  for (int x = 0; x < kRoundedSide; x += kWarpSize) {
+    unsigned largest = 0;
+#pragma unroll
+    for (const auto& row : sizes) largest = max(largest, row[threadIdx.x + x]);
+    if (largest > 0) atomicMax(strips.largest + part.column + x, largest);
+  }
   __threadfence();
-  atomicAdd(strips.sized + strip, 1);
+  __syncwarp();
+  if (threadIdx.x == 0) atomicAdd(strips.sized + tile / strips.tiles_each, 1);
 }
 
 /// Blocks start in order, so those that this one waits for are running, or have ended.
-__device__ __forceinline__ unsigned awaited_size(const Strips& strips, int column) {
-  if (threadIdx.x == 0) {
-    const volatile unsigned& sized = strips.sized[column / kRoundingThreads];
-    while (sized < static_cast<unsigned>(strips.tiles_down)) {
-    }
-    __threadfence();
+__device__ __forceinline__ unsigned awaited_size(const Strips& strips, int tile, int column) {
+  for (unsigned sized = 0; sized < static_cast<unsigned>(strips.tiles_each);) {
+    asm volatile("ld.acquire.gpu.u32 %0, [%1];"
+                 : "=r"(sized)
+                 : "l"(strips.sized + tile / strips.tiles_each)
+                 : "memory");
   }
-  __syncthreads();
   return static_cast<const volatile unsigned*>(strips.largest)[column];
 }
 
 template <Precision Format>
 __device__ __forceinline__ void round_columns(const RoundingJob& job, const Strips& strips,
-                                              int first_row, int first_term) {
+                                              int block) {
   constexpr int kPerWord = 4 / bytes_of(Format);
   constexpr int kRowWords = kRoundedSide / kPerWord;
-  constexpr int kRowsAtOnce = kRoundingThreads / kRoundedSide;
-  __shared__ float tile[kRoundedSide][kRoundedSide + 1];
+  __shared__ float turned[kRoundedSide][kRoundedSide + 1];
+  __shared__ float inverses[kRoundedSide];
 
-  const ConstView& factor = job.factor;
-  if (first_row >= factor.width) return;
+  const int tile = block - strips.lag;
+  const int left = strips.left_of(tile);
+  const ColumnPart own(job.factor, strips, tile, [](const float* from) { return read_once(from); });
+  if (is_scaled(Format) && block < strips.tiles())
+    add_sizes(ColumnPart(job.factor, strips, block, [](const float* from) { return *from; }),
+              strips, block);
+  if (tile < 0 || left >= job.factor.width) return;
   const int x = threadIdx.x % kRoundedSide;
   const int y = threadIdx.x / kRoundedSide;
-  const int column = first_row + x;
-  const int top = first_term + y;
-
-  float values[kRoundedSide / kRowsAtOnce];
-#pragma unroll
-  for (int i = 0; i < kRoundedSide; i += kRowsAtOnce) {
-    const bool exists = column < factor.width && top + i < factor.height;
-    values[i / kRowsAtOnce] = exists ? factor.row<float>(top + i)[column] : 0;
-  }
-  if constexpr (is_scaled(Format)) {
-    const float scale = scale_for<Format>(awaited_size(strips, lesser(column, factor.width - 1)));
-    if (top == 0 && column < factor.width) job.scales[column] = scale;
-    const float inverse = 1 / scale;
-#pragma unroll
-    for (float& value : values) value *= inverse;
+  if (is_scaled(Format) && y == kRowsAtOnce - 1 && own.column < job.factor.width) {
+    const float scale = scale_for<Format>(awaited_size(strips, tile, own.column));
+    if (strips.top_of(tile) == 0) job.scales[own.column] = scale;
+    inverses[x] = 1 / scale;
   }
 #pragma unroll
-  for (int i = 0; i < kRoundedSide; i += kRowsAtOnce) tile[x][y + i] = values[i / kRowsAtOnce];
+  for (int i = 0; i < kRoundedSide; i += kRowsAtOnce)
+    turned[x][y + i] = own.values[i / kRowsAtOnce];
   __syncthreads();
 
   const int word = threadIdx.x % kRowWords;
 #pragma unroll
   for (int i = 0; i < kRoundedSide; i += kRoundingThreads / kRowWords) {
     const int row = threadIdx.x / kRowWords + i;
+    const float inverse = is_scaled(Format) ? inverses[row] : 1;
     unsigned bits = 0;
 #pragma unroll
     for (int j = 0; j < kPerWord; ++j)
-      bits |= bits_in<Format>(tile[row][word * kPerWord + j]) << j * 32 / kPerWord;
-    if (first_row + row < job.out.height) {
-      job.out.row<unsigned>(first_row + row)[first_term / kPerWord + word] = bits;
-    }
+      bits |= bits_in<Format>(turned[row][word * kPerWord + j] * inverse) << j * 32 / kPerWord;
+    if (left + row < job.out.height)
+      job.out.row<unsigned>(left + row)[strips.top_of(tile) / kPerWord + word] = bits;
   }
 }
 
@@ -230,18 +258,8 @@ template <Precision Format>
 __global__ void __launch_bounds__(kRoundingThreads)
     round_factors(const __grid_constant__ RoundingJob a, const __grid_constant__ RoundingJob b,
                   Strips strips) {
-  if (block_column() >= strips.blocks())
-    return round_row<Format>(a, block_column() - strips.blocks());
-  // The first strip's sizing comes before all else, and the last strip has none after it.
-  const int sizing = strips.sizing_blocks();
-  const int block = block_column() - sizing;
-  const int strip = block < 0 ? -1 : block / strips.blocks_each();
-  const int place = block < 0 ? block_column() : block % strips.blocks_each();
-  const int tile = place - (strip + 1 < strips.count ? sizing : 0);
-  if (tile < 0) return find_column_sizes(b.factor, strips, strip + 1, place * kRoundedSide);
-  round_columns<Format>(b, strips,
-                        (strip * Strips::kTilesAcross + tile % Strips::kTilesAcross) * kRoundedSide,
-                        tile / Strips::kTilesAcross * kRoundedSide);
+  if (block_column() < strips.blocks()) return round_columns<Format>(b, strips, block_column());
+  round_row<Format>(a, block_column() - strips.blocks());
 }
 
 }  // namespace
@@ -257,15 +275,17 @@ RoundedFactors launch_round_factors(Queue& queue, const Product& product, Precis
   };
   const RoundingJob a = job_for(product.a, product.rows());
   const RoundingJob b = job_for(product.b, product.columns());
-  Strips strips{divide_up(product.columns(), kRoundingThreads), depth / kRoundedSide, nullptr,
-                nullptr};
+  const auto kernel =
+      with_format(precision, [](auto format) { return round_factors<decltype(format)::value>; });
+  Strips strips{divide_up(product.columns(), Strips::kTilesAcross * kRoundedSide),
+                Strips::kTilesAcross * depth / kRoundedSide, 0, nullptr, nullptr};
   const std::size_t counters = product.columns() + strips.count;
   if (is_scaled(precision)) {
+    strips.lag = lesser(strips.tiles_each + resident_blocks(queue, kernel, kRoundingThreads),
+                        strips.tiles());
     strips.largest = queue.scratch<unsigned>(counters);
     strips.sized = strips.largest + product.columns();
   }
-  const auto kernel =
-      with_format(precision, [](auto format) { return round_factors<decltype(format)::value>; });
   const Label label{"round A, and round and transpose B",
                     Cost{a.factor.bytes() + a.out.bytes() + b.factor.bytes() + b.out.bytes()}};
   queue.load(reinterpret_cast<const void*>(kernel), 0);

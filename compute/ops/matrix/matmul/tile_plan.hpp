@@ -36,15 +36,38 @@ struct TilePlan {
   }
 };
 
+inline TilePlan sliced_plan(int down, int across, int slabs, int sliced_tiles, int slices) {
+  const int slabs_per_slice = divide_up(slabs, slices);
+  return {down,
+          across,
+          slabs,
+          down * across - sliced_tiles,
+          divide_up(slabs, slabs_per_slice),
+          slabs_per_slice};
+}
+
 /// A slice is at least `fewest_slabs` long, since each costs the writing and reading of a tile.
 inline TilePlan plan_tiles(int down, int across, int slabs, int fewest_slabs, int blocks_per_wave) {
   const int tiles = down * across;
   const int last_wave = tiles % blocks_per_wave;
   const int wanted = last_wave == 0 ? 1 : lesser(blocks_per_wave / last_wave, slabs / fewest_slabs);
   if (wanted <= 1) return {down, across, slabs, tiles, 1, slabs};
-  const int slabs_per_slice = divide_up(slabs, wanted);
-  return {down,           across, slabs, tiles - last_wave, divide_up(slabs, slabs_per_slice),
-          slabs_per_slice};
+  return sliced_plan(down, across, slabs, last_wave, wanted);
+}
+
+/// For tiles that take long. Even a last wave that is nearly full leaves some multiprocessors a
+/// tile short, and slices even that out.
+inline TilePlan evened_out(const TilePlan& plan, int multiprocessors) {
+  constexpr double kCostOfSlice = 0.02;  // In tiles.
+  const int rest = plan.whole_tiles % multiprocessors;
+  if (plan.sliced_tiles() > 0 || rest == 0) return plan;
+  const auto time_with = [&](int slices) {
+    return 1.0 * divide_up(rest * slices, multiprocessors) / slices + kCostOfSlice * slices;
+  };
+  int best = 1;
+  for (int slices = 2; slices <= 6; ++slices)
+    best = time_with(slices) < time_with(best) ? slices : best;
+  return best == 1 ? plan : sliced_plan(plan.down, plan.across, plan.slabs, rest, best);
 }
 
 }  // namespace warplight::ops

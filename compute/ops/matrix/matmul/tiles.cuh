@@ -100,13 +100,15 @@ void launch_tiles(cuda::Queue& queue, const char* name, void (*kernel)(Factors, 
   using T = typename Tile::Number;
   constexpr int kArea = Tiling<Tile>::kArea;
   constexpr int kFewestSlabs = 4;
+  constexpr double kLongTile = 128;  // Simple operations for each sum.
   const cuda::Label label{name, product.cost()};
   T* slice_sums = nullptr;
   int room = 0;
 
   const auto make_band = [&](int first, int down) {
-    const TilePlan plan = plan_tiles(down, divide_up(product.columns(), Tile::kColumns), slabs,
-                                     kFewestSlabs, queue.multiprocessors() * Tile::kBlocksAtOnce);
+    TilePlan plan = plan_tiles(down, divide_up(product.columns(), Tile::kColumns), slabs,
+                               kFewestSlabs, queue.multiprocessors() * Tile::kBlocksAtOnce);
+    if (product.depth() / speed >= kLongTile) plan = evened_out(plan, queue.multiprocessors());
     const int slices = plan.blocks() - plan.whole_tiles;
     if (slices > room) {
       room = slices;

@@ -32,6 +32,8 @@ struct RegisterTile {
 };
 
 using SingleTile = RegisterTile<float, 8, 8, 4, 2, 16, 3, 2>;
+/// With half the barriers. Only the largest cards hold two such blocks.
+using DeepSingleTile = RegisterTile<float, 8, 8, 4, 2, 32, 3, 2>;
 using DoubleTile = RegisterTile<double, 8, 8, 4, 1, 8, 3, 2>;
 
 /// With A transposed, term k of every sum comes from row k of both. Rows start on 16 bytes.
@@ -233,6 +235,9 @@ void launch_matmul_registers(Queue& queue, const Product& product) {
 }
 
 void launch_matmul_tuned(Queue& queue, const Product& product) {
+  if (product.c.dtype == DType::f32 &&
+      queue.shared_bytes_limit() >= 2 * DeepSingleTile::kSharedBytes)
+    return launch_register_tiles(queue, "matmul_tuned", matmul_tuned<DeepSingleTile>, product);
   with_real_type(product.c.dtype, [&]<class T>(T) {
     launch_register_tiles(queue, "matmul_tuned", matmul_tuned<TileOf<T>>, product);
   });

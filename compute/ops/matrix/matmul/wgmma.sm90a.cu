@@ -89,8 +89,7 @@ __device__ __forceinline__ void load_turned(const Slab& slab, Quad (&operands)[4
 template <Precision Format, int CommonLines>
 __device__ __forceinline__ void multiply_slabs(const Work& work, Ring& ring) {
   constexpr int kStepsPerStore = 4;
-  // Otherwise a slab is multiplied while the next one is started.
-  constexpr bool kAwaitsEachSlab = Format == Precision::fp8 || is_turned(Format);
+  constexpr bool kAwaitsEachSlab = awaits_each_slab(Format);
   // The shuffle shows the compiler that a whole warp has the same one.
   const int group = __shfl_sync(kWholeWarp, threadIdx.x / kGroupThreads, 0);
   const auto give_back = [&](unsigned turn) {
@@ -229,14 +228,15 @@ void launch_matmul_wgmma(Queue& queue, const Product& product, Precision precisi
   const Label label{"matmul_wgmma", product.cost()};
   const int across = divide_up(common_lines, kernel.common_lines);
   const int slabs = divide_up(product.depth(), kBoxRowBytes / bytes_of(precision));
-  in_bands(
-      queue, label, divide_up(own_lines, kPairLines),
-      1.0 * kPairLines * common_lines * product.depth() / kSpeed, [&](int first, int down) {
-        work.first_line = first * kPairLines;
-        work.plan = {.down = down, .across = across, .slabs = slabs, .whole_tiles = down * across};
-        launch(queue, label, kernel.run,
-               {dim3(kPair * lesser(kernel.pairs, down * across)), kThreads, kSharedBytes}, work);
-      });
+  in_bands(queue, label, divide_up(own_lines, kPairLines),
+           1.0 * kPairLines * common_lines * product.depth() / kSpeed, [&](int first, int down) {
+             work.first_line = first * kPairLines;
+             work.plan = {
+                 .down = down, .across = across, .slabs = slabs, .whole_tiles = down * across};
+             // No more pairs than the waves need, so that each wave is the same block of tiles.
+             const int pairs = divide_up(down * across, divide_up(down * across, kernel.pairs));
+             launch(queue, label, kernel.run, {dim3(kPair * pairs), kThreads, kSharedBytes}, work);
+           });
 }
 
 }  // namespace warplight::ops

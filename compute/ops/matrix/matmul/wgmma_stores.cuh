@@ -43,64 +43,58 @@ class Stores {
  private:
   static constexpr int kParts = CommonLines / kBoxColumns;
   static constexpr int kPartSums = kBoxColumns / 2;
-  /// As many as there are registers for. Those of fp8 go to its second sums.
-  static constexpr int kHeldParts = Format == Precision::fp8 ? 0 : 4;
+  /// As many as there are registers for. A format that waits for each slab has no time to spare
+  /// between them.
+  static constexpr int kHeldParts = awaits_each_slab(Format) ? 0 : 4;
 
-  // Of each 8 common lines, a thread has two neighbours for its first own line, and then for its
-  // second.
+  // A warp lays 16 rows of C out in one box while the copy engine writes the other. Turned, two
+  // warps fill their two boxes together.
   __device__ __forceinline__ void store(const SumOf<Format>* sums) {
-    if constexpr (is_turned(Format)) {
-      store_turned(sums);
-    } else {
-      store_box(sums);
-    }
-    common_ += kBoxColumns;
-  }
-
-  __device__ __forceinline__ void store_turned(const float* sums) const {
-    const View& c = work_.c;
-    const int column = own_ + turned_column();
-    const int top = common_ + static_cast<int>(threadIdx.x) % 4 * 2;
-#pragma unroll
-    for (int i = 0; i < kPartSums / 2; ++i) {
-      const int row = top + i / 2 * 8 + i % 2;
-      const Pack<float, 2> pair{sums[i / 2 * 4 + i % 2], sums[i / 2 * 4 + i % 2 + 2]};
-      if (row >= c.height || column >= c.width) continue;
-      float* to = c.row<float>(row) + column;
-      if (work_.sends_boxes && column + 1 < c.width) {
-        store_pack(to, pair);
-      } else {
-        to[0] = pair[0];
-        if (column + 1 < c.width) to[1] = pair[1];
-      }
-    }
-  }
-
-  // A warp lays its 16 rows out in one box while the copy engine writes the other. If the engine
-  // cannot write C, the warp does, a row at a time.
-  __device__ __forceinline__ void store_box(const SumOf<Format>* sums) {
     const int lane = threadIdx.x % kWarpSize;
     const int warp = threadIdx.x / kWarpSize;
-    const int top = own_ + warp * kWarpLines;
-    auto& box = ring_.outgoing[warp][box_ ^= 1];
+    const auto meet = [&] { is_turned(Format) ? sync_two_warps(1 + warp / 2) : __syncwarp(); };
+    const int top = is_turned(Format) ? common_ + warp % 2 * kWarpLines : own_ + warp * kWarpLines;
+    const int left = is_turned(Format) ? own_ + warp / 2 * kBoxColumns : common_;
+    common_ += kBoxColumns;
+    box_ ^= 1;
     if (lane == 0) await_sent_boxes<1>();
-    __syncwarp();
+    meet();
+    // Of each 8 common lines, a thread has two neighbours for its first own line, and then for its
+    // second.
 #pragma unroll
     for (int i = 0; i < kPartSums / 2; ++i) {
-      const int row = i % 2 * 8 + lane / 4;
-      const int column = i / 2 * 8 + lane % 4 * 2;
-      store_pack(&box[row][swizzled(lane / 4, column)],
-                 pair_of<Format>(sums + 2 * i, work_.factors, top + row, common_ + column));
+      if constexpr (is_turned(Format)) {
+        const int row = i / 2 % 2 * 8 + lane % 4 * 2 + i % 2;
+        store_pack<2>(&ring_.outgoing[warp / 2 * 2 + i / 4][box_][row]
+                                     [swizzled(row, turned_column() % kBoxColumns)],
+                      {sums[i / 2 * 4 + i % 2], sums[i / 2 * 4 + i % 2 + 2]});
+      } else {
+        const int row = i % 2 * 8 + lane / 4;
+        const int column = i / 2 * 8 + lane % 4 * 2;
+        store_pack(&ring_.outgoing[warp][box_][row][swizzled(lane / 4, column)],
+                   pair_of<Format>(sums + 2 * i, work_.factors, top + row, left + column));
+      }
     }
     if (work_.sends_boxes) publish_shared();
-    __syncwarp();
+    meet();
+    write_box(ring_.outgoing[warp][box_], top, left);
+  }
+
+  /// If the copy engine cannot write C, the warp does, a row at a time.
+  __device__ __forceinline__ void write_box(const float (&box)[kWarpLines][kBoxColumns], int top,
+                                            int left) const {
+    const int lane = threadIdx.x % kWarpSize;
+    const View& c = work_.c;
     if (work_.sends_boxes) {
-      if (lane == 0) send_box(work_.c_boxes, common_, top, box);
-    } else if (common_ + lane < work_.c.width) {
-#pragma unroll 8
-      for (int row = 0; row < kWarpLines; ++row) {
-        const float value = box[row][swizzled(row, lane)];
-        if (top + row < work_.c.height) work_.c.row<float>(top + row)[common_ + lane] = value;
+      if (lane == 0) send_box(work_.c_boxes, left, top, box);
+    } else if (left + lane < c.width) {
+      float values[kWarpLines];
+#pragma unroll
+      for (int row = 0; row < kWarpLines; ++row) values[row] = box[row][swizzled(row, lane)];
+      std::byte* to = c.row(top) + (left + lane) * sizeof(float);
+#pragma unroll
+      for (int row = 0; row < kWarpLines; ++row, to += c.stride) {
+        if (top + row < c.height) *reinterpret_cast<float*>(to) = values[row];
       }
     }
   }

@@ -28,6 +28,11 @@ inline constexpr int kBoxColumns = kBoxRowBytes / sizeof(float);
 
 WARPLIGHT_PORTABLE constexpr bool is_turned(Precision format) { return format == Precision::tf32; }
 
+/// Otherwise a slab is multiplied while the next one is started.
+WARPLIGHT_PORTABLE constexpr bool awaits_each_slab(Precision format) {
+  return format == Precision::fp8 || is_turned(format);
+}
+
 struct Slab {
   /// Turned, these are four square boxes, whose rows are terms.
   std::byte own[kOwnLines][kBoxRowBytes];

@@ -36,7 +36,10 @@ void launch_copy_window(Queue& queue, const ConstView& in, const View& out) {
 ConstView with_aligned_rows(Queue& queue, const ConstView& matrix) {
   if (matrix.stride % 16 == 0 && reinterpret_cast<std::uintptr_t>(matrix.data) % 16 == 0)
     return matrix;
-  const View copy = queue.scratch_image(matrix.dtype, matrix.width, matrix.height, 1);
+  // On whole lines of the cache, or each read of one line's worth would touch two.
+  View copy = queue.scratch_image(matrix.dtype, round_up(matrix.width, 128 / size_of(matrix.dtype)),
+                                  matrix.height, 1);
+  copy.width = matrix.width;
   launch_copy_window(queue, matrix, copy);
   return copy;
 }

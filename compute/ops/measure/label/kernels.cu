@@ -77,8 +77,7 @@ struct Runs {
   template <class Visit>
   __device__ __forceinline__ void for_each_in(int word, const Word& own, const Visit& visit) const {
     Run run = run_in(word, 0);
-    for (unsigned rest = own.starts; rest != 0; rest &= rest - 1)
-      visit(run++, __ffs(static_cast<int>(rest)) - 1);
+    for (unsigned rest = own.starts; rest != 0; rest &= rest - 1) visit(run++, lowest_bit_of(rest));
   }
 };
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <bit>
 
 #include "compute/ops/common/primitives/primitives.hpp"
 #include "compute/ops/measure/label/tiles.hpp"
@@ -105,20 +106,41 @@ void add_up(Call& call, Census& census, Wanted wanted) {
   census.objects = sum_regions(call, regions);
 }
 
+void find_rim_bits(const Dispatcher& dispatcher, const RimBits& bits) {
+  if constexpr (kBuiltWithCuda) {
+    if (dispatcher.is_gpu()) return launch_rim_bits(dispatcher.queue(), bits);
+  }
+  for_each_row(bits.labels, [&](int y) {
+    const int* row = bits.labels.row<int>(y);
+    for (int word = y * bits.across(), x = 0; x < bits.labels.width; ++word) {
+      unsigned found = 0;
+      for (unsigned bit = 1; bit != 0 && x < bits.labels.width; bit <<= 1, ++x) {
+        if (row[x] > 0 && RimBits::is_rim(row[x], bits.label_at(x, y - 1), bits.label_at(x, y + 1),
+                                          bits.label_at(x - 1, y), bits.label_at(x + 1, y)))
+          found |= bit;
+      }
+      bits.words[word] = found;
+      bits.counts[word] = std::popcount(found);
+    }
+  });
+}
+
 Array<RimPixel> rims_of(const Dispatcher& dispatcher, const RegionSums& regions) {
   const ConstView& labels = regions.labels;
   Array<RimPixel> rims;
   dispatcher.timed(moving("list the rims", labels.bytes()), [&] {
-    const Array<bool> flags = dispatcher.array<bool>(labels.samples());
-    dispatcher.grid({"find the rims"}, labels.width, divide_up(labels.height, FlagRims::kRows),
-                    FlagRims{labels, flags.data()}, 4 * FlagRims::kRows);
-    Array<int> pixels = flagged_indices(dispatcher, flags);
+    const auto words = dispatcher.array<unsigned>(
+        std::int64_t{RimBits{labels, nullptr, nullptr}.across()} * labels.height);
+    const auto counts = dispatcher.array<std::int64_t>(words.size());
+    const RimBits bits{labels, words.data(), counts.data()};
+    find_rim_bits(dispatcher, bits);
+    Array<int> pixels = dispatcher.array<int>(running_total(dispatcher, counts));
     Array<std::uint64_t> keys = dispatcher.array<std::uint64_t>(pixels.size());
-    dispatcher.each({"read labels"}, pixels.count(),
-                    ListRim{labels, pixels.data(), keys.data(), nullptr});
+    dispatcher.each({"read labels"}, words.count(), ListRimBits{bits, keys.data(), pixels.data()});
     sort_by_key(dispatcher, keys, pixels, bits_below(std::int64_t{regions.highest_label} + 1));
     rims = dispatcher.array<RimPixel>(pixels.size());
-    dispatcher.each({"list"}, pixels.count(), ListRim{labels, pixels.data(), nullptr, rims.data()});
+    dispatcher.each({"list"}, pixels.count(),
+                    ListRim{labels.width, keys.data(), pixels.data(), rims.data()});
   });
   return rims;
 }
@@ -213,7 +235,8 @@ void add_hulls(const Dispatcher& dispatcher, const RegionSums& regions, const Ri
   dispatcher.timed({"hulls"}, [&] {
     const Array<int> starts = indices_where(dispatcher, {"find rows"}, rims.count, StartsRow{rims});
     const auto ends = dispatcher.array<RowEnd>(std::int64_t{2} * starts.count());
-    const RowEnds rows{rims, starts.data(), starts.count(), ends.data()};
+    const auto spans = dispatcher.array<int>(std::int64_t{2} * regions.highest_label);
+    const RowEnds rows{rims, starts.data(), starts.count(), ends.data(), spans.data()};
     dispatcher.each({"list rows"}, rows.count, rows);
     dispatcher.each({"hulls"}, 2 * regions.highest_label, CountHull{rows, regions},
                     20.0 * rows.count / greater(regions.highest_label, 1));

@@ -3,7 +3,7 @@
 #include "compute/ops/measure/regions/outline.hpp"
 
 using namespace warplight::ops;
-WARPLIGHT_GRID(FlagRims);
+WARPLIGHT_EACH(ListRimBits);
 WARPLIGHT_EACH(Flag<StartsRow>);
 WARPLIGHT_EACH(RowEnds);
 WARPLIGHT_EACH(ListRim);

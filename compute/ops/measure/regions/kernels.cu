@@ -18,9 +18,9 @@ __device__ void add_geometry(const RegionSums& regions, int label, unsigned mine
   int squares = 0;
   for (unsigned rest = mine; rest != 0;) {
     // A whole run at a time: from its first row, to the first after it.
-    const int first = __ffs(static_cast<int>(rest)) - 1;
+    const int first = lowest_bit_of(rest);
     const unsigned carried = rest + (1U << first);
-    const int end = carried == 0 ? kRows : __ffs(static_cast<int>(carried)) - 1;
+    const int end = carried == 0 ? kRows : lowest_bit_of(carried);
     sum_of_rows += (end * (end - 1) - first * (first - 1)) / 2;
     squares += ((end - 1) * end * (2 * end - 1) - (first - 1) * first * (2 * first - 1)) / 6;
     rest &= carried;
@@ -40,7 +40,6 @@ __device__ void add_geometry(const RegionSums& regions, int label, unsigned mine
 
   const unsigned columns = __ballot_sync(kWholeWarp, mine != 0);
   const unsigned rows = joined_over_lanes(mine, [](unsigned a, unsigned b) { return a | b; });
-  const auto lowest = [](unsigned bits) { return __ffs(static_cast<int>(bits)) - 1; };
   const auto highest = [](unsigned bits) { return 31 - __clz(static_cast<int>(bits)); };
   const double products[] = {sum_over_lanes(count * lane * lane) + (own_x + x) * left,
                              sum_over_lanes(sum_of_rows * lane) + own_y * left + x * top,
@@ -48,9 +47,9 @@ __device__ void add_geometry(const RegionSums& regions, int label, unsigned mine
                              x * z,
                              y * z,
                              n * z * z};
-  const double extremes[] = {-1.0 * (left + lowest(columns)),
+  const double extremes[] = {-1.0 * (left + lowest_bit_of(columns)),
                              1.0 * (left + highest(columns)),
-                             -1.0 * (top + lowest(rows)),
+                             -1.0 * (top + lowest_bit_of(rows)),
                              1.0 * (top + highest(rows)),
                              -z,
                              z};
@@ -139,6 +138,37 @@ __global__ void __launch_bounds__(128) sum_regions(RegionSums regions, int chann
   }
 }
 
+// A warp has a word of each of a few rows, and its vote gives their bits. Its two outer lanes
+// fetch the pixels beside them.
+constexpr int kRimRows = 16;
+
+__global__ void find_rim_bits(RimBits bits) {
+  const int lane = lane_in_warp();
+  const int x = thread_x();
+  const int top = thread_y() * kRimRows;
+  if (x - lane >= bits.labels.width) return;
+  int own[kRimRows + 2];
+#pragma unroll
+  for (int i = 0; i < kRimRows + 2; ++i) own[i] = bits.label_at(x, top - 1 + i);
+  const int beside =
+      bits.label_at(x - lane + (lane < kRimRows ? -1 : kWarpSize), top + lane % kRimRows);
+  unsigned word = 0;
+#pragma unroll
+  for (int i = 0; i < kRimRows; ++i) {
+    const int outer = __shfl_sync(kWholeWarp, beside, lane == 0 ? i : kRimRows + i);
+    const int left = __shfl_up_sync(kWholeWarp, own[i + 1], 1);
+    const int right = __shfl_down_sync(kWholeWarp, own[i + 1], 1);
+    const unsigned votes = __ballot_sync(
+        kWholeWarp, RimBits::is_rim(own[i + 1], own[i], own[i + 2], lane == 0 ? outer : left,
+                                    lane == kWarpSize - 1 ? outer : right));
+    if (lane == i) word = votes;
+  }
+  if (lane >= kRimRows || top + lane >= bits.labels.height) return;
+  const int place = (top + lane) * bits.across() + x / kWarpSize;
+  bits.words[place] = word;
+  bits.counts[place] = __popc(word);
+}
+
 struct HasPixels {
   RegionSums regions;
 
@@ -170,6 +200,11 @@ int launch_region_sums(Queue& queue, const RegionSums& regions) {
     });
   });
   return Ranking(queue, "count regions", regions.highest_label, HasPixels{regions}).total();
+}
+
+void launch_rim_bits(Queue& queue, const RimBits& bits) {
+  launch(queue, {"find_rim_bits"}, find_rim_bits,
+         grid_over(bits.labels.width, divide_up(bits.labels.height, kRimRows), 256, 1), bits);
 }
 
 void launch_region_table(Queue& queue, const RegionRow& describe, const View& table) {

@@ -17,51 +17,51 @@ struct RimPixel {
   }
 };
 
-/// Flags the pixels of a few rows of one column. Beyond the edge lies background.
-struct FlagRims {
-  static constexpr int kRows = 8;
+/// A bit for each pixel of a rim. Beyond the edge lies background.
+struct RimBits {
+  static constexpr int kWordPixels = 32;
 
   ConstView labels;
-  bool* flags;
+  unsigned* words;       ///< Row by row.
+  std::int64_t* counts;  ///< Of each word's bits, and later of all those up to it.
 
-  WARPLIGHT_PORTABLE void operator()(int x, int run) const {
-    const int top = run * kRows;
-    const auto at = [&](int column, int y) {
-      return column < 0 || y < 0 || column >= labels.width || y >= labels.height
-                 ? 0
-                 : labels.row<int>(y)[column];
-    };
-    int own[kRows + 2];
-    WARPLIGHT_UNROLL
-    for (int i = 0; i < kRows + 2; ++i) own[i] = at(x, top - 1 + i);
-    bool found[kRows] = {};
-    WARPLIGHT_UNROLL
-    for (int i = 0; i < kRows; ++i) {
-      const int label = own[i + 1];
-      if (label > 0) {
-        found[i] = ((own[i] ^ label) | (own[i + 2] ^ label) | (at(x - 1, top + i) ^ label) |
-                    (at(x + 1, top + i) ^ label)) != 0;
-      }
-    }
-    WARPLIGHT_UNROLL
-    for (int i = 0; i < kRows; ++i) {
-      if (top + i < labels.height) flags[(top + i) * labels.width + x] = found[i];
+  WARPLIGHT_PORTABLE int across() const { return divide_up(labels.width, kWordPixels); }
+  WARPLIGHT_PORTABLE int label_at(int x, int y) const {
+    return x < 0 || y < 0 || x >= labels.width || y >= labels.height ? 0 : labels.row<int>(y)[x];
+  }
+  WARPLIGHT_PORTABLE static bool is_rim(int own, int above, int below, int left, int right) {
+    return own > 0 && ((own ^ above) | (own ^ below) | (own ^ left) | (own ^ right)) != 0;
+  }
+};
+
+/// Lists the pixels of one word, with their labels as keys to sort by.
+struct ListRimBits {
+  RimBits bits;
+  std::uint64_t* keys;
+  int* pixels;
+
+  WARPLIGHT_PORTABLE void operator()(int word) const {
+    const unsigned own = bits.words[word];
+    if (own == 0) return;
+    const int y = word / bits.across();
+    const int left = word % bits.across() * RimBits::kWordPixels;
+    std::int64_t place = word > 0 ? bits.counts[word - 1] : 0;
+    for (unsigned rest = own; rest != 0; rest &= rest - 1, ++place) {
+      const int x = left + lowest_bit_of(rest);
+      keys[place] = bits.labels.row<int>(y)[x];
+      pixels[place] = y * bits.labels.width + x;
     }
   }
 };
 
-/// Without `rim`, it writes each pixel's label as a key to sort by.
 struct ListRim {
-  ConstView labels;
+  int width;
+  const std::uint64_t* keys;
   const int* pixels;
-  std::uint64_t* keys;
   RimPixel* rim;
 
   WARPLIGHT_PORTABLE void operator()(int i) const {
-    const int y = pixels[i] / labels.width;
-    const int x = pixels[i] - y * labels.width;
-    if (rim != nullptr) rim[i] = {labels.row<int>(y)[x], y, x};
-    if (rim == nullptr) keys[i] = labels.row<int>(y)[x];
+    rim[i] = {static_cast<int>(keys[i]), pixels[i] / width, pixels[i] % width};
   }
 };
 
@@ -141,16 +141,19 @@ struct RowEnds {
   const int* starts;
   int count;
   RowEnd* ends;  ///< Those on the left, and then those on the right.
+  int* spans;    ///< For each label that has rows, its first and the one after its last.
 
   WARPLIGHT_PORTABLE void operator()(int row) const {
-    const RimPixel& first = rims.pixels[starts[row]];
-    ends[row] = {first.y, first.x};
-    ends[count + row] = {first.y,
-                         -rims.pixels[(row + 1 < count ? starts[row + 1] : rims.count) - 1].x};
+    const RimPixel* first = rims.pixels + starts[row];
+    const RimPixel* end = rims.pixels + (row + 1 < count ? starts[row + 1] : rims.count);
+    ends[row] = {first->y, first->x};
+    ends[count + row] = {first->y, -end[-1].x};
+    if (row == 0 || first[-1].label != first->label) span_of(first->label)[0] = row;
+    if (row + 1 == count || end->label != first->label) span_of(first->label)[1] = row + 1;
   }
 
-  WARPLIGHT_PORTABLE int first_row_of(int label) const {
-    return bisect(0, count, [&](int row) { return rims.pixels[starts[row]].label < label; });
+  WARPLIGHT_PORTABLE int* span_of(int label) const {
+    return spans + std::ptrdiff_t{2} * (label - 1);
   }
 };
 
@@ -210,8 +213,8 @@ struct CountHull {
   WARPLIGHT_PORTABLE void operator()(int item) const {
     const int label = item / 2 + 1;
     if (regions.of(label)[0] == 0) return;
-    const int first = rows.first_row_of(label);
-    const int end = rows.first_row_of(label + 1);
+    const int first = rows.span_of(label)[0];
+    const int end = rows.span_of(label)[1];
     RowEnd* ends = rows.ends + std::ptrdiff_t{item % 2} * rows.count + first;
     const int height = ends[end - first - 1].y - ends[0].y + 1;
     const std::int64_t sum = sum_of_edge(ends, keep_corners(ends, end - first));

@@ -2,7 +2,7 @@
 // filters each source row along that column once, and keeps the last few sums in registers, so a
 // bicubic pixel costs about five loads instead of sixteen, with no table and no barrier.
 
-#include "compute/cuda/kernel/async_copy.cuh"
+#include "compute/cuda/kernel/cache.cuh"
 #include "compute/ops/sampling/resize/kernels.hpp"
 #include "compute/ops/sampling/unconverted.cuh"
 

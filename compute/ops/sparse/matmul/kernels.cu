@@ -1,3 +1,4 @@
+#include "compute/cuda/kernel/cache.cuh"
 #include "compute/cuda/kernel/warp_sum.cuh"
 #include "compute/ops/sparse/matmul/kernels.hpp"
 
@@ -85,15 +86,6 @@ constexpr int kStretch = kPathThreads * kStepsPerThread;
 __global__ void divide_path(ConstCsrView matrix, int stretches, PathPoint* points) {
   const std::int64_t index = thread_index();
   if (index <= stretches) points[index] = path_point(matrix, index * kStretch);
-}
-
-/// Reads what is needed only once, and so leaves the cache to the vector.
-template <class T>
-__device__ T read_once(const T* from) {
-#ifdef __CUDA_ARCH__
-  if constexpr (std::is_arithmetic_v<T>) return __ldcs(from);
-#endif
-  return *from;
 }
 
 // Each block takes one stretch of the path. It first makes all the terms, in perfect order and

@@ -78,29 +78,28 @@ class Tile {
     const int radius = job_.radii[0];
     const int row = static_cast<int>(threadIdx.x % Shared<Most>::kRows) - Most;
     const int x = threadIdx.x / Shared<Most>::kRows * kRun;
-    if (x >= kWidth || row < -job_.radii[1] || row >= kHeight + job_.radii[1]) return;
+    if (x >= kWidth || left_ + x >= job_.in.width() || row < -job_.radii[1] ||
+        row >= kHeight + job_.radii[1])
+      return;
     float run[kRun];
     with_type(job_.in.rows.dtype, [&](auto type) {
       using T = decltype(type);
-      const T* samples = reinterpret_cast<const T*>(stored(stage, row));
-      if (left_ + x >= radius && left_ + x + kRun + radius <= job_.in.width())
-        return separable::fold_along<Fold, Most>(samples + kMargin + x, radius, job_.weights[0],
-                                                 run);
-      using Bits = std::conditional_t<std::is_integral_v<T>, T, unsigned>;
-      float values[kRun + 2 * Most];
-#pragma unroll
-      for (int i = 0; i < kRun + 2 * Most; ++i) {
-        const int twin = shared_.twins[kMargin - Most + x + i];
-        values[i] = twin < 0 ? 0 : __uint_as_float(reinterpret_cast<const Bits*>(samples)[twin]);
-      }
-      separable::fold_run<Fold, Most>(values, radius, job_.weights[0], run);
+      T* samples = reinterpret_cast<T*>(stored(stage, row));
+      if (left_ + x < radius) mend(samples, kMargin - Most);
+      if (left_ + x + kRun + radius > job_.in.width())
+        mend(samples, kMargin + job_.in.width() - left_);
+      with_radius(0, [&](int known) {
+        separable::fold_along<Fold, Most>(samples + kMargin + x, known, job_.weights[0], run);
+      });
     });
     separable::store_run(&shared_.along[plane & 1][Most + row][x], run);
   }
 
   __device__ __forceinline__ void fold_column(int plane, float (&run)[kRowsEach]) const {
-    separable::fold_down<Fold, Most, Shared<Most>::kPitch>(
-        &shared_.along[plane & 1][Most + own_y()][own_x()], job_.radii[1], job_.weights[1], run);
+    with_radius(1, [&](int radius) {
+      separable::fold_down<Fold, Most, Shared<Most>::kPitch>(
+          &shared_.along[plane & 1][Most + own_y()][own_x()], radius, job_.weights[1], run);
+    });
   }
 
   __device__ __forceinline__ void store(const float (&run)[kRowsEach], int z) const {
@@ -120,6 +119,26 @@ class Tile {
   /// The last warps, which have no run along X to fold.
   static constexpr int kFetchers =
       kThreads - round_up(Shared<Most>::kRows * kWidth / kRun, kWarpSize);
+
+  /// Fills in the samples of a row that lie past an edge. Threads that share them write the same.
+  template <class T>
+  __device__ __forceinline__ void mend(T* samples, int first) const {
+    T twins[Most];
+#pragma unroll
+    for (int i = 0; i < Most; ++i) {
+      const int twin = shared_.twins[lesser(first + i, kLoaded - 1)];
+      twins[i] = twin < 0 ? T{0} : samples[twin];
+    }
+#pragma unroll
+    for (int i = 0; i < Most; ++i) samples[lesser(first + i, kLoaded - 1)] = twins[i];
+    asm volatile("" ::: "memory");  // They are read back as words.
+  }
+
+  /// The full radius gets code of its own, which has no branch between its taps.
+  template <class Work>
+  __device__ __forceinline__ void with_radius(int axis, const Work& work) const {
+    job_.radii[axis] == Most ? work(Most) : work(job_.radii[axis]);
+  }
 
   static __device__ int own_x() { return threadIdx.x % kWidth; }
   static __device__ int own_y() { return threadIdx.x / kWidth * kRowsEach; }

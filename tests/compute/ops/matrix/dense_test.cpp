@@ -84,6 +84,14 @@ TEST(TilePlan, SlicesOnlyTheLastWaveAndVisitsEveryTileOnce) {
   EXPECT_EQ(ops::plan_tiles(32, 32, 512, 4, 264).sliced_tiles(), 0);
 }
 
+TEST(TilePlan, GivesEachMultiprocessorAnEvenShareOfLongTiles) {
+  const ops::TilePlan plan = ops::evened_out(ops::plan_tiles(32, 32, 128, 4, 264), 132);
+  EXPECT_EQ(plan.whole_tiles, 7 * 132);
+  EXPECT_EQ(plan.slices, 5);
+  EXPECT_GE(plan.slices * plan.slabs_per_slice, 128);
+  EXPECT_EQ(ops::evened_out(ops::plan_tiles(33, 32, 128, 4, 264), 132).sliced_tiles(), 0);
+}
+
 TEST(Transpose, TurnsMatricesAndKeepsPixelsWhole) {
   EXPECT_EQ(rows_of(result_of(matrix_of(wide_rows()), {"transpose"})),
             (Rows{{1, 4}, {2, 5}, {3, 6}}));
