@@ -68,21 +68,38 @@ std::string data_text(const Operation& operation) {
       operation.results.empty() ? "" : " Results: " + list_text(operation.results, "and") + ".");
 }
 
-/// An overload lists only what those before it lack.
-void print_operation(std::ostream& out, const std::string& name) {
+/// What an overload adds to those before it.
+struct Entry {
+  std::string summary;
+  std::string data;
+  std::vector<std::pair<std::string, std::string>> settings;  ///< Each with its meaning.
+};
+
+std::vector<Entry> entries_of(const std::string& name) {
   std::set<std::string> said;
+  std::vector<Entry> entries;
   for (const Operation* operation : ops::catalog().overloads(name)) {
-    if (said.insert(operation->summary).second)
-      out << fmt::format("{}: {}\n", name, operation->summary);
-    out << data_text(*operation) << '\n';
-    TextTable table("<<<");
+    Entry entry{said.insert(operation->summary).second ? operation->summary : "",
+                data_text(*operation),
+                {}};
     const auto add = [&](const std::string& setting, const std::string& meaning) {
-      if (said.insert(setting + meaning).second) table.add({"", setting, meaning});
+      if (said.insert(setting + meaning).second) entry.settings.emplace_back(setting, meaning);
     };
     for (const Parameter& parameter : operation->parameters)
       add(parameter.name + "=" + parameter.default_text, meaning_of(parameter));
     for (const Variant& variant : operation->variants)
       add("variant=" + variant.name, meaning_of(variant));
+    entries.push_back(std::move(entry));
+  }
+  return entries;
+}
+
+void print_operation(std::ostream& out, const std::string& name) {
+  for (const Entry& entry : entries_of(name)) {
+    if (!entry.summary.empty()) out << fmt::format("{}: {}\n", name, entry.summary);
+    out << entry.data << '\n';
+    TextTable table("<<<");
+    for (const auto& [setting, meaning] : entry.settings) table.add({"", setting, meaning});
     table.print(out);
   }
   out << '\n';
@@ -142,20 +159,11 @@ void print_reference_page(std::ostream& out) {
   out << " |\n";
   for (const std::string& name : ops::catalog().names()) {
     out << "\n## " << name << '\n';
-    std::set<std::string> said;  // An overload lists only what those before it lack.
-    for (const Operation* operation : ops::catalog().overloads(name)) {
-      std::string list;
-      const auto add = [&](const std::string& line) {
-        list += said.insert(line).second ? line : "";
-      };
-      for (const Parameter& parameter : operation->parameters)
-        add(fmt::format("- `{}={}`: {}\n", parameter.name, parameter.default_text,
-                        meaning_of(parameter)));
-      for (const Variant& variant : operation->variants)
-        add(fmt::format("- `variant={}`: {}\n", variant.name, meaning_of(variant)));
-      const bool is_new = said.insert(operation->summary).second;
-      out << fmt::format("\n{}{}\n{}{}", is_new ? operation->summary + " " : "",
-                         data_text(*operation), list.empty() ? "" : "\n", list);
+    for (const Entry& entry : entries_of(name)) {
+      out << fmt::format("\n{}{}{}\n{}", entry.summary, entry.summary.empty() ? "" : " ",
+                         entry.data, entry.settings.empty() ? "" : "\n");
+      for (const auto& [setting, meaning] : entry.settings)
+        out << fmt::format("- `{}`: {}\n", setting, meaning);
     }
   }
 }

@@ -102,7 +102,10 @@ int run(Launch launch) {
     if (!is_attended || operand != rescued_session()) window->sessions().note_opened(operand);
   }
   if (launch.is_live) window->listen();
-  if (const auto& size = launch.script.size) window->resize(size->width, size->height);
+  if (const auto& size = launch.script.size) {
+    window->resize(size->width, size->height);
+    if (!is_attended) window->reset_layout();
+  }
   window->show();
   if (!is_attended) return run_script(*window, launch.script, std::cout);
   allow_device_changes(window, true);

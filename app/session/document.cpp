@@ -30,6 +30,11 @@ int Document::position_of(int step_id) const {
   return found != steps.end() ? static_cast<int>(found - steps.begin()) : -1;
 }
 
+int Document::position_of_file(std::string_view path) const {
+  const auto found = std::ranges::find(sources, path, &Source::path);
+  return found != sources.end() ? static_cast<int>(found - sources.begin()) : -1;
+}
+
 Marks marks_of(const Step& step) {
   const auto text = step.settings.find(kMarksKey);
   try {

@@ -22,6 +22,9 @@ struct Document {
   /// The step's position, or -1.
   int position_of(int step_id) const;
 
+  /// The position of an open file, or -1.
+  int position_of_file(std::string_view path) const;
+
   /// Null if there is none.
   const Source* current_source() const {
     return current >= 0 && current < std::ssize(sources) ? &sources[current] : nullptr;

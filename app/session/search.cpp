@@ -137,18 +137,17 @@ std::vector<Offer> recipes() {
   return all;
 }
 
-std::optional<Step> choice_of_stain(const Offer& recipe, const Layout& input) {
+std::optional<int> choice_of_stain(const Offer& recipe, const Layout& input) {
   const auto cuts = [](const std::string& spec) { return spec.starts_with("threshold"); };
   if (!has_stains(input) || std::ranges::none_of(recipe.specs, cuts)) return std::nullopt;
-  Step pick{.operation = "pick", .settings = {{"c", "0"}}};
+  int channel = 0;
   const Names& names = input.facts.channel_names;
   for (int c = names ? input.shape.channels - 1 : -1; c >= 0; --c) {
     for (const char* stain : {"nucle", "dapi", "hoechst", "dna", "draq", "h2b"}) {
-      if (lower_case(names->at(c)).find(stain) != std::string::npos)
-        pick.settings["c"] = std::to_string(c);
+      if (lower_case(names->at(c)).find(stain) != std::string::npos) channel = c;
     }
   }
-  return pick;
+  return channel;
 }
 
 std::vector<Offer> search(std::string_view query) {

@@ -20,7 +20,7 @@ std::vector<Offer> recipes();
 
 /// For an image of several stains, a recipe that makes a mask starts by picking one: that of the
 /// nuclei if a name tells it, or else the first. Nothing if it needs no such step.
-std::optional<Step> choice_of_stain(const Offer& recipe, const Layout& input);
+std::optional<int> choice_of_stain(const Offer& recipe, const Layout& input);
 
 /// Those that answer to every word, in any letter case, the best first. With no word, all of them.
 std::vector<Offer> search(std::string_view query);

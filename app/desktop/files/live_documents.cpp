@@ -131,8 +131,7 @@ bool LiveDocuments::take(const std::string& path, const Value& value) {
 
 void LiveDocuments::bring_forward(const std::string& path) {
   parts_.workspace.edit("Show " + file_name_of(path), [&](Document& changed) {
-    changed.current = static_cast<int>(
-        std::ranges::find(changed.sources, path, &session::Source::path) - changed.sources.begin());
+    changed.current = changed.position_of_file(path);
   });
 }
 

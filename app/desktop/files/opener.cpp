@@ -104,12 +104,9 @@ void Opener::add_sources(const std::vector<std::string>& paths) {
     // A sample and its steps make way for the user's own data.
     if (session::is_untouched_sample(document)) document = {};
     for (const std::string& path : paths) {
-      if (std::ranges::count(document.sources, path, &session::Source::path) == 0)
-        document.sources.push_back({path});
+      if (document.position_of_file(path) < 0) document.sources.push_back({path});
     }
-    document.current = static_cast<int>(
-        std::ranges::find(document.sources, paths.front(), &session::Source::path) -
-        document.sources.begin());
+    document.current = document.position_of_file(paths.front());
   });
   sessions_.note_opened(paths.front());
 }
@@ -146,12 +143,11 @@ void Opener::step_through_folder(bool forwards) {
           parts_.banner.withdraw(folder_fault_);
           const std::optional<fs::path> cursor = folder_cursor_;
           parts_.workspace.edit("Show " + file_name_of(next.path), [&](Document& document) {
-            const auto open =
-                std::ranges::find(document.sources, next.path, &session::Source::path);
-            if (open != document.sources.end())
-              document.current = static_cast<int>(open - document.sources.begin());
-            if (open == document.sources.end() && document.current_source() != nullptr)
+            if (const int open = document.position_of_file(next.path); open >= 0) {
+              document.current = open;
+            } else if (document.current_source() != nullptr) {
               document.sources[document.current] = next;
+            }
           });
           if (parts_.file_tasks.is_busy())
             folder_cursor_ = cursor;  // The key has been pressed again.

@@ -166,7 +166,7 @@ void add_families(Hand& hand, QMenu* menu) {
   }
 }
 
-void add_recipe(MainWindow& window, const session::Offer& recipe) {
+void add_recipe(MainWindow& window, session::Offer recipe) {
   const Frame& frame = *window.evaluator().frame();
   const session::Document& document = window.workspace().document();
   const Step* selected = window.workspace().selected_step();
@@ -176,14 +176,14 @@ void add_recipe(MainWindow& window, const session::Offer& recipe) {
     const auto made = frame.layouts.find(document.steps[i].id);
     if (made != frame.layouts.end()) input = made->second;
   }
-  const std::optional<Step> pick = session::choice_of_stain(recipe, input);
-  window.workspace().add_recipe(recipe, pick);
-  if (!pick) return;
-  const std::string& channel = pick->settings.at("c");
+  const std::optional<int> channel = session::choice_of_stain(recipe, input);
+  if (channel) recipe.specs.insert(recipe.specs.begin(), fmt::format("pick:c={}", *channel));
+  window.workspace().add_recipe(recipe);
+  if (!channel) return;
   const Names& names = input.facts.channel_names;
   window.banner().announce(
-      fmt::format("The recipe starts with channel {}{}. Its Pick step chooses another.", channel,
-                  names ? ", " + names->at(std::stoi(channel)) : ""));
+      fmt::format("The recipe starts with channel {}{}. Its Pick step chooses another.", *channel,
+                  names ? ", " + names->at(*channel) : ""));
 }
 
 void build_operation_menu(MainWindow& window, QMenu* menu) {

@@ -2,6 +2,8 @@
 
 #include <QMouseEvent>
 #include <QPainter>
+#include <QTextDocument>
+#include <QToolTip>
 
 #include "app/desktop/widgets/text.hpp"
 #include "app/desktop/widgets/theme.hpp"
@@ -13,9 +15,12 @@ using render::Area;
 using render::Ink;
 using render::Point;
 
+constexpr double kChartMargin = 9;
+constexpr double kLeastView = 1e-6;
+
 class QtPainter final : public render::Painter {
  public:
-  explicit QtPainter(QPainter& painter) : painter_(painter), metrics_(painter.font()) {}
+  QtPainter(QPainter& painter, const QFont& font) : painter_(painter), metrics_(font) {}
 
   double line_height() const override { return metrics_.height(); }
   double width_of(const std::string& text) const override {
@@ -55,7 +60,7 @@ class QtPainter final : public render::Painter {
 
 void paint_chart(QPainter& painter, const QRectF& box, const render::Chart& chart) {
   painter.setRenderHint(QPainter::Antialiasing);
-  QtPainter ours(painter);
+  QtPainter ours(painter, painter.font());
   render::draw_chart(ours, {box.left(), box.top(), box.right(), box.bottom()}, chart);
 }
 
@@ -76,10 +81,10 @@ void ChartView::set_notice(std::string notice) {
 void ChartView::paint_on(QPainter& painter) const {
   painter.setFont(font());
   painter.setRenderHint(QPainter::Antialiasing);
-  QtPainter ours(painter);
+  QtPainter ours(painter, font());
   const Area whole{0, 0, 1.0 * width(), 1.0 * height()};
   ours.fill(whole, {&render::Palette::panel});
-  if (chart_) return render::draw_chart(ours, whole.inset(9), *chart_);
+  if (chart_) return render::draw_chart(ours, whole.inset(kChartMargin), *chart_);
   ours.notice(whole, notice_);
 }
 
@@ -100,27 +105,66 @@ void ChartView::paintEvent(QPaintEvent* /*event*/) {
   painter.drawRect(QRectF(rect()).adjusted(0.5, 0.5, -0.5, -0.5));
 }
 
-void ChartView::move_view(double factor, double about, double shift) {
+std::optional<render::TimelinePlaces> ChartView::places() const {
+  const auto* timeline = chart_ ? std::get_if<render::Timeline>(&*chart_) : nullptr;
+  if (timeline == nullptr) return std::nullopt;
+  QPainter idle;
+  const render::TimelinePlaces found(QtPainter(idle, font()),
+                                     Area{0, 0, 1.0 * width(), 1.0 * height()}.inset(kChartMargin),
+                                     *timeline);
+  return found.is_shown() ? std::optional(found) : std::nullopt;
+}
+
+void ChartView::show_view(double from, double span) {
   auto* timeline = chart_ ? std::get_if<render::Timeline>(&*chart_) : nullptr;
   if (timeline == nullptr) return;
-  const double old_span = timeline->view_to - timeline->view_from;
-  const double span = std::clamp(old_span / factor, 1e-6, 1.0);
-  timeline->view_from =
-      std::clamp(timeline->view_from + about * (old_span - span) + shift * span, 0.0, 1 - span);
+  span = std::clamp(span, kLeastView, 1.0);
+  timeline->view_from = std::clamp(from, 0.0, 1 - span);
   timeline->view_to = timeline->view_from + span;
   update();
 }
 
+void ChartView::move_view(double factor, double about, double shift) {
+  const auto shown = places();
+  if (!shown) return;
+  const double old_span = (shown->to() - shown->from()) / shown->whole();
+  const double span = std::clamp(old_span / factor, kLeastView, 1.0);
+  show_view(shown->from() / shown->whole() + about * (old_span - span) + shift * span, span);
+}
+
+bool ChartView::event(QEvent* event) {
+  const auto shown = event->type() == QEvent::ToolTip ? places() : std::nullopt;
+  if (!shown || !chart_) return QWidget::event(event);
+  const auto& help = *static_cast<QHelpEvent*>(event);
+  const render::Timeline::Span* span = shown->span_at({1.0 * help.x(), 1.0 * help.y()});
+  const QString details =
+      span != nullptr ? qt(details_of(*span, std::get<render::Timeline>(*chart_), *shown)) : "";
+  // A kernel's name is full of angle brackets.
+  QToolTip::showText(help.globalPos(), details.isEmpty() ? "" : Qt::convertFromPlainText(details),
+                     this);
+  return true;
+}
+
 void ChartView::wheelEvent(QWheelEvent* event) {
-  move_view(std::exp2(event->angleDelta().y() / 240.0), event->position().x() / width(), 0);
+  if (const auto shown = places()) {
+    const double about = (event->position().x() - shown->plot().left) / shown->plot().width();
+    move_view(std::exp2(event->angleDelta().y() / 240.0), std::clamp(about, 0.0, 1.0), 0);
+  }
 }
 
 void ChartView::mousePressEvent(QMouseEvent* event) { dragged_from_ = event->position().x(); }
 
 void ChartView::mouseMoveEvent(QMouseEvent* event) {
-  move_view(
-      1, 0,
-      (std::exchange(dragged_from_, event->position().x()) - event->position().x()) / width());
+  const double moved = std::exchange(dragged_from_, event->position().x()) - event->position().x();
+  if (const auto shown = places()) move_view(1, 0, moved / shown->plot().width());
+}
+
+void ChartView::mouseDoubleClickEvent(QMouseEvent* event) {
+  const auto shown = places();
+  const auto* span =
+      shown ? shown->span_at({event->position().x(), event->position().y()}) : nullptr;
+  if (!shown || span == nullptr) return show_view(0, 1);
+  show_view((span->start - span->length / 2) / shown->whole(), 2 * span->length / shown->whole());
 }
 
 void ChartView::keyPressEvent(QKeyEvent* event) {
@@ -129,6 +173,7 @@ void ChartView::keyPressEvent(QKeyEvent* event) {
     case Qt::Key_Down: return move_view(0.5, 0.5, 0);
     case Qt::Key_Left: return move_view(1, 0, -0.25);
     case Qt::Key_Right: return move_view(1, 0, 0.25);
+    case Qt::Key_Home: return show_view(0, 1);
     default: QWidget::keyPressEvent(event);
   }
 }

@@ -2,15 +2,15 @@
 
 #include <QWidget>
 
-#include "render/chart/chart.hpp"
+#include "render/chart/timeline.hpp"
 
 namespace warplight::desktop {
 
 /// In the painter's font.
 void paint_chart(QPainter& painter, const QRectF& box, const render::Chart& chart);
 
-/// Shows a chart, or a sentence in its place. A timeline zooms under the wheel and pans under a
-/// drag.
+/// Shows a chart, or a sentence in its place. A timeline zooms and pans, and tells of the span
+/// under the pointer.
 class ChartView : public QWidget {
  public:
   ChartView();
@@ -23,15 +23,20 @@ class ChartView : public QWidget {
   QImage picture() const;
 
  protected:
+  bool event(QEvent* event) override;
   void paintEvent(QPaintEvent* event) override;
   void wheelEvent(QWheelEvent* event) override;
   void mousePressEvent(QMouseEvent* event) override;
   void mouseMoveEvent(QMouseEvent* event) override;
+  void mouseDoubleClickEvent(QMouseEvent* event) override;
   void keyPressEvent(QKeyEvent* event) override;
 
  private:
   void paint_on(QPainter& painter) const;
-  /// Both `about` and `shift` are shares of the width.
+  /// Nothing unless it shows a timeline.
+  std::optional<render::TimelinePlaces> places() const;
+  void show_view(double from, double span);
+  /// Both `about` and `shift` are shares of the view.
   void move_view(double factor, double about, double shift);
 
   std::optional<render::Chart> chart_;

@@ -21,8 +21,8 @@ std::vector<int> shown_steps(const Comparison& comparison) {
 }
 
 const session::Source* source_of(const Side& side, const session::Document& document) {
-  const auto found = std::ranges::find(document.sources, side.source, &session::Source::path);
-  return found != document.sources.end() ? &*found : nullptr;
+  const int position = document.position_of_file(side.source);
+  return position >= 0 ? &document.sources[position] : nullptr;
 }
 
 const StepReport* Frame::report_of(int step_id) const {

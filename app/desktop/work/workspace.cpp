@@ -86,9 +86,8 @@ void Workspace::add_template(const session::Template& example) {
   });
 }
 
-void Workspace::add_recipe(const session::Offer& recipe, const std::optional<Step>& before) {
+void Workspace::add_recipe(const session::Offer& recipe) {
   Pipeline steps;
-  if (before) steps.push_back(*before);
   for (const std::string& spec : recipe.specs) steps.push_back(parse_spec(spec));
   insert(steps, recipe.title);
 }

@@ -37,7 +37,7 @@ class Workspace : public QObject {
   /// The same for a template. One with data of its own replaces the document.
   void add_template(const session::Template& example);
   /// All of its steps, as one edit.
-  void add_recipe(const session::Offer& recipe, const std::optional<Step>& before);
+  void add_recipe(const session::Offer& recipe);
   void remove_step(int step_id);
   void move_step(int step_id, int position);
 

@@ -1,6 +1,8 @@
 // The instruments and the presenter, from the real window.
 
 #include <QProcess>
+#include <QTextDocumentFragment>
+#include <QToolTip>
 
 #include "app/desktop/measure/instruments.hpp"
 #include "compute/core/value/noise.hpp"
@@ -55,6 +57,30 @@ TEST_F(Measuring, TheTimelineAndTheRooflineFollowTheEdits) {
   EXPECT_EQ(std::get<render::Timeline>(*view.chart()).view_from, 0.25);
   command_with_file("Export plot", folder / "plot.png");
   EXPECT_EQ(QImage((folder / "plot.png").c_str()).size(), 2 * view.size());
+}
+
+TEST_F(Measuring, ASpanOfTheTimelineTellsOfItselfAndZoomsToFit) {
+  ChartView view;
+  view.resize(600, 120);
+  view.set_chart(render::Timeline{.lanes = {"Stream 7"},
+                                  .spans = {{0, 0, 1, {}, "first"},
+                                            {0, 4, 2, {}, "blur<b>"},
+                                            {0, 5, 1, {}, "within"},
+                                            {0, 9, 1, {}, "last"}}});
+  view.show();
+  const auto& timeline = std::get<render::Timeline>(*view.chart());
+  const QPoint on_blur(300, 70);
+  QHelpEvent help(QEvent::ToolTip, on_blur, view.mapToGlobal(on_blur));
+  QCoreApplication::sendEvent(&view, &help);
+  EXPECT_EQ(
+      QTextDocumentFragment::fromHtml(QToolTip::text()).toPlainText().simplified().toStdString(),
+      "blur<b> 2.00 ms, from 4.00 ms Stream 7 is busy for 40% of the view");
+
+  QTest::mouseDClick(&view, Qt::LeftButton, {}, on_blur);
+  EXPECT_NEAR(timeline.view_from, 0.3, 1e-9);
+  EXPECT_NEAR(timeline.view_to, 0.7, 1e-9);
+  QTest::keyClick(&view, Qt::Key_Home);
+  EXPECT_EQ(timeline.view_to - timeline.view_from, 1);
 }
 
 TEST_F(Measuring, VariantsAndSweepsAreSetAgainstAPinnedBaseline) {

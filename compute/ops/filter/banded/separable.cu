@@ -224,10 +224,12 @@ constexpr int kBlocksAtOnce = (kept_registers<Filter>(Channels, Steps) <= 36   ?
                                                                                : 8) /
                               kWarps;
 
-/// The strips of all planes, laid end to end, are cut into one equal share for each block.
+/// The image is cut into rows of strips. All strips, laid end to end, are cut into one equal share
+/// for each block.
 struct Shares {
-  int strips;  ///< Of a plane.
-  int stages_down;
+  int strips;  ///< Across a plane.
+  int planes;
+  int stages_down;  ///< Of a strip.
   std::int64_t stages_in_all;
   int stages_each;
 };
@@ -305,12 +307,27 @@ __global__ void __launch_bounds__(kThreads, kBlocksAtOnce<Filter, Channels, Step
       static_cast<int>(lesser<std::int64_t>(shares.stages_each, shares.stages_in_all - first));
 #pragma unroll 1
   for (; rest > 0; rest -= shares.stages_down - stage, ++strip, stage = 0) {
-    const int plane = strip / shares.strips;
+    const int plane = strip / shares.strips % shares.planes;
     const int left = strip % shares.strips * kColumns;
+    const int above = strip / shares.strips / shares.planes * shares.stages_down;
     const View& out = outs.at[plane];
-    Own::run({in, plane, left}, filter, shared, out, left, stage * kResults,
-             lesser((stage + rest) * kResults, out.height));
+    Own::run({in, plane, left}, filter, shared, out, left, (above + stage) * kResults,
+             lesser((above + lesser(stage + rest, shares.stages_down)) * kResults, out.height));
   }
+}
+
+// A block reads many rows before its first result, so for a wide band the blocks are few and long.
+// A narrow one is bound by memory. Its blocks each take a short strip, and find their margins in
+// the cache.
+Shares shares_for(const ConstView& in, int planes, int steps, int blocks_at_once) {
+  constexpr int kShortStrip = 25;
+  const int strips = divide_up(in.width, kColumns);
+  const int down = divide_up(in.height, kResults);
+  const std::int64_t stages = std::int64_t{planes} * strips * down;
+  const auto each = static_cast<int>(divide_up<std::int64_t>(stages, blocks_at_once));
+  if (steps > 1) return {strips, planes, down, stages, each};
+  const int own = lesser(lesser(each, down), kShortStrip);
+  return {strips, planes, own, stages / down * round_up(down, own), own};
 }
 
 template <class Filter, int Channels, int Steps>
@@ -320,10 +337,8 @@ void launch_strips(Queue& queue, const Label& label, const PlaneJob& planes, int
   const ConstView& in = planes.in.at[0];
   const auto kernel = filter_by_band<Filter, Channels, Steps>;
   queue.load(reinterpret_cast<const void*>(kernel), kSharedBytes);
-  Shares shares{divide_up(in.width, kColumns), divide_up(in.height, kResults), 0, 0};
-  shares.stages_in_all = std::int64_t{count} * shares.strips * shares.stages_down;
-  shares.stages_each = static_cast<int>(divide_up<std::int64_t>(
-      shares.stages_in_all, resident_blocks(queue, kernel, kThreads, kSharedBytes)));
+  const Shares shares =
+      shares_for(in, count, Steps, resident_blocks(queue, kernel, kThreads, kSharedBytes));
   const auto blocks =
       static_cast<unsigned>(divide_up<std::int64_t>(shares.stages_in_all, shares.stages_each));
   queue.timed(label, [&] {

@@ -224,6 +224,15 @@ Operation with_weighted_means(Operation operation, std::string idea) {
   return operation;
 }
 
+/// For each kernel that colours in bytes can take, with tiles within the image.
+CaseList colour_cases() {
+  CaseList cases = {noise_case("sigma_space=10", {Shape::image(DType::u8, 35, 18, 3)})};
+  for (int radius = 1; radius <= 9; ++radius)
+    cases.push_back(noise_case(fmt::format("sigma_space={}", radius / 2.0),
+                               {Shape::image(DType::u8, 75, 75, 3)}));
+  return cases;
+}
+
 }  // namespace
 
 Operation bilateral() {
@@ -245,8 +254,7 @@ Operation bilateral() {
                           .help("Differences well above this are kept as edges; 1 is full scale."),
                       border_parameter()},
        .cases = small_image_cases({"sigma_space=0.5", "sigma_space=1,sigma_range=0.3", ""}) +
-                long_image_cases({"sigma_space=1,sigma_range=0.2"}) +
-                TestCases{noise_case("sigma_space=10", {Shape::image(DType::u8, 35, 18, 3)})}},
+                long_image_cases({"sigma_space=1,sigma_range=0.2"}) + colour_cases},
       "Neighbours slide through registers, two instructions compare two pixels of bytes, and each "
       "weight is the hardware's own exponential.");
 }

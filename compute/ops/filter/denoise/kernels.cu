@@ -200,7 +200,7 @@ struct Sums {
 
 /// The offsets of one column, which has its own `power`. `others` is the first pixel of the
 /// uppermost.
-template <class F, int Patch>
+template <class F, int Patch, int Radius>
 __device__ __forceinline__ void sum_down(const Denoising& job, const Powers& powers, float power,
                                          const typename F::Pixel (&own)[Plan<F, Patch>::kColumn],
                                          const typename F::Pixel* others, int pitch,
@@ -220,27 +220,29 @@ __device__ __forceinline__ void sum_down(const Denoising& job, const Powers& pow
     for (int i = 0; i < kColumn - 1; ++i, others += pitch) near[i] = *others;
     // The pixels turn in a ring. The loop is unrolled by its length, so that only renames
     // registers.
+    constexpr int kTurns = Radius > 0 ? 2 * Radius + 1 : kColumn;
     for (int row = 0;; row += kColumn) {
 #pragma unroll
-      for (int turn = 0; turn < kColumn; ++turn, others += pitch) {
+      for (int turn = 0; turn < kTurns; ++turn, others += pitch) {
         near[(turn + kColumn - 1) % kColumn] = *others;
         sums.add(
             own, [&](int i) { return near[(turn + i) % kColumn]; }, job.likeness,
             power + powers.at[row + turn]);
-        if (turn % 2 == 0 && row + turn == 2 * job.radius) return;
+        if (turn % 2 == 0 && row + turn == 2 * (Radius > 0 ? Radius : job.radius)) return;
       }
     }
   }
 }
 
-template <class F, int Patch>
+// `Radius` is the job's, or 0 for any. Known, it leaves no branch between the offsets of a column.
+template <class F, int Patch, int Radius>
 __global__ void __launch_bounds__(kWarpSize* Plan<F, Patch>::kWarps)
     weigh_neighbours(const __grid_constant__ Denoising job, const __grid_constant__ Powers powers,
                      int first_row, int end_row) {
   using P = Plan<F, Patch>;
   using Pixel = typename F::Pixel;
   const int lane = threadIdx.x;
-  const int radius = job.radius;
+  const int radius = Radius > 0 ? Radius : job.radius;
   const int pitch = P::tile_width(radius);
   const int left = block_column() * P::kBlockColumns - Patch;
   const int top = first_row + block_row() * P::kBlockRows;
@@ -268,8 +270,8 @@ __global__ void __launch_bounds__(kWarpSize* Plan<F, Patch>::kWarps)
 #pragma unroll 1
   for (int dx = -radius; dx <= radius; ++dx) {
     Sums<F, Patch> apart{};
-    sum_down<F, Patch>(job, powers, -job.nearness * static_cast<float>(dx * dx), own, column + dx,
-                       pitch, F::kSumsColumnsApart ? apart : sums);
+    sum_down<F, Patch, Radius>(job, powers, -job.nearness * static_cast<float>(dx * dx), own,
+                               column + dx, pitch, F::kSumsColumnsApart ? apart : sums);
     if constexpr (F::kSumsColumnsApart) sums.add(apart);
   }
 
@@ -289,7 +291,7 @@ __global__ void __launch_bounds__(kWarpSize* Plan<F, Patch>::kWarps)
   }
 }
 
-template <class F, int Patch>
+template <class F, int Patch, int Radius = 0>
 void launch_weighing(Queue& queue, const Denoising& job) {
   using P = Plan<F, Patch>;
   const Label label{"weigh_neighbours"};
@@ -302,7 +304,7 @@ void launch_weighing(Queue& queue, const Denoising& job) {
       queue, label, job.in.height, 4.0 * side * side * job.in.width, [&](int first, int count) {
         const dim3 blocks =
             blocks_of(divide_up(job.in.width, P::kBlockColumns), divide_up(count, P::kBlockRows));
-        launch(queue, label, weigh_neighbours<F, Patch>,
+        launch(queue, label, weigh_neighbours<F, Patch, Radius>,
                {blocks, dim3(kWarpSize, P::kWarps), shared_bytes}, job, powers, first,
                first + count);
       });
@@ -315,12 +317,21 @@ void launch_form(Queue& queue, const Denoising& job) {
   kByPatch[job.patch_radius](queue, job);
 }
 
+/// Each small radius has a kernel of its own.
+template <int Radius = 8>
+void launch_spread(Queue& queue, const Denoising& job) {
+  if constexpr (Radius > 0) {
+    if (job.radius != Radius) return launch_spread<Radius - 1>(queue, job);
+  }
+  launch_weighing<Bytes<3, true>, 0, Radius>(queue, job);
+}
+
 template <int Colours>
 void launch_opaque(Queue& queue, const Denoising& job) {
   constexpr int kMostSpreadRadius = 14;  // Whose tile fits in Turing's shared memory.
   if (job.in.dtype != DType::u8) return launch_form<Floats<Colours, false>>(queue, job);
   if (Colours == 3 && job.patch_radius == 0 && job.radius <= kMostSpreadRadius)
-    return launch_weighing<Bytes<3, true>, 0>(queue, job);
+    return launch_spread(queue, job);
   launch_form<Bytes<Colours>>(queue, job);
 }
 

@@ -32,10 +32,14 @@ Blur blur_of(const Call& call) {
 
 tone::Stencil stencil_of(const Request& request) {
   const GaussianWeights weights = gaussian_weights(request.arguments().real("sigma"));
-  if (weights.radius > kMostRadiusWithTables) return nullptr;
-  return [weights, border = border_of(request)](Call& call, const ByteTables& tables) {
+  if (weights.radius > kMostRadiusWithTables) return {};
+  const Border border = border_of(request);
+  tone::Stencil stencil{nullptr, {CascadeStage::blurring(weights, border)}};
+  if (request.shape().dtype != DType::u8) return stencil;
+  stencil.among_curves = [=](Call& call, const ByteTables& tables) {
     launched<launch_blur_tuned>(call, Blur{call.in(), call.out(), border, weights, tables});
   };
+  return stencil;
 }
 
 CaseList gaussian_cases() {
@@ -49,6 +53,10 @@ CaseList gaussian_cases() {
     const DType dtype = std::array{DType::u8, DType::u16, DType::f32}[turn % 3];
     cases.push_back(noise_case(settings, {Shape::image(dtype, 1901 / channels, 13, channels)}));
   }
+  for (const char* settings : {"sigma=0.6", "sigma=1", "sigma=1.3", "sigma=1.6"})
+    cases.push_back(noise_case(settings, {Shape::image(DType::f32, 401, 13, 3)}));
+  // Several short strips, one above the other.
+  cases.push_back(noise_case("sigma=2.1", {Shape::image(DType::u8, 20, 13'001, 1)}));
   // Either side of the radius at which the tuned variant takes two kernels, and the largest.
   for (const std::string& settings : with_each_border({"sigma=13", "sigma=14", "sigma=64"})) {
     const DType dtype = std::array{DType::u8, DType::u16, DType::f32}[cases.size() % 3];
@@ -127,9 +135,10 @@ Operation gaussian() {
                            return request.arguments().real("sigma") >= banded::kLeastSigma;
                          })
                   .automatic_if([](const Request& request) {
+                    // One that can fuse stays with the sums that it has there, and so with their
+                    // bits.
                     return is_worth_several_launches(request) &&
-                           request.arguments().real("sigma") >
-                               (request.shape().channels == 1 ? 2 : 4.5);
+                           radius_of(request.arguments().real("sigma")) > kMostRadiusWithTables;
                   }),
           },
       .fusion = tone::stencil_fusion(stencil_of),

@@ -11,8 +11,14 @@ void launch_blur_tuned(cuda::Queue& queue, const Blur& blur) {
                                            separable::Narrow<T>{});
     }
     with_channel_count(blur.in.channels, [&](auto channels) {
-      strip::launch_fitting<T, decltype(channels)::value, false, 0, 3, 6, 9, 12, 16, 20, 24,
-                            strip::kMostRadius>(queue, blur);
+      // Floats pay for each spare tap with a choice, which shows where the taps are few.
+      if constexpr (std::is_floating_point_v<T>) {
+        strip::launch_fitting<T, decltype(channels)::value, false, 0, 1, 2, 3, 4, 5, 6, 9, 12, 16,
+                              20, 24, strip::kMostRadius>(queue, blur);
+      } else {
+        strip::launch_fitting<T, decltype(channels)::value, false, 0, 3, 6, 9, 12, 16, 20, 24,
+                              strip::kMostRadius>(queue, blur);
+      }
     });
   });
 }

@@ -7,6 +7,7 @@
 #include "compute/ops/common/opencv.hpp"
 #include "compute/ops/filter/median/kernels.hpp"
 #include "compute/ops/filter/neighbourhood.hpp"
+#include "compute/ops/tone/pointwise/pointwise.hpp"
 
 namespace warplight::ops {
 namespace {
@@ -213,6 +214,10 @@ Operation median() {
                        "Up to radius 3, sorting networks that share rows between results and "
                        "compare two integers at once; beyond, population counts of bit planes, or "
                        "for bytes past a radius of 15, histograms.")},
+      .fusion = tone::stencil_fusion([](const Request& request) -> tone::Stencil {
+        if (window_radius_of(request) != 1) return {};
+        return {nullptr, {{CascadeStage::Kind::median, 1, border_of(request)}}};
+      }),
   };
 }
 

@@ -20,11 +20,19 @@ Sharpening sharpening_of(const Request& request) {
 tone::Stencil sharpening_stencil(const Request& request) {
   const GaussianWeights weights = gaussian_weights(request.arguments().real("sigma"));
   const Sharpening sharpening = sharpening_of(request);
-  if (weights.radius > kMostRadiusWithTables || sharpening.threshold != 0) return nullptr;
-  return [=, border = border_of(request)](Call& call, const ByteTables& tables) {
-    launched<launch_unsharp>(call, Blur{call.in(), call.out(), border, weights, tables},
+  const DType dtype = request.shape().dtype;
+  if (weights.radius > kMostRadiusWithTables || sharpening.threshold != 0 || dtype == DType::f32)
+    return {};
+  CascadeStage stage = CascadeStage::blurring(weights, border_of(request));
+  stage.kind = CascadeStage::Kind::sharpen;
+  stage.amount = sharpening.amount;
+  stage.colours = sharpening.colours;
+  if (dtype != DType::u8) return {nullptr, {stage}};
+  const auto among_curves = [=](Call& call, const ByteTables& tables) {
+    launched<launch_unsharp>(call, Blur{call.in(), call.out(), stage.border, weights, tables},
                              sharpening);
   };
+  return {among_curves, {stage}};
 }
 
 void unsharp_exactly(Call& call) {

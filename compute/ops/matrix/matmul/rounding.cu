@@ -70,12 +70,10 @@ struct RoundingJob {
   float* scales;
 };
 
-/// B goes in square tiles, strip after strip of columns. To scale a column, all of it must have
+/// B goes in square tiles, in strips that are one tile wide. To scale a column, all of it must have
 /// been seen. So a block first finds the sizes in one tile, and then rounds an earlier one, which
 /// is still in the L2 cache.
 struct Strips {
-  static constexpr int kTilesAcross = 2;
-
   int count;
   int tiles_each;
   int lag;            ///< In tiles, and at least a strip's. Zero if the format has no scales.
@@ -84,10 +82,8 @@ struct Strips {
 
   WARPLIGHT_PORTABLE int tiles() const { return count * tiles_each; }
   WARPLIGHT_PORTABLE int blocks() const { return tiles() + lag; }
-  __device__ int left_of(int tile) const {
-    return (tile / tiles_each * kTilesAcross + tile % kTilesAcross) * kRoundedSide;
-  }
-  __device__ int top_of(int tile) const { return tile % tiles_each / kTilesAcross * kRoundedSide; }
+  __device__ int left_of(int tile) const { return tile / tiles_each * kRoundedSide; }
+  __device__ int top_of(int tile) const { return tile % tiles_each * kRoundedSide; }
 };
 
 constexpr int kPacksEach = 8;
@@ -227,7 +223,7 @@ __device__ __forceinline__ void round_columns(const RoundingJob& job, const Stri
   if (is_scaled(Format) && block < strips.tiles())
     add_sizes(ColumnPart(job.factor, strips, block, [](const float* from) { return *from; }),
               strips, block);
-  if (tile < 0 || left >= job.factor.width) return;
+  if (tile < 0) return;
   const int x = threadIdx.x % kRoundedSide;
   const int y = threadIdx.x / kRoundedSide;
   if (is_scaled(Format) && y == kRowsAtOnce - 1 && own.column < job.factor.width) {
@@ -258,6 +254,10 @@ template <Precision Format>
 __global__ void __launch_bounds__(kRoundingThreads)
     round_factors(const __grid_constant__ RoundingJob a, const __grid_constant__ RoundingJob b,
                   Strips strips) {
+#if __CUDA_ARCH__ >= 900
+  // The product may set itself up on the multiprocessors that this kernel has left.
+  asm volatile("griddepcontrol.launch_dependents;");
+#endif
   if (block_column() < strips.blocks()) return round_columns<Format>(b, strips, block_column());
   round_row<Format>(a, block_column() - strips.blocks());
 }
@@ -277,8 +277,8 @@ RoundedFactors launch_round_factors(Queue& queue, const Product& product, Precis
   const RoundingJob b = job_for(product.b, product.columns());
   const auto kernel =
       with_format(precision, [](auto format) { return round_factors<decltype(format)::value>; });
-  Strips strips{divide_up(product.columns(), Strips::kTilesAcross * kRoundedSide),
-                Strips::kTilesAcross * depth / kRoundedSide, 0, nullptr, nullptr};
+  Strips strips{divide_up(product.columns(), kRoundedSide), depth / kRoundedSide, 0, nullptr,
+                nullptr};
   const std::size_t counters = product.columns() + strips.count;
   if (is_scaled(precision)) {
     strips.lag = lesser(strips.tiles_each + resident_blocks(queue, kernel, kRoundingThreads),

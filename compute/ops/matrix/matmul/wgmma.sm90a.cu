@@ -152,6 +152,7 @@ __global__ void __cluster_dims__(kPair, 1, 1) __launch_bounds__(kThreads, 1)
     ring.emptied[threadIdx.x].start(kGroups * kPair);
   }
   sync_cluster();
+  await_earlier_kernel();
   if (threadIdx.x < kGroups * kGroupThreads) {
     grow_registers<232>();
     multiply_slabs<Format, CommonLines>(work, ring);
@@ -161,6 +162,10 @@ __global__ void __cluster_dims__(kPair, 1, 1) __launch_bounds__(kThreads, 1)
   }
   // A block must outlive the last arrival that its partner sends it.
   sync_cluster();
+}
+
+cudaLaunchConfig_t launch_of(const Queue& queue, int pairs) {
+  return {dim3(kPair * pairs), dim3(kThreads), kSharedBytes, queue.stream(), nullptr, 0};
 }
 
 struct TileKernel {
@@ -173,10 +178,7 @@ template <Precision Format, int CommonLines>
 TileKernel tile_kernel(Queue& queue) {
   TileKernel kernel{matmul_wgmma<Format, CommonLines>, CommonLines, 0};
   queue.load(reinterpret_cast<const void*>(kernel.run), kSharedBytes);
-  cudaLaunchConfig_t launch{};
-  launch.gridDim = kPair;
-  launch.blockDim = kThreads;
-  launch.dynamicSmemBytes = kSharedBytes;
+  const cudaLaunchConfig_t launch = launch_of(queue, 1);
   cudaOccupancyMaxActiveClusters(&kernel.pairs, kernel.run, &launch);
   queue.check_launch("matmul_wgmma");
   kernel.pairs = greater(kernel.pairs, 1);
@@ -198,45 +200,62 @@ TileKernel quickest_kernel(Queue& queue, int own_lines, int common_lines) {
              : wide;
 }
 
-}  // namespace
-
-void launch_matmul_wgmma(Queue& queue, const Product& product, Precision precision) {
-  constexpr double kSpeed = 256;
-  const bool turns = is_turned(precision);
-  const int own_lines = turns ? product.columns() : product.rows();
-  const int common_lines = turns ? product.rows() : product.columns();
-  const TileKernel kernel = with_format(precision, [&](auto format) {
-    return quickest_kernel<decltype(format)::value>(queue, own_lines, common_lines);
-  });
-
+Work prepared_work(Queue& queue, const Product& product, Precision precision, int common_lines) {
   Work work{};
-  if (turns) {
+  if (is_turned(precision)) {
     // The copy engine rounds to tf32 by itself, so a factor is copied only to align its rows.
     work.own = tensor_map(with_aligned_rows(queue, product.b), kBoxColumns, BoxElement::tf32);
-    work.common = tensor_map(with_aligned_rows(queue, product.a), kernel.common_lines / kPair,
-                             BoxElement::tf32);
+    work.common =
+        tensor_map(with_aligned_rows(queue, product.a), common_lines / kPair, BoxElement::tf32);
   } else {
     work.factors = launch_round_factors(queue, product, precision);
     work.own = tensor_map(work.factors.a.numbers, kOwnLines, BoxElement::as_stored);
-    work.common = tensor_map(work.factors.b_transposed.numbers, kernel.common_lines / kPair,
-                             BoxElement::as_stored);
+    work.common =
+        tensor_map(work.factors.b_transposed.numbers, common_lines / kPair, BoxElement::as_stored);
   }
   work.sends_boxes = suits_tensor_map(product.c);
   if (work.sends_boxes) work.c_boxes = tensor_map(product.c, kWarpLines, BoxElement::as_stored);
   work.c = product.c;
+  return work;
+}
 
-  const Label label{"matmul_wgmma", product.cost()};
+void launch_early(Queue& queue, const TileKernel& kernel, const Work& work) {
+  // No more pairs than the waves need, so that each wave is the same block of tiles.
+  const int tiles = work.plan.whole_tiles;
+  cudaLaunchConfig_t launch = launch_of(queue, divide_up(tiles, divide_up(tiles, kernel.pairs)));
+  cudaLaunchAttribute early{};
+  early.id = cudaLaunchAttributeProgrammaticStreamSerialization;
+  early.val.programmaticStreamSerializationAllowed = 1;
+  launch.attrs = &early;
+  launch.numAttrs = 1;
+  queue.load(reinterpret_cast<const void*>(kernel.run), kSharedBytes);
+  cudaLaunchKernelEx(&launch, kernel.run, work);
+  queue.check_launch("matmul_wgmma");
+}
+
+}  // namespace
+
+void launch_matmul_wgmma(Queue& queue, const Product& product, Precision precision) {
+  constexpr double kSpeed = 256;
+  const int own_lines = is_turned(precision) ? product.columns() : product.rows();
+  const int common_lines = is_turned(precision) ? product.rows() : product.columns();
+  const TileKernel kernel = with_format(precision, [&](auto format) {
+    return quickest_kernel<decltype(format)::value>(queue, own_lines, common_lines);
+  });
   const int across = divide_up(common_lines, kernel.common_lines);
   const int slabs = divide_up(product.depth(), kBoxRowBytes / bytes_of(precision));
-  in_bands(queue, label, divide_up(own_lines, kPairLines),
-           1.0 * kPairLines * common_lines * product.depth() / kSpeed, [&](int first, int down) {
-             work.first_line = first * kPairLines;
-             work.plan = {
-                 .down = down, .across = across, .slabs = slabs, .whole_tiles = down * across};
-             // No more pairs than the waves need, so that each wave is the same block of tiles.
-             const int pairs = divide_up(down * across, divide_up(down * across, kernel.pairs));
-             launch(queue, label, kernel.run, {dim3(kPair * pairs), kThreads, kSharedBytes}, work);
-           });
+  // One row, since the rounding and the product overlap.
+  const Label label{"round and matmul_wgmma", product.cost()};
+  queue.timed(label, [&] {
+    Work work = prepared_work(queue, product, precision, kernel.common_lines);
+    in_bands(queue, label, divide_up(own_lines, kPairLines),
+             1.0 * kPairLines * common_lines * product.depth() / kSpeed, [&](int first, int down) {
+               work.first_line = first * kPairLines;
+               work.plan = {
+                   .down = down, .across = across, .slabs = slabs, .whole_tiles = down * across};
+               launch_early(queue, kernel, work);
+             });
+  });
 }
 
 }  // namespace warplight::ops

@@ -9,6 +9,7 @@
 #include "compute/ops/filter/folding.hpp"
 #include "compute/ops/filter/neighbourhood.hpp"
 #include "compute/ops/morphology/extremes/kernels.hpp"
+#include "compute/ops/tone/pointwise/pointwise.hpp"
 
 namespace warplight::ops {
 namespace {
@@ -103,6 +104,16 @@ TestCases many_cases() {
 }
 
 template <Recipe What>
+tone::Stencil stages_of(const Request& request) {
+  const CascadeStage least{CascadeStage::Kind::least, window_radius_of(request),
+                           border_of(request)};
+  const CascadeStage greatest{CascadeStage::Kind::greatest, least.radius, least.border};
+  if (What == Recipe::open) return {nullptr, {least, greatest}};
+  if (What == Recipe::close) return {nullptr, {greatest, least}};
+  return {nullptr, {What == Recipe::erode ? least : greatest}};
+}
+
+template <Recipe What>
 Operation declare(const char* name, const char* title, const char* summary) {
   constexpr int kSteps = What == Recipe::open || What == Recipe::close ? 2 : 1;
   return {
@@ -122,6 +133,7 @@ Operation declare(const char* name, const char* title, const char* summary) {
           cpu_and_gpu([](Call& call) { follow(What, call, find_extremes); }, kCpuIdea, "tuned",
                       "Rows and columns in one kernel, in which eight neighbouring windows share "
                       "their middle. Wide windows of whole numbers grow fourfold in each round."),
+      .fusion = tone::stencil_fusion(stages_of<What>),
   };
 }
 

@@ -144,10 +144,10 @@ WARPLIGHT_VECTORISED void sum_columns_in_pairs(const HostWeights& across, int be
              __builtin_shufflevector(load_four(one + Tap * Channels),
                                      load_four(other + Tap * Channels), 0, 1, 2, 3, 4, 5, 6, 7);
     };
-    [&]<std::ptrdiff_t... Taps>(std::integer_sequence<std::ptrdiff_t, Taps...>) {
-      (add(std::integral_constant<std::ptrdiff_t, Taps>{}), ...);
-    }
-    (std::make_integer_sequence<std::ptrdiff_t, kTaps>{});
+    add(std::integral_constant<std::ptrdiff_t, 0>{});
+    add(std::integral_constant<std::ptrdiff_t, 1>{});
+    add(std::integral_constant<std::ptrdiff_t, 2>{});
+    add(std::integral_constant<std::ptrdiff_t, 3>{});
     *reinterpret_cast<EightFloats*>(sums) =
         Channels == 4 ? sum : __builtin_shufflevector(sum, sum, 0, 1, 2, 4, 5, 6, 7, 7);
   }

@@ -1,6 +1,6 @@
 #include <cstring>
 
-#include "compute/cuda/kernel/launch.cuh"
+#include "compute/cuda/kernel/cache.cuh"
 #include "compute/ops/tone/histogram/kernels.hpp"
 
 namespace warplight::ops::tone {
@@ -24,10 +24,18 @@ __device__ __forceinline__ void visit_values(const ConstView& image, int left, i
     for (int x = (left / kLanes + static_cast<int>(threadIdx.x)) * kLanes; x < right;
          x += kScanWidth * kLanes) {
       const Pack<T, kLanes> pack = load_pack<kLanes>(image.row<T>(y) + x);
+      if (x + kScanWidth * kLanes < right) prefetch(image.row<T>(y) + x + kScanWidth * kLanes);
+      const auto visit_where = [&](const auto& is_within) {
 #pragma unroll
-      for (int i = 0; i < kLanes; ++i) {
-        const auto value = static_cast<float>(pack[i]);
-        if (x + i >= left && x + i < right && is_data(value)) visit(value);
+        for (int i = 0; i < kLanes; ++i) {
+          const auto value = static_cast<float>(pack[i]);
+          if (is_within(x + i) && (std::is_integral_v<T> || is_data(value))) visit(value);
+        }
+      };
+      if (x >= left && x + kLanes <= right) {
+        visit_where([](int) { return true; });
+      } else {
+        visit_where([&](int column) { return column >= left && column < right; });
       }
     }
   }
@@ -64,8 +72,10 @@ __global__ void find_range(ConstView image, uint2* extremes) {
              fmaxf(range.most, __shfl_xor_sync(kWholeWarp, range.most, apart))};
   }
   if (threadIdx.x % kWarpSize == 0) {
-    atomicMax(&extremes->x, ordered_bits(-range.least));
-    atomicMax(&extremes->y, ordered_bits(range.most));
+    // Most warps have nothing to add, and need not queue.
+    const uint2 known = __ldcg(extremes);
+    if (ordered_bits(-range.least) > known.x) atomicMax(&extremes->x, ordered_bits(-range.least));
+    if (ordered_bits(range.most) > known.y) atomicMax(&extremes->y, ordered_bits(range.most));
   }
 }
 

@@ -143,34 +143,76 @@ Chain chain_of(const Call& call, std::span<const FusedStep> steps) {
   return chain;
 }
 
-bool is_stencil(const FusedStep& step) { return step.body.type() == typeid(Stencil); }
+const Stencil* stencil_in(const FusedStep& step) { return std::any_cast<Stencil>(&step.body); }
 
-bool has_stencil_among_curves(const Layout& input, std::span<const FusedStep> steps) {
-  const auto fits = [](const FusedStep& step) {
-    if (step.result_type != DType::u8 || step.other_input >= 0) return false;
-    if (is_stencil(step)) return step.variant == "tuned";
+/// Null unless there is just one, with a kernel of its own.
+const Stencil* lone_stencil_in(std::span<const FusedStep> steps) {
+  if (std::ranges::count_if(steps, stencil_in) != 1) return nullptr;
+  const Stencil* stencil = stencil_in(*std::ranges::find_if(steps, stencil_in));
+  return stencil->among_curves ? stencil : nullptr;
+}
+
+/// On a larger image, the margins of a tile cost more than the launches that it saves.
+bool suits_a_cascade(const Shape& input, std::span<const FusedStep> steps) {
+  constexpr std::int64_t kMostSamples = 2'000'000;
+  int count = 0;
+  int reach = 0;
+  for (const FusedStep& step : steps) {
+    const Stencil* stencil = stencil_in(step);
+    if (stencil == nullptr) continue;
+    if (stencil->stages.empty()) return false;
+    for (const CascadeStage& stage : stencil->stages) {
+      if (stage.border == Border::wrap || stage.radius < 1 ||
+          stage.radius > CascadeStage::kMostRadius)
+        return false;
+      ++count;
+      reach += stage.radius;
+    }
+  }
+  return input.samples() <= kMostSamples && count <= Cascade::kMostStages &&
+         reach <= Cascade::kMostReach;
+}
+
+bool takes_stencils(const Layout& input, std::span<const FusedStep> steps) {
+  const auto fits = [&](const FusedStep& step) {
+    if (step.result_type != input.shape.dtype || step.other_input >= 0) return false;
+    if (stencil_in(step) != nullptr) return step.variant == "tuned";
     const Stage stage{std::any_cast<Function>(step.body), step.result_type};
-    return is_curve(stage) || is_curve_of_channel(stage);
+    return step.result_type == DType::u8 && (is_curve(stage) || is_curve_of_channel(stage));
   };
-  return input.shape.dtype == DType::u8 && !input.shape.is_stack() &&
-         input.facts.alpha != Alpha::premultiplied &&
-         std::ranges::count_if(steps, is_stencil) == 1 && std::ranges::all_of(steps, fits);
+  return !input.shape.is_stack() && input.facts.alpha != Alpha::premultiplied &&
+         std::ranges::all_of(steps, fits) &&
+         (lone_stencil_in(steps) != nullptr || suits_a_cascade(input.shape, steps));
+}
+
+/// Each run of curves becomes a table.
+void run_stencils(Call& call, std::span<const FusedStep> steps) {
+  std::vector<Storage> kept;
+  const auto table_from = [&](auto first) -> ConstView {
+    const auto end = std::find_if(first, steps.end(), stencil_in);
+    return first == end ? ConstView{}
+                        : kept.emplace_back(table_of(call, chain_of(call, {first, end}))).view();
+  };
+  Cascade cascade{call.in(), call.out(), table_from(steps.begin())};
+  for (auto step = steps.begin(); step != steps.end(); ++step) {
+    if (stencil_in(*step) == nullptr) continue;
+    const ConstView after = table_from(step + 1);
+    if (const Stencil* lone = lone_stencil_in(steps))
+      return lone->among_curves(call, {cascade.before, after});
+    for (const CascadeStage& stage : stencil_in(*step)->stages)
+      cascade.stages[cascade.count++] = stage;
+    cascade.stages[cascade.count - 1].after = after;
+  }
+  launched<launch_cascade>(call, cascade);
 }
 
 void run_fused(Call& call, std::span<const FusedStep> steps) {
   std::string name;
   for (const FusedStep& step : steps) name += (name.empty() ? "" : " + ") + step.name;
-  const auto stencil = std::ranges::find_if(steps, is_stencil);
-  if (stencil == steps.end()) return run_chain(call, name.c_str(), chain_of(call, steps));
-  dispatcher_of(call).timed(moving(name.c_str(), call.in().bytes() + call.out().bytes()), [&] {
-    std::vector<Storage> kept;
-    const auto table = [&](std::span<const FusedStep> curves) -> ConstView {
-      if (curves.empty()) return {};
-      return kept.emplace_back(table_of(call, chain_of(call, curves))).view();
-    };
-    std::any_cast<const Stencil&>(stencil->body)(
-        call, {table({steps.begin(), stencil}), table({stencil + 1, steps.end()})});
-  });
+  if (std::ranges::none_of(steps, stencil_in))
+    return run_chain(call, name.c_str(), chain_of(call, steps));
+  dispatcher_of(call).timed(moving(name.c_str(), call.in().bytes() + call.out().bytes()),
+                            [&] { run_stencils(call, steps); });
 }
 
 }  // namespace
@@ -191,9 +233,10 @@ Fusion fusion_of(const std::function<std::optional<Function>(const Request&)>& b
 Fusion stencil_fusion(const std::function<Stencil(const Request&)>& body) {
   return {[body](const Request& request) {
             Stencil stencil = body(request);
-            return stencil ? std::any(std::move(stencil)) : std::any();
+            return stencil.among_curves || !stencil.stages.empty() ? std::any(std::move(stencil))
+                                                                   : std::any();
           },
-          run_fused, has_stencil_among_curves};
+          run_fused, takes_stencils};
 }
 
 Operation pointwise(Operation declared, Function (*body)(const Request&),

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "compute/ops/common/anywhere.hpp"
-#include "compute/ops/common/byte_tables.hpp"
+#include "compute/ops/filter/cascade/kernels.hpp"
 #include "compute/ops/tone/pointwise/chain.hpp"
 
 namespace warplight::ops::tone {
@@ -23,10 +23,13 @@ inline Operand operand_of(const Call& call, int input = 0) {
 /// `body` gives nothing for a request that is not a function of each sample.
 Fusion fusion_of(const std::function<std::optional<Function>(const Request&)>& body);
 
-/// Launches a filter from the call's input to its result.
-using Stencil = std::function<void(Call&, const ByteTables&)>;
+/// The ways in which a filter's `tuned` variant can share a kernel. It may have both, or neither.
+struct Stencil {
+  /// Launches it from the call's input to its result, between two curves.
+  std::function<void(Call&, const ByteTables&)> among_curves;
+  std::vector<CascadeStage> stages;
+};
 
-/// For a filter whose `tuned` variant takes ByteTables where `body` gives something.
 Fusion stencil_fusion(const std::function<Stencil(const Request&)>& body);
 
 /// Completes an operation that is no more than `body`. What the declaration leaves out is the

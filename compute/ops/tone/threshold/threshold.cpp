@@ -66,11 +66,15 @@ void cut_at(Call& call, const ConstView& gray, const View& out, float level) {
   map_samples(call, "cut", {gray}, out, Cut{{}, level, inverts});
 }
 
-void run_threshold(Call& call) {
-  const auto method = call.arguments().choice<ThresholdMethod>("method");
+void note_mixed_stains(Call& call) {
   if (has_stains(call.layout()))
     call.note(
         "the channels are mixed into one; a pick:c= step before this one takes a single stain");
+}
+
+void run_threshold(Call& call) {
+  const auto method = call.arguments().choice<ThresholdMethod>("method");
+  note_mixed_stains(call);
   const ConstStorage brightness = brightness_of(call, true);
   const ConstView gray = brightness.view();
   if (method == ThresholdMethod::adaptive)
@@ -103,7 +107,8 @@ Value otsu_in_tiles(TiledCall& whole) {
   const DType dtype = whole.shape().dtype;
   ValueRange range;
   std::vector<Count> levels(is_integer(dtype) ? 1 << 16 : 0);
-  whole.pass(whole.tiles(), [&](Call& call, int /*index*/) {
+  whole.pass(whole.tiles(), [&](Call& call, int index) {
+    if (index == 0) note_mixed_stains(call);
     const ConstStorage gray = brightness_of(call, true);
     const ValueRange own = range_of(call, gray.view());
     return [&, own,

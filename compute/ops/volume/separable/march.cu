@@ -192,7 +192,7 @@ __device__ __forceinline__ void add_to_windows(const March& job, float (&run)[kR
   }
 }
 
-template <class Fold, int Most>
+template <class Fold, int Most, bool HasSpareTaps>
 __global__ void __launch_bounds__(kThreads, Most <= 3 ? 2 : 1)
     march_along_z(const __grid_constant__ March job, int planes_each) {
   const int tiles_down = divide_up(job.in.height, kHeight);
@@ -204,10 +204,6 @@ __global__ void __launch_bounds__(kThreads, Most <= 3 ? 2 : 1)
 #pragma unroll
   for (int i = 0; i < kRowsEach * 2 * Most; ++i)
     windows[i % kRowsEach][i / kRowsEach] = Fold::kNeutral;
-
-  // A weight of zero will do only for whole numbers: it would carry a NaN beyond the radius.
-  const bool has_spare_taps = job.radii[2] < Most && !(std::is_same_v<Fold, separable::Weighted> &&
-                                                       is_integer(job.in.rows.dtype));
 
   // Each step folds one plane along Y and Z, and the next along X, so it needs only one barrier.
   const int start = first - job.radii[2];
@@ -227,15 +223,18 @@ __global__ void __launch_bounds__(kThreads, Most <= 3 ? 2 : 1)
     if (plane < start) continue;
     float run[kRowsEach];
     tile.fold_column(plane, run);
-    has_spare_taps ? add_to_windows<Fold, Most, true>(job, run, windows)
-                   : add_to_windows<Fold, Most, false>(job, run, windows);
+    add_to_windows<Fold, Most, HasSpareTaps>(job, run, windows);
     if (plane - Most >= first) tile.store(run, plane - Most);
   }
 }
 
 template <class Fold, int Most>
 void launch_tiles(Queue& queue, const March& job) {
-  const auto kernel = march_along_z<Fold, Most>;
+  // A weight of zero will do only for whole numbers: it would carry a NaN beyond the radius.
+  const bool has_spare_taps = job.radii[2] < Most && !(std::is_same_v<Fold, separable::Weighted> &&
+                                                       is_integer(job.in.rows.dtype));
+  const auto kernel =
+      has_spare_taps ? march_along_z<Fold, Most, true> : march_along_z<Fold, Most, false>;
   const int shared_bytes = static_cast<int>(sizeof(Shared<Most>)) +
                            Shared<Most>::stages(size_of(job.in.rows.dtype)) * Shared<Most>::kRows *
                                Shared<Most>::row_bytes(size_of(job.in.rows.dtype));

@@ -101,6 +101,45 @@ TEST(Fusion, TimesOneKernelUnderTheLastOfItsSteps) {
   EXPECT_GE(report.total_ms, report.steps[2].ms());
 }
 
+bool fuses_to_the_same_on_gpu(const engine::Job& job, int& fused_away) {
+  const auto run = [&](bool fuses) {
+    const engine::Outcome outcome =
+        engine::Executor(ops::catalog(), test_gpu(), {.keep_steps = false, .fuse = fuses}).run(job);
+    outcome.require_success();
+    outcome.result.fetch(Location::host, test_gpu());
+    fused_away +=
+        static_cast<int>(std::ranges::count_if(outcome.steps, &engine::StepOutcome::is_fused_away));
+    return outcome.result;
+  };
+  return have_same_numbers(run(true), run(false));
+}
+
+TEST(Fusion, StencilAfterStencilGivesTheSameBits) {
+  if (test_gpu() == nullptr) GTEST_SKIP() << "no GPU";
+  int fused_away = 0;
+  check_property(1000, [&] {
+    const Shape shape = Shape::image(draw_from<DType>({DType::u8, DType::u16, DType::f32}),
+                                     draw(1, draw_from<int>({4, 200})),
+                                     draw(1, draw_from<int>({4, 150})), draw(1, 4));
+    std::vector<std::string> specs(draw(2, 5));
+    for (std::string& spec : specs) {
+      spec = draw_from<std::string>({"gaussian:sigma=0.6", "gaussian:sigma=1.3", "gaussian:sigma=2",
+                                     "unsharp:sigma=1", "unsharp:amount=3", "median:radius=1",
+                                     "erode:radius=1", "dilate:radius=4", "open:radius=2",
+                                     "close:radius=1", "gamma"});
+      if (spec != "gamma")
+        spec += ",border=" + draw_from<std::string>(
+                                 {"clamp", "clamp", "mirror", "mirror", "zero", "zero", "wrap"});
+    }
+    engine::Job job{noise_of(shape, 1), steps_of(specs)};
+    if (engine::can_hold_outlier(shape) && draw(0, 1) == 0)
+      job.input = engine::with_outlier(job.input, engine::outlier_for(shape, draw(0, 99)));
+    require(fuses_to_the_same_on_gpu(job, fused_away),
+            fmt::format("{} on a {}", fmt::join(specs, " "), describe(shape)));
+  });
+  EXPECT_GT(fused_away, 1000);
+}
+
 TEST(Fusion, CurvesGoIntoTheLoadsAndStoresOfAStencil) {
   if (test_gpu() == nullptr) GTEST_SKIP() << "no GPU";
   int fused_away = 0;
@@ -118,18 +157,7 @@ TEST(Fusion, CurvesGoIntoTheLoadsAndStoresOfAStencil) {
                     ",border=" + draw_from<std::string>({"clamp", "mirror", "wrap", "zero"}));
     for (int more = draw(0, 2); more > 0; --more)
       specs.push_back(shape.channels == 3 && more == 2 ? "white_balance:temperature=0.4" : curve());
-    const engine::Job job{noise_of(shape, 1), steps_of(specs)};
-    const auto run = [&](bool fuses) {
-      const engine::Outcome outcome =
-          engine::Executor(ops::catalog(), test_gpu(), {.keep_steps = false, .fuse = fuses})
-              .run(job);
-      outcome.require_success();
-      outcome.result.fetch(Location::host, test_gpu());
-      fused_away += static_cast<int>(
-          std::ranges::count_if(outcome.steps, &engine::StepOutcome::is_fused_away));
-      return outcome.result;
-    };
-    require(have_same_numbers(run(true), run(false)),
+    require(fuses_to_the_same_on_gpu({noise_of(shape, 1), steps_of(specs)}, fused_away),
             fmt::format("{} on a {}", fmt::join(specs, " "), describe(shape)));
   });
   EXPECT_GT(fused_away, 300);
@@ -143,7 +171,11 @@ TEST(Fusion, AFusedStencilKeepsItsReachAndStaysOutOfVolumes) {
     return engine::with_fused_nodes(
         engine::plan_of(ops::catalog(), steps, {.input = Layout{shape}, .gpu = &card}), {}, fusing);
   };
-  const Shape image = Shape::image(DType::u8, 300, 200, 1);
+  const engine::Plan small =
+      plan_for(Shape::image(DType::u8, 300, 200, 1), engine::Fusing::stencils_too);
+  ASSERT_EQ(small.nodes.size(), 1);
+  EXPECT_EQ(small.nodes[0].reach(), Reach(9));
+  const Shape image = Shape::image(DType::u8, 3000, 2000, 1);
   const engine::Plan plan = plan_for(image, engine::Fusing::stencils_too);
   ASSERT_EQ(plan.nodes.size(), 2);
   EXPECT_EQ(plan.nodes[0].reach(), Reach(3));
