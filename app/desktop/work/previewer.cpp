@@ -1,5 +1,6 @@
 #include "app/desktop/work/previewer.hpp"
 
+#include <algorithm>
 #include <bit>
 
 #include "compute/core/error.hpp"
@@ -47,15 +48,17 @@ Step scaled(Step step, int shrink) {
 }  // namespace
 
 void Previewer::follow(const Frame& frame) {
-  constexpr double kSlowMs =
-      16;  // Anything faster keeps up with the screen, and its times stay live.
+  // For anything faster, the whole comes hardly later than a preview would.
+  const bool is_on_gpu =
+      frame.order.mode == Mode::gpu && std::ranges::all_of(frame.report.steps, &StepReport::on_gpu);
+  const double slow_ms = is_on_gpu ? 1 : 16;
   last_ = frame.order;
   const Value& input = frame.input.value;
   const bool is_plain = input && !input.source() && !input.shape().is_stack() && !frame.failure &&
                         input.shape().kind == Kind::image && frame.main.picture &&
                         !frame.main.underlay && frame.order.comparison == Comparison{} &&
                         !frame.table;
-  input_ = is_plain && frame.report.steps_ms() > kSlowMs ? input : Value();
+  input_ = is_plain && frame.report.steps_ms() > slow_ms ? input : Value();
   if (input_) result_ = frame.main.picture->shape();
   if (!input_) executor_.reset();
 }

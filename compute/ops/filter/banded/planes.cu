@@ -1,3 +1,4 @@
+#include "compute/cuda/kernel/early_launch.cuh"
 #include "compute/ops/filter/banded/planes.cuh"
 
 namespace warplight::ops::banded {
@@ -53,6 +54,7 @@ __global__ void join_channels(Planes<View> planes, View out) {
 }
 
 __global__ void fill_aprons(const __grid_constant__ Bordered job, int count) {
+  let_next_kernel_start();
   const int place = thread_x();
   const int y = thread_y();
   if (place >= job.aprons.at[0].width || y >= job.aprons.at[0].height) return;

@@ -8,6 +8,7 @@
 #include <cmath>
 
 #include "compute/cuda/kernel/async_copy.cuh"
+#include "compute/cuda/kernel/early_launch.cuh"
 #include "compute/cuda/kernel/occupancy.cuh"
 #include "compute/ops/filter/banded/band.cuh"
 #include "compute/ops/filter/banded/banded.hpp"
@@ -310,6 +311,8 @@ __global__ void __launch_bounds__(kThreads, kBlocksAtOnce<Filter, Channels, Step
     const int plane = strip / shares.strips % shares.planes;
     const int left = strip % shares.strips * kColumns;
     const int above = strip / shares.strips / shares.planes * shares.stages_down;
+    // Only a strip at an edge needs the aprons.
+    if (left < in.margin || left + kColumns + in.margin > in.whole_width()) await_earlier_kernel();
     const View& out = outs.at[plane];
     Own::run({in, plane, left}, filter, shared, out, left, (above + stage) * kResults,
              lesser((above + lesser(stage + rest, shares.stages_down)) * kResults, out.height));
@@ -342,9 +345,9 @@ void launch_strips(Queue& queue, const Label& label, const PlaneJob& planes, int
   const auto blocks =
       static_cast<unsigned>(divide_up<std::int64_t>(shares.stages_in_all, shares.stages_each));
   queue.timed(label, [&] {
-    launch(queue, label, kernel, {blocks, kThreads, kSharedBytes},
-           with_aprons(queue, planes.in, count, margin_of(Steps), border), planes.out, band, filter,
-           shares);
+    launch_early(queue, label.name, kernel, {blocks, kThreads, kSharedBytes},
+                 with_aprons(queue, planes.in, count, margin_of(Steps), border), planes.out, band,
+                 filter, shares);
   });
 }
 

@@ -15,7 +15,7 @@ using namespace cuda;
 using separable::kRun;
 using Kind = CascadeStage::Kind;
 
-constexpr int kSide = 64;
+constexpr int kSide = Cascade::kTileSide;
 constexpr int kPitch = kSide + 1;  // Odd, so that lanes keep to their own banks along either axis.
 constexpr int kThreads = kSide * kSide / kRun;
 /// Runs at the tile's edge read past it. What they make is never valid.
@@ -36,14 +36,19 @@ template <class T>
 class CascadeTile {
  public:
   __device__ CascadeTile(const Cascade& job, float* tile, int left, int top, int channel)
-      : job_(job), tile_(tile), x_(left + line()), left_(left), top_(top), channel_(channel) {}
+      : job_(job),
+        tile_(tile),
+        x_(left + line()),
+        left_(left),
+        top_(top),
+        channel_(channel),
+        in_image_(within(x_, y_of(0), job.in.width, job.in.height)) {}
 
   __device__ __forceinline__ void load() {
+    const std::byte* from = job_.in.row(y_of(0)) + byte_in_row();
 #pragma unroll
-    for (int i = 0; i < kRun; ++i) {
-      own_[i] = 0;
-      if (!is_in_image(i)) continue;
-      const T sample = job_.in.row<T>(y_of(i))[x_ * job_.in.channels + channel_];
+    for (int i = 0; i < kRun; ++i, from += job_.in.stride) {
+      const T sample = is_in_image(i) ? *reinterpret_cast<const T*>(from) : T{0};
       own_[i] =
           kIsWhole ? __uint_as_float(static_cast<unsigned>(sample)) : static_cast<float>(sample);
     }
@@ -52,7 +57,7 @@ class CascadeTile {
 
   __device__ __forceinline__ void filter(const CascadeStage& stage) {
     share(own_, down(), kPitch);
-    mend(stage.border);
+    mend(stage);
     if (stage.kind == Kind::median) {
       take_medians();
     } else {
@@ -69,12 +74,14 @@ class CascadeTile {
   }
 
   __device__ __forceinline__ void store(int reach) const {
-    const auto is_valid = [&](int place) { return place >= reach && place < kSide - reach; };
+    const unsigned valid =
+        in_image_ & within(line() - reach, first() - reach, kSide - 2 * reach, kSide - 2 * reach);
+    std::byte* to = job_.out.row(y_of(0)) + byte_in_row();
 #pragma unroll
-    for (int i = 0; i < kRun; ++i) {
-      if (is_valid(line()) && is_valid(first() + i) && is_in_image(i))
-        job_.out.row<T>(y_of(i))[x_ * job_.out.channels + channel_] =
-            kIsWhole ? static_cast<T>(__float_as_uint(own_[i])) : static_cast<T>(own_[i]);
+    for (int i = 0; i < kRun; ++i, to += job_.out.stride) {
+      const T sample =
+          kIsWhole ? static_cast<T>(__float_as_uint(own_[i])) : static_cast<T>(own_[i]);
+      if ((valid >> i & 1) != 0) *reinterpret_cast<T*>(to) = sample;
     }
   }
 
@@ -87,8 +94,15 @@ class CascadeTile {
   __device__ float* along() const { return tile_ + line() * kPitch + first(); }
   __device__ float* down() const { return tile_ + first() * kPitch + line(); }
   __device__ int y_of(int i) const { return top_ + first() + i; }
-  __device__ bool is_in_image(int i) const {
-    return x_ >= 0 && x_ < job_.in.width && y_of(i) >= 0 && y_of(i) < job_.in.height;
+  __device__ int byte_in_row() const {
+    return (x_ * job_.in.channels + channel_) * static_cast<int>(sizeof(T));
+  }
+  __device__ bool is_in_image(int i) const { return (in_image_ >> i & 1) != 0; }
+
+  /// A bit for each place of a run down from (x, y) that lies in a rectangle.
+  static __device__ unsigned within(int x, int y, int width, int height) {
+    const auto below = [](int count) { return (1U << clamp_to(count, 0, kRun)) - 1; };
+    return x >= 0 && x < width ? below(height - y) & ~below(-y) : 0;
   }
 
   __device__ __forceinline__ static void share(const float (&run)[kRun], float* to, int step) {
@@ -105,17 +119,22 @@ class CascadeTile {
   }
 
   /// Each stage has its own border, around the result of the one before.
-  __device__ __forceinline__ void mend(Border border) const {
-    if (left_ >= 0 && top_ >= 0 && left_ + kSide <= job_.in.width && top_ + kSide <= job_.in.height)
-      return;
-    const int x = inside(x_, job_.in.width, border);
-#pragma unroll 1
-    for (int i = 0; i < kRun; ++i) {
-      if (is_in_image(i)) continue;
-      const int y = inside(y_of(i), job_.in.height, border);
-      const bool is_here =
-          x >= 0 && y >= 0 && x >= left_ && y >= top_ && x < left_ + kSide && y < top_ + kSide;
-      down()[i * kPitch] = is_here ? tile_[(y - top_) * kPitch + x - left_] : 0;
+  __device__ __forceinline__ void mend(const CascadeStage& stage) const {
+    const int width = job_.in.width;
+    const int height = job_.in.height;
+    if (left_ >= 0 && top_ >= 0 && left_ + kSide <= width && top_ + kSide <= height) return;
+    const int radius = stage.radius;
+    const unsigned wanted =
+        within(x_ + radius, y_of(0) + radius, width + 2 * radius, height + 2 * radius) & ~in_image_;
+    if (wanted != 0) {
+      const int x = inside(x_, width, stage.border);
+      for (unsigned rest = wanted; rest != 0; rest &= rest - 1) {
+        const int i = lowest_bit_of(rest);
+        const int y = inside(y_of(i), height, stage.border);
+        const bool is_here = x >= greater(left_, 0) && y >= greater(top_, 0) && x < left_ + kSide &&
+                             y < top_ + kSide;
+        down()[i * kPitch] = is_here ? tile_[(y - top_) * kPitch + x - left_] : 0;
+      }
     }
     __syncthreads();
   }
@@ -190,11 +209,12 @@ class CascadeTile {
   int left_;
   int top_;
   int channel_;
-  float own_[kRun];  // Its run down a column, between two stages.
+  unsigned in_image_;
+  float own_[kRun] = {};  // Its run down a column, between two stages.
 };
 
 template <class T>
-__global__ void __launch_bounds__(kThreads, 2)
+__global__ void __launch_bounds__(kThreads, blocks_at_once(3, kThreads))
     filter_in_cascade(const __grid_constant__ Cascade job, int reach) {
   __shared__ float room[kSide * kPitch + 2 * kSlack];
   const int results = kSide - 2 * reach;

@@ -29,6 +29,7 @@ struct CascadeStage {
 /// Filters that follow one another in one kernel. No border wraps.
 struct Cascade {
   static constexpr int kMostStages = 8;
+  static constexpr int kTileSide = 64;  ///< With the margins.
   /// Of all stages together. The margins are then three fifths of a tile.
   static constexpr int kMostReach = 12;
 

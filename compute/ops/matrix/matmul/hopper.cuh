@@ -18,11 +18,6 @@ __device__ __forceinline__ void sync_cluster() {
   asm volatile("barrier.cluster.arrive; barrier.cluster.wait;" ::: "memory");
 }
 
-/// In a kernel that may start early, waits until the one before it has ended.
-__device__ __forceinline__ void await_earlier_kernel() {
-  asm volatile("griddepcontrol.wait;" ::: "memory");
-}
-
 /// Two warps meet at one of the block's barriers, from 1 to 15.
 __device__ __forceinline__ void sync_two_warps(int barrier) {
   asm volatile("bar.sync %0, 64;" ::"r"(barrier) : "memory");

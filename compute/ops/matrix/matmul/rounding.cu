@@ -6,6 +6,7 @@
 #include <cfloat>
 
 #include "compute/cuda/kernel/cache.cuh"
+#include "compute/cuda/kernel/early_launch.cuh"
 #include "compute/cuda/kernel/launch.cuh"
 #include "compute/cuda/kernel/occupancy.cuh"
 #include "compute/ops/matrix/matmul/kernels.hpp"
@@ -251,13 +252,10 @@ __device__ __forceinline__ void round_columns(const RoundingJob& job, const Stri
 }
 
 template <Precision Format>
-__global__ void __launch_bounds__(kRoundingThreads)
+__global__ void __launch_bounds__(kRoundingThreads, blocks_at_once(5, kRoundingThreads))
     round_factors(const __grid_constant__ RoundingJob a, const __grid_constant__ RoundingJob b,
                   Strips strips) {
-#if __CUDA_ARCH__ >= 900
-  // The product may set itself up on the multiprocessors that this kernel has left.
-  asm volatile("griddepcontrol.launch_dependents;");
-#endif
+  let_next_kernel_start();
   if (block_column() < strips.blocks()) return round_columns<Format>(b, strips, block_column());
   round_row<Format>(a, block_column() - strips.blocks());
 }

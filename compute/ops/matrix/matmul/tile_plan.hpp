@@ -27,10 +27,10 @@ struct TilePlan {
 
   /// Tiles are numbered down short columns, so that those which run together form a square, and
   /// share most of what they read through the L2 cache.
+  template <int ColumnHeight = 16>
   WARPLIGHT_PORTABLE Position position_of(int tile) const {
-    constexpr int kColumnHeight = 16;
-    const int top = tile / (kColumnHeight * across) * kColumnHeight;
-    const int height = lesser(down - top, kColumnHeight);
+    const int top = tile / (ColumnHeight * across) * ColumnHeight;
+    const int height = lesser(down - top, ColumnHeight);
     const int within = tile - top * across;
     return {top + within % height, within / height};
   }

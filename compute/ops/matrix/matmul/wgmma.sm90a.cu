@@ -3,6 +3,7 @@
 // fetches half of the lines that they have in common. They stay for tile after tile, so the next
 // slabs arrive while the sums are stored.
 
+#include "compute/cuda/kernel/early_launch.cuh"
 #include "compute/ops/matrix/matmul/wgmma_stores.cuh"
 #include "compute/ops/matrix/slice/kernels.hpp"
 
@@ -24,7 +25,7 @@ template <int CommonLines, class Visit>
 __device__ __forceinline__ void for_own_tiles(const Work& work, const Visit& visit) {
 #pragma unroll 1
   for (int tile = blockIdx.x / kPair; tile < work.plan.whole_tiles; tile += gridDim.x / kPair) {
-    const auto [row, column] = work.plan.position_of(tile);
+    const auto [row, column] = work.plan.position_of<8>(tile);
     visit(work.first_line + row * kPairLines + place_in_pair() * kOwnLines, column * CommonLines);
   }
 }
@@ -164,10 +165,6 @@ __global__ void __cluster_dims__(kPair, 1, 1) __launch_bounds__(kThreads, 1)
   sync_cluster();
 }
 
-cudaLaunchConfig_t launch_of(const Queue& queue, int pairs) {
-  return {dim3(kPair * pairs), dim3(kThreads), kSharedBytes, queue.stream(), nullptr, 0};
-}
-
 struct TileKernel {
   void (*run)(Work);
   int common_lines;
@@ -178,7 +175,7 @@ template <Precision Format, int CommonLines>
 TileKernel tile_kernel(Queue& queue) {
   TileKernel kernel{matmul_wgmma<Format, CommonLines>, CommonLines, 0};
   queue.load(reinterpret_cast<const void*>(kernel.run), kSharedBytes);
-  const cudaLaunchConfig_t launch = launch_of(queue, 1);
+  const cudaLaunchConfig_t launch{dim3(kPair), dim3(kThreads), kSharedBytes, nullptr, nullptr, 0};
   cudaOccupancyMaxActiveClusters(&kernel.pairs, kernel.run, &launch);
   queue.check_launch("matmul_wgmma");
   kernel.pairs = greater(kernel.pairs, 1);
@@ -219,20 +216,6 @@ Work prepared_work(Queue& queue, const Product& product, Precision precision, in
   return work;
 }
 
-void launch_early(Queue& queue, const TileKernel& kernel, const Work& work) {
-  // No more pairs than the waves need, so that each wave is the same block of tiles.
-  const int tiles = work.plan.whole_tiles;
-  cudaLaunchConfig_t launch = launch_of(queue, divide_up(tiles, divide_up(tiles, kernel.pairs)));
-  cudaLaunchAttribute early{};
-  early.id = cudaLaunchAttributeProgrammaticStreamSerialization;
-  early.val.programmaticStreamSerializationAllowed = 1;
-  launch.attrs = &early;
-  launch.numAttrs = 1;
-  queue.load(reinterpret_cast<const void*>(kernel.run), kSharedBytes);
-  cudaLaunchKernelEx(&launch, kernel.run, work);
-  queue.check_launch("matmul_wgmma");
-}
-
 }  // namespace
 
 void launch_matmul_wgmma(Queue& queue, const Product& product, Precision precision) {
@@ -253,7 +236,10 @@ void launch_matmul_wgmma(Queue& queue, const Product& product, Precision precisi
                work.first_line = first * kPairLines;
                work.plan = {
                    .down = down, .across = across, .slabs = slabs, .whole_tiles = down * across};
-               launch_early(queue, kernel, work);
+               // No more pairs than the waves need, so that each wave is the same block of tiles.
+               const int pairs = divide_up(down * across, divide_up(down * across, kernel.pairs));
+               launch_early(queue, label.name, kernel.run,
+                            {dim3(kPair * pairs), kThreads, kSharedBytes}, work);
              });
   });
 }

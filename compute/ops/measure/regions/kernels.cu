@@ -1,4 +1,3 @@
-#include "compute/cuda/kernel/cache.cuh"
 #include "compute/cuda/kernel/warp_sum.cuh"
 #include "compute/ops/measure/ranking.cuh"
 #include "compute/ops/measure/regions/kernels.hpp"
@@ -103,8 +102,7 @@ __device__ __forceinline__ void add_intensity(const RegionSums& regions, int lab
 // another. So an object costs a few atomics for each tile that it touches, however it winds. The
 // pass for the first channel also adds the geometry.
 template <class T>
-__global__ void __launch_bounds__(128)
-    sum_regions(RegionSums regions, int channel, int rows_ahead) {
+__global__ void __launch_bounds__(128) sum_regions(RegionSums regions, int channel) {
   const int tiles = divide_up(regions.height, kRows);
   const int plane = thread_y() / tiles;
   const int top = thread_y() % tiles * kRows;
@@ -122,17 +120,6 @@ __global__ void __launch_bounds__(128)
         i < rows && has_channel
             ? regions.intensity.row<T>(first_row + i)[x * regions.intensity.channels + channel]
             : 0;
-  }
-  // Lane i asks for row i of a later tile.
-  if (const int later = first_row + rows_ahead + lane_in_warp(); later < regions.labels.height) {
-    const int left = block_column() * kWarpSize;
-#pragma unroll
-    for (int i = 0; i < kWarpSize; i += 8) {
-      if (left + i >= regions.labels.width) break;
-      prefetch(regions.labels.row<int>(later) + left + i);
-      if (has_channel && i * sizeof(T) % 32 == 0)
-        prefetch(regions.intensity.row<T>(later) + (left + i) * regions.intensity.channels);
-    }
   }
   for (int below = INT32_MAX;;) {
     int label = 0;
@@ -209,7 +196,7 @@ int launch_region_sums(Queue& queue, const RegionSums& regions) {
     with_pixel_type(regions.intensity.dtype, [&]<class T>(T) {
       for (int c = 0; c < greater(regions.intensity.channels, 1); ++c)
         launch(queue, label, sum_regions<T>, grid_over(regions.labels.width, tiles, kWarpSize, 4),
-               regions, c, 2 * rows_of_a_wave(queue, regions.labels));
+               regions, c);
     });
   });
   return Ranking(queue, "count regions", regions.highest_label, HasPixels{regions}).total();

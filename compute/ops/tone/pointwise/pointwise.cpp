@@ -154,7 +154,7 @@ const Stencil* lone_stencil_in(std::span<const FusedStep> steps) {
 
 /// On a larger image, the margins of a tile cost more than the launches that it saves.
 bool suits_a_cascade(const Shape& input, std::span<const FusedStep> steps) {
-  constexpr std::int64_t kMostSamples = 2'000'000;
+  constexpr std::int64_t kMostSamples = 1'500'000;
   int count = 0;
   int reach = 0;
   for (const FusedStep& step : steps) {
