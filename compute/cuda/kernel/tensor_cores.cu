@@ -1,4 +1,5 @@
 #include "compute/core/parallel/portable.hpp"
+#include "compute/cuda/kernel/tensor_cores.cuh"
 #include "compute/cuda/kernel/tensor_cores.hpp"
 
 namespace warplight::cuda {
@@ -14,6 +15,14 @@ int built_capability_for(int compute_capability) {
     if (architecture / 10 <= compute_capability) running = greater(running, architecture / 10);
   }
   return running;
+}
+
+bool is_built_with_fp8() {
+#if WARPLIGHT_KNOWS_FP8
+  return true;
+#else
+  return false;
+#endif
 }
 
 }  // namespace warplight::cuda

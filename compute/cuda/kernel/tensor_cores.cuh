@@ -9,6 +9,9 @@
 
 #include "compute/cuda/kernel/launch.cuh"
 
+// Older toolkits lack some of the instructions for fp8.
+#define WARPLIGHT_KNOWS_FP8 (__CUDACC_VER_MAJOR__ * 100 + __CUDACC_VER_MINOR__ >= 1204)
+
 namespace warplight::cuda {
 
 using Quad = Pack<unsigned, 4>;

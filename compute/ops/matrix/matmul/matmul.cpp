@@ -242,11 +242,14 @@ bool is_unscaled(const Request& request) { return !is_scaled(precision_of(reques
 
 std::vector<Variant> product_variants() {
   const Variant::Need tensor_cores{
-      "compute capability 8.0 for tf32, bf16 and int8, or 8.9 for fp8, and a build for such a card",
+      "compute capability 8.0 for tf32, bf16 and int8, or 8.9 and CUDA 12.4 for fp8, and a build "
+      "for such a card",
       []([[maybe_unused]] const Request& request, [[maybe_unused]] const DeviceInfo& device) {
-        if constexpr (kBuiltWithCuda)
+        if constexpr (kBuiltWithCuda) {
           return cuda::built_capability_for(device.compute_capability) >=
-                 capability_for(precision_of(request));
+                     capability_for(precision_of(request)) &&
+                 (precision_of(request) != Precision::fp8 || cuda::is_built_with_fp8());
+        }
         return false;
       }};
   const Variant::Need hopper{
@@ -296,7 +299,7 @@ std::vector<Variant> product_variants() {
                                                   "On Hopper, a copy engine feeds shared memory, "
                                                   "and tensor cores read straight from it."))
           .needs(hopper)
-          .needs({"a build for compute capability 8.9 or later, to round to fp8",
+          .needs({"a build for compute capability 8.9 or later with CUDA 12.4, to round to fp8",
                   [=](const Request& request, const DeviceInfo& device) {
                     return precision_of(request) != Precision::fp8 ||
                            tensor_cores.is_met(request, device);

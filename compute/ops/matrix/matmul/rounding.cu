@@ -9,6 +9,7 @@
 #include "compute/cuda/kernel/early_launch.cuh"
 #include "compute/cuda/kernel/launch.cuh"
 #include "compute/cuda/kernel/occupancy.cuh"
+#include "compute/cuda/kernel/tensor_cores.cuh"
 #include "compute/ops/matrix/matmul/kernels.hpp"
 
 namespace warplight::ops {
@@ -16,12 +17,12 @@ namespace {
 
 using namespace cuda;
 
-/// Rounds to nearest, ties to even, leaving 13 zeros at the end of the mantissa.
-__device__ unsigned tf32_bits(float value) {
-  constexpr int kDropped = 13;
+/// Rounds to nearest, ties to even, leaving `Dropped` zeros at the end of the mantissa.
+template <int Dropped>
+__device__ unsigned rounded_bits(float value) {
   const unsigned bits = __float_as_uint(value);
-  const unsigned rounded = bits + (1U << (kDropped - 1)) - 1 + (bits >> kDropped & 1);
-  return (isnan(value) ? 0x7FFFFFFFU : rounded) >> kDropped << kDropped;
+  const unsigned rounded = bits + (1U << (Dropped - 1)) - 1 + (bits >> Dropped & 1);
+  return (isnan(value) ? 0x7FFFFFFFU : rounded) >> Dropped << Dropped;
 }
 
 template <Precision Format>
@@ -34,18 +35,20 @@ __device__ unsigned bits_in([[maybe_unused]] float value) {
     unsigned short bits = 0;
 #if __CUDA_ARCH__ >= 800
     asm("cvt.rn.bf16.f32 %0, %1;" : "=h"(bits) : "f"(value));
+#else
+    bits = rounded_bits<16>(value) >> 16;  // A later card may run this build.
 #endif
     return bits;
   } else if constexpr (Format == Precision::fp8) {
     unsigned short bits = 0;
-#if __CUDA_ARCH__ >= 890
+#if __CUDA_ARCH__ >= 890 && WARPLIGHT_KNOWS_FP8
     asm("cvt.rn.satfinite.e4m3x2.f32 %0, 0f00000000, %1;" : "=h"(bits) : "f"(value));
 #endif
     return bits;
   } else if constexpr (Format == Precision::int8) {
     return __float2int_rn(value) & 0xFF;
   } else {
-    return tf32_bits(value);
+    return rounded_bits<13>(value);
   }
 }
 

@@ -44,7 +44,7 @@ __device__ __forceinline__ void multiply_blocks([[maybe_unused]] float (&sums)[4
   if constexpr (Format == Precision::tf32) WARPLIGHT_MMA("m16n8k8", "tf32");
   if constexpr (Format == Precision::f16) WARPLIGHT_MMA("m16n8k16", "f16");
   if constexpr (Format == Precision::bf16) WARPLIGHT_MMA("m16n8k16", "bf16");
-#if __CUDA_ARCH__ >= 890
+#if __CUDA_ARCH__ >= 890 && WARPLIGHT_KNOWS_FP8
   if constexpr (Format == Precision::fp8) WARPLIGHT_MMA("m16n8k32", "e4m3");
 #endif
 #undef WARPLIGHT_MMA
