@@ -87,6 +87,8 @@ struct Extremes {
     return {.least = least,
             .most = most,
             .least_magnitude = smallest,
+            .sum = 0,
+            .squares = 0,
             .finite = finite,
             .non_zero = non_zero};
   }

@@ -293,11 +293,11 @@ int launch_watershed(Queue& queue, const Watershed& job) {
     launch(queue, {"look up groups"}, look_up, grid_for(pixels), pixels, basin_of, basins.groups,
            true);
   });
-  return launch_label(
-      queue,
-      {{.pixels = as_view(basin_of, DType::i32), .by_value = true, .planes = job.mask.planes},
-       job.labels,
-       job.diagonals});
+  const Mask parts{.pixels = as_view(basin_of, DType::i32),
+                   .inverted = false,
+                   .by_value = true,
+                   .planes = job.mask.planes};
+  return launch_label(queue, {parts, job.labels, job.diagonals});
 }
 
 }  // namespace warplight::ops
