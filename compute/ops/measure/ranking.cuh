@@ -2,9 +2,9 @@
 
 // Numbers the chosen items of a list 0, 1, 2… in their order, the same on every run, which an
 // atomic counter would not do. Each warp counts the chosen in its stretch of the list, one block
-// turns the counts into starting numbers, and each warp then goes through its stretch again.
+// turns the counts into starting numbers, and each warp then numbers those that it chose.
 
-#include "compute/cuda/kernel/launch.cuh"
+#include "compute/cuda/kernel/warp_sum.cuh"
 
 namespace warplight::ops {
 
@@ -13,48 +13,51 @@ inline constexpr int kRankedByWarp = 1024;
 /// Replaces `counts[0]` to `counts[stretches]` by the sum of those before each.
 void launch_starts(cuda::Queue& queue, int* counts, int stretches);
 
-struct CountOnly {
-  __device__ void operator()(int /*item*/, int /*rank*/) const {}
-};
-
-template <class Chosen, class Take>
-__global__ void walk_stretches(int items, Chosen is_chosen, Take take, int* starts) {
-  constexpr bool kCounting = std::is_same_v<Take, CountOnly>;
-  const auto stretch = static_cast<int>(cuda::thread_index() / cuda::kWarpSize);
-  const int lane = threadIdx.x % cuda::kWarpSize;
+/// A lane has every 32nd item of its warp's stretch, and keeps a bit for each.
+template <class Chosen>
+__global__ void choose_items(int items, Chosen is_chosen, unsigned* choices, int* counts) {
+  const auto stretch = static_cast<int>(cuda::warp_in_grid());
   const int first = stretch * kRankedByWarp;
   if (first >= items) return;
-
-  // All the loads come first, so that they overlap.
   unsigned mine = 0;
 #pragma unroll 8
   for (int step = 0; step < kRankedByWarp / cuda::kWarpSize; ++step) {
-    const int item = first + step * cuda::kWarpSize + lane;
+    const int item = first + step * cuda::kWarpSize + cuda::lane_in_warp();
     if (item < items && is_chosen(item)) mine |= 1U << step;
   }
-  int rank = kCounting ? 0 : starts[stretch];
+  choices[cuda::thread_index()] = mine;
+  const int count = cuda::sum_over_lanes(__popc(mine));
+  if (cuda::lane_in_warp() == 0) counts[stretch] = count;
+}
+
+template <class Take>
+__global__ void rank_items(int stretches, const unsigned* choices, const int* starts, Take take) {
+  const auto stretch = static_cast<int>(cuda::warp_in_grid());
+  if (stretch >= stretches || starts[stretch] == starts[stretch + 1]) return;
+  const int lane = cuda::lane_in_warp();
+  const unsigned mine = choices[cuda::thread_index()];
+  int rank = starts[stretch];
   for (int step = 0; step < kRankedByWarp / cuda::kWarpSize; ++step) {
     const bool chosen = (mine >> step & 1) != 0;
     const unsigned votes = __ballot_sync(cuda::kWholeWarp, chosen);
-    if (chosen) {
-      take(first + step * cuda::kWarpSize + lane, rank + __popc(votes & ((1U << lane) - 1)));
-    }
+    if (chosen)
+      take(stretch * kRankedByWarp + step * cuda::kWarpSize + lane,
+           rank + __popc(votes & ((1U << lane) - 1)));
     rank += __popc(votes);
   }
-  if (kCounting && lane == 0) starts[stretch] = rank;
 }
 
-/// `Chosen` is called on the GPU with an item's index, and says whether it is chosen.
-template <class Chosen>
 class Ranking {
  public:
+  /// `is_chosen` is called on the GPU with each item's index.
+  template <class Chosen>
   Ranking(cuda::Queue& queue, const char* name, int items, const Chosen& is_chosen)
       : queue_(queue),
-        items_(items),
         stretches_(divide_up(items, kRankedByWarp)),
-        is_chosen_(is_chosen),
+        choices_(queue.scratch<unsigned>(std::size_t{1} * stretches_ * cuda::kWarpSize)),
         starts_(queue.scratch<int>(stretches_ + 1)) {
-    for_each(name, CountOnly{});
+    cuda::launch(queue, {name, Cost{4.0 * items}}, choose_items<Chosen>,
+                 cuda::grid_of_warps(stretches_), items, is_chosen, choices_, starts_);
     launch_starts(queue, starts_, stretches_);
   }
 
@@ -64,16 +67,14 @@ class Ranking {
   /// Calls `take(item, rank)` on the GPU for each chosen item.
   template <class Take>
   void for_each(const char* name, const Take& take) const {
-    cuda::launch(queue_, {name, Cost{4.0 * items_}}, walk_stretches<Chosen, Take>,
-                 cuda::grid_along(std::int64_t{stretches_} * cuda::kWarpSize), items_, is_chosen_,
-                 take, starts_);
+    cuda::launch(queue_, {name, Cost{4.0 * cuda::kWarpSize * stretches_}}, rank_items<Take>,
+                 cuda::grid_of_warps(stretches_), stretches_, choices_, starts_, take);
   }
 
  private:
   cuda::Queue& queue_;
-  int items_;
   int stretches_;
-  Chosen is_chosen_;
+  unsigned* choices_;
   int* starts_;
 };
 

@@ -124,7 +124,7 @@ __global__ void __launch_bounds__(kThreads, blocks_at_once(3, kThreads))
       edges[i * out.stride] = kNoEdge;
   }
   for (; steep != 0; steep &= steep - 1) {
-    const int i = __ffs(static_cast<int>(steep)) - 1;
+    const int i = lowest_bit_of(steep);
     edges[i * out.stride] =
         edge_at(as_part_of(out, smooth, left, top), as_part_of(out, sizes, left, top), x,
                 top + first + i, canny.low, canny.high);

@@ -39,7 +39,8 @@ struct Geometry {
                                                                : 3;
   /// By the registers of the sums, and those that the rest was found to need.
   static constexpr int kBlocksAtOnce =
-      65'536 / kThreads / (2 * Radius * kRun + (Radius == 24 && Channels == 1 ? 32 : 24));
+      65'536 / kThreads /
+      (2 * Radius * kRun + (Radius == 24 && (Channels != 4 || Sharpens) ? 32 : 24));
   static constexpr bool kTakesTables = sizeof(T) == 1 && Radius <= kMostRadiusWithTables;
   static constexpr int kBatch = 16 / sizeof(T);
   /// Rows whose code is interleaved, so that the reads of one hide behind the sums of another.

@@ -27,12 +27,12 @@ void launch_unsharp(cuda::Queue& queue, const Blur& blur, const Sharpening& shar
   with_pixel_type(blur.in.dtype, [&]<class T>(T) {
     // Without a threshold the original is needed only as one more tap, and the fastest blur will
     // do.
-    constexpr int kMostRadius = 12;
     if constexpr (std::is_integral_v<T>) {
-      if (sharpening.threshold == 0 && blur.weights.radius <= kMostRadius) {
+      if (sharpening.threshold == 0 && blur.weights.radius <= strip::kMostRadius) {
         return with_channel_count(blur.in.channels, [&](auto channels) {
-          strip::launch_fitting<T, decltype(channels)::value, true, 0, 3, 6, 9, kMostRadius>(
-              queue, blur, sharpening.amount, sharpening.colours);
+          strip::launch_fitting<T, decltype(channels)::value, true, 0, 3, 6, 9, 12, 16, 24,
+                                strip::kMostRadius>(queue, blur, sharpening.amount,
+                                                    sharpening.colours);
         });
       }
     }

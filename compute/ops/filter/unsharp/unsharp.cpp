@@ -130,7 +130,8 @@ Operation unsharp() {
       .cases = image_cases({"sigma=0.5", "sigma=1.5,amount=4,border=zero", "sigma=2.5,amount=5",
                             "sigma=2.5,amount=20", "sigma=4,border=wrap",
                             "sigma=2,amount=2,threshold=0.1,border=mirror"}) +
-               long_image_cases({"sigma=17", "sigma=22"}),
+               long_image_cases({"sigma=5,amount=2", "sigma=7,amount=2", "sigma=10,amount=2",
+                                 "sigma=17", "sigma=22"}),
       .variants =
           cpu_and_gpu(run_unsharp, "OpenCV's separable filter and a vectorised loop, on all cores.",
                       "tuned", "The tuned Gaussian, which sharpens before it stores."),

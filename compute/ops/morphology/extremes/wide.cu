@@ -144,7 +144,10 @@ void launch_both(Queue& queue, const WindowJob& job) {
 
 bool is_wide_window(const WindowJob& job) {
   // Where the two take the same time.
-  const int least_radius = job.in.channels > 2 ? 42 : 72;
+  const int least_radius = job.in.channels <= 2        ? 72
+                           : job.in.dtype == DType::u8 ? 42
+                           : job.in.channels == 3      ? 60
+                                                       : 49;
   constexpr int kMostRadius = 440;  // Its margins leave an eighth of a strip.
   return is_integer(job.in.dtype) && job.radius >= least_radius && job.radius <= kMostRadius &&
          job.in.stride <= INT32_MAX / 2;

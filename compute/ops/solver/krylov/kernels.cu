@@ -27,7 +27,7 @@ __device__ __forceinline__ double row_product(const Workspace& w, const double* 
       sum_over_lanes(is_long ? 0 : sum_entries(w, operand, first + lane, end, lanes), lanes);
   for (unsigned left = __ballot_sync(kWholeWarp, is_long && lane == 0); left != 0;
        left &= left - 1) {
-    const int owner = __ffs(static_cast<int>(left)) - 1;
+    const int owner = lowest_bit_of(left);
     const double shared = sum_over_lanes(
         sum_entries(w, operand, __shfl_sync(kWholeWarp, first, owner) + lane_in_warp(),
                     __shfl_sync(kWholeWarp, end, owner), kWarpSize));
