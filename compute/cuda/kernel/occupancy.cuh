@@ -4,14 +4,14 @@
 
 namespace warplight::cuda {
 
-/// For __launch_bounds__: `wanted` blocks, or as many as Turing's 1024 threads allow. Later cards
-/// hold at least 1536.
-constexpr int blocks_at_once(int wanted, [[maybe_unused]] int threads) {
-#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ < 800
-  return lesser(wanted, 1024 / threads);
+/// For __launch_bounds__: `wanted` blocks, or as many as a multiprocessor has threads for.
+constexpr int blocks_at_once(int wanted, int threads) {
+#if !defined(__CUDA_ARCH__) || __CUDA_ARCH__ == 800 || __CUDA_ARCH__ == 900
+  constexpr int kMostThreads = 2048;
 #else
-  return wanted;
+  constexpr int kMostThreads = __CUDA_ARCH__ < 800 ? 1024 : 1536;
 #endif
+  return lesser(wanted, kMostThreads / threads);
 }
 
 /// How many blocks of a kernel the whole GPU runs at once.

@@ -287,7 +287,7 @@ class Walk {
 };
 
 template <class G>
-__global__ void __launch_bounds__(kThreads, G::kBlocksAtOnce)
+__global__ void __launch_bounds__(kThreads, blocks_at_once(G::kBlocksAtOnce, kThreads))
     blur_strips(const __grid_constant__ Pass pass) {
   __shared__ typename G::Shared shared;
   if constexpr (G::kTakesTables) {
