@@ -15,12 +15,37 @@ __device__ __forceinline__ T joined_over_lanes(T value, const Join& join, int la
 
 template <class T>
 __device__ __forceinline__ T sum_over_lanes(T value, int lanes = kWarpSize) {
+#if __CUDA_ARCH__ >= 800
+  // From Ampere on, one instruction joins a warp's words.
+  if constexpr (std::is_integral_v<T> && sizeof(T) == 4) {
+    if (lanes == kWarpSize) return __reduce_add_sync(kWholeWarp, value);
+  }
+#endif
   if constexpr (std::is_arithmetic_v<T>) {
     return joined_over_lanes(
         value, [](T a, T b) { return a + b; }, lanes);
   } else {
     return {sum_over_lanes(value.real, lanes), sum_over_lanes(value.imag, lanes)};
   }
+}
+
+template <class T>
+__device__ __forceinline__ T most_over_lanes(T value) {
+#if __CUDA_ARCH__ >= 800
+  if constexpr (std::is_integral_v<T> && sizeof(T) == 4)
+    return __reduce_max_sync(kWholeWarp, value);
+  else
+#endif
+    return joined_over_lanes(value, [](T a, T b) { return max(a, b); });
+}
+
+/// The bits that any lane has.
+__device__ __forceinline__ unsigned bits_over_lanes(unsigned bits) {
+#if __CUDA_ARCH__ >= 800
+  return __reduce_or_sync(kWholeWarp, bits);
+#else
+  return joined_over_lanes(bits, [](unsigned a, unsigned b) { return a | b; });
+#endif
 }
 
 __device__ __forceinline__ int lane_in_warp() { return static_cast<int>(threadIdx.x % kWarpSize); }

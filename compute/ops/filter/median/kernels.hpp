@@ -6,8 +6,13 @@
 
 namespace warplight::ops {
 
-inline constexpr int kLargestNetworkRadius = 3;
-inline constexpr int kLargestPlanesRadius = 15;
+inline constexpr int kLargestMedianRadius = 100;
+
+// Each method goes as far as it was measured to be the quickest.
+constexpr int largest_network_radius(DType dtype) {
+  return dtype == DType::u8 ? 3 : dtype == DType::u16 ? 4 : 5;
+}
+constexpr int largest_planes_radius(DType dtype) { return dtype == DType::u8 ? 12 : 15; }
 
 /// An integer that is in the same order as the sample, with a place for NaN too.
 template <class T>
@@ -44,6 +49,6 @@ void launch_median_by_planes(cuda::Queue& queue, const WindowJob& job);
 /// For u8.
 void launch_median_by_histogram(cuda::Queue& queue, const WindowJob& job);
 /// For u16 and f32.
-void launch_median_by_wide_planes(cuda::Queue& queue, const WindowJob& job);
+void launch_median_by_sorted_tiles(cuda::Queue& queue, const WindowJob& job);
 
 }  // namespace warplight::ops

@@ -159,10 +159,12 @@ void median_on_cpu(Call& call) {
 
 void median_on_gpu(Call& call, cuda::Queue& queue) {
   const WindowJob job = window_job_of(call);
-  if (job.radius <= kLargestNetworkRadius) return launch_median_by_network(queue, job);
-  if (job.radius <= kLargestPlanesRadius) return launch_median_by_planes(queue, job);
-  if (job.in.dtype == DType::u8) return launch_median_by_histogram(queue, job);
-  launch_median_by_wide_planes(queue, job);
+  const DType dtype = job.in.dtype;
+  if (job.radius <= largest_network_radius(dtype)) return launch_median_by_network(queue, job);
+  if (job.radius <= largest_planes_radius(dtype)) return launch_median_by_planes(queue, job);
+  if (dtype == DType::u8) return launch_median_by_histogram(queue, job);
+  call.merge_rows();
+  launch_median_by_sorted_tiles(queue, job);
 }
 
 CaseList median_cases() {
@@ -173,13 +175,20 @@ CaseList median_cases() {
        long_image_cases({"radius=5"}))();
   for (const DType dtype : {DType::u8, DType::u16, DType::f32}) {
     cases.push_back(noise_case("radius=9,border=wrap", {Shape::image(dtype, 35, 7, 2)}));
-    for (const char* settings : {"radius=6,border=zero", "radius=8", "radius=12"})
+    for (const char* settings :
+         {"radius=6,border=zero", "radius=5", "radius=8", "radius=9", "radius=10", "radius=12"})
       cases.push_back(noise_case(settings, {Shape::image(dtype, 34, 67, 1)}));
+    cases.push_back(noise_case("radius=13", {Shape::image(dtype, 67, 9, 1)}));
     cases.push_back(noise_case("radius=15,border=mirror", {Shape::image(dtype, 33, 34, 1)}));
     cases.push_back(noise_case("radius=16,border=mirror", {Shape::image(dtype, 3, 131, 2)}));
     cases.push_back(noise_case("radius=100", {Shape::image(dtype, 5, 4, 1)}));
     cases.push_back(noise_case("radius=19,border=zero", {Shape::image(dtype, 70, 45, 1)}));
-    for (const int radius : {25, 31, 32, 47, 48, 63, 79, 80}) {
+    cases.push_back(noise_case("radius=4,border=mirror", {Shape::image(dtype, 45, 21, 3)}));
+    // Several tiles that are sorted, each way and of each size.
+    cases.push_back(noise_case("radius=17,border=wrap", {Shape::image(dtype, 230, 3, 2)}));
+    cases.push_back(noise_case("radius=17,border=wrap", {Shape::image(dtype, 3, 230, 1)}));
+    cases.push_back(noise_case("radius=49,border=wrap", {Shape::image(dtype, 416, 2, 1)}));
+    for (const int radius : {31, 32, 48, 96}) {
       cases.push_back(noise_case(fmt::format("radius={},border=wrap", radius),
                                  {Shape::image(dtype, 37, 3, 1)}));
     }
@@ -198,22 +207,23 @@ Operation median() {
           "keeps edges.",
       .inputs = {window_input(window_radius_of)},
       .effects = each_channel(Numbers::picked),
-      .parameters = {window_radius_parameter(2, 100), border_parameter()},
+      .parameters = {window_radius_parameter(2, kLargestMedianRadius), border_parameter()},
       .layout = bordered_layout,
       .reference = median_exactly,
       .tolerance = kExact,
       .cases = median_cases,
       .workloads =
           image_workloads({{"median radius=1", "radius=1"}, {"median radius=2", "radius=2"}}),
-      .variants = {cpu(median_on_cpu,
-                       "On all cores: OpenCV's median, sorting networks for small windows of "
-                       "floats, or a sliding set of ranks for what "
-                       "OpenCV refuses."),
-                   gpu<median_on_gpu>(
-                       "tuned",
-                       "Up to radius 3, sorting networks that share rows between results and "
-                       "compare two integers at once; beyond, population counts of bit planes, or "
-                       "for bytes past a radius of 15, histograms.")},
+      .variants =
+          {cpu(median_on_cpu,
+               "On all cores: OpenCV's median, sorting networks for small windows of "
+               "floats, or a sliding set of ranks for what "
+               "OpenCV refuses."),
+           gpu<median_on_gpu>(
+               "tuned",
+               "For small windows, sorting networks that share rows between results and "
+               "compare two integers at once. Then population counts of bit planes, and for wide "
+               "windows histograms that a warp shares, of bytes or of the bins of sorted tiles.")},
       .fusion = tone::stencil_fusion([](const Request& request) -> tone::Stencil {
         if (window_radius_of(request) != 1) return {};
         return {nullptr, {{CascadeStage::Kind::median, 1, border_of(request)}}};

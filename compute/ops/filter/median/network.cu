@@ -45,7 +45,8 @@ __device__ __forceinline__ Key median_of(const List<Key, Shared>& shared,
     return middle;
 }
 
-template <int Radius, int Results = Radius<3 ? 8 : 4> struct Patch {
+template <int Radius, int Results = (Radius < 3 ? 8 : 4)>
+struct Patch {
   static constexpr int kSide = 2 * Radius + 1;
   static constexpr int kResults = Results;
   static constexpr int kRows = kResults + 2 * Radius;
@@ -68,7 +69,9 @@ template <int Radius, int Results = Radius<3 ? 8 : 4> struct Patch {
     List<Key, kResults> results;
 #pragma unroll
     for (int i = 0; i < kResults; i += 2) {
-      const auto shared = all_merged<Radius>(pairs + i / 2);
+      // Four results have all pairs but one in common.
+      const auto shared = merged(all_merged<Radius - 1>(pairs + i / 4 * 2 + 1),
+                                 pairs[i / 4 * 2 + i / 2 % 2 * Radius]);
       results.at[i] = median_of(shared, rows[i]);
       results.at[i + 1] = median_of(shared, rows[i + kSide]);
     }
@@ -184,15 +187,16 @@ __global__ void __launch_bounds__(kBlockWords* kBlockPatches, kBlocksAtOnce<T, R
   }
 }
 
-template <int Radius>
+template <class T, int Radius = largest_network_radius(kDTypeOf<T>)>
 void launch_network(Queue& queue, const WindowJob& job) {
+  if constexpr (Radius > 1) {
+    if (job.radius < Radius) return launch_network<T, Radius - 1>(queue, job);
+  }
   const int words = divide_up(job.in.row_samples(), 4 / size_of(job.in.dtype));
   const Grid grid = grid_over(words, divide_up(job.in.height, Patch<Radius>::kResults), kBlockWords,
                               kBlockPatches);
-  with_pixel_type(job.in.dtype, [&]<class T>(T) {
-    launch(queue, {"median_network"}, median_network<T, Radius>, grid, job,
-           rows_of_a_wave(queue, job.in));
-  });
+  launch(queue, {"median_network"}, median_network<T, Radius>, grid, job,
+         rows_of_a_wave(queue, job.in));
 }
 
 constexpr int kWalkPlanes = 32;
@@ -260,9 +264,7 @@ void launch_median_of_cubes(Queue& queue, const ConstVolume& in, const Volume& o
 }
 
 void launch_median_by_network(Queue& queue, const WindowJob& job) {
-  constexpr void (*kByRadius[kLargestNetworkRadius])(Queue&, const WindowJob&) = {
-      launch_network<1>, launch_network<2>, launch_network<3>};
-  kByRadius[job.radius - 1](queue, job);
+  with_pixel_type(job.in.dtype, [&]<class T>(T) { launch_network<T>(queue, job); });
 }
 
 }  // namespace warplight::ops

@@ -2,8 +2,9 @@
 // so one word holds the same bit of a whole row of a window, and one population count does the work
 // of a row of comparisons. The time grows with the side of the window, and not with its area.
 //
-// Counting bits is the slow part. So narrow rows go two to a word, and a bit that is the same in
-// the whole tile, like the top four of a 12-bit camera's, is passed over.
+// Counting bits is the slow part. So rows go two to a word, and the few columns that this leaves
+// over take a word each. A bit that is the same in the whole tile, like the top four of a 12-bit
+// camera's, is passed over.
 
 #include "compute/cuda/kernel/warp_sum.cuh"
 #include "compute/ops/filter/median/kernels.hpp"
@@ -13,19 +14,25 @@ namespace {
 
 using namespace cuda;
 
-constexpr int kMostRows = 2 * kLargestPlanesRadius + 2;  // Of two windows, one above the other.
+constexpr int kMostRows = kWarpSize;  // Of two windows, one above the other.
 constexpr int kTileRows = 64;
 constexpr int kWarps = 8;
+constexpr int kHalfWord = 16;
+constexpr int kMostColumnsOver = 5;
 
 template <class T>
 struct Planes {
   static constexpr int kBits = 8 * sizeof(T);
   static constexpr bool kHasGaps = !std::is_integral_v<T>;
+  static constexpr int kCount = kBits + (kHasGaps ? 1 : 0);
 
   /// For each bit and each row, that bit of 64 neighbouring pixels. Floats have one plane more,
   /// which marks each NaN. An odd number of rows puts each plane in other banks.
-  uint2 rows[kBits + (kHasGaps ? 1 : 0)][kTileRows + kMostRows + 1];
+  uint2 rows[kCount][kTileRows + kMostRows + 1];
   std::uint32_t varied;  ///< The bits in which any two samples differ.
+  /// The same planes for 32 rows of each column, from column kHalfWord on. Only some windows have
+  /// room made for them.
+  std::uint32_t columns[kCount][kTileRows / kWarpSize + 1][kWarpSize + kMostColumnsOver];
 };
 
 // A warp holds a row. Returns the order of any one sample.
@@ -60,28 +67,53 @@ __device__ std::uint32_t cut_into_planes(const WindowJob& job, int left, int top
       if (lane < 2 * kBits) (lane < kBits ? plane.x : plane.y) = bits;
     }
   }
-  varied = joined_over_lanes(varied, [](unsigned a, unsigned b) { return a | b; });
+  varied = bits_over_lanes(varied);
   if (lane == 0) atomicOr(&planes.varied, varied);
   return any;
+}
+
+template <class T>
+__device__ void turn_into_columns(Planes<T>& planes) {
+  constexpr int kParts = kTileRows / kWarpSize + 1;
+  const int lane = threadIdx.x;
+#pragma unroll 1
+  for (int i = threadIdx.y; i < Planes<T>::kCount * kParts; i += kWarps) {
+    const uint2 row = planes.rows[i / kParts][i % kParts * kWarpSize + lane];
+    std::uint32_t* columns = planes.columns[i / kParts][i % kParts];
+    columns[lane] = transposed_bits(__funnelshift_r(row.x, row.y, kHalfWord));
+    const std::uint32_t beyond = transposed_bits(row.y >> kHalfWord);
+    if (lane < kMostColumnsOver) columns[kWarpSize + lane] = beyond;
+  }
 }
 
 /// One bit of each sample of `Rows` rows, from this thread's column on.
 template <int Rows>
 struct Bits {
-  static constexpr int kRowsEach = Rows <= 16 ? 2 : 1;
-  static constexpr int kWords = Rows / kRowsEach;
+  static constexpr int kRowsEach = Rows - 1 <= kHalfWord + kMostColumnsOver ? 2 : 1;
+  static constexpr int kColumnsOver = kRowsEach == 2 ? greater(Rows - 1 - kHalfWord, 0) : 0;
+  static constexpr int kWords = Rows / kRowsEach + kColumnsOver;
 
   std::uint32_t words[kWords];
 
-  template <class Row>
-  __device__ __forceinline__ explicit Bits(const Row& row) {
+  template <class Row, class Column>
+  __device__ __forceinline__ Bits(const Row& row, const Column& column) {
 #pragma unroll
-    for (int i = 0; i < kWords; ++i)
-      words[i] = kRowsEach == 1 ? row(i) : __byte_perm(row(2 * i), row(2 * i + 1), 0x5410);
+    for (int i = 0; i < kWords; ++i) {
+      words[i] = i < kColumnsOver ? column(i)
+                 : kRowsEach == 1 ? row(i)
+                                  : __byte_perm(row(2 * (i - kColumnsOver)),
+                                                row(2 * (i - kColumnsOver) + 1), 0x5410);
+    }
   }
 
-  __device__ __forceinline__ static Bits read(const uint2* rows) {
-    return Bits([&](int i) { return __funnelshift_r(rows[i].x, rows[i].y, threadIdx.x); });
+  template <class T>
+  __device__ __forceinline__ static Bits read(const Planes<T>& planes, int plane, int top) {
+    const uint2* rows = planes.rows[plane] + top;
+    const auto* columns = planes.columns[plane] + top / kWarpSize;
+    const unsigned lane = threadIdx.x;
+    return Bits(
+        [&](int i) { return __funnelshift_r(rows[i].x, rows[i].y, lane); },
+        [&](int i) { return __funnelshift_r(columns[0][lane + i], columns[1][lane + i], top); });
   }
 };
 
@@ -94,7 +126,8 @@ struct Selection {
 
   __device__ __forceinline__ Selection(int first_row, int side, std::uint32_t settled)
       : candidates(
-            [&](int i) { return i >= first_row && i < first_row + side ? (1U << side) - 1 : 0; }),
+            [&](int i) { return i >= first_row && i < first_row + side ? (1U << side) - 1 : 0; },
+            [&](int) { return ((1U << side) - 1) << first_row; }),
         rank(side * side / 2),
         median(settled) {}
 
@@ -130,7 +163,7 @@ struct Selection {
 // A thread finds two medians at a time, which share all their rows but one each.
 template <class T, int Rows>
 __global__ void __launch_bounds__(kWarpSize* kWarps, 2) median_by_planes(WindowJob job) {
-  __shared__ Planes<T> planes;
+  auto& planes = *dynamic_shared<Planes<T>>();
   const int channel = block_column() % job.in.channels;
   const int left = block_column() / job.in.channels * kWarpSize;
   const int top = block_row() * kTileRows;
@@ -139,6 +172,10 @@ __global__ void __launch_bounds__(kWarpSize* kWarps, 2) median_by_planes(WindowJ
   const std::uint32_t any =
       cut_into_planes<T>(job, left - job.radius, top - job.radius, channel, planes);
   __syncthreads();
+  if constexpr (Bits<Rows>::kColumnsOver > 0) {
+    turn_into_columns(planes);
+    __syncthreads();
+  }
   const int x = left + threadIdx.x;
   if (x >= job.out.width) return;
   const int rows = lesser(kTileRows, job.out.height - top);
@@ -149,14 +186,14 @@ __global__ void __launch_bounds__(kWarpSize* kWarps, 2) median_by_planes(WindowJ
     Selection<Rows> pair[] = {{0, side, any & ~open}, {1, side, any & ~open}};
     bool has_gap[2] = {};
     if constexpr (Planes<T>::kHasGaps) {
-      const auto gaps = Bits<Rows>::read(planes.rows[Planes<T>::kBits] + row);
+      const auto gaps = Bits<Rows>::read(planes, Planes<T>::kBits, row);
       has_gap[0] = pair[0].has_any(gaps), has_gap[1] = pair[1].has_any(gaps);
     }
 #pragma unroll 1
     while (open != 0) {
       const int bit = 31 - __clz(static_cast<int>(open));
       open ^= 1U << bit;
-      const auto ones = Bits<Rows>::read(planes.rows[bit] + row);
+      const auto ones = Bits<Rows>::read(planes, bit, row);
       pair[0].settle(bit, ones);
       pair[1].settle(bit, ones);
     }
@@ -172,22 +209,23 @@ __global__ void __launch_bounds__(kWarpSize* kWarps, 2) median_by_planes(WindowJ
 
 /// Registers need their number at compile time, so this takes the first that is enough.
 template <class T, int Rows, int... More>
-auto kernel_for(int rows) {
+void launch_fitting(Queue& queue, const WindowJob& job) {
   if constexpr (sizeof...(More) > 0) {
-    if (rows > Rows) return kernel_for<T, More...>(rows);
+    if (2 * job.radius + 2 > Rows) return launch_fitting<T, More...>(queue, job);
   }
-  return &median_by_planes<T, Rows>;
+  constexpr int kSharedBytes =
+      Bits<Rows>::kColumnsOver > 0 ? sizeof(Planes<T>) : offsetof(Planes<T>, columns);
+  const dim3 blocks = blocks_of(divide_up(job.in.width, kWarpSize) * job.in.channels,
+                                divide_up(job.in.height, kTileRows));
+  launch(queue, {"median_by_planes"}, median_by_planes<T, Rows>,
+         {blocks, dim3(kWarpSize, kWarps), kSharedBytes}, job);
 }
 
 }  // namespace
 
 void launch_median_by_planes(Queue& queue, const WindowJob& job) {
-  const dim3 blocks = blocks_of(divide_up(job.in.width, kWarpSize) * job.in.channels,
-                                divide_up(job.in.height, kTileRows));
   with_pixel_type(job.in.dtype, [&]<class T>(T) {
-    launch(queue, {"median_by_planes"},
-           kernel_for<T, 10, 12, 16, 18, 22, 26, kMostRows>(2 * job.radius + 2),
-           {blocks, dim3(kWarpSize, kWarps)}, job);
+    launch_fitting<T, 10, 12, 14, 16, 18, 20, 22, 26, kMostRows>(queue, job);
   });
 }
 

@@ -64,7 +64,9 @@ WARPLIGHT_PORTABLE List<Key, N> sorted(const List<Key, N>& list) {
 
 template <int Count, class Key, int N>
 WARPLIGHT_PORTABLE List<Key, Count * N> all_merged(const List<Key, N>* lists) {
-  if constexpr (Count == 1) {
+  if constexpr (Count == 0) {
+    return {};
+  } else if constexpr (Count == 1) {
     return lists[0];
   } else {
     return merged(all_merged<Count - 1>(lists), lists[Count - 1]);

@@ -64,6 +64,41 @@ TEST(Median, MatchesSciPyInEachType) {
   }
 }
 
+// Large enough that the tiles are sorted in several batches, with ties, slopes, steps and gaps.
+TEST(Median, WideWindowsAreTheSameOnTheGpu) {
+  if (test_gpu() == nullptr) GTEST_SKIP() << "no GPU";
+  for (const DType dtype : {DType::u8, DType::u16, DType::f32}) {
+    const Value image = filled(Shape::image(dtype, 1300, 700, 2),
+                               [&](int x, int y, int c) -> double {
+                                 if (dtype == DType::f32 && x % 611 == 7 && y % 450 == 300)
+                                   return c == 0 ? NAN : -NAN;
+                                 const double draw = hashed_fraction(c, y * 1300 + x);
+                                 const std::array levels = {1.0, x / 1300.0, y / 700.0, draw,
+                                                            x / 40 % 2 * 0.9 + draw / 10};
+                                 return levels.at((x / 200 + y / 250) % 5) * full_scale(dtype);
+                               },
+                               {.role = Role::measurement});
+    for (const std::string spec :
+         {"median:radius=9", "median:radius=13", "median:radius=16,border=zero",
+          "median:radius=48,border=mirror", "median:radius=100"}) {
+      SCOPED_TRACE(fmt::format("{} of {}", spec, name_of(dtype)));
+      const Value on_gpu = result_of(image, {spec + ",variant=tuned"});
+      const Value on_cpu = result_of(image, {spec + ",variant=cpu"});
+      const ConstView found = on_gpu.host().view();
+      const ConstView expected = on_cpu.host().view();
+      int differences = 0;
+      for (int i = 0; i < found.samples(); ++i) {
+        const auto at = [&](const ConstView& view) {
+          return view.at(i / 2 % 1300, i / 2600, i % 2);
+        };
+        differences +=
+            at(found) != at(expected) && !(std::isnan(at(found)) && std::isnan(at(expected)));
+      }
+      EXPECT_EQ(differences, 0);
+    }
+  }
+}
+
 TEST(Median, OrdersNegativeNumbers) {
   EXPECT_EQ(rows_of(result_of(matrix_of({{-3, 2, -1, -7, 5}}), {"median:radius=7,border=wrap"})),
             (Rows{{-1, -1, -1, -1, -1}}));
