@@ -49,7 +49,8 @@ Value first_channel_as_matrix(const Value& image, DType dtype) {
   const Storage storage = Storage::allocate(
       Shape::matrix(dtype, image.shape().rows, in.width).stacked_like(image.shape()));
   set_each_sample(storage.view(), [&](int x, int y, int) { return in.at(x, y); });
-  return Value(storage, {.role = Role::measurement, .placement = image.facts().placement});
+  return Value(storage, {.role = image.facts().is_labels() ? Role::labels : Role::measurement,
+                         .placement = image.facts().placement});
 }
 
 }  // namespace

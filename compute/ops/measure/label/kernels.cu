@@ -122,7 +122,7 @@ __global__ void find_runs(Mask mask, Runs runs) {
   own.starts = own.objects & (ByValue ? own.starts : ~(own.objects << 1));
 #pragma unroll
   for (int i = 0; ByValue && i < 2; ++i) {
-    highest[i] = joined_over_lanes(highest[i], [](unsigned a, unsigned b) { return max(a, b); });
+    highest[i] = most_over_lanes(highest[i]);
     if (lane_in_warp() == 0 && highest[i] > cached(runs.keys + i))
       atomicMax(runs.keys + i, highest[i]);
   }
@@ -258,13 +258,14 @@ __global__ void count_roots(Runs runs, int min_area, Roots* roots, int* block_co
 }
 
 // Each lane finds the labels of its word's runs, and then the warp writes word after word.
+template <int MostRuns>
 __global__ void write_labels(Runs runs, const Roots* roots, const int* block_starts, int* labels) {
   struct Place {
     Word word;
     int first;
     int pixels;
   };
-  __shared__ int found[kThreads][kWarpSize + 1];
+  __shared__ int found[kThreads][MostRuns + 1];
   __shared__ Place places[kThreads];
   const auto index = static_cast<int>(thread_index());
   Place own{};
@@ -373,7 +374,8 @@ int launch_label(Queue& queue, const Labelling& job) {
   launch(queue,
          {"write_labels",
           {.bytes = of_words.bytes + 4.0 * static_cast<double>(job.mask.pixels.samples())}},
-         write_labels, grid, runs, roots, starts, job.labels);
+         job.mask.by_value ? write_labels<kWarpSize> : write_labels<kWarpSize / 2>, grid, runs,
+         roots, starts, job.labels);
   return queue.read(starts + blocks);
 }
 

@@ -69,6 +69,10 @@ Objects objects_among(const Request& request, const ObjectNumbers& numbers) {
 
 }  // namespace
 
+bool is_known_as_labels(const Request& request) {
+  return may_be_labels(request) && request.facts().is_labels() && is_integer(request.shape().dtype);
+}
+
 Mask mask_of(const Call& call, bool by_value) {
   return {call.in(), false, by_value, call.shape().planes};
 }
@@ -87,7 +91,7 @@ Mask parting_of(Call& call) {
 
 bool goes_by_value(TiledCall& whole) {
   if (!may_be_labels(whole)) return false;
-  if (whole.facts().is_labels() && is_integer(whole.shape().dtype)) return true;
+  if (is_known_as_labels(whole)) return true;
   ObjectNumbers all;
   whole.pass(whole.tiles(), [&](Call& call, int /*index*/) {
     return [&, own = scan_objects(call)] { all.merge(own); };

@@ -26,6 +26,9 @@ struct Objects {
 
 Objects objects_of(Call& call);
 
+/// Whether the first input goes by value, whatever its numbers are.
+bool is_known_as_labels(const Request& request);
+
 /// The first input.
 Mask mask_of(const Call& call, bool by_value = false);
 

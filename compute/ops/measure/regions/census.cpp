@@ -76,23 +76,42 @@ void add_row_to_sums(const RegionSums& regions, int y) {
   }
 }
 
-/// Returns how many labels have any pixels.
-int sum_regions(Call& call, const RegionSums& regions) {
+void find_rim_bits(const RimBits& bits, int y) {
+  const int* row = bits.labels.row<int>(y);
+  for (int word = y * bits.across(), x = 0; x < bits.labels.width; ++word) {
+    unsigned found = 0;
+    for (unsigned bit = 1; bit != 0 && x < bits.labels.width; bit <<= 1, ++x) {
+      const int own = row[x];
+      if (own > 0 && (own != bits.label_at(x, y - 1) || own != bits.label_at(x, y + 1) ||
+                      own != bits.label_at(x - 1, y) || own != bits.label_at(x + 1, y)))
+        found |= bit;
+    }
+    bits.words[word] = found;
+    bits.counts[word] = std::popcount(found);
+  }
+}
+
+RegionTally sum_regions(Call& call, const RegionSums& regions, const RimBits& bits) {
   if constexpr (kBuiltWithCuda) {
-    if (cuda::Queue* queue = queue_of(call)) return launch_region_sums(*queue, regions);
+    if (cuda::Queue* queue = queue_of(call)) return launch_region_sums(*queue, regions, bits);
   }
   call.phase("sum regions");
   std::fill(regions.sums, regions.of(regions.highest_label + 1), 0.0);
   with_pixel_type(regions.intensity.dtype, [&]<class T>(T) {
-    for_each_row(regions.labels, [&](int y) { add_row_to_sums<T>(regions, y); });
+    for_each_row(regions.labels, [&](int y) {
+      add_row_to_sums<T>(regions, y);
+      if (bits.words != nullptr) find_rim_bits(bits, y);
+    });
   });
-  int present = 0;
-  for (int label = 1; label <= regions.highest_label; ++label) present += regions.of(label)[0] > 0;
-  return present;
+  RegionTally tally;
+  for (int label = 1; label <= regions.highest_label; ++label) {
+    if (regions.of(label)[0] > 0) tally = {tally.present + 1, label};
+  }
+  return tally;
 }
 
 /// Finds the sums, if there are any labels, and counts the objects that have pixels.
-void add_up(Call& call, Census& census, Wanted wanted) {
+RegionTally add_up(Call& call, Census& census, Wanted wanted) {
   RegionSums& regions = census.regions;
   regions.labels = census.labels.labels;
   regions.height = call.shape().rows;
@@ -100,47 +119,63 @@ void add_up(Call& call, Census& census, Wanted wanted) {
   regions.highest_label = census.labels.highest;
   regions.numbers = census.labels.numbers.data();
   regions.is_detailed = wanted == Wanted::details;
-  if (regions.highest_label == 0) return;
+  if (regions.highest_label == 0) return {};
   census.sums = call.temporary(Shape::table(regions.highest_label, regions.stride()));
   regions.sums = census.sums.view().row<double>(0);
-  census.objects = sum_regions(call, regions);
-}
-
-void find_rim_bits(const Dispatcher& dispatcher, const RimBits& bits) {
-  if constexpr (kBuiltWithCuda) {
-    if (dispatcher.is_gpu()) return launch_rim_bits(dispatcher.queue(), bits);
+  if (regions.is_detailed && call.shape().planes == 1) {
+    const std::int64_t words = std::int64_t{census.rim_bits().across()} * regions.labels.height;
+    census.rim_words = dispatcher_of(call).array<unsigned>(words);
+    census.rim_counts = dispatcher_of(call).array<std::int64_t>(words);
   }
-  for_each_row(bits.labels, [&](int y) {
-    const int* row = bits.labels.row<int>(y);
-    for (int word = y * bits.across(), x = 0; x < bits.labels.width; ++word) {
-      unsigned found = 0;
-      for (unsigned bit = 1; bit != 0 && x < bits.labels.width; bit <<= 1, ++x) {
-        if (row[x] > 0 && RimBits::is_rim(row[x], bits.label_at(x, y - 1), bits.label_at(x, y + 1),
-                                          bits.label_at(x - 1, y), bits.label_at(x + 1, y)))
-          found |= bit;
-      }
-      bits.words[word] = found;
-      bits.counts[word] = std::popcount(found);
-    }
-  });
+  const RegionTally tally = sum_regions(call, regions, census.rim_bits());
+  census.objects = tally.present;
+  return tally;
 }
 
-Array<RimPixel> rims_of(const Dispatcher& dispatcher, const RegionSums& regions) {
-  const ConstView& labels = regions.labels;
+/// Most labels are far fewer than their pixels. So a GPU makes room for a guess, and spares the
+/// pass that finds the highest. Gives nothing if the guess is too low.
+std::optional<Census> guessed_census(Call& call, Wanted wanted) {
+  constexpr int kPixelsOfLabel = 512;
+  if (call.device() == nullptr || !is_known_as_labels(call) || call.shape().dtype != DType::i32)
+    return std::nullopt;
+  require_numbered_pixels(call.shape());
+  Census census{
+      .labels = {call.in(), static_cast<int>(call.shape().samples() / kPixelsOfLabel + 1)}};
+  const RegionTally tally = add_up(call, census, wanted);
+  if (tally.has_others) return std::nullopt;
+  census.regions.highest_label = census.labels.highest = tally.highest;
+  return census;
+}
+
+Census census_without_outlines(Call& call, Wanted wanted) {
+  if (std::optional<Census> guessed = guessed_census(call, wanted)) return *std::move(guessed);
+  Census census;
+  const Objects objects = objects_of(call);
+  const bool is_mask = !objects.mask.by_value;
+  if (is_mask) {
+    const Storage storage = call.temporary(labels_layout(call).shape);
+    census.objects = label_objects(call, {objects.mask, storage.view().row<int>(0)});
+    census.labels = {.labels = storage.view(), .highest = census.objects, .storage = storage};
+  } else {
+    census.labels = dense_labels_of(call, objects);
+  }
+  if (wanted != Wanted::count || !is_mask) add_up(call, census, wanted);
+  return census;
+}
+
+Array<RimPixel> rims_of(const Dispatcher& dispatcher, const Census& census) {
+  const RimBits bits = census.rim_bits();
   Array<RimPixel> rims;
-  dispatcher.timed(moving("list the rims", labels.bytes()), [&] {
-    const auto words = dispatcher.array<unsigned>(
-        std::int64_t{RimBits{labels, nullptr, nullptr}.across()} * labels.height);
-    const auto counts = dispatcher.array<std::int64_t>(words.size());
-    const RimBits bits{labels, words.data(), counts.data()};
-    find_rim_bits(dispatcher, bits);
-    Array<int> pixels = dispatcher.array<int>(running_total(dispatcher, counts));
+  dispatcher.timed(moving("list the rims", census.rim_counts.bytes()), [&] {
+    Array<int> pixels = dispatcher.array<int>(running_total(dispatcher, census.rim_counts));
     Array<std::uint64_t> keys = dispatcher.array<std::uint64_t>(pixels.size());
-    dispatcher.each({"read labels"}, words.count(), ListRimBits{bits, keys.data(), pixels.data()});
-    sort_by_key(dispatcher, keys, pixels, bits_below(std::int64_t{regions.highest_label} + 1));
+    dispatcher.each({"read labels"}, census.rim_words.count(),
+                    ListRimBits{bits, keys.data(), pixels.data()});
+    sort_by_key(dispatcher, keys, pixels,
+                bits_below(std::int64_t{census.regions.highest_label} + 1));
     rims = dispatcher.array<RimPixel>(pixels.size());
     dispatcher.each({"list"}, pixels.count(),
-                    ListRim{labels.width, keys.data(), pixels.data(), rims.data()});
+                    ListRim{bits.labels.width, keys.data(), pixels.data(), rims.data()});
   });
   return rims;
 }
@@ -187,7 +222,7 @@ std::vector<SeamedOutlines::Entry> seamed_rims_of(const Dispatcher& dispatcher,
       rows[y] = dispatcher.download(labels.row<int>(y), labels.width);
   }
   std::vector<SeamedOutlines::Entry> entries;
-  for (const RimPixel& own : dispatcher.download(rims_of(dispatcher, census.regions))) {
+  for (const RimPixel& own : dispatcher.download(rims_of(dispatcher, census))) {
     const bool is_first = own.y == top;
     const bool is_last = own.y + 1 == labels.height;
     const auto is_ours = [&](int dx, int dy) {
@@ -244,20 +279,10 @@ void add_hulls(const Dispatcher& dispatcher, const RegionSums& regions, const Ri
 }
 
 Census take_census(Call& call, Wanted wanted) {
-  Census census;
-  const Objects objects = objects_of(call);
-  const bool is_mask = !objects.mask.by_value;
-  if (is_mask) {
-    const Storage storage = call.temporary(labels_layout(call).shape);
-    census.objects = label_objects(call, {objects.mask, storage.view().row<int>(0)});
-    census.labels = {.labels = storage.view(), .highest = census.objects, .storage = storage};
-  } else {
-    census.labels = dense_labels_of(call, objects);
-  }
-  if (wanted != Wanted::count || !is_mask) add_up(call, census, wanted);
+  Census census = census_without_outlines(call, wanted);
   if (wanted == Wanted::details && call.shape().planes == 1 && census.objects > 0) {
     const Dispatcher dispatcher = dispatcher_of(call);
-    const Array<RimPixel> rims = rims_of(dispatcher, census.regions);
+    const Array<RimPixel> rims = rims_of(dispatcher, census);
     const Rims all{rims.data(), rims.count()};
     dispatcher.each({"perimeters"}, all.count, CountSteps{all, census.regions}, 60);
     add_hulls(dispatcher, census.regions, all);

@@ -15,6 +15,11 @@ struct Census {
   int objects = 0;
   DenseLabels labels;
   Storage sums;
+  // Of RimBits, if the objects' outlines are wanted.
+  Array<unsigned> rim_words;
+  Array<std::int64_t> rim_counts;
+
+  RimBits rim_bits() const { return {regions.labels, rim_words.data(), rim_counts.data()}; }
 };
 
 /// Labels the input if it is a mask. The sums are found if they are wanted, or needed for the

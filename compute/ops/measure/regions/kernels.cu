@@ -39,7 +39,7 @@ __device__ void add_geometry(const RegionSums& regions, int label, unsigned mine
   if (!regions.is_detailed) return;
 
   const unsigned columns = __ballot_sync(kWholeWarp, mine != 0);
-  const unsigned rows = joined_over_lanes(mine, [](unsigned a, unsigned b) { return a | b; });
+  const unsigned rows = bits_over_lanes(mine);
   const auto highest = [](unsigned bits) { return 31 - __clz(static_cast<int>(bits)); };
   const double products[] = {sum_over_lanes(count * lane * lane) + (own_x + x) * left,
                              sum_over_lanes(sum_of_rows * lane) + own_y * left + x * top,
@@ -64,11 +64,10 @@ __device__ void add_geometry(const RegionSums& regions, int label, unsigned mine
   raise_extreme(regions.shape_of(label) + RegionSums::kExtremes + lane, extreme);
 }
 
-template <class T>
+template <class Number>
 __device__ __forceinline__ void add_intensity(const RegionSums& regions, int label, int channel,
-                                              unsigned mine, const T (&samples)[kRows]) {
-  constexpr bool kIsWhole = std::is_integral_v<T>;
-  using Number = std::conditional_t<kIsWhole, unsigned, float>;
+                                              unsigned mine, Number (&samples)[kRows]) {
+  constexpr bool kIsWhole = std::is_integral_v<Number>;
   using Sum = std::conditional_t<kIsWhole, unsigned, double>;
   using Square = std::conditional_t<kIsWhole, unsigned long long, double>;
   Sum sum = 0;
@@ -78,95 +77,133 @@ __device__ __forceinline__ void add_intensity(const RegionSums& regions, int lab
   if constexpr (!kIsWhole) least = HUGE_VALF, most = -HUGE_VALF;
 #pragma unroll
   for (int i = 0; i < kRows; ++i) {
+    // Or the compiler would keep all the squares from one label to the next.
+    if constexpr (kIsWhole)
+      asm volatile("" : "+r"(samples[i]));
+    else
+      asm volatile("" : "+f"(samples[i]));
     if ((mine >> i & 1) == 0) continue;
-    sum += samples[i];
-    squares += Square(samples[i]) * samples[i];
-    least = min(least, Number(samples[i]));
-    most = max(most, Number(samples[i]));
+    const Sum sample = samples[i];
+    sum += sample;
+    squares += Square(sample) * sample;
+    least = min(least, samples[i]);
+    most = max(most, samples[i]);
   }
   sum = sum_over_lanes(sum);
   if (lane_in_warp() == 0)
     atomicAdd(regions.of(label) + RegionSums::kGeometry + channel, 1.0 * sum);
   if (!regions.is_detailed) return;
   squares = sum_over_lanes(squares);
-  least = joined_over_lanes(least, [](Number a, Number b) { return min(a, b); });
-  most = joined_over_lanes(most, [](Number a, Number b) { return max(a, b); });
+  const Number negated_least = most_over_lanes(-least);
+  most = most_over_lanes(most);
   if (lane_in_warp() != 0) return;
   double* own = regions.channel_of(label, channel);
   atomicAdd(own + RegionSums::kSquares, static_cast<double>(squares));
-  raise_extreme(own + RegionSums::kLeast, -1.0 * least);
+  raise_extreme(own + RegionSums::kLeast, negated_least);
   raise_extreme(own + RegionSums::kMost, most);
 }
+
+/// The rim pixels of a tile, and the labels around it that they depend on.
+class TileRims {
+ public:
+  __device__ TileRims(const RimBits& bits, int left, int top)
+      : bits_(bits), left_(left), top_(top) {
+    if (bits.words == nullptr) return;
+    const int lane = lane_in_warp();
+    above_ = bits.label_at(left + lane, top - 1);
+    below_ = bits.label_at(left + lane, top + kRows);
+    before_ = bits.label_at(left - 1, top + lane);
+    after_ = bits.label_at(left + kWarpSize, top + lane);
+  }
+
+  /// Each lane has the rows in `mine` of its column.
+  __device__ __forceinline__ void add(int label, unsigned mine) {
+    if (bits_.words == nullptr) return;
+    const unsigned before = __ballot_sync(kWholeWarp, before_ == label);
+    const unsigned after = __ballot_sync(kWholeWarp, after_ == label);
+    const unsigned left = __shfl_up_sync(kWholeWarp, mine, 1);
+    const unsigned right = __shfl_down_sync(kWholeWarp, mine, 1);
+    const unsigned enclosed = (mine << 1 | (above_ == label ? 1U : 0U)) &
+                              (mine >> 1 | (below_ == label ? 1U << 31 : 0U)) &
+                              (lane_in_warp() == 0 ? before : left) &
+                              (lane_in_warp() == kWarpSize - 1 ? after : right);
+    column_ |= mine & ~enclosed;
+  }
+
+  __device__ __forceinline__ void store() const {
+    if (bits_.words == nullptr) return;
+    const unsigned word = transposed_bits(column_);
+    const int y = top_ + lane_in_warp();
+    if (y >= bits_.labels.height) return;
+    const int place = y * bits_.across() + left_ / kWarpSize;
+    bits_.words[place] = word;
+    bits_.counts[place] = __popc(word);
+  }
+
+ private:
+  const RimBits& bits_;
+  int left_;
+  int top_;
+  int above_ = 0;
+  int below_ = 0;
+  int before_ = 0;
+  int after_ = 0;
+  unsigned column_ = 0;
+};
+
+constexpr int kTileThreads = 128;
 
 // A warp holds a tile of 32×32 pixels in its registers, and takes the labels in it one after
 // another. So an object costs a few atomics for each tile that it touches, however it winds. The
 // pass for the first channel also adds the geometry.
 template <class T>
-__global__ void __launch_bounds__(128) sum_regions(RegionSums regions, int channel) {
+__global__ void __launch_bounds__(kTileThreads, 4)
+    sum_regions(RegionSums regions, const __grid_constant__ RimBits bits, int channel,
+                RegionTally* tally) {
   const int tiles = divide_up(regions.height, kRows);
   const int plane = thread_y() / tiles;
   const int top = thread_y() % tiles * kRows;
-  if (plane >= regions.labels.height / regions.height) return;
   const int x = thread_x();
+  const int left = x - lane_in_warp();
+  if (plane >= regions.labels.height / regions.height || left >= regions.labels.width) return;
   const int first_row = plane * regions.height + top;
   const int rows = x < regions.labels.width ? regions.height - top : 0;
   const bool has_channel = channel < regions.intensity.channels;
-  int labels[kRows];
-  T samples[kRows];
+  unsigned labels[kRows];
+  std::conditional_t<std::is_integral_v<T>, int, float> samples[kRows] = {};
+  const std::byte* from = regions.labels.row(first_row) + x * sizeof(int);
 #pragma unroll
-  for (int i = 0; i < kRows; ++i) {
-    labels[i] = i < rows ? regions.labels.row<int>(first_row + i)[x] : 0;
-    samples[i] =
-        i < rows && has_channel
-            ? regions.intensity.row<T>(first_row + i)[x * regions.intensity.channels + channel]
-            : 0;
+  for (int i = 0; i < kRows; ++i, from += regions.labels.stride)
+    labels[i] = i < rows ? __ldg(reinterpret_cast<const unsigned*>(from)) : 0;
+  if (has_channel) {
+    from = regions.intensity.row(first_row) +
+           (std::int64_t{x} * regions.intensity.channels + channel) * sizeof(T);
+#pragma unroll
+    for (int i = 0; i < kRows; ++i, from += regions.intensity.stride)
+      samples[i] = i < rows ? __ldg(reinterpret_cast<const T*>(from)) : 0;
   }
-  for (int below = INT32_MAX;;) {
-    int label = 0;
+  TileRims rims(bits, left, top);
+  for (unsigned label = 0;;) {
+    // Less the last label, those below it wrap round, and lie above all that are done.
+    unsigned highest = 0;
 #pragma unroll
-    for (const int own : labels) label = own <= below ? max(label, own) : label;
-    label = joined_over_lanes(label, [](int a, int b) { return max(a, b); });
-    if (label == 0) return;
+    for (const unsigned own : labels) highest = max(highest, own - label);
+    highest = most_over_lanes(highest);
+    if (highest + label == 0 || (label != 0 && highest + label >= label)) return rims.store();
+    label += highest;
+    if (label > static_cast<unsigned>(regions.highest_label)) {
+      tally->has_others = true;
+      return;
+    }
     unsigned mine = 0;
 #pragma unroll
     for (int i = 0; i < kRows; ++i) mine |= labels[i] == label ? 1U << i : 0;
-    if (channel == 0) add_geometry(regions, label, mine, block_column() * kWarpSize, top, plane);
+    rims.add(label, mine);
+    if (channel == 0) add_geometry(regions, label, mine, left, top, plane);
     __syncwarp();
     if (has_channel) add_intensity(regions, label, channel, mine, samples);
     __syncwarp();
-    below = label - 1;
   }
-}
-
-// A warp has a word of each of a few rows, and its vote gives their bits. Its two outer lanes
-// fetch the pixels beside them.
-constexpr int kRimRows = 16;
-
-__global__ void find_rim_bits(RimBits bits) {
-  const int lane = lane_in_warp();
-  const int x = thread_x();
-  const int top = thread_y() * kRimRows;
-  if (x - lane >= bits.labels.width) return;
-  int own[kRimRows + 2];
-#pragma unroll
-  for (int i = 0; i < kRimRows + 2; ++i) own[i] = bits.label_at(x, top - 1 + i);
-  const int beside =
-      bits.label_at(x - lane + (lane < kRimRows ? -1 : kWarpSize), top + lane % kRimRows);
-  unsigned word = 0;
-#pragma unroll
-  for (int i = 0; i < kRimRows; ++i) {
-    const int outer = __shfl_sync(kWholeWarp, beside, lane == 0 ? i : kRimRows + i);
-    const int left = __shfl_up_sync(kWholeWarp, own[i + 1], 1);
-    const int right = __shfl_down_sync(kWholeWarp, own[i + 1], 1);
-    const unsigned votes = __ballot_sync(
-        kWholeWarp, RimBits::is_rim(own[i + 1], own[i], own[i + 2], lane == 0 ? outer : left,
-                                    lane == kWarpSize - 1 ? outer : right));
-    if (lane == i) word = votes;
-  }
-  if (lane >= kRimRows || top + lane >= bits.labels.height) return;
-  const int place = (top + lane) * bits.across() + x / kWarpSize;
-  bits.words[place] = word;
-  bits.counts[place] = __popc(word);
 }
 
 struct HasPixels {
@@ -174,6 +211,15 @@ struct HasPixels {
 
   __device__ bool operator()(int index) const { return regions.of(index + 1)[0] > 0; }
 };
+
+__global__ void tally_regions(HasPixels has_pixels, RegionTally* tally) {
+  const int index = static_cast<int>(thread_index());
+  const unsigned present =
+      __ballot_sync(kWholeWarp, index < has_pixels.regions.highest_label && has_pixels(index));
+  if (present == 0 || lane_in_warp() != 0) return;
+  atomicAdd(&tally->present, __popc(present));
+  atomicMax(&tally->highest, index + kWarpSize - __clz(static_cast<int>(present)));
+}
 
 struct ListLabel {
   int* labels;
@@ -188,23 +234,23 @@ __global__ void describe_regions(RegionRow describe, const int* labels, View tab
 
 }  // namespace
 
-int launch_region_sums(Queue& queue, const RegionSums& regions) {
+RegionTally launch_region_sums(Queue& queue, const RegionSums& regions, const RimBits& bits) {
   const Label label{"sum_regions", {.bytes = regions.labels.bytes() + regions.intensity.bytes()}};
+  auto* tally = queue.scratch<RegionTally>(1);
   queue.timed(label, [&] {
+    queue.zero(tally, sizeof *tally);
     queue.zero(regions.sums, sizeof(double) * regions.highest_label * regions.stride());
     const int tiles = regions.labels.height / regions.height * divide_up(regions.height, kRows);
     with_pixel_type(regions.intensity.dtype, [&]<class T>(T) {
       for (int c = 0; c < greater(regions.intensity.channels, 1); ++c)
-        launch(queue, label, sum_regions<T>, grid_over(regions.labels.width, tiles, kWarpSize, 4),
-               regions, c);
+        launch(queue, label, sum_regions<T>,
+               grid_over(regions.labels.width, tiles, kTileThreads, 1), regions,
+               c == 0 ? bits : RimBits{}, c, tally);
     });
+    launch(queue, label, tally_regions, grid_along(regions.highest_label), HasPixels{regions},
+           tally);
   });
-  return Ranking(queue, "count regions", regions.highest_label, HasPixels{regions}).total();
-}
-
-void launch_rim_bits(Queue& queue, const RimBits& bits) {
-  launch(queue, {"find_rim_bits"}, find_rim_bits,
-         grid_over(bits.labels.width, divide_up(bits.labels.height, kRimRows), 256, 1), bits);
+  return queue.read(tally);
 }
 
 void launch_region_table(Queue& queue, const RegionRow& describe, const View& table) {

@@ -5,11 +5,14 @@
 
 namespace warplight::ops {
 
-/// Fills the sums but for the outlines, and returns how many labels have any
-/// pixels.
-int launch_region_sums(cuda::Queue& queue, const RegionSums& regions);
+struct RegionTally {
+  int present = 0;          ///< How many labels have any pixels.
+  int highest = 0;          ///< Of those.
+  bool has_others = false;  ///< Whether any label has no row, which leaves the rest unfinished.
+};
 
-void launch_rim_bits(cuda::Queue& queue, const RimBits& bits);
+/// Fills the sums but for the outlines, and `bits` unless they have no words.
+RegionTally launch_region_sums(cuda::Queue& queue, const RegionSums& regions, const RimBits& bits);
 
 /// Writes a row for each label that has any pixels.
 void launch_region_table(cuda::Queue& queue, const RegionRow& describe, const View& table);

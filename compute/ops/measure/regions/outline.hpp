@@ -29,9 +29,6 @@ struct RimBits {
   WARPLIGHT_PORTABLE int label_at(int x, int y) const {
     return x < 0 || y < 0 || x >= labels.width || y >= labels.height ? 0 : labels.row<int>(y)[x];
   }
-  WARPLIGHT_PORTABLE static bool is_rim(int own, int above, int below, int left, int right) {
-    return own > 0 && ((own ^ above) | (own ^ below) | (own ^ left) | (own ^ right)) != 0;
-  }
 };
 
 /// Lists the pixels of one word, with their labels as keys to sort by.

@@ -95,6 +95,7 @@ CaseList with_intensities(CaseList cases) {
   for (std::size_t turn = 0; turn < cases.size(); ++turn) {
     cases[turn].inputs = [turn, mask = std::move(cases[turn].inputs)] {
       std::vector<Value> inputs = mask();
+      if (turn % 4 == 2) inputs[0] = inputs[0].with_facts({.role = Role::labels});
       Shape shape = inputs[0].shape();
       shape.channels = static_cast<int>(turn % 7);
       if (shape.channels > 0) inputs.push_back(noise_of(shape, turn));
@@ -129,10 +130,9 @@ Operation regions() {
           [] {
             return with_intensities(mask_cases({"", "binary=true", "", "measures=basic"})());
           },
-      .variants = cpu_and_gpu(measure_regions,
-                              "All cores add runs of pixels to their labels' sums.", "tuned",
-                              "Each thread sums down a column in registers, and adds to a "
-                              "label's totals only as it leaves the object."),
+      .variants = cpu_and_gpu(
+          measure_regions, "All cores add runs of pixels to their labels' sums.", "tuned",
+          "A warp holds a tile in registers, and adds to the totals of each label in it once."),
       .in_tiles = regions_in_tiles,
   };
 }
