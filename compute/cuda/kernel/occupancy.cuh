@@ -18,6 +18,7 @@ constexpr int blocks_at_once(int wanted, int threads) {
 template <class... Parameters>
 int resident_blocks(Queue& queue, void (*kernel)(Parameters...), int threads,
                     int shared_bytes = 0) {
+  queue.load(reinterpret_cast<const void*>(kernel), shared_bytes);
   int blocks = 0;
   // A failure here makes the launch fail too, which reports it.
   cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, kernel, threads, shared_bytes);

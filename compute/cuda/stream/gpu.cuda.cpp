@@ -252,8 +252,10 @@ void Gpu::load(const void* kernel, int shared_bytes) {
   last_loaded_ = &known;
   if (!is_new && shared_bytes <= known.allowed_shared_bytes) return;
   cudaFuncAttributes attributes{};
-  check(cudaFuncGetAttributes(&attributes, kernel), "loading a kernel");
-  known.symbol = symbol_of(kernel);
+  clock_.paused([&] {
+    check(cudaFuncGetAttributes(&attributes, kernel), "loading a kernel");
+    known.symbol = symbol_of(kernel);
+  });
   const int room = shared_bytes_limit() - static_cast<int>(attributes.sharedSizeBytes);
   if (shared_bytes > room) {
     throw Error("a kernel needs {} bytes of shared memory, and {} has {} for it", shared_bytes,

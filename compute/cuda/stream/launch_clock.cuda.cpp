@@ -17,12 +17,15 @@ void LaunchClock::begin(const Label& label) {
   if (count_ == spans_.size()) spans_.push_back({make_event(), make_event(), {}});
   Span& span = spans_[count_];
   span.timing = {.name = label.name, .cost = label.cost};
+  span.pauses.clear();
+  is_in_span_ = true;
   check(cudaEventRecord(span.start.get(), stream_), label.name);
 }
 
 void LaunchClock::end() {
   if (!runs_ || --depth_ > 0) return;
   const Span& span = spans_[count_++];
+  is_in_span_ = false;
   ++laps_.back().spans;
   check(cudaEventRecord(span.stop.get(), stream_), span.timing.name);
 }
@@ -31,6 +34,15 @@ void LaunchClock::untimed(const std::function<void()>& work) {
   ++depth_;
   work();
   --depth_;
+}
+
+void LaunchClock::paused(const std::function<void()>& work) {
+  if (!is_in_span_) return work();
+  std::pair pause{make_event(), make_event()};
+  check(cudaEventRecord(pause.first.get(), stream_), kTiming);
+  work();
+  check(cudaEventRecord(pause.second.get(), stream_), kTiming);
+  spans_[count_].pauses.push_back(std::move(pause));
 }
 
 void LaunchClock::add_symbol(const std::string& symbol) {
@@ -64,6 +76,7 @@ void LaunchClock::abandon() noexcept {
 void LaunchClock::reset() noexcept {
   count_ = 0;
   depth_ = 0;
+  is_in_span_ = false;
   laps_.assign(1, {});
   first_start_ms_ = last_stop_ms_ = 0;
 }
@@ -79,6 +92,7 @@ void LaunchClock::read_spans() {
       row.ms = ms_between(span->start, span->stop);
       row.start_ms = start_ms - lap.start_ms;
       last_stop_ms_ = start_ms + row.ms;
+      for (const auto& [from, to] : span->pauses) row.ms -= ms_between(from, to);
     }
   }
 }

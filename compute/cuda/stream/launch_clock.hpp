@@ -20,6 +20,9 @@ class LaunchClock {
   void end();
   void untimed(const std::function<void()>& work);
 
+  /// Leaves the time for which the GPU waits for `work` out of the row that has begun, if any has.
+  void paused(const std::function<void()>& work);
+
   /// Names a kernel of the row that has begun.
   void add_symbol(const std::string& symbol);
 
@@ -33,6 +36,7 @@ class LaunchClock {
     Event start;
     Event stop;
     Timing timing;
+    std::vector<std::pair<Event, Event>> pauses = {};
   };
 
   struct OpenLap {
@@ -55,6 +59,7 @@ class LaunchClock {
   std::vector<Span> spans_;  // Kept for their events; only the first `count_` are in use.
   std::size_t count_ = 0;
   int depth_ = 0;
+  bool is_in_span_ = false;
   std::vector<OpenLap> laps_{1};  // The last one has not ended.
   double first_start_ms_ = 0;     // When the first span in use began.
   double last_stop_ms_ = 0;

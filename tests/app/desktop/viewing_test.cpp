@@ -197,6 +197,17 @@ TEST_F(Window, InspectsTheTexelsBehindAPixel) {
   photograph("texels");
 }
 
+TEST_F(Window, NoKernelIsGivenAShareOfAPeakThatItPasses) {
+  const DeviceInfo gpu{.peak_gigabytes_per_second = 1000, .peak_f32_gigaflops = 10'000};
+  TimingsModel model(&gpu);
+  StepReport step;
+  step.kernels = {{"ordinary", Activity::kernel, 1, {1e8, 5e9}},
+                  {"tensor", Activity::kernel, 1, {1e8, 5e10}}};
+  model.record(TimingsModel::Group{}, {&step, 1}, {});
+  EXPECT_EQ(model.index(0, TimingsModel::kPeak).data().toString(), "50%");
+  EXPECT_EQ(model.index(1, TimingsModel::kPeak).data().toString(), "tensor cores");
+}
+
 TEST_F(Window, TimesEveryStepAndThenRests) {
   start_on(noise_of(Shape::image(DType::u8, 300, 200, 3), 1), {"gaussian", "sobel"});
   QAbstractItemModel* model =

@@ -2,6 +2,7 @@
 
 #include <gmock/gmock.h>
 
+#include "compute/core/value/noise.hpp"
 #include "compute/cuda/machine/devices.hpp"
 #include "compute/cuda/stream/queue.hpp"
 #include "tests/support/cost.hpp"
@@ -52,6 +53,12 @@ TEST_F(LaunchClock, CountsAnyNumberOfLaunchesInLittleMemory) {
   EXPECT_EQ(rows[1].name, "few");
   EXPECT_EQ(rows[1].cost.bytes, 3);
   EXPECT_EQ(rows[2].name, kWaitingRow);
+}
+
+// The step's row spans its launches, and loading their module takes milliseconds.
+TEST_F(LaunchClock, LeavesOutTheLoadingOfKernels) {
+  const Value image = noise_of(Shape::image(DType::u16, 256, 256, 3), 1);
+  EXPECT_LT(outcome_of(image, {"tonemap"}).report.steps.at(0).ms(), 0.5);
 }
 
 TEST_F(LaunchClock, CountsTheHostsPausesWhereverTheyFall) {

@@ -160,10 +160,10 @@ using Sums = SumOf<Format>[128];
       : WARPLIGHT_64_SUMS(as, 0), WARPLIGHT_64_SUMS(as, 64)                            \
       : "r"(adds ? 1 : 0), "l"(b), __VA_ARGS__)
 #define WARPLIGHT_WGMMA(...)                                            \
-  {                                                                     \
+  do {                                                                  \
     if constexpr (Columns == 224) WARPLIGHT_WGMMA_OF(224, __VA_ARGS__); \
     if constexpr (Columns == 256) WARPLIGHT_WGMMA_OF(256, __VA_ARGS__); \
-  }
+  } while (false)
 #define WARPLIGHT_AWAIT(as)                       \
   asm volatile("wgmma.wait_group.sync.aligned 0;" \
                : WARPLIGHT_64_SUMS(as, 0), WARPLIGHT_64_SUMS(as, 64)::"memory")
@@ -174,23 +174,24 @@ template <Precision Format, int Columns>
 __device__ __forceinline__ void start_product(Sums<Format>& sums, std::uint64_t a, std::uint64_t b,
                                               bool adds) {
   if constexpr (Format == Precision::f16)
-    WARPLIGHT_WGMMA("k16.f32.f16.f16", "+f", "%130, %129, adds, 1, 1, 0, 0", "l"(a))
+    WARPLIGHT_WGMMA("k16.f32.f16.f16", "+f", "%130, %129, adds, 1, 1, 0, 0", "l"(a));
   if constexpr (Format == Precision::bf16)
-    WARPLIGHT_WGMMA("k16.f32.bf16.bf16", "+f", "%130, %129, adds, 1, 1, 0, 0", "l"(a))
+    WARPLIGHT_WGMMA("k16.f32.bf16.bf16", "+f", "%130, %129, adds, 1, 1, 0, 0", "l"(a));
   if constexpr (Format == Precision::int8)
-    WARPLIGHT_WGMMA("k32.s32.s8.s8", "+r", "%130, %129, adds", "l"(a))
+    WARPLIGHT_WGMMA("k32.s32.s8.s8", "+r", "%130, %129, adds", "l"(a));
 }
 
 /// The same in tf32, with the rows in registers as for mma. They must stay until it has ended.
 template <int Columns>
 __device__ __forceinline__ void start_tf32_product(float (&sums)[128], const cuda::Quad& a,
-                                                   std::uint64_t b, bool adds){
-    WARPLIGHT_WGMMA("k8.f32.tf32.tf32", "+f", "{%130, %131, %132, %133}, %129, adds, 1, 1",
-                    "r"(a[0]), "r"(a[1]), "r"(a[2]), "r"(a[3]))}
+                                                   std::uint64_t b, bool adds) {
+  WARPLIGHT_WGMMA("k8.f32.tf32.tf32", "+f", "{%130, %131, %132, %133}, %129, adds, 1, 1", "r"(a[0]),
+                  "r"(a[1]), "r"(a[2]), "r"(a[3]));
+}
 
 /// The same for 128 columns in fp8.
-__device__ __forceinline__
-    void start_half_product(float (&sums)[64], std::uint64_t a, std::uint64_t b, bool adds) {
+__device__ __forceinline__ void start_half_product(float (&sums)[64], std::uint64_t a,
+                                                   std::uint64_t b, bool adds) {
   asm volatile(
       "{ .reg .pred adds; setp.ne.b32 adds, %66, 0; "
       "wgmma.mma_async.sync.aligned.m64n128k32.f32.e4m3.e4m3 {" WARPLIGHT_NAMES_128

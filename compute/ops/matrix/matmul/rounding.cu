@@ -289,7 +289,6 @@ RoundedFactors launch_round_factors(Queue& queue, const Product& product, Precis
   }
   const Label label{"round A, and round and transpose B",
                     Cost{a.factor.bytes() + a.out.bytes() + b.factor.bytes() + b.out.bytes()}};
-  queue.load(reinterpret_cast<const void*>(kernel), 0);
   queue.timed(label, [&] {
     if (is_scaled(precision)) queue.zero(strips.largest, sizeof(unsigned) * counters);
     launch(queue, label, kernel, {dim3(strips.blocks() + product.rows()), kRoundingThreads}, a, b,

@@ -1,3 +1,4 @@
+#include "compute/cuda/kernel/tensor_map.hpp"
 #include "compute/ops/matrix/slice/kernels.hpp"
 #include "compute/ops/sparse/assembly/assemble.cuh"
 
@@ -34,8 +35,7 @@ void launch_copy_window(Queue& queue, const ConstView& in, const View& out) {
 }
 
 ConstView with_aligned_rows(Queue& queue, const ConstView& matrix) {
-  if (matrix.stride % 16 == 0 && reinterpret_cast<std::uintptr_t>(matrix.data) % 16 == 0)
-    return matrix;
+  if (suits_tensor_map(matrix)) return matrix;
   // On whole lines of the cache, or each read of one line's worth would touch two.
   View copy = queue.scratch_image(matrix.dtype, round_up(matrix.width, 128 / size_of(matrix.dtype)),
                                   matrix.height, 1);

@@ -128,7 +128,6 @@ void reduce_lines(Queue& queue, Reduction reduction, double* out) {
 
 void launch_sum(Queue& queue, const char* name, void (*kernel)(ConstView, double*),
                 const ConstView& in, double* out) {
-  queue.load(reinterpret_cast<const void*>(kernel), 0);
   queue.timed({name}, [&] {
     queue.zero(out, sizeof(double));
     launch(queue, {name}, kernel, grid_along(in.samples(), kFoldThreads), in, out);

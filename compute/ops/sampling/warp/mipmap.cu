@@ -29,7 +29,6 @@ Mipmap launch_mipmap(Queue& queue, const ConstView& image) {
 
   const auto kernel = with_channel_count(
       image.channels, [](auto channels) { return &halve_level<decltype(channels)::value>; });
-  queue.load(reinterpret_cast<const void*>(kernel), 0);
   queue.timed(label, [&] {
     for (int i = 0; i < count; ++i) {
       launch(queue, label, kernel, grid_over(levels[i].width, levels[i].height), mipmap.level[i],

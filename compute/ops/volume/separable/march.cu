@@ -240,7 +240,6 @@ void launch_tiles(Queue& queue, const March& job) {
                                Shared<Most>::row_bytes(size_of(job.in.rows.dtype));
   const int across = divide_up(job.in.width(), kWidth);
   const int down = divide_up(job.in.height, kHeight);
-  queue.load(reinterpret_cast<const void*>(kernel), shared_bytes);
   const int planes =
       share_of_each_block(job.in.depth, std::int64_t{across} * down, Most + job.radii[2],
                           resident_blocks(queue, kernel, kThreads, shared_bytes));
