@@ -9,8 +9,8 @@ from scipy import io, sparse
 
 
 class Stacks(ProgramTest):
-    def stained(self):
-        data = noise((2, 4, 16, 16))
+    def stained(self, shape=(4, 16, 16)):
+        data = noise((2, *shape))
         names = {"axes": "CZYX", "Channel": {"Name": ["GFP", "DAPI"]}}
         tifffile.imwrite(self.folder / "a.ome.tif", data, metadata=names, photometric="minisblack")
         return data
@@ -25,6 +25,14 @@ class Stacks(ProgramTest):
         self.stained()
         self.assertIn("pick:c=", self.json("run", "a.ome.tif", "--op", "threshold")["steps"][0]["notes"][0])
         self.assertNotIn("notes", self.json("run", "sample:cat", "--op", "threshold")["steps"][0])
+
+    def test_it_says_so_in_tiles_too(self):
+        self.stained((300, 256, 256))
+        small = {"WARPLIGHT_HOST_MEMORY_MB": "32", "WARPLIGHT_GPU_MEMORY_MB": "32"}
+        command = ("run", "a.ome.tif", "--op", "threshold:method=otsu")
+        self.assertIn("tiles", self.json(*command, "--plan", limits=small)["nodes"][0])
+        notes = self.json(*command, limits=small)["steps"][0]["notes"]
+        self.assertEqual(sum("pick:c=" in note for note in notes), 1)
 
     def test_a_level_in_stored_units_is_refused_with_the_right_value(self):
         ramp = np.arange(2000, dtype=np.uint16).reshape(40, 50)

@@ -215,19 +215,27 @@ __global__ void __launch_bounds__(kThreads, cuda::blocks_at_once(Line::kBlocksAt
   }
 }
 
+/// Of a row, for a block of the next kernel: whole pixels, and at most four samples for each lane.
+WARPLIGHT_PORTABLE int samples_turned(int channels) {
+  return channels == 3 ? 120 : cuda::kWarpSize * kLanes;
+}
+
 // For radii whose margins would fill most of a tile. Filtering down the columns and transposing,
 // twice, filters both ways. The results turn in shared memory, so that a warp stores along a row.
 template <class In, class Out, class Line, class Finish>
-__global__ void __launch_bounds__(kThreads)
+__global__ void __launch_bounds__(kThreads, 2)
     filter_and_transpose(const __grid_constant__ WindowJob job, const __grid_constant__ Line line,
                          Finish finish) {
-  constexpr int kWarps = kThreads / cuda::kWarpSize;
-  constexpr int kSamples = cuda::kWarpSize * kLanes;
-  constexpr int kRows = kWarps * kRun;
-  __shared__ float tile[kSamples][kRows + 1];
-  const int first_sample = cuda::block_column() * kSamples;
+  constexpr int kRows = kThreads / cuda::kWarpSize * kRun;
+  // The samples of a lane lie 32 lines apart, which spreads a warp over all the banks.
+  __shared__ float tile[cuda::kWarpSize * kLanes][kRows + 1];
+  const auto line_of = [](int sample) {
+    return sample % kLanes * cuda::kWarpSize + sample / kLanes;
+  };
+  const int channels = job.in.channels;
+  const int first_sample = cuda::block_column() * samples_turned(channels);
   const int top = cuda::block_row() * kRows;
-  const int samples = lesser(kSamples, job.in.row_samples() - first_sample);
+  const int samples = lesser(samples_turned(channels), job.in.row_samples() - first_sample);
   const int rows = lesser(kRows, job.in.height - top);
 
   const int own_sample = threadIdx.x * kLanes;
@@ -236,21 +244,37 @@ __global__ void __launch_bounds__(kThreads)
     Lanes sums[kRun];
     filter_down<In>(job, line, first_sample + own_sample, top + own_row, sums);
 #pragma unroll
-    for (int i = 0; i < kRun * kLanes; ++i)
-      tile[own_sample + i % kLanes][own_row + i / kLanes] = sums[i / kLanes][i % kLanes];
+    for (int i = 0; i < kRun * kLanes; ++i) {
+      tile[i % kLanes * cuda::kWarpSize + threadIdx.x][own_row + i / kLanes] =
+          sums[i / kLanes][i % kLanes];
+    }
   }
   __syncthreads();
 
-  const int channels = job.in.channels;
-  for (int place = threadIdx.x; place < rows * channels; place += cuda::kWarpSize) {
-    const int row = place / channels;
-    const int out_sample = top * channels + place;
-    for (int out_y = first_sample / channels + threadIdx.y;; out_y += kWarps) {
-      const int sample = out_y * channels + (place - row * channels) - first_sample;
-      if (sample >= samples) break;
-      if (sample >= 0)
-        job.out.row<Out>(out_y)[out_sample] = finish(tile[sample][row], out_sample, out_y);
+  // Each thread stores the same four places of 8 rows of the result.
+  const int thread = threadIdx.y * cuda::kWarpSize + threadIdx.x;
+  const int packs = kRows / kLanes * channels;
+  const int place = thread % packs * kLanes;
+  const int first_pixel = thread / packs * kRun;
+  const int pixels = samples / channels - first_pixel;
+  if (place >= rows * channels || pixels <= 0) return;
+  const int out_sample = top * channels + place;
+  const int out_y = first_sample / channels + first_pixel;
+  Samples<Out> results[kRun];
+#pragma unroll
+  for (int lane = 0; lane < kLanes; ++lane) {
+    const int row = (place + lane) / channels;
+    const int channel = place + lane - row * channels;
+#pragma unroll
+    for (int i = 0; i < kRun; ++i) {
+      const int pixel = lesser(i, pixels - 1);
+      results[i][lane] = finish(tile[line_of((first_pixel + pixel) * channels + channel)][row],
+                                out_sample + lane, out_y + pixel);
     }
+  }
+#pragma unroll
+  for (int i = 0; i < kRun; ++i) {
+    if (i < pixels) cuda::store_pack(job.out.row<Out>(out_y + i) + out_sample, results[i]);
   }
 }
 
@@ -290,13 +314,14 @@ void launch_passes(cuda::Queue& queue, const Names& names, const WindowJob& job,
   const ConstView& in = job.in;
   const View turned = queue.scratch_image(DType::f32, in.height, in.width, in.channels);
   const auto pass = [&](auto kernel, const ConstView& from, const View& to, const auto& ending) {
-    cuda::launch(
-        queue,
-        {names.each_pass,
-         {from.bytes() + to.bytes(), sample_flops * static_cast<double>(in.samples())}},
-        kernel,
-        cuda::grid_over(divide_up(from.row_samples(), kLanes), divide_up(from.height, kRun)),
-        WindowJob{from, to, job.border, job.radius}, line, ending);
+    cuda::launch(queue,
+                 {names.each_pass,
+                  {from.bytes() + to.bytes(), sample_flops * static_cast<double>(in.samples())}},
+                 kernel,
+                 cuda::grid_over(
+                     divide_up(from.row_samples(), samples_turned(in.channels)) * cuda::kWarpSize,
+                     divide_up(from.height, kRun)),
+                 WindowJob{from, to, job.border, job.radius}, line, ending);
   };
   pass(filter_and_transpose<T, float, Line, Narrow<float>>, in, turned, Narrow<float>{});
   pass(filter_and_transpose<float, T, Line, Finish>, turned, job.out, finish);

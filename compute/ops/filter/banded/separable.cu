@@ -177,23 +177,22 @@ class Feeder {
     }
   }
 
-  /// This lane's part of the factors of each channel.
-  __device__ __forceinline__ static void deal(const Stage& stage, Quad (&pixels)[Channels][Steps]) {
+  /// This lane's part of one channel's factors. The compiler shares the loads between channels.
+  __device__ __forceinline__ static void deal(const Stage& stage, int channel,
+                                              Quad (&pixels)[Steps]) {
     const int lane = threadIdx.x % kWarpSize;
     const int left = threadIdx.x / kWarpSize * kResults;
 #pragma unroll
     for (int step = 0; step < Steps; ++step) {
       if constexpr (Channels == 1) {
-        pixels[0][step] =
+        pixels[step] =
             load_blocks(&stage[lane / 16 * 8 + lane % 8][left + step * kTerms + lane / 8 % 2 * 16]);
       } else {
 #pragma unroll
         for (int i = 0; i < 4; ++i) {
           const int x = left + step * kTerms + i % 2 * 16 + lane % 4 * 4;
-          const Words<Channels> words = by_channel(load_pack<Channels>(
-              reinterpret_cast<const unsigned*>(&stage[i / 2 * 8 + lane / 4][x * Channels])));
-#pragma unroll
-          for (int c = 0; c < Channels; ++c) pixels[c][step][i] = words[c];
+          pixels[step][i] = by_channel(load_pack<Channels>(reinterpret_cast<const unsigned*>(
+              &stage[i / 2 * 8 + lane / 4][x * Channels])))[channel];
         }
       }
     }
@@ -263,13 +262,13 @@ struct Walk {
       await_copy_groups<Feed::kStages - 2>();
       __syncthreads();
       fetch(y + (Feed::kStages - 1) * kResults);
-      Quad pixels[Channels][Steps];
-      Feed::deal(stage_at(y), pixels);
       Words<Channels> results[2];
 #pragma unroll
       for (int c = 0; c < Channels; ++c) {
+        Quad pixels[Steps];
+        Feed::deal(stage_at(y), c, pixels);
         const Words<2> own = strips[c].template advance<decltype(emits)::value>(
-            filter, &shared.weights[0][lane], pixels[c]);
+            filter, &shared.weights[0][lane], pixels);
         results[0][c] = own[0];
         results[1][c] = own[1];
       }
@@ -339,7 +338,6 @@ void launch_strips(Queue& queue, const Label& label, const PlaneJob& planes, int
   constexpr int kSharedBytes = sizeof(typename Walk<Filter, Channels, Steps>::Shared);
   const ConstView& in = planes.in.at[0];
   const auto kernel = filter_by_band<Filter, Channels, Steps>;
-  queue.load(reinterpret_cast<const void*>(kernel), kSharedBytes);
   const Shares shares =
       shares_for(in, count, Steps, resident_blocks(queue, kernel, kThreads, kSharedBytes));
   const auto blocks =
@@ -366,7 +364,7 @@ void launch_fitting(Queue& queue, const char* name, const WindowJob& job, const 
   with_channel_count(job.in.channels, [&](auto channels) {
     // With more, a warp has no registers for the rows of all channels.
     constexpr int kChannels = decltype(channels)::value;
-    if constexpr (kept_registers<Filter>(kChannels, Steps) <= 108) {
+    if constexpr (kept_registers<Filter>(kChannels, Steps) <= 160) {
       launch_strips<Filter, kChannels, Steps>(queue, label, {{job.in}, {job.out}}, 1, band, filter,
                                               job.border);
     } else {
@@ -381,9 +379,9 @@ void launch_fitting(Queue& queue, const char* name, const WindowJob& job, const 
 
 void launch_blur(Queue& queue, const Blur& blur) {
   const int radius = blur.weights.radius;
-  const int shift = radius <= margin_of(2)
-                        ? 0
-                        : std::ilogb(kLargestWeight / 1.001 / blur.weights.at[radius]) - 24;
+  const bool is_narrow = radius <= margin_of(2);
+  const int shift =
+      is_narrow ? 0 : std::ilogb(kLargestWeight / 1.001 / blur.weights.at[radius]) - 24;
   int weights[2 * GaussianWeights::kMostRadius + 1];
   std::int64_t rest = std::int64_t{1} << (24 + shift);
   for (int tap = 0; tap <= 2 * radius; ++tap)
@@ -391,7 +389,7 @@ void launch_blur(Queue& queue, const Blur& blur) {
         static_cast<int>(std::lround(std::ldexp(blur.weights.at[tap], 24 + shift)));
   weights[radius] += static_cast<int>(rest);
   const WindowJob job{blur.in, blur.out, blur.border, radius};
-  if (shift == 0)
+  if (is_narrow)
     return launch_fitting<Weighted<false>, 1, 2>(queue, "blur_by_band", job, weights, {0});
   launch_fitting<Weighted<true>, 3, 4, 5, 7, 10, Band::kMostSteps>(queue, "blur_by_band", job,
                                                                    weights, {shift});
@@ -403,8 +401,8 @@ void launch_box(Queue& queue, const WindowJob& job) {
   const unsigned area = (2 * job.radius + 1) * (2 * job.radius + 1);
   const int shift = std::ilogb(area);
   const auto reciprocal = static_cast<unsigned>((std::uint64_t{1} << (32 + shift)) / area + 1);
-  launch_fitting<Even, 1, 2, 3, 5, 7, 9>(queue, "box_by_band", job, ones,
-                                         {static_cast<int>(area / 2), reciprocal, shift});
+  launch_fitting<Even, 1, 2, 3, 4, 5, 6, 7, 9>(queue, "box_by_band", job, ones,
+                                               {static_cast<int>(area / 2), reciprocal, shift});
 }
 
 }  // namespace warplight::ops::banded

@@ -56,8 +56,8 @@ Operation box() {
       .cases = image_cases({"radius=1", "radius=2,border=zero", "radius=3,border=wrap",
                             "radius=7,border=mirror", "radius=12"}) +
                long_image_cases({"radius=48", "radius=49", "radius=65", "radius=200"}) +
-               byte_image_cases({"radius=8", "radius=9", "radius=25", "radius=40", "radius=70",
-                                 "radius=104", "radius=128"}),
+               byte_image_cases({"radius=8", "radius=9", "radius=25", "radius=40", "radius=50",
+                                 "radius=70", "radius=88", "radius=104", "radius=128"}),
       .workloads = image_workloads({{"box radius=7", "radius=7"}}),
       .variants = {cpu(box_on_cpu,
                        "One band of rows on each core: OpenCV's running sums for integers, and for "

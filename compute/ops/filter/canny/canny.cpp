@@ -111,9 +111,11 @@ Shape edges_shape(const Request& request) {
 /// Gives each pixel of `edges` its EdgeStrength.
 void find_crests(Call& call, const View& edges) {
   const Canny canny = canny_of(call, edges);
-  if (canny.weights.radius <= kMostTiledCannyRadius &&
-      launched<launch_crests_in_tiles>(call, canny))
-    return;
+  if constexpr (kBuiltWithCuda) {
+    if (cuda::Queue* queue = queue_of(call);
+        queue != nullptr && launch_crests_in_tiles(*queue, canny))
+      return;
+  }
   const auto pass = [&](const char* name, double bytes, const auto& body) {
     dispatcher_of(call).grid(moving(name, bytes), edges.width, edges.height, body);
   };
@@ -250,7 +252,8 @@ Operation canny() {
       .tolerance = {.single = 5e-4},
       .error = share_of_differing_pixels,
       .cases = image_cases({"sigma=0.3,low=0.5,high=1", "", "sigma=3,low=0.02,high=0.06",
-                            "sigma=5,low=0.01,high=0.02"}),
+                            "sigma=5,low=0.01,high=0.02", "sigma=8,low=0.005,high=0.01",
+                            "sigma=10,low=0.005,high=0.01", "sigma=11,low=0.005,high=0.01"}),
       .variants = cpu_and_gpu(run_canny, "A blur, then crests and labelling on all cores.", "tuned",
                               "One kernel blurs a tile and finds its crests. Union-find then joins "
                               "weak edges to strong ones at once, however long the chain."),

@@ -124,9 +124,8 @@ struct FindStrongChains : CannyPass {
   }
 };
 
-inline constexpr int kMostTiledCannyRadius = 12;
-
-/// The passes up to FindCrests in one kernel, for a blur of that radius at most.
-void launch_crests_in_tiles(cuda::Queue& queue, const Canny& canny);
+/// The passes up to FindCrests in one kernel. It does nothing and returns false if the blur is too
+/// wide for a tile.
+bool launch_crests_in_tiles(cuda::Queue& queue, const Canny& canny);
 
 }  // namespace warplight::ops

@@ -40,7 +40,7 @@ __device__ __forceinline__ View as_part_of(const View& image, float (*rows)[Pitc
 }
 
 template <class T, int Most>
-__global__ void __launch_bounds__(kThreads, blocks_at_once(3, kThreads))
+__global__ void __launch_bounds__(kThreads, blocks_at_once(Most <= 18 ? 3 : 2, kThreads))
     find_crests(const __grid_constant__ Canny canny) {
   using Own = Tile<Most>;
   Own& tile = *dynamic_shared<Own>();
@@ -132,7 +132,10 @@ __global__ void __launch_bounds__(kThreads, blocks_at_once(3, kThreads))
 }
 
 template <int Most>
-void launch_tiles(Queue& queue, const Canny& canny) {
+bool launch_tiles(Queue& queue, const Canny& canny) {
+  if (canny.weights.radius > Most ||
+      static_cast<int>(sizeof(Tile<Most>)) > queue.shared_bytes_limit())
+    return false;
   const Grid grid{
       blocks_of(divide_up(canny.out.width, kResults), divide_up(canny.out.height, kResults)),
       kThreads, sizeof(Tile<Most>)};
@@ -140,12 +143,15 @@ void launch_tiles(Queue& queue, const Canny& canny) {
     launch(queue, {"find_crests", Cost{canny.in.bytes() + canny.out.bytes()}}, find_crests<T, Most>,
            grid, canny);
   });
+  return true;
 }
 
 }  // namespace
 
-void launch_crests_in_tiles(Queue& queue, const Canny& canny) {
-  (canny.weights.radius <= 6 ? launch_tiles<6> : launch_tiles<kMostTiledCannyRadius>)(queue, canny);
+bool launch_crests_in_tiles(Queue& queue, const Canny& canny) {
+  return launch_tiles<6>(queue, canny) || launch_tiles<12>(queue, canny) ||
+         launch_tiles<18>(queue, canny) || launch_tiles<24>(queue, canny) ||
+         launch_tiles<31>(queue, canny);
 }
 
 }  // namespace warplight::ops

@@ -249,17 +249,11 @@ __global__ void __launch_bounds__(kWarpSize* Plan<F, Patch>::kWarps)
   Pixel* tile = dynamic_shared<Pixel>();
   const int tile_left = left - radius;
   const int tile_top = top - radius - Patch;
-  if (tile_left >= 0 && tile_left + pitch <= job.in.width && tile_top >= 0 &&
-      tile_top + P::tile_height(radius) <= job.in.height) {
-    fill_tile<P>(tile, radius,
-                 [&](int x, int y) { return F::read(job, tile_left + x, tile_top + y); });
-  } else {
-    fill_tile<P>(tile, radius, [&](int x, int y) {
-      x = inside(tile_left + x, job.in.width, job.border);
-      y = inside(tile_top + y, job.in.height, job.border);
-      return x < 0 || y < 0 ? Pixel{} : F::read(job, x, y);
-    });
-  }
+  fill_tile<P>(tile, radius, [&](int x, int y) {
+    x = inside(tile_left + x, job.in.width, job.border);
+    y = inside(tile_top + y, job.in.height, job.border);
+    return x < 0 || y < 0 ? Pixel{} : F::read(job, x, y);
+  });
   __syncthreads();
 
   const Pixel* column = tile + threadIdx.y * F::kRows * pitch + radius + lane;

@@ -29,21 +29,19 @@ struct GaussianLine {
 #pragma unroll
     for (int i = 0; i < kRun - 1; ++i) enter(i, load());
 
+    // Loads leave `Ahead` turns before they are needed, so that their latencies overlap.
     const int taps = weights.taps();
-    for (int first = 0; first < taps; first += kRun) {
-      // Loads leave `Ahead` turns before they are needed, so that their latencies overlap.
-      Packed<T> coming[kRun] = {};
+    Packed<T> coming[Ahead] = {};
 #pragma unroll
-      for (int turn = 0; turn < Ahead; ++turn) {
-        if (first + turn < taps) coming[turn] = load();
-      }
+    for (int turn = 0; turn < Ahead; ++turn) {
+      if (turn < taps) coming[turn] = load();
+    }
+    const auto go_round = [&](int first, bool is_near_end) {
 #pragma unroll
       for (int turn = 0; turn < kRun; ++turn) {
-        if (first + turn >= taps) return;
-        enter((turn + kRun - 1) % kRun, coming[turn]);
-        if (turn + Ahead < kRun && first + turn + Ahead < taps) {
-          coming[(turn + Ahead) % kRun] = load();
-        }
+        if (is_near_end && first + turn >= taps) return;
+        enter((turn + kRun - 1) % kRun, coming[turn % Ahead]);
+        if (!is_near_end || first + turn + Ahead < taps) coming[turn % Ahead] = load();
         const float weight = weights.at[first + turn] * kWeightScale<T>;
 #pragma unroll
         for (int i = 0; i < kRun; ++i) {
@@ -52,7 +50,12 @@ struct GaussianLine {
             sums[i][lane] += weight * window[(turn + i) % kRun][lane];
         }
       }
-    }
+    };
+    int first = 0;
+#pragma unroll 1
+    for (; first + kRun + Ahead <= taps; first += kRun) go_round(first, false);
+#pragma unroll 1
+    for (; first < taps; first += kRun) go_round(first, true);
   }
 };
 

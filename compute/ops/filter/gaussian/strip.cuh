@@ -114,9 +114,13 @@ class Walk {
       mend(first);
       __syncthreads();
       fetch(first + G::kBatch);
-#pragma unroll G::kRowsTogether
-      for (int row = 0; row < G::kBatch; ++row) {
-        blur(batch_of(first)[row] + G::kMargin + own, shared_.out[row] + own);
+      // A wide blur has no register to spare for stopping short.
+      const int rows = G::kRadius <= 9 ? lesser(G::kBatch, steps_ - first) : G::kBatch;
+#pragma unroll 1
+      for (int row = 0; row < rows; row += G::kRowsTogether) {
+#pragma unroll
+        for (int i = 0; i < G::kRowsTogether; ++i)
+          blur(batch_of(first)[row + i] + G::kMargin + own, shared_.out[row + i] + own);
       }
       __syncthreads();
       store(first);

@@ -26,15 +26,15 @@ struct Axis {
     const int first = first_tap(index);
     const double start = first_source + first + 0.5 - (first_result + index + 0.5) * step;
     const double squeeze = 1 / stretch;
+    const auto weight_of = [&](int tap) {
+      const auto distance = static_cast<float>((start + tap) * squeeze);
+      return filter_taps == 1 ? 1 : filter_weight(filter_taps, distance);
+    };
+    // Working a weight out twice takes a GPU less time than reading it back.
     double total = 0;
-    for (int i = 0; i < taps; ++i) {
-      const auto distance = static_cast<float>((start + i) * squeeze);
-      const float weight = filter_taps == 1 ? 1 : filter_weight(filter_taps, distance);
-      weights[i] = weight;
-      total += weight;
-    }
+    for (int i = 0; i < taps; ++i) total += weight_of(i);
     const auto scale = static_cast<float>(1 / total);
-    for (int i = 0; i < taps; ++i) weights[i] *= scale;
+    for (int i = 0; i < taps; ++i) weights[i] = weight_of(i) * scale;
     return first;
   }
 };

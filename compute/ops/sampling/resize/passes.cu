@@ -79,7 +79,7 @@ WeightTables launch_weights(Queue& queue, const Axes& axes) {
   };
   const WeightTables tables{table_for(axes.across), table_for(axes.down)};
   launch(queue, label, resize_weights,
-         grid_over(greater(axes.across.size, axes.down.size), 2, 128, 1), axes, tables);
+         grid_over(greater(axes.across.size, axes.down.size), 2, kWarpSize, 1), axes, tables);
   return tables;
 }
 

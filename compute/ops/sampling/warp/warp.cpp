@@ -240,6 +240,12 @@ Operation with_tuned_warp(Operation operation, Geometry geometry) {
     const Resampling resampling = geometry(request);
     return suits_tuned_warp(resampling.mapping, resampling.filter);
   };
+  // No texture has three channels, and padding them takes longer than the texture saves.
+  Variant& texture = operation.variants.back();
+  texture = texture.automatic_if(
+      [applies, otherwise = texture.is_automatic](const Request& request, const DeviceInfo& card) {
+        return otherwise(request, card) && !(request.shape().channels == 3 && applies(request));
+      });
   operation.variants.insert(
       operation.variants.end() - 1,
       warp_variant<launch_warp_tuned>(

@@ -34,7 +34,7 @@ void mix_on_cpu(const Mix& mix) {
 }
 
 void run_mix(Call& call, const Mix& mix) {
-  if (launched<launch_mix>(call, mix)) return;
+  if (launched<launch_mix>(call, mix, std::nullopt)) return;
   call.phase("mix channels");
   with_pixel_type(mix.out.dtype, [&]<class T>(T) {
     with_channel_count(mix.in.image.channels, [&](auto channels) { mix_on_cpu<T, channels>(mix); });
@@ -99,6 +99,11 @@ ConstStorage brightness_of(Call& call, bool over_black) {
   const Storage gray = call.temporary(gray_layout(call).shape);
   run_mix(call, luma_mix(call, gray.view(), Luma::rec709, over_black));
   return ConstStorage(gray);
+}
+
+bool has_cut_brightness(Call& call, const Cut& cut) {
+  return call.shape().channels > 1 &&
+         launched<launch_mix>(call, luma_mix(call, call.out(), Luma::rec709, true), cut);
 }
 
 Layout gray_layout(const Request& request) {

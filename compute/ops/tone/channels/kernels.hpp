@@ -1,6 +1,9 @@
 #pragma once
 
+#include <optional>
+
 #include "compute/ops/tone/pointwise/sample.hpp"
+#include "compute/ops/tone/threshold/kernels.hpp"
 
 namespace warplight::ops::tone {
 
@@ -12,6 +15,8 @@ struct Mix {
   bool over_black;   ///< Multiplies the sum by alpha.
 };
 
-void launch_mix(cuda::Queue& queue, const Mix& mix);
+/// With a `cut`, `mix.out` is a u8 mask of the sums, which are first rounded as if they were
+/// stored.
+void launch_mix(cuda::Queue& queue, const Mix& mix, const std::optional<Cut>& cut);
 
 }  // namespace warplight::ops::tone

@@ -1,6 +1,7 @@
 #include <cstring>
 
 #include "compute/cuda/kernel/cache.cuh"
+#include "compute/cuda/kernel/warp_sum.cuh"
 #include "compute/ops/tone/histogram/kernels.hpp"
 
 namespace warplight::ops::tone {
@@ -10,8 +11,8 @@ using namespace cuda;
 
 constexpr int kScanWidth = 64;
 constexpr int kScanHeight = 8;
-constexpr int kSharedBins = 8192;
-constexpr int kCurveThreads = 256;
+constexpr int kSharedBins = 1 << 14;  // Which fill all of Turing's shared memory.
+constexpr int kMostCurveThreads = 1024;
 
 // Calls `visit` with the data of a rectangle. The blocks along x share out its rows, and
 // read them in aligned 16-byte packs.
@@ -42,8 +43,9 @@ __device__ __forceinline__ void visit_values(const ConstView& image, int left, i
 }
 
 // Enough blocks to fill the card, when there are `groups` of them for different rectangles.
-unsigned scan_blocks(const Queue& queue, int rows, int groups) {
-  return lesser(divide_up(rows, kScanHeight), divide_up(4 * queue.multiprocessors(), groups));
+unsigned scan_blocks(const Queue& queue, int rows, int groups, int blocks_each = 4) {
+  return lesser(divide_up(rows, kScanHeight),
+                divide_up(blocks_each * queue.multiprocessors(), groups));
 }
 
 // Atomics compare integers, so floats are mapped to integers of the same order, all above zero.
@@ -109,41 +111,49 @@ __global__ void count_bins(Tiling tiling, Count* counts) {
   }
 }
 
-// Gives each thread the sum of the parts before its own, and all of them the total.
+// Gives each warp the sum of the parts of the warps before it, and all of them the total.
 __device__ Count sum_before(Count part, Count& total) {
-  __shared__ Count parts[kCurveThreads];
+  __shared__ Count of_warps[kMostCurveThreads / kWarpSize];
+  const unsigned lane = lane_in_warp();
+  part = sum_over_lanes(part);
   __syncthreads();
-  parts[threadIdx.x] = part;
+  if (lane == 0) of_warps[threadIdx.x / kWarpSize] = part;
   __syncthreads();
-  Count before = 0;
-  total = 0;
-  for (unsigned i = 0; i < kCurveThreads; ++i) {
-    if (i == threadIdx.x) before = total;
-    total += parts[i];
-  }
-  return before;
+  const Count other = lane < blockDim.x / kWarpSize ? of_warps[lane] : 0;
+  total = sum_over_lanes(other);
+  return sum_over_lanes(lane < threadIdx.x / kWarpSize ? other : 0);
 }
 
-// One block for each tile, and a stretch of bins for each thread.
-__global__ void make_curves(CurveRule rule, const Count* counts, float* curves) {
+// A stretch of bins for each warp. The blocks along x are the tiles. Those along y all add up the
+// same counts, and then each makes its part of every stretch.
+__global__ void __launch_bounds__(kMostCurveThreads)
+    make_curves(CurveRule rule, const Count* __restrict__ counts, float* curves) {
   counts += block_column() * rule.bins;
   curves += block_column() * rule.bins;
-  const int share = divide_up(rule.bins, kCurveThreads);
-  const int first = static_cast<int>(threadIdx.x) * share;
-  const int end = lesser(first + share, rule.bins);
-  const auto own_sum = [&](Count limit) {
+  const int steps = divide_up<int>(rule.bins, blockDim.x);
+  const int first = static_cast<int>(threadIdx.x) / kWarpSize * steps * kWarpSize + lane_in_warp();
+  const auto count_at = [&](int step, Count limit) {
+    const int bin = first + step * kWarpSize;
+    return bin < rule.bins ? lesser(counts[bin], limit) : 0;
+  };
+  const auto own_sum = [&](int end, Count limit) {
     Count sum = 0;
-    for (int bin = first; bin < end; ++bin) sum += lesser(counts[bin], limit);
+#pragma unroll 8
+    for (int step = 0; step < end; ++step) sum += count_at(step, limit);
     return sum;
   };
   Count total = 0;
-  sum_before(own_sum(~Count{0}), total);
+  Count reached = sum_before(own_sum(steps, ~Count{0}), total);
   const Count limit = rule.limit(total);
-  Count kept = 0;
-  Count reached = sum_before(own_sum(limit), kept);
-  for (int bin = first; bin < end; ++bin) {
-    reached += lesser(counts[bin], limit);
-    curves[bin] = rule.level(bin, reached, kept, total, counts[0]);
+  Count kept = total;
+  if (limit < total) reached = sum_before(own_sum(steps, limit), kept);
+  const int begin = steps * blockIdx.y / gridDim.y;
+  reached += sum_over_lanes(own_sum(begin, limit));
+  for (int step = begin; step < static_cast<int>(steps * (blockIdx.y + 1) / gridDim.y); ++step) {
+    const int bin = first + step * kWarpSize;
+    const Count through = reached + sum_through_lane(count_at(step, limit));
+    if (bin < rule.bins) curves[bin] = rule.level(bin, through, kept, total, counts[0]);
+    reached = __shfl_sync(kWholeWarp, through, kWarpSize - 1);
   }
 }
 
@@ -154,7 +164,6 @@ ValueRange launch_range(Queue& queue, const ConstView& image) {
   const auto kernel = with_pixel_type(image.dtype, []<class T>(T) { return &find_range<T>; });
   auto* extremes = queue.scratch<uint2>(1);
   uint2 found{};
-  queue.load(reinterpret_cast<const void*>(kernel), 0);
   queue.timed(label, [&] {
     queue.zero(extremes, sizeof(uint2));
     launch(queue, label, kernel, {scan_blocks(queue, image.height, 1), {kScanWidth, kScanHeight}},
@@ -170,10 +179,11 @@ void launch_histograms(Queue& queue, const Tiling& tiling, Count* counts) {
       with_pixel_type(tiling.image.dtype, []<class T>(T) { return &count_bins<T>; });
   const int parts = divide_up(tiling.bins.count, kSharedBins);
   const int rows = divide_up(tiling.image.height, tiling.down);
-  const Grid grid{dim3(scan_blocks(queue, rows, tiling.tiles() * parts), tiling.tiles(), parts),
+  const Grid grid{dim3(scan_blocks(queue, rows, tiling.tiles() * parts,
+                                   tiling.bins.count > kSharedBins / 2 ? 3 : 4),
+                       tiling.tiles(), parts),
                   dim3(kScanWidth, kScanHeight),
                   lesser(tiling.bins.count, kSharedBins) * static_cast<int>(sizeof(unsigned))};
-  queue.load(reinterpret_cast<const void*>(kernel), grid.shared_bytes);
   queue.timed(label, [&] {
     queue.zero(counts, sizeof(Count) * tiling.tiles() * tiling.bins.count);
     launch(queue, label, kernel, grid, tiling, counts);
@@ -183,8 +193,9 @@ void launch_histograms(Queue& queue, const Tiling& tiling, Count* counts) {
 void launch_curves(Queue& queue, const CurveRule& rule, int tiles, const Count* counts,
                    float* curves) {
   const Cost cost{.bytes = 1.0 * tiles * rule.bins * (sizeof(Count) + sizeof(float))};
-  launch(queue, {"make_curves", cost}, make_curves, {dim3(tiles), dim3(kCurveThreads)}, rule,
-         counts, curves);
+  const int threads = lesser(round_up(rule.bins, kWarpSize), kMostCurveThreads);
+  const Grid grid{dim3(tiles, divide_up(rule.bins, 4 * threads)), dim3(threads)};
+  launch(queue, {"make_curves", cost}, make_curves, grid, rule, counts, curves);
 }
 
 }  // namespace warplight::ops::tone

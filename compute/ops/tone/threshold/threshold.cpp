@@ -74,13 +74,13 @@ void note_mixed_stains(Call& call) {
 
 void run_threshold(Call& call) {
   const auto method = call.arguments().choice<ThresholdMethod>("method");
+  const bool inverts = call.arguments().boolean("invert");
+  float level = fixed_level(call.arguments().real("value"), call.shape().dtype);
   note_mixed_stains(call);
+  if (method == ThresholdMethod::fixed && has_cut_brightness(call, {{}, level, inverts})) return;
   const ConstStorage brightness = brightness_of(call, true);
   const ConstView gray = brightness.view();
-  if (method == ThresholdMethod::adaptive)
-    return cut_adaptively(call, gray, call.arguments().boolean("invert"));
-
-  float level = fixed_level(call.arguments().real("value"), gray.dtype);
+  if (method == ThresholdMethod::adaptive) return cut_adaptively(call, gray, inverts);
   if (method == ThresholdMethod::otsu) {
     level = otsu_level(range_of(call, gray), gray.dtype,
                        [&](const Bins& bins) { return counts_of(call, gray, bins); });
