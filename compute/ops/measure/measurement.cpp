@@ -49,7 +49,8 @@ Value first_channel_as_matrix(const Value& image, DType dtype) {
   const Storage storage = Storage::allocate(
       Shape::matrix(dtype, image.shape().rows, in.width).stacked_like(image.shape()));
   set_each_sample(storage.view(), [&](int x, int y, int) { return in.at(x, y); });
-  return Value(storage, {.role = image.facts().is_labels() ? Role::labels : Role::measurement,
+  const bool is_labels = image.facts().is_labels() && dtype == DType::i32;
+  return Value(storage, {.role = is_labels ? Role::labels : Role::measurement,
                          .placement = image.facts().placement});
 }
 

@@ -114,8 +114,9 @@ class Walk {
       mend(first);
       __syncthreads();
       fetch(first + G::kBatch);
-      // A wide blur has no register to spare for stopping short.
-      const int rows = G::kRadius <= 9 ? lesser(G::kBatch, steps_ - first) : G::kBatch;
+      // A wide blur has no register to spare for stopping short, and a batch of floats few rows.
+      constexpr bool kStopsShort = G::kRadius <= 9 && std::is_integral_v<T>;
+      const int rows = kStopsShort ? lesser(G::kBatch, steps_ - first) : G::kBatch;
 #pragma unroll 1
       for (int row = 0; row < rows; row += G::kRowsTogether) {
 #pragma unroll

@@ -31,7 +31,7 @@ struct Strip {
 struct Median {
   int level;
   int rank;      ///< Among the window's samples of that level.
-  bool has_top;  ///< Whether any sample has the highest level.
+  bool has_top;  ///< Whether any sample of a window wider than a warp has the highest level.
 };
 
 struct alignas(16) Counts {
@@ -171,15 +171,14 @@ class Walk {
          count = own_count(++level_))
       own_below_ += count;
     return {level_, rank - own_below_ - common_below[level_],
-            own_count(kLevels - 1) > (common_ > 0 ? 0 : -strip_.side & 3) * strip_.side ||
-                common_below[kLevels - 1] < common_below[kLevels]};
+            own_count(kLevels - 1) > 0 || common_below[kLevels - 1] < common_below[kLevels]};
   }
 
   const Strip& strip_;
   Counts& counts_;
-  int common_;           ///< How many columns.
-  int samples_[kLoads];  ///< In a row, or -1 for a zero.
-  unsigned spare_bytes_[kWarpSize / 4];
+  int common_;                           ///< How many columns.
+  int samples_[kLoads];                  ///< In a row, or -1 for a zero.
+  unsigned spare_bytes_[kWarpSize / 4];  ///< Of each word of own columns: those past the window.
   /// The shuffle shows the compiler that a whole warp has the same one.
   int warp_ = __shfl_sync(kWholeWarp, threadIdx.x / kWarpSize, 0);
   int level_ = 0;

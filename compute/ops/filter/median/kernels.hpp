@@ -9,9 +9,7 @@ namespace warplight::ops {
 inline constexpr int kLargestMedianRadius = 100;
 
 // Each method goes as far as it was measured to be the quickest.
-constexpr int largest_network_radius(DType dtype) {
-  return dtype == DType::u8 ? 3 : dtype == DType::u16 ? 4 : 5;
-}
+constexpr int largest_network_radius(DType dtype) { return dtype == DType::u8 ? 3 : 5; }
 constexpr int largest_planes_radius(DType dtype) { return dtype == DType::u8 ? 12 : 15; }
 
 /// An integer that is in the same order as the sample, with a place for NaN too.

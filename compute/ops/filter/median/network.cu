@@ -64,8 +64,13 @@ struct Patch {
     }
     List<Key, 2 * kSide> pairs[kRows / 2 - 1];
 #pragma unroll
-    for (int i = 0; i < kRows / 2 - 1; ++i)
-      pairs[i] = merged<RanksBySum>(rows[2 * i + 1], rows[2 * i + 2]);
+    for (int i = 0; i < kRows / 2 - 1; ++i) {
+      // Sums keep more numbers alive, and the largest network of words has no registers for them.
+      if constexpr (Radius == 5 && std::is_same_v<Key, Word>)
+        pairs[i] = merged(rows[2 * i + 1], rows[2 * i + 2]);
+      else
+        pairs[i] = merged<RanksBySum>(rows[2 * i + 1], rows[2 * i + 2]);
+    }
     List<Key, kResults> results;
 #pragma unroll
     for (int i = 0; i < kResults; i += 2) {

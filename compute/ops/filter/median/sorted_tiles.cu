@@ -252,13 +252,16 @@ void launch_median_by_sorted_tiles(Queue& queue, const WindowJob& job) {
   batch.side = job.radius <= 48 ? 256 : 1 << kAxisBits;
   batch.across = divide_up(in.width, batch.results());
   const int tiles = batch.across * divide_up(in.height, batch.results()) * in.channels;
+  // A key takes 16 bytes, so this keeps to four times the image, from 32 to 256 MiB.
   const int most_keys = static_cast<int>(clamp_to(in.bytes() / 4, 0x1p21, 0x1p24));
   const int each = divide_up(tiles, divide_up(tiles, most_keys / batch.area()));
   const cub::DoubleBuffer<Key> keys(queue.scratch<Key>(each * batch.area()),
                                     queue.scratch<Key>(each * batch.area()));
-  std::byte* room = nullptr;  // The first batch is the largest.
+  std::byte* room = nullptr;
+  std::size_t room_size = 0;
   const auto room_for = [&](std::size_t size) {
-    return room = room != nullptr ? room : queue.scratch<std::byte>(size);
+    if (size > room_size) room = queue.scratch<std::byte>(room_size = size);
+    return room;
   };
   for (; batch.first < tiles; batch.first += each) {
     batch.count = lesser(each, tiles - batch.first);

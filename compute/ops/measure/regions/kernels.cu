@@ -188,9 +188,9 @@ __global__ void __launch_bounds__(kTileThreads, 4)
     unsigned highest = 0;
 #pragma unroll
     for (const unsigned own : labels) highest = max(highest, own - label);
-    highest = most_over_lanes(highest);
-    if (highest + label == 0 || (label != 0 && highest + label >= label)) return rims.store();
-    label += highest;
+    const unsigned next = label + most_over_lanes(highest);
+    if (next == 0 || (label != 0 && next >= label)) return rims.store();
+    label = next;
     if (label > static_cast<unsigned>(regions.highest_label)) {
       tally->has_others = true;
       return;

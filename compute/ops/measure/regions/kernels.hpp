@@ -11,7 +11,8 @@ struct RegionTally {
   bool has_others = false;  ///< Whether any label has no row, which leaves the rest unfinished.
 };
 
-/// Fills the sums but for the outlines, and `bits` unless they have no words.
+// These fill the sums but for the outlines, and `bits` unless they have no words.
+RegionTally sum_regions_on_cpu(const RegionSums& regions, const RimBits& bits);
 RegionTally launch_region_sums(cuda::Queue& queue, const RegionSums& regions, const RimBits& bits);
 
 /// Writes a row for each label that has any pixels.
