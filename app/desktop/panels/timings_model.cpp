@@ -111,7 +111,7 @@ std::string TimingsModel::peak_text(const Timing& typical) const {
   if (gpu_ == nullptr || typical.activity != Activity::kernel || typical.cost.bytes == 0) return {};
   Timing arithmetic = typical;
   arithmetic.cost.bytes = 0;
-  if (gpu_->share_of_peak(arithmetic) > 1) return "tensor cores";
+  if (gpu_->share_of_peak(arithmetic) > 1) return "tensor";
   // Data that fits in the L2 cache may never touch memory, and can then pass memory's peak.
   const bool warm = typical.cost.bytes <= static_cast<double>(gpu_->l2_bytes);
   return fmt::format("{}{:.0f}%", warm ? "in L2 · " : "", 100 * gpu_->share_of_peak(typical));
@@ -145,8 +145,7 @@ QVariant TimingsModel::headerData(int section, Qt::Orientation orientation, int 
       {"GFLOP/s", "The arithmetic that is needed, over the median time"},
       {"% of peak",
        "Of the GPU's nominal bandwidth or arithmetic rate, whichever is nearer.\n\"In L2\" marks "
-       "data that fits in the cache,\nand \"tensor cores\" arithmetic beyond the ordinary cores' "
-       "peak."},
+       "data that fits in the cache,\nand \"tensor\" a rate that only tensor cores reach."},
       {"History", "The last 120 runs, from zero to the slowest"},
   }};
   if (orientation != Qt::Horizontal || section < 0 || section >= kColumnCount) return {};

@@ -22,6 +22,7 @@ class Gpu final : public Device, public Queue {
     std::vector<Memory> memory;
     Retained objects;
     bool needs_host = false;
+    bool is_bypassed = false;
   };
 
   Gpu(const DeviceInfo& info, Priority priority);
@@ -73,7 +74,9 @@ class Gpu final : public Device, public Queue {
   std::unique_ptr<Graph> record(const std::function<void()>& work) override;
   void flush_cache() override;
 
-  CUstream_st* stream() const override { return recording_ ? recording_->stream : stream_; }
+  CUstream_st* stream() const override {
+    return recording_ && !recording_->is_bypassed ? recording_->stream : stream_;
+  }
   int multiprocessors() const override { return info().multiprocessors; }
   int compute_capability() const override { return info().compute_capability; }
   int shared_bytes_limit() const override { return info().shared_bytes; }
@@ -99,6 +102,9 @@ class Gpu final : public Device, public Queue {
   void prepare_transfer(std::size_t size) override;
   void begin(const Label& label) override { clock_.begin(label); }
   void end() override { clock_.end(); }
+  void bypass_graph(bool bypasses) override {
+    if (recording_) recording_->is_bypassed = bypasses;
+  }
   std::byte* scratch_bytes(std::size_t size) override;
   const void* table_bytes(const void* data, std::size_t size) override;
 

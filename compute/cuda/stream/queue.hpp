@@ -47,6 +47,15 @@ class Queue {
     end();
   }
 
+  /// For work that reads no input, such as making a table. While a graph is being recorded it runs
+  /// at once, and the graph keeps its result.
+  template <class Work>
+  void once(const Work& work) {
+    bypass_graph(true);
+    work();
+    bypass_graph(false);
+  }
+
   /// Uninitialised working memory.
   template <class T>
   T* scratch(std::size_t count) {
@@ -92,6 +101,7 @@ class Queue {
  protected:
   virtual void begin(const Label& label) = 0;
   virtual void end() = 0;
+  virtual void bypass_graph(bool bypasses) = 0;
   virtual std::byte* scratch_bytes(std::size_t size) = 0;
   virtual const void* table_bytes(const void* data, std::size_t size) = 0;
 };

@@ -205,7 +205,7 @@ TEST_F(Window, NoKernelIsGivenAShareOfAPeakThatItPasses) {
                   {"tensor", Activity::kernel, 1, {1e8, 5e10}}};
   model.record(TimingsModel::Group{}, {&step, 1}, {});
   EXPECT_EQ(model.index(0, TimingsModel::kPeak).data().toString(), "50%");
-  EXPECT_EQ(model.index(1, TimingsModel::kPeak).data().toString(), "tensor cores");
+  EXPECT_EQ(model.index(1, TimingsModel::kPeak).data().toString(), "tensor");
 }
 
 TEST_F(Window, TimesEveryStepAndThenRests) {

@@ -52,6 +52,19 @@ TEST_F(Replaying, EveryChainThatRecordsReadsItsInputAfresh) {
   EXPECT_GT(recorded, 30);
 }
 
+TEST_F(Replaying, ATableOutlastsOtherWorkBetweenReplays) {
+  const std::vector<std::string> specs = {"gamma", "gaussian:sigma=1", "curves", "unsharp:sigma=1",
+                                          "invert"};
+  const std::optional<engine::Replay> replay =
+      engine::Replay::record(ops::catalog(), job_of(specs), *gpu);
+  ASSERT_TRUE(replay);
+  for (int turn = 0; turn < 3; ++turn) {
+    const Rows expected = rows_of(result_of(noise_of(input.shape(), 1), specs));
+    result_of(noise_of(input.shape(), 2), {"levels:gamma=3", "invert"});
+    EXPECT_EQ(rows_on_host(replay.value().run().result), expected);
+  }
+}
+
 TEST_F(Replaying, AResultThatIsStillHeldIsNeverWrittenAgain) {
   const engine::Job job = job_of({"gaussian", "erode"});
   engine::Replays replays;

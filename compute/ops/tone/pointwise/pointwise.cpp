@@ -84,11 +84,20 @@ Storage table_of(Call& call, const Chain& chain) {
                                     is_alike ? 1 : in.channels);
   const Storage ramp = call.temporary(levels);
   Storage table = call.temporary(levels.with_dtype(chain.out.dtype));
-  dispatcher.grid({"ramp"}, levels.cols, 1, Ramp{ramp.view()});
   Chain sampled = chain;
   sampled.in.image = ramp.view();
   sampled.out = table.view();
-  work_out(dispatcher, sampled);
+  const auto fill = [&] {
+    dispatcher.grid({"ramp"}, levels.cols, 1, Ramp{ramp.view()});
+    work_out(dispatcher, sampled);
+  };
+  if constexpr (kBuiltWithCuda) {
+    if (cuda::Queue* queue = queue_of(call)) {
+      queue->once(fill);
+      return table;
+    }
+  }
+  fill();
   return table;
 }
 
