@@ -30,11 +30,17 @@ struct Axis {
       const auto distance = static_cast<float>((start + tap) * squeeze);
       return filter_taps == 1 ? 1 : filter_weight(filter_taps, distance);
     };
-    // Working a weight out twice takes a GPU less time than reading it back.
     double total = 0;
+#ifdef __CUDA_ARCH__
+    // Working a weight out twice takes a GPU less time than reading it back.
     for (int i = 0; i < taps; ++i) total += weight_of(i);
     const auto scale = static_cast<float>(1 / total);
     for (int i = 0; i < taps; ++i) weights[i] = weight_of(i) * scale;
+#else
+    for (int i = 0; i < taps; ++i) total += weights[i] = weight_of(i);
+    const auto scale = static_cast<float>(1 / total);
+    for (int i = 0; i < taps; ++i) weights[i] *= scale;
+#endif
     return first;
   }
 };
