@@ -188,7 +188,7 @@ CaseList median_cases() {
     cases.push_back(noise_case("radius=17,border=wrap", {Shape::image(dtype, 230, 3, 2)}));
     cases.push_back(noise_case("radius=17,border=wrap", {Shape::image(dtype, 3, 230, 1)}));
     cases.push_back(noise_case("radius=49,border=wrap", {Shape::image(dtype, 416, 2, 1)}));
-    for (const int radius : {31, 32, 48, 96}) {
+    for (const int radius : {25, 31, 32, 47, 48, 63, 79, 80, 96}) {
       cases.push_back(noise_case(fmt::format("radius={},border=wrap", radius),
                                  {Shape::image(dtype, 37, 3, 1)}));
     }
